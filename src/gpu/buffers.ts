@@ -1,0 +1,51 @@
+/** `GPUBufferUsage`, which Node does not have as a global. The values are fixed by the WebGPU specification. */
+export const Usage = {
+  MAP_READ: 0x1,
+  COPY_SRC: 0x4,
+  COPY_DST: 0x8,
+  INDEX: 0x10,
+  VERTEX: 0x20,
+  UNIFORM: 0x40,
+  STORAGE: 0x80,
+  INDIRECT: 0x100,
+  QUERY_RESOLVE: 0x200,
+} as const;
+
+const MAP_MODE_READ = 0x1;
+
+export type BufferLike = GPUBuffer | GPUBufferBinding;
+
+export function asBinding(source: BufferLike): Required<GPUBufferBinding> {
+  const { buffer, offset = 0, size }: GPUBufferBinding = 'buffer' in source ? source : { buffer: source };
+  return { buffer, offset, size: size ?? buffer.size - offset };
+}
+
+/** The most bytes that one storage buffer can hold and still be bound whole. */
+export function maxStorageBytes(device: GPUDevice): number {
+  return Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize);
+}
+
+export function createStorage(device: GPUDevice, label: string, bytes: number, extraUsage = 0): GPUBuffer {
+  const usage = Usage.STORAGE | Usage.COPY_SRC | Usage.COPY_DST | extraUsage;
+  return device.createBuffer({ label, size: Math.max(bytes, 16), usage });
+}
+
+export function createUniform(device: GPUDevice, label: string, bytes: number): GPUBuffer {
+  return device.createBuffer({ label, size: bytes, usage: Usage.UNIFORM | Usage.COPY_DST });
+}
+
+/** The bytes of `source` after all work submitted before this call. */
+export async function readBuffer(device: GPUDevice, source: BufferLike): Promise<ArrayBuffer> {
+  const { buffer, offset, size } = asBinding(source);
+  if (size === 0) return new ArrayBuffer(0);
+  const staging = device.createBuffer({ label: 'readback', size, usage: Usage.MAP_READ | Usage.COPY_DST });
+  try {
+    const encoder = device.createCommandEncoder();
+    encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
+    device.queue.submit([encoder.finish()]);
+    await staging.mapAsync(MAP_MODE_READ);
+    return staging.getMappedRange().slice(0);
+  } finally {
+    staging.destroy();
+  }
+}

@@ -1,0 +1,91 @@
+import { link } from 'wesl';
+import { SiltError } from '../errors.ts';
+import { asBinding, type BufferLike } from './buffers.ts';
+
+const COMPUTE_STAGE = 0x4;
+const BINDING = /@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]+)>\s*(\w+)/g;
+
+export interface ShaderSource {
+  /** WESL modules by path, from `src/generated/`. */
+  sources: Record<string, string>;
+  /** The path of the root module, such as `grid/count.wgsl`. */
+  root: string;
+  /** Values for `@if`. */
+  conditions?: Record<string, boolean>;
+  /** WGSL expressions for `import constants::NAME`. */
+  constants?: Record<string, string | number>;
+}
+
+export interface KernelOptions extends ShaderSource {
+  label?: string;
+  /** Layouts to use, by group, in place of those derived from the source, so that kernels can share a bind group. */
+  sharedLayouts?: Record<number, GPUBindGroupLayout>;
+}
+
+interface Slot {
+  name: string;
+  group: number;
+  binding: number;
+  type: GPUBufferBindingType;
+}
+
+function slotsOf(code: string): Slot[] {
+  return Array.from(code.matchAll(BINDING), ([, group, binding, space, name]) => ({
+    name,
+    group: Number(group),
+    binding: Number(binding),
+    type: space.includes('uniform') ? 'uniform' : space.includes('read_write') ? 'storage' : 'read-only-storage',
+  }));
+}
+
+export async function linkShader({ sources, root, conditions, constants }: ShaderSource): Promise<string> {
+  const linked = await link({ weslSrc: sources, rootModuleName: root, conditions, constants, sourceMap: false });
+  return linked.dest;
+}
+
+/** A compute pipeline with the entry point `main`, whose buffers are bound by their names in the WGSL. */
+export class Kernel {
+  private constructor(
+    private readonly device: GPUDevice,
+    readonly label: string,
+    readonly pipeline: GPUComputePipeline,
+    private readonly layouts: GPUBindGroupLayout[],
+    readonly slots: readonly Slot[],
+  ) {}
+
+  static async create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
+    const { label = options.root, sharedLayouts = {} } = options;
+    const code = await linkShader(options);
+    const slots = slotsOf(code);
+    const groups = 1 + Math.max(...slots.map((slot) => slot.group), ...Object.keys(sharedLayouts).map(Number));
+    const layouts = Array.from({ length: groups }, (_, group) => {
+      const entries = slots
+        .filter((slot) => slot.group === group)
+        .map(({ binding, type }) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } }));
+      return sharedLayouts[group] ?? device.createBindGroupLayout({ label, entries });
+    });
+    const module = device.createShaderModule({ label, code });
+    const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
+    try {
+      const pipeline = await device.createComputePipelineAsync({ label, layout, compute: { module } });
+      return new Kernel(device, label, pipeline, layouts, slots);
+    } catch (cause) {
+      const { messages } = await module.getCompilationInfo();
+      const lines = code.split('\n');
+      const details = messages.map(({ message, lineNum }) => `${message}\n  ${lines[lineNum - 1] ?? ''}`).join('\n');
+      throw new SiltError('invalid-shader', `${label} does not compile: ${details || String(cause)}`, { cause });
+    }
+  }
+
+  /** Picks the buffers that the kernel declares in `group` out of `buffers`. */
+  bind(buffers: Record<string, BufferLike | undefined>, group = 0): GPUBindGroup {
+    const entries = this.slots
+      .filter((slot) => slot.group === group)
+      .map(({ name, binding }) => {
+        const buffer = buffers[name];
+        if (!buffer) throw new SiltError('invalid-argument', `${this.label} needs a buffer named "${name}".`);
+        return { binding, resource: asBinding(buffer) };
+      });
+    return this.device.createBindGroup({ label: this.label, layout: this.layouts[group], entries });
+  }
+}

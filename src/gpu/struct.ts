@@ -1,0 +1,40 @@
+export interface FieldLayout {
+  readonly offset: number;
+  readonly words: number;
+  readonly scalar: 'f32' | 'u32' | 'i32';
+}
+
+/** Where a WGSL struct keeps its fields. Reflected from a `layout.wgsl` at build time. */
+export interface StructLayout {
+  readonly size: number;
+  readonly fields: Readonly<Record<string, FieldLayout>>;
+}
+
+export type StructValues<L extends StructLayout> = { [Name in keyof L['fields']]?: number | ArrayLike<number> };
+
+export type StructFields<L extends StructLayout> = {
+  [Name in keyof L['fields']]: L['fields'][Name]['words'] extends 1 ? number : number[];
+};
+
+const VIEWS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array };
+
+/** The bytes of an array of structs. A field left out is zero. */
+export function packStructs<L extends StructLayout>(layout: L, items: readonly StructValues<L>[]): ArrayBuffer {
+  const bytes = new ArrayBuffer(layout.size * items.length);
+  items.forEach((item, index) => {
+    for (const [name, value] of Object.entries(item)) {
+      if (value === undefined) continue;
+      const { offset, words, scalar } = layout.fields[name];
+      new VIEWS[scalar](bytes, index * layout.size + offset, words).set(typeof value === 'number' ? [value] : value);
+    }
+  });
+  return bytes;
+}
+
+export function unpackStruct<L extends StructLayout>(layout: L, bytes: ArrayBuffer, byteOffset = 0): StructFields<L> {
+  const entries = Object.entries(layout.fields).map(([name, { offset, words, scalar }]) => {
+    const view = new VIEWS[scalar](bytes, byteOffset + offset, words);
+    return [name, words === 1 ? view[0] : Array.from(view)];
+  });
+  return Object.fromEntries(entries) as StructFields<L>;
+}
