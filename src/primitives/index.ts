@@ -1,0 +1,1 @@
+export { evalCpu, PrefixSum, PrefixSumWorkspace } from './scan.ts';
