@@ -2,21 +2,45 @@ import { SiltError } from '../errors.ts';
 
 const WANTED_FEATURES: GPUFeatureName[] = ['subgroups', 'timestamp-query'];
 
-// Node crashes if this is collected while a device lives.
-let instance: GPU | undefined;
+const HOW_TO_GET_AN_ADAPTER = `No WebGPU adapter was found.
+  With a GPU: update its driver. Linux also needs the Vulkan loader (apt install libvulkan1), and a container on an
+    NVIDIA host needs NVIDIA_DRIVER_CAPABILITIES=all.
+  Without one: install a software Vulkan driver and name it in VK_ICD_FILENAMES. On Debian:
+    apt install libvulkan1 chromium-common
+    export VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json
+  Or use the CPU backend, which needs neither: CpuSimulation, or --backend cpu.`;
 
-export async function openAdapter(): Promise<GPUAdapter> {
-  const { create, globals } = await import('webgpu');
+export interface DeviceOptions {
+  /** Part of the name of the adapter to use. By default `SILT_ADAPTER`, or else the fastest adapter. */
+  adapter?: string;
+}
+
+// Node crashes if one of these is collected while a device lives.
+const instances = new Map<string, GPU>();
+
+export async function openAdapter({
+  adapter: name = process.env.SILT_ADAPTER ?? '',
+}: DeviceOptions = {}): Promise<GPUAdapter> {
+  const { create, globals } = await import('webgpu').catch((cause: Error) => {
+    throw new SiltError('no-adapter', `Dawn, which gives Node its WebGPU, did not load: ${cause.message}`, { cause });
+  });
   Object.assign(globalThis, globals);
-  instance ??= create(['disable-dawn-features=timestamp_quantization']);
-  const adapter = await instance.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) throw new SiltError('no-adapter', 'No WebGPU adapter was found.');
+  if (!instances.has(name)) {
+    instances.set(name, create(['disable-dawn-features=timestamp_quantization', ...(name ? [`adapter=${name}`] : [])]));
+  }
+  let adapter: GPUAdapter | null;
+  try {
+    adapter = await instances.get(name)!.requestAdapter({ powerPreference: 'high-performance' });
+  } catch (cause) {
+    // Dawn throws when no adapter has the name, and lists the ones that it has.
+    const known = (cause as Error).message.replace('no suitable backends found\n', '');
+    throw new SiltError('invalid-argument', `No adapter has "${name}" in its name. ${known}`, { cause });
+  }
+  if (!adapter) throw new SiltError('no-adapter', HOW_TO_GET_AN_ADAPTER);
   return adapter;
 }
 
-/** A device with the adapter's best limits, and with subgroups and timestamps where it has them. */
-export async function openDevice(): Promise<GPUDevice> {
-  const adapter = await openAdapter();
+export function requestBestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   const requiredLimits: Record<string, number> = {};
   for (const name in adapter.limits) {
     const value = adapter.limits[name as keyof GPUSupportedLimits];
@@ -24,4 +48,9 @@ export async function openDevice(): Promise<GPUDevice> {
   }
   const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
   return adapter.requestDevice({ requiredFeatures, requiredLimits });
+}
+
+/** A device with the adapter's best limits, and with subgroups and timestamps where it has them. */
+export async function openDevice(options?: DeviceOptions): Promise<GPUDevice> {
+  return requestBestDevice(await openAdapter(options));
 }
