@@ -1,1 +1,12 @@
-export { evalCpu, PrefixSum, PrefixSumWorkspace } from './scan.ts';
+export type { StageTime } from '../gpu/timestamps.ts';
+export { SiltError } from '../errors.ts';
+export { binCpu } from './bin-cpu.ts';
+export type { BinArrays, Bins, Grid } from './bin-grid.ts';
+export { GridBinner, type BinOptions, type GridBinnerOptions } from './bin.ts';
+export type { BoundPrimitive } from './primitive.ts';
+export { evalCpu } from './scan-cpu.ts';
+export { PrefixSumWorkspace } from './scan-workspace.ts';
+export { PrefixSum, type ScanOptions } from './scan.ts';
+export { sortCpu } from './sort-cpu.ts';
+export type { SortArrays, Sorted } from './sort-keys.ts';
+export { RadixSort, type SortOptions } from './sort.ts';

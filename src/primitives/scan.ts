@@ -1,57 +1,191 @@
-import { primitivesShaders } from '../generated/primitives.ts';
-import { createStorage, createUniform, type BufferLike } from '../gpu/buffers.ts';
-import { Kernel } from '../gpu/kernel.ts';
+import { ScanParamsLayout } from '../generated/primitives.ts';
+import type { BufferLike } from '../gpu/buffers.ts';
+import { packStructs } from '../gpu/struct.ts';
+import type { Stage } from '../gpu/timestamps.ts';
+import { checkApart, checkArray, checkInteger, invalid, storageRange, type Range } from './arguments.ts';
+import { Dispatcher } from './dispatch.ts';
+import { Primitive } from './primitive.ts';
+import {
+  ALIGNMENT,
+  alignUp,
+  boundQuads,
+  FIRST_LEVEL_OFFSET,
+  needsLevelAbove,
+  OPTIONAL_BINDINGS,
+  scratchBytes,
+  tileCount,
+} from './scan-layout.ts';
+import { PrefixSumWorkspace } from './scan-workspace.ts';
+import type { Scratch } from './scratch.ts';
+import { tuningFor, type Tuning } from './tuning.ts';
 
-const TILE = 4096;
-
-export function evalCpu(values: Uint32Array): Uint32Array {
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    values[i] = sum;
-    sum = (sum + value) >>> 0;
-  }
-  return values;
+export interface ScanOptions {
+  /** u32 values. Those past the length are left alone. */
+  input: BufferLike;
+  /** How many values to scan. With `countBuffer`, the most that there can be. */
+  count: number;
+  /** By default, the scan is in place. */
+  output?: BufferLike;
+  /** Whether each sum includes its own value. By default the result is as if a 0 were prepended. */
+  inclusive?: boolean;
+  /** Receives the sum of all values, as one u32. */
+  total?: BufferLike;
+  /** Holds the length as one u32, which is read when the scan runs and capped at `count`. */
+  countBuffer?: BufferLike;
+  /** By default, one that the `PrefixSum` owns. */
+  workspace?: PrefixSumWorkspace;
 }
 
-export class PrefixSumWorkspace {
-  private constructor(readonly tileSums: GPUBuffer) {}
-
-  static withCapacity(device: GPUDevice, capacity: number): PrefixSumWorkspace {
-    return new PrefixSumWorkspace(createStorage(device, 'tile sums', 4 * Math.ceil(capacity / TILE)));
-  }
-
-  destroy(): void {
-    this.tileSums.destroy();
-  }
+interface ScanKernels {
+  reduce: Dispatcher;
+  inPlace: Dispatcher;
+  toOutput: Dispatcher;
+  singlePass?: { clear: Dispatcher; scan: Dispatcher };
 }
 
-export class PrefixSum {
+/** The checked options of one level. Without `output`, it is in place. */
+interface Level {
+  input: Range;
+  output?: Range;
+  total?: Range;
+  countBuffer?: Range;
+  inclusive?: boolean;
+}
+
+/** Prefix sums of u32 values, wrapping at 2^32. */
+export class PrefixSum extends Primitive<ScanOptions> {
   private constructor(
-    private readonly device: GPUDevice,
-    private readonly kernels: Kernel[],
-  ) {}
-
-  static async create(device: GPUDevice): Promise<PrefixSum> {
-    const source = { sources: primitivesShaders, root: 'primitives/scan.wgsl' };
-    const kernels = [true, false].map((REDUCE) => Kernel.create(device, { ...source, conditions: { REDUCE } }));
-    return new PrefixSum(device, await Promise.all(kernels));
+    device: GPUDevice,
+    private readonly tuning: Tuning,
+    private readonly kernels: ScanKernels,
+  ) {
+    super(device, 'PrefixSum');
   }
 
-  bind(options: { input: BufferLike; count: number; workspace: PrefixSumWorkspace }): {
-    record(pass: GPUComputePassEncoder): void;
-  } {
-    const count = createUniform(this.device, 'scan count', 4);
-    this.device.queue.writeBuffer(count, 0, Uint32Array.of(options.count));
-    const buffers = { count, values: options.input, tileSums: options.workspace.tileSums };
-    const groups = this.kernels.map((kernel) => kernel.bind(buffers));
-    return {
-      record: (pass) =>
-        this.kernels.forEach((kernel, index) => {
-          pass.setPipeline(kernel.pipeline);
-          pass.setBindGroup(0, groups[index]);
-          pass.dispatchWorkgroups(Math.ceil(options.count / TILE));
-        }),
+  static create(device: GPUDevice): Promise<PrefixSum> {
+    return PrefixSum.tuned(device, tuningFor(device));
+  }
+
+  /** @internal */
+  static async tuned(device: GPUDevice, tuning: Tuning): Promise<PrefixSum> {
+    const { fromCount, threads, quads, window, patience } = tuning.lookBack;
+    const lookBack = { LOOK_BACK: true, THREADS: threads, QUADS: quads, WINDOW: window, PATIENCE: patience };
+    const hasSinglePass = Number.isFinite(fromCount);
+    const [reduce, inPlace, toOutput, clear, scan] = await Promise.all([
+      Dispatcher.create(device, tuning, 'scan_reduce', { QUADS: tuning.quads }),
+      Dispatcher.create(device, tuning, 'scan_tiles', { QUADS: tuning.quads, IN_PLACE: true }),
+      Dispatcher.create(device, tuning, 'scan_tiles', { QUADS: tuning.quads }),
+      hasSinglePass ? Dispatcher.create(device, tuning, 'clear') : undefined,
+      hasSinglePass ? Dispatcher.create(device, tuning, 'scan_tiles', lookBack) : undefined,
+    ]);
+    return new PrefixSum(device, tuning, { reduce, inPlace, toOutput, singlePass: clear && scan && { clear, scan } });
+  }
+
+  /** The prefix sums of `values`, as a new array. */
+  async run(values: Uint32Array, { inclusive }: { inclusive?: boolean } = {}): Promise<Uint32Array> {
+    checkArray('values', values, Uint32Array);
+    const [sums] = await this.runOnce(({ upload }) => {
+      const input = { buffer: upload('values', values), size: values.byteLength };
+      return { options: { input, count: values.length, inclusive }, read: [input] };
+    });
+    return new Uint32Array(sums);
+  }
+
+  /** @internal */
+  stages(options: ScanOptions, scratch: Scratch): Stage[] {
+    const { count } = options;
+    const level = this.check(options);
+    if (count === 0 && !level.total) return [];
+    options.workspace?.reserve(count);
+    const levels = scratch.storage('levels', scratchBytes(count, this.tuning));
+    // In place, the fallback of the single pass could read a tile that has already been overwritten.
+    const singlePass = level.output && count >= this.tuning.lookBack.fromCount && this.kernels.singlePass;
+    if (!singlePass) return this.reduceThenScan(level, scratch, levels, FIRST_LEVEL_OFFSET, 0);
+
+    const tiles = tileCount(count, this.tuning.lookBack);
+    const tileStates = { buffer: levels, offset: FIRST_LEVEL_OFFSET, size: 8 * tiles };
+    return [
+      singlePass.clear.stage('clear tile states', Math.ceil((2 * tiles) / this.tuning.threads), { words: tileStates }),
+      singlePass.scan.stage('scan in one pass', tiles, { ...bindingsOf(level, scratch, levels, false), tileStates }),
+    ];
+  }
+
+  /** @internal */
+  protected override scratchFor(options: ScanOptions): Scratch {
+    const { workspace } = options;
+    if (workspace === undefined) return super.scratchFor(options);
+    if (!(workspace instanceof PrefixSumWorkspace)) throw invalid('"workspace" must be a PrefixSumWorkspace.');
+    if (workspace.scratch.device !== this.device) throw invalid('"workspace" belongs to another device.');
+    return workspace.scratch;
+  }
+
+  private check(options: ScanOptions): Level {
+    const { count, inclusive } = options;
+    checkInteger('count', count);
+    const optional = (name: 'output' | 'total' | 'countBuffer', bytes: number): Range | undefined =>
+      options[name] === undefined ? undefined : storageRange(this.device, name, options[name], bytes);
+    const input = storageRange(this.device, 'input', options.input, 4 * count);
+    const output = optional('output', 4 * count);
+    const inPlace = output?.buffer === input.buffer && output.offset === input.offset;
+    const ranges = {
+      input,
+      output: inPlace ? undefined : output,
+      total: optional('total', 4),
+      countBuffer: optional('countBuffer', 4),
     };
+    checkApart(ranges);
+    return { ...ranges, inclusive };
   }
+
+  /** The sums of this level's tiles go in `levels` at `offset`, and those of higher levels after them. */
+  private reduceThenScan(level: Level, scratch: Scratch, levels: GPUBuffer, offset: number, depth: number): Stage[] {
+    const { reduce, inPlace, toOutput } = this.kernels;
+    const scan = level.output ? toOutput : inPlace;
+    const tiles = tileCount(level.input.size / 4, this.tuning);
+    const sumsScanned = needsLevelAbove(tiles, this.tuning);
+    const bindings = bindingsOf(level, scratch, levels, sumsScanned);
+    if (tiles === 1) return [scan.stage(`scan level ${depth}`, 1, bindings)];
+
+    const tileSums = { buffer: levels, offset, size: 4 * alignUp(tiles, 4) };
+    const nextOffset = offset + alignUp(tileSums.size, ALIGNMENT);
+    return [
+      reduce.stage(`reduce level ${depth}`, tiles - 1, { ...bindings, tileSums }),
+      ...(sumsScanned ? this.reduceThenScan({ input: tileSums }, scratch, levels, nextOffset, depth + 1) : []),
+      scan.stage(`scan level ${depth}`, tiles, { ...bindings, tileSums }),
+    ];
+  }
+}
+
+function bindingsOf(
+  level: Level,
+  scratch: Scratch,
+  levels: GPUBuffer,
+  sumsScanned: boolean,
+): Record<string, BufferLike> {
+  const { input, output, total, countBuffer, inclusive } = level;
+  const count = input.size / 4;
+  const quads = boundQuads(count);
+  const body = (range?: Range): Range | undefined => range && { ...range, size: 16 * quads };
+  const tail = (range?: Range): Range | undefined =>
+    range && { buffer: range.buffer, offset: range.offset + 16 * quads, size: range.size - 16 * quads };
+  const given: Record<string, Range | undefined> = {
+    input: body(input),
+    inputTail: tail(input),
+    output: body(output),
+    outputTail: tail(output),
+    total,
+    countBuffer,
+  };
+  const ranges = OPTIONAL_BINDINGS.map((name, index) => [
+    name,
+    given[name]?.size ? given[name] : { buffer: levels, offset: index * ALIGNMENT, size: 16 },
+  ]);
+  const params = {
+    count,
+    countOnGpu: countBuffer ? 1 : 0,
+    boundQuads: quads,
+    inclusive: inclusive ? 1 : 0,
+    sumsScanned: sumsScanned ? 1 : 0,
+  };
+  return { ...Object.fromEntries(ranges), params: scratch.uniform(packStructs(ScanParamsLayout, [params])) };
 }

@@ -1,0 +1,101 @@
+// Scans each tile in registers, starting from the sum of the tiles before it.
+import constants::{QUADS, THREADS};
+import package::primitives::scan_input::{Extent, TILE_QUADS, input, params, readExtent, sumOf};
+import package::primitives::scan_lookback::lookBack;
+import package::primitives::team::{Seat, scanInTeam, scanTeams, scanThreads, takeSeat, workgroupIndex};
+
+@if(SUBGROUPS) enable subgroups;
+
+@if(!LOOK_BACK) @group(0) @binding(3) var<storage, read_write> tileSums: array<vec4u>;
+@group(0) @binding(4) var<storage, read_write> total: u32;
+// An array of vectors cannot reach the end of a buffer whose size is no multiple of 16.
+@group(0) @binding(5) var<storage, read_write> inputTail: array<u32>;
+@if(!IN_PLACE) @group(0) @binding(6) var<storage, read_write> output: array<vec4u>;
+@if(!IN_PLACE) @group(0) @binding(7) var<storage, read_write> outputTail: array<u32>;
+
+fn storeQuad(index: u32, quad: vec4u) {
+  @if(IN_PLACE) { input[index] = quad; }
+  @else { output[index] = quad; }
+}
+
+fn loadValue(index: u32) -> u32 {
+  if (index / 4u < params.boundQuads) { return input[index / 4u][index % 4u]; }
+  return inputTail[index - 4u * params.boundQuads];
+}
+
+fn storeValue(index: u32, value: u32) {
+  if (index / 4u < params.boundQuads) {
+    @if(IN_PLACE) { input[index / 4u][index % 4u] = value; }
+    @else { output[index / 4u][index % 4u] = value; }
+  } else {
+    @if(IN_PLACE) { inputTail[index - 4u * params.boundQuads] = value; }
+    @else { outputTail[index - 4u * params.boundQuads] = value; }
+  }
+}
+
+fn scanQuad(quad: vec4u, before: u32) -> vec4u {
+  let exclusive = before + vec4u(0u, quad.x, quad.x + quad.y, quad.x + quad.y + quad.z);
+  return exclusive + quad * params.inclusive;
+}
+
+// Up to four tiles a thread are added up here, which saves the dispatch that would scan their sums.
+@if(!LOOK_BACK)
+fn sumTilesBefore(seat: Seat, thread: u32, tile: u32) -> u32 {
+  if (tile == 0u) { return 0u; }
+  if (params.sumsScanned != 0u) { return tileSums[tile / 4u][tile % 4u]; }
+  var sums = vec4u();
+  if (4u * thread < tile) { sums = select(sums, tileSums[thread], 4u * thread + vec4u(0u, 1u, 2u, 3u) < vec4u(tile)); }
+  return scanTeams(seat, sumOf(sums)).total;
+}
+
+// Scans the values after the last tile, and returns their sum.
+fn scanRest(seat: Seat, extent: Extent, before: u32) -> u32 {
+  let first = 4u * (extent.quads + seat.first + seat.lane);
+  let length = min(4u, extent.count - min(first, extent.count));
+  var quad = vec4u();
+  for (var i = 0u; i < length; i++) { quad[i] = loadValue(first + i); }
+  let sums = scanThreads(seat, sumOf(quad));
+  let scanned = scanQuad(quad, before + sums.before);
+  for (var i = 0u; i < length; i++) { storeValue(first + i, scanned[i]); }
+  return sums.total;
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+  @builtin(workgroup_id) id: vec3u,
+  @builtin(num_workgroups) size: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  let extent = readExtent(thread);
+  let tile = workgroupIndex(id, size);
+  if (tile > extent.lastTile) { return; }
+
+  // A team takes one run of the tile, in rows of a quad to a lane, so that its loads are contiguous.
+  let seat = takeSeat(thread);
+  let first = tile * TILE_QUADS + seat.first * QUADS + seat.lane;
+  var quads: array<vec4u, QUADS>;
+  for (var k = 0u; k < QUADS; k++) {
+    let index = first + k * seat.teamSize;
+    if (index < extent.quads) { quads[k] = input[index]; }
+  }
+  var tilesBefore = 0u;
+  @if(!LOOK_BACK) { tilesBefore = sumTilesBefore(seat, thread, tile); }
+  var own = 0u;
+  for (var k = 0u; k < QUADS; k++) { own += sumOf(quads[k]); }
+  let teams = scanTeams(seat, own);
+  @if(LOOK_BACK) { tilesBefore = lookBack(seat, thread, tile, teams.total); }
+
+  var before = tilesBefore + teams.before;
+  for (var k = 0u; k < QUADS; k++) {
+    let index = first + k * seat.teamSize;
+    let row = scanInTeam(sumOf(quads[k]));
+    if (index < extent.quads) { storeQuad(index, scanQuad(quads[k], before + row.before)); }
+    before += row.total;
+  }
+
+  if (tile == extent.lastTile) {
+    var sum = tilesBefore + teams.total;
+    if (extent.count > 4u * extent.quads) { sum += scanRest(seat, extent, sum); }
+    if (thread == 0u) { total = sum; }
+  }
+}

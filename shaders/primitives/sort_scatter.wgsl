@@ -1,0 +1,114 @@
+// Moves each chunk's keys to their places for one byte. A tile is sorted in workgroup memory first, so that the keys
+// of a digit are written side by side.
+import constants::{CREWS, KEYS, THREADS};
+import package::primitives::sort_keys::{
+  DIGITS, chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, toOrdered
+};
+import package::primitives::sort_rank::{TILE, crewOf, rankInCrew, table};
+import package::primitives::team::{Seat, scanThreads, takeSeat};
+
+@if(SUBGROUPS) enable subgroups;
+
+const OWN_DIGITS = (DIGITS + THREADS - 1u) / THREADS;
+
+@group(0) @binding(4) var<storage, read_write> sortedKeys: array<u32>;
+@if(VALUES) @group(0) @binding(5) var<storage, read_write> values: array<u32>;
+@if(VALUES) @group(0) @binding(6) var<storage, read_write> sortedValues: array<u32>;
+
+// Where the chunk's next key of each digit goes.
+var<workgroup> nextPlace: array<u32, DIGITS>;
+// Added to a key's slot in the sorted tile, gives its place in the output.
+var<workgroup> slotToPlace: array<u32, DIGITS>;
+
+// Turns each crew's count of a digit into the slot of its first such key.
+fn countsToSlots(seat: Seat) {
+  let firstDigit = (seat.first + seat.lane) * OWN_DIGITS;
+  var own = 0u;
+  if (firstDigit < DIGITS) {
+    for (var k = 0u; k < OWN_DIGITS; k++) {
+      for (var crew = 0u; crew < CREWS; crew++) { own += atomicLoad(&table[crew * DIGITS + firstDigit + k]); }
+    }
+  }
+  var slot = scanThreads(seat, own).before;
+  if (firstDigit < DIGITS) {
+    for (var k = 0u; k < OWN_DIGITS; k++) {
+      let digit = firstDigit + k;
+      let shift = nextPlace[digit] - slot;
+      for (var crew = 0u; crew < CREWS; crew++) { slot += atomicExchange(&table[crew * DIGITS + digit], slot); }
+      slotToPlace[digit] = shift;
+      nextPlace[digit] = shift + slot;
+    }
+  }
+}
+
+fn scatterTile(seat: Seat, thread: u32, invocation: u32, start: u32, length: u32) {
+  let crew = crewOf(seat);
+  let first = crew.first * KEYS + crew.lane;
+  var items: array<u32, KEYS>;
+  for (var k = 0u; k < KEYS; k++) { items[k] = keys[start + min(first + k * crew.teamSize, length - 1u)]; }
+  for (var counter = thread; counter < CREWS * DIGITS; counter += THREADS) { atomicStore(&table[counter], 0u); }
+  workgroupBarrier();
+
+  var slots: array<u32, KEYS>;
+  for (var k = 0u; k < KEYS; k++) {
+    // Padding sorts after every key, into slots that are never written out.
+    items[k] = select(~0u, toOrdered(items[k]), first + k * crew.teamSize < length);
+    slots[k] = rankInCrew(crew, invocation, digitOf(items[k]));
+  }
+  workgroupBarrier();
+  countsToSlots(seat);
+  workgroupBarrier();
+  for (var k = 0u; k < KEYS; k++) { slots[k] += atomicLoad(&table[crew.team * DIGITS + digitOf(items[k])]); }
+  workgroupBarrier();
+  for (var k = 0u; k < KEYS; k++) { atomicStore(&table[slots[k]], items[k]); }
+  @if(VALUES) {
+    for (var k = 0u; k < KEYS; k++) { items[k] = values[start + min(first + k * crew.teamSize, length - 1u)]; }
+  }
+  workgroupBarrier();
+
+  var places: array<u32, KEYS>;
+  for (var k = 0u; k < KEYS; k++) {
+    let slot = k * THREADS + thread;
+    let ordered = atomicLoad(&table[slot]);
+    places[k] = slotToPlace[digitOf(ordered)] + slot;
+    if (slot < length) { sortedKeys[places[k]] = fromOrdered(ordered); }
+  }
+  @if(VALUES) {
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS; k++) { atomicStore(&table[slots[k]], items[k]); }
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS; k++) {
+      let slot = k * THREADS + thread;
+      if (slot < length) { sortedValues[places[k]] = atomicLoad(&table[slot]); }
+    }
+  }
+  workgroupBarrier();
+}
+
+@compute @workgroup_size(THREADS)
+fn main(
+  @builtin(workgroup_id) id: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+  @if(SUBGROUPS) @builtin(subgroup_invocation_id) invocation: u32,
+) {
+  @if(!SUBGROUPS) let invocation = 0u;
+  let chunk = id.x;
+  if (isSkipped(chunk)) { return; }
+  let begin = chunk * params.chunkKeys;
+  let end = chunkEnd(chunk);
+  if (isCopy()) {
+    for (var i = begin + thread; i < end; i += THREADS) {
+      sortedKeys[i] = keys[i];
+      @if(VALUES) { sortedValues[i] = values[i]; }
+    }
+    return;
+  }
+
+  for (var digit = thread; digit < DIGITS; digit += THREADS) {
+    nextPlace[digit] = chunkTable[digit * params.chunks + chunk];
+  }
+  let seat = takeSeat(thread);
+  for (var start = begin; start < end; start += TILE) {
+    scatterTile(seat, thread, invocation, start, min(TILE, end - start));
+  }
+}

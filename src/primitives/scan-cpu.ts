@@ -1,0 +1,13 @@
+import { checkArray } from './arguments.ts';
+
+/** The CPU twin of `PrefixSum`: scans `values` in place, and returns them. */
+export function evalCpu(values: Uint32Array, { inclusive = false }: { inclusive?: boolean } = {}): Uint32Array {
+  checkArray('values', values, Uint32Array);
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) {
+    const next = (sum + values[i]) >>> 0;
+    values[i] = inclusive ? next : sum;
+    sum = next;
+  }
+  return values;
+}

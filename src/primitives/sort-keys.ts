@@ -1,0 +1,57 @@
+import { checkArray, checkInteger, invalid } from './arguments.ts';
+
+export type KeyType = 'u32' | 'i32' | 'f32';
+export type KeyArray = Uint32Array | Int32Array | Float32Array;
+
+export interface SortArrays<Keys extends KeyArray = Uint32Array> {
+  /** The kind of array gives the key type. */
+  keys: Keys;
+  values?: Uint32Array;
+  /** Sort by this many of the lowest bits only. For u32 keys. */
+  keyBits?: number;
+}
+
+/** Has `values` if the input had. */
+export interface Sorted<Input extends SortArrays<KeyArray>> {
+  keys: Input['keys'] extends Float32Array ? Float32Array : Input['keys'] extends Int32Array ? Int32Array : Uint32Array;
+  values: Input extends { values: Uint32Array } ? Uint32Array : Uint32Array | undefined;
+}
+
+/** What maps a key to a u32 of the same order: see `SortParams` in the shaders. */
+export interface KeyOrder {
+  keyMask: number;
+  flipAlways: number;
+  flipNegative: number;
+}
+
+const SIGN_BIT = 0x80000000;
+const ARRAYS = { u32: Uint32Array, i32: Int32Array, f32: Float32Array };
+
+export function keyOrder(keyType: KeyType, keyBits: number): KeyOrder {
+  if (!Object.hasOwn(ARRAYS, keyType)) throw invalid(`"keyType" must be "u32", "i32" or "f32", not "${keyType}".`);
+  checkInteger('keyBits', keyBits, 1, 32);
+  if (keyBits < 32 && keyType !== 'u32') throw invalid(`"keyBits" below 32 needs u32 keys, not ${keyType}.`);
+  return {
+    keyMask: 2 ** keyBits - 1,
+    flipAlways: keyType === 'u32' ? 0 : SIGN_BIT,
+    flipNegative: keyType === 'f32' ? 0xffffffff : 0,
+  };
+}
+
+/** Checks the arrays, and gives the type of their keys. */
+export function keyTypeOf({ keys, values }: SortArrays<KeyArray>): KeyType {
+  checkArray('keys', keys, ...Object.values(ARRAYS));
+  if (values !== undefined) checkArray('values', values, Uint32Array);
+  if (values && values.length !== keys.length) {
+    throw invalid(`"values" has ${values.length} entries, but "keys" has ${keys.length}.`);
+  }
+  return ({ Uint32Array: 'u32', Int32Array: 'i32', Float32Array: 'f32' } as const)[keys[Symbol.toStringTag]];
+}
+
+export function asSorted<Input extends SortArrays<KeyArray>>(
+  keyType: KeyType,
+  keys: ArrayBuffer,
+  values?: ArrayBuffer,
+): Sorted<Input> {
+  return { keys: new ARRAYS[keyType](keys), values: values && new Uint32Array(values) } as Sorted<Input>;
+}

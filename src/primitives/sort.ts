@@ -1,0 +1,124 @@
+import { SortParamsLayout, SortPassLayout } from '../generated/primitives.ts';
+import type { BufferLike } from '../gpu/buffers.ts';
+import { packStructs } from '../gpu/struct.ts';
+import type { Stage } from '../gpu/timestamps.ts';
+import { checkApart, checkInteger, storageRange } from './arguments.ts';
+import { Dispatcher } from './dispatch.ts';
+import { Primitive } from './primitive.ts';
+import type { Scratch } from './scratch.ts';
+import {
+  asSorted,
+  keyOrder,
+  keyTypeOf,
+  type KeyArray,
+  type KeyType,
+  type SortArrays,
+  type Sorted,
+} from './sort-keys.ts';
+import { tuningFor, type Tuning } from './tuning.ts';
+
+const DIGITS = 256;
+const BYTES = 4;
+
+export interface SortOptions {
+  /** Sorted in place. Entries past `count` are left alone. */
+  keys: BufferLike;
+  /** Any 32 bits for each key, moved with it. */
+  values?: BufferLike;
+  count: number;
+  /** By default `u32`. */
+  keyType?: KeyType;
+  /** Sort by this many of the lowest bits only. For u32 keys. */
+  keyBits?: number;
+}
+
+type SortKernels = Record<'histograms' | 'plan' | 'count' | 'offsets' | 'scatterKeys' | 'scatterPairs', Dispatcher>;
+
+/** A stable, ascending sort of 32-bit keys, with or without values. */
+export class RadixSort extends Primitive<SortOptions> {
+  private constructor(
+    device: GPUDevice,
+    private readonly tuning: Tuning,
+    private readonly kernels: SortKernels,
+  ) {
+    super(device, 'RadixSort');
+  }
+
+  static create(device: GPUDevice): Promise<RadixSort> {
+    return RadixSort.tuned(device, tuningFor(device));
+  }
+
+  /** @internal */
+  static async tuned(device: GPUDevice, tuning: Tuning): Promise<RadixSort> {
+    const { threads, keys, crews, maxChunks } = tuning.sort;
+    const scatter = { THREADS: threads, KEYS: keys, CREWS: crews, WIDE_SUBGROUPS: tuning.wideSubgroups };
+    const [histograms, plan, count, offsets, scatterKeys, scatterPairs] = await Promise.all([
+      Dispatcher.create(device, tuning, 'sort_count', { ALL_BYTES: true }),
+      Dispatcher.create(device, tuning, 'sort_plan'),
+      Dispatcher.create(device, tuning, 'sort_count'),
+      Dispatcher.create(device, tuning, 'sort_offsets', { MAX_CHUNKS: maxChunks }),
+      Dispatcher.create(device, tuning, 'sort_scatter', scatter),
+      Dispatcher.create(device, tuning, 'sort_scatter', { ...scatter, VALUES: true }),
+    ]);
+    return new RadixSort(device, tuning, { histograms, plan, count, offsets, scatterKeys, scatterPairs });
+  }
+
+  /** The keys and values in sorted order, as new arrays. */
+  async run<Input extends SortArrays<KeyArray>>(input: Input): Promise<Sorted<Input>> {
+    const keyType = keyTypeOf(input);
+    const { byteLength: size, length: count } = input.keys;
+    const [sortedKeys, sortedValues] = await this.runOnce(({ upload }) => {
+      const keys = { buffer: upload('keys', input.keys), size };
+      const values = input.values && { buffer: upload('values', input.values), size };
+      const options = { keys, values, count, keyType, keyBits: input.keyBits };
+      return { options, read: values ? [keys, values] : [keys] };
+    });
+    return asSorted(keyType, sortedKeys, sortedValues);
+  }
+
+  /** @internal */
+  stages(options: SortOptions, scratch: Scratch): Stage[] {
+    const { device, kernels } = this;
+    const { count, keyType = 'u32', keyBits = 32 } = options;
+    checkInteger('count', count);
+    const order = keyOrder(keyType, keyBits);
+    const keys = storageRange(device, 'keys', options.keys, 4 * count);
+    const values = options.values === undefined ? undefined : storageRange(device, 'values', options.values, 4 * count);
+    checkApart({ keys, values });
+    if (count < 2) return [];
+
+    const tile = this.tuning.sort.threads * this.tuning.sort.keys;
+    const chunkKeys = tile * Math.ceil(count / tile / this.tuning.sort.maxChunks);
+    const chunks = Math.ceil(count / chunkKeys);
+    const plan = scratch.storage('passes', BYTES * SortPassLayout.size);
+    const tables = {
+      plan,
+      passes: plan,
+      histograms: scratch.storage('histograms', 4 * BYTES * DIGITS),
+      digitOffsets: scratch.storage('digit offsets', 4 * BYTES * DIGITS),
+      chunkTable: scratch.storage('chunk table', 4 * DIGITS * chunks),
+    };
+    const sides = [
+      { keys, values },
+      { keys: scratch.storage('keys', 4 * count), values: values && scratch.storage('values', 4 * count) },
+    ];
+    const scatter = values ? kernels.scatterPairs : kernels.scatterKeys;
+
+    const stages: Stage[] = [];
+    const sortedBytes = Math.ceil(keyBits / 8);
+    // After an odd number of bytes, one more scatter copies the keys back.
+    for (let byte = 0; byte < sortedBytes + (sortedBytes % 2); byte++) {
+      const params = scratch.uniform(packStructs(SortParamsLayout, [{ count, chunkKeys, chunks, ...order, byte }]));
+      const target = sides[1 - (byte % 2)];
+      const buffers = { ...tables, ...sides[byte % 2], sortedKeys: target.keys, sortedValues: target.values, params };
+      if (byte === 0) {
+        stages.push(kernels.histograms.stage('histograms', chunks, buffers), kernels.plan.stage('plan', 1, buffers));
+      } else if (byte < sortedBytes) {
+        stages.push(kernels.count.stage(`count byte ${byte}`, chunks, buffers));
+      }
+      if (byte < sortedBytes) stages.push(kernels.offsets.stage(`offsets byte ${byte}`, DIGITS, buffers));
+      stages.push(scatter.stage(byte < sortedBytes ? `scatter byte ${byte}` : 'copy back', chunks, buffers));
+    }
+    return stages;
+  }
+}
