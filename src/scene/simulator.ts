@@ -48,3 +48,17 @@ export interface Stats {
   /** The speed bound of the substep plan, in metres a second. */
   speedLimit: number;
 }
+
+export interface ReadOptions<Field extends ParticleField> {
+  /** Fields to read beside the default ones. */
+  fields?: readonly Field[];
+}
+
+/** What `Simulation` and `CpuSimulation` share. */
+export interface Simulator {
+  /** Advances by `dt` seconds, in as many substeps as that takes. */
+  step(dt: number): Promise<void>;
+  read<Field extends ParticleField = DefaultField>(options?: ReadOptions<Field>): Promise<Particles<Field>>;
+  stats(): Promise<Stats>;
+  destroy(): void;
+}

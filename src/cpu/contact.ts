@@ -1,0 +1,111 @@
+import { vec3 } from 'gl-matrix';
+import { createMat3, type Vec3 } from '../math/vectors.ts';
+import type { ContactLaw } from '../scene/contact.ts';
+import type { Wall } from '../scene/walls.ts';
+import { createSurface } from '../shapes/primitives.ts';
+import type { Particle } from './particles.ts';
+import { wallSurface, wallVelocity, type WallPart } from './walls.ts';
+
+// In contact radii. A particle never comes nearer than SKIN. A stick or slip wall takes hold of it within CAPTURE,
+// and loses it past RELEASE.
+const SKIN = 0.125;
+const CAPTURE = 1.5;
+const RELEASE = 3;
+
+const surface = createSurface();
+const wallMotion: Vec3 = [0.5, 0.5, 0.5];
+const gripNormal: Vec3 = [0.5, 0.5, 0.5];
+const gripMotion: Vec3 = [0.5, 0.5, 0.5];
+const pull: Vec3 = [0.5, 0.5, 0.5];
+
+/** Walls act on particles, not on nodes, so that they act where they are drawn however thin they are. */
+export class Contact {
+  /** What the walls do to the last particle resolved, in m/s². */
+  readonly acceleration: Vec3 = [0.5, 0.5, 0.5];
+  /** Σ acceleration ⊗ (cells from the particle to the wall): a wall's force acts on the wall, not on the particle. */
+  readonly moment = createMat3();
+  private touching = true;
+
+  constructor(
+    private readonly law: ContactLaw,
+    private readonly cellSize: number,
+  ) {}
+
+  /** Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands. */
+  resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number): void {
+    const { radius, stiffness, damping } = this.law;
+    const { position, velocity, grip } = particle;
+    const { normal } = surface;
+    const travel = dt / this.cellSize;
+    const holdRange = radius * (grip[0] !== 0 || grip[1] !== 0 || grip[2] !== 0 ? RELEASE : CAPTURE);
+    let gripper: Wall | undefined;
+    let strongest = 0;
+    let frictionLimit = 0;
+    let gripGap = 0;
+    this.clear();
+    for (const candidate of near) {
+      const { wall } = candidate;
+      wallSurface(candidate, position, surface);
+      if (surface.distance > RELEASE * radius + 0.5) continue;
+      wallVelocity(wallMotion, wall, position, this.cellSize);
+      let gap = surface.distance + vec3.dot(normal, step) - travel * vec3.dot(normal, wallMotion);
+      if (gap < SKIN * radius && dt > 0) vec3.scaleAndAdd(step, step, normal, SKIN * radius - gap);
+      gap = Math.max(gap, SKIN * radius);
+      const spring = stiffness * Math.max(radius - gap, 0);
+      const approach = vec3.dot(normal, wallMotion) - vec3.dot(normal, velocity);
+      // The dashpot never outweighs the spring: the force starts from zero and never pulls.
+      const push = spring + Math.min(Math.max(damping * approach, -spring), spring);
+      if (push > 0) this.apply(normal, push, normal, gap);
+      const holds = wall.boundary !== 'separate';
+      if (!holds) frictionLimit += wall.friction * push;
+      // One wall has the grip: the nearest that holds on, or else the one with the most friction.
+      const claim = holds ? (gap < holdRange ? 1e20 / gap : 0) : wall.friction * push;
+      if (claim <= strongest) continue;
+      strongest = claim;
+      gripper = wall;
+      gripGap = gap;
+      vec3.copy(gripNormal, normal);
+      vec3.copy(gripMotion, wallMotion);
+    }
+    if (gripper) {
+      this.hold(gripper, particle, step, travel, frictionLimit);
+      this.apply(pull, -1, gripNormal, gripGap);
+    } else vec3.zero(grip);
+  }
+
+  clear(): void {
+    if (!this.touching) return;
+    this.touching = false;
+    for (let i = 0; i < 3; i++) this.acceleration[i] = 0;
+    for (let i = 0; i < 9; i++) this.moment[i] = 0;
+  }
+
+  private apply(direction: Vec3, scale: number, normal: Vec3, gap: number): void {
+    this.touching = true;
+    for (let row = 0; row < 3; row++) {
+      this.acceleration[row] += scale * direction[row];
+      for (let column = 0; column < 3; column++)
+        this.moment[3 * column + row] -= scale * direction[row] * gap * normal[column];
+    }
+  }
+
+  /** A spring on the particle's slide along or away from the wall (Cundall and Strack 1979). */
+  private hold({ boundary }: Wall, { grip, velocity }: Particle, step: Vec3, travel: number, friction: number): void {
+    const { radius, stiffness, damping } = this.law;
+    const limit = boundary === 'separate' ? friction : stiffness * radius;
+    vec3.scaleAndAdd(grip, vec3.add(grip, grip, step), gripMotion, -travel);
+    keepHeld(grip, boundary, limit / stiffness);
+    vec3.scale(pull, vec3.subtract(pull, velocity, gripMotion), damping);
+    vec3.scaleAndAdd(pull, pull, grip, stiffness);
+    keepHeld(pull, boundary, limit);
+  }
+}
+
+/** Keeps the directions in which a boundary holds, up to a length. */
+function keepHeld(vector: Vec3, boundary: Wall['boundary'], limit: number): void {
+  const along = vec3.dot(vector, gripNormal);
+  if (boundary === 'separate') vec3.scaleAndAdd(vector, vector, gripNormal, -along);
+  if (boundary === 'slip') vec3.scale(vector, gripNormal, along);
+  const length = Math.sqrt(vec3.squaredLength(vector));
+  if (length > limit) vec3.scale(vector, vector, limit / length);
+}

@@ -1,0 +1,73 @@
+import type { Dim, Vec3 } from '../math/vectors.ts';
+import { BLOCK_NODES, blockSide } from '../scene/blocks.ts';
+import type { Tile } from './bin.ts';
+import { NODE_WORDS as NODE } from './stencil.ts';
+
+const BLOCK = NODE * BLOCK_NODES;
+
+/** The nodes of the touched blocks. */
+export class Grid {
+  /** Momentum and mass, as scattered. */
+  sums = new Float64Array(0);
+  /** Velocity, and in the last number the share of the node's space that particles fill. */
+  nodes = new Float64Array(0);
+  /** Numbers in a tile. */
+  readonly tileLength: number;
+  private length = 0;
+  /** Where each node of each corner's block lies in a tile. */
+  private readonly placeInTile: Uint16Array;
+
+  constructor(dim: Dim) {
+    const side = blockSide(dim);
+    this.tileLength = BLOCK * 2 ** dim;
+    this.placeInTile = Uint16Array.from({ length: BLOCK_NODES * 2 ** dim }, (_, index) => {
+      const corner = Math.floor(index / BLOCK_NODES);
+      let place = 0;
+      for (let axis = 0; axis < dim; axis++) {
+        const within = Math.floor((index % BLOCK_NODES) / side ** axis) % side;
+        place += (((corner >> axis) & 1) * side + within) * (2 * side) ** axis;
+      }
+      return NODE * place;
+    });
+  }
+
+  resize(blocks: number): void {
+    this.length = BLOCK * blocks;
+    if (this.length <= this.sums.length) return;
+    this.sums = new Float64Array(2 * this.length);
+    this.nodes = new Float64Array(2 * this.length);
+  }
+
+  loadTile({ blocks }: Tile, tile: Float64Array): void {
+    const { nodes, placeInTile } = this;
+    for (let corner = 0, index = 0; corner < blocks.length; corner++) {
+      for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
+        const place = placeInTile[index++];
+        for (let c = 0; c < NODE; c++) tile[place + c] = nodes[at + c];
+      }
+    }
+  }
+
+  /** Adds a tile to blocks of `target`, and clears it. */
+  flushTile({ blocks }: Tile, tile: Float64Array, target: Float64Array): void {
+    const { placeInTile } = this;
+    for (let corner = 0, index = 0; corner < blocks.length; corner++) {
+      for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
+        const place = placeInTile[index++];
+        if (tile[place + 3] > 0) for (let c = 0; c < NODE; c++) target[at + c] += tile[place + c];
+      }
+    }
+    tile.fill(0);
+  }
+
+  /** Turns the sums into velocities a substep later, and clears them. */
+  update(gravity: Vec3, dt: number): void {
+    const { sums, nodes } = this;
+    for (let at = 0; at < this.length; at += NODE) {
+      const mass = sums[at + 3];
+      for (let c = 0; c < 3; c++) nodes[at + c] = mass > 0 ? sums[at + c] / mass + dt * gravity[c] : 0;
+      nodes[at + 3] = 0;
+    }
+    sums.fill(0, 0, this.length);
+  }
+}

@@ -1,0 +1,165 @@
+import { vec3 } from 'gl-matrix';
+import { createMat3, mapAxes, type Vec3 } from '../math/vectors.ts';
+import { blockSide, keyAxis } from '../scene/blocks.ts';
+import { contactLaw, relaxationRate } from '../scene/contact.ts';
+import { GRID_CELLS, inReach } from '../scene/lattice.ts';
+import type { FramePlan } from '../scene/plan.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
+import type { Wall } from '../scene/walls.ts';
+import type { Tile } from './bin.ts';
+import { Contact } from './contact.ts';
+import type { Grid } from './grid.ts';
+import { MATERIAL, Particle, ROW, type ParticleStore } from './particles.ts';
+import { Stencil } from './stencil.ts';
+import { relaxVolume, wallShare } from './volume.ts';
+import { nearParts, type WallPart } from './walls.ts';
+
+const NO_STATE = { history: 0, deforms: false };
+
+export interface Tally {
+  escaped: number;
+  nonFinite: number;
+  clampedSpeeds: number;
+  topSpeed: number;
+}
+
+/** A tile with what its particles need to know for one run of substeps. */
+export interface PlacedTile extends Tile {
+  origin: Vec3;
+  near: WallPart[];
+}
+
+export function placeTile(tile: Tile, { dim }: ResolvedScene, walls: readonly Wall[], travel: number): PlacedTile {
+  const side = blockSide(dim);
+  const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(tile.key, axis) : GRID_CELLS / 2));
+  const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
+  return { ...tile, origin, near: nearParts(walls, center, side * Math.sqrt(dim), travel) };
+}
+
+/** Moves particles' momentum to and from the grid: `scatter`, the fused step, and `gather`. */
+export class Transfer {
+  private readonly particle = new Particle();
+  private readonly stencil: Stencil;
+  private readonly contact: Contact;
+  private readonly tileNodes: Float64Array;
+  private readonly tileSums: Float64Array;
+  private readonly step: Vec3 = [0.5, 0.5, 0.5];
+  private readonly momentum: Vec3 = [0.5, 0.5, 0.5];
+  private readonly stress = createMat3();
+  private readonly affine = createMat3();
+
+  constructor(
+    private readonly scene: ResolvedScene,
+    private readonly plan: FramePlan,
+    private readonly particles: ParticleStore,
+    private readonly grid: Grid,
+    private readonly tally: Tally,
+  ) {
+    this.stencil = new Stencil(scene.dim);
+    this.contact = new Contact(contactLaw(scene, plan), scene.cellSize);
+    this.tileNodes = new Float64Array(grid.tileLength);
+    this.tileSums = new Float64Array(grid.tileLength);
+  }
+
+  scatter(tile: PlacedTile): void {
+    for (const index of tile.particles) {
+      this.particles.loadMotion(index, this.particle);
+      if (this.advance(tile, index, 0)) this.deposit(tile, index);
+    }
+    this.grid.flushTile(tile, this.tileSums, this.grid.sums);
+  }
+
+  fused(tile: PlacedTile): void {
+    this.grid.loadTile(tile, this.tileNodes);
+    for (const index of tile.particles) {
+      if (this.advance(tile, index, this.plan.dt)) this.deposit(tile, index);
+    }
+    this.grid.flushTile(tile, this.tileSums, this.grid.sums);
+  }
+
+  /** Adds up how much of each node's space the particles fill, which only `gather` needs. */
+  measureFill(tile: PlacedTile): void {
+    for (const index of tile.particles) {
+      if (this.particles.isRetired(index)) continue;
+      this.particles.load(index, this.particle, NO_STATE);
+      this.stencil.place(this.particle.position, tile.origin);
+      this.stencil.scatterFill(this.tileSums, 1 / this.scene.particlesPerCell);
+    }
+    this.grid.flushTile(tile, this.tileSums, this.grid.nodes);
+  }
+
+  /** Ends a run of substeps that took `duration`. */
+  gather(tile: PlacedTile, duration: number): void {
+    const { particle, particles, scene } = this;
+    this.grid.loadTile(tile, this.tileNodes);
+    for (const index of tile.particles) {
+      if (!this.advance(tile, index, this.plan.dt)) continue;
+      const material = scene.materials[particles.rows[ROW * index + MATERIAL]];
+      if (!material.deforms) {
+        const fill = this.stencil.gatherFill(this.tileNodes);
+        const share = relaxationRate(material.waveSpeed, scene.cellSize) * duration;
+        particle.history[0] = relaxVolume(particle.history[0], fill, wallShare(tile.near, particle.position), share);
+        particles.save(index, particle, material);
+      }
+      particles.saveMotion(index, particle);
+      if (particle.position.every(inReach)) continue;
+      particles.retire(index);
+      this.tally.escaped++;
+    }
+  }
+
+  /** Gathers, moves and strains a particle by `dt`; with none, only finds its stress. False if it is retired. */
+  private advance(tile: PlacedTile, index: number, dt: number): boolean {
+    const { particle, particles, step, stress } = this;
+    const { position, velocity, gradient } = particle;
+    if (particles.isRetired(index)) return false;
+    const material = this.scene.materials[particles.rows[ROW * index + MATERIAL]];
+    const travel = dt / this.scene.cellSize;
+    particles.load(index, particle, material);
+    if (dt > 0) {
+      this.stencil.place(position, tile.origin);
+      this.stencil.gather(this.tileNodes, this.scene.cellSize, velocity, gradient);
+      this.limitSpeed(velocity);
+    }
+    vec3.scale(step, velocity, travel);
+    this.contact.resolve(tile.near, particle, step, dt);
+    const farthest = this.plan.speedLimit * travel;
+    for (let axis = 0; axis < 3; axis++) position[axis] += Math.min(Math.max(step[axis], -farthest), farthest);
+    material.update(material.parameters, particle, gradient, dt, stress);
+
+    let sum = velocity[0] + velocity[1] + velocity[2];
+    for (let i = 0; i < 9; i++) sum += stress[i];
+    if (Number.isFinite(sum)) {
+      if (dt > 0) particles.save(index, particle, material);
+      return true;
+    }
+    particles.retire(index);
+    this.tally.nonFinite++;
+    return false;
+  }
+
+  private limitSpeed(velocity: Vec3): void {
+    const { tally, plan } = this;
+    const speed = Math.sqrt(vec3.squaredLength(velocity));
+    if (speed > tally.topSpeed) tally.topSpeed = speed;
+    if (!(speed > plan.speedLimit)) return;
+    vec3.scale(velocity, velocity, plan.speedLimit / speed);
+    tally.clampedSpeeds++;
+  }
+
+  /** Scatters the particle's momentum with the impulses of its stress and of the walls over the next substep. */
+  private deposit(tile: PlacedTile, index: number): void {
+    const { particle, affine, stress, momentum } = this;
+    const { cellSize, materials } = this.scene;
+    const { density } = materials[this.particles.rows[ROW * index + MATERIAL]];
+    const stressScale = (4 * this.plan.dt) / (density * cellSize);
+    const { gradient } = particle;
+    const { moment } = this.contact;
+    const momentScale = 4 * this.plan.dt;
+    for (let i = 0; i < 9; i++) affine[i] = cellSize * gradient[i] - stressScale * stress[i] + momentScale * moment[i];
+    affine[8] *= this.scene.dim - 2;
+    vec3.scaleAndAdd(momentum, particle.velocity, this.contact.acceleration, this.plan.dt);
+    this.stencil.place(particle.position, tile.origin);
+    this.stencil.scatter(this.tileSums, density, momentum, affine);
+  }
+}

@@ -1,0 +1,52 @@
+import { quat, vec3 } from 'gl-matrix';
+import type { Quat, Vec3 } from '../math/vectors.ts';
+import { isMoving, type Wall } from '../scene/walls.ts';
+import { createSurface, partSurface, type Part, type Surface } from '../shapes/primitives.ts';
+import { toLocal } from '../shapes/shape.ts';
+
+/** Cells from a wall within which a particle's neighbourhood holds a share of it. */
+export const WALL_RANGE = 2;
+
+export interface WallPart {
+  wall: Wall;
+  part: Part;
+}
+
+const local: Vec3 = [0.5, 0.5, 0.5];
+const surface = createSurface();
+
+export function wallSurface({ wall, part }: WallPart, point: Vec3, out: Surface): void {
+  if (wall.rotation[3] === 1) {
+    for (let axis = 0; axis < 3; axis++) local[axis] = point[axis] - wall.position[axis];
+    partSurface(part, local, out);
+    return;
+  }
+  partSurface(part, toLocal(local, wall, point), out);
+  vec3.transformQuat(out.normal, out.normal, wall.rotation);
+}
+
+export function wallVelocity(out: Vec3, wall: Wall, point: Vec3, cellSize: number): void {
+  vec3.cross(out, wall.spin, vec3.subtract(out, point, wall.position));
+  vec3.scaleAndAdd(out, wall.velocity, out, cellSize);
+}
+
+/** The parts that may come near a ball, if no wall moves further than `travel`. */
+export function nearParts(walls: readonly Wall[], center: Vec3, radius: number, travel: number): WallPart[] {
+  return walls.flatMap((wall) =>
+    wall.parts
+      .map((part) => ({ wall, part }))
+      .filter((near) => {
+        wallSurface(near, center, surface);
+        return surface.distance < radius + WALL_RANGE + (isMoving(wall) ? travel : 0);
+      }),
+  );
+}
+
+export function moveWall(wall: Wall, dt: number, cellSize: number): void {
+  vec3.scaleAndAdd(wall.position, wall.position, wall.velocity, dt / cellSize);
+  const rate = vec3.length(wall.spin);
+  if (rate === 0) return;
+  const turn: Quat = [0, 0, 0, 1];
+  quat.setAxisAngle(turn, vec3.normalize(local, wall.spin), rate * dt);
+  quat.normalize(wall.rotation, quat.multiply(turn, turn, wall.rotation));
+}

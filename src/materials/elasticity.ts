@@ -1,0 +1,32 @@
+import { mat3 } from 'gl-matrix';
+import * as z from 'zod/mini';
+import { createMat3, positive, type Mat3 } from '../math/vectors.ts';
+
+export interface ElasticityInput {
+  /** Pa. */
+  youngModulus?: number;
+  poissonRatio?: number;
+}
+
+export type Lame = { mu: number; lambda: number };
+
+export const elasticityFields = {
+  youngModulus: z.optional(positive),
+  poissonRatio: z.optional(z.number().check(z.gte(0), z.lt(0.5))),
+};
+
+export function lame(youngModulus: number, poissonRatio: number): Lame {
+  const mu = youngModulus / (2 * (1 + poissonRatio));
+  return { mu, lambda: (2 * mu * poissonRatio) / (1 - 2 * poissonRatio) };
+}
+
+export function pressureWaveSpeed({ mu, lambda }: Lame, density: number): number {
+  return Math.sqrt((lambda + 2 * mu) / density);
+}
+
+const change = createMat3();
+
+/** F += dt ∇v F. */
+export function deform(deformation: Mat3, gradient: Mat3, dt: number): void {
+  mat3.multiplyScalarAndAdd(deformation, deformation, mat3.multiply(change, gradient, deformation), dt);
+}

@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
+import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+
+export interface FluidInput extends CommonMaterialInput {
+  type: 'fluid';
+  /** Pa·s. */
+  viscosity?: number;
+  /** Pa. By default, what keeps the scene's fluid within about 1% of its volume. */
+  bulkModulus?: number;
+}
+
+type Parameters = { bulkModulus: number; viscosity: number; bulkViscosity: number };
+
+const COMPRESSION = 0.01;
+const WEIGHTLESS_SOUND_SPEED = 5;
+/** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
+const SOUND_DAMPING = 0.1;
+
+function update(parameters: Parameters, { history }: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+  const divergence = gradient[0] + gradient[4] + gradient[8];
+  history[0] += dt * divergence;
+  const elastic = parameters.bulkModulus * history[0];
+  // Never above zero: a fluid under tension would clump.
+  const squeeze = Math.min(0, elastic + parameters.bulkViscosity * divergence);
+  const { viscosity } = parameters;
+  const diagonal = squeeze - (2 / 3) * viscosity * divergence;
+  for (let axis = 0; axis < 9; axis += 4) stress[axis] = diagonal + 2 * viscosity * gradient[axis];
+  stress[1] = stress[3] = viscosity * (gradient[1] + gradient[3]);
+  stress[2] = stress[6] = viscosity * (gradient[2] + gradient[6]);
+  stress[5] = stress[7] = viscosity * (gradient[5] + gradient[7]);
+}
+
+export const fluid: MaterialModel<FluidInput, Parameters> = {
+  type: 'fluid',
+  fields: { viscosity: z.optional(nonNegative), bulkModulus: z.optional(positive) },
+  stiffnessField: 'bulkModulus',
+  resolve({ density = 1000, viscosity = 0.001, bulkModulus }, { cellSize, head, hasGravity }) {
+    bulkModulus ??= density * Math.max(head / COMPRESSION, hasGravity ? 0 : WEIGHTLESS_SOUND_SPEED ** 2);
+    const waveSpeed = Math.sqrt(bulkModulus / density);
+    const bulkViscosity = SOUND_DAMPING * density * waveSpeed * cellSize;
+    return {
+      density,
+      shader: 'fluid',
+      parameters: { bulkModulus, viscosity, bulkViscosity },
+      update,
+      waveSpeed,
+      diffusivity: viscosity / density,
+      history: 1,
+      deforms: false,
+      loose: true,
+    };
+  },
+};

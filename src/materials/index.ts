@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import { positive } from '../math/vectors.ts';
+import { elastic, type ElasticInput } from './elastic.ts';
+import { fluid, type FluidInput } from './fluid.ts';
+import type { Behaviour, MaterialContext, MaterialModel } from './model.ts';
+
+export type MaterialInput = FluidInput | ElasticInput;
+
+const MODELS = [fluid, elastic] as unknown as MaterialModel<MaterialInput>[];
+
+export interface Material extends Behaviour {
+  name: string;
+  type: MaterialInput['type'];
+  color?: string;
+  stiffnessField: string;
+}
+
+const common = {
+  density: z.optional(positive),
+  color: z.optional(z.string().check(z.regex(/^#[0-9a-fA-F]{6}$/, 'must be a colour such as "#2a7fff"'))),
+};
+
+const [first, ...others] = MODELS.map(({ type, fields }) =>
+  z.strictObject({ type: z.literal(type), ...common, ...fields }),
+);
+
+export const materialSchema = z.discriminatedUnion('type', [first, ...others]) as z.ZodMiniType<MaterialInput>;
+
+export function resolveMaterial(name: string, input: MaterialInput, context: MaterialContext): Material {
+  const model = MODELS.find(({ type }) => type === input.type)!;
+  const { type, color } = input;
+  return { name, type, color, stiffnessField: model.stiffnessField, ...model.resolve(input, context) };
+}

@@ -1,0 +1,67 @@
+import type * as z from 'zod/mini';
+import type { Mat3 } from '../math/vectors.ts';
+
+export const MAX_HISTORY = 4;
+export const MAX_PARAMETERS = 16;
+
+/** What a particle remembers. It starts as the identity and zeros. */
+export interface MaterialState {
+  /** The elastic deformation gradient. 2D is plane strain. */
+  deformation: Mat3;
+  history: Float64Array;
+}
+
+/**
+ * Advances `state` by `dt` under a velocity gradient and writes the Kirchhoff stress.
+ * With a `dt` of 0 it gives the stress of the state as it is.
+ */
+export type MaterialUpdate<Parameters> = (
+  parameters: Parameters,
+  state: MaterialState,
+  gradient: Mat3,
+  dt: number,
+  stress: Mat3,
+) => void;
+
+export interface CommonMaterialInput {
+  /** kg/m³. */
+  density?: number;
+  /** `#rrggbb`, for pictures. */
+  color?: string;
+}
+
+/** What the defaults of a material may depend on. */
+export interface MaterialContext {
+  cellSize: number;
+  /** The greatest pressure over density that the scene can build up, g H + v² / 2. */
+  head: number;
+  hasGravity: boolean;
+}
+
+/** A material's behaviour, with every default filled in. */
+export interface Behaviour<Parameters = Record<string, number>> {
+  density: number;
+  /** The module under `shaders/materials/` whose `update` is the twin of this one. */
+  shader: string;
+  /** In the order of that module's `Parameters` struct. */
+  parameters: Parameters;
+  update: MaterialUpdate<Parameters>;
+  /** The fastest wave, in m/s. */
+  waveSpeed: number;
+  /** How fast momentum diffuses, in m²/s. */
+  diffusivity: number;
+  /** Words of history that it keeps. A material that keeps no deformation has its log volume ratio in the first. */
+  history: number;
+  deforms: boolean;
+  /** Poured rather than made: sampled with jitter, and only into room that nothing else fills. */
+  loose: boolean;
+}
+
+export interface MaterialModel<Input extends { type: string }, Parameters = Record<string, number>> {
+  type: Input['type'];
+  /** The schema of its fields, less `type` and the common ones. */
+  fields: z.core.$ZodShape;
+  /** The field to lower when its waves are too fast. */
+  stiffnessField: string;
+  resolve(input: Input, context: MaterialContext): Behaviour<Parameters>;
+}

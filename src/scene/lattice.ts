@@ -1,0 +1,25 @@
+import { mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
+
+/** Cells along each axis of the space that grid coordinates can address. The scene's origin is in the middle. */
+export const GRID_CELLS = 4096;
+/** Cells each way from the origin. The margin holds the tiles and the last moves of particles on their way out. */
+export const REACH = GRID_CELLS / 2 - 16;
+
+export interface Lattice {
+  dim: Dim;
+  cellSize: number;
+  origin: Vec3;
+}
+
+/** Grid coordinates count cells, and nodes lie on whole numbers. */
+export function toGrid({ origin, cellSize }: Lattice, point: Vec3): Vec3 {
+  return mapAxes((axis) => (point[axis] - origin[axis]) / cellSize + GRID_CELLS / 2);
+}
+
+export function fromGrid({ origin, cellSize }: Lattice, coordinate: number, axis: number): number {
+  return origin[axis] + (coordinate - GRID_CELLS / 2) * cellSize;
+}
+
+export function inReach(coordinate: number): boolean {
+  return Math.abs(coordinate - GRID_CELLS / 2) <= REACH;
+}

@@ -1,0 +1,99 @@
+import { vec3 } from 'gl-matrix';
+import type { Material } from '../materials/index.ts';
+import { tileSlack } from './blocks.ts';
+import { GRID_CELLS } from './lattice.ts';
+import type { ResolvedScene } from './resolve.ts';
+import { usedMaterials } from './used.ts';
+import { sceneError } from './validate.ts';
+
+export const MAX_SUBSTEPS_PER_FRAME = 100_000;
+
+/** Cells that a wave may cross in a substep. A lone particle is stable up to 1/√3 (Sun et al. 2020). */
+const WAVE_COURANT = 0.45;
+/** Cells that a particle may cross in a substep. */
+const FLOW_COURANT = 0.5;
+/** Of Δx² / ν. A lone particle is stable up to 1/4. */
+const VISCOUS_STEP = 0.15;
+/** Jets in a splash outrun the fall that feeds them. */
+const SPLASH_FACTOR = 2.5;
+/** A bound this far under the wave speed costs next to nothing, and covers what stored elastic energy can do. */
+const MIN_MACH = 0.05;
+const MAX_SUBSTEPS_PER_BINNING = 64;
+/** Keeps rounding from using up the last of a tile's slack. */
+const SLACK_USED = 0.98;
+
+/** How one frame is stepped. */
+export interface FramePlan {
+  substeps: number;
+  dt: number;
+  /** The longest run of substeps that one binning serves. */
+  binEvery: number;
+  speedLimit: number;
+  /** The longest stable substep. Contact stiffness follows it, so that a short frame does not stiffen the walls. */
+  stableStep: number;
+}
+
+function stepRate({ waveSpeed, diffusivity }: Material, cellSize: number): number {
+  return waveSpeed / (WAVE_COURANT * cellSize) + diffusivity / (VISCOUS_STEP * cellSize ** 2);
+}
+
+/** Up to a quarter of an octave, so that a bound changes rarely, and alike on both backends. */
+export function roundBoundUp(speed: number, unit: number): number {
+  return unit * 2 ** (Math.ceil(4 * Math.log2(speed / unit) - 1e-9) / 4);
+}
+
+/** A speed that nothing in the scene should reach by `time`. */
+export function speedBound(scene: ResolvedScene, time: number): number {
+  if (scene.maxSpeed !== undefined) return scene.maxSpeed;
+  const { speed, drop, floored } = scene.energy;
+  const g = vec3.length(scene.gravity);
+  const waves = usedMaterials(scene).map(({ waveSpeed }) => MIN_MACH * waveSpeed);
+  const splash = Math.max(SPLASH_FACTOR * Math.sqrt(speed ** 2 + 2 * g * drop), ...waves) || scene.cellSize;
+  const fall = floored ? 0 : Math.min(g * time, Math.sqrt(2 * g * GRID_CELLS * scene.cellSize));
+  return roundBoundUp(Math.max(splash, splash / 2 + fall), splash);
+}
+
+export function planFrame(scene: ResolvedScene, frameTime: number, speedLimit: number): FramePlan {
+  const { cellSize } = scene;
+  const materialRate = Math.max(0, ...usedMaterials(scene).map((material) => stepRate(material, cellSize)));
+  const stableStep = 1 / (materialRate + speedLimit / (FLOW_COURANT * cellSize));
+  const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
+  const dt = frameTime / Math.max(substeps, 1);
+  // The last move before a binning needs no slack: nothing is scattered from where it ends.
+  const moves = Math.floor((SLACK_USED * tileSlack(scene.dim) * cellSize) / (speedLimit * dt));
+  return { substeps, dt, binEvery: Math.min(moves + 1, MAX_SUBSTEPS_PER_BINNING), speedLimit, stableStep };
+}
+
+/** The substeps of a frame, in runs of nearly equal length that each begin with a binning. */
+export function binningRuns({ substeps, binEvery }: FramePlan): number[] {
+  const runs = Math.ceil(substeps / binEvery);
+  return Array.from({ length: runs }, (_, run) => Math.floor((substeps + run) / runs));
+}
+
+/** Names whatever asks for the most substeps, if a frame would need more than anyone would wait for. */
+export function refuseEndlessFrames(scene: ResolvedScene): void {
+  const { cellSize, fps } = scene;
+  const limit = speedBound(scene, 1 / fps);
+  const { substeps } = planFrame(scene, 1 / fps, limit);
+  if (substeps <= MAX_SUBSTEPS_PER_FRAME) return;
+  const causes = usedMaterials(scene).map((material) => {
+    const rate = stepRate(material, cellSize);
+    const viscous = stepRate({ ...material, diffusivity: 0 }, cellSize) < rate / 2;
+    const mend = `lower its ${viscous ? 'viscosity' : material.stiffnessField}, raise its density`;
+    return { rate, path: `materials.${material.name}`, mend };
+  });
+  causes.push(
+    { rate: 1 / scene.maxTimeStep, path: 'maxTimeStep', mend: 'raise it' },
+    {
+      rate: limit / (FLOW_COURANT * cellSize),
+      path: 'maxSpeed',
+      mend: "lower it or the scene's velocities and gravity",
+    },
+  );
+  const { path, mend } = causes.reduce((worst, cause) => (cause.rate > worst.rate ? cause : worst));
+  throw sceneError(
+    path,
+    `needs ${substeps.toLocaleString('en')} substeps a frame, over the limit of ` +
+      `${MAX_SUBSTEPS_PER_FRAME.toLocaleString('en')}; ${mend}, or raise cellSize or fps`,
+  );
+}

@@ -1,0 +1,35 @@
+import { planFrame, speedBound } from './plan.ts';
+import type { ResolvedScene } from './resolve.ts';
+import { countParticles, sampleScene } from './sample.ts';
+
+export interface SceneSummary {
+  particles: number;
+  /** In the order of the scene's bodies. */
+  particlesByBody: number[];
+  /** In the first frame. */
+  substepsPerFrame: number;
+  timeStep: number;
+  substepsPerBinning: number;
+  /** The values that Silt works out where the scene is silent, by the path that would pin them. */
+  derived: Record<string, number | number[]>;
+}
+
+export function summarizeScene(scene: ResolvedScene): SceneSummary {
+  const batches = sampleScene(scene);
+  const plan = planFrame(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
+  const moduli = scene.materials
+    .filter(({ type }) => type === 'fluid')
+    .map(({ name, parameters }) => [`materials.${name}.bulkModulus`, parameters.bulkModulus]);
+  return {
+    particles: countParticles(batches),
+    particlesByBody: batches.map(({ count }) => count),
+    substepsPerFrame: plan.substeps,
+    timeStep: plan.dt,
+    substepsPerBinning: Math.min(plan.binEvery, plan.substeps),
+    derived: {
+      origin: scene.origin.slice(0, scene.dim),
+      maxSpeed: speedBound(scene, scene.duration),
+      ...Object.fromEntries(moduli),
+    },
+  };
+}

@@ -1,0 +1,83 @@
+import { closest, distance } from 'fastest-levenshtein';
+import * as z from 'zod/mini';
+import { SiltError } from '../errors.ts';
+
+type Issue = z.core.$ZodRawIssue;
+
+const MOST_FAULTS_SHOWN = 8;
+const TYPE_NAMES: Record<string, string> = {
+  int: 'a whole number',
+  number: 'a finite number',
+  array: 'an array',
+  object: 'an object',
+  record: 'an object',
+  boolean: 'true or false',
+};
+
+export function sceneError(path: string, fault: string): SiltError {
+  return new SiltError('invalid-scene', `${path}: ${fault}`);
+}
+
+function show(value: unknown): string {
+  if (Array.isArray(value)) return `an array of ${value.length}`;
+  if (typeof value === 'object' && value !== null) return 'an object';
+  return typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value);
+}
+
+/** "Did you mean", where one choice is near what was typed; else all the choices. */
+export function suggest(typed: unknown, choices: readonly unknown[]): string {
+  if (choices.length === 0) return 'there are none yet';
+  if (typeof typed === 'string' && typed.length <= 60) {
+    const names = choices.map((choice) => String(choice).toLowerCase());
+    const nearest = closest(typed.toLowerCase(), names);
+    const near = distance(typed.toLowerCase(), nearest) <= Math.max(1, nearest.length / 3);
+    if (near) return `did you mean ${show(choices[names.indexOf(nearest)])}?`;
+  }
+  return `use ${choices.length > 1 ? 'one of ' : ''}${choices.map(show).join(', ')}`;
+}
+
+function describeChoice(value: unknown, choices: readonly unknown[]): string {
+  return `${value === undefined ? 'is missing' : `cannot be ${show(value)}`}; ${suggest(value, choices)}`;
+}
+
+function describe(issue: Issue): string | undefined {
+  switch (issue.code) {
+    case 'invalid_type': {
+      const expected = TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`;
+      return issue.input === undefined
+        ? `is missing; give ${expected}`
+        : `must be ${expected}, not ${show(issue.input)}`;
+    }
+    case 'too_small':
+    case 'too_big': {
+      const small = issue.code === 'too_small';
+      const limit = small ? issue.minimum : issue.maximum;
+      const relation = small ? (issue.inclusive ? 'at least' : 'above') : issue.inclusive ? 'at most' : 'below';
+      if (!Array.isArray(issue.input)) return `must be ${relation} ${limit}, not ${show(issue.input)}`;
+      return `must have ${issue.exact ? '' : `${relation} `}${limit} entries, not ${issue.input.length}`;
+    }
+    case 'invalid_value':
+      return describeChoice(issue.input, issue.values);
+    case 'invalid_union': {
+      if (!issue.discriminator) return `cannot be ${show(issue.input)}`;
+      const { propValues } = (issue.inst as z.core.$ZodDiscriminatedUnion)._zod;
+      const value = (issue.input as Record<string, unknown>)[issue.discriminator];
+      return describeChoice(value, [...propValues[issue.discriminator]]);
+    }
+    case 'unrecognized_keys': {
+      const known = Object.keys((issue.inst as z.ZodMiniObject).shape);
+      return `is not a known key; ${suggest(issue.keys[0], known)}`;
+    }
+  }
+}
+
+/** `input` if it fits the schema; else an error with the path and the mend of each fault. */
+export function validate<T>(schema: z.ZodMiniType<T>, input: unknown, root: PropertyKey[] = []): T {
+  const result = z.safeParse(schema, input, { error: describe });
+  if (result.success) return result.data;
+  const faults = result.error.issues.slice(0, MOST_FAULTS_SHOWN).map((issue) => {
+    const key = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
+    return `${z.core.toDotPath([...root, ...issue.path, ...key]) || 'scene'}: ${issue.message}`;
+  });
+  throw new SiltError('invalid-scene', faults.join('\n'));
+}

@@ -1,0 +1,95 @@
+import type { Vec3 } from '../math/vectors.ts';
+
+/** In the order of the constants in `shaders/shapes/primitives.wgsl`. */
+export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone'] as const;
+
+/**
+ * One piece of a solid, in its shape's frame. A container or a cup is several, so that a particle in a corner feels
+ * every wall, and a block tests only the walls near it.
+ */
+export interface Part {
+  primitive: (typeof PRIMITIVES)[number];
+  /**
+   * plane: its normal. box: half extents. capsule (a sphere if it has no length) and cone: radius, half height.
+   * ring (a rectangle swept around y; a cylinder if it reaches the axis): half width, half height, middle radius.
+   */
+  size: Vec3;
+  offset: Vec3;
+  /** The solid is everything outside the primitive. */
+  inverted: boolean;
+}
+
+/** A signed distance, and the unit normal that points out of the solid. */
+export interface Surface {
+  distance: number;
+  normal: Vec3;
+}
+
+export function createSurface(): Surface {
+  return { distance: 0, normal: [0, 1, 0] };
+}
+
+export function part(primitive: Part['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Part {
+  return { primitive, size, offset, inverted };
+}
+
+function set(out: Surface, distance: number, x: number, y: number, z: number): void {
+  out.distance = distance;
+  out.normal[0] = x;
+  out.normal[1] = y;
+  out.normal[2] = z;
+}
+
+function awayFromOrigin(out: Surface, x: number, y: number, z: number): void {
+  const length = Math.sqrt(x * x + y * y + z * z);
+  if (length > 0) set(out, length, x / length, y / length, z / length);
+  else set(out, 0, 0, 1, 0);
+}
+
+function side(value: number): number {
+  return value < 0 ? -1 : 1;
+}
+
+function box(out: Surface, x: number, y: number, z: number, halfX: number, halfY: number, halfZ: number): void {
+  const [dx, dy, dz] = [Math.abs(x) - halfX, Math.abs(y) - halfY, Math.abs(z) - halfZ];
+  if (dx > 0 || dy > 0 || dz > 0) {
+    awayFromOrigin(out, side(x) * Math.max(dx, 0), side(y) * Math.max(dy, 0), side(z) * Math.max(dz, 0));
+  } else if (dx >= dy && dx >= dz) set(out, dx, side(x), 0, 0);
+  else if (dy >= dz) set(out, dy, 0, side(y), 0);
+  else set(out, dz, 0, 0, side(z));
+}
+
+/** The half-profile of a cone whose apex is up, with `x` as the distance from its axis. */
+function coneProfile(out: Surface, x: number, y: number, radius: number, halfHeight: number): void {
+  const slant = Math.sqrt(radius * radius + 4 * halfHeight * halfHeight);
+  const [nx, ny] = [(2 * halfHeight) / slant, radius / slant];
+  const fromSide = x * nx + (y - halfHeight) * ny;
+  const fromBase = -halfHeight - y;
+  const alongSide = x * ny - (y - halfHeight) * nx;
+  if (alongSide < 0 && y > halfHeight) awayFromOrigin(out, x, y - halfHeight, 0);
+  else if (alongSide > slant && x > radius) awayFromOrigin(out, x - radius, y + halfHeight, 0);
+  else if (fromSide > fromBase) set(out, fromSide, nx, ny, 0);
+  else set(out, fromBase, 0, -1, 0);
+}
+
+/** The surface of a part nearest to a point, both in the shape's frame. */
+export function partSurface({ primitive, size, offset, inverted }: Part, point: Vec3, out: Surface): void {
+  const x = point[0] - offset[0];
+  const y = point[1] - offset[1];
+  const z = point[2] - offset[2];
+  if (primitive === 'plane') {
+    set(out, x * size[0] + y * size[1] + z * size[2], size[0], size[1], size[2]);
+  } else if (primitive === 'box') {
+    box(out, x, y, z, size[0], size[1], size[2]);
+  } else if (primitive === 'capsule') {
+    awayFromOrigin(out, x, y - Math.min(Math.max(y, -size[1]), size[1]), z);
+    out.distance -= size[0];
+  } else {
+    const radial = Math.sqrt(x * x + z * z);
+    if (primitive === 'ring') box(out, radial - size[2], y, 0, size[0], size[1], Infinity);
+    else coneProfile(out, radial, y, size[0], size[1]);
+    const [outward, up] = out.normal;
+    if (radial > 0) set(out, out.distance, (outward * x) / radial, up, (outward * z) / radial);
+  }
+  if (inverted) set(out, -out.distance, -out.normal[0], -out.normal[1], -out.normal[2]);
+}

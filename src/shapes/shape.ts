@@ -1,0 +1,73 @@
+import { quat, vec3 } from 'gl-matrix';
+import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
+import { createSurface, partSurface, type Part } from './primitives.ts';
+
+/** Stands in for infinity in a length, in metres: far past any reach, and finite on the GPU. */
+export const ENDLESS = 1e9;
+
+export interface Pose {
+  position: Vec3;
+  rotation: Quat;
+}
+
+/** What a kind of shape makes of its parameters. Everything but `center` is in the shape's own frame. */
+export interface Geometry {
+  center: Vec3;
+  /** Half the size of the box that holds it; z is 0 in 2D. */
+  halfExtents: Vec3;
+  /** The shape as a solid. */
+  parts: Part[];
+  /** Everything outside the shape as a solid, where that is more than each part turned inside out. */
+  containerParts?: Part[];
+}
+
+const local: Vec3 = [0, 0, 0];
+const inverse: Quat = [0, 0, 0, 1];
+const scratch = createSurface();
+
+export function toLocal(out: Vec3, { position, rotation }: Pose, point: Vec3): Vec3 {
+  vec3.transformQuat(out, vec3.subtract(out, point, position), quat.conjugate(inverse, rotation));
+  return out;
+}
+
+export function toWorld(out: Vec3, { position, rotation }: Pose, point: Vec3): Vec3 {
+  vec3.add(out, vec3.transformQuat(out, point, rotation), position);
+  return out;
+}
+
+/** A geometry placed in the world, in metres. */
+export class Shape {
+  readonly bounds: Bounds;
+
+  constructor(
+    readonly type: string,
+    readonly geometry: Geometry,
+    /** Of the shape's centre. */
+    readonly pose: Pose,
+  ) {
+    const corners = Array.from({ length: 8 }, (_, corner) => {
+      const point = mapAxes((axis) => ((corner >> axis) & 1 ? 1 : -1) * geometry.halfExtents[axis]);
+      return { min: toWorld(point, pose, point), max: point };
+    });
+    this.bounds = unionOf(corners);
+  }
+
+  /** Signed: negative inside. */
+  distance(x: number, y: number, z: number): number {
+    return this.localDistance(toLocal(local, this.pose, vec3.set(local, x, y, z) as Vec3));
+  }
+
+  localDistance(point: Vec3): number {
+    let nearest = Infinity;
+    for (const part of this.geometry.parts) {
+      partSurface(part, point, scratch);
+      nearest = Math.min(nearest, scratch.distance);
+    }
+    return nearest;
+  }
+
+  solidParts(container: boolean): Part[] {
+    const { parts, containerParts } = this.geometry;
+    return container ? (containerParts ?? parts.map((part) => ({ ...part, inverted: !part.inverted }))) : parts;
+  }
+}
