@@ -18,9 +18,7 @@ export interface DeviceOptions {
 // Node crashes if one of these is collected while a device lives.
 const instances = new Map<string, GPU>();
 
-export async function openAdapter({
-  adapter: name = process.env.SILT_ADAPTER ?? '',
-}: DeviceOptions = {}): Promise<GPUAdapter> {
+async function requestAdapter(name: string): Promise<GPUAdapter | null> {
   const { create, globals } = await import('webgpu').catch((cause: Error) => {
     throw new SiltError('no-adapter', `Dawn, which gives Node its WebGPU, did not load: ${cause.message}`, { cause });
   });
@@ -28,19 +26,35 @@ export async function openAdapter({
   if (!instances.has(name)) {
     instances.set(name, create(['disable-dawn-features=timestamp_quantization', ...(name ? [`adapter=${name}`] : [])]));
   }
-  let adapter: GPUAdapter | null;
-  try {
-    adapter = await instances.get(name)!.requestAdapter({ powerPreference: 'high-performance' });
-  } catch (cause) {
-    // Dawn throws when no adapter has the name, and lists the ones that it has.
-    const known = (cause as Error).message.replace('no suitable backends found\n', '');
-    throw new SiltError('invalid-argument', `No adapter has "${name}" in its name. ${known}`, { cause });
-  }
+  return instances.get(name)!.requestAdapter({ powerPreference: 'high-performance' });
+}
+
+/** Dawn lists its adapters only in the error for a name that matches none. */
+function namesIn(error: Error): string[] {
+  return Array.from(error.message.matchAll(/name: '(.*)'/g), ([, name]) => name);
+}
+
+export function adapterNames(): Promise<string[]> {
+  return requestAdapter('(none)').then(() => [], namesIn);
+}
+
+export async function openAdapter({
+  adapter: name = process.env.SILT_ADAPTER ?? '',
+}: DeviceOptions = {}): Promise<GPUAdapter> {
+  const adapter = await requestAdapter(name).catch((cause: Error) => {
+    const known = namesIn(cause).map((other) => `"${other}"`);
+    if (known.length === 0) throw cause;
+    throw new SiltError('invalid-argument', `No adapter has "${name}" in its name. There is ${known.join(', ')}.`, {
+      cause,
+    });
+  });
   if (!adapter) throw new SiltError('no-adapter', HOW_TO_GET_AN_ADAPTER);
   return adapter;
 }
 
-export function requestBestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+/** A device with the adapter's best limits, and with subgroups and timestamps where it has them. */
+export async function openDevice(options?: DeviceOptions): Promise<GPUDevice> {
+  const adapter = await openAdapter(options);
   const requiredLimits: Record<string, number> = {};
   for (const name in adapter.limits) {
     const value = adapter.limits[name as keyof GPUSupportedLimits];
@@ -48,9 +62,4 @@ export function requestBestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   }
   const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
   return adapter.requestDevice({ requiredFeatures, requiredLimits });
-}
-
-/** A device with the adapter's best limits, and with subgroups and timestamps where it has them. */
-export async function openDevice(options?: DeviceOptions): Promise<GPUDevice> {
-  return requestBestDevice(await openAdapter(options));
 }

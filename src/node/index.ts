@@ -1,1 +1,2 @@
 export { openDevice } from './device.ts';
+export { loadScene } from './load-scene.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openAdapter, openDevice } from '../../src/node/device.ts';
+import { adapterNames, openAdapter, openDevice } from '../../src/node/device.ts';
 
 test("openDevice has the adapter's best limits and the features that Silt uses", async () => {
   const adapter = await openAdapter();
@@ -15,7 +15,8 @@ test("openDevice has the adapter's best limits and the features that Silt uses",
 test('an unknown adapter name is refused with the list of adapters, and a listed name is accepted', async () => {
   const error = await openDevice({ adapter: 'no such card' }).catch((error) => error);
   expect(error).toMatchObject({ code: 'invalid-argument', message: expect.stringContaining('"no such card"') });
-  const [, listed] = /name: '(.+)'/.exec(error.message)!;
+  const [listed] = await adapterNames();
+  expect(error.message).toContain(listed);
   const device = await openDevice({ adapter: listed });
   expect(device.limits.maxBindGroups).toBeGreaterThanOrEqual(4);
   device.destroy();

@@ -4,9 +4,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { probeAdapter } from '../../src/node/probe.ts';
 
-const root = fileURLToPath(new URL('../../', import.meta.url));
-const cache = join(root, 'node_modules/.cache/silt-drivers');
+const cache = fileURLToPath(new URL('../../node_modules/.cache/silt-drivers', import.meta.url));
 
 interface DriverSource {
   name: string;
@@ -59,15 +59,6 @@ const swiftshader: DriverSource = {
   },
 };
 
-/** Asked of a child process, because the Vulkan loader reads its environment only once. */
-function hasAdapter(env: NodeJS.ProcessEnv) {
-  const probe = `import { create } from 'webgpu';
-    const gpu = create([]);
-    process.exit((await gpu.requestAdapter()) ? 0 : 1);`;
-  const options = { cwd: root, env: { ...process.env, ...env }, stdio: 'ignore' } as const;
-  return spawnSync(process.execPath, ['--input-type=module', '--eval', probe], options).status === 0;
-}
-
 /** The variables that select a driver, which is fetched unless it is in the cache. */
 function install(source: DriverSource): Record<string, string> {
   const folder = join(cache, source.name);
@@ -94,7 +85,7 @@ function install(source: DriverSource): Record<string, string> {
 
 /** Changes `process.env` so that processes started from now on find a WebGPU adapter, or throws. */
 export function ensureAdapter() {
-  if (hasAdapter({})) return;
+  if (probeAdapter()) return;
   const failures: string[] = [];
   // Lavapipe first: it is several times faster.
   for (const source of process.platform === 'linux' ? [lavapipe, swiftshader] : []) {
@@ -104,7 +95,8 @@ export function ensureAdapter() {
     }
     try {
       const env = install(source);
-      if (!hasAdapter(env)) throw new Error(`Dawn refused it. Delete ${cache} to fetch it again.`);
+      if (!probeAdapter({ ...process.env, ...env }))
+        throw new Error(`Dawn refused it. Delete ${cache} to fetch it again.`);
       Object.assign(process.env, env);
       console.log(`Running the shaders on a software driver: ${source.description}.`);
       return;

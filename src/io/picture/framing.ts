@@ -1,0 +1,88 @@
+// Chooses what the pictures of a run show, from the scene alone, so that the view never moves.
+import { vec3 } from 'gl-matrix';
+import { mapAxes, unionOf, type Bounds, type Vec3 } from '../../math/vectors.ts';
+import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
+import { ENDLESS } from '../../shapes/shape.ts';
+
+const MARGIN = 0.025;
+/** The view follows flight, and takes in a container, up to this many times the size of the scene. */
+const FURTHEST = 3;
+
+const sizeOf = ({ min, max }: Bounds): number => Math.max(...mapAxes((axis) => max[axis] - min[axis]));
+
+function grown({ min, max }: Bounds, by: (axis: number) => number): Bounds {
+  return { min: mapAxes((axis) => min[axis] - by(axis)), max: mapAxes((axis) => max[axis] + by(axis)) };
+}
+
+function moved({ min, max }: Bounds, by: Vec3, furthest: number): Bounds {
+  const share = Math.min(1, furthest / vec3.length(by));
+  return { min: mapAxes((axis) => min[axis] + share * by[axis]), max: mapAxes((axis) => max[axis] + share * by[axis]) };
+}
+
+function overlap(a: Bounds, b: Bounds): Bounds {
+  const min = mapAxes((axis) => Math.max(a.min[axis], b.min[axis]));
+  const max = mapAxes((axis) => Math.min(a.max[axis], b.max[axis]));
+  return min.every((low, axis) => low <= max[axis]) ? { min, max } : a;
+}
+
+function sweptBounds({ shape, velocity, spin }: Collider, duration: number): Bounds {
+  const { position } = shape.pose;
+  const radius = vec3.length(shape.geometry.halfExtents);
+  const turns = vec3.length(spin) > 0 && shape.type !== 'sphere';
+  const start = turns ? grown({ min: position, max: position }, () => radius) : shape.bounds;
+  return unionOf([
+    start,
+    moved(
+      start,
+      mapAxes((axis) => velocity[axis] * duration),
+      FURTHEST * sizeOf(start),
+    ),
+  ]);
+}
+
+/** The free side of a plane that is at rest and square to an axis; all of space for any other. */
+function freeSide({ shape, container, velocity, spin }: Collider): Bounds {
+  const side: Bounds = { min: mapAxes(() => -Infinity), max: mapAxes(() => Infinity) };
+  const { position } = shape.pose;
+  if (vec3.length(velocity) + vec3.length(spin) > 0) return side;
+  position.forEach((place, axis) => {
+    const slope =
+      (container ? -1 : 1) * shape.distance(...mapAxes((other) => position[other] + (other === axis ? 1 : 0)));
+    if (Math.abs(slope) > 1 - 1e-6) side[slope > 0 ? 'min' : 'max'][axis] = place;
+  });
+  return side;
+}
+
+/** Where the material starts, flies and, once it has landed, spreads. */
+function reachOfMaterial(scene: ResolvedScene): Bounds {
+  const { bounds, gravity, duration, energy } = scene;
+  const g = vec3.length(gravity);
+  const size = Math.max(sizeOf(bounds), energy.drop, 10 * scene.cellSize);
+  const flight = energy.floored ? Math.min(duration, Math.sqrt((2 * energy.drop) / g)) : duration;
+  const stops = scene.bodies.flatMap(({ shape, velocity }) =>
+    [0.25, 0.5, 0.75, 1].map((share) => {
+      const time = share * flight;
+      const path = mapAxes((axis) => velocity[axis] * time + (gravity[axis] * time * time) / 2);
+      return moved(shape.bounds, path, FURTHEST * size);
+    }),
+  );
+  const spreads = energy.floored && scene.bodies.some(({ material }) => scene.materials[material].loose);
+  return grown(unionOf([bounds, ...stops]), (axis) => size * (spreads && Math.abs(gravity[axis]) < g / 2 ? 1 : 0.15));
+}
+
+export function frameScene(scene: ResolvedScene): Bounds {
+  const isPlane = ({ shape }: Collider): boolean => sizeOf(shape.bounds) >= ENDLESS;
+  const bounded = scene.colliders.filter((collider) => !isPlane(collider));
+  const swept = (container: boolean): Bounds[] =>
+    bounded
+      .filter((collider) => collider.container === container)
+      .map((collider) => sweptBounds(collider, scene.duration));
+
+  const reach = reachOfMaterial(scene);
+  const furthest = grown(reach, () => FURTHEST * sizeOf(reach));
+  const containers = swept(true);
+  const open = containers.length > 0 ? furthest : overlap(furthest, unionOf([reach, ...swept(false)]));
+  const view = [...containers, ...scene.colliders.filter(isPlane).map(freeSide)].reduce(overlap, open);
+  const margin = MARGIN * Math.max(sizeOf(view), scene.cellSize);
+  return grown(view, () => margin);
+}

@@ -1,0 +1,64 @@
+import { quat, vec3 } from 'gl-matrix';
+import type { Material } from '../../materials/index.ts';
+import { mapAxes, type Bounds, type Quat, type Vec3 } from '../../math/vectors.ts';
+import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
+import { isMoving } from '../../scene/walls.ts';
+import { ENDLESS, Shape } from '../../shapes/shape.ts';
+import { frameScene } from './framing.ts';
+import { painter2d } from './paint-2d.ts';
+import { painter3d } from './paint-3d.ts';
+import type { Look, Painter, Solid, Stage } from './picture.ts';
+
+/** Materials with no `color` take these in turn. */
+const COLORS: Record<Look['finish'], string[]> = {
+  liquid: ['#1673d1', '#d98e1f', '#1fa882', '#b0409c'],
+  solid: ['#f0604d', '#f5b83d', '#6cc46a', '#a583e8'],
+  grainy: ['#d9b36c', '#e8eef5', '#a3714a', '#8d949e'],
+};
+
+function finishOf({ type, loose }: Material): Look['finish'] {
+  if (type === 'fluid') return 'liquid';
+  return loose ? 'grainy' : 'solid';
+}
+
+function looksOf(materials: Material[]): Look[] {
+  const taken = { liquid: 0, solid: 0, grainy: 0 };
+  return materials.map((material) => {
+    const finish = finishOf(material);
+    const hex = material.color ?? COLORS[finish][taken[finish]++ % COLORS[finish].length];
+    return { finish, color: mapAxes((channel) => parseInt(hex.slice(1 + 2 * channel, 3 + 2 * channel), 16)) };
+  });
+}
+
+function solidAt({ shape, container, velocity, spin }: Collider, time: number): Solid {
+  const turn = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize([0, 0, 0], spin), vec3.length(spin) * time);
+  const placed = new Shape(shape.type, shape.geometry, {
+    position: vec3.scaleAndAdd([0, 0, 0], shape.pose.position, velocity, time) as Vec3,
+    rotation: quat.multiply(turn, turn, shape.pose.rotation) as Quat,
+  });
+  const sign = container ? -1 : 1;
+  const encloses = container || shape.geometry.halfExtents[0] >= ENDLESS;
+  return { distance: (x, y, z) => sign * placed.distance(x, y, z), encloses };
+}
+
+export interface PictureOptions {
+  /** Pixels along the longer side. */
+  size: number;
+  /** The part of the world to show; by default, where the material is likely to go. */
+  view?: Bounds;
+}
+
+/** Draws the frames of a scene, with no GPU. */
+export function createPainter(scene: ResolvedScene, { size, view = frameScene(scene) }: PictureOptions): Painter {
+  const { colliders, energy } = scene;
+  const solidsAt = (time: number): Solid[] => colliders.map((collider) => solidAt(collider, time));
+  const atRest = colliders.some(isMoving) ? undefined : solidsAt(0);
+  const stage: Stage = {
+    view,
+    spacing: scene.spacing,
+    fastSpeed: Math.sqrt(energy.speed ** 2 + 2 * vec3.length(scene.gravity) * energy.drop) || 1,
+    looks: looksOf(scene.materials),
+    solidsAt: (time) => atRest ?? solidsAt(time),
+  };
+  return (scene.dim === 2 ? painter2d : painter3d)(stage, size);
+}

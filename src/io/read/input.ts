@@ -1,0 +1,58 @@
+import { SiltError } from '../../errors.ts';
+
+const MIB = 2 ** 20;
+
+/** The most that Silt reads. docs/formats.md states these. */
+export const INPUT_LIMITS = {
+  sceneBytes: 16 * MIB,
+  sceneDepth: 64,
+  /** Under the longest string that JavaScript can hold, which a text file has to become. */
+  fileBytes: 500 * MIB,
+  triangles: 5_000_000,
+  points: 10_000_000,
+  heightfieldSide: 8193,
+};
+
+/** A file's bytes, and its name, which gives its format and is quoted in errors. */
+export interface InputFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export function badFile({ name }: Pick<InputFile, 'name'>, problem: string, cause?: unknown): SiltError {
+  return new SiltError('invalid-file', `${name}: ${problem}`, { cause });
+}
+
+export function checkLimit({ name }: Pick<InputFile, 'name'>, amount: number, limit: number, unit: string): void {
+  if (amount <= limit) return;
+  const [found, most] = [amount, limit].map((number) => number.toLocaleString('en-US'));
+  throw new SiltError('limit-exceeded', `${name}: ${found} ${unit} is over the limit of ${most}.`);
+}
+
+/** The file's extension in lower case, if it is one of `formats`. */
+export function formatOf<Format extends string>(file: InputFile, formats: readonly Format[]): Format {
+  checkLimit(file, file.bytes.length, INPUT_LIMITS.fileBytes, 'bytes');
+  const format = formats.find((extension) => file.name.toLowerCase().endsWith(`.${extension}`));
+  if (!format) throw badFile(file, `expected a name that ends in .${formats.join(', .')}.`);
+  if (file.bytes.length === 0) throw badFile(file, 'the file is empty.');
+  return format;
+}
+
+/** Drops a byte-order mark. */
+export function textOf({ bytes }: InputFile): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** Runs a library's parser, and blames the file for what it throws. */
+export async function parsing<Parsed>(
+  file: InputFile,
+  format: string,
+  parse: () => Parsed | Promise<Parsed>,
+): Promise<Parsed> {
+  try {
+    return await parse();
+  } catch (error) {
+    if (error instanceof SiltError) throw error;
+    throw badFile(file, `cannot be read as ${format.toUpperCase()}: ${(error as Error).message}`, error);
+  }
+}

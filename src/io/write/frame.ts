@@ -1,0 +1,101 @@
+import type { ParticleField, ParticleFields } from '../../scene/simulator.ts';
+
+/** The particles of one instant, with whichever optional fields were read. */
+export interface Frame {
+  dim: 2 | 3;
+  particles: { count: number } & Pick<ParticleFields, 'ids' | 'positions'> & Partial<ParticleFields>;
+}
+
+export type Values = Uint32Array | Float32Array | Float64Array;
+
+/** A field as files name it, with `components` values to a particle. */
+export interface Attribute {
+  name: string;
+  values: Values;
+  components: number;
+}
+
+/** One number of every particle: that of particle `i` is `values[i * stride + offset]`. */
+export interface Column {
+  name: string;
+  values: Values;
+  stride: number;
+  offset: number;
+}
+
+/** What files call each field, in the order in which they hold them. */
+export const FIELD_NAMES: Record<ParticleField, string> = {
+  ids: 'id',
+  positions: 'position',
+  velocities: 'velocity',
+  materials: 'material',
+  pressures: 'pressure',
+  volumeRatios: 'volumeRatio',
+  vonMises: 'vonMises',
+};
+
+const VECTOR_COLUMNS: Partial<Record<string, string[]>> = { position: ['x', 'y', 'z'], velocity: ['vx', 'vy', 'vz'] };
+
+export function attributesOf({ dim, particles }: Frame): Attribute[] {
+  return Object.entries(FIELD_NAMES).flatMap(([field, name]) => {
+    const values = particles[field as ParticleField];
+    return values ? [{ name, values, components: VECTOR_COLUMNS[name] ? dim : 1 }] : [];
+  });
+}
+
+export function columnsOf(frame: Frame): Column[] {
+  return attributesOf(frame).flatMap(({ name, values, components }) =>
+    (VECTOR_COLUMNS[name] ?? [name])
+      .slice(0, components)
+      .map((column, offset) => ({ name: column, values, stride: components, offset })),
+  );
+}
+
+/** The same frame in the plane z = 0, for formats that know only three dimensions. */
+export function inThreeDimensions(frame: Frame): Frame {
+  if (frame.dim === 3) return frame;
+  const { count, positions, velocities } = frame.particles;
+  const widen = <Vectors extends Values>(flat: Vectors): Vectors => {
+    const wide = new (flat.constructor as new (length: number) => Vectors)(3 * count);
+    for (let i = 0; i < count; i++) {
+      wide[3 * i] = flat[2 * i];
+      wide[3 * i + 1] = flat[2 * i + 1];
+    }
+    return wide;
+  };
+  const particles = { ...frame.particles, positions: widen(positions), velocities: velocities && widen(velocities) };
+  return { dim: 3, particles };
+}
+
+export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
+  if (values instanceof Uint32Array) return 'u32';
+  return values instanceof Float32Array ? 'f32' : 'f64';
+}
+
+/** Tables are encoded this many rows at a time, so that a file is never in memory as a whole. */
+export const ROWS_PER_CHUNK = 1 << 15;
+
+/** Rows of little-endian numbers with no padding: the body of a PLY or .npy file. */
+export function* packRows(columns: Column[], count: number): Iterable<Uint8Array> {
+  const rowBytes = columns.reduce((sum, { values }) => sum + values.BYTES_PER_ELEMENT, 0);
+  for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
+    const rows = Math.min(ROWS_PER_CHUNK, count - first);
+    const view = new DataView(new ArrayBuffer(rows * rowBytes));
+    let start = 0;
+    for (const { values, stride, offset } of columns) {
+      const scalar = scalarOf(values);
+      for (let row = 0, at = start; row < rows; row++, at += rowBytes) {
+        const value = values[(first + row) * stride + offset];
+        if (scalar === 'u32') view.setUint32(at, value, true);
+        else if (scalar === 'f32') view.setFloat32(at, value, true);
+        else view.setFloat64(at, value, true);
+      }
+      start += values.BYTES_PER_ELEMENT;
+    }
+    yield new Uint8Array(view.buffer);
+  }
+}
+
+export function utf8(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
+}

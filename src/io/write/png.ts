@@ -1,0 +1,6 @@
+import { encode } from 'fast-png';
+import type { Picture } from '../picture/picture.ts';
+
+export function encodePng(picture: Picture): Uint8Array {
+  return encode({ ...picture, channels: 3, depth: 8 });
+}

@@ -1,0 +1,89 @@
+import { createReadStream } from 'node:fs';
+import { open, rename, rm, stat, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { SiltError } from '../errors.ts';
+import { badFile, checkLimit, type InputFile } from '../io/read/input.ts';
+
+/** Such as "no space left on device". */
+function reasonOf(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** Reads a file or a pipe, but never much more than `limit` bytes of it. */
+export async function readInput(name: string, limit: number): Promise<InputFile> {
+  try {
+    const status = await stat(name);
+    if (status.isDirectory()) throw badFile({ name }, 'this is a folder, not a file.');
+    checkLimit({ name }, status.size, limit, 'bytes');
+    const bytes = Buffer.concat(await createReadStream(name, { end: limit }).toArray());
+    checkLimit({ name }, bytes.length, limit, 'bytes');
+    return { name, bytes };
+  } catch (error) {
+    throw error instanceof SiltError ? error : badFile({ name }, `${reasonOf(error)}.`, error);
+  }
+}
+
+/** Runs `write`, and names the file if it fails. */
+export async function writing<Result>(path: string, write: () => Promise<Result>): Promise<Result> {
+  try {
+    return await write();
+  } catch (cause) {
+    if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
+    throw new SiltError('io', `Cannot write ${path}: ${reasonOf(cause)}.`, { cause });
+  }
+}
+
+export const DRAFT_NAME = /^\.(.+)\.part$/;
+
+/** A file that is written under a hidden name and renamed once complete, so that nobody ever sees part of it. */
+export class Draft {
+  readonly path: string;
+  readonly #target: string;
+  #handle: FileHandle | undefined;
+
+  constructor(target: string) {
+    this.#target = target;
+    this.path = join(dirname(target), `.${basename(target)}.part`);
+  }
+
+  /** After a failure the draft is gone. */
+  append(chunks: Iterable<Uint8Array>): Promise<void> {
+    return this.#orDiscard(async () => {
+      this.#handle ??= await open(this.path, 'w');
+      for (const chunk of chunks) await this.#handle.writeFile(chunk);
+    });
+  }
+
+  /** Also publishes a draft that another program wrote to `path`. */
+  publish(): Promise<void> {
+    return this.#orDiscard(async () => {
+      this.#handle ??= await open(this.path, 'r+');
+      // Without this, a power cut could leave the new name on a file whose bytes never reached the disk.
+      await this.#handle.datasync();
+      await this.#handle.close();
+      await rename(this.path, this.#target);
+    });
+  }
+
+  async discard(): Promise<void> {
+    await this.#handle?.close();
+    await rm(this.path, { force: true });
+  }
+
+  async #orDiscard(write: () => Promise<void>): Promise<void> {
+    try {
+      await writing(this.#target, write);
+    } catch (error) {
+      await Promise.allSettled([this.discard()]);
+      throw error;
+    }
+  }
+}
+
+export async function writeWhole(path: string, chunks: Iterable<Uint8Array>): Promise<void> {
+  const draft = new Draft(path);
+  await draft.append(chunks);
+  await draft.publish();
+}

@@ -1,0 +1,51 @@
+import { existsSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { SiltError } from '../errors.ts';
+import { badFile, INPUT_LIMITS } from '../io/read/input.ts';
+import { parseJson } from '../io/read/json.ts';
+import { resolveScene, type ResolvedScene } from '../scene/resolve.ts';
+import type { Scene } from '../scene/schema.ts';
+import { suggest } from '../scene/validate.ts';
+import { readInput } from './files.ts';
+import { SIMS_FOLDER } from './package.ts';
+
+export async function shippedScenes(): Promise<string[]> {
+  const files = await readdir(SIMS_FOLDER);
+  return files
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => basename(file, '.json'))
+    .sort();
+}
+
+/** A file of that name comes before a shipped scene, but a folder does not: it may well hold that scene's output. */
+async function findScene(source: string): Promise<string> {
+  const exists = existsSync(source);
+  if (basename(source) !== source || (exists && !statSync(source).isDirectory())) return source;
+  const shipped = await shippedScenes();
+  if (shipped.includes(source)) return join(SIMS_FOLDER, `${source}.json`);
+  if (exists || source.includes('.')) return source;
+  throw badFile({ name: source }, `no such file or shipped scene; ${suggest(source, shipped)}`);
+}
+
+/** Reads a scene, lets `edit` change it, and checks it. Every line of an error names the file. */
+export async function openScene(source: string, edit?: (scene: unknown) => void): Promise<ResolvedScene> {
+  const scene = parseJson(await readInput(await findScene(source), INPUT_LIMITS.sceneBytes));
+  edit?.(scene);
+  try {
+    return resolveScene(scene);
+  } catch (cause) {
+    if (!(cause instanceof SiltError)) throw cause;
+    throw new SiltError(
+      cause.code,
+      cause.message.replace(/^/gm, () => `${source}: `),
+      { cause },
+    );
+  }
+}
+
+/** A checked scene from a JSON file, which may have comments and trailing commas, or by the name of a shipped one. */
+export async function loadScene(source: string | URL): Promise<Scene> {
+  return (await openScene(typeof source === 'string' ? source : fileURLToPath(source))).input;
+}
