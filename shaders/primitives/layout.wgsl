@@ -14,6 +14,8 @@ struct SortParams {
   // A chunk is the run of whole tiles that one workgroup takes.
   chunkKeys: u32,
   chunks: u32,
+  // Set when `sort_offsets` runs. With few chunks, each adds up the counts before it by itself.
+  chunksScanned: u32,
   // The key bits that count.
   keyMask: u32,
   // XORed into every key, and into those with the top bit set, so that unsigned order is the key type's order.

@@ -71,5 +71,7 @@ fn lookBack(seat: Seat, thread: u32, tile: u32, ownSum: u32) -> u32 {
   }
   let before = scanTeams(seat, gathered).total;
   if (thread == 0u) { publish(tile, TileState(RUNNING_SUM, before + ownSum)); }
+  // Thread 0 must have rejoined its subgroup before the shuffles that follow.
+  workgroupBarrier();
   return before;
 }

@@ -1,23 +1,19 @@
 // The sum of each tile but the last.
 import constants::THREADS;
 import package::primitives::scan_input::{params, readExtent, sumTile};
-import package::primitives::team::{takeSeat, workgroupIndex};
+import package::primitives::team::{Thread, takeSeat, workgroupIndex};
 
 @if(SUBGROUPS) enable subgroups;
 
 @group(0) @binding(3) var<storage, read_write> tileSums: array<u32>;
 
 @compute @workgroup_size(THREADS)
-fn main(
-  @builtin(workgroup_id) id: vec3u,
-  @builtin(num_workgroups) size: vec3u,
-  @builtin(local_invocation_index) thread: u32,
-) {
-  let lastTile = readExtent(thread).lastTile;
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, thread: Thread) {
+  let lastTile = readExtent(thread.index).lastTile;
   let index = workgroupIndex(id, size);
   if (index >= lastTile) { return; }
   // Backwards, so that the tiles that the scan starts with are still in the cache.
   let tile = lastTile - 1u - index;
   let sum = sumTile(takeSeat(thread), tile);
-  if (thread == 0u) { tileSums[tile] = sum; }
+  if (thread.index == 0u) { tileSums[tile] = sum; }
 }

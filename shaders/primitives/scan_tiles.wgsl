@@ -2,7 +2,7 @@
 import constants::{QUADS, THREADS};
 import package::primitives::scan_input::{Extent, TILE_QUADS, input, params, readExtent, sumOf};
 import package::primitives::scan_lookback::lookBack;
-import package::primitives::team::{Seat, scanInTeam, scanTeams, scanThreads, takeSeat, workgroupIndex};
+import package::primitives::team::{Seat, Thread, scanInTeam, scanTeams, scanThreads, takeSeat, workgroupIndex};
 
 @if(SUBGROUPS) enable subgroups;
 
@@ -61,12 +61,8 @@ fn scanRest(seat: Seat, extent: Extent, before: u32) -> u32 {
 }
 
 @compute @workgroup_size(THREADS)
-fn main(
-  @builtin(workgroup_id) id: vec3u,
-  @builtin(num_workgroups) size: vec3u,
-  @builtin(local_invocation_index) thread: u32,
-) {
-  let extent = readExtent(thread);
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, thread: Thread) {
+  let extent = readExtent(thread.index);
   let tile = workgroupIndex(id, size);
   if (tile > extent.lastTile) { return; }
 
@@ -76,19 +72,20 @@ fn main(
   var quads: array<vec4u, QUADS>;
   for (var k = 0u; k < QUADS; k++) {
     let index = first + k * seat.teamSize;
-    if (index < extent.quads) { quads[k] = input[index]; }
+    // With no branch between them, all the loads are in flight at once.
+    quads[k] = input[min(index, max(extent.quads, 1u) - 1u)] & vec4u(select(0u, ~0u, index < extent.quads));
   }
   var tilesBefore = 0u;
-  @if(!LOOK_BACK) { tilesBefore = sumTilesBefore(seat, thread, tile); }
+  @if(!LOOK_BACK) { tilesBefore = sumTilesBefore(seat, thread.index, tile); }
   var own = 0u;
   for (var k = 0u; k < QUADS; k++) { own += sumOf(quads[k]); }
   let teams = scanTeams(seat, own);
-  @if(LOOK_BACK) { tilesBefore = lookBack(seat, thread, tile, teams.total); }
+  @if(LOOK_BACK) { tilesBefore = lookBack(seat, thread.index, tile, teams.total); }
 
   var before = tilesBefore + teams.before;
   for (var k = 0u; k < QUADS; k++) {
     let index = first + k * seat.teamSize;
-    let row = scanInTeam(sumOf(quads[k]));
+    let row = scanInTeam(seat, sumOf(quads[k]));
     if (index < extent.quads) { storeQuad(index, scanQuad(quads[k], before + row.before)); }
     before += row.total;
   }
@@ -96,6 +93,6 @@ fn main(
   if (tile == extent.lastTile) {
     var sum = tilesBefore + teams.total;
     if (extent.count > 4u * extent.quads) { sum += scanRest(seat, extent, sum); }
-    if (thread == 0u) { total = sum; }
+    if (thread.index == 0u) { total = sum; }
   }
 }

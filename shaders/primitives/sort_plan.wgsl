@@ -2,7 +2,7 @@
 import constants::THREADS;
 import package::primitives::layout::SortPass;
 import package::primitives::sort_keys::{DIGITS, params};
-import package::primitives::team::{scanThreads, takeSeat};
+import package::primitives::team::{Thread, scanThreads, takeSeat};
 
 @if(SUBGROUPS) enable subgroups;
 
@@ -16,7 +16,7 @@ const BUCKETS = 4u * DIGITS / THREADS;
 var<workgroup> isShared: array<u32, 4>;
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(local_invocation_index) thread: u32) {
+fn main(thread: Thread) {
   let seat = takeSeat(thread);
   let first = (seat.first + seat.lane) * BUCKETS;
   let byte = first / DIGITS;
@@ -37,8 +37,8 @@ fn main(@builtin(local_invocation_index) thread: u32) {
   }
 
   // Passes are skipped in pairs, so that the keys always end in the buffer where they began.
-  if (thread < 4u) {
-    let skipped = (isShared[thread] & isShared[thread ^ 1u]) != 0u;
-    plan[thread] = SortPass(vec3u(select(params.chunks, 0u, skipped), 1u, 1u), isShared[thread]);
+  if (thread.index < 4u) {
+    let skipped = (isShared[thread.index] & isShared[thread.index ^ 1u]) != 0u;
+    plan[thread.index] = SortPass(vec3u(select(params.chunks, 0u, skipped), 1u, 1u), isShared[thread.index]);
   }
 }

@@ -4,21 +4,30 @@ import constants::{CREWS, KEYS, THREADS};
 import package::primitives::sort_keys::{
   DIGITS, chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, toOrdered
 };
-import package::primitives::sort_rank::{TILE, crewOf, rankInCrew, table};
-import package::primitives::team::{Seat, scanThreads, takeSeat};
+import package::primitives::sort_rank::{TILE, counterOf, rankInCrew, table, tileIndex};
+import package::primitives::team::{Seat, Thread, scanThreads, takeSeat};
 
 @if(SUBGROUPS) enable subgroups;
 
 const OWN_DIGITS = (DIGITS + THREADS - 1u) / THREADS;
 
-@group(0) @binding(4) var<storage, read_write> sortedKeys: array<u32>;
-@if(VALUES) @group(0) @binding(5) var<storage, read_write> values: array<u32>;
-@if(VALUES) @group(0) @binding(6) var<storage, read_write> sortedValues: array<u32>;
+@group(0) @binding(4) var<storage, read> digitOffsets: array<u32, 4u * DIGITS>;
+@group(0) @binding(5) var<storage, read_write> sortedKeys: array<u32>;
+@if(VALUES) @group(0) @binding(6) var<storage, read_write> values: array<u32>;
+@if(VALUES) @group(0) @binding(7) var<storage, read_write> sortedValues: array<u32>;
 
 // Where the chunk's next key of each digit goes.
 var<workgroup> nextPlace: array<u32, DIGITS>;
 // Added to a key's slot in the sorted tile, gives its place in the output.
 var<workgroup> slotToPlace: array<u32, DIGITS>;
+
+fn firstPlace(digit: u32, chunk: u32) -> u32 {
+  let row = digit * params.chunks;
+  if (params.chunksScanned != 0u) { return chunkTable[row + chunk]; }
+  var place = digitOffsets[params.byte * DIGITS + digit];
+  for (var earlier = 0u; earlier < chunk; earlier++) { place += chunkTable[row + earlier]; }
+  return place;
+}
 
 // Turns each crew's count of a digit into the slot of its first such key.
 fn countsToSlots(seat: Seat) {
@@ -41,28 +50,26 @@ fn countsToSlots(seat: Seat) {
   }
 }
 
-fn scatterTile(seat: Seat, thread: u32, invocation: u32, start: u32, length: u32) {
-  let crew = crewOf(seat);
-  let first = crew.first * KEYS + crew.lane;
+fn scatterTile(seat: Seat, thread: u32, start: u32, length: u32) {
   var items: array<u32, KEYS>;
-  for (var k = 0u; k < KEYS; k++) { items[k] = keys[start + min(first + k * crew.teamSize, length - 1u)]; }
+  for (var k = 0u; k < KEYS; k++) { items[k] = keys[start + min(tileIndex(thread, k), length - 1u)]; }
   for (var counter = thread; counter < CREWS * DIGITS; counter += THREADS) { atomicStore(&table[counter], 0u); }
   workgroupBarrier();
 
   var slots: array<u32, KEYS>;
   for (var k = 0u; k < KEYS; k++) {
     // Padding sorts after every key, into slots that are never written out.
-    items[k] = select(~0u, toOrdered(items[k]), first + k * crew.teamSize < length);
-    slots[k] = rankInCrew(crew, invocation, digitOf(items[k]));
+    items[k] = select(~0u, toOrdered(items[k]), tileIndex(thread, k) < length);
+    slots[k] = rankInCrew(thread, digitOf(items[k]));
   }
   workgroupBarrier();
   countsToSlots(seat);
   workgroupBarrier();
-  for (var k = 0u; k < KEYS; k++) { slots[k] += atomicLoad(&table[crew.team * DIGITS + digitOf(items[k])]); }
+  for (var k = 0u; k < KEYS; k++) { slots[k] += atomicLoad(&table[counterOf(thread, digitOf(items[k]))]); }
   workgroupBarrier();
   for (var k = 0u; k < KEYS; k++) { atomicStore(&table[slots[k]], items[k]); }
   @if(VALUES) {
-    for (var k = 0u; k < KEYS; k++) { items[k] = values[start + min(first + k * crew.teamSize, length - 1u)]; }
+    for (var k = 0u; k < KEYS; k++) { items[k] = values[start + min(tileIndex(thread, k), length - 1u)]; }
   }
   workgroupBarrier();
 
@@ -86,12 +93,8 @@ fn scatterTile(seat: Seat, thread: u32, invocation: u32, start: u32, length: u32
 }
 
 @compute @workgroup_size(THREADS)
-fn main(
-  @builtin(workgroup_id) id: vec3u,
-  @builtin(local_invocation_index) thread: u32,
-  @if(SUBGROUPS) @builtin(subgroup_invocation_id) invocation: u32,
-) {
-  @if(!SUBGROUPS) let invocation = 0u;
+fn main(@builtin(workgroup_id) id: vec3u, invocation: Thread) {
+  let thread = invocation.index;
   let chunk = id.x;
   if (isSkipped(chunk)) { return; }
   let begin = chunk * params.chunkKeys;
@@ -104,11 +107,9 @@ fn main(
     return;
   }
 
-  for (var digit = thread; digit < DIGITS; digit += THREADS) {
-    nextPlace[digit] = chunkTable[digit * params.chunks + chunk];
-  }
-  let seat = takeSeat(thread);
+  for (var digit = thread; digit < DIGITS; digit += THREADS) { nextPlace[digit] = firstPlace(digit, chunk); }
+  let seat = takeSeat(invocation);
   for (var start = begin; start < end; start += TILE) {
-    scatterTile(seat, thread, invocation, start, min(TILE, end - start));
+    scatterTile(seat, thread, start, min(TILE, end - start));
   }
 }

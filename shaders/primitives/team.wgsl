@@ -1,5 +1,6 @@
 // Sums over a workgroup. A team is a subgroup, or a single thread where there are no subgroups.
-import constants::THREADS;
+// The largest subgroup has 2^LANE_BITS lanes. With VARYING_SUBGROUPS the driver may choose a smaller size.
+import constants::{LANE_BITS, THREADS};
 
 struct Seat {
   team: u32,
@@ -19,44 +20,60 @@ fn workgroupIndex(id: vec3u, size: vec3u) -> u32 {
   return id.y * size.x + id.x;
 }
 
+struct Thread {
+  @builtin(local_invocation_index) index: u32,
+  @if(SUBGROUPS) @builtin(subgroup_invocation_id) lane: u32,
+}
+
 // Teams seated in the upper half, threads in the lower.
 @if(SUBGROUPS) var<workgroup> seated: atomic<u32>;
 var<workgroup> teamSums: array<u32, THREADS>;
 
 // WGSL does not say which threads share a subgroup, so each subgroup draws its place. Call once.
-fn takeSeat(thread: u32) -> Seat {
+fn takeSeat(thread: Thread) -> Seat {
   @if(SUBGROUPS) {
-    let size = subgroupAdd(1u);
-    let lane = subgroupExclusiveAdd(1u);
+    var size = 1u << LANE_BITS;
+    @if(VARYING_SUBGROUPS) { size = dot(countOneBits(subgroupBallot(true)), vec4u(1u)); }
     var ticket = 0u;
-    if (lane == 0u) { ticket = atomicAdd(&seated, 0x10000u + size); }
+    if (thread.lane == 0u) { ticket = atomicAdd(&seated, 0x10000u + size); }
     ticket = subgroupBroadcastFirst(ticket);
-    return Seat(ticket >> 16u, size, lane, ticket & 0xffffu);
+    return Seat(ticket >> 16u, size, thread.lane, ticket & 0xffffu);
   }
   @else {
-    return Seat(thread, 1u, 0u, thread);
+    return Seat(thread.index, 1u, 0u, thread.index);
   }
 }
 
-fn scanInTeam(value: u32) -> Sums {
-  @if(SUBGROUPS) { return Sums(subgroupExclusiveAdd(value), subgroupAdd(value)); }
-  @else { return Sums(0u, value); }
+// By shuffles. NVIDIA's driver 580 is slower with subgroupExclusiveAdd and subgroupAdd, and gave wrong sums with
+// eight of them in a row.
+fn scanInTeam(seat: Seat, value: u32) -> Sums {
+  @if(SUBGROUPS) {
+    var sum = value;
+    for (var bit = 0u; bit < LANE_BITS; bit++) {
+      sum += select(0u, subgroupShuffleUp(sum, 1u << bit), seat.lane >= (1u << bit));
+    }
+    return Sums(sum - value, subgroupShuffle(sum, seat.teamSize - 1u));
+  }
+  @else {
+    return Sums(0u, value);
+  }
 }
 
 // The sum of `value` over the teams before this one, and over the whole workgroup.
 @if(SUBGROUPS)
 fn scanTeams(seat: Seat, value: u32) -> Sums {
-  let own = subgroupAdd(value);
+  let own = scanInTeam(seat, value).total;
   if (seat.lane == 0u) { teamSums[seat.team] = own; }
   workgroupBarrier();
-  let teams = atomicLoad(&seated) >> 16u;
-  var sums = vec2u();
-  for (var team = seat.lane; team < teams; team += seat.teamSize) {
-    sums += vec2u(select(0u, teamSums[team], team < seat.team), teamSums[team]);
+  var sums = Sums(0u, 0u);
+  @if(VARYING_SUBGROUPS) let teams = atomicLoad(&seated) >> 16u;
+  @if(!VARYING_SUBGROUPS) let teams = THREADS >> LANE_BITS;
+  for (var team = 0u; team < teams; team++) {
+    sums.before += select(0u, teamSums[team], team < seat.team);
+    sums.total += teamSums[team];
   }
   workgroupBarrier();
-  sums = subgroupAdd(sums);
-  return Sums(sums.x, sums.y);
+  return sums;
 }
 
 const ROW = 16u;
@@ -88,5 +105,5 @@ fn scanTeams(seat: Seat, value: u32) -> Sums {
 // The sum of `value` over the threads before this one, in the order of seats, and over the whole workgroup.
 fn scanThreads(seat: Seat, value: u32) -> Sums {
   let teams = scanTeams(seat, value);
-  return Sums(teams.before + scanInTeam(value).before, teams.total);
+  return Sums(teams.before + scanInTeam(seat, value).before, teams.total);
 }

@@ -3,6 +3,11 @@ import type { BufferLike } from '../gpu/buffers.ts';
 import { Kernel } from '../gpu/kernel.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import type { Tuning } from './tuning.ts';
+import { unroll } from './unroll.ts';
+
+function mapValues<From, To>(record: Record<string, From>, map: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
+}
 
 /** A kernel of `shaders/primitives/`, which turns buffers into a stage that is ready to record. */
 export class Dispatcher {
@@ -18,14 +23,19 @@ export class Dispatcher {
     name: string,
     settings: Record<string, number | boolean> = {},
   ): Promise<Dispatcher> {
-    const conditions: Record<string, boolean> = {};
-    const constants: Record<string, string> = {};
-    const all = { SUBGROUPS: tuning.subgroups, THREADS: tuning.threads, ...settings };
-    for (const [key, value] of Object.entries(all)) {
+    const { minSize = 1, maxSize = 1 } = tuning.subgroups ?? {};
+    const conditions: Record<string, boolean> = { SUBGROUPS: maxSize > 1, VARYING_SUBGROUPS: minSize < maxSize };
+    const numbers: Record<string, number> = { THREADS: tuning.threads, LANE_BITS: Math.log2(maxSize) };
+    for (const [key, value] of Object.entries(settings)) {
       if (typeof value === 'boolean') conditions[key] = value;
-      else constants[key] = `${value}u`;
+      else numbers[key] = value;
     }
-    const source = { sources: primitivesShaders, root: `primitives/${name}.wgsl`, conditions, constants };
+    const source = {
+      sources: tuning.unroll ? mapValues(primitivesShaders, (text) => unroll(text, numbers)) : primitivesShaders,
+      root: `primitives/${name}.wgsl`,
+      conditions,
+      constants: mapValues(numbers, (value) => `${value}u`),
+    };
     return new Dispatcher(await Kernel.create(device, source), tuning.workgroupsPerDimension);
   }
 

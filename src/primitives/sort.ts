@@ -15,10 +15,11 @@ import {
   type SortArrays,
   type Sorted,
 } from './sort-keys.ts';
-import { tuningFor, type Tuning } from './tuning.ts';
+import { CREW_SIZE, tuningFor, type Tuning } from './tuning.ts';
 
 const DIGITS = 256;
 const BYTES = 4;
+const BATCH = 8;
 
 export interface SortOptions {
   /** Sorted in place. Entries past `count` are left alone. */
@@ -50,13 +51,13 @@ export class RadixSort extends Primitive<SortOptions> {
 
   /** @internal */
   static async tuned(device: GPUDevice, tuning: Tuning): Promise<RadixSort> {
-    const { threads, keys, crews, maxChunks } = tuning.sort;
-    const scatter = { THREADS: threads, KEYS: keys, CREWS: crews, WIDE_SUBGROUPS: tuning.wideSubgroups };
+    const { threads, keys, maxChunks } = tuning.sort;
+    const scatter = { THREADS: threads, KEYS: keys, CREWS: threads / CREW_SIZE };
     const [histograms, plan, count, offsets, scatterKeys, scatterPairs] = await Promise.all([
-      Dispatcher.create(device, tuning, 'sort_count', { ALL_BYTES: true }),
+      Dispatcher.create(device, tuning, 'sort_count', { BATCH, ALL_BYTES: true }),
       Dispatcher.create(device, tuning, 'sort_plan'),
-      Dispatcher.create(device, tuning, 'sort_count'),
-      Dispatcher.create(device, tuning, 'sort_offsets', { MAX_CHUNKS: maxChunks }),
+      Dispatcher.create(device, tuning, 'sort_count', { BATCH }),
+      Dispatcher.create(device, tuning, 'sort_offsets', { CHUNKS_EACH: Math.ceil(maxChunks / tuning.threads) }),
       Dispatcher.create(device, tuning, 'sort_scatter', scatter),
       Dispatcher.create(device, tuning, 'sort_scatter', { ...scatter, VALUES: true }),
     ]);
@@ -90,6 +91,8 @@ export class RadixSort extends Primitive<SortOptions> {
     const tile = this.tuning.sort.threads * this.tuning.sort.keys;
     const chunkKeys = tile * Math.ceil(count / tile / this.tuning.sort.maxChunks);
     const chunks = Math.ceil(count / chunkKeys);
+    const chunksScanned = chunks > this.tuning.sort.directChunks;
+    const shape = { count, chunkKeys, chunks, chunksScanned: Number(chunksScanned), ...order };
     const plan = scratch.storage('passes', BYTES * SortPassLayout.size);
     const tables = {
       plan,
@@ -108,7 +111,7 @@ export class RadixSort extends Primitive<SortOptions> {
     const sortedBytes = Math.ceil(keyBits / 8);
     // After an odd number of bytes, one more scatter copies the keys back.
     for (let byte = 0; byte < sortedBytes + (sortedBytes % 2); byte++) {
-      const params = scratch.uniform(packStructs(SortParamsLayout, [{ count, chunkKeys, chunks, ...order, byte }]));
+      const params = scratch.uniform(packStructs(SortParamsLayout, [{ ...shape, byte }]));
       const target = sides[1 - (byte % 2)];
       const buffers = { ...tables, ...sides[byte % 2], sortedKeys: target.keys, sortedValues: target.values, params };
       if (byte === 0) {
@@ -116,7 +119,8 @@ export class RadixSort extends Primitive<SortOptions> {
       } else if (byte < sortedBytes) {
         stages.push(kernels.count.stage(`count byte ${byte}`, chunks, buffers));
       }
-      if (byte < sortedBytes) stages.push(kernels.offsets.stage(`offsets byte ${byte}`, DIGITS, buffers));
+      if (byte < sortedBytes && chunksScanned)
+        stages.push(kernels.offsets.stage(`offsets byte ${byte}`, DIGITS, buffers));
       stages.push(scatter.stage(byte < sortedBytes ? `scatter byte ${byte}` : 'copy back', chunks, buffers));
     }
     return stages;

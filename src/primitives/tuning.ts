@@ -1,52 +1,59 @@
 /** The shapes of the kernels. Tests shrink them, to reach every level and path with small inputs. */
 export interface Tuning {
-  subgroups: boolean;
-  /** Whether a subgroup may have more than 32 lanes. */
-  wideSubgroups: boolean;
+  /** The sizes that a subgroup may have. Without it, the kernels use none. */
+  subgroups?: { minSize: number; maxSize: number };
+  /** See `unroll.ts`. */
+  unroll: boolean;
   /** Threads in a workgroup, for every kernel that has no figure of its own. */
   threads: number;
   workgroupsPerDimension: number;
   /** Groups of four values that a thread scans. */
   quads: number;
-  /** The single-pass scan. `window` tiles are looked at at once, and each is polled `patience` times. */
+  /** The single-pass scan. It looks at `window` tiles at once, and polls each up to `patience` times. */
   lookBack: { fromCount: number; threads: number; quads: number; window: number; patience: number };
-  /** A thread scatters `keys` keys at a time. A crew is the threads that share a set of digit counters. */
-  sort: { threads: number; keys: number; crews: number; maxChunks: number };
+  /** A thread scatters `keys` keys at a time. Up to `directChunks` chunks need no dispatch to scan their counts. */
+  sort: { threads: number; keys: number; maxChunks: number; directChunks: number };
 }
 
-const PORTABLE_CREW_SIZE = 16;
-const CREWS = 8;
+/** As in `sort_rank.wgsl`. */
+export const CREW_SIZE = 16;
+
+/** A thread's share of the counters takes as much room as this many keys. */
+const SORT_KEYS = 16;
 /** What the sort's scatter keeps in workgroup memory besides its tile. */
 const SORT_OVERHEAD_BYTES = 3584;
+/** Workgroups are multiples of this, so that their subgroups are full. */
+const THREAD_STEP = 64;
 
-export function tuningFor(device: GPUDevice, subgroups = device.features.has('subgroups')): Tuning {
+export function tuningFor(device: GPUDevice): Tuning {
   const { limits } = device;
-  const { subgroupMinSize = 4, subgroupMaxSize = 128, isFallbackAdapter } = device.adapterInfo ?? {};
-  const maxThreads =
-    2 ** Math.floor(Math.log2(Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX)));
-  const threads = Math.min(256, maxThreads);
-  const crewSize = subgroups ? subgroupMinSize : PORTABLE_CREW_SIZE;
-  const sortThreads = Math.min(threads, CREWS * crewSize);
-  const tileKeys = (limits.maxComputeWorkgroupStorageSize - SORT_OVERHEAD_BYTES) / 4;
+  const { subgroupMinSize = 4, subgroupMaxSize = 128, isFallbackAdapter: software } = device.adapterInfo ?? {};
+  const subgroups = device.features.has('subgroups');
+  const threadLimit = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+  const threadsUpTo = (most: number): number => Math.min(most, 2 ** Math.floor(Math.log2(threadLimit)));
+  const threads = threadsUpTo(256);
+  const sortRoom = (limits.maxComputeWorkgroupStorageSize - SORT_OVERHEAD_BYTES) / (4 * SORT_KEYS);
+  const sortStep = Math.max(THREAD_STEP, subgroups ? subgroupMaxSize : 0);
   return {
-    subgroups,
-    wideSubgroups: subgroupMaxSize > 32,
+    subgroups: subgroups ? { minSize: subgroupMinSize, maxSize: subgroupMaxSize } : undefined,
+    // A software driver gains nothing from it, and compiles far longer.
+    unroll: !software,
     threads,
     workgroupsPerDimension: limits.maxComputeWorkgroupsPerDimension,
-    quads: 4,
+    quads: subgroups || software ? 4 : 2,
     lookBack: {
-      // A software driver runs its workgroups far out of order, so nearly every look-back would fall back.
-      fromCount: subgroups && !isFallbackAdapter ? 2 ** 22 : Infinity,
-      threads,
+      // A software driver runs its workgroups far out of order, so its look-backs would fall back over and over.
+      fromCount: subgroups && !software ? 2 ** 22 : Infinity,
+      threads: threadsUpTo(512),
       quads: 8,
-      window: 128,
+      window: 64,
       patience: 64,
     },
     sort: {
-      threads: sortThreads,
-      keys: Math.min(16, Math.floor(tileKeys / sortThreads)),
-      crews: sortThreads / crewSize,
+      threads: Math.min(threads, sortStep * Math.floor(sortRoom / sortStep)),
+      keys: SORT_KEYS,
       maxChunks: 2048,
+      directChunks: 32,
     },
   };
 }

@@ -38,22 +38,21 @@ function assertSame(name: string, actual: ArrayLike<number>, expected: ArrayLike
   if (mismatch) throw new Error(`${name}: ${mismatch}`);
 }
 
+/** What hardware may bring that a software driver does not: unrolled loops and a subgroup size that is not known. */
+function hardwareTuning(device: GPUDevice): Tuning {
+  const tuning = tuningFor(device);
+  return { ...tuning, unroll: true, subgroups: tuning.subgroups && { minSize: 4, maxSize: 128 } };
+}
+
 /** Tiles of 128 values and a dispatch only 40 wide, so that short inputs reach every level and path. */
 export function smallTuning(device: GPUDevice, patience = 4): Tuning {
-  const tuning = tuningFor(device);
-  return {
-    ...tuning,
-    threads: 32,
-    quads: 1,
-    workgroupsPerDimension: 40,
-    lookBack: { fromCount: 300, threads: 32, quads: 2, window: 8, patience },
-  };
+  const lookBack = { fromCount: 300, threads: 32, quads: 2, window: 8, patience };
+  return { ...hardwareTuning(device), threads: 32, quads: 1, workgroupsPerDimension: 40, lookBack };
 }
 
 /** Few chunks of small tiles, so that each workgroup takes several. */
 export function smallSortTuning(device: GPUDevice): Tuning {
-  const tuning = tuningFor(device);
-  return { ...tuning, wideSubgroups: true, sort: { ...tuning.sort, keys: 3, maxChunks: 5 } };
+  return { ...hardwareTuning(device), threads: 32, sort: { threads: 64, keys: 3, maxChunks: 5, directChunks: 4 } };
 }
 
 const lengths = (max: number) =>

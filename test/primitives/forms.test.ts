@@ -43,7 +43,7 @@ const PRIMITIVES: { name: string; primitive: Primitive<object>; labels: string[]
   {
     name: 'RadixSort',
     primitive: sort,
-    labels: ['histograms', 'plan', 'offsets byte 0', 'scatter byte 0', 'copy back'],
+    labels: ['histograms', 'plan', 'scatter byte 0', 'copy back'],
     job() {
       const keys = upload(device, randomWords(COUNT));
       const expected = sortCpu({ keys: randomWords(COUNT), keyBits: 7 }).keys;

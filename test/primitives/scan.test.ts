@@ -33,7 +33,7 @@ describe.each(Object.entries(devices))('the %s scan', async (path, device) => {
   const { threads, quads, subgroups } = tuningFor(device);
   const tile = 4 * threads * quads;
 
-  test('is the path that this device takes', () => expect(subgroups).toBe(path === 'subgroup'));
+  test('is the path that this device takes', () => expect(Boolean(subgroups)).toBe(path === 'subgroup'));
 
   test.each(Object.entries(PATTERNS))('equals evalCpu on %s', async (_, make) => {
     for (const length of [0, 1, 2, 3, 4, 5, 63, 64, 65, 255, 256, 257, 15_071, ...around(tile), ...around(2 * tile)]) {
