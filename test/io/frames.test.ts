@@ -75,10 +75,10 @@ test('.npy is an aligned header and packed records', () => {
   ]);
 });
 
-test('each array of a .vtu is at the offset that its tag gives', () => {
-  const bytes = joined(encodeVtu(FLAT));
-  const start = bytes.indexOf('\n_') + 2;
-  const tags = bytes.toString('latin1', 0, start).matchAll(/type="(\w+)" Name="(\w+)".* offset="(\d+)"/g);
+test('a .vtu holds each field as a length and its bytes', () => {
+  const tags = joined(encodeVtu(FLAT))
+    .toString()
+    .matchAll(/type="(\w+)" Name="(\w+)".*>(.+)</g);
   const types = {
     Float64: Float64Array,
     Float32: Float32Array,
@@ -86,8 +86,8 @@ test('each array of a .vtu is at the offset that its tag gives', () => {
     UInt32: Uint32Array,
     UInt8: Uint8Array,
   };
-  const arrays = Array.from(tags, ([, type, name, offset]) => {
-    const block = bytes.subarray(start + Number(offset));
+  const arrays = Array.from(tags, ([, type, name, text]) => {
+    const block = Buffer.from(text, 'base64');
     const { buffer } = new Uint8Array(block.subarray(8, 8 + Number(block.readBigUInt64LE())));
     return [name, [...new types[type as keyof typeof types](buffer)]];
   });

@@ -23,6 +23,7 @@ test.each([
 test.each([
   ['0.5,1\n2,3\n', /no header row/],
   ['x,y\n', /no particles/],
+  ['id,x,y\n1,2,3\nTotal,2,3\n', /line 3 is labelled "Total"/],
   ['x,y\n# a comment\n#N/A,1\n', /line 3: x is "#N\/A"/],
   ['x,y\n1,2\n3\n', /line 3: y is empty/],
   ['Title\n\nx,y\n1,NaN\n', /line 4: y is "NaN"/],

@@ -15,7 +15,11 @@ const [SHORT_REACH, LONG_REACH] = [1.6, 3.8];
 const THRESHOLD = 0.27;
 
 /** The sums that are kept for each pixel. */
-const [DENSITY, WEIGHT, LIQUID, COLOR, SUMS] = [0, 1, 2, 3, 6];
+const DENSITY = 0;
+const WEIGHT = 1;
+const LIQUID = 2;
+const COLOR = 3;
+const SUMS = 6;
 
 interface Canvas {
   width: number;
@@ -56,19 +60,25 @@ function splat(stage: Stage, { width, height, scale, left, top }: Canvas, partic
     const reach = Math.max(mix(SHORT_REACH, LONG_REACH, bulk) * spacing, 1.6);
     // The kernel (1 - r^2 / reach^2)^3 covers an area of pi reach^2 / 4.
     const amount = (4 * spacing ** 2) / (Math.PI * reach ** 2);
-    const [lastX, lastY] = [Math.min(width - 1, centerX + reach), Math.min(height - 1, centerY + reach)];
+    const [red, green, blue] = tints.subarray(3 * i, 3 * i + 3);
+    const inverse = 1 / reach ** 2;
+    const lastY = Math.min(height - 1, Math.floor(centerY + reach));
     for (let y = Math.max(0, Math.ceil(centerY - reach)); y <= lastY; y++) {
-      for (let x = Math.max(0, Math.ceil(centerX - reach)); x <= lastX; x++) {
-        const falloff = 1 - ((x - centerX) * (x - centerX) + (y - centerY) * (y - centerY)) / (reach * reach);
-        if (falloff <= 0) continue;
-        const at = SUMS * (y * width + x);
+      const inRow = 1 - (y - centerY) * (y - centerY) * inverse;
+      const halfChord = reach * Math.sqrt(inRow);
+      const lastX = Math.min(width - 1, Math.floor(centerX + halfChord));
+      for (let x = Math.max(0, Math.ceil(centerX - halfChord)); x <= lastX; x++) {
+        const falloff = inRow - (x - centerX) * (x - centerX) * inverse;
         const kernel = falloff * falloff * falloff;
-        sums[at + DENSITY] += amount * kernel;
         // A steeper weight for colour keeps grains, and the borders of solids, crisp.
         const weight = liquid ? amount * kernel : 3 * kernel * kernel * kernel;
+        const at = SUMS * (y * width + x);
+        sums[at + DENSITY] += amount * kernel;
         sums[at + WEIGHT] += weight;
         if (liquid) sums[at + LIQUID] += weight;
-        for (let channel = 0; channel < 3; channel++) sums[at + COLOR + channel] += weight * tints[3 * i + channel];
+        sums[at + COLOR] += weight * red;
+        sums[at + COLOR + 1] += weight * green;
+        sums[at + COLOR + 2] += weight * blue;
       }
     }
   }
@@ -109,7 +119,8 @@ export function painter2d(stage: Stage, size: number): Painter {
       const wall = unit(0.5 - walls[pixel]);
       const wallFace = unit(0.5 - walls[pixel] - lineWidth);
       const covered = coverage[pixel] > 0 && sums[at + WEIGHT] > 0;
-      let [light, glow] = [0, 0];
+      let light = 0;
+      let glow = 0;
       if (covered) {
         const liquid = sums[at + LIQUID] / sums[at + WEIGHT];
         const foam = whiteness(sums[at + COLOR], sums[at + COLOR + 1], sums[at + COLOR + 2]) / sums[at + WEIGHT];

@@ -9,6 +9,7 @@ const PARAVIEW_NAMES = new Map(
     [`velocity:${index}`, `v${axis}`],
   ]),
 );
+const SUMMARY_LABEL = /^((grand |sub)?totals?|sum|mean|average):?$/i;
 const SI_UNITS = new Set(['m', 'm/s']);
 
 /** Splits "# X (m)" into the name "x" and the unit "m". */
@@ -59,6 +60,8 @@ export async function parseCsvColumns(file: InputFile, wanted: string[]): Promis
       const hint = separator === ',' ? ' With decimal commas, separate the values by semicolons.' : '';
       throw badFile(file, `line ${line} has ${cells.length} values but the header has ${names.length}.${hint}`);
     }
+    const summary = cells.find((cell) => SUMMARY_LABEL.test(cell));
+    if (summary) throw badFile(file, `line ${line} is labelled "${summary}", so it is not a particle. Remove it.`);
     names.forEach((name, index) => columns.get(name)?.push(marks.parse(cells[index] ?? '', name, line)));
     checkLimit(file, columns.get('x')?.length ?? 0, INPUT_LIMITS.points, 'rows');
   };

@@ -7,7 +7,8 @@ export interface Heightfield {
   heights: Float32Array;
 }
 
-const SIZE_OFFSET = 16;
+/** In the IHDR chunk, which every PNG begins with. */
+const [SIZE_OFFSET, DEPTH_OFFSET, INTERLACE_OFFSET] = [16, 24, 28];
 /** Rec. 709 luma. */
 const [RED, GREEN, BLUE] = [0.2126, 0.7152, 0.0722];
 
@@ -22,6 +23,9 @@ export async function parseHeightfield(file: InputFile): Promise<Heightfield> {
     const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const side = Math.max(header.getUint32(SIZE_OFFSET), header.getUint32(SIZE_OFFSET + 4));
     checkLimit(file, side, INPUT_LIMITS.heightfieldSide, 'pixels a side');
+    if (bytes[DEPTH_OFFSET] < 8 && bytes[INTERLACE_OFFSET] > 0) {
+      throw badFile(file, 'an interlaced picture must have 8 or 16 bits. Save it without interlacing.');
+    }
     return decode(bytes, { checkCrc: true });
   });
 

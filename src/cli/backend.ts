@@ -1,0 +1,67 @@
+import { SiltError } from '../errors.ts';
+import { CpuSimulation, Simulation } from '../index.ts';
+import { openDevice } from '../node/device.ts';
+import { probeAdapter } from '../node/probe.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Simulator } from '../scene/simulator.ts';
+
+export interface BackendOptions {
+  backend: 'auto' | 'gpu' | 'cpu';
+  adapter?: string;
+}
+
+export interface AdapterReport {
+  name: string;
+  vendor: string;
+  driver: string;
+  software: boolean;
+}
+
+export interface Backend {
+  kind: 'gpu' | 'cpu';
+  adapter: AdapterReport | null;
+  /** For people, with the reason if `auto` chose the CPU. */
+  description: string;
+  simulator: Simulator;
+  close(): void;
+}
+
+export function describeAdapter({ device, vendor, description, isFallbackAdapter }: GPUAdapterInfo): AdapterReport {
+  return { name: device.replace(/-$/, ''), vendor, driver: description, software: isFallbackAdapter };
+}
+
+export function adapterLabel({ name, software }: AdapterReport): string {
+  return software ? `${name} (software)` : name;
+}
+
+async function openCpu(scene: Scene, description: string): Promise<Backend> {
+  const simulator = await CpuSimulation.create(scene);
+  return { kind: 'cpu', adapter: null, description, simulator, close: () => simulator.destroy() };
+}
+
+async function openGpu(scene: Scene, name?: string): Promise<Backend> {
+  const device = await openDevice({ adapter: name });
+  const adapter = describeAdapter(device.adapterInfo);
+  try {
+    const simulator = await Simulation.create(device, scene);
+    const close = (): void => {
+      simulator.destroy();
+      device.destroy();
+    };
+    return { kind: 'gpu', adapter, description: `the GPU backend, ${adapterLabel(adapter)}`, simulator, close };
+  } catch (error) {
+    device.destroy();
+    throw error;
+  }
+}
+
+export function openBackend(scene: Scene, { backend, adapter }: BackendOptions): Promise<Backend> {
+  if (backend === 'cpu') {
+    if (adapter)
+      throw new SiltError('invalid-argument', '--adapter chooses a GPU, so it cannot go with --backend cpu.');
+    return openCpu(scene, 'the CPU backend');
+  }
+  const wantsGpu = backend === 'gpu' || adapter || process.env.SILT_ADAPTER;
+  if (wantsGpu || probeAdapter() === 'hardware') return openGpu(scene, adapter);
+  return openCpu(scene, 'the CPU backend (no hardware GPU was found)');
+}

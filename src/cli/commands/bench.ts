@@ -1,0 +1,19 @@
+import { openDevice } from '../../node/device.ts';
+import { adapterLabel, describeAdapter } from '../backend.ts';
+import { EXIT } from '../exit.ts';
+
+export interface BenchOptions {
+  adapter?: string;
+}
+
+export async function bench(suite: 'engine' | 'primitives', options: BenchOptions): Promise<number> {
+  const device = await openDevice(options);
+  try {
+    console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
+    if (suite === 'engine') await (await import('../bench/engine.ts')).benchEngine(device, {});
+    else await (await import('../bench/primitives.ts')).benchPrimitives(device, {});
+    return EXIT.done;
+  } finally {
+    device.destroy();
+  }
+}

@@ -1,0 +1,55 @@
+import { CpuSimulation } from '../../cpu/simulation.ts';
+import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
+import { openBackend } from '../backend.ts';
+import { compareParticles, type Difference } from '../compare.ts';
+import { EXIT } from '../exit.ts';
+import { lastFrameOf } from '../frames.ts';
+import { count, printJson } from '../print.ts';
+
+export interface VerifyOptions extends SceneOptions {
+  adapter?: string;
+  tolerance: number;
+}
+
+/** Short, because a splash is chaotic: rounding alone soon takes two correct runs apart. */
+export const VERIFY_SECONDS = 0.2;
+
+const HEADINGS = ['frame', 'RMS (cells)', 'most (cells)', 'RMS (m/s)', 'unmatched'];
+
+function printRow(cells: (string | number)[]): void {
+  console.log(cells.map((cell, column) => String(cell).padStart(HEADINGS[column].length)).join('  '));
+}
+
+export async function verify(source: string, options: VerifyOptions): Promise<number> {
+  const scene = await sceneFromArguments(source, options);
+  const duration = options.duration ?? Math.min(scene.duration, VERIFY_SECONDS);
+  const gpu = await openBackend(scene.input, { backend: 'gpu', adapter: options.adapter });
+  const frames: ({ frame: number } & Difference)[] = [];
+  try {
+    const both = [gpu.simulator, await CpuSimulation.create(scene.input)];
+    console.error(
+      `Comparing ${count((await both[1].stats()).particles)} particles on ${gpu.description}, with the CPU twin.`,
+    );
+    if (!options.json) printRow(HEADINGS);
+    for (let frame = 0; frame <= lastFrameOf({ duration, fps: scene.fps }); frame++) {
+      if (frame > 0) await Promise.all(both.map((simulator) => simulator.step(1 / scene.fps)));
+      const [ours, twins] = await Promise.all(both.map((simulator) => simulator.read()));
+      const difference = compareParticles(scene, ours, twins);
+      frames.push({ frame, ...difference });
+      const { rmsCells, maxCells, rmsSpeed, unmatched } = difference;
+      if (!options.json)
+        printRow([frame, ...[rmsCells, maxCells, rmsSpeed].map((gap) => gap.toExponential(1)), unmatched]);
+    }
+  } finally {
+    gpu.close();
+  }
+
+  const { tolerance } = options;
+  const parted = frames.find(({ rmsCells, unmatched }) => !(rmsCells <= tolerance) || unmatched > 0);
+  if (options.json) printJson({ status: parted ? 'failed' : 'done', adapter: gpu.adapter, tolerance, frames });
+  else if (!parted) console.log(`The backends agree within ${tolerance} cells.`);
+  else if (parted.unmatched > 0)
+    console.log(`From frame ${parted.frame}, the backends do not have the same particles.`);
+  else console.log(`From frame ${parted.frame}, the backends differ by more than ${tolerance} cells.`);
+  return parted ? EXIT.failed : EXIT.done;
+}

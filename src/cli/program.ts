@@ -1,0 +1,112 @@
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { FIELD_NAMES } from '../io/write/frame.ts';
+import { WRITERS } from '../node/output/writers.ts';
+import { VERSION } from '../node/package.ts';
+import { listOf, nonNegative, numberList, wholeNumber } from './arguments.ts';
+import { bench } from './commands/bench.ts';
+import { check } from './commands/check.ts';
+import { info } from './commands/info.ts';
+import { list } from './commands/list.ts';
+import { run } from './commands/run.ts';
+import { verify, VERIFY_SECONDS } from './commands/verify.ts';
+import { EXIT, exitCodeOf, failureOf } from './exit.ts';
+import { printJson } from './print.ts';
+
+const FORMATS = [...Object.keys(WRITERS), 'none'];
+const FIELDS = Object.values(FIELD_NAMES);
+
+const adapterOption = (): Option =>
+  new Option('--adapter <name>', 'use the adapter with this in its name; see silt info');
+
+/** An unset shell variable must not send a run, and its --overwrite, to the working folder. */
+function folderName(text: string): string {
+  if (text === '') throw new InvalidArgumentError('Expected the name of a folder.');
+  return text;
+}
+
+function createProgram(setExitCode: (code: number) => void): Command {
+  const program = new Command('silt')
+    .description('Particle simulation with MLS-MPM on WebGPU.')
+    .version(VERSION)
+    .exitOverride();
+  const action =
+    <Args extends unknown[]>(command: (...args: Args) => Promise<number>) =>
+    async (...args: Args): Promise<void> =>
+      setExitCode(await command(...args));
+  const sceneCommand = (name: string, description: string, defaultDuration = "the scene's"): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<scene>', 'a scene file, or a name from silt list')
+      .option(
+        '--set <path=value>',
+        'change the scene, as in materials.water.viscosity=0.5; repeatable',
+        (text, earlier: string[] = []) => [...earlier, text],
+      )
+      .option('--duration <seconds>', `time to simulate (default: ${defaultDuration})`, nonNegative)
+      .option('--json', 'print the result as one JSON object');
+
+  sceneCommand('run', 'simulate a scene and write its frames')
+    .option('--out <folder>', 'where to write (default: out/SCENE)', folderName)
+    .option('--overwrite', "replace an earlier run's files in that folder")
+    .option('--format <list>', `of ${FORMATS.join(', ')} (default: gif)`, listOf(FORMATS))
+    .option(
+      '--fields <list>',
+      `to write beside id and position, of ${FIELDS.slice(2).join(', ')} (default: velocity,material)`,
+      listOf(FIELDS),
+    )
+    .option('--every <n>', 'write every n-th frame', wholeNumber(1, 1_000_000), 1)
+    .option('--size <pixels>', 'the longer side of pictures', wholeNumber(16, 4096), 800)
+    .option('--view <corners>', 'the box that pictures show, as X0,Y0[,Z0],X1,Y1[,Z1] in metres', numberList)
+    .addOption(
+      new Option('--backend <name>', 'auto takes a hardware GPU, else the CPU')
+        .choices(['auto', 'gpu', 'cpu'])
+        .default('auto'),
+    )
+    .addOption(adapterOption())
+    .option('--strict', 'fail as soon as a speed is clamped or a particle is lost')
+    .action(action(run));
+
+  sceneCommand('check', 'check a scene and print what it will cost, without running it').action(action(check));
+
+  sceneCommand('verify', 'run a scene on the GPU and on its CPU twin, and compare them', `at most ${VERIFY_SECONDS}`)
+    .option('--tolerance <cells>', 'the RMS distance allowed between a particle and its twin', nonNegative, 0.05)
+    .addOption(adapterOption())
+    .action(action(verify));
+
+  program.command('list').description('list the shipped scenes').action(action(list));
+
+  program
+    .command('info')
+    .description('show what Silt finds on this machine')
+    .addOption(adapterOption())
+    .action(action(info));
+
+  program
+    .command('bench')
+    .description('measure this GPU')
+    .addArgument(new Argument('[suite]', 'what to measure').choices(['engine', 'primitives']).default('engine'))
+    .addOption(adapterOption())
+    .action(action(bench));
+
+  return program;
+}
+
+/** Runs the command line and gives its exit code. */
+export async function silt(args: string[]): Promise<number> {
+  let exitCode = EXIT.done;
+  try {
+    await createProgram((code) => (exitCode = code)).parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (thrown) {
+    // Commander has already printed its own errors, and throws after --help too.
+    const fromCommander = thrown instanceof CommanderError;
+    if (fromCommander && thrown.exitCode === 0) return EXIT.done;
+    const error = fromCommander
+      ? ({ code: 'invalid-argument', message: thrown.message.replace(/^error: /, '') } as const)
+      : failureOf(thrown);
+    if (!fromCommander) console.error(`error: ${error.message}`);
+    if (args.includes('--json')) printJson({ status: 'failed', error });
+    return exitCodeOf(error);
+  }
+}

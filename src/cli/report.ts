@@ -1,0 +1,45 @@
+import type { ResolvedScene } from '../scene/resolve.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Stats } from '../scene/simulator.ts';
+import { count } from './print.ts';
+
+/** `spoils` marks what changes the result, and so fails a `--strict` run. */
+const WARNINGS = {
+  escaped: { spoils: true, text: "particles left the grid's reach. Add a container, or raise cellSize." },
+  nonFinite: { spoils: true, text: 'particles turned NaN or infinite. Lower maxTimeStep.' },
+  clampedSpeeds: { spoils: true, text: "times a particle's speed was clamped. Raise maxSpeed." },
+  overflows: { spoils: true, text: 'times an impulse was cut to fit the fixed-point range.' },
+  tableFull: { spoils: false, text: 'times the block table was full and had to grow.' },
+} satisfies Partial<Record<keyof Stats, { spoils: boolean; text: string }>>;
+
+type Warning = keyof typeof WARNINGS;
+const NAMES = Object.keys(WARNINGS) as Warning[];
+
+export function warningCounts(stats: Stats): Record<Warning, number> {
+  return Object.fromEntries(NAMES.map((name) => [name, stats[name]])) as Record<Warning, number>;
+}
+
+export function warningsIn(stats: Stats): { spoils: boolean; message: string }[] {
+  return NAMES.filter((name) => stats[name] > 0).map((name) => ({
+    spoils: WARNINGS[name].spoils,
+    message: `${count(stats[name])} ${WARNINGS[name].text}`,
+  }));
+}
+
+/** The scene with its defaults written out. It is a valid scene, and runs to the same result. */
+export function spelledOut(scene: ResolvedScene): Scene {
+  const { input, dim, duration, fps, particlesPerCell, seed, maxFrameTime } = scene;
+  const materials = scene.materials.map(({ name, type, density, parameters: { viscosity, bulkModulus } }) => [
+    name,
+    { ...input.materials![name], density, ...(type === 'fluid' && { viscosity, bulkModulus }) },
+  ]);
+  const colliders = scene.colliders.map(({ name, container, boundary, friction }, index) => ({
+    ...input.colliders![index],
+    ...{ name, container, boundary, friction },
+  }));
+  return {
+    ...input,
+    ...{ gravity: scene.gravity.slice(0, dim), origin: scene.origin.slice(0, dim) },
+    ...{ duration, fps, particlesPerCell, seed, maxFrameTime, materials: Object.fromEntries(materials), colliders },
+  };
+}

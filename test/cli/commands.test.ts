@@ -1,0 +1,86 @@
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { compareParticles } from '../../src/cli/compare.ts';
+import { shippedScenes } from '../../src/node/load-scene.ts';
+import { filesIn, silt, useScratchFolder } from './harness.ts';
+
+useScratchFolder();
+
+test('check counts what a run will use, and writes nothing', async () => {
+  const { stdout } = await silt('check puddle.json');
+  expect(stdout).toMatch(/particles +64\n[^]*GPU memory[^]*materials\.water\.bulkModulus/);
+  expect(filesIn('.')).toEqual(['puddle.json']);
+  const checked = JSON.parse((await silt('check puddle.json --duration 0.03 --json')).stdout);
+  const ran = JSON.parse((await silt('run puddle.json --duration 0.03 --json --backend cpu --format none')).stdout);
+  expect(ran).toMatchObject({ frames: checked.frames, stats: { substeps: checked.substepsPerFrame, particles: 64 } });
+});
+
+test('list shows every shipped scene, and a name works beside a folder of that name', async () => {
+  const { stdout } = await silt('list');
+  expect(
+    stdout
+      .trim()
+      .split('\n')
+      .map((row) => row.split(' ')[0]),
+  ).toEqual(await shippedScenes());
+  mkdirSync('dam-break');
+  expect((await silt('check dam-break')).code).toBe(0);
+});
+
+test('info names the adapter', async () => {
+  expect(await silt('info')).toMatchObject({ code: 0, stdout: expect.stringMatching(/^for --adapter +\S/m) });
+});
+
+test('verify passes when the backends agree, and fails past its tolerance', async () => {
+  expect(await silt('verify puddle.json')).toMatchObject({ code: 0, stdout: expect.stringContaining('agree') });
+  const { code, stdout } = await silt('verify puddle.json --duration 0.03 --tolerance 0 --json');
+  expect([code, JSON.parse(stdout).status]).toEqual([1, 'failed']);
+});
+
+test('verify pairs particles by id', () => {
+  const particles = (ids: number[], positions: number[]) => ({
+    count: ids.length,
+    ids: Uint32Array.from(ids),
+    positions: Float64Array.from(positions),
+    velocities: new Float32Array(positions.length),
+    materials: new Uint32Array(ids.length),
+  });
+  const difference = compareParticles(
+    { dim: 2, cellSize: 0.5 },
+    particles([0, 2], [9, 9, 0, 0]),
+    particles([1, 2, 3], [7, 7, 3, 4, 8, 8]),
+  );
+  expect(difference).toEqual({ rmsCells: 10, maxCells: 10, rmsSpeed: 0, unmatched: 3 });
+});
+
+test.each([
+  ['run absent.json', /absent\.json: no such file/],
+  ['run dam-brake', /did you mean "dam-break"/],
+  ['run .', /a folder, not a file/],
+  ['run puddle.json --set materials.water.density=-1', /puddle\.json: materials\.water\.density: must be above 0/],
+  ['run puddle.json --set cellsize=1', /did you mean "cellSize"/],
+  ['run puddle.json --set cellSize=1e-7', /particles/],
+  ['run puddle.json --format pgn,csv', /"pgn" is not known/],
+  ['run puddle.json --fields presure', /did you mean "pressure"/],
+  ['run puddle.json --duration 1,5', /--duration/],
+  ['run puddle.json --every 0', /--every/],
+  ['run puddle.json --view 0,0,1', /X0,Y0,X1,Y1/],
+  ['run puddle.json --out puddle.json', /needs a folder/],
+  ['run puddle.json --adapter absent', /No adapter has "absent"/],
+  ['run puddle.json --backend tpu', /auto, gpu, cpu/],
+  ['rnu puddle.json', /Did you mean run/],
+])('silt %s is bad input', async (line, cause) => {
+  const { code, stderr } = await silt(line);
+  expect(stderr).toMatch(cause);
+  expect(stderr).not.toMatch(/^ +at /m);
+  expect(code).toBe(2);
+  expect(filesIn('.')).toEqual(['puddle.json']);
+});
+
+test('with --json, bad input is JSON too', async () => {
+  writeFileSync('vast.json', '');
+  truncateSync('vast.json', 17 * 2 ** 20);
+  const { code, stdout } = await silt('check vast.json --json');
+  expect(JSON.parse(stdout)).toMatchObject({ version: 1, status: 'failed', error: { code: 'limit-exceeded' } });
+  expect(code).toBe(2);
+});
