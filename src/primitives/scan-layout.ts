@@ -31,14 +31,14 @@ export function tileCount(count: number, { threads, quads }: { threads: number; 
 
 /** Up to this many tiles, each adds up the sums before it by itself, and no level above is needed. */
 export function needsLevelAbove(tiles: number, tuning: Tuning): boolean {
-  return tiles > 4 * tuning.threads;
+  return tiles > 4 * tuning.scan.threads;
 }
 
 /** Enough scratch for a scan of up to `count` values on either path. */
 export function scratchBytes(count: number, tuning: Tuning): number {
   const whole = alignUp(count, 4);
   let levels = 0;
-  for (let tiles = tileCount(whole, tuning); ; tiles = tileCount(alignUp(tiles, 4), tuning)) {
+  for (let tiles = tileCount(whole, tuning.scan); ; tiles = tileCount(alignUp(tiles, 4), tuning.scan)) {
     levels += alignUp(4 * tiles, ALIGNMENT);
     if (!needsLevelAbove(tiles, tuning)) break;
   }

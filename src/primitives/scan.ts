@@ -70,11 +70,12 @@ export class PrefixSum extends Primitive<ScanOptions> {
   static async tuned(device: GPUDevice, tuning: Tuning): Promise<PrefixSum> {
     const { fromCount, threads, quads, window, patience } = tuning.lookBack;
     const lookBack = { LOOK_BACK: true, THREADS: threads, QUADS: quads, WINDOW: window, PATIENCE: patience };
+    const tile = { THREADS: tuning.scan.threads, QUADS: tuning.scan.quads };
     const hasSinglePass = Number.isFinite(fromCount);
     const [reduce, inPlace, toOutput, clear, scan] = await Promise.all([
-      Dispatcher.create(device, tuning, 'scan_reduce', { QUADS: tuning.quads }),
-      Dispatcher.create(device, tuning, 'scan_tiles', { QUADS: tuning.quads, IN_PLACE: true }),
-      Dispatcher.create(device, tuning, 'scan_tiles', { QUADS: tuning.quads }),
+      Dispatcher.create(device, tuning, 'scan_reduce', tile),
+      Dispatcher.create(device, tuning, 'scan_tiles', { ...tile, IN_PLACE: true }),
+      Dispatcher.create(device, tuning, 'scan_tiles', tile),
       hasSinglePass ? Dispatcher.create(device, tuning, 'clear') : undefined,
       hasSinglePass ? Dispatcher.create(device, tuning, 'scan_tiles', lookBack) : undefined,
     ]);
@@ -141,7 +142,7 @@ export class PrefixSum extends Primitive<ScanOptions> {
   private reduceThenScan(level: Level, scratch: Scratch, levels: GPUBuffer, offset: number, depth: number): Stage[] {
     const { reduce, inPlace, toOutput } = this.kernels;
     const scan = level.output ? toOutput : inPlace;
-    const tiles = tileCount(level.input.size / 4, this.tuning);
+    const tiles = tileCount(level.input.size / 4, this.tuning.scan);
     const sumsScanned = needsLevelAbove(tiles, this.tuning);
     const bindings = bindingsOf(level, scratch, levels, sumsScanned);
     if (tiles === 1) return [scan.stage(`scan level ${depth}`, 1, bindings)];

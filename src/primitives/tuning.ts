@@ -7,8 +7,8 @@ export interface Tuning {
   /** Threads in a workgroup, for every kernel that has no figure of its own. */
   threads: number;
   workgroupsPerDimension: number;
-  /** Groups of four values that a thread scans. */
-  quads: number;
+  /** Reduce-then-scan. A thread takes `quads` groups of four values. */
+  scan: { threads: number; quads: number };
   /** The single-pass scan. It looks at `window` tiles at once, and polls each up to `patience` times. */
   lookBack: { fromCount: number; threads: number; quads: number; window: number; patience: number };
   /** A thread scatters `keys` keys at a time. Up to `directChunks` chunks need no dispatch to scan their counts. */
@@ -40,19 +40,19 @@ export function tuningFor(device: GPUDevice): Tuning {
     unroll: !software,
     threads,
     workgroupsPerDimension: limits.maxComputeWorkgroupsPerDimension,
-    quads: subgroups || software ? 4 : 2,
+    scan: subgroups ? { threads: threadsUpTo(128), quads: 4 } : { threads, quads: 2 },
     lookBack: {
       // A software driver runs its workgroups far out of order, so its look-backs would fall back over and over.
       fromCount: subgroups && !software ? 2 ** 22 : Infinity,
-      threads: threadsUpTo(512),
+      threads,
       quads: 8,
-      window: 64,
+      window: 32,
       patience: 64,
     },
     sort: {
       threads: Math.min(threads, sortStep * Math.floor(sortRoom / sortStep)),
       keys: SORT_KEYS,
-      maxChunks: 2048,
+      maxChunks: 4096,
       directChunks: 32,
     },
   };

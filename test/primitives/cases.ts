@@ -47,7 +47,13 @@ function hardwareTuning(device: GPUDevice): Tuning {
 /** Tiles of 128 values and a dispatch only 40 wide, so that short inputs reach every level and path. */
 export function smallTuning(device: GPUDevice, patience = 4): Tuning {
   const lookBack = { fromCount: 300, threads: 32, quads: 2, window: 8, patience };
-  return { ...hardwareTuning(device), threads: 32, quads: 1, workgroupsPerDimension: 40, lookBack };
+  return {
+    ...hardwareTuning(device),
+    threads: 32,
+    scan: { threads: 32, quads: 1 },
+    workgroupsPerDimension: 40,
+    lookBack,
+  };
 }
 
 /** Few chunks of small tiles, so that each workgroup takes several. */

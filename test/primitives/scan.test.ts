@@ -30,7 +30,8 @@ test('evalCpu scans in place, as if a 0 were prepended, and wraps at 2^32', () =
 describe.each(Object.entries(devices))('the %s scan', async (path, device) => {
   const scan = await PrefixSum.create(device);
   const small = await PrefixSum.tuned(device, smallTuning(device));
-  const { threads, quads, subgroups } = tuningFor(device);
+  const { scan: shape, subgroups } = tuningFor(device);
+  const { threads, quads } = shape;
   const tile = 4 * threads * quads;
 
   test('is the path that this device takes', () => expect(Boolean(subgroups)).toBe(path === 'subgroup'));
