@@ -14,6 +14,7 @@ const RELEASE = 3;
 
 const surface = createSurface();
 const wallMotion: Vec3 = [0.5, 0.5, 0.5];
+const carried: Vec3 = [0.5, 0.5, 0.5];
 const gripNormal: Vec3 = [0.5, 0.5, 0.5];
 const gripMotion: Vec3 = [0.5, 0.5, 0.5];
 const pull: Vec3 = [0.5, 0.5, 0.5];
@@ -31,7 +32,8 @@ export class Contact {
     private readonly cellSize: number,
   ) {}
 
-  /** Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands. */
+  /** Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands.
+   * The walls have already moved. */
   resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number): void {
     const { radius, stiffness, damping } = this.law;
     const { position, velocity, grip } = particle;
@@ -45,10 +47,13 @@ export class Contact {
     this.clear();
     for (const candidate of near) {
       const { wall } = candidate;
-      wallSurface(candidate, position, surface);
-      if (surface.distance > RELEASE * radius + 0.5) continue;
       wallVelocity(wallMotion, wall, position, this.cellSize);
-      let gap = surface.distance + vec3.dot(normal, step) - travel * vec3.dot(normal, wallMotion);
+      // Carried along with the wall, the particle is on the side where it was, so even a thin wall cannot skip it.
+      for (let axis = 0; axis < 3; axis++) carried[axis] = position[axis] + travel * wallMotion[axis];
+      wallSurface(candidate, carried, surface);
+      let gap = surface.distance;
+      for (let axis = 0; axis < 3; axis++) gap += normal[axis] * (step[axis] - travel * wallMotion[axis]);
+      if (gap >= RELEASE * radius) continue;
       if (gap < SKIN * radius && dt > 0) vec3.scaleAndAdd(step, step, normal, SKIN * radius - gap);
       gap = Math.max(gap, SKIN * radius);
       const spring = stiffness * Math.max(radius - gap, 0);

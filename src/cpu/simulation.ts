@@ -20,7 +20,7 @@ export class CpuSimulation implements Simulator {
   private readonly grid: Grid;
   private readonly walls: Wall[];
   private readonly pacer: Pacer;
-  private readonly tally: Tally = { escaped: 0, nonFinite: 0, clampedSpeeds: 0, topSpeed: 0 };
+  private readonly tally: Tally = { escaped: 0, nonFinite: 0, clampedSpeeds: 0, speedWarning: false };
   private substeps = 0;
 
   private constructor(private readonly scene: ResolvedScene) {
@@ -38,9 +38,9 @@ export class CpuSimulation implements Simulator {
     const { store } = this;
     const plan = this.pacer.next(dt);
     const transfer = new Transfer(this.scene, plan, store, this.grid, this.tally);
-    this.tally.topSpeed = 0;
+    this.tally.speedWarning = false;
     for (const substeps of binningRuns(plan)) this.run(transfer, plan, substeps);
-    this.pacer.observe(this.tally.topSpeed);
+    if (this.tally.speedWarning) this.pacer.raise();
   }
 
   async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
@@ -77,13 +77,13 @@ export class CpuSimulation implements Simulator {
     for (const tile of tiles) transfer.scatter(tile);
     for (let substep = 1; substep <= substeps; substep++) {
       grid.update(scene.gravity, dt);
+      for (const wall of walls) moveWall(wall, dt, scene.cellSize);
       if (substep < substeps) {
         for (const tile of tiles) transfer.fused(tile);
       } else {
         for (const tile of tiles) transfer.measureFill(tile);
         for (const tile of tiles) transfer.gather(tile, substeps * dt);
       }
-      for (const wall of walls) moveWall(wall, dt, scene.cellSize);
     }
     this.store.compact();
     this.substeps += substeps;

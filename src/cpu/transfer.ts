@@ -1,8 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import { createMat3, mapAxes, type Vec3 } from '../math/vectors.ts';
 import { blockSide, keyAxis } from '../scene/blocks.ts';
-import { contactLaw, relaxationRate } from '../scene/contact.ts';
+import { contactLaw } from '../scene/contact.ts';
 import { GRID_CELLS, inReach } from '../scene/lattice.ts';
+import { SPEED_WARNING } from '../scene/pacer.ts';
 import type { FramePlan } from '../scene/plan.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Wall } from '../scene/walls.ts';
@@ -11,7 +12,7 @@ import { Contact } from './contact.ts';
 import type { Grid } from './grid.ts';
 import { MATERIAL, Particle, ROW, type ParticleStore } from './particles.ts';
 import { Stencil } from './stencil.ts';
-import { relaxVolume, wallShare } from './volume.ts';
+import { relaxState, wallShare } from './volume.ts';
 import { nearParts, type WallPart } from './walls.ts';
 
 const NO_STATE = { history: 0, deforms: false };
@@ -20,7 +21,8 @@ export interface Tally {
   escaped: number;
   nonFinite: number;
   clampedSpeeds: number;
-  topSpeed: number;
+  /** Whether a particle has come close to the speed limit. */
+  speedWarning: boolean;
 }
 
 /** A tile with what its particles need to know for one run of substeps. */
@@ -95,10 +97,10 @@ export class Transfer {
     for (const index of tile.particles) {
       if (!this.advance(tile, index, this.plan.dt)) continue;
       const material = scene.materials[particles.rows[ROW * index + MATERIAL]];
-      if (!material.deforms) {
+      if (material.relaxation > 0) {
         const fill = this.stencil.gatherFill(this.tileNodes);
-        const share = relaxationRate(material.waveSpeed, scene.cellSize) * duration;
-        particle.history[0] = relaxVolume(particle.history[0], fill, wallShare(tile.near, particle.position), share);
+        const share = material.relaxation * duration;
+        relaxState(particle, material.deforms, fill + wallShare(tile.near, particle.position), share);
         particles.save(index, particle, material);
       }
       particles.saveMotion(index, particle);
@@ -140,8 +142,8 @@ export class Transfer {
 
   private limitSpeed(velocity: Vec3): void {
     const { tally, plan } = this;
-    const speed = Math.sqrt(vec3.squaredLength(velocity));
-    if (speed > tally.topSpeed) tally.topSpeed = speed;
+    const speed = Math.sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
+    if (speed > SPEED_WARNING * plan.speedLimit) tally.speedWarning = true;
     if (!(speed > plan.speedLimit)) return;
     vec3.scale(velocity, velocity, plan.speedLimit / speed);
     tally.clampedSpeeds++;

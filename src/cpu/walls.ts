@@ -26,8 +26,13 @@ export function wallSurface({ wall, part }: WallPart, point: Vec3, out: Surface)
 }
 
 export function wallVelocity(out: Vec3, wall: Wall, point: Vec3, cellSize: number): void {
-  vec3.cross(out, wall.spin, vec3.subtract(out, point, wall.position));
-  vec3.scaleAndAdd(out, wall.velocity, out, cellSize);
+  const { position, velocity, spin } = wall;
+  const x = cellSize * (point[0] - position[0]);
+  const y = cellSize * (point[1] - position[1]);
+  const z = cellSize * (point[2] - position[2]);
+  out[0] = velocity[0] + spin[1] * z - spin[2] * y;
+  out[1] = velocity[1] + spin[2] * x - spin[0] * z;
+  out[2] = velocity[2] + spin[0] * y - spin[1] * x;
 }
 
 /** The parts that may come near a ball, if no wall moves further than `travel`. */

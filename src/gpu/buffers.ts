@@ -34,18 +34,26 @@ export function createUniform(device: GPUDevice, label: string, bytes: number): 
   return device.createBuffer({ label, size: bytes, usage: Usage.UNIFORM | Usage.COPY_DST });
 }
 
-/** The bytes of `source` after all work submitted before this call. */
-export async function readBuffer(device: GPUDevice, source: BufferLike): Promise<ArrayBuffer> {
-  const { buffer, offset, size } = asBinding(source);
-  if (size === 0) return new ArrayBuffer(0);
-  const staging = device.createBuffer({ label: 'readback', size, usage: Usage.MAP_READ | Usage.COPY_DST });
+/** The bytes of each source after all work submitted before this call, in one round trip. */
+export async function readBuffers(device: GPUDevice, sources: readonly BufferLike[]): Promise<ArrayBuffer[]> {
+  const bindings = sources.map(asBinding);
+  let total = 0;
+  const starts = bindings.map(({ size }) => (total += size) - size);
+  const staging = device.createBuffer({ label: 'readback', size: total, usage: Usage.MAP_READ | Usage.COPY_DST });
   try {
     const encoder = device.createCommandEncoder();
-    encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
+    bindings.forEach(({ buffer, offset, size }, at) =>
+      encoder.copyBufferToBuffer(buffer, offset, staging, starts[at], size),
+    );
     device.queue.submit([encoder.finish()]);
     await staging.mapAsync(MAP_MODE_READ);
-    return staging.getMappedRange().slice(0);
+    const bytes = staging.getMappedRange();
+    return bindings.map(({ size }, at) => bytes.slice(starts[at], starts[at] + size));
   } finally {
     staging.destroy();
   }
+}
+
+export async function readBuffer(device: GPUDevice, source: BufferLike): Promise<ArrayBuffer> {
+  return asBinding(source).size === 0 ? new ArrayBuffer(0) : (await readBuffers(device, [source]))[0];
 }

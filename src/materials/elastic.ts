@@ -35,6 +35,7 @@ export const elastic: MaterialModel<ElasticInput, Lame> = {
       update,
       waveSpeed: pressureWaveSpeed(parameters, density),
       diffusivity: 0,
+      relaxation: 0,
       history: 0,
       deforms: true,
       loose: false,

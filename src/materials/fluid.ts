@@ -16,6 +16,8 @@ const COMPRESSION = 0.01;
 const WEIGHTLESS_SOUND_SPEED = 5;
 /** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
 const SOUND_DAMPING = 0.1;
+/** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
+const VOLUME_RELAXATION = 0.002;
 
 function update(parameters: Parameters, { history }: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
   const divergence = gradient[0] + gradient[4] + gradient[8];
@@ -46,6 +48,7 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
       update,
       waveSpeed,
       diffusivity: viscosity / density,
+      relaxation: (VOLUME_RELAXATION * waveSpeed) / cellSize,
       history: 1,
       deforms: false,
       loose: true,

@@ -50,6 +50,8 @@ export interface Behaviour<Parameters = Record<string, number>> {
   waveSpeed: number;
   /** How fast momentum diffuses, in m²/s. */
   diffusivity: number;
+  /** Per second: how fast its integrated volume is drawn to the one that its neighbours show. */
+  relaxation: number;
   /** Words of history that it keeps. A material that keeps no deformation has its log volume ratio in the first. */
   history: number;
   deforms: boolean;

@@ -4,8 +4,6 @@ import type { ResolvedScene } from './resolve.ts';
 /** Spring rate times the stable step squared. The sum with the material's own must stay under 4. */
 const STIFFNESS = 0.5;
 const DAMPING = 0.25;
-/** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
-const VOLUME_RELAXATION = 0.004;
 
 /** The constants of wall contact for one frame. Lengths are in cells. */
 export interface ContactLaw {
@@ -27,9 +25,4 @@ export function contactLaw(scene: ResolvedScene, { stableStep }: FramePlan): Con
     stiffness: (STIFFNESS * scene.cellSize) / stableStep ** 2,
     damping: DAMPING / stableStep,
   };
-}
-
-/** Per second: how fast a fluid's integrated volume is drawn to the one that its neighbours show. */
-export function relaxationRate(waveSpeed: number, cellSize: number): number {
-  return (VOLUME_RELAXATION * waveSpeed) / cellSize;
 }

@@ -1,9 +1,9 @@
 import { SiltError } from '../errors.ts';
-import { planFrame, roundBoundUp, speedBound, type FramePlan } from './plan.ts';
+import { planFrame, speedBound, type FramePlan } from './plan.ts';
 import type { ResolvedScene } from './resolve.ts';
 
 /** The bound is raised once a particle has come this close to it. */
-const CLOSE = 0.8;
+export const SPEED_WARNING = 0.8;
 const RAISE = 1.5;
 
 /** Plans frames for either backend, and keeps the speed bound ahead of the particles. */
@@ -25,10 +25,9 @@ export class Pacer {
     return planFrame(this.scene, dt, this.speedLimit);
   }
 
-  /** Takes note of the top speed in the last frame. */
-  observe(topSpeed: number): void {
-    const limit = this.speedLimit;
-    if (this.scene.maxSpeed === undefined && topSpeed > CLOSE * limit) this.raised = roundBoundUp(RAISE * limit, limit);
+  /** Heeds a speed warning from the last frame, unless the scene pins its bound. */
+  raise(): void {
+    if (this.scene.maxSpeed === undefined) this.raised = RAISE * this.speedLimit;
   }
 }
 

@@ -38,7 +38,7 @@ function stepRate({ waveSpeed, diffusivity }: Material, cellSize: number): numbe
 }
 
 /** Up to a quarter of an octave, so that a bound changes rarely, and alike on both backends. */
-export function roundBoundUp(speed: number, unit: number): number {
+function roundBoundUp(speed: number, unit: number): number {
   return unit * 2 ** (Math.ceil(4 * Math.log2(speed / unit) - 1e-9) / 4);
 }
 

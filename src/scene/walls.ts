@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
-import { mapAxes, type Quat, type Vec3 } from '../math/vectors.ts';
-import type { Part } from '../shapes/primitives.ts';
+import type { Quat, Vec3 } from '../math/vectors.ts';
+import { partInCells, type Part } from '../shapes/primitives.ts';
 import { toGrid, type Lattice } from './lattice.ts';
 import type { Collider } from './resolve.ts';
 
@@ -13,15 +13,6 @@ export interface Wall {
   boundary: Collider['boundary'];
   friction: number;
   parts: Part[];
-}
-
-export function partInCells(part: Part, cellSize: number): Part {
-  const scale = part.primitive === 'plane' ? 1 : 1 / cellSize;
-  return {
-    ...part,
-    size: mapAxes((axis) => scale * part.size[axis]),
-    offset: mapAxes((axis) => part.offset[axis] / cellSize),
-  };
 }
 
 export function toWall(lattice: Lattice, { shape, parts, boundary, friction, velocity, spin }: Collider): Wall {

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../math/vectors.ts';
+import { mapAxes, type Vec3 } from '../math/vectors.ts';
 
 /** In the order of the constants in `shaders/shapes/primitives.wgsl`. */
 export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone'] as const;
@@ -17,6 +17,8 @@ export interface Part {
   offset: Vec3;
   /** The solid is everything outside the primitive. */
   inverted: boolean;
+  /** What a sampled primitive needs beyond its size. The GPU gets it as it is, in `shape_data`. */
+  data?: Float32Array;
 }
 
 /** A signed distance, and the unit normal that points out of the solid. */
@@ -31,6 +33,15 @@ export function createSurface(): Surface {
 
 export function part(primitive: Part['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Part {
   return { primitive, size, offset, inverted };
+}
+
+export function partInCells(part: Part, cellSize: number): Part {
+  const scale = part.primitive === 'plane' ? 1 : 1 / cellSize;
+  return {
+    ...part,
+    size: mapAxes((axis) => scale * part.size[axis]),
+    offset: mapAxes((axis) => part.offset[axis] / cellSize),
+  };
 }
 
 function set(out: Surface, distance: number, x: number, y: number, z: number): void {

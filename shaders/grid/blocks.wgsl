@@ -1,0 +1,49 @@
+import constants::DIM;
+import package::grid::layout::{Block, ListHead, Tile};
+
+// A block has 64 cells in either dimension. A tile is the nodes of 2 blocks each way.
+const BLOCK_NODES = 64u;
+const BLOCK_SIDE = select(8u, 4u, DIM == 3);
+const CORNERS = 1u << DIM;
+const TILE_NODES = BLOCK_NODES * CORNERS;
+const TILE_SLACK = BLOCK_SIDE / 2 - 1;
+
+// Positions are fixed-point grid coordinates: 12 bits of cell and 20 of fraction.
+const CELL = 1u << 20;
+const MIDDLE_CELL = 2048u;
+
+const KEY_SHIFTS = vec3u(0, 10, 20);
+
+struct TileList {
+  head: ListHead,
+  items: array<Tile>,
+}
+
+struct BlockList {
+  head: ListHead,
+  items: array<Block>,
+}
+
+fn pack_key(block: vec3u) -> u32 {
+  let bits = block << KEY_SHIFTS;
+  return bits.x | bits.y | select(0, bits.z, DIM == 3);
+}
+
+// The block whose tile has a position in its middle half.
+fn key_of(position: vec3u) -> u32 {
+  return pack_key((position - (CELL / 2 + TILE_SLACK * CELL)) / (BLOCK_SIDE * CELL));
+}
+
+// A block's first node.
+fn origin_of(key: u32) -> vec3u {
+  let cell = ((vec3u(key) >> KEY_SHIFTS) & vec3u(1023)) * BLOCK_SIDE;
+  return vec3u(cell.xy, select(MIDDLE_CELL, cell.z, DIM == 3));
+}
+
+fn corner_offset(corner: u32) -> vec3u {
+  return (vec3u(corner) >> vec3u(0, 1, 2)) & vec3u(1);
+}
+
+fn node_in_block(node: u32) -> vec3u {
+  return vec3u(node % BLOCK_SIDE, node / BLOCK_SIDE % BLOCK_SIDE, node / (BLOCK_SIDE * BLOCK_SIDE));
+}

@@ -1,0 +1,49 @@
+struct Capacity {
+  // Also the length of a column of particle data.
+  particles: u32,
+  tiles: u32,
+  blocks: u32,
+  // A power of two.
+  table: u32,
+}
+
+struct Census {
+  // Rows of particle data in use, retired particles among them.
+  rows: u32,
+  blocks: atomic<u32>,
+  tiles: atomic<u32>,
+  full: atomic<u32>,
+  // Binnings that found the table full: in all, and since the last one that did not.
+  failures: u32,
+  stalled: u32,
+}
+
+// One workgroup's share of the particles of one material in one block. A crowded block has several.
+struct Tile {
+  key: u32,
+  material: u32,
+  first: u32,
+  count: u32,
+  // The tiles that share the block and the material, and the particles in them all.
+  group_first: u32,
+  group_tiles: u32,
+  group_particles: u32,
+  // How many parts of walls are near. If `near` cannot hold them, all parts are tested.
+  near_count: u32,
+  // The blocks of nodes that it covers, by corner.
+  blocks: array<u32, 8>,
+  near: array<u32, 32>,
+}
+
+// A block of nodes, with the tiles that cover it at each of their corners.
+struct Block {
+  key: u32,
+  first_tile: array<u32, 8>,
+  tile_count: array<u32, 8>,
+}
+
+// Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.
+struct ListHead {
+  count: u32,
+  ready: u32,
+}

@@ -1,0 +1,52 @@
+import { gridShaders } from '../generated/grid.ts';
+import { mathShaders } from '../generated/math.ts';
+import { allOf, bindStage } from '../gpu/dispatch.ts';
+import { Kernel } from '../gpu/kernel.ts';
+import type { Stage } from '../gpu/timestamps.ts';
+import { PrefixSum, type PrefixSumWorkspace } from '../primitives/index.ts';
+import type { Capacity } from './capacity.ts';
+
+const THREADS = 256;
+
+type Kernels = Record<'clear' | 'count' | 'allocate' | 'place' | 'link', Kernel>;
+
+/** Sorts particles into the tiles of a sparse, hashed grid. */
+export class Binning {
+  private constructor(
+    private readonly kernels: Kernels,
+    private readonly scan: PrefixSum,
+    private readonly corners: number,
+  ) {}
+
+  static async create(device: GPUDevice, constants: Record<string, number>): Promise<Binning> {
+    const sources = { ...mathShaders, ...gridShaders };
+    const compile = (name: string): Promise<Kernel> =>
+      Kernel.create(device, { sources, root: `grid/${name}.wgsl`, constants });
+    const [kernels, scan] = await Promise.all([
+      allOf({
+        clear: compile('clear'),
+        count: compile('count'),
+        allocate: compile('allocate'),
+        place: compile('place'),
+        link: compile('link'),
+      }),
+      PrefixSum.create(device),
+    ]);
+    return new Binning(kernels, scan, 2 ** constants.DIM);
+  }
+
+  bind(buffers: Record<string, GPUBuffer>, capacity: Capacity, workspace: PrefixSumWorkspace): Stage[] {
+    const stage = (name: keyof Kernels, threads: number): Stage =>
+      bindStage(`bin: ${name}`, this.kernels[name], buffers, threads / THREADS);
+    const buckets = buffers.buckets.size / 4;
+    const scan = this.scan.bind({ input: buffers.buckets, count: buckets, workspace });
+    return [
+      stage('clear', buckets),
+      stage('count', capacity.particles),
+      { label: 'bin: scan', record: (pass) => scan.record(pass) },
+      stage('allocate', capacity.table * this.corners),
+      stage('place', capacity.particles),
+      stage('link', capacity.blocks * this.corners),
+    ];
+  }
+}

@@ -1,0 +1,74 @@
+import { BlockLayout, ListHeadLayout, TileLayout } from '../generated/grid.ts';
+import type { Dim } from '../math/vectors.ts';
+import { BLOCK_NODES, blockSide } from '../scene/blocks.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
+import { usedMaterials } from '../scene/used.ts';
+
+/** The most particles that one workgroup takes. A block with more is shared out. */
+export const TILE_PARTICLES = 1024;
+
+/** Room for a splash, as a multiple of the tiles that the particles would fill if packed. */
+const SPLASH_ROOM = 6;
+/** What a small scene gets whatever its size, in tiles of nodes: 32 MiB. */
+const LEAST_ROOM_NODES = 2 ** 21;
+const NODE_BYTES = 16;
+/** Notes after a tile's sums, padded to a cache line. */
+const TILE_NOTES = 8;
+
+export interface Capacity {
+  particles: number;
+  tiles: number;
+  blocks: number;
+  /** Slots in the hash table: a power of two, and at least twice the blocks. */
+  table: number;
+}
+
+export function tileBytes(dim: Dim): number {
+  return NODE_BYTES * (BLOCK_NODES * 2 ** dim + TILE_NOTES);
+}
+
+export function packedTiles({ particlesPerCell }: ResolvedScene, particles: number): number {
+  return Math.ceil(particles / Math.min(BLOCK_NODES * particlesPerCell, TILE_PARTICLES));
+}
+
+export function withRoom(particles: number, tiles: number, blocks: number): Capacity {
+  return { particles, tiles, blocks, table: 2 ** Math.ceil(Math.log2(2 * blocks)) };
+}
+
+/** The most blocks that particles inside the scene's smallest container can touch. */
+function containedBlocks({ colliders, cellSize, dim }: ResolvedScene): number {
+  const counts = colliders
+    .filter(({ container }) => container)
+    .map(({ shape: { bounds } }) => bounds.max.slice(0, dim).map((high, axis) => (high - bounds.min[axis]) / cellSize))
+    .map((cells) => cells.reduce((blocks, length) => blocks * (Math.ceil(length / blockSide(dim)) + 2), 1));
+  return Math.min(...counts);
+}
+
+/** Room that a game loop, which cannot grow the table in mid-frame, is unlikely to use up. */
+export function initialCapacity(scene: ResolvedScene, particles: number, maxTiles: number): Capacity {
+  const corners = 2 ** scene.dim;
+  const least = LEAST_ROOM_NODES / (BLOCK_NODES * corners);
+  const packed = packedTiles(scene, particles);
+  const contained = containedBlocks(scene);
+  const possible = Math.min(particles, contained * usedMaterials(scene).length + particles / TILE_PARTICLES);
+  const tiles = Math.ceil(Math.max(1, Math.min(possible, Math.max(least, SPLASH_ROOM * packed), maxTiles)));
+  const blocks = Math.min(contained, corners * tiles, Math.max(2 * tiles, 3 * least));
+  // Columns start on cache lines.
+  return withRoom(32 * Math.ceil(Math.max(particles, 1) / 32), tiles, blocks);
+}
+
+/** The size of each buffer that grows with the table, by its name in the shaders. */
+export function gridBytes(
+  { dim, materials }: ResolvedScene,
+  { tiles, blocks, table }: Capacity,
+): Record<string, number> {
+  return {
+    keys: 4 * table,
+    buckets: 4 * (table * Math.max(materials.length, 1) + 1),
+    slot_tiles: 8 * table,
+    tiles: ListHeadLayout.size + TileLayout.size * tiles,
+    blocks: ListHeadLayout.size + BlockLayout.size * blocks,
+    sums: tileBytes(dim) * tiles,
+    nodes: NODE_BYTES * BLOCK_NODES * blocks,
+  };
+}
