@@ -70,9 +70,8 @@ function checkedIndex(file: InputFile, index: number, count: number): number {
   throw badFile(file, `a face uses vertex ${index}, but there are only ${count}.`);
 }
 
-async function readObj(file: InputFile): Promise<TriangleMesh> {
-  const { OBJLoader } = await import('three/addons/loaders/OBJLoader.js');
-  // Only vertices and faces: one loose edge makes the loader take its whole object for a line.
+/** Only vertices and faces: one loose edge makes three's loader take its whole object for a line. */
+function surfacesOfObj(file: InputFile): string {
   const statements =
     textOf(file)
       .replace(/\\\r?\n/g, ' ')
@@ -81,8 +80,12 @@ async function readObj(file: InputFile): Promise<TriangleMesh> {
   checkLimit(file, faces.length, INPUT_LIMITS.triangles, 'faces');
   const short = statements.find((statement) => !/^\s*\S(\s+[-+.\deE/]+){3,}\s*$/.test(statement));
   if (short) throw badFile(file, `expected three or more plain numbers in "${short.trim().slice(0, 80)}".`);
-  const text = statements.join('\n').replace(/\/\S*/g, '');
-  return joinParts(file, partsOf(new OBJLoader().parse(text)));
+  return statements.join('\n').replace(/\/\S*/g, '');
+}
+
+async function readObj(file: InputFile): Promise<TriangleMesh> {
+  const { OBJLoader } = await import('three/addons/loaders/OBJLoader.js');
+  return joinParts(file, partsOf(new OBJLoader().parse(surfacesOfObj(file))));
 }
 
 async function readStl(file: InputFile): Promise<TriangleMesh> {
