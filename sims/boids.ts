@@ -30,7 +30,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let other = boids[search.index];
     let toward = other.position - boid.position;
     let near = max(0, 1 - length(toward) / ${SIGHT});
-    steering += near * ((${COHESION} - ${SEPARATION} * near) * toward + ${ALIGNMENT} * (other.velocity - boid.velocity));
+    let pull = (${COHESION} - ${SEPARATION} * near) * toward;
+    steering += near * (pull + ${ALIGNMENT} * (other.velocity - boid.velocity));
   }
   let velocity = ${SPEED} * normalize(boid.velocity + ${TIME_STEP} * steering);
   moved[id.x] = Boid(boid.position + ${TIME_STEP} * velocity, velocity);

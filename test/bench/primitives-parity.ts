@@ -33,7 +33,8 @@ function forEachWord(
     @group(0) @binding(0) var<storage, read_write> a: array<u32>;
     @group(0) @binding(1) var<storage, read> b: array<u32>;
     @group(0) @binding(2) var<storage, read_write> mismatches: atomic<u32>;
-    @compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) size: vec3u) {
+    @compute @workgroup_size(256)
+    fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) size: vec3u) {
       _ = &b;
       _ = &mismatches;
       for (var i = id.x; i < arrayLength(&a); i += 256 * size.x) { ${statement} }
