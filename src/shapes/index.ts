@@ -1,15 +1,18 @@
 import * as z from 'zod/mini';
 import { mapAxes, type Dim } from '../math/vectors.ts';
 import { box, type BoxInput } from './box.ts';
+import { capsule, type CapsuleInput } from './capsule.ts';
+import { cone, type ConeInput } from './cone.ts';
+import { cylinder, type CylinderInput } from './cylinder.ts';
 import type { ShapeKind } from './kind.ts';
 import { plane, type PlaneInput } from './plane.ts';
 import { poseSchema, resolvePose, type Posed } from './pose.ts';
 import { Shape } from './shape.ts';
 import { sphere, type SphereInput } from './sphere.ts';
 
-export type ShapeInput = (BoxInput | SphereInput | PlaneInput) & Posed;
+export type ShapeInput = (BoxInput | SphereInput | CapsuleInput | CylinderInput | ConeInput | PlaneInput) & Posed;
 
-const KINDS = [box, sphere, plane] as ShapeKind<ShapeInput>[];
+const KINDS = [box, sphere, capsule, cylinder, cone, plane] as ShapeKind<ShapeInput>[];
 
 /** Shapes with no inside that could be filled. */
 const UNBOUNDED = ['plane'];
@@ -26,8 +29,8 @@ export function shapeSchema(dim: Dim, { bounded = false } = {}): z.ZodMiniType<S
   return z.discriminatedUnion('type', [first, ...others]) as unknown as z.ZodMiniType<ShapeInput>;
 }
 
-export function resolveShape(input: ShapeInput, dim: Dim): Shape {
-  const geometry = KINDS.find(({ type }) => type === input.type)!.geometry(input, dim);
+export function resolveShape(input: ShapeInput, dim: Dim, cellSize: number): Shape {
+  const geometry = KINDS.find(({ type }) => type === input.type)!.geometry(input, dim, cellSize);
   const { position, rotation } = resolvePose(input.pose);
   return new Shape(input.type, geometry, {
     position: mapAxes((axis) => geometry.center[axis] + position[axis]),

@@ -3,6 +3,9 @@ import { mapAxes, type Vec3 } from '../math/vectors.ts';
 /** In the order of the constants in `shaders/shapes/primitives.wgsl`. */
 export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone'] as const;
 
+/** Cells from a surface within which every distance is exact. Further off, one may be too short but never too long. */
+export const EXACT_RANGE = 2.5;
+
 /**
  * One piece of a solid, in its shape's frame. A container or a cup is several, so that a particle in a corner feels
  * every wall, and a block tests only the walls near it.

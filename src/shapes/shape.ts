@@ -1,5 +1,6 @@
 import { quat, vec3 } from 'gl-matrix';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
+import type { Moments } from './moments.ts';
 import { createSurface, partSurface, type Part } from './primitives.ts';
 
 /** Stands in for infinity in a length, in metres: far past any reach, and finite on the GPU. */
@@ -19,6 +20,10 @@ export interface Geometry {
   parts: Part[];
   /** Everything outside the shape as a solid, where that is more than each part turned inside out. */
   containerParts?: Part[];
+  /** It is only walls. */
+  hollow?: boolean;
+  /** Absent if it has no volume. */
+  moments?(): Moments;
 }
 
 const local: Vec3 = [0, 0, 0];

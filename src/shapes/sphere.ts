@@ -1,6 +1,6 @@
-import { lift, positive, vectorSchema } from '../math/vectors.ts';
+import { positive, vectorSchema } from '../math/vectors.ts';
+import { capsuleGeometry } from './capsule.ts';
 import type { ShapeKind } from './kind.ts';
-import { part } from './primitives.ts';
 
 export interface SphereInput {
   type: 'sphere';
@@ -11,9 +11,5 @@ export interface SphereInput {
 export const sphere: ShapeKind<SphereInput> = {
   type: 'sphere',
   fields: (dim) => ({ center: vectorSchema(dim), radius: positive }),
-  geometry: ({ center, radius }, dim) => ({
-    center: lift(center),
-    halfExtents: [radius, radius, dim === 3 ? radius : 0],
-    parts: [part('capsule', [radius, 0, 0])],
-  }),
+  geometry: (input, dim) => capsuleGeometry({ ...input, height: 0 }, dim),
 };
