@@ -58,7 +58,9 @@ fn hold(contact: ptr<function, Contact>, gripper: Gripper, velocity: vec3f, trav
 
 // Moves a particle at `velocity` for `travel` (cells for each m/s), and finds the force of the walls where it lands.
 // The walls have already moved.
-fn resolve_contact(tile: u32, origin: vec3u, local: vec3f, velocity: vec3f, grip: vec3f, travel: f32) -> Contact {
+fn resolve_contact(
+  tile: u32, origin: vec3u, local: vec3f, velocity: vec3f, grip: vec3f, travel: f32, pressed: bool
+) -> Contact {
   let radius = frame.contact_radius;
   let hold_range = radius * select(CAPTURE, RELEASE, any(grip != vec3f(0)));
   var contact = Contact(travel * velocity, grip, vec3f(0), mat3x3f());
@@ -84,6 +86,10 @@ fn resolve_contact(tile: u32, origin: vec3u, local: vec3f, velocity: vec3f, grip
     // The dashpot never outweighs the spring: the force starts from zero and never pulls.
     let push = spring + clamp(frame.contact_damping * dot(normal, motion - velocity), -spring, spring);
     apply(&contact, push * normal, normal, gap);
+    // Fluid under pressure stays on a slip wall by itself, and held there it could never rejoin the flow.
+    if pressed && world.walls[wall].boundary == SLIP {
+      continue;
+    }
     var claim = world.walls[wall].friction * push;
     if world.walls[wall].boundary == SEPARATE {
       friction_limit += claim;

@@ -103,7 +103,7 @@ fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
   var contact = Contact(travel * motion.velocity, vec3f(0), vec3f(0), mat3x3f());
   if near_walls {
     let grip = load_vector(GRIP, source);
-    contact = resolve_contact(tile, origin, local, motion.velocity, grip, travel);
+    contact = resolve_contact(tile, origin, local, motion.velocity, grip, travel, !deforms && state.history.x < 0);
     @if(READS_HOME) { store_vector(GRIP, row, grip); }
     @if(GATHERS && SCATTERS)
     if any(contact.grip != grip) {

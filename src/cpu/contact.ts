@@ -34,7 +34,7 @@ export class Contact {
 
   /** Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands.
    * The walls have already moved. */
-  resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number): void {
+  resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, pressed: boolean): void {
     const { radius, stiffness, damping } = this.law;
     const { position, velocity, grip } = particle;
     const { normal } = surface;
@@ -61,6 +61,8 @@ export class Contact {
       // The dashpot never outweighs the spring: the force starts from zero and never pulls.
       const push = spring + Math.min(Math.max(damping * approach, -spring), spring);
       if (push > 0) this.apply(normal, push, normal, gap);
+      // Fluid under pressure stays on a slip wall by itself, and held there it could never rejoin the flow.
+      if (pressed && wall.boundary === 'slip') continue;
       const holds = wall.boundary !== 'separate';
       if (!holds) frictionLimit += wall.friction * push;
       // One wall has the grip: the nearest that holds on, or else the one with the most friction.

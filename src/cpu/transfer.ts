@@ -124,7 +124,7 @@ export class Transfer {
       this.limitSpeed(velocity);
     }
     vec3.scale(step, velocity, travel);
-    this.contact.resolve(tile.near, particle, step, dt);
+    this.contact.resolve(tile.near, particle, step, dt, !material.deforms && particle.history[0] < 0);
     const farthest = this.plan.speedLimit * travel;
     for (let axis = 0; axis < 3; axis++) position[axis] += Math.min(Math.max(step[axis], -farthest), farthest);
     material.update(material.parameters, particle, gradient, dt, stress);

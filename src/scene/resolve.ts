@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { resolveMaterial, type Material } from '../materials/index.ts';
-import { lift, liftSpin, mapAxes, unionOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
+import { lift, liftSpin, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import type { Part } from '../shapes/primitives.ts';
 import type { Shape } from '../shapes/shape.ts';
@@ -57,19 +57,19 @@ export interface ResolvedScene extends Lattice {
   colliders: Collider[];
 }
 
-function resolveBody(input: BodyInput, path: string, dim: Dim, materialNames: string[]): Body {
+function resolveBody(input: BodyInput, path: string, { dim, cellSize }: Scene, materialNames: string[]): Body {
   const material = materialNames.indexOf(input.material);
   if (material < 0) {
     const name = JSON.stringify(input.material);
     throw sceneError(`${path}.material`, `${name} is not in "materials"; ${suggest(input.material, materialNames)}`);
   }
-  const shape = resolveShape(input.shape, dim);
+  const shape = resolveShape(input.shape, dim, cellSize);
   return { material, shape, velocity: lift(input.velocity), spin: liftSpin(input.angularVelocity) };
 }
 
-function resolveCollider(input: ColliderInput, index: number, dim: Dim): Collider {
+function resolveCollider(input: ColliderInput, index: number, { dim, cellSize }: Scene): Collider {
   const { name = `collider${index}`, container = false, boundary = 'separate', friction = 0 } = input;
-  const shape = resolveShape(input.shape, dim);
+  const shape = resolveShape(input.shape, dim, cellSize);
   const parts = shape.solidParts(container);
   const motion = { velocity: lift(input.velocity), spin: liftSpin(input.angularVelocity) };
   return { name, shape, container, parts, boundary, friction, ...motion };
@@ -99,8 +99,8 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     throw sceneError('materials', `has ${materials.length} entries; the limit is ${MAX_MATERIALS}`);
   }
   const names = materials.map(([name]) => name);
-  const bodies = (input.bodies ?? []).map((body, index) => resolveBody(body, `bodies[${index}]`, dim, names));
-  const colliders = (input.colliders ?? []).map((collider, index) => resolveCollider(collider, index, dim));
+  const bodies = (input.bodies ?? []).map((body, index) => resolveBody(body, `bodies[${index}]`, input, names));
+  const colliders = (input.colliders ?? []).map((collider, index) => resolveCollider(collider, index, input));
   const gravity = lift(input.gravity ?? [0, -9.81]);
   const anchor = input.origin ? lift(input.origin) : (colliders[0]?.shape.pose.position ?? lift());
   const bounds = bodies.length > 0 ? unionOf(bodies.map(({ shape }) => shape.bounds)) : { min: anchor, max: anchor };

@@ -48,7 +48,11 @@ export async function compileKernels(device: GPUDevice, scene: ResolvedScene): P
       sources,
       root: `solver/${root}.wgsl`,
       constants,
-      conditions: { ...conditions, DEFORMATION_KEPT: columns.ORDER > columns.DEFORMATION },
+      conditions: {
+        ...conditions,
+        DEFORMATION_KEPT: columns.ORDER > columns.DEFORMATION,
+        SAMPLED_SHAPES: scene.colliders.some(({ parts }) => parts.some(({ data }) => data)),
+      },
       sharedLayouts: { 1: frameLayout },
     });
   const [binning, solver] = await Promise.all([

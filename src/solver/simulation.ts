@@ -7,6 +7,9 @@ import type { DefaultField, ParticleField, Particles, ReadOptions, Simulator, St
 import { Engine } from './engine.ts';
 import { fromTicks, PENDING_FRAMES } from './uniforms.ts';
 
+/** For Silt's own renderer and benchmarks; no entry point exports it. */
+export let engineOf: (simulation: Simulation) => Engine;
+
 /** MLS-MPM on a WebGPU device. */
 export class Simulation implements Simulator {
   private readonly pacer: Pacer;
@@ -15,6 +18,10 @@ export class Simulation implements Simulator {
   private stepping: Promise<unknown> = Promise.resolve();
   private droppedTime = 0;
   private ended: SiltError | undefined;
+
+  static {
+    engineOf = (simulation) => simulation.engine;
+  }
 
   private constructor(private readonly engine: Engine) {
     this.pacer = new Pacer(engine.scene);
