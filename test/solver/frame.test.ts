@@ -1,0 +1,105 @@
+import { expect, test, vi } from 'vitest';
+import { Simulation } from 'silt-mpm';
+import { submitPass } from '../../src/gpu/submit.ts';
+import { testDevice } from '../support/device.ts';
+import { expectSameBits, mixedScene } from './scenes.ts';
+
+const device = await testDevice();
+const create = (changes = {}, dim = 2) => Simulation.create(device, mixedScene(dim, changes));
+
+test('a frame only sets pipelines and bind groups and dispatches, and creates nothing', async () => {
+  const sim = await create();
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  const used = new Set();
+  const watched = new Proxy(
+    {},
+    {
+      get:
+        (_, name) =>
+        (...args) => (used.add(name), pass[name](...args)),
+    },
+  );
+  const creators = Object.keys(Object.getPrototypeOf(device)).filter((name) => name.startsWith('create'));
+  expect(creators).toEqual(expect.arrayContaining(['createBuffer', 'createBindGroup', 'createCommandEncoder']));
+  const spies = [
+    ...creators.map((name) => vi.spyOn(device, name)),
+    vi.spyOn(Object.getPrototypeOf(device.queue), 'submit'),
+  ];
+  for (const dt of [1 / 60, 1 / 30, 1 / 240]) sim.record(watched, dt);
+  expect(spies.flatMap((spy) => spy.mock.calls)).toEqual([]);
+  vi.restoreAllMocks();
+  expect([...used].sort()).toEqual(['dispatchWorkgroups', 'setBindGroup', 'setPipeline']);
+  pass.end();
+  device.queue.submit([encoder.finish()]);
+  expect((await sim.stats()).time).toBeCloseTo(1 / 60 + 1 / 30 + 1 / 240, 12);
+});
+
+test('two records in one pass equal two submits, and two steps', async () => {
+  const [together, apart, stepped] = [await create(), await create(), await create()];
+  const steps = [1 / 60, 1 / 143];
+  submitPass(device, (pass) => steps.forEach((dt) => together.record(pass, dt)));
+  for (const dt of steps) submitPass(device, (pass) => apart.record(pass, dt));
+  for (const dt of steps) await stepped.step(dt);
+  await expectSameBits(together, apart);
+  await expectSameBits(together, stepped);
+});
+
+test('64 frames may wait for one submit, and a 65th is refused', async () => {
+  const [together, stepped] = [await create(), await create()];
+  const steps = Array.from({ length: 64 }, (_, frame) => 1e-4 + frame * 1e-6);
+  submitPass(device, (pass) => {
+    for (const dt of steps) together.record(pass, dt);
+    expect(() => together.record(pass, 1e-4)).toThrow(expect.objectContaining({ code: 'limit-exceeded' }));
+  });
+  for (const dt of steps) await stepped.step(dt);
+  await expectSameBits(together, stepped);
+});
+
+test.each([2, 3])('two runs give the same bits in %iD', async (dim) => {
+  const sims = [await create({}, dim), await create({}, dim)];
+  for (let frame = 0; frame < 10; frame++) await Promise.all(sims.map((sim) => sim.step(1 / 60)));
+  await expectSameBits(...sims);
+});
+
+test('record caps a long time step and says so; step does not', async () => {
+  const sim = await create({ maxFrameTime: 0.01 });
+  submitPass(device, (pass) => [5, 0].forEach((dt) => sim.record(pass, dt)));
+  await sim.step(0.03);
+  const { time, droppedTime } = await sim.stats();
+  expect(time).toBeCloseTo(0.04, 12);
+  expect(droppedTime).toBeCloseTo(4.99, 12);
+});
+
+test('a frame that is recorded and never submitted changes nothing', async () => {
+  const [sim, other] = [await create(), await create()];
+  const pass = device.createCommandEncoder().beginComputePass();
+  sim.record(pass, 1 / 60);
+  pass.end();
+  await Promise.all([sim.step(0.01), other.step(0.01)]);
+  await expectSameBits(sim, other);
+  expect((await sim.stats()).time).toBeCloseTo(0.01, 12);
+});
+
+test.each([NaN, -1, Infinity])('a time step of %d is refused', async (dt) => {
+  await expect((await create()).step(dt)).rejects.toMatchObject({ code: 'invalid-argument' });
+});
+
+test('destroy frees every buffer, and later calls say so', async () => {
+  const created = vi.spyOn(device, 'createBuffer');
+  const sim = await create();
+  const buffers = created.mock.results.map(({ value }) => vi.spyOn(value, 'destroy'));
+  sim.destroy();
+  expect(buffers.length).toBeGreaterThan(10);
+  expect(buffers.filter((destroy) => destroy.mock.calls.length === 0)).toEqual([]);
+  vi.restoreAllMocks();
+  await expect(sim.step(0.01)).rejects.toMatchObject({ code: 'destroyed' });
+});
+
+test('step rejects on a validation error', async () => {
+  const created = vi.spyOn(device, 'createBuffer');
+  const sim = await create();
+  created.mock.results.find(({ value }) => value.label === 'nodes').value.destroy();
+  vi.restoreAllMocks();
+  await expect(sim.step(0.01)).rejects.toMatchObject({ code: 'gpu-validation' });
+});

@@ -1,0 +1,115 @@
+import { expect, test } from 'vitest';
+import { Simulation } from 'silt-mpm';
+import { submitPass } from '../../src/gpu/submit.ts';
+import { columnsFor } from '../../src/grid/columns.ts';
+import { openAdapter } from '../../src/node/device.ts';
+import { engineOf } from '../../src/solver/simulation.ts';
+import { testDevice } from '../support/device.ts';
+import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
+
+const device = await testDevice();
+const weightless = (dim, bodies, changes = {}) =>
+  mixedScene(dim, { gravity: Array(dim).fill(0), origin: Array(dim).fill(0), colliders: [], bodies, ...changes });
+
+test.each([2, 3])('bodies 2,000 cells each way from the centre move alike in %iD', async (dim) => {
+  const far = 2000 * CELL;
+  const bodies = [-far, far].map((at) => ({
+    material: 'jelly',
+    shape: ball(dim, [at, at, at], 0.03),
+    velocity: Array(dim).fill(0.5),
+  }));
+  const [gpu, twin] = await bothBackends(device, weightless(dim, bodies));
+  const before = await gpu.read();
+  await Promise.all([gpu.step(0.1), twin.step(0.1)]);
+  await expectParity(gpu, twin);
+  (await gpu.read()).positions.forEach((x, index) => expect(x - before.positions[index]).toBeCloseTo(0.05, 5));
+});
+
+test('particles that leave the reach are retired and counted, and the rest keep their ids', async () => {
+  const bodies = [
+    { material: 'water', shape: box(2, [-40.6, 0], [-40.56, 0.04]), velocity: [-5, 0] },
+    { material: 'jelly', shape: box(2, [0, 0], [0.04, 0.04]) },
+  ];
+  for (const sim of await bothBackends(device, weightless(2, bodies))) {
+    await sim.step(0.03);
+    expect(await sim.stats()).toMatchObject({ particles: 16, escaped: 16, nonFinite: 0 });
+    expect([...(await sim.read()).ids]).toEqual(Array.from({ length: 16 }, (_, index) => 16 + index));
+  }
+});
+
+test('a particle that turns non-finite is retired and counted, and spoils no other', async () => {
+  const sim = await Simulation.create(device, mixedScene(2));
+  const { count } = await sim.read();
+  const { scene, storage } = engineOf(sim);
+  const { buffer, offset } = storage.column('home', columnsFor(scene).VELOCITY);
+  device.queue.writeBuffer(buffer, offset + 4 * 20, Float32Array.of(NaN, Infinity));
+  await sim.step(1 / 60);
+  const after = await sim.read();
+  expect(await sim.stats()).toMatchObject({ particles: count - 2, nonFinite: 2 });
+  expect(after.count).toBe(count - 2);
+  expect([...after.ids.subarray(19, 21)]).toEqual([19, 22]);
+  expect(after.velocities.every(Number.isFinite)).toBe(true);
+});
+
+test('creep far under one step of a position is not rounded away', async () => {
+  const speed = 2e-6;
+  const bodies = [{ material: 'jelly', shape: ball(2, [30, 30], 0.03), velocity: [speed, 0] }];
+  const sim = await Simulation.create(device, weightless(2, bodies));
+  const before = mean((await sim.read()).positions, 2, 0);
+  await sim.step(1);
+  expect((mean((await sim.read()).positions, 2, 0) - before) / speed).toBeCloseTo(1, 1);
+});
+
+test('speeds over maxSpeed are cut and counted', async () => {
+  const bodies = [{ material: 'jelly', shape: ball(2, [0, 0], 0.03), velocity: [3, 4] }];
+  for (const sim of await bothBackends(device, weightless(2, bodies, { maxSpeed: 1 }))) {
+    await sim.step(0.01);
+    const { count, velocities } = await sim.read();
+    expect((await sim.stats()).clampedSpeeds).toBeGreaterThanOrEqual(count);
+    expect(Math.hypot(velocities[0], velocities[1])).toBeCloseTo(1, 4);
+  }
+});
+
+/** A simulation of spray whose block table has room for its start only. */
+async function cramped() {
+  const bodies = [{ material: 'water', shape: ball(2, [0, 0], 0.08), angularVelocity: 100 }];
+  const scene = weightless(2, bodies, { maxSpeed: 20 });
+  const [small, roomy] = [await Simulation.create(device, scene), await Simulation.create(device, scene)];
+  const engine = engineOf(small);
+  engine.storage.capacity = { ...engine.storage.capacity, tiles: 3, blocks: 6 };
+  await engine.grow();
+  return [small, roomy];
+}
+
+test('step grows a full block table, and gives the same bits as with room to spare', async () => {
+  const [small, roomy] = await cramped();
+  await Promise.all([small.step(0.1), roomy.step(0.1)]);
+  expect((await small.stats()).tableFull).toBeGreaterThan(0);
+  expect(await roomy.stats()).toMatchObject({ tableFull: 0, substeps: (await small.stats()).substeps });
+  await expectSameBits(small, roomy);
+});
+
+test('in a game loop a full table holds time back, loses nothing, and grows when stats are read', async () => {
+  const [sim] = await cramped();
+  const { count } = await sim.read();
+  submitPass(device, (pass) => sim.record(pass, 0.1));
+  const stalled = await sim.stats();
+  expect(stalled.tableFull).toBeGreaterThan(0);
+  expect(stalled.time).toBeLessThan(0.1);
+  expect((await sim.read()).count).toBe(count);
+  submitPass(device, (pass) => sim.record(pass, 0.001));
+  expect((await sim.stats()).time).toBeCloseTo(stalled.time + 0.001, 12);
+});
+
+test('a scene that the device cannot bind is refused with the sizes', async () => {
+  const scene = weightless(3, [{ material: 'jelly', shape: box(3, [0, 0, 0], [1.1, 1.1, 1.1]) }]);
+  await expect(Simulation.create(device, scene)).rejects.toThrow(/particles need .* this device binds/);
+});
+
+test('a lost device is a clear error', async () => {
+  const doomed = await (await openAdapter()).requestDevice();
+  const sim = await Simulation.create(doomed, mixedScene(2));
+  doomed.destroy();
+  await doomed.lost;
+  await expect(sim.step(0.01)).rejects.toMatchObject({ code: 'device-lost' });
+});
