@@ -4,14 +4,14 @@ import { TallyLayout } from '../generated/solver.ts';
 import { bindStage } from '../gpu/dispatch.ts';
 import type { Kernel } from '../gpu/kernel.ts';
 import { checked, submitPass } from '../gpu/submit.ts';
-import { profileStages, type StageTime } from '../gpu/timestamps.ts';
+import { profileStages, type Stage, type StageTime } from '../gpu/timestamps.ts';
 import type { STRESS_FIELDS } from '../scene/fields.ts';
 import { binningRuns, planFrame, type FramePlan } from '../scene/plan.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import { countParticles, sampleScene } from '../scene/sample.ts';
 import type { Particles } from '../scene/simulator.ts';
 import { bindFrame, recordRuns, runStages, type FrameStages } from './frame.ts';
-import { compileKernels, type Kernels } from './kernels.ts';
+import { compileKernels, type Compiler, type Kernels } from './kernels.ts';
 import { readParticles, readStatus, type Status } from './readback.ts';
 import { Storage } from './storage.ts';
 import { FrameUniforms } from './uniforms.ts';
@@ -22,11 +22,20 @@ const SUBSTEPS_PER_SUBMIT = 24;
 const INSPECT_THREADS = 256;
 const ZERO = new Uint32Array(1);
 
+/** Dispatches that others add to the frame. */
+export interface Extension {
+  after: 'binning' | 'grid' | 'frame';
+  /** Called again whenever the engine replaces a buffer. */
+  bind(buffers: Record<string, GPUBuffer>): Stage;
+  destroy(): void;
+}
+
 /** The GPU side of a simulation: it carries out frame plans, and knows nothing of time or of speed bounds. */
 export class Engine {
   readonly storage: Storage;
   readonly uniforms: FrameUniforms;
   stages: FrameStages;
+  readonly extensions: Extension[] = [];
   /** The particles that there have ever been. */
   readonly created: number;
   private inspect: Promise<Kernel> | undefined;
@@ -55,6 +64,15 @@ export class Engine {
   record(pass: GPUComputePassEncoder, plan: FramePlan): void {
     this.recorded = true;
     recordRuns(pass, this.stages, this.uniforms.pending(this.scene, plan), binningRuns(plan));
+    for (const { bind } of this.extensions) bind(this.storage.buffers).record(pass);
+  }
+
+  get compile(): Compiler {
+    return this.kernels.compile;
+  }
+
+  get partCount(): number {
+    return this.scene.colliders.reduce((count, { parts }) => count + parts.length, 0);
   }
 
   /** Runs a frame to its end, growing the block table as often as that takes. */
@@ -126,6 +144,10 @@ export class Engine {
     for (let first = 0; first < runs.length; first += runsPerSubmit) {
       submitPass(this.device, (pass) => recordRuns(pass, this.stages, frame, runs.slice(first, first + runsPerSubmit)));
     }
+    submitPass(this.device, (pass) => {
+      pass.setBindGroup(1, frame);
+      for (const { bind } of this.extensions) bind(this.storage.buffers).record(pass);
+    });
   }
 
   private grow(): Promise<void> {

@@ -1,4 +1,5 @@
 import { SiltError } from '../errors.ts';
+import { submitPass } from '../gpu/submit.ts';
 import { stressFieldsAmong } from '../scene/fields.ts';
 import { checkTimeStep, Pacer } from '../scene/pacer.ts';
 import { resolveScene } from '../scene/resolve.ts';
@@ -6,6 +7,7 @@ import type { Scene } from '../scene/schema.ts';
 import type { DefaultField, ParticleField, Particles, ReadOptions, Simulator, Stats } from '../scene/simulator.ts';
 import { Engine } from './engine.ts';
 import { fromTicks, PENDING_FRAMES } from './uniforms.ts';
+import { createView, type ParticleView } from './view.ts';
 
 /** For Silt's own renderer and benchmarks; no entry point exports it. */
 export let engineOf: (simulation: Simulation) => Engine;
@@ -16,6 +18,7 @@ export class Simulation implements Simulator {
   private readonly framesInPass = new WeakMap<GPUComputePassEncoder, number>();
   /** The last `step`, which later calls wait for. */
   private stepping: Promise<unknown> = Promise.resolve();
+  private particleView: Promise<ParticleView> | undefined;
   private droppedTime = 0;
   private ended: SiltError | undefined;
 
@@ -50,6 +53,16 @@ export class Simulation implements Simulator {
     const capped = Math.min(dt, this.engine.scene.maxFrameTime);
     this.droppedTime += dt - capped;
     this.engine.record(pass, this.pacer.next(capped));
+  }
+
+  /** Records a frame into a pass of its own and submits it, without waiting. */
+  submit(dt: number): void {
+    submitPass(this.engine.device, (pass) => this.record(pass, dt));
+  }
+
+  /** The live particles as GPU buffers, which every later frame keeps up to date. */
+  view(): Promise<ParticleView> {
+    return (this.particleView ??= createView(this.engine));
   }
 
   step(dt: number): Promise<void> {
