@@ -21,7 +21,7 @@ function finishOf({ type, loose }: Material): Look['finish'] {
   return loose ? 'grainy' : 'solid';
 }
 
-function looksOf(materials: Material[]): Look[] {
+export function looksOf(materials: Material[]): Look[] {
   const taken = { liquid: 0, solid: 0, grainy: 0 };
   return materials.map((material) => {
     const finish = finishOf(material);
