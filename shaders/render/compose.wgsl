@@ -1,0 +1,97 @@
+// Shades the liquid's surface over what is opaque.
+import package::render::camera::{
+  NOTHING, eye_ray, pixel_of, pixels_per_metre, sampled, shot, texel, to_world, turn_to_world, view_point,
+};
+import package::render::light::{SUNLIGHT, absorbance, highlight, sky, skylight, spiral, sun_share};
+import package::render::output::{Output, finished, foam_amount, liquid_amount, opaque_color, opaque_depth};
+import package::render::varyings::Screen;
+
+const REFRACTIVE_INDEX = 1.33;
+const OCCLUSION_TAPS = 16u;
+const THICKNESS_TAPS = 8u;
+
+@group(0) @binding(154) var liquid_depth: texture_2d<f32>;
+
+// Darkens creases: a pair of neighbours that are nearer, on average, than the point between them.
+fn openness(pixel: vec2f, depth: f32) -> f32 {
+  let reach = 0.04 * shot.radius;
+  let pixels = reach * pixels_per_metre(depth);
+  var closed = 0.0;
+  for (var tap = 0u; tap < OCCLUSION_TAPS; tap++) {
+    let offset = spiral(tap, OCCLUSION_TAPS);
+    let step = round(offset * length(offset) * pixels);
+    // Inverse depth is linear across a plane.
+    let mean = 2 / (1 / texel(opaque_depth, pixel + step).r + 1 / texel(opaque_depth, pixel - step).r);
+    let inside = all(abs(step) < min(pixel, shot.size - pixel));
+    let rise = select(0, depth - mean, inside) / reach;
+    closed += saturate(rise / dot(offset, offset)) * saturate(2 - 2 * rise);
+  }
+  return 1 - 0.8 * closed / f32(OCCLUSION_TAPS);
+}
+
+// From the side with the smaller step, so that an edge does not tilt it.
+fn tangent(pixel: vec2f, point: vec3f, step: vec2f) -> vec3f {
+  let furthest = 100 * shot.spacing - point.z;
+  let after = view_point(pixel + step, min(texel(liquid_depth, pixel + step).r, furthest)) - point;
+  let before = point - view_point(pixel - step, min(texel(liquid_depth, pixel - step).r, furthest));
+  if abs(after.z - before.z) < 0.5 * shot.spacing {
+    return after + before;
+  }
+  return select(after, before, abs(before.z) < abs(after.z));
+}
+
+fn blurred_amount(pixel: vec2f, depth: f32) -> vec4f {
+  let pixels = 1.2 * shot.spacing * pixels_per_metre(depth);
+  var total = vec4f(0);
+  for (var tap = 0u; tap < THICKNESS_TAPS; tap++) {
+    total += sampled(liquid_amount, pixel + pixels * spiral(tap, THICKNESS_TAPS));
+  }
+  return total / f32(THICKNESS_TAPS);
+}
+
+// What the bent ray reaches, unless that is in front of the liquid.
+fn refracted(pixel: vec2f, point: vec3f, normal: vec3f, thickness: f32) -> vec4f {
+  let bent = refract(normalize(point - view_point(pixel, 0)), normal, 1 / REFRACTIVE_INDEX);
+  let reached = pixel_of(point + min(thickness + 3 * shot.spacing, 0.3 * shot.radius) * bent);
+  return sampled(opaque_color, select(pixel, reached, texel(opaque_depth, reached).r > -point.z));
+}
+
+fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
+  let point = view_point(pixel, depth);
+  let facing = normalize(cross(tangent(pixel, point, vec2f(0, 1)), tangent(pixel, point, vec2f(1, 0))));
+  let normal = turn_to_world(facing);
+  let looking = eye_ray(pixel).direction;
+  let amount = blurred_amount(pixel, depth);
+  let tint = amount.rgb / max(amount.a, 1e-4);
+  let thickness = amount.a * shot.spacing;
+  let sun = SUNLIGHT * sun_share(to_world(point), normal);
+
+  let behind = refracted(pixel, point, facing, thickness);
+  let clearness = exp(-absorbance(tint) * (thickness + 0.03 * shot.radius));
+  let murk = 1 - exp(-1.6 * thickness / shot.radius);
+  let glow = tint * (0.45 * skylight(normal) + 0.3 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
+  let through = vec4f(behind.rgb * clearness, 1 - (1 - behind.a) * dot(clearness, vec3f(1.0 / 3)));
+  let body = mix(through, vec4f(glow, 1), murk);
+
+  // Schlick's approximation, a little above water's 2%, which pictures need for want of a sky as bright as a real one.
+  let fresnel = 0.04 + 0.96 * pow(1 - saturate(-dot(normal, looking)), 5);
+  let glint = sun * (5 * highlight(normal, looking, 500) + 0.12 * highlight(normal, looking, 40));
+  let clear = mix(body, vec4f(sky(reflect(looking, normal)), 1), min(fresnel, 0.7)) + vec4f(glint, 0);
+
+  let foam = mix(vec3f(1), tint, 0.1) * (1.1 * skylight(normal) + 0.65 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
+  return mix(clear, vec4f(foam, 1), 1 - exp(-0.9 * sampled(foam_amount, pixel).r));
+}
+
+@fragment
+fn main(screen: Screen) -> Output {
+  let pixel = screen.pixel.xy;
+  let solid = texel(opaque_depth, pixel).r;
+  let liquid = texel(liquid_depth, pixel).r;
+  var color = texel(opaque_color, pixel);
+  if liquid < NOTHING {
+    color = liquid_color(pixel, liquid);
+  } else if solid < NOTHING {
+    color = vec4f(color.rgb * openness(pixel, solid), color.a);
+  }
+  return finished(color, min(solid, liquid));
+}

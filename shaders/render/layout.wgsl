@@ -1,0 +1,35 @@
+// All that one picture is drawn from, besides particles and colliders. Lengths are in metres, colours linear.
+struct Shot {
+  view: mat4x4f,
+  view_inverse: mat4x4f,
+  projection: mat4x4f,
+  // From the world to the cube from -1 to 1 that the shadow map covers, and back.
+  sun_view: mat4x4f,
+  sun_view_inverse: mat4x4f,
+  // Towards the sun.
+  sun: vec3f,
+  // Between particles.
+  spacing: f32,
+  // Of the part of the world that the material stays in.
+  center: vec3f,
+  radius: f32,
+  half_size: vec3f,
+  // Of the solver's grid.
+  origin: vec3f,
+  cell_size: f32,
+  // Of the target, in pixels.
+  size: vec2f,
+  // The speeds or pressures at the ends of the colour ramp.
+  range: vec2f,
+  // The height of the floor that containers stand on, if `has_ground`.
+  ground: f32,
+  has_ground: u32,
+  part_count: u32,
+  coloring: u32,
+  // The speed at which a liquid turns white.
+  foam_speed: f32,
+  draws_surface: u32,
+  draws_backdrop: u32,
+  // For each material: its colour and its finish.
+  looks: array<vec4f, 64>,
+}

@@ -1,0 +1,28 @@
+import package::render::camera::{NOTHING, buffer_depth, shot};
+
+// Colours below this are left as they are, so that the caller's own pass through a liquid unchanged.
+const SHOULDER = 0.75;
+
+@group(0) @binding(150) var opaque_color: texture_2d<f32>;
+@group(0) @binding(151) var opaque_depth: texture_2d<f32>;
+@group(0) @binding(152) var liquid_amount: texture_2d<f32>;
+@group(0) @binding(153) var foam_amount: texture_2d<f32>;
+
+struct Output {
+  // Premultiplied.
+  @location(0) color: vec4f,
+  @if(WRITES_DEPTH) @builtin(frag_depth) depth: f32,
+}
+
+fn finished(color: vec4f, depth: f32) -> Output {
+  if depth >= NOTHING && shot.draws_backdrop == 0 {
+    discard;
+  }
+  let excess = max(color.rgb - SHOULDER, vec3f(0));
+  var shown = max(color.rgb - excess + (1 - SHOULDER) * excess / (excess + 1 - SHOULDER), vec3f(0));
+  @if(ENCODES_SRGB) { shown = pow(shown, vec3f(1 / 2.2)); }
+  var output: Output;
+  output.color = vec4f(shown, color.a);
+  @if(WRITES_DEPTH) { output.depth = buffer_depth(depth); }
+  return output;
+}

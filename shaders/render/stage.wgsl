@@ -1,0 +1,76 @@
+// The sky, the floor and the colliders of a 3D scene.
+import package::render::backdrop::{STEEL, backdrop_or_callers};
+import package::render::camera::{NOTHING, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, shot};
+import package::render::colliders::{distance_to, encloses, first_solid, in_wall_frame, surface_at};
+import package::render::light::{GROUND, HORIZON, lit, sky};
+import package::render::varyings::{Opaque, Screen};
+import package::shapes::primitives::PLANE;
+import package::solver::bindings::parts;
+
+fn pixel_metres(point: vec3f) -> f32 {
+  return 1 / pixels_per_metre(depth_of(point));
+}
+
+// Tiles give refraction something to bend. They fade before they are small enough to shimmer.
+fn floor_color(point: vec3f, place: vec2f, ray: Ray, normal: vec3f) -> vec3f {
+  let side = shot.radius / 8;
+  let blur = pixel_metres(point) / (side * max(abs(dot(ray.direction, normal)), 0.02));
+  let wave = clamp((abs(fract(place / (2 * side) + 0.25) - 0.5) - 0.25) * 4 / blur, vec2f(-1), vec2f(1));
+  let tiles = GROUND * (1 + 0.13 * wave.x * wave.y * saturate(1.2 - blur));
+  let haze = smoothstep(1.2, 9, distance(point, shot.center) / shot.radius);
+  return mix(lit(tiles, 0, point, normal, ray.direction), HORIZON, haze);
+}
+
+// How much of a pixel a container's far wall covers: it is glass, drawn by its edges.
+fn glass(ray: Ray, before: f32) -> f32 {
+  var cover = 0.0;
+  for (var part = 0u; part < shot.part_count; part++) {
+    if !encloses(part) {
+      continue;
+    }
+    let along = distance_to(part, ray);
+    if along >= NOTHING || along > before + shot.cell_size {
+      continue;
+    }
+    let point = point_on(ray, along);
+    var to_edge = NOTHING;
+    for (var other = 0u; other < shot.part_count; other++) {
+      if other != part && parts[other].wall == parts[part].wall {
+        to_edge = min(to_edge, surface_at(other, point).distance);
+      }
+    }
+    let width = max(1.5 * pixel_metres(point), 0.003 * shot.radius);
+    let grazing = 1 - abs(dot(surface_at(part, point).normal, ray.direction));
+    let pane = 0.04 + select(0.5 * grazing * grazing, 0, parts[part].primitive == PLANE);
+    cover = max(cover, select(0, pane + 0.45 * saturate(1.5 - to_edge / width), to_edge >= 0));
+  }
+  return cover;
+}
+
+@fragment
+fn main(screen: Screen) -> Opaque {
+  let ray = eye_ray(screen.pixel.xy);
+  let hit = first_solid(ray);
+  let to_ground = (shot.ground - ray.start.y) / ray.direction.y;
+  let grounded = shot.has_ground != 0 && ray.direction.y < 0 && to_ground > 0 && to_ground < hit.distance;
+  let along = select(hit.distance, to_ground, grounded);
+  let point = point_on(ray, along);
+  var color = vec4f(0, 0, 0, 1);
+  if grounded {
+    color = vec4f(floor_color(point, point.xz - shot.center.xz, ray, vec3f(0, 1, 0)), 1);
+  } else if along >= NOTHING {
+    color = backdrop_or_callers(sky(ray.direction), screen.pixel.xy);
+  } else {
+    let normal = surface_at(hit.part, point).normal;
+    if parts[hit.part].primitive == PLANE && normal.y > 0.3 {
+      color = vec4f(floor_color(point, in_wall_frame(hit.part, point).xz, ray, normal), 1);
+    } else {
+      color = vec4f(lit(STEEL, 0.25, point, normal, ray.direction), 1);
+    }
+  }
+  if shot.draws_backdrop != 0 {
+    color = mix(color, vec4f(0.85, 0.93, 1, 1), glass(ray, along));
+  }
+  let depth = select(depth_of(point), NOTHING, along >= NOTHING);
+  return Opaque(color, depth, buffer_depth(depth));
+}

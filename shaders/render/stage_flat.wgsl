@@ -1,0 +1,33 @@
+// The backdrop and the colliders of a 2D scene.
+import package::render::backdrop::{STEEL, backdrop_or_callers};
+import package::render::camera::{NOTHING, depth_of, flat_point, pixels_per_metre, shot};
+import package::render::colliders::{encloses, in_wall_frame, surface_at};
+import package::render::varyings::{Opaque, Screen};
+
+const NIGHT = vec3f(0.004, 0.007, 0.014);
+const DUSK = vec3f(0.012, 0.022, 0.042);
+
+@fragment
+fn main(screen: Screen) -> Opaque {
+  let point = flat_point(screen.pixel.xy);
+  var gap = NOTHING;
+  var nearest = 0u;
+  for (var part = 0u; part < shot.part_count; part++) {
+    let distance = surface_at(part, point).distance;
+    if distance < gap && (shot.draws_backdrop != 0 || !encloses(part)) {
+      gap = distance;
+      nearest = part;
+    }
+  }
+  let behind = backdrop_or_callers(mix(DUSK, NIGHT, 0.5 + 0.5 * screen.place.y), screen.pixel.xy);
+  let pixels_in = -gap * pixels_per_metre(depth_of(point));
+  if pixels_in <= -0.5 {
+    return Opaque(behind, NOTHING, 1);
+  }
+  // Hatching shows how a collider turns.
+  let local = in_wall_frame(nearest, point);
+  let hatch = smoothstep(0.2, 0.3, abs(fract((local.x + local.y) * 24 / shot.radius) - 0.5));
+  let rim = saturate(1 + shot.size.x / 500 - pixels_in);
+  let solid = STEEL * mix(select(0.3, 0.12, encloses(nearest)) * (1 + 0.15 * hatch), 1.2, rim);
+  return Opaque(mix(behind, vec4f(solid, 1), saturate(pixels_in + 0.5)), depth_of(point), 1);
+}

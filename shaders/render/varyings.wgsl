@@ -1,0 +1,51 @@
+struct Screen {
+  @builtin(position) pixel: vec4f,
+  // From -1 to 1, with y up.
+  @location(0) place: vec2f,
+  @location(1) @interpolate(flat) instance: u32,
+}
+
+// A square that faces the camera, around one particle.
+struct Sprite {
+  @builtin(position) pixel: vec4f,
+  // From -1 to 1.
+  @location(0) corner: vec2f,
+  @location(1) @interpolate(flat) center: vec3f,
+  @location(2) @interpolate(flat) radius: f32,
+  @location(3) @interpolate(flat) color: vec3f,
+  @location(4) @interpolate(flat) finish: u32,
+  @location(5) @interpolate(flat) foam: f32,
+}
+
+// What is opaque: its colour and coverage, and its depth.
+struct Opaque {
+  @location(0) color: vec4f,
+  @location(1) depth: f32,
+  @builtin(frag_depth) buffered: f32,
+}
+
+// Along the sun's rays: the liquid's absorbance and where it begins, and where the first solid is.
+struct Shadow {
+  @location(0) liquid: vec4f,
+  @location(1) solid: f32,
+}
+
+// In the order of FINISHES in src/render/shot.ts.
+const LIQUID = 0u;
+const SOLID = 1u;
+const GRAINY = 2u;
+
+// The sphere's normal, in the camera's space.
+fn sphere_normal(corner: vec2f) -> vec3f {
+  let squared = dot(corner, corner);
+  if squared > 1 {
+    discard;
+  }
+  return vec3f(corner, sqrt(max(0, 1 - squared)));
+}
+
+// A smooth bump on the unit disc, whose integral is 1.
+fn bump(corner: vec2f) -> f32 {
+  let falloff = max(0, 1 - dot(corner, corner));
+  return 0.955 * falloff * falloff;
+}

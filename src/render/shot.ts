@@ -1,0 +1,101 @@
+import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
+import { SiltError } from '../errors.ts';
+import { ShotLayout } from '../generated/render.ts';
+import { packStructs } from '../gpu/struct.ts';
+import { looksOf } from '../io/picture/painter.ts';
+import { centerOf, mapAxes, type Bounds } from '../math/vectors.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
+import { radiusOf, type Camera } from './camera.ts';
+
+/** In the order of the constants in `shaders/render/sprites.wgsl`. */
+export const COLORINGS = ['material', 'speed', 'pressure'] as const;
+/** In the order of the constants in `shaders/render/varyings.wgsl`. */
+const FINISHES = ['liquid', 'solid', 'grainy'];
+const TO_SUN = vec3.normalize([0, 0, 0], [-0.62, 0.74, 0.12]);
+
+export interface Style {
+  color: (typeof COLORINGS)[number];
+  /** The speeds in m/s, or pressures in Pa, at the two ends of the colour ramp. By default, what the scene can reach. */
+  range?: readonly [number, number];
+  /** Draws fluids as a surface, not as particles. By default, when the colour is the material's. */
+  surface: boolean;
+  /** Fills the target with a sky, a floor and the containers. Without it, draws over what the target holds. */
+  backdrop: boolean;
+  colliders: boolean;
+}
+
+function inverseOf(matrix: ReadonlyMat4, name: string): mat4 {
+  const inverse = mat4.invert(mat4.create(), matrix);
+  if (inverse?.every(Number.isFinite)) return inverse;
+  throw new SiltError('invalid-argument', `The camera's ${name} must be a 4x4 matrix that has an inverse.`);
+}
+
+function sunView(bounds: Bounds): mat4 {
+  const [center, radius] = [centerOf(bounds), radiusOf(bounds)];
+  const view = mat4.lookAt(mat4.create(), center, vec3.subtract([0, 0, 0], center, TO_SUN), [0, 1, 0]);
+  return mat4.multiply(view, mat4.orthoNO(mat4.create(), -radius, radius, -radius, radius, -radius, radius), view);
+}
+
+/** The speed of the scene's longest fall. */
+function topSpeed({ energy, gravity }: ResolvedScene): number {
+  return Math.sqrt(energy.speed ** 2 + 2 * vec3.length(gravity) * energy.drop) || 1;
+}
+
+function rangeOf(scene: ResolvedScene, { color, range }: Style): readonly number[] {
+  if (range && !(range.length === 2 && range.every(Number.isFinite) && range[0] !== range[1])) {
+    throw new SiltError('invalid-argument', `range must be two different finite numbers, not [${range}].`);
+  }
+  const density = Math.max(1, ...scene.materials.map(({ density }) => density));
+  return range ?? [0, color === 'pressure' ? (density * topSpeed(scene) ** 2) / 2 : topSpeed(scene)];
+}
+
+/** A container stands on a floor, unless a plane is there to be one. */
+function groundOf({ colliders, gravity }: ResolvedScene): number | undefined {
+  const containers = colliders.filter(({ container, shape }) => container && shape.type !== 'plane');
+  if (containers.length === 0 || gravity[1] >= 0) return undefined;
+  return Math.min(...containers.map(({ shape }) => shape.bounds.min[1]));
+}
+
+export function packShot(
+  scene: ResolvedScene,
+  bounds: Bounds,
+  size: readonly number[],
+  { view, projection }: Camera,
+  style: Style,
+): ArrayBuffer {
+  if (!COLORINGS.includes(style.color)) {
+    throw new SiltError('invalid-argument', `color must be one of ${COLORINGS.join(', ')}, not "${style.color}".`);
+  }
+  inverseOf(projection, 'projection');
+  const sun = sunView(bounds);
+  const ground = groundOf(scene);
+  return packStructs(ShotLayout, [
+    {
+      view,
+      view_inverse: inverseOf(view, 'view'),
+      projection,
+      sun_view: sun,
+      sun_view_inverse: mat4.invert(mat4.create(), sun)!,
+      sun: TO_SUN,
+      spacing: scene.spacing,
+      center: centerOf(bounds),
+      radius: radiusOf(bounds),
+      half_size: mapAxes((axis) => (bounds.max[axis] - bounds.min[axis]) / 2),
+      origin: scene.origin,
+      cell_size: scene.cellSize,
+      size,
+      range: rangeOf(scene, style),
+      ground,
+      has_ground: Number(style.backdrop && ground !== undefined),
+      part_count: style.colliders ? scene.colliders.reduce((count, { parts }) => count + parts.length, 0) : 0,
+      coloring: COLORINGS.indexOf(style.color),
+      foam_speed: topSpeed(scene),
+      draws_surface: Number(style.surface),
+      draws_backdrop: Number(style.backdrop),
+      looks: looksOf(scene.materials).flatMap(({ color, finish }) => [
+        ...color.map((level) => (level / 255) ** 2.2),
+        FINISHES.indexOf(finish),
+      ]),
+    },
+  ]);
+}
