@@ -1,10 +1,13 @@
+import package::shapes::terrain::terrain_surface;
+import package::shapes::triangles::triangles_surface;
+
 const PLANE = 0u;
 const BOX = 1u;
 const CAPSULE = 2u;
 const RING = 3u;
 const CONE = 4u;
-
-@group(0) @binding(14) var<storage, read> shape_data: array<f32>;
+const TRIANGLES = 5u;
+const TERRAIN = 6u;
 
 // A signed distance, and the unit normal that points out of the solid.
 struct Surface {
@@ -62,6 +65,16 @@ fn primitive_surface(primitive: u32, size: vec3f, data: u32, p: vec3f) -> Surfac
   if primitive == CAPSULE {
     let from_axis = away_from_origin(vec3f(p.x, p.y - clamp(p.y, -size.y, size.y), p.z));
     return Surface(from_axis.normal, from_axis.distance - size.x);
+  }
+  @if(SAMPLED_SHAPES)
+  if primitive == TRIANGLES {
+    let found = triangles_surface(data, size, p);
+    return Surface(found.xyz, found.w);
+  }
+  @if(SAMPLED_SHAPES)
+  if primitive == TERRAIN {
+    let found = terrain_surface(data, size, p);
+    return Surface(found.xyz, found.w);
   }
   let radial = length(p.xz);
   var profile: Surface;

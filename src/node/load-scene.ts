@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { SiltError } from '../errors.ts';
 import { badFile, INPUT_LIMITS } from '../io/read/input.ts';
@@ -10,6 +10,7 @@ import type { Scene } from '../scene/schema.ts';
 import { suggest } from '../scene/validate.ts';
 import { readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
+import { inlineSceneFiles } from './scene-files.ts';
 
 export async function shippedScenes(): Promise<string[]> {
   const files = await readdir(SIMS_FOLDER);
@@ -29,12 +30,13 @@ async function findScene(source: string): Promise<string> {
   throw badFile({ name: source }, `no such file or shipped scene; ${suggest(source, shipped)}`);
 }
 
-/** Reads a scene, lets `edit` change it, and checks it. Every line of an error names the file. */
+/** Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file. */
 export async function openScene(source: string, edit?: (scene: unknown) => void): Promise<ResolvedScene> {
-  const scene = parseJson(await readInput(await findScene(source), INPUT_LIMITS.sceneBytes));
+  const path = await findScene(source);
+  const scene = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes));
   edit?.(scene);
   try {
-    return resolveScene(scene);
+    return resolveScene(await inlineSceneFiles(scene, dirname(path)));
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(

@@ -1,8 +1,10 @@
-import { vec3 } from 'gl-matrix';
+import { mat3, vec3 } from 'gl-matrix';
 import { hash } from '../math/hash.ts';
-import { mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
+import { createMat3, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
+import { nearAny } from '../shapes/points.ts';
 import { createSurface, partSurface } from '../shapes/primitives.ts';
-import { toLocal, toWorld, type Shape } from '../shapes/shape.ts';
+import { pointAt } from '../shapes/sampled/faces.ts';
+import { toLocal, toWorld, type Geometry, type Shape } from '../shapes/shape.ts';
 import type { Body, Collider, ResolvedScene } from './resolve.ts';
 import { sceneError } from './validate.ts';
 
@@ -12,6 +14,8 @@ export const MAX_PARTICLES = 2 ** 28;
 const JITTER = 0.05;
 /** Pushing a particle off one wall of a wedge can push it onto the other. */
 const CLEARING_PASSES = 4;
+/** Of the spacing: the space that a given particle takes up. No place within a lattice is further than √3 / 2. */
+const POINT_REACH = 0.9;
 
 /** The particles of one body. */
 export interface Batch {
@@ -19,6 +23,8 @@ export interface Batch {
   count: number;
   /** In metres, three numbers each. */
   positions: Float64Array;
+  /** In m/s, three numbers each, on top of the body's own motion. */
+  velocities?: Float64Array;
 }
 
 /** Lattice sites along each of a shape's own axes. */
@@ -27,7 +33,8 @@ function sitesOf({ geometry }: Shape, spacing: number): Vec3 {
 }
 
 export function siteCount(shape: Shape, spacing: number): number {
-  return sitesOf(shape, spacing).reduce((product, sites) => product * sites);
+  const { points } = shape.geometry;
+  return points ? points.positions.length / 3 : sitesOf(shape, spacing).reduce((product, sites) => product * sites);
 }
 
 export function refuseTooManyParticles({ bodies, spacing, maxParticles = 0 }: ResolvedScene): void {
@@ -46,66 +53,128 @@ function overlap(a: Bounds, b: Bounds, margin: number): boolean {
   return a.min.every((low, axis) => low <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin);
 }
 
-const local: Vec3 = [0, 0, 0];
+const local: Vec3 = [0.5, 0.5, 0.5];
 const surface = createSurface();
 
-/** Moves `point` to at least `radius` from every wall, so that it starts with no force on it. False if inside one. */
-function clearWalls(point: Vec3, colliders: readonly Collider[], radius: number): boolean {
+/**
+ * Moves `point` to at least `radius` from every wall, so that it starts with no force on it. Gives the room that it
+ * had to spare where it was, which is negative inside a wall.
+ */
+function clearWalls(point: Vec3, colliders: readonly Collider[], radius: number): number {
   for (let pass = 0; pass < CLEARING_PASSES; pass++) {
-    let clear = true;
+    let nearest = Infinity;
     for (const { shape, parts } of colliders) {
       toLocal(local, shape.pose, point);
       for (const part of parts) {
         partSurface(part, local, surface);
-        if (surface.distance <= 0) return false;
+        if (surface.distance <= 0) return -1;
+        nearest = Math.min(nearest, surface.distance);
         if (surface.distance >= radius * (1 - 1e-6)) continue;
         toWorld(point, shape.pose, vec3.scaleAndAdd(local, local, surface.normal, radius - surface.distance) as Vec3);
-        clear = false;
       }
     }
-    if (clear) return true;
+    if (nearest >= radius * (1 - 1e-6)) return pass === 0 ? Math.max(nearest - radius, 0) : 0;
   }
-  return false;
+  return -1;
 }
 
-/** The bodies that a loose body leaves room for: solid ones, and loose ones that are smaller or come first. */
+function wallsNear({ colliders, spacing }: ResolvedScene, { bounds }: Shape): Collider[] {
+  return colliders.filter((wall) => wall.container || overlap(wall.shape.bounds, bounds, spacing));
+}
+
+function occupiedBy(shape: Shape, spacing: number): (point: Vec3) => boolean {
+  const { points } = shape.geometry;
+  const { min, max } = shape.bounds;
+  const inside = points ? nearAny(points.positions, POINT_REACH * spacing) : shape.localContains.bind(shape);
+  const margin = points ? spacing : 0;
+  return (point) => {
+    for (let axis = 0; axis < 3; axis++) {
+      if (point[axis] < min[axis] - margin || point[axis] > max[axis] + margin) return false;
+    }
+    return inside(toLocal(local, shape.pose, point));
+  };
+}
+
+/** The bodies that a loose body leaves room for: solid ones, points, and loose ones that are smaller or come first. */
 function displacers({ bodies, materials, spacing }: ResolvedScene, body: Body): Shape[] {
-  if (!materials[body.material].loose) return [];
+  if (!materials[body.material].loose || !bodies.includes(body)) return [];
   const sites = siteCount(body.shape, spacing);
   const rank = (other: Body): number =>
     siteCount(other.shape, spacing) - sites || bodies.indexOf(other) - bodies.indexOf(body);
   return bodies
     .filter((other) => overlap(other.shape.bounds, body.shape.bounds, 0))
-    .filter((other) => !materials[other.material].loose || rank(other) < 0)
+    .filter((other) => !materials[other.material].loose || other.shape.geometry.points || rank(other) < 0)
     .map(({ shape }) => shape);
 }
 
-function sampleBody(scene: ResolvedScene, body: Body, index: number): Batch {
+function sampleLattice(scene: ResolvedScene, body: Body, index: number): Batch {
   const { shape } = body;
   const { dim, spacing } = scene;
   const sites = sitesOf(shape, spacing);
+  const isBox = shape.type === 'box';
+  const isFull = isBox && shape.geometry.parts.length === 1;
   // A box's lattice is stretched to fit, so that its faces lie where they are drawn.
-  const step = mapAxes((axis) =>
-    shape.type === 'box' ? (2 * shape.geometry.halfExtents[axis]) / sites[axis] : spacing,
-  );
+  const step = mapAxes((axis) => (isBox ? (2 * shape.geometry.halfExtents[axis]) / sites[axis] : spacing));
   const jitter = scene.materials[body.material].loose ? 2 * JITTER * spacing : 0;
-  const walls = scene.colliders.filter((wall) => wall.container || overlap(wall.shape.bounds, shape.bounds, spacing));
-  const taken = displacers(scene, body);
+  const walls = wallsNear(scene, shape);
+  const taken = displacers(scene, body).map((other) => occupiedBy(other, spacing));
   const positions = new Float64Array(3 * siteCount(shape, spacing));
   const salt = hash(hash(scene.seed) + index);
-  const point: Vec3 = [0, 0, 0];
-  let count = 0;
-  for (let site = 0; site < positions.length / 3; site++) {
-    for (let axis = 0, rest = site; axis < 3; rest = Math.floor(rest / sites[axis++])) {
-      point[axis] = ((rest % sites[axis]) - (sites[axis] - 1) / 2) * step[axis];
+  const turn = mat3.fromQuat(createMat3(), shape.pose.rotation);
+  const center = shape.pose.position;
+  const [site, point] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
+  const isTaken = (occupied: (point: Vec3) => boolean): boolean => occupied(point);
+  let words = 0;
+  for (let row = 0; row < sites[1] * sites[2]; row++) {
+    site[1] = ((row % sites[1]) - (sites[1] - 1) / 2) * step[1];
+    site[2] = (Math.floor(row / sites[1]) - (sites[2] - 1) / 2) * step[2];
+    // The room round one particle vouches for the next ones along the row.
+    let clearUntil = -Infinity;
+    for (let column = 0; column < sites[0]; column++) {
+      site[0] = (column - (sites[0] - 1) / 2) * step[0];
+      if (!isFull && !shape.localContains(site)) continue;
+      const key = salt + 3 * (row * sites[0] + column);
+      const x = site[0] + jitter * (hash(key) / 2 ** 32 - 0.5);
+      const y = site[1] + jitter * (hash(key + 1) / 2 ** 32 - 0.5);
+      const z = dim === 3 ? site[2] + jitter * (hash(key + 2) / 2 ** 32 - 0.5) : 0;
+      for (let axis = 0; axis < 3; axis++) {
+        point[axis] = turn[axis] * x + turn[3 + axis] * y + turn[6 + axis] * z + center[axis];
+      }
+      if (taken.length > 0 && taken.some(isTaken)) continue;
+      if (site[0] >= clearUntil) {
+        const room = clearWalls(point, walls, spacing / 2);
+        if (room < 0) continue;
+        clearUntil = site[0] + room - 2 * jitter;
+      }
+      for (let axis = 0; axis < 3; axis++) positions[words++] = point[axis];
     }
-    if (shape.localDistance(point) > 0) continue;
-    for (let axis = 0; axis < dim; axis++) point[axis] += jitter * (hash(salt + 3 * site + axis) / 2 ** 32 - 0.5);
-    toWorld(point, shape.pose, point);
-    if (taken.some((other) => other.distance(...point) < 0) || !clearWalls(point, walls, spacing / 2)) continue;
-    positions.set(point, 3 * count++);
   }
-  return { body, count, positions: positions.subarray(0, 3 * count) };
+  return { body, count: words / 3, positions: positions.subarray(0, words) };
+}
+
+/** Given particles stay where they are given, unless that is inside a wall. */
+function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): Batch {
+  const { pose } = body.shape;
+  const walls = wallsNear(scene, body.shape);
+  const positions = new Float64Array(given.positions.length);
+  const velocities = given.velocities && new Float64Array(positions.length);
+  const point: Vec3 = [0.5, 0.5, 0.5];
+  let words = 0;
+  for (let at = 0; at < positions.length; at += 3) {
+    toWorld(point, pose, pointAt(point, given.positions, at));
+    if (clearWalls(point, walls, 0) < 0) continue;
+    positions.set(point, words);
+    velocities?.set(vec3.transformQuat(point, pointAt(point, given.velocities!, at), pose.rotation), words);
+    words += 3;
+  }
+  const kept = { positions: positions.subarray(0, words), velocities: velocities?.subarray(0, words) };
+  return { body, count: words / 3, ...kept };
+}
+
+/** `index` seeds the jitter. A body that is not one of the scene's own leaves no room for them. */
+export function sampleBody(scene: ResolvedScene, body: Body, index: number): Batch {
+  const { points } = body.shape.geometry;
+  return points ? placePoints(scene, body, points) : sampleLattice(scene, body, index);
 }
 
 /** The scene's particles at time zero. Their ids count up through the batches. */

@@ -59,7 +59,6 @@ export function boxGeometry(center: Vec3, half: Vec3, dim: Dim, thickness?: numb
   return {
     center,
     halfExtents: half,
-    hollow: true,
     parts: faceNormals(dim)
       .filter(([, up]) => up <= 0)
       .map(wall),

@@ -49,6 +49,6 @@ export const cylinder: ShapeKind<CylinderInput> = {
     const side = part('ring', [thickness / 2, half, radius - thickness / 2]);
     const floor = part('ring', [radius, thickness / 2, 0], [0, thickness / 2 - half, 0]);
     const moments = (): Moments => addCylinder(outer(), radius - thickness, height - thickness, -1, thickness / 2);
-    return { ...frame, hollow: true, parts: [side, floor], moments };
+    return { ...frame, parts: [side, floor], moments };
   },
 };

@@ -1,27 +1,47 @@
 import * as z from 'zod/mini';
+import { SiltError } from '../errors.ts';
 import { mapAxes, type Dim } from '../math/vectors.ts';
 import { box, type BoxInput } from './box.ts';
 import { capsule, type CapsuleInput } from './capsule.ts';
 import { cone, type ConeInput } from './cone.ts';
 import { cylinder, type CylinderInput } from './cylinder.ts';
-import type { ShapeKind } from './kind.ts';
+import { heightfield, type HeightfieldInput } from './heightfield.ts';
+import type { Fault, ShapeKind } from './kind.ts';
+import { mesh, type MeshInput } from './mesh.ts';
 import { plane, type PlaneInput } from './plane.ts';
+import { points, type PointsInput } from './points.ts';
+import { polygon, type PolygonInput } from './polygon.ts';
 import { poseSchema, resolvePose, type Posed } from './pose.ts';
 import { Shape } from './shape.ts';
 import { sphere, type SphereInput } from './sphere.ts';
 
-export type ShapeInput = (BoxInput | SphereInput | CapsuleInput | CylinderInput | ConeInput | PlaneInput) & Posed;
+export type ShapeInput = (
+  | BoxInput
+  | SphereInput
+  | CapsuleInput
+  | CylinderInput
+  | ConeInput
+  | MeshInput
+  | PolygonInput
+  | PlaneInput
+  | HeightfieldInput
+  | PointsInput
+) &
+  Posed;
 
-const KINDS = [box, sphere, capsule, cylinder, cone, plane] as ShapeKind<ShapeInput>[];
+const SOLIDS = [box, sphere, capsule, cylinder, cone, mesh, polygon] as ShapeKind<ShapeInput>[];
+/** These have no inside that could be filled. */
+const UNBOUNDED = [plane, heightfield] as ShapeKind<ShapeInput>[];
+const BODY_ONLY = [points] as ShapeKind<ShapeInput>[];
+const KINDS = [...SOLIDS, ...UNBOUNDED, ...BODY_ONLY];
 
-/** Shapes with no inside that could be filled. */
-const UNBOUNDED = ['plane'];
-
+/** `bounded` is for a shape that becomes particles. */
 export function shapeSchema(dim: Dim, { bounded = false } = {}): z.ZodMiniType<ShapeInput> {
-  const [first, ...others] = KINDS.filter(({ type }) => !(bounded && UNBOUNDED.includes(type))).map((kind) =>
+  const kinds = [...SOLIDS, ...(bounded ? BODY_ONLY : UNBOUNDED)].filter((kind) => (kind.dim ?? dim) === dim);
+  const [first, ...others] = kinds.map((kind) =>
     z.strictObject({ type: z.literal(kind.type), ...kind.fields(dim), pose: z.optional(poseSchema(dim)) }).check(
       z.superRefine((input, context) => {
-        const fault = context.issues.length === 0 ? kind.fault?.(input as ShapeInput) : undefined;
+        const fault = context.issues.length === 0 ? kind.fault?.(input as ShapeInput, dim) : undefined;
         if (fault) context.addIssue({ code: 'custom', path: [fault[0]], message: fault[1] });
       }),
     ),
@@ -29,8 +49,28 @@ export function shapeSchema(dim: Dim, { bounded = false } = {}): z.ZodMiniType<S
   return z.discriminatedUnion('type', [first, ...others]) as unknown as z.ZodMiniType<ShapeInput>;
 }
 
-export function resolveShape(input: ShapeInput, dim: Dim, cellSize: number): Shape {
-  const geometry = KINDS.find(({ type }) => type === input.type)!.geometry(input, dim, cellSize);
+export interface ShapeUse {
+  /** A collider is the shape's walls. A container, and a region to fill or to test, is all that they enclose. */
+  as?: 'collider' | 'container' | 'region';
+  /** Of the shape in the scene, for errors. */
+  path?: string;
+}
+
+function containerFault(input: ShapeInput): Fault | undefined {
+  if (input.type === 'heightfield') return ['', 'a heightfield cannot be a container; remove "container"'];
+  if (!('thickness' in input) || input.thickness === undefined) return undefined;
+  return ['thickness', 'makes walls that hold material by themselves; remove it or "container"'];
+}
+
+export function resolveShape(input: ShapeInput, dim: Dim, cellSize: number, use: ShapeUse = {}): Shape {
+  const { as = 'collider', path = 'shape' } = use;
+  const kind = KINDS.find(({ type }) => type === input.type)!;
+  const geometry =
+    (as === 'container' && containerFault(input)) || kind.geometry(input, dim, cellSize, as !== 'collider');
+  if (Array.isArray(geometry)) {
+    const [field, message] = geometry;
+    throw new SiltError('invalid-scene', `${path}${field && `.${field}`}: ${message}`);
+  }
   const { position, rotation } = resolvePose(input.pose);
   return new Shape(input.type, geometry, {
     position: mapAxes((axis) => geometry.center[axis] + position[axis]),

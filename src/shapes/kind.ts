@@ -2,14 +2,17 @@ import type * as z from 'zod/mini';
 import type { Dim } from '../math/vectors.ts';
 import type { Geometry } from './shape.ts';
 
-/** The field to blame, and what is wrong with it. */
+/** The field to blame, or none for the whole shape, and what is wrong with it. */
 export type Fault = [field: string, message: string];
 
 export interface ShapeKind<Input extends { type: string }> {
   type: Input['type'];
+  /** The one dimension that it has, if not both. */
+  dim?: Dim;
   /** The schema of its fields, less `type` and `pose`. */
   fields(dim: Dim): z.core.$ZodShape;
   /** A fault that lies between fields. */
-  fault?(input: Input): Fault | undefined;
-  geometry(input: Input, dim: Dim, cellSize: number): Geometry;
+  fault?(input: Input, dim: Dim): Fault | undefined;
+  /** `filled` asks for all that it encloses rather than for its walls, which differ for an open or thin mesh. */
+  geometry(input: Input, dim: Dim, cellSize: number, filled: boolean): Geometry | Fault;
 }

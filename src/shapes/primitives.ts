@@ -1,7 +1,9 @@
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
+import { terrainSurface } from './sampled/terrain.ts';
+import { trianglesSurface } from './sampled/triangles.ts';
 
 /** In the order of the constants in `shaders/shapes/primitives.wgsl`. */
-export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone'] as const;
+export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone', 'triangles', 'terrain'] as const;
 
 /** Cells from a surface within which every distance is exact. Further off, one may be too short but never too long. */
 export const EXACT_RANGE = 2.5;
@@ -15,6 +17,8 @@ export interface Part {
   /**
    * plane: its normal. box: half extents. capsule (a sphere if it has no length) and cone: radius, half height.
    * ring (a rectangle swept around y; a cylinder if it reaches the axis): half width, half height, middle radius.
+   * triangles and terrain: the length of a unit of `data`, how far the solid reaches past its faces, and the range of
+   * exact distances, negative where the free side is the inside.
    */
   size: Vec3;
   offset: Vec3;
@@ -36,6 +40,16 @@ export function createSurface(): Surface {
 
 export function part(primitive: Part['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Part {
   return { primitive, size, offset, inverted };
+}
+
+/** The same surface with the solid on its other side. */
+export function inverse(part: Part): Part {
+  const [scale, padding, range] = part.size;
+  return {
+    ...part,
+    inverted: !part.inverted,
+    size: part.primitive === 'triangles' ? [scale, padding, -range] : part.size,
+  };
 }
 
 export function partInCells(part: Part, cellSize: number): Part {
@@ -87,7 +101,7 @@ function coneProfile(out: Surface, x: number, y: number, radius: number, halfHei
 }
 
 /** The surface of a part nearest to a point, both in the shape's frame. */
-export function partSurface({ primitive, size, offset, inverted }: Part, point: Vec3, out: Surface): void {
+export function partSurface({ primitive, size, offset, inverted, data }: Part, point: Vec3, out: Surface): void {
   const x = point[0] - offset[0];
   const y = point[1] - offset[1];
   const z = point[2] - offset[2];
@@ -98,6 +112,8 @@ export function partSurface({ primitive, size, offset, inverted }: Part, point: 
   } else if (primitive === 'capsule') {
     awayFromOrigin(out, x, y - Math.min(Math.max(y, -size[1]), size[1]), z);
     out.distance -= size[0];
+  } else if (data) {
+    (primitive === 'terrain' ? terrainSurface : trianglesSurface)(out, data, size, x, y, z);
   } else {
     const radial = Math.sqrt(x * x + z * z);
     if (primitive === 'ring') box(out, radial - size[2], y, 0, size[0], size[1], Infinity);

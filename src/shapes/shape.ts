@@ -1,7 +1,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
 import type { Moments } from './moments.ts';
-import { createSurface, partSurface, type Part } from './primitives.ts';
+import { createSurface, inverse, partSurface, type Part } from './primitives.ts';
 
 /** Stands in for infinity in a length, in metres: far past any reach, and finite on the GPU. */
 export const ENDLESS = 1e9;
@@ -20,18 +20,20 @@ export interface Geometry {
   parts: Part[];
   /** Everything outside the shape as a solid, where that is more than each part turned inside out. */
   containerParts?: Part[];
-  /** It is only walls. */
-  hollow?: boolean;
+  /** Where that is quicker or surer to tell than the distance. */
+  contains?(point: Vec3): boolean;
+  /** Particles that are given one by one, three numbers each. Such a shape has no solid. */
+  points?: { positions: Float64Array; velocities?: Float64Array };
   /** Absent if it has no volume. */
   moments?(): Moments;
 }
 
 const local: Vec3 = [0, 0, 0];
-const inverse: Quat = [0, 0, 0, 1];
+const undo: Quat = [0, 0, 0, 1];
 const scratch = createSurface();
 
 export function toLocal(out: Vec3, { position, rotation }: Pose, point: Vec3): Vec3 {
-  vec3.transformQuat(out, vec3.subtract(out, point, position), quat.conjugate(inverse, rotation));
+  vec3.transformQuat(out, vec3.subtract(out, point, position), quat.conjugate(undo, rotation));
   return out;
 }
 
@@ -71,8 +73,16 @@ export class Shape {
     return nearest;
   }
 
+  contains(x: number, y: number, z: number): boolean {
+    return this.localContains(toLocal(local, this.pose, vec3.set(local, x, y, z) as Vec3));
+  }
+
+  localContains(point: Vec3): boolean {
+    return this.geometry.contains?.(point) ?? this.localDistance(point) <= 0;
+  }
+
   solidParts(container: boolean): Part[] {
-    const { parts, containerParts } = this.geometry;
-    return container ? (containerParts ?? parts.map((part) => ({ ...part, inverted: !part.inverted }))) : parts;
+    const { geometry } = this;
+    return container ? (geometry.containerParts ?? geometry.parts.map(inverse)) : geometry.parts;
   }
 }

@@ -1,0 +1,66 @@
+@group(0) @binding(14) var<storage, read> shape_data: array<f32>;
+
+// Features of a triangle abc, in the order of its baked normals.
+const CORNER_A = 0u;
+const CORNER_B = 1u;
+const CORNER_C = 2u;
+const EDGE_AB = 3u;
+const EDGE_BC = 4u;
+const EDGE_CA = 5u;
+const FACE = 6u;
+
+const NOTHING_NEAR = 1e30;
+
+struct Nearest {
+  // From the nearest point of a surface.
+  away: vec3f,
+  feature: u32,
+}
+
+fn whole_at(at: u32) -> u32 {
+  return u32(shape_data[at]);
+}
+
+fn vector_at(at: u32) -> vec3f {
+  return vec3f(shape_data[at], shape_data[at + 1], shape_data[at + 2]);
+}
+
+fn squared(v: vec3f) -> f32 {
+  return dot(v, v);
+}
+
+// The point p and the corners b and c are all from the corner a (Ericson 2005, section 5.1.5).
+fn nearest_on_triangle(p: vec3f, b: vec3f, c: vec3f) -> Nearest {
+  let d1 = dot(b, p);
+  let d2 = dot(c, p);
+  let d3 = dot(b, p - b);
+  let d4 = dot(c, p - b);
+  let d5 = dot(b, p - c);
+  let d6 = dot(c, p - c);
+  let normal = cross(b, c);
+  if all(normal == vec3f(0)) {
+    return Nearest(vec3f(sqrt(NOTHING_NEAR)), FACE);
+  }
+  if d1 <= 0 && d2 <= 0 {
+    return Nearest(p, CORNER_A);
+  }
+  if d3 >= 0 && d4 <= d3 {
+    return Nearest(p - b, CORNER_B);
+  }
+  if d1 >= 0 && d3 <= 0 && dot(normal, cross(b, p)) <= 0 {
+    return Nearest(p - d1 / squared(b) * b, EDGE_AB);
+  }
+  if d6 >= 0 && d5 <= d6 {
+    return Nearest(p - c, CORNER_C);
+  }
+  if d2 >= 0 && d6 <= 0 && dot(normal, cross(p, c)) <= 0 {
+    return Nearest(p - d2 / squared(c) * c, EDGE_CA);
+  }
+  if d4 >= d3 && d5 >= d6 && dot(normal, cross(c - b, p - b)) <= 0 {
+    return Nearest(p - b - (d4 - d3) / squared(c - b) * (c - b), EDGE_BC);
+  }
+  // Scaled first, since the square of a small triangle's area underflows.
+  let size = abs(normal);
+  let unit = normalize(normal / max(size.x, max(size.y, size.z)));
+  return Nearest(dot(unit, p) * unit, FACE);
+}

@@ -1,0 +1,85 @@
+// The distance to baked triangles. src/shapes/sampled/triangles.ts describes the data.
+import package::shapes::nearest::{
+  FACE, NOTHING_NEAR, Nearest, nearest_on_triangle, shape_data, squared, vector_at, whole_at
+};
+
+const FIELD_MIN = 0u;
+const FIELD_STEP = 3u;
+const FIELD_COUNTS = 4u;
+const NODES = 7u;
+const TRIANGLES = 8u;
+const STRIDE = 9u;
+const FIELD = 10u;
+const FIRST = 6u;
+const COUNT = 7u;
+const NODE_WORDS = 8u;
+const SHEET_WORDS = 9u;
+
+// How far p is at least from the surface, if it is on `side` of it.
+fn clearance(data: u32, p: vec3f, side: f32) -> f32 {
+  let step = shape_data[data + FIELD_STEP];
+  let counts = vector_at(data + FIELD_COUNTS);
+  let place = (p - vector_at(data + FIELD_MIN)) / step;
+  let clamped = clamp(place, vec3f(0), counts - 1);
+  let node = floor(clamped + 0.5);
+  let index = u32(node.x + counts.x * (node.y + counts.y * node.z));
+  let bound = side * shape_data[data + FIELD + index] - step * distance(clamped, node);
+  return select(0, length(vec4f(step * (place - clamped), bound)), bound > 0);
+}
+
+fn node_distance(node: u32, p: vec3f) -> f32 {
+  return squared(p - clamp(p, vector_at(node), vector_at(node + 3)));
+}
+
+// The normal and the distance.
+fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
+  let p = point / size.x;
+  let far = size.x * clearance(data, p, sign(size.z));
+  if far > abs(size.z) + size.y {
+    return vec4f(0, 1, 0, sign(size.z) * far - size.y);
+  }
+  let nodes = data + whole_at(data + NODES);
+  let triangles = data + whole_at(data + TRIANGLES);
+  let stride = whole_at(data + STRIDE);
+  var best = Nearest(vec3f(0), FACE);
+  var least = NOTHING_NEAR;
+  var found = triangles;
+  var stack: array<u32, 32>;
+  stack[0] = nodes;
+  for (var top = 1u; top > 0;) {
+    top--;
+    let node = stack[top];
+    if node_distance(node, p) >= least {
+      continue;
+    }
+    let first = whole_at(node + FIRST);
+    let count = whole_at(node + COUNT);
+    if count == 0 {
+      let left = nodes + NODE_WORDS * first;
+      let right = left + NODE_WORDS;
+      let left_first = node_distance(left, p) <= node_distance(right, p);
+      stack[top] = select(left, right, left_first);
+      stack[top + 1] = select(right, left, left_first);
+      top += 2;
+    }
+    for (var face = first; face < first + count; face++) {
+      let at = triangles + stride * face;
+      let a = vector_at(at);
+      let nearest = nearest_on_triangle(p - a, vector_at(at + 3) - a, vector_at(at + 6) - a);
+      if squared(nearest.away) < least {
+        least = squared(nearest.away);
+        best = nearest;
+        found = at;
+      }
+    }
+  }
+  let face_normal = cross(vector_at(found + 3) - vector_at(found), vector_at(found + 6) - vector_at(found));
+  // The side is told by the normal of the nearest feature (Bærentzen and Aanæs 2005).
+  var outward = best.away;
+  if stride != SHEET_WORDS {
+    outward = select(vector_at(found + SHEET_WORDS + 3 * best.feature), face_normal, best.feature == FACE);
+  }
+  let signed_distance = select(1.0, -1.0, dot(best.away, outward) < 0) * sqrt(least);
+  let normal = select(normalize(face_normal), best.away / signed_distance, least > 0);
+  return vec4f(normal, size.x * signed_distance - size.y);
+}

@@ -1,0 +1,70 @@
+import * as z from 'zod/mini';
+import { centerOf, lift, mapAxes, vectorSchema } from '../math/vectors.ts';
+import { cornersFault } from './box.ts';
+import type { Fault, ShapeKind } from './kind.ts';
+import { countOf, fileFault, fileSchema, flatten, numbersSchema, widthOf, type Numbers } from './numbers.ts';
+import { outlineGeometry } from './polygon.ts';
+import { EXACT_RANGE, part } from './primitives.ts';
+import { bakeTerrain, MAX_SIDE } from './sampled/terrain.ts';
+
+/** Cells of solid under the lowest point. */
+const BASE_DEPTH = 2;
+const MAX_HEIGHTS_2D = 100_000;
+
+export interface HeightfieldInput {
+  type: 'heightfield';
+  /** The samples span this box along x and z. A height of 0 is at its bottom, and 1 at its top. */
+  min: readonly number[];
+  max: readonly number[];
+  /** Along x; in 3D, row after row along z. */
+  heights?: Numbers;
+  /** Heights in a row, in 3D. Not needed where `heights` is an array of rows. */
+  columns?: number;
+  /** In a scene file: a PNG picture that gives `heights` and `columns`. */
+  file?: string;
+}
+
+function gridFault({ min, heights, columns }: HeightfieldInput): Fault | undefined {
+  if (!heights) return ['heights', 'is missing; give an array of numbers'];
+  const count = countOf(heights);
+  const width = widthOf(heights);
+  if (min.length === 2) {
+    if (width !== undefined) return ['heights', 'must be one row of numbers in 2D'];
+    if (count >= 2 && count <= MAX_HEIGHTS_2D) return undefined;
+    return ['heights', `must have from 2 to ${MAX_HEIGHTS_2D.toLocaleString('en')} entries, not ${count}`];
+  }
+  const perRow = columns ?? width;
+  if (perRow === undefined) return ['columns', 'is missing; give the number of heights in a row'];
+  if (count % perRow !== 0 || perRow !== (width ?? perRow)) {
+    return ['columns', `is ${perRow}, but the ${count} heights do not make rows of that many`];
+  }
+  if ([perRow, count / perRow].every((side) => side >= 2 && side <= MAX_SIDE)) return undefined;
+  return ['heights', `is ${perRow} by ${count / perRow}; each side must be from 2 to ${MAX_SIDE.toLocaleString('en')}`];
+}
+
+export const heightfield: ShapeKind<HeightfieldInput> = {
+  type: 'heightfield',
+  fields: (dim) => ({
+    min: vectorSchema(dim),
+    max: vectorSchema(dim),
+    heights: numbersSchema,
+    file: fileSchema,
+    ...(dim === 3 && { columns: z.optional(z.int().check(z.gte(2))) }),
+  }),
+  fault: (input) => fileFault(input.file, '"heights"') ?? cornersFault(input) ?? gridFault(input),
+  geometry(input, dim, cellSize) {
+    const [min, max] = [lift(input.min), lift(input.max)];
+    const [width, rise, depth] = mapAxes((axis) => max[axis] - min[axis]);
+    const heights = new Float32Array(flatten(input.heights!)).map((height) => (height - 0.5) * rise);
+    const base = heights.reduce((low, height) => Math.min(low, height), -rise / 2) - BASE_DEPTH * cellSize;
+    const reach = heights.reduce((high, height) => Math.max(high, height), -base);
+    const frame = { center: centerOf({ min, max }), halfExtents: lift([width / 2, reach, depth / 2]) };
+    if (dim === 2) {
+      const top = [...heights].flatMap((height, at) => [width * (at / (heights.length - 1) - 0.5), height, 0]);
+      return outlineGeometry(frame, [...top, width / 2, base, 0, -width / 2, base, 0], cellSize, false);
+    }
+    const data = bakeTerrain({ heights, columns: input.columns ?? widthOf(input.heights!)!, width, depth, base });
+    const terrain = part('terrain', [1, 0, EXACT_RANGE * cellSize], [-width / 2, 0, -depth / 2]);
+    return { ...frame, parts: [{ ...terrain, data }] };
+  },
+};

@@ -1,0 +1,170 @@
+import * as z from 'zod/mini';
+import { positive } from '../math/vectors.ts';
+import type { Fault, ShapeKind } from './kind.ts';
+import { Moments } from './moments.ts';
+import {
+  countOf,
+  fileFault,
+  fileSchema,
+  flatten,
+  groupsFault,
+  numbersSchema,
+  scaledPoints,
+  scaleSchema,
+  type Numbers,
+} from './numbers.ts';
+import { inverse, type Part } from './primitives.ts';
+import { bakeTriangles, solidOf } from './sampled/bake.ts';
+import { measure } from './sampled/faces.ts';
+import {
+  addSheet,
+  addSolid,
+  centerVertices,
+  padded,
+  paddingFor,
+  THINNEST_WALL,
+  type Frame,
+} from './sampled/geometry.ts';
+import { splitPieces, weld, type Piece } from './sampled/pieces.ts';
+import { closeShells, joinCracked, type Shell } from './sampled/solids.ts';
+import type { Geometry } from './shape.ts';
+
+/** Baked, this many take half of the storage binding that every device has. */
+export const MAX_TRIANGLES = 500_000;
+/** Of the mesh's size. */
+const WELD_TOLERANCE = 1e-6;
+/** Up to this many shells are a part each, so that they can overlap and a particle feels them all. */
+const MOST_PARTS = 16;
+/** Of the area: how much may enclose nothing in a mesh that is filled. */
+const MOST_FLAT = 0.1;
+
+export interface MeshInput {
+  type: 'mesh';
+  /** x, y, z for each vertex. */
+  vertices?: Numbers;
+  /** Three for each triangle. Without them, each three vertices are a triangle. */
+  indices?: Numbers;
+  /** In a scene file: an OBJ, STL, PLY or GLB file that gives `vertices` and `indices`. */
+  file?: string;
+  /** Multiplies the vertices. */
+  scale?: number | readonly number[];
+  /** Makes it a shell this thick about its faces. */
+  thickness?: number;
+}
+
+interface Mesh {
+  frame: Frame;
+  vertices: number[];
+  pieces: Piece[];
+  cellSize: number;
+}
+
+function indicesFault(indices: Numbers | undefined, vertexCount: number): Fault | undefined {
+  const triangles = { item: 'triangle', width: 3, least: 1, most: MAX_TRIANGLES };
+  if (!indices) return vertexCount % 3 === 0 ? undefined : groupsFault('indices', indices, triangles);
+  const fault = groupsFault('indices', indices, triangles);
+  if (fault) return fault;
+  const flat = flatten(indices);
+  for (let at = 0; at < flat.length; at++) {
+    if (Number.isInteger(flat[at]) && flat[at] >= 0 && flat[at] < vertexCount) continue;
+    return ['indices', `entry ${at} is ${flat[at]}, but the vertices count from 0 to ${vertexCount - 1}`];
+  }
+}
+
+const cornersOf = (pieces: readonly { corners: number[] }[]): number[] =>
+  pieces.length === 1 ? pieces[0].corners : pieces.flatMap(({ corners }) => corners);
+
+function groupShells(shells: Shell[]): Shell[][] {
+  const together = shells.length > MOST_PARTS || shells.some(({ volume }) => volume < 0);
+  return together ? [shells] : shells.map((shell) => [shell]);
+}
+
+/** Closed pieces are solid, and open ones are sheets. */
+function wallGeometry({ frame, vertices, pieces, cellSize }: Mesh, thickness?: number): Geometry {
+  const isClosed = ({ rim, oneSided }: Piece): boolean => thickness === undefined && rim.length === 0 && !oneSided;
+  const { shells, flat } = closeShells(pieces.filter(isClosed), vertices);
+  const sheet = { vertices, corners: cornersOf([...flat, ...pieces.filter((piece) => !isClosed(piece))]) };
+  const sheetThickness = thickness ?? THINNEST_WALL * cellSize;
+  const parts = groupShells(shells).map((group) => {
+    const faces = { vertices, corners: cornersOf(group) };
+    const { area, volume } = measure(faces);
+    return bakeTriangles(faces, {
+      dim: 3,
+      cellSize,
+      padding: paddingFor(volume, area, cellSize),
+      solid: solidOf(faces),
+    });
+  });
+  if (sheet.corners.length > 0) parts.push(bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
+  return {
+    ...padded(frame, Math.max(...parts.map(({ size }) => size[1])), 3),
+    parts,
+    moments: () =>
+      addSolid(addSheet(new Moments(), sheet, 3, sheetThickness), { vertices, corners: cornersOf(shells) }, 3),
+  };
+}
+
+/** All that the pieces enclose, with holes capped and cracks bridged. */
+function regionGeometry({ frame, vertices, pieces, cellSize }: Mesh): Geometry | Fault {
+  const mend = 'repair it, or give "thickness" to make a shell of it';
+  if (pieces.some(({ oneSided }) => oneSided)) {
+    return ['', `this mesh has no inside, because its surface is one-sided like a Möbius strip; ${mend}`];
+  }
+  const open = pieces.filter(({ rim }) => rim.length > 0);
+  const cracked = open.length > 1 ? joinCracked(pieces, vertices) : undefined;
+  const { shells, flat } = cracked ? { shells: [], flat: [] } : closeShells(pieces, vertices);
+  const areaOf = (some: Piece[]): number => measure({ vertices, corners: cornersOf(some) }).area;
+  const flatShare = flat.length > 0 ? areaOf(flat) / areaOf(pieces) : 0;
+  if (flatShare > MOST_FLAT) {
+    return ['', `${Math.round(100 * flatShare)}% of this mesh is flat sheets that enclose nothing; ${mend}`];
+  }
+
+  const faces = { vertices, corners: cracked?.corners ?? cornersOf(shells) };
+  const solid = cracked ?? solidOf(faces);
+  const baking = { dim: 3, cellSize, padding: 0 } as const;
+  // Filling needs no distances, so they are baked only when asked for.
+  let whole: Part | undefined;
+  let parts: Part[] | undefined;
+  const bakeWhole = (): Part => (whole ??= bakeTriangles(faces, { ...baking, solid }));
+  const bakeGroup = (group: Shell[]): Part => {
+    const some = { vertices, corners: cornersOf(group) };
+    return bakeTriangles(some, { ...baking, solid: solidOf(some) });
+  };
+  return {
+    ...frame,
+    contains: solid.contains,
+    get parts() {
+      const groups = groupShells(shells);
+      return (parts ??= groups.length > 1 ? groups.map(bakeGroup) : [bakeWhole()]);
+    },
+    get containerParts() {
+      return [inverse(bakeWhole())];
+    },
+    moments: () => addSolid(new Moments(), faces, 3),
+  };
+}
+
+export const mesh: ShapeKind<MeshInput> = {
+  type: 'mesh',
+  dim: 3,
+  fields: () => ({
+    vertices: numbersSchema,
+    indices: numbersSchema,
+    file: fileSchema,
+    scale: scaleSchema(3),
+    thickness: z.optional(positive),
+  }),
+  fault: ({ file, vertices, indices }) =>
+    fileFault(file, '"vertices" and "indices"') ??
+    groupsFault('vertices', vertices, { item: 'vertex', width: 3, least: 3, most: 3 * MAX_TRIANGLES }) ??
+    indicesFault(indices, countOf(vertices!) / 3),
+  geometry(input, dim, cellSize, filled) {
+    const vertices = Array.from(scaledPoints(input.vertices!, dim, input.scale));
+    const frame = centerVertices(vertices);
+    const given = input.indices ? flatten(input.indices) : new Int32Array(vertices.length / 3).map((_, at) => at);
+    const corners = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
+    if (!(measure({ vertices, corners }).area > 0)) return ['vertices', 'make no triangle that has an area'];
+    const resolved = { frame, vertices, pieces: splitPieces(corners), cellSize };
+    return filled && input.thickness === undefined ? regionGeometry(resolved) : wallGeometry(resolved, input.thickness);
+  },
+};

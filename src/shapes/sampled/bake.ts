@@ -1,0 +1,91 @@
+// Packs triangles into the data of a part: a coarse field of distances, a tree of boxes, and the triangles.
+import { vec3 } from 'gl-matrix';
+import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
+import { EXACT_RANGE, part, type Part } from '../primitives.ts';
+import { eachFace, edgesOf, pointAt, type Faces } from './faces.ts';
+import { buildTree, type Tree } from './tree.ts';
+import { HEADER, roughDistance, SHEET_WORDS, SOLID_WORDS } from './triangles.ts';
+import { rayWinding } from './winding.ts';
+
+/** The far field has about this many nodes at most, and they are never closer than a cell. */
+const FIELD_NODES = 20_000;
+
+export interface Baking {
+  dim: Dim;
+  cellSize: number;
+  /** How far the solid reaches out past the triangles. */
+  padding: number;
+  /** Absent for a sheet, which has no inside. */
+  solid?: { tree: Tree; contains(point: Vec3): boolean };
+}
+
+/** Writes the normals of corners and edges, whose signs tell inside from outside (Bærentzen and Aanæs 2005). */
+function writeNormals(faces: Faces, { order }: Tree, dim: Dim, out: Float32Array): void {
+  const { corners } = faces;
+  const edges = edgesOf(corners);
+  const atVertices = new Float32Array(faces.vertices.length);
+  const atEdges = new Float32Array(3 * corners.length);
+  const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
+  eachFace(faces, (points, area, at) => {
+    const size = Math.sqrt(vec3.squaredLength(area));
+    for (let corner = 0; corner < 3 && size > 0; corner++) {
+      vec3.subtract(forward, points[(corner + 1) % 3], points[corner]);
+      vec3.subtract(back, points[(corner + 2) % 3], points[corner]);
+      const angle = dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1;
+      for (let axis = 0; axis < 3; axis++) {
+        atVertices[3 * corners[at + corner] + axis] += (angle * area[axis]) / size;
+        atEdges[3 * edges[at + corner] + axis] += area[axis] / size;
+      }
+    }
+  });
+  order.forEach((face, place) => {
+    for (let word = 0; word < 9; word++) {
+      const corner = 3 * face + Math.floor(word / 3);
+      out[SOLID_WORDS * place + 9 + word] = atVertices[3 * corners[corner] + (word % 3)];
+      out[SOLID_WORDS * place + 18 + word] = atEdges[3 * edges[corner] + (word % 3)];
+    }
+  });
+}
+
+function planField({ nodes }: Tree, { dim, cellSize, padding }: Baking): { min: Vec3; step: number; counts: Vec3 } {
+  const low = pointAt([0, 0, 0], nodes, 0);
+  const spans = mapAxes((axis) => (axis < dim ? nodes[3 + axis] - low[axis] : 0));
+  // The outermost nodes are so far out that no point beyond them needs a search.
+  const countsAt = (step: number): Vec3 =>
+    mapAxes((axis) => (axis < dim ? Math.ceil((spans[axis] + 2 * (padding + EXACT_RANGE * cellSize)) / step) + 4 : 1));
+  let step = cellSize;
+  while (countsAt(step).reduce((product, count) => product * count) > FIELD_NODES) step *= 1.1;
+  const counts = countsAt(step);
+  const min = mapAxes((axis) => (axis < dim ? low[axis] + (spans[axis] - (counts[axis] - 1) * step) / 2 : 0));
+  return { min, step, counts };
+}
+
+export function bakeTriangles(faces: Faces, baking: Baking): Part {
+  const { dim, cellSize, padding, solid } = baking;
+  const tree = solid?.tree ?? buildTree(faces);
+  const { min, step, counts } = planField(tree, baking);
+  const stride = solid ? SOLID_WORDS : SHEET_WORDS;
+  const nodesAt = HEADER + counts[0] * counts[1] * counts[2];
+  const trianglesAt = nodesAt + tree.nodes.length;
+  const data = new Float32Array(trianglesAt + stride * tree.order.length);
+  data.set([...min, step, ...counts, nodesAt, trianglesAt, stride]);
+  data.set(tree.nodes, nodesAt);
+  tree.triangles.forEach((value, word) => (data[trianglesAt + stride * Math.floor(word / 9) + (word % 9)] = value));
+  if (solid) writeNormals(faces, tree, dim, data.subarray(trianglesAt));
+
+  const point: Vec3 = [0.5, 0.5, 0.5];
+  for (let node = 0; node < nodesAt - HEADER; node++) {
+    for (let axis = 0, rest = node; axis < 3; rest = Math.floor(rest / counts[axis++])) {
+      point[axis] = min[axis] + (rest % counts[axis]) * step;
+    }
+    data[HEADER + node] = (solid?.contains(point) ? -1 : 1) * roughDistance(data, point, 0);
+  }
+  return { ...part('triangles', [1, padding, EXACT_RANGE * cellSize]), data };
+}
+
+/** Closed faces as a solid. */
+export function solidOf(faces: Faces): NonNullable<Baking['solid']> {
+  const tree = buildTree(faces);
+  const winding = rayWinding(tree);
+  return { tree, contains: (point) => winding(point) !== 0 };
+}

@@ -1,0 +1,86 @@
+import type { Faces } from './faces.ts';
+import { COUNT, FIRST, MAX_DEPTH, NODE_WORDS } from './triangles.ts';
+
+const LEAF_FACES = 4;
+
+/** Boxes within boxes round triangles. The root is first, and a node comes before its children. */
+export interface Tree {
+  nodes: Float32Array;
+  /** Nine coordinates each, in the order of the leaves. */
+  triangles: Float32Array;
+  /** The face that each triangle is. */
+  order: Int32Array;
+}
+
+/** Moves the faces whose centres lie in the lower half of their widest spread to the front, and says where they end. */
+function partition(centers: Float32Array, order: Int32Array, start: number, end: number): number {
+  let [widest, along, middle] = [-1, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    let low = Infinity;
+    let high = -Infinity;
+    for (let at = start; at < end; at++) {
+      const center = centers[3 * order[at] + axis];
+      if (center < low) low = center;
+      if (center > high) high = center;
+    }
+    if (high - low > widest) [widest, along, middle] = [high - low, axis, (low + high) / 2];
+  }
+  let split = start;
+  for (let at = start; at < end; at++) {
+    const face = order[at];
+    if (centers[3 * face + along] >= middle) continue;
+    order[at] = order[split];
+    order[split++] = face;
+  }
+  return split;
+}
+
+function fitBoxes({ nodes, triangles }: Tree): void {
+  for (let node = nodes.length - NODE_WORDS; node >= 0; node -= NODE_WORDS) {
+    const count = nodes[node + COUNT];
+    const from = (count > 0 ? 9 : NODE_WORDS) * nodes[node + FIRST];
+    for (let axis = 0; axis < 3; axis++) {
+      let low = count > 0 ? Infinity : Math.min(nodes[from + axis], nodes[from + NODE_WORDS + axis]);
+      let high = count > 0 ? -Infinity : Math.max(nodes[from + 3 + axis], nodes[from + NODE_WORDS + 3 + axis]);
+      for (let at = from + axis; at < from + 9 * count; at += 3) {
+        low = Math.min(low, triangles[at]);
+        high = Math.max(high, triangles[at]);
+      }
+      nodes[node + axis] = low;
+      nodes[node + 3 + axis] = high;
+    }
+  }
+}
+
+export function buildTree({ vertices, corners }: Faces): Tree {
+  const order = new Int32Array(corners.length / 3).map((_, face) => face);
+  const centers = new Float32Array(corners.length);
+  for (let corner = 0; corner < corners.length; corner++) {
+    for (let axis = 0; axis < 3; axis++) centers[corner - (corner % 3) + axis] += vertices[3 * corners[corner] + axis];
+  }
+  const nodes = new Float32Array(2 * order.length * NODE_WORDS);
+  let used = 1;
+  const divide = (node: number, start: number, end: number, depth: number): void => {
+    const leaf = end - start <= LEAF_FACES;
+    const first = leaf ? start : used;
+    nodes[NODE_WORDS * node + FIRST] = first;
+    nodes[NODE_WORDS * node + COUNT] = leaf ? end - start : 0;
+    if (leaf) return;
+    used += 2;
+    let split = partition(centers, order, start, end);
+    // Halving by count keeps the tree within the stack of a search.
+    if (split === start || depth + Math.log2(end - start) >= MAX_DEPTH) split = (start + end) >> 1;
+    divide(first, start, split, depth + 1);
+    divide(first + 1, split, end, depth + 1);
+  };
+  divide(0, 0, order.length, 0);
+
+  const triangles = new Float32Array(9 * order.length);
+  for (let corner = 0; corner < corners.length; corner++) {
+    const vertex = corners[3 * order[Math.floor(corner / 3)] + (corner % 3)];
+    for (let axis = 0; axis < 3; axis++) triangles[3 * corner + axis] = vertices[3 * vertex + axis];
+  }
+  const tree = { nodes: nodes.slice(0, used * NODE_WORDS), triangles, order };
+  fitBoxes(tree);
+  return tree;
+}

@@ -1,0 +1,100 @@
+// The distance to baked triangles. `bake.ts` writes the data.
+import type { Vec3 } from '../../math/vectors.ts';
+import type { Surface } from '../primitives.ts';
+import { FACE, FAR_BOX, Nearest } from './nearest.ts';
+
+/** Where things lie in the data. The far field follows the header; the last three say where the rest lies. */
+export const [FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, TRIANGLES, STRIDE, HEADER] = [0, 3, 4, 7, 8, 9, 10];
+/** A node is a box, the first of its two children or of its triangles, and how many triangles it has. */
+export const [FIRST, COUNT, NODE_WORDS] = [6, 7, 8];
+/** A triangle of a solid goes on with a normal for each corner and each edge. */
+export const [SHEET_WORDS, SOLID_WORDS] = [9, 27];
+export const MAX_DEPTH = 30;
+
+const nearest = new Nearest();
+const stack = new Int32Array(MAX_DEPTH + 2);
+
+function isFarBox(data: Float32Array, at: number, squared: number, range: number): boolean {
+  if (squared <= range * range) return false;
+  const across = (data[at + 3] - data[at]) ** 2 + (data[at + 4] - data[at + 1]) ** 2;
+  return across + (data[at + 5] - data[at + 2]) ** 2 < FAR_BOX ** 2 * squared;
+}
+
+/** Where the nearest triangle lies in the data. Past `range`, the distance that it finds may be too short. */
+function search(data: Float32Array, range: number): number {
+  const nodes = data[NODES] | 0;
+  const stride = data[STRIDE] | 0;
+  let found = 0;
+  stack[0] = nodes;
+  for (let top = 1; top > 0;) {
+    const node = stack[--top];
+    const squared = nearest.boxDistance(data, node);
+    if (squared >= nearest.squared) continue;
+    const first = data[node + FIRST] | 0;
+    const count = data[node + COUNT] | 0;
+    if (isFarBox(data, node, squared, range)) nearest.acceptBox(data, node);
+    else if (count === 0) {
+      const left = nodes + NODE_WORDS * first;
+      const right = left + NODE_WORDS;
+      const leftFirst = nearest.boxDistance(data, left) <= nearest.boxDistance(data, right);
+      stack[top++] = leftFirst ? right : left;
+      stack[top++] = leftFirst ? left : right;
+    } else {
+      for (let at = (data[TRIANGLES] | 0) + stride * first, left = count; left > 0; at += stride, left--) {
+        if (nearest.tryTriangle(data, at)) found = at;
+      }
+    }
+  }
+  return found;
+}
+
+/** Unsigned, and never too long. */
+export function roughDistance(data: Float32Array, point: Vec3, range: number): number {
+  nearest.start(point[0], point[1], point[2]);
+  search(data, range);
+  return Math.sqrt(nearest.squared);
+}
+
+/** How far the point is at least from the surface, if it is on `side` of it. */
+function clearance(data: Float32Array, side: number): number {
+  const step = data[FIELD_STEP];
+  let index = 0;
+  let beyond = 0;
+  let within = 0;
+  for (let axis = 2; axis >= 0; axis--) {
+    const place = (nearest.point[axis] - data[FIELD_MIN + axis]) / step;
+    const clamped = Math.min(Math.max(place, 0), data[FIELD_COUNTS + axis] - 1);
+    const node = Math.round(clamped);
+    index = index * data[FIELD_COUNTS + axis] + node;
+    beyond += (place - clamped) ** 2;
+    within += (clamped - node) ** 2;
+  }
+  const bound = side * data[HEADER + index] - step * Math.sqrt(within);
+  return bound > 0 ? Math.sqrt(bound * bound + step * step * beyond) : 0;
+}
+
+/** By the normal of the nearest feature (Bærentzen and Aanæs 2005). */
+function sideOf(data: Float32Array, triangle: number): number {
+  if (data[STRIDE] === SHEET_WORDS) return 1;
+  const { away, faceNormal, feature } = nearest;
+  let along = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    along += away[axis] * (feature === FACE ? faceNormal[axis] : data[triangle + SHEET_WORDS + 3 * feature + axis]);
+  }
+  return along < 0 ? -1 : 1;
+}
+
+export function trianglesSurface(out: Surface, data: Float32Array, size: Vec3, x: number, y: number, z: number): void {
+  const scale = size[0];
+  const padding = size[1];
+  const freeSide = Math.sign(size[2]);
+  nearest.start(x / scale, y / scale, z / scale);
+  const far = scale * clearance(data, freeSide);
+  if (far > Math.abs(size[2]) + padding) {
+    out.distance = freeSide * far - padding;
+    for (let axis = 0; axis < 3; axis++) out.normal[axis] = axis === 1 ? 1 : 0;
+    return;
+  }
+  nearest.toSurface(out, sideOf(data, search(data, Infinity)));
+  out.distance = scale * out.distance - padding;
+}
