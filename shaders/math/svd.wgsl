@@ -1,5 +1,5 @@
 import constants::DIM;
-import package::math::basics::{IDENTITY, outer};
+import package::math::basics::outer;
 
 const MAX_SWEEPS = 6;
 
@@ -10,52 +10,57 @@ struct Svd {
   sigma: vec3f,
 }
 
-fn orthogonalize(columns: ptr<function, mat3x3f>, u: ptr<function, mat3x3f>, p: u32, q: u32) -> bool {
-  let a = (*columns)[p];
-  let b = (*columns)[q];
-  let pp = dot(a, a);
-  let qq = dot(b, b);
-  let pq = dot(a, b);
-  if pq * pq <= max(1e-14 * pp * qq, 1e-36) {
+// A column of U, and of Fᵀ U. They are named, not indexed, so that they stay in registers.
+struct Axis {
+  u: vec3f,
+  image: vec3f,
+}
+
+fn orthogonalize(first: ptr<function, Axis>, second: ptr<function, Axis>) -> bool {
+  let a = *first;
+  let b = *second;
+  let aa = dot(a.image, a.image);
+  let bb = dot(b.image, b.image);
+  let ab = dot(a.image, b.image);
+  if ab * ab <= max(1e-14 * aa * bb, 1e-36) {
     return false;
   }
-  let middle = (qq - pp) / 2;
-  let tangent = pq / (middle + select(1.0, -1.0, middle < 0) * sqrt(middle * middle + pq * pq));
+  let middle = (bb - aa) / 2;
+  let tangent = ab / (middle + select(1.0, -1.0, middle < 0) * sqrt(middle * middle + ab * ab));
   let cosine = inverseSqrt(1 + tangent * tangent);
   let sine = cosine * tangent;
-  (*columns)[p] = cosine * a - sine * b;
-  (*columns)[q] = sine * a + cosine * b;
-  let first = (*u)[p];
-  (*u)[p] = cosine * first - sine * (*u)[q];
-  (*u)[q] = sine * first + cosine * (*u)[q];
+  *first = Axis(cosine * a.u - sine * b.u, cosine * a.image - sine * b.image);
+  *second = Axis(sine * a.u + cosine * b.u, sine * a.image + cosine * b.image);
   return true;
 }
 
 // One-sided Jacobi.
 fn svd(f: mat3x3f) -> Svd {
-  var columns = transpose(f);
-  var u = IDENTITY;
+  let rows = transpose(f);
+  var x = Axis(vec3f(1, 0, 0), rows[0]);
+  var y = Axis(vec3f(0, 1, 0), rows[1]);
+  var z = Axis(vec3f(0, 0, 1), rows[2]);
   for (var sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-    var turned = orthogonalize(&columns, &u, 0, 1);
+    var turned = orthogonalize(&x, &y);
     if DIM == 2 {
       break;
     }
-    turned |= orthogonalize(&columns, &u, 0, 2);
-    turned |= orthogonalize(&columns, &u, 1, 2);
+    turned |= orthogonalize(&x, &z);
+    turned |= orthogonalize(&y, &z);
     if !turned {
       break;
     }
   }
-  // Each turn rounds a column of both matrices alike; dividing cancels what would pile up as a false strain.
-  let stretch = vec3f(dot(columns[0], columns[0]), dot(columns[1], columns[1]), dot(columns[2], columns[2]));
-  let scale = vec3f(dot(u[0], u[0]), dot(u[1], u[1]), dot(u[2], u[2]));
+  // Each turn rounds both halves of an axis alike; dividing cancels what would pile up as a false strain.
+  let stretch = vec3f(dot(x.image, x.image), dot(y.image, y.image), dot(z.image, z.image));
+  let scale = vec3f(dot(x.u, x.u), dot(y.u, y.u), dot(z.u, z.u));
   var sigma = sqrt(stretch / scale);
   if determinant(f) < 0 {
-    let x = sigma.x <= sigma.y && (DIM == 2 || sigma.x <= sigma.z);
-    let y = !x && (DIM == 2 || sigma.y <= sigma.z);
-    sigma = select(sigma, -sigma, vec3(x, y, !x && !y));
+    let flip_x = sigma.x <= sigma.y && (DIM == 2 || sigma.x <= sigma.z);
+    let flip_y = !flip_x && (DIM == 2 || sigma.y <= sigma.z);
+    sigma = select(sigma, -sigma, vec3(flip_x, flip_y, !flip_x && !flip_y));
   }
-  return Svd(u, sigma);
+  return Svd(mat3x3f(x.u, y.u, z.u), sigma);
 }
 
 // U diag(values) Uᵀ.

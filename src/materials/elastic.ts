@@ -1,39 +1,64 @@
 import { mat3 } from 'gl-matrix';
-import { fromPrincipal, svd } from '../math/svd.ts';
+import * as z from 'zod/mini';
+import { leftCauchyGreen, leftStretch, trace } from '../math/stretch.ts';
 import { createMat3, type Mat3 } from '../math/vectors.ts';
 import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput, type Lame } from './elasticity.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
+/** In the order of the constants in `shaders/materials/elastic.wgsl`. */
+const LAWS = ['corotated', 'linear', 'neo-hookean'] as const;
+
 export interface ElasticInput extends CommonMaterialInput, ElasticityInput {
   type: 'elastic';
+  model?: (typeof LAWS)[number];
 }
 
-const u = createMat3();
-const sigma = new Float64Array(3);
+type Parameters = Lame & { law: number };
 
-/** Fixed corotated (Stomakhin et al. 2012). */
-function update({ mu, lambda }: Lame, { deformation }: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+const b = createMat3();
+const stretch = createMat3();
+
+function update(
+  parameters: Parameters,
+  { deformation }: MaterialState,
+  gradient: Mat3,
+  dt: number,
+  stress: Mat3,
+): void {
+  const { mu, lambda } = parameters;
+  const law = LAWS[parameters.law];
   deform(deformation, gradient, dt);
-  svd(deformation, u, sigma);
+  leftCauchyGreen(b, deformation);
   const volume = mat3.determinant(deformation);
-  for (let axis = 0; axis < 3; axis++) {
-    sigma[axis] = 2 * mu * (sigma[axis] - 1) * sigma[axis] + lambda * (volume - 1) * volume;
+  let mean = 0;
+  if (law === 'neo-hookean') {
+    // Smith et al. 2018, with their change of constants so that small strains follow Hooke's law.
+    mat3.multiplyScalar(stress, b, (4 / 3) * mu * (1 - 1 / (trace(b) + 1)));
+    mean = ((lambda + (5 / 6) * mu) * (volume - 1) - mu) * volume;
+  } else {
+    leftStretch(stretch, deformation, b, volume);
+    // Linear is Hooke's law in the frame that turns with the material; corotated (Stomakhin et al. 2012) resists
+    // the true change of volume.
+    const along = law === 'linear' ? lambda * (trace(stretch) - 3) : 0;
+    if (law === 'corotated') mean = lambda * (volume - 1) * volume;
+    for (let i = 0; i < 9; i++) stress[i] = 2 * mu * (b[i] - stretch[i]) + along * stretch[i];
   }
-  fromPrincipal(stress, u, sigma);
+  for (let i = 0; i < 9; i += 4) stress[i] += mean;
 }
 
-export const elastic: MaterialModel<ElasticInput, Lame> = {
+export const elastic: MaterialModel<ElasticInput, Parameters> = {
   type: 'elastic',
-  fields: elasticityFields,
+  fields: { ...elasticityFields, model: z.optional(z.enum(LAWS)) },
   stiffnessField: 'youngModulus',
-  resolve({ density = 1000, youngModulus = 1e5, poissonRatio = 0.3 }) {
-    const parameters = lame(youngModulus, poissonRatio);
+  resolve({ density = 1000, youngModulus = 1e5, poissonRatio = 0.3, model = 'corotated' }) {
+    const moduli = lame(youngModulus, poissonRatio);
     return {
       density,
+      settings: { youngModulus, poissonRatio, model },
       shader: 'elastic',
-      parameters,
+      parameters: { ...moduli, law: LAWS.indexOf(model) },
       update,
-      waveSpeed: pressureWaveSpeed(parameters, density),
+      waveSpeed: pressureWaveSpeed(moduli, density),
       diffusivity: 0,
       relaxation: 0,
       history: 0,

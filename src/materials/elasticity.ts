@@ -1,6 +1,7 @@
 import { mat3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { createMat3, positive, type Mat3 } from '../math/vectors.ts';
+import type { MaterialContext } from './model.ts';
 
 export interface ElasticityInput {
   /** Pa. */
@@ -9,6 +10,9 @@ export interface ElasticityInput {
 }
 
 export type Lame = { mu: number; lambda: number };
+
+const COMPRESSION = 0.01;
+const WEIGHTLESS_SOUND_SPEED = 5;
 
 export const elasticityFields = {
   youngModulus: z.optional(positive),
@@ -22,6 +26,11 @@ export function lame(youngModulus: number, poissonRatio: number): Lame {
 
 export function pressureWaveSpeed({ mu, lambda }: Lame, density: number): number {
   return Math.sqrt((lambda + 2 * mu) / density);
+}
+
+/** The modulus that the scene's greatest pressure strains by about 1%. Anything stiffer only costs substeps. */
+export function softestModulus(density: number, { head, hasGravity }: MaterialContext): number {
+  return density * Math.max(head / COMPRESSION, hasGravity ? 0 : WEIGHTLESS_SOUND_SPEED ** 2);
 }
 
 const change = createMat3();

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
+import { softestModulus } from './elasticity.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
 export interface FluidInput extends CommonMaterialInput {
@@ -12,8 +13,6 @@ export interface FluidInput extends CommonMaterialInput {
 
 type Parameters = { bulkModulus: number; viscosity: number; bulkViscosity: number };
 
-const COMPRESSION = 0.01;
-const WEIGHTLESS_SOUND_SPEED = 5;
 /** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
 const SOUND_DAMPING = 0.1;
 /** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
@@ -37,12 +36,14 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
   type: 'fluid',
   fields: { viscosity: z.optional(nonNegative), bulkModulus: z.optional(positive) },
   stiffnessField: 'bulkModulus',
-  resolve({ density = 1000, viscosity = 0.001, bulkModulus }, { cellSize, head, hasGravity }) {
-    bulkModulus ??= density * Math.max(head / COMPRESSION, hasGravity ? 0 : WEIGHTLESS_SOUND_SPEED ** 2);
+  resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
+    const { cellSize } = context;
+    bulkModulus ??= softestModulus(density, context);
     const waveSpeed = Math.sqrt(bulkModulus / density);
     const bulkViscosity = SOUND_DAMPING * density * waveSpeed * cellSize;
     return {
       density,
+      settings: { viscosity, bulkModulus },
       shader: 'fluid',
       parameters: { bulkModulus, viscosity, bulkViscosity },
       update,

@@ -3,10 +3,13 @@ import { positive } from '../math/vectors.ts';
 import { elastic, type ElasticInput } from './elastic.ts';
 import { fluid, type FluidInput } from './fluid.ts';
 import type { Behaviour, MaterialContext, MaterialModel } from './model.ts';
+import { plastic, type PlasticInput } from './plastic.ts';
+import { sand, type SandInput } from './sand.ts';
+import { snow, type SnowInput } from './snow.ts';
 
-export type MaterialInput = FluidInput | ElasticInput;
+export type MaterialInput = FluidInput | ElasticInput | SandInput | SnowInput | PlasticInput;
 
-const MODELS = [fluid, elastic] as unknown as MaterialModel<MaterialInput>[];
+const MODELS = [fluid, elastic, sand, snow, plastic] as unknown as MaterialModel<MaterialInput>[];
 
 export interface Material extends Behaviour {
   name: string;
@@ -29,5 +32,7 @@ export const materialSchema = z.discriminatedUnion('type', [first, ...others]) a
 export function resolveMaterial(name: string, input: MaterialInput, context: MaterialContext): Material {
   const model = MODELS.find(({ type }) => type === input.type)!;
   const { type, color } = input;
-  return { name, type, color, stiffnessField: model.stiffnessField, ...model.resolve(input, context) };
+  const behaviour = model.resolve(input, context);
+  const settings = { density: behaviour.density, ...behaviour.settings };
+  return { name, type, color, stiffnessField: model.stiffnessField, ...behaviour, settings };
 }

@@ -41,6 +41,8 @@ export interface MaterialContext {
 /** A material's behaviour, with every default filled in. */
 export interface Behaviour<Parameters = Record<string, number>> {
   density: number;
+  /** Its input fields, as given or as worked out. `resolveMaterial` adds the density. */
+  settings: Record<string, number | string>;
   /** The module under `shaders/materials/` whose `update` is the twin of this one. */
   shader: string;
   /** In the order of that module's `Parameters` struct. */

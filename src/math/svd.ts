@@ -38,8 +38,10 @@ export function svd(f: Mat3, u: Mat3, sigma: Float64Array): void {
   mat3.transpose(columns, f);
   mat3.identity(u);
   for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
-    const turned = [orthogonalize(u, 0, 3), orthogonalize(u, 0, 6), orthogonalize(u, 3, 6)];
-    if (!turned.includes(true)) break;
+    const xy = orthogonalize(u, 0, 3);
+    const xz = orthogonalize(u, 0, 6);
+    const yz = orthogonalize(u, 3, 6);
+    if (!(xy || xz || yz)) break;
   }
   let smallest = 0;
   for (let axis = 0; axis < 3; axis++) {

@@ -1,0 +1,37 @@
+import package::materials::hencky::with_stretches;
+import package::materials::state::{State, deform};
+import package::math::svd::{from_principal, svd};
+
+// The plastic volume ratio lies between that of ice, for snow of the default density, and that of powder.
+const MOST_PACKED = 0.4;
+const MOST_SPREAD = 20.0;
+
+struct Parameters {
+  mu: f32,
+  lambda: f32,
+  least_stretch: f32,
+  most_stretch: f32,
+  hardening: f32,
+  most_exponent: f32,
+}
+
+// Stomakhin et al. 2013. history.x is the plastic volume ratio less one.
+fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f, dt: f32) -> mat3x3f {
+  (*state).deformation = deform((*state).deformation, gradient, dt);
+  let parts = svd((*state).deformation);
+  var sigma = clamp(parts.sigma, vec3f(parameters.least_stretch), vec3f(parameters.most_stretch));
+  if any(sigma != parts.sigma) {
+    let lost = 1 + (parts.sigma - sigma) / sigma;
+    let plastic = (1 + (*state).history.x) * lost.x * lost.y * lost.z;
+    (*state).history.x = clamp(plastic, MOST_PACKED, MOST_SPREAD) - 1;
+    if plastic < MOST_PACKED {
+      // Fully packed, it takes what is left of the compression elastically.
+      sigma *= pow(max(plastic / MOST_PACKED, MOST_PACKED), 1.0 / 3.0);
+    }
+    (*state).deformation = with_stretches(parts.u, sigma);
+  }
+  let stiffening = exp(min(-parameters.hardening * (*state).history.x, parameters.most_exponent));
+  let volume = sigma.x * sigma.y * sigma.z;
+  let principal = 2 * parameters.mu * (sigma - 1) * sigma + parameters.lambda * (volume - 1) * volume;
+  return from_principal(parts.u, stiffening * principal);
+}

@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { positive, type Mat3 } from '../math/vectors.ts';
+import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput } from './elasticity.ts';
+import { HenckyStrain, moduliOf, type Moduli } from './hencky.ts';
+import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+
+export interface PlasticInput extends CommonMaterialInput, ElasticityInput {
+  type: 'plastic';
+  /** Pa. The von Mises stress at which it flows. */
+  yieldStress?: number;
+}
+
+type Parameters = Moduli & { shearStrength: number };
+
+const YIELD_STRAIN = 0.01;
+
+const strain = new HenckyStrain();
+
+/** Von Mises, with no hardening. */
+function update(
+  parameters: Parameters,
+  { deformation }: MaterialState,
+  gradient: Mat3,
+  dt: number,
+  stress: Mat3,
+): void {
+  const { shearModulus, bulkModulus, shearStrength } = parameters;
+  deform(deformation, gradient, dt);
+  strain.measure(deformation);
+  if (strain.limitShear(shearModulus, shearStrength)) strain.toDeformation(deformation);
+  strain.toStress(stress, shearModulus, bulkModulus);
+}
+
+export const plastic: MaterialModel<PlasticInput, Parameters> = {
+  type: 'plastic',
+  fields: { ...elasticityFields, yieldStress: z.optional(positive) },
+  stiffnessField: 'youngModulus',
+  resolve({ density = 1500, youngModulus = 5e5, poissonRatio = 0.35, yieldStress = YIELD_STRAIN * youngModulus }) {
+    const moduli = lame(youngModulus, poissonRatio);
+    return {
+      density,
+      settings: { youngModulus, poissonRatio, yieldStress },
+      shader: 'plastic',
+      parameters: { ...moduliOf(moduli), shearStrength: yieldStress / Math.sqrt(3) },
+      update,
+      waveSpeed: pressureWaveSpeed(moduli, density),
+      diffusivity: 0,
+      relaxation: 0,
+      history: 0,
+      deforms: true,
+      loose: false,
+    };
+  },
+};
