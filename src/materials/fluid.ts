@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
 import { softestModulus } from './elasticity.ts';
-import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+import type { CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
 
 export interface FluidInput extends CommonMaterialInput {
   type: 'fluid';
@@ -17,6 +17,10 @@ type Parameters = { bulkModulus: number; viscosity: number; bulkViscosity: numbe
 const SOUND_DAMPING = 0.1;
 /** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
 const VOLUME_RELAXATION = 0.002;
+
+export function volumeRelaxation(waveSpeed: number, { cellSize }: MaterialContext): number {
+  return (VOLUME_RELAXATION * waveSpeed) / cellSize;
+}
 
 function update(parameters: Parameters, { history }: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
   const divergence = gradient[0] + gradient[4] + gradient[8];
@@ -49,7 +53,7 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
       update,
       waveSpeed,
       diffusivity: viscosity / density,
-      relaxation: (VOLUME_RELAXATION * waveSpeed) / cellSize,
+      relaxation: volumeRelaxation(waveSpeed, context),
       history: 1,
       deforms: false,
       loose: true,

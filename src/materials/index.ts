@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { positive } from '../math/vectors.ts';
+import { custom, type CustomInput } from './custom.ts';
 import { elastic, type ElasticInput } from './elastic.ts';
 import { fluid, type FluidInput } from './fluid.ts';
 import type { Behaviour, MaterialContext, MaterialModel } from './model.ts';
@@ -7,9 +8,9 @@ import { plastic, type PlasticInput } from './plastic.ts';
 import { sand, type SandInput } from './sand.ts';
 import { snow, type SnowInput } from './snow.ts';
 
-export type MaterialInput = FluidInput | ElasticInput | SandInput | SnowInput | PlasticInput;
+export type MaterialInput = FluidInput | ElasticInput | SandInput | SnowInput | PlasticInput | CustomInput;
 
-const MODELS = [fluid, elastic, sand, snow, plastic] as unknown as MaterialModel<MaterialInput>[];
+const MODELS = [fluid, elastic, sand, snow, plastic, custom] as unknown as MaterialModel<MaterialInput>[];
 
 export interface Material extends Behaviour {
   name: string;
@@ -32,7 +33,7 @@ export const materialSchema = z.discriminatedUnion('type', [first, ...others]) a
 export function resolveMaterial(name: string, input: MaterialInput, context: MaterialContext): Material {
   const model = MODELS.find(({ type }) => type === input.type)!;
   const { type, color } = input;
-  const behaviour = model.resolve(input, context);
+  const behaviour = model.resolve(input, context, name);
   const settings = { density: behaviour.density, ...behaviour.settings };
   return { name, type, color, stiffnessField: model.stiffnessField, ...behaviour, settings };
 }

@@ -45,6 +45,8 @@ export interface Behaviour<Parameters = Record<string, number>> {
   settings: Record<string, number | string>;
   /** The module under `shaders/materials/` whose `update` is the twin of this one. */
   shader: string;
+  /** That module's code, if the user wrote it. */
+  source?: { wgsl: string; file?: string };
   /** In the order of that module's `Parameters` struct. */
   parameters: Parameters;
   update: MaterialUpdate<Parameters>;
@@ -67,5 +69,5 @@ export interface MaterialModel<Input extends { type: string }, Parameters = Reco
   fields: z.core.$ZodShape;
   /** The field to lower when its waves are too fast. */
   stiffnessField: string;
-  resolve(input: Input, context: MaterialContext): Behaviour<Parameters>;
+  resolve(input: Input, context: MaterialContext, name: string): Behaviour<Parameters>;
 }

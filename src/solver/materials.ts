@@ -3,6 +3,7 @@ import { packStructs } from '../gpu/struct.ts';
 import type { Material } from '../materials/index.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import { usedMaterials } from '../scene/used.ts';
+import { customModule } from './custom-material.ts';
 
 /** One material for each shader that the scene needs. */
 function modelsOf(scene: ResolvedScene): Material[] {
@@ -27,7 +28,11 @@ function dispatchModule(scene: ResolvedScene): string {
 
 /** The shader modules that are made for a scene's materials, by path. */
 export async function materialModules(device: GPUDevice, scene: ResolvedScene): Promise<Record<string, string>> {
-  return { 'materials/dispatch.wgsl': dispatchModule(scene) };
+  const modules: Record<string, string> = { 'materials/dispatch.wgsl': dispatchModule(scene) };
+  for (const material of modelsOf(scene)) {
+    if (material.source) modules[`materials/${material.shader}.wgsl`] = await customModule(device, scene.dim, material);
+  }
+  return modules;
 }
 
 export function packMaterials(scene: ResolvedScene): ArrayBuffer {
