@@ -38,14 +38,14 @@ fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
   if far > abs(size.z) + size.y {
     return vec4f(0, 1, 0, sign(size.z) * far - size.y);
   }
-  let nodes = data + whole_at(data + NODES);
+  let root = data + whole_at(data + NODES);
   let triangles = data + whole_at(data + TRIANGLES);
   let stride = whole_at(data + STRIDE);
   var best = Nearest(vec3f(0), FACE);
   var least = NOTHING_NEAR;
   var found = triangles;
   var stack: array<u32, 32>;
-  stack[0] = nodes;
+  stack[0] = root;
   for (var top = 1u; top > 0;) {
     top--;
     let node = stack[top];
@@ -55,7 +55,7 @@ fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
     let first = whole_at(node + FIRST);
     let count = whole_at(node + COUNT);
     if count == 0 {
-      let left = nodes + NODE_WORDS * first;
+      let left = root + NODE_WORDS * first;
       let right = left + NODE_WORDS;
       let left_first = node_distance(left, p) <= node_distance(right, p);
       stack[top] = select(left, right, left_first);

@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { SiltError } from '../errors.ts';
 import { badFile, INPUT_LIMITS } from '../io/read/input.ts';
 import { parseJson } from '../io/read/json.ts';
+import { inlineSceneFiles, mapFileShapes } from '../io/read/scene-files.ts';
 import { resolveScene, type ResolvedScene } from '../scene/resolve.ts';
 import type { Scene } from '../scene/schema.ts';
 import { suggest } from '../scene/validate.ts';
 import { readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
-import { inlineSceneFiles } from './scene-files.ts';
 
 export async function shippedScenes(): Promise<string[]> {
   const files = await readdir(SIMS_FOLDER);
@@ -30,13 +30,20 @@ async function findScene(source: string): Promise<string> {
   throw badFile({ name: source }, `no such file or shipped scene; ${suggest(source, shipped)}`);
 }
 
+export interface OpenedScene extends ResolvedScene {
+  /** The scene with the absolute path of each file where `input` has its arrays. */
+  written: Scene;
+}
+
 /** Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file. */
-export async function openScene(source: string, edit?: (scene: unknown) => void): Promise<ResolvedScene> {
+export async function openScene(source: string, edit?: (scene: unknown) => void): Promise<OpenedScene> {
   const path = await findScene(source);
   const scene = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes));
   edit?.(scene);
   try {
-    return resolveScene(await inlineSceneFiles(scene, dirname(path)));
+    const written = await mapFileShapes(scene, (shape) => ({ ...shape, file: resolve(dirname(path), shape.file) }));
+    const input = await inlineSceneFiles(written, (file) => readInput(file, INPUT_LIMITS.fileBytes));
+    return { ...resolveScene(input), written: written as Scene };
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(
