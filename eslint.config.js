@@ -11,7 +11,7 @@ const layers = [
   ['solver', 'cpu'],
   ['io', 'render'],
   ['integrations', 'node'],
-  ['cli'],
+  ['cli', 'viewer'],
 ];
 
 export default tseslint.config(

@@ -9,6 +9,7 @@ import { info } from './commands/info.ts';
 import { list } from './commands/list.ts';
 import { run } from './commands/run.ts';
 import { verify, VERIFY_SECONDS } from './commands/verify.ts';
+import { view } from './commands/view.ts';
 import { EXIT, exitCodeOf, failureOf } from './exit.ts';
 import { printJson } from './print.ts';
 
@@ -17,6 +18,11 @@ const FIELDS = Object.values(FIELD_NAMES);
 
 const adapterOption = (): Option =>
   new Option('--adapter <name>', 'use the adapter with this in its name; see silt info');
+
+const setOption = (): Option =>
+  new Option('--set <path=value>', 'change the scene, as in materials.water.viscosity=0.5; repeatable').argParser(
+    (text, earlier: string[] = []) => [...earlier, text],
+  );
 
 /** An unset shell variable must not send a run, and its --overwrite, to the working folder. */
 function folderName(text: string): string {
@@ -38,11 +44,7 @@ function createProgram(setExitCode: (code: number) => void): Command {
       .command(name)
       .description(description)
       .argument('<scene>', 'a scene file, or a name from silt list')
-      .option(
-        '--set <path=value>',
-        'change the scene, as in materials.water.viscosity=0.5; repeatable',
-        (text, earlier: string[] = []) => [...earlier, text],
-      )
+      .addOption(setOption())
       .option('--duration <seconds>', `time to simulate (default: ${defaultDuration})`, nonNegative)
       .option('--json', 'print the result as one JSON object');
 
@@ -73,6 +75,20 @@ function createProgram(setExitCode: (code: number) => void): Command {
     .option('--tolerance <cells>', 'the RMS distance allowed between a particle and its twin', nonNegative, 0.05)
     .addOption(adapterOption())
     .action(action(verify));
+
+  program
+    .command('view')
+    .description('watch and stir scenes in a browser')
+    .argument('[scene]', 'a scene file, or a name from silt list')
+    .addOption(setOption())
+    .option('--port <number>', 'on 127.0.0.1 (default: any that is free)', wholeNumber(1, 65_535))
+    .addOption(
+      new Option('--out <folder>', 'write the page there as a static site, and exit')
+        .argParser(folderName)
+        .conflicts('port'),
+    )
+    .option('--overwrite', "replace an earlier site's files in that folder")
+    .action(action(view));
 
   program.command('list').description('list the shipped scenes').action(action(list));
 

@@ -1,13 +1,17 @@
 import { SiltError } from '../errors.ts';
 import { createPainter } from '../io/picture/painter.ts';
 import type { Painter, Picture } from '../io/picture/picture.ts';
-import { FIELD_NAMES } from '../io/write/frame.ts';
+import { FIELD_NAMES, type Frame } from '../io/write/frame.ts';
 import { lift, type Bounds } from '../math/vectors.ts';
 import { StatsTable } from '../node/output/folder.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import { WRITERS, type Format, type Writer } from '../node/output/writers.ts';
+import { Photographer } from '../render/photographer.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import type { ParticleField, Particles, Simulator, Stats } from '../scene/simulator.ts';
+import { Simulation } from '../solver/simulation.ts';
+
+const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
 
 export interface OutputOptions {
   format?: (Format | 'none')[];
@@ -23,6 +27,8 @@ export interface Capture {
   number: number;
   stats: Stats;
   particles?: Particles<ParticleField>;
+  /** If the GPU drew it. */
+  picture?: Picture;
 }
 
 function boundsOf(view: number[], dim: number): Bounds {
@@ -38,7 +44,9 @@ export class Recorder {
   private readonly table: StatsTable;
   private readonly fields: ParticleField[];
   private readonly view: Bounds | undefined;
+  private readonly wants: { pictures: boolean; particles: boolean };
   private painter: Painter | undefined;
+  private photographer: Photographer | undefined;
 
   constructor(
     private readonly scene: ResolvedScene,
@@ -52,31 +60,43 @@ export class Recorder {
     const wanted = ['id', 'position', ...fields];
     this.fields = (Object.keys(FIELD_NAMES) as ParticleField[]).filter((field) => wanted.includes(FIELD_NAMES[field]));
     this.view = view && boundsOf(view, scene.dim);
+    this.wants = {
+      pictures: format.some((name) => PICTURE_FORMATS.includes(name)),
+      particles: format.some((name) => name !== 'none' && !PICTURE_FORMATS.includes(name)),
+    };
     this.table = new StatsTable(folder);
     this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name]({ folder, fps: scene.fps, every })));
   }
 
   async capture(simulator: Simulator, number: number): Promise<Capture> {
-    const written = this.writers.length > 0 && number % this.options.every === 0;
-    const particles = written ? await simulator.read({ fields: this.fields }) : undefined;
-    return { number, particles, stats: await simulator.stats() };
+    const capture: Capture = { number, stats: await simulator.stats() };
+    if (this.writers.length === 0 || number % this.options.every !== 0) return capture;
+    if (this.wants.pictures && simulator instanceof Simulation) {
+      this.photographer ??= await Photographer.framing(simulator, this.options.size, this.view);
+      capture.picture = await this.photographer.take();
+    }
+    if (this.wants.particles || !capture.picture) capture.particles = await simulator.read({ fields: this.fields });
+    return capture;
   }
 
-  async write({ number, stats, particles }: Capture): Promise<void> {
+  async write({ number, stats, particles, picture: drawn }: Capture): Promise<void> {
     await this.table.add(number, stats);
-    if (!particles) return;
-    const { count, ids, positions } = particles;
-    const chosen = Object.fromEntries(this.fields.map((field) => [field, particles[field]]));
-    const frame = { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
-    let drawn: Picture | undefined;
+    if (!particles && !drawn) return;
+    const frame = (): Frame => {
+      const { count, ids, positions } = particles!;
+      const chosen = Object.fromEntries(this.fields.map((field) => [field, particles![field]]));
+      return { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
+    };
     const picture = (): Picture => {
+      if (drawn) return drawn;
       this.painter ??= createPainter(this.scene, { size: this.options.size, view: this.view });
-      return (drawn ??= this.painter(particles, stats.time));
+      return (drawn = this.painter(particles!, stats.time));
     };
     await allFinished(this.writers.map((writer) => writer.write({ number, frame, picture })));
   }
 
   close(): Promise<void> {
+    this.photographer?.destroy();
     return allFinished(this.writers.map((writer) => writer.close?.()));
   }
 }

@@ -1,6 +1,5 @@
 import { SiltError } from '../errors.ts';
-
-const WANTED_FEATURES: GPUFeatureName[] = ['subgroups', 'timestamp-query'];
+import { requestBestDevice } from '../gpu/device.ts';
 
 const HOW_TO_GET_AN_ADAPTER = `No WebGPU adapter was found.
   With a GPU: update its driver. Linux also needs the Vulkan loader (apt install libvulkan1), and a container on an
@@ -54,12 +53,5 @@ export async function openAdapter({
 
 /** A device with the adapter's best limits, and with subgroups and timestamps where it has them. */
 export async function openDevice(options?: DeviceOptions): Promise<GPUDevice> {
-  const adapter = await openAdapter(options);
-  const requiredLimits: Record<string, number> = {};
-  for (const name in adapter.limits) {
-    const value = adapter.limits[name as keyof GPUSupportedLimits];
-    if (typeof value === 'number') requiredLimits[name] = value;
-  }
-  const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
-  return adapter.requestDevice({ requiredFeatures, requiredLimits });
+  return requestBestDevice(await openAdapter(options));
 }

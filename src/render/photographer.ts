@@ -1,6 +1,9 @@
 import { createStorage, readBuffer } from '../gpu/buffers.ts';
 import { checked } from '../gpu/submit.ts';
-import type { Picture } from '../io/picture/picture.ts';
+import { Camera } from '../io/picture/camera.ts';
+import { frameScene } from '../io/picture/framing.ts';
+import { fit, type Picture } from '../io/picture/picture.ts';
+import type { Bounds } from '../math/vectors.ts';
 import { engineOf, type Simulation } from '../solver/simulation.ts';
 import { TextureUsage } from './layers.ts';
 import { Renderer, type DrawOptions, type RendererOptions } from './renderer.ts';
@@ -40,6 +43,16 @@ export class Photographer {
     const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
     const target = device.createTexture({ format: FORMAT, size: [samples * width, samples * height], usage });
     return new Photographer(device, renderer, target, samples);
+  }
+
+  /** For pictures of the same size as those that are drawn with no GPU: `size` pixels along the longer side. */
+  static framing(simulation: Simulation, size: number, view?: Bounds): Promise<Photographer> {
+    const { scene } = engineOf(simulation);
+    const bounds = view ?? frameScene(scene);
+    const { min, max } = bounds;
+    const { width, height } =
+      scene.dim === 2 ? fit(max[0] - min[0], max[1] - min[1], size) : new Camera(bounds, size, 1);
+    return Photographer.create(simulation, { width, height, bounds });
   }
 
   /** The picture is of the moment of the call, whatever is submitted next. */

@@ -37,7 +37,7 @@ function sunView(bounds: Bounds): mat4 {
 }
 
 /** The speed of the scene's longest fall. */
-function topSpeed({ energy, gravity }: ResolvedScene): number {
+export function topSpeed({ energy, gravity }: ResolvedScene): number {
   return Math.sqrt(energy.speed ** 2 + 2 * vec3.length(gravity) * energy.drop) || 1;
 }
 

@@ -11,10 +11,10 @@ import { Draft, writeWhole } from '../files.ts';
 import { frameName } from './folder.ts';
 import { Mp4File } from './mp4.ts';
 
-/** One frame of a run. */
+/** One frame of a run. A run that writes only pictures may never read its particles back. */
 export interface Snapshot {
   number: number;
-  frame: Frame;
+  frame(): Frame;
   /** Drawn on first use. */
   picture(): Picture;
 }
@@ -40,7 +40,7 @@ function filePerFrame(extension: string, encode: (snapshot: Snapshot) => Iterabl
 
 function vtkWriter(series: Series): Writer {
   const { folder, fps, every } = series;
-  const files = filePerFrame('vtu', ({ frame }) => encodeVtu(frame))(series);
+  const files = filePerFrame('vtu', ({ frame }) => encodeVtu(frame()))(series);
   let [written, listed] = [0, 0];
   const list = (): Promise<void> => {
     listed = written;
@@ -87,10 +87,10 @@ export const WRITERS = {
   gif: gifWriter,
   mp4: mp4Writer,
   png: filePerFrame('png', ({ picture }) => [encodePng(picture())]),
-  csv: filePerFrame('csv', ({ frame }) => encodeCsv(frame)),
-  ply: filePerFrame('ply', ({ frame }) => encodePly(frame)),
+  csv: filePerFrame('csv', ({ frame }) => encodeCsv(frame())),
+  ply: filePerFrame('ply', ({ frame }) => encodePly(frame())),
   vtk: vtkWriter,
-  npy: filePerFrame('npy', ({ frame }) => encodeNpy(frame)),
+  npy: filePerFrame('npy', ({ frame }) => encodeNpy(frame())),
 } satisfies Record<string, (series: Series) => Writer>;
 
 export type Format = keyof typeof WRITERS;

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { SiltError } from '../../errors.ts';
+import { INPUT_LIMITS } from '../../io/read/input.ts';
+import { parseJson } from '../../io/read/json.ts';
+import { utf8 } from '../../io/write/frame.ts';
+import type { Scene } from '../../scene/schema.ts';
+import { readInput, writeWhole, writing } from '../files.ts';
+import { loadScene, shippedScenes } from '../load-scene.ts';
+import { SIMS_FOLDER, VIEWER_FOLDER } from '../package.ts';
+
+const PAGE_FILES = ['index.html', 'main.js', 'style.css'];
+
+/** All that the viewer has, by relative URL. No request is ever turned into a path on disk. */
+export type Site = Map<string, () => Promise<Uint8Array>>;
+
+/** An item of `gallery.json`. The first is the one that the page opens with. */
+export interface GalleryItem {
+  name: string;
+  description?: string;
+  url: string;
+}
+
+export interface Exhibit extends Omit<GalleryItem, 'url'> {
+  /** Called for each request, so that reloading the page shows a file's edits. */
+  load(): Promise<Scene>;
+}
+
+/** A loaded scene holds the files that it names as typed arrays, so the page needs no other. */
+function toJson(value: unknown): Uint8Array {
+  return utf8(JSON.stringify(value, (_, item) => (ArrayBuffer.isView(item) ? Array.from(item as Float64Array) : item)));
+}
+
+async function shippedExhibit(name: string): Promise<Exhibit> {
+  const path = join(SIMS_FOLDER, `${name}.json`);
+  const { description } = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes)) as Scene;
+  return { name, description, load: () => loadScene(path) };
+}
+
+/** The viewer with the shipped scenes, and before them `first`, which takes the place of one of the same name. */
+export async function viewerSite(first: Exhibit): Promise<Site> {
+  const others = (await shippedScenes()).filter((name) => name !== first.name);
+  const exhibits = [first, ...(await Promise.all(others.map(shippedExhibit)))];
+  const site: Site = new Map(PAGE_FILES.map((file) => [file, () => readFile(join(VIEWER_FOLDER, file))]));
+  const gallery = exhibits.map(({ name, description, load }, index): GalleryItem => {
+    const url = `scenes/${index}.json`;
+    site.set(url, async () => toJson(await load()));
+    return { name, description, url };
+  });
+  return site.set('gallery.json', async () => toJson(gallery));
+}
+
+export async function writeSite(site: Site, folder: string, overwrite: boolean): Promise<void> {
+  const taken = [...site.keys()].find((url) => existsSync(join(folder, url)));
+  if (taken && !overwrite) {
+    throw new SiltError('invalid-argument', `${join(folder, taken)} exists. Add --overwrite, or choose another --out.`);
+  }
+  for (const [url, read] of site) {
+    const [path, bytes] = [join(folder, url), await read()];
+    await writing(path, () => mkdir(dirname(path), { recursive: true }));
+    await writeWhole(path, [bytes]);
+  }
+}

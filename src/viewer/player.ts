@@ -1,0 +1,160 @@
+import { frameScene } from '../io/picture/framing.ts';
+import { Renderer, type Camera } from '../render/index.ts';
+import { topSpeed } from '../render/shot.ts';
+import type { Scene } from '../scene/schema.ts';
+import { engineOf, Simulation } from '../solver/simulation.ts';
+import { Orbit } from './orbit.ts';
+import { page, showError } from './page.ts';
+import { createPanel, type Settings } from './panel.ts';
+import { Pointer } from './pointer.ts';
+import { describe, type Pace } from './readout.ts';
+import { stirringForces } from './stir.ts';
+
+/** A slow GPU gives slow motion. Longer steps would only make its frames slower still. */
+const LONGEST_STEP = 1 / 50;
+const READOUT_SECONDS = 0.25;
+const MOST_FORCES = 16;
+const MOST_PIXEL_RATIO = 2;
+
+const nextFrame = (): Promise<number> => new Promise((done) => requestAnimationFrame((ms) => done(ms / 1000)));
+
+/** Runs one scene on the page. */
+class Player {
+  private readonly scene;
+  private readonly bounds;
+  private readonly orbit: Orbit;
+  private readonly pointer: Pointer;
+  private pace: Pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
+  private stepsDue = 0;
+  private stirring = false;
+  /** All that the last picture depended on besides the particles; empty once they have changed. */
+  private drawn = '';
+
+  constructor(
+    private readonly context: GPUCanvasContext,
+    private readonly simulation: Simulation,
+    private readonly renderer: Renderer,
+    private readonly settings: Settings,
+    private readonly signal: AbortSignal,
+  ) {
+    this.scene = engineOf(simulation).scene;
+    this.bounds = frameScene(this.scene);
+    this.orbit = new Orbit(this.bounds, this.scene.dim);
+    this.pointer = new Pointer(page.canvas, this.orbit, () => settings.drag === 'stirs', signal);
+    this.addControls();
+  }
+
+  async run(): Promise<void> {
+    const { queue } = engineOf(this.simulation).device;
+    let [last, finished, reporting] = [await nextFrame(), Promise.resolve(), false];
+    for (let now = await nextFrame(); !this.signal.aborted; [last, now] = [now, await nextFrame()]) {
+      this.frame(now - last);
+      if (this.pace.realSeconds > READOUT_SECONDS && !reporting) {
+        reporting = true;
+        void this.report().then(() => (reporting = false));
+      }
+      // One frame is encoded while another runs, and no more pile up behind a slow GPU.
+      const previous = finished;
+      finished = queue.onSubmittedWorkDone();
+      await previous;
+    }
+  }
+
+  private addControls(): void {
+    const { scene, simulation, settings, signal } = this;
+    const step = (): void => {
+      settings.paused = true;
+      this.stepsDue++;
+    };
+    const attempt = (change: () => void): void => {
+      try {
+        change();
+        page.notice.textContent = this.drawn = '';
+      } catch (error) {
+        showError(error);
+      }
+    };
+    const reset = (): void => attempt(() => simulation.reset());
+    const panel = createPanel(page.panel, { scene, simulation, settings }, { step, reset, attempt });
+    const keys: Record<string, () => void> = {
+      ' ': () => (settings.paused = !settings.paused),
+      s: step,
+      r: panel.reset,
+    };
+    addEventListener('keydown', ({ key, ctrlKey, metaKey }) => !ctrlKey && !metaKey && keys[key.toLowerCase()]?.(), {
+      signal,
+    });
+    signal.addEventListener('abort', panel.destroy);
+  }
+
+  private frame(elapsed: number): void {
+    const { device } = engineOf(this.simulation);
+    const { paused, speed, color, surface } = this.settings;
+    const stepped = this.stepsDue > 0;
+    const dt = speed * (stepped ? LONGEST_STEP : paused ? 0 : Math.min(elapsed, LONGEST_STEP));
+    this.stepsDue -= Number(stepped);
+    const size = this.fitCanvas();
+    const camera = this.orbit.camera(size[0] / size[1]);
+    this.stir(camera, dt);
+    this.pace.realSeconds += elapsed;
+    this.pace.simulatedSeconds += dt;
+
+    const picture = JSON.stringify([size, camera, color, surface]);
+    if (dt === 0 && picture === this.drawn) return;
+    this.drawn = picture;
+    this.pace.frames++;
+    if (dt > 0) this.simulation.submit(dt);
+    const encoder = device.createCommandEncoder();
+    this.renderer.draw(encoder, { target: this.context.getCurrentTexture(), camera, color, surface });
+    device.queue.submit([encoder.finish()]);
+  }
+
+  private fitCanvas(): [width: number, height: number] {
+    const { canvas } = page;
+    const scale = this.settings.resolution * Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(scale * side) || 1);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    return [width, height];
+  }
+
+  private stir(camera: Camera, seconds: number): void {
+    const { scene, bounds } = this;
+    const stroke = this.pointer.takeStroke();
+    if (seconds === 0 || !(stroke || this.stirring)) return;
+    this.stirring = stroke !== undefined;
+    const own = scene.input.forces ?? [];
+    // Slow enough that what it throws stays under the scene's speed limit.
+    const room = { bounds, dim: scene.dim, topSpeed: 0.7 * topSpeed(scene), freeForces: MOST_FORCES - own.length };
+    this.simulation.setForces([...own, ...(stroke ? stirringForces({ ...stroke, seconds, camera }, room) : [])]);
+  }
+
+  private async report(): Promise<void> {
+    const { pace, signal } = this;
+    this.pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
+    await this.simulation.stats().then(
+      (stats) => signal.aborted || (page.readout.textContent = describe(stats, pace)),
+      (error) => signal.aborted || showError(error),
+    );
+  }
+}
+
+/** Shows a scene until `signal` aborts, and then frees it. */
+export async function play(
+  context: GPUCanvasContext,
+  device: GPUDevice,
+  scene: Scene,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<void> {
+  const simulation = await Simulation.create(device, scene);
+  let renderer: Renderer | undefined;
+  try {
+    renderer = await Renderer.create(simulation, { format: navigator.gpu.getPreferredCanvasFormat() });
+    if (signal.aborted) return;
+    page.notice.textContent = '';
+    await new Player(context, simulation, renderer, settings, signal).run();
+  } finally {
+    renderer?.destroy();
+    simulation.destroy();
+  }
+}

@@ -1,0 +1,27 @@
+import type { Stats } from '../scene/simulator.ts';
+
+const WARNINGS = {
+  clampedSpeeds: 'clamped speeds',
+  overflows: 'cut impulses',
+  escaped: 'particles out of reach',
+  nonFinite: 'particles not finite',
+} as const;
+
+/** Over a stretch of real time. */
+export interface Pace {
+  frames: number;
+  realSeconds: number;
+  simulatedSeconds: number;
+}
+
+const count = (amount: number): string => amount.toLocaleString('en-US');
+
+export function describe(stats: Stats, { frames, realSeconds, simulatedSeconds }: Pace): string {
+  const facts = [`${count(stats.particles)} particles`, `${stats.time.toFixed(3)} s`];
+  if (frames > 0) facts.push(`${((1000 * realSeconds) / frames).toFixed(1)} ms a frame`);
+  if (simulatedSeconds > 0) facts.push(`${(simulatedSeconds / realSeconds).toFixed(2)} × real time`);
+  const warnings = (Object.keys(WARNINGS) as (keyof typeof WARNINGS)[])
+    .filter((key) => stats[key] > 0)
+    .map((key) => `${count(stats[key])} ${WARNINGS[key]}`);
+  return `${facts.join(' · ')}\n${warnings.join(' · ')}`.trim();
+}

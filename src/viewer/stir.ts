@@ -1,0 +1,66 @@
+import { mat4, vec3 } from 'gl-matrix';
+import { centerOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
+import { radiusOf, type Camera } from '../render/camera.ts';
+import type { Scene } from '../scene/schema.ts';
+
+type Force = NonNullable<Scene['forces']>[number];
+
+/** From -1 to 1 across the picture, with y up. */
+export type Place = readonly [number, number];
+
+/** Of the scene's radius. */
+const REACH = 0.16;
+/** Per second: material under the pointer takes up its speed within a few frames. */
+const GRIP = 40;
+const MOST_SPHERES = 8;
+
+interface Ray {
+  start: Vec3;
+  direction: Vec3;
+}
+
+function rayThrough([x, y]: Place, { view, projection }: Camera): Ray {
+  const toWorld = mat4.invert(mat4.create(), mat4.multiply(mat4.create(), projection, view))!;
+  const [start, further] = [0, 0.9].map((depth) => vec3.transformMat4([0, 0, 0], [x, y, depth], toWorld) as Vec3);
+  return { start, direction: vec3.normalize([0, 0, 0], vec3.subtract(further, further, start)) as Vec3 };
+}
+
+const pointOn = ({ start, direction }: Ray, along: number): Vec3 =>
+  vec3.scaleAndAdd([0, 0, 0], start, direction, along) as Vec3;
+
+/** Distances along a ray, `gap` apart where `most` allows, that cover its passage through a box. */
+function stopsIn({ min, max }: Bounds, { start, direction }: Ray, gap: number, most: number): number[] {
+  const slabs = start.map((from, axis) => [min, max].map((side) => (side[axis] - from) / direction[axis]));
+  const enters = Math.max(0, ...slabs.map((slab) => Math.min(...slab)));
+  const length = Math.min(...slabs.map((slab) => Math.max(...slab))) - enters;
+  const count = length > 0 ? Math.min(Math.ceil(length / gap), most) : 0;
+  return Array.from({ length: count }, (_, stop) => enters + (length * (stop + 0.5)) / count);
+}
+
+export interface Stroke {
+  from: Place;
+  to: Place;
+  /** Simulated seconds. */
+  seconds: number;
+  camera: Camera;
+}
+
+/** The pointer as a rod through the scene that drags material along, so that nothing is read back to find a depth. */
+export function stirringForces(
+  { from, to, seconds, camera }: Stroke,
+  { bounds, dim, topSpeed, freeForces }: { bounds: Bounds; dim: Dim; topSpeed: number; freeForces: number },
+): Force[] {
+  const [before, now] = [rayThrough(from, camera), rayThrough(to, camera)];
+  const radius = REACH * radiusOf(bounds);
+  const stops =
+    dim === 3
+      ? stopsIn(bounds, now, 1.2 * radius, Math.min(MOST_SPHERES, freeForces))
+      : [now.start[2] - centerOf(bounds)[2]].slice(0, freeForces);
+  return stops.map((along) => {
+    const center = pointOn(now, along);
+    const moved = vec3.subtract([0, 0, 0], center, pointOn(before, along)) as Vec3;
+    const perSecond = Math.min(1 / seconds, topSpeed / vec3.length(moved));
+    const velocity = moved.slice(0, dim).map((metres) => metres * perSecond);
+    return { type: 'drag', center: center.slice(0, dim), radius, velocity, rate: GRIP };
+  });
+}
