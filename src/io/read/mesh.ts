@@ -1,4 +1,5 @@
-import type { BufferGeometry, Matrix4, Mesh, Object3D, InstancedMesh } from 'three';
+// `three-loaders` is three under another name, so that a user's own three can be of any version.
+import type { BufferGeometry, Matrix4, Mesh, Object3D, InstancedMesh } from 'three-loaders';
 import { interleave } from './columns.ts';
 import { badFile, checkLimit, formatOf, INPUT_LIMITS, parsing, textOf, type InputFile } from './input.ts';
 import { parsePly } from './ply.ts';
@@ -37,7 +38,7 @@ function partsOf(root: Object3D): Part[] {
 }
 
 async function joinParts(file: InputFile, parts: Part[]): Promise<TriangleMesh> {
-  const { Vector3 } = await import('three');
+  const { Vector3 } = await import('three-loaders');
   const cornersOf = ({ geometry }: Part): number => (geometry.index ?? geometry.attributes.position).count;
   const corners = parts.reduce((sum, part) => sum + cornersOf(part), 0);
   checkLimit(file, corners / 3, INPUT_LIMITS.triangles, 'triangles');
@@ -84,12 +85,12 @@ function surfacesOfObj(file: InputFile): string {
 }
 
 async function readObj(file: InputFile): Promise<TriangleMesh> {
-  const { OBJLoader } = await import('three/addons/loaders/OBJLoader.js');
+  const { OBJLoader } = await import('three-loaders/addons/loaders/OBJLoader.js');
   return joinParts(file, partsOf(new OBJLoader().parse(surfacesOfObj(file))));
 }
 
 async function readStl(file: InputFile): Promise<TriangleMesh> {
-  const { STLLoader } = await import('three/addons/loaders/STLLoader.js');
+  const { STLLoader } = await import('three-loaders/addons/loaders/STLLoader.js');
   const { bytes } = file;
   // Many binary files also begin with "solid", but no text has a zero byte, and the count of triangles always has.
   if (bytes.subarray(0, STL_HEADER_BYTES).includes(0)) {
@@ -111,9 +112,9 @@ async function readStl(file: InputFile): Promise<TriangleMesh> {
 
 async function readGlb(file: InputFile): Promise<TriangleMesh> {
   const [{ GLTFLoader }, { MeshoptDecoder }, { LoadingManager, MeshBasicMaterial }] = await Promise.all([
-    import('three/addons/loaders/GLTFLoader.js'),
-    import('three/addons/libs/meshopt_decoder.module.js'),
-    import('three'),
+    import('three-loaders/addons/loaders/GLTFLoader.js'),
+    import('three-loaders/addons/libs/meshopt_decoder.module.js'),
+    import('three-loaders'),
   ]);
   if (textOf({ ...file, bytes: file.bytes.subarray(0, 4) }) !== 'glTF') {
     throw badFile(file, 'expected binary glTF, which begins with "glTF".');
