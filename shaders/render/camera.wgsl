@@ -31,9 +31,20 @@ fn pixels_per_metre(depth: f32) -> f32 {
   return 0.5 * shot.size.y * shot.projection[1].y / clip_w(depth);
 }
 
-// What a depth buffer holds for a depth.
+// What the caller's depth buffer holds for a depth.
+fn projected_depth(depth: f32) -> f32 {
+  let projected = (shot.projection[3].z - shot.projection[2].z * depth) / clip_w(depth);
+  return select(saturate(projected), f32(1 - shot.reversed), depth >= NOTHING);
+}
+
+fn unprojected_depth(projected: f32) -> f32 {
+  let p = shot.projection;
+  return select((p[3].z - projected * p[3].w) / (p[2].z - projected * p[2].w), NOTHING, projected == f32(1 - shot.reversed));
+}
+
+// What our own depth buffer holds: it rises with depth, whatever the caller's planes are.
 fn buffer_depth(depth: f32) -> f32 {
-  return select(saturate((shot.projection[3].z - shot.projection[2].z * depth) / clip_w(depth)), 1, depth >= NOTHING);
+  return select(0.5 + 0.5 * depth / (abs(depth) + 2 * shot.radius), 1, depth >= NOTHING);
 }
 
 fn to_world(point: vec3f) -> vec3f {

@@ -2,7 +2,7 @@
 import package::render::camera::{
   NOTHING, eye_ray, pixel_of, pixels_per_metre, sampled, shot, texel, to_world, turn_to_world, view_point,
 };
-import package::render::light::{SUNLIGHT, absorbance, highlight, sky, skylight, spiral, sun_share};
+import package::render::light::{GROUND, SUNLIGHT, absorbance, highlight, sky, skylight, spiral, sun_share};
 import package::render::output::{Output, finished, foam_amount, liquid_amount, opaque_color, opaque_depth};
 import package::render::varyings::Screen;
 
@@ -67,10 +67,12 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
   let sun = SUNLIGHT * sun_share(to_world(point), normal);
 
   let behind = refracted(pixel, point, facing, thickness);
-  let clearness = exp(-absorbance(tint) * (thickness + 0.03 * shot.radius));
-  let murk = 1 - exp(-1.6 * thickness / shot.radius);
+  let clearness = exp(-absorbance(tint) * (thickness + 0.03 * shot.clarity));
+  let murk = 1 - exp(-1.6 * thickness / shot.clarity);
   let glow = tint * (0.45 * skylight(normal) + 0.3 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
-  let through = vec4f(behind.rgb * clearness, 1 - (1 - behind.a) * dot(clearness, vec3f(1.0 / 3)));
+  // Blending dims all colours alike, so what cannot be read is tinted as if it were grey.
+  let unread = (1 - behind.a) * min(clearness.r, min(clearness.g, clearness.b));
+  let through = vec4f(behind.rgb * clearness + GROUND * ((1 - behind.a) * clearness - unread), 1 - unread);
   let body = mix(through, vec4f(glow, 1), murk);
 
   // Schlick's approximation, a little above water's 2%, which pictures need for want of a sky as bright as a real one.
@@ -90,6 +92,8 @@ fn main(screen: Screen) -> Output {
   var color = texel(opaque_color, pixel);
   if liquid < NOTHING {
     color = liquid_color(pixel, liquid);
+  } else if shot.liquid_only != 0 || texel(opaque_depth, pixel).g != 0 {
+    discard;
   } else if solid < NOTHING {
     color = vec4f(color.rgb * openness(pixel, solid), color.a);
   }

@@ -14,6 +14,8 @@ struct Shot {
   center: vec3f,
   radius: f32,
   half_size: vec3f,
+  // How far light gets into a liquid.
+  clarity: f32,
   // Of the solver's grid.
   origin: vec3f,
   cell_size: f32,
@@ -30,6 +32,10 @@ struct Shot {
   foam_speed: f32,
   draws_surface: u32,
   draws_backdrop: u32,
+  // For a caller that draws all else itself, and blends the liquid over that.
+  liquid_only: u32,
+  // Whether the projection puts the far plane at 0.
+  reversed: u32,
   // For each material: its colour and its finish.
   looks: array<vec4f, 64>,
 }

@@ -43,9 +43,9 @@ fn spiral(tap: u32, taps: u32) -> vec2f {
   return sqrt((f32(tap) + 0.5) / f32(taps)) * vec2f(cos(angle), sin(angle));
 }
 
-// How much of each colour a metre of liquid takes: the scene's own size sets how clear it is.
+// How much of each colour a metre of liquid takes.
 fn absorbance(color: vec3f) -> vec3f {
-  return -log(clamp(color, vec3f(0.004), vec3f(1))) * (1.5 / shot.radius);
+  return -log(clamp(color, vec3f(0.004), vec3f(1))) * (1.5 / shot.clarity);
 }
 
 // The share of the sun that reaches a point.

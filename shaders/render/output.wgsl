@@ -1,4 +1,4 @@
-import package::render::camera::{NOTHING, buffer_depth, shot};
+import package::render::camera::{NOTHING, projected_depth, shot};
 
 // Colours below this are left as they are, so that the caller's own pass through a liquid unchanged.
 const SHOULDER = 0.75;
@@ -23,6 +23,6 @@ fn finished(color: vec4f, depth: f32) -> Output {
   @if(ENCODES_SRGB) { shown = pow(shown, vec3f(1 / 2.2)); }
   var output: Output;
   output.color = vec4f(shown, color.a);
-  @if(WRITES_DEPTH) { output.depth = buffer_depth(depth); }
+  @if(WRITES_DEPTH) { output.depth = projected_depth(depth); }
   return output;
 }

@@ -1,4 +1,4 @@
-import package::render::camera::{buffer_depth, eye_ray, to_world, turn_to_world};
+import package::render::camera::{buffer_depth, eye_ray, shot, to_world, turn_to_world};
 import package::render::light::lit;
 import package::render::varyings::{GRAINY, Opaque, Sprite, sphere_normal};
 
@@ -14,5 +14,5 @@ fn main(sprite: Sprite) -> Opaque {
     let gloss = select(0.35, 0.03, sprite.finish == GRAINY);
     color = lit(sprite.color, gloss, to_world(point), turn_to_world(normal), eye_ray(sprite.pixel.xy).direction);
   }
-  return Opaque(vec4f(color, 1), -point.z, buffer_depth(-point.z));
+  return Opaque(vec4f(color, 1) * f32(1 - shot.liquid_only), vec2f(-point.z, 0), buffer_depth(-point.z));
 }

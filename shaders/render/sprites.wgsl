@@ -33,14 +33,15 @@ fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u
   @if(NO_LIQUID) if sprite.finish == LIQUID { return sprite; }
 
   let speed = length(velocities[particle].xyz);
-  let pressure = pressures[particle];
   let chance = f32(hash(ids[particle]) >> 8) / f32(1 << 24);
   sprite.color = look.rgb * select(1, 0.7 + 0.5 * chance, sprite.finish == GRAINY);
   if shot.coloring != BY_MATERIAL {
-    sprite.color = ramp(select(pressure, speed, shot.coloring == BY_SPEED));
+    sprite.color = ramp(select(pressures[particle], speed, shot.coloring == BY_SPEED));
   }
-  // Fast liquid under no pressure has come apart, and is full of air.
-  sprite.foam = smoothstep(0.15, 0.9, speed / shot.foam_speed) * select(0.15, 1, pressure <= 0 || DIM == 2);
+  // Liquid that has come apart at speed is full of air. In 2D, speed alone also shows the flow.
+  let pace = speed / shot.foam_speed;
+  sprite.foam = smoothstep(1.3, 3, velocities[particle].w) * smoothstep(0.03, 0.3, pace);
+  @if(FLAT) { sprite.foam = max(0.7 * sprite.foam, 0.45 * smoothstep(0, 1.2, pace)); }
   sprite.corner = vec2f(vec2u(0x32u >> vertex, 0x2cu >> vertex) & vec2u(1)) * 2 - 1;
   sprite.radius = RADIUS * shot.spacing;
 

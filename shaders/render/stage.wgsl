@@ -1,5 +1,5 @@
 // The sky, the floor and the colliders of a 3D scene.
-import package::render::backdrop::{STEEL, backdrop_or_callers};
+import package::render::backdrop::{STEEL, backdrop_or_callers, depth_of_callers};
 import package::render::camera::{NOTHING, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, shot};
 import package::render::colliders::{distance_to, encloses, first_solid, in_wall_frame, surface_at};
 import package::render::light::{GROUND, HORIZON, lit, sky};
@@ -55,6 +55,12 @@ fn main(screen: Screen) -> Opaque {
   let grounded = shot.has_ground != 0 && ray.direction.y < 0 && to_ground > 0 && to_ground < hit.distance;
   let along = select(hit.distance, to_ground, grounded);
   let point = point_on(ray, along);
+  let depth = select(depth_of(point), NOTHING, along >= NOTHING);
+  let theirs = depth_of_callers(screen.pixel.xy);
+  // Where the caller has drawn a collider too, its own picture of it wins.
+  if theirs < NOTHING && theirs < depth + 0.1 * shot.cell_size {
+    return Opaque(backdrop_or_callers(vec3f(0), screen.pixel.xy), vec2f(theirs, 1), buffer_depth(theirs));
+  }
   var color = vec4f(0, 0, 0, 1);
   if grounded {
     color = vec4f(floor_color(point, point.xz - shot.center.xz, ray, vec3f(0, 1, 0)), 1);
@@ -71,6 +77,5 @@ fn main(screen: Screen) -> Opaque {
   if shot.draws_backdrop != 0 {
     color = mix(color, vec4f(0.85, 0.93, 1, 1), glass(ray, along));
   }
-  let depth = select(depth_of(point), NOTHING, along >= NOTHING);
-  return Opaque(color, depth, buffer_depth(depth));
+  return Opaque(color, vec2f(depth, 0), buffer_depth(depth));
 }

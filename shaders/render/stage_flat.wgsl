@@ -22,12 +22,12 @@ fn main(screen: Screen) -> Opaque {
   let behind = backdrop_or_callers(mix(DUSK, NIGHT, 0.5 + 0.5 * screen.place.y), screen.pixel.xy);
   let pixels_in = -gap * pixels_per_metre(depth_of(point));
   if pixels_in <= -0.5 {
-    return Opaque(behind, NOTHING, 1);
+    return Opaque(behind, vec2f(NOTHING, 0), 1);
   }
   // Hatching shows how a collider turns.
   let local = in_wall_frame(nearest, point);
   let hatch = smoothstep(0.2, 0.3, abs(fract((local.x + local.y) * 24 / shot.radius) - 0.5));
   let rim = saturate(1 + shot.size.x / 500 - pixels_in);
   let solid = STEEL * mix(select(0.3, 0.12, encloses(nearest)) * (1 + 0.15 * hatch), 1.2, rim);
-  return Opaque(mix(behind, vec4f(solid, 1), saturate(pixels_in + 0.5)), depth_of(point), 1);
+  return Opaque(mix(behind, vec4f(solid, 1), saturate(pixels_in + 0.5)), vec2f(depth_of(point), 0), 1);
 }

@@ -17,10 +17,10 @@ struct Sprite {
   @location(5) @interpolate(flat) foam: f32,
 }
 
-// What is opaque: its colour and coverage, and its depth.
+// What is opaque: its colour and coverage, and its depth, and 1 if it is the caller's.
 struct Opaque {
   @location(0) color: vec4f,
-  @location(1) depth: f32,
+  @location(1) depth: vec2f,
   @builtin(frag_depth) buffered: f32,
 }
 

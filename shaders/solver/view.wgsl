@@ -45,7 +45,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
 
     let slot = atomicAdd(&draw_arguments.instances, 1);
     view_positions[slot] = vec4f(view_origin.xyz + frame.cell_size * cells, 1);
-    view_velocities[slot] = vec4f(motion.velocity, 0);
+    view_velocities[slot] = vec4f(motion.velocity, volume);
     view_materials[slot] = home_word(MATERIAL, row);
     view_ids[slot] = home_word(ID, row);
     view_pressures[slot] = -trace(stress) / (3 * max(abs(volume), 1e-6));

@@ -15,6 +15,10 @@ const TO_EYE = vec3.normalize([0, 0, 0], [0.42, 0.43, 0.8]);
 
 export const radiusOf = ({ min, max }: Bounds): number => vec3.distance(min, max) / 2;
 
+/** Whether a projection's depth falls with distance. */
+export const isReversed = (projection: ReadonlyMat4): boolean =>
+  projection[11] * projection[14] < projection[10] * projection[15];
+
 /** The nearest place from which all of a 3D box is in sight. */
 export function eyeFor(bounds: Bounds, aspect: number): Vec3 {
   const center = centerOf(bounds);

@@ -13,7 +13,7 @@ const ZERO = [0, 0, 0, 0];
 export const LAYERS = {
   depth_buffer: { format: 'depth32float', extent: 'full', clear: ZERO },
   opaque_color: { format: 'rgba16float', extent: 'full', clear: ZERO },
-  opaque_depth: { format: 'r32float', extent: 'full', clear: NOTHING },
+  opaque_depth: { format: 'rg32float', extent: 'full', clear: NOTHING },
   liquid_depth: { format: 'r32float', extent: 'full', clear: NOTHING },
   half_smoothed: { format: 'r32float', extent: 'full', clear: NOTHING },
   liquid_amount: { format: 'rgba16float', extent: 'liquid', clear: ZERO },
@@ -26,7 +26,7 @@ export type Layer = keyof typeof LAYERS;
 
 export class Layers {
   readonly views = {} as Record<Layer, GPUTextureView>;
-  private readonly textures: GPUTexture[] = [];
+  readonly textures = {} as Record<Layer, GPUTexture>;
 
   constructor(
     device: GPUDevice,
@@ -40,7 +40,7 @@ export class Layers {
     const usage = TextureUsage.TEXTURE_BINDING | TextureUsage.RENDER_ATTACHMENT;
     for (const [label, { format, extent }] of Object.entries(LAYERS)) {
       const texture = device.createTexture({ label, format, size: sizes[extent], usage });
-      this.textures.push(texture);
+      this.textures[label as Layer] = texture;
       this.views[label as Layer] = texture.createView();
     }
   }
@@ -72,6 +72,6 @@ export class Layers {
   }
 
   destroy(): void {
-    for (const texture of this.textures) texture.destroy();
+    for (const texture of Object.values(this.textures)) texture.destroy();
   }
 }

@@ -4,7 +4,7 @@ import { renderShaders } from '../generated/render.ts';
 import { shapesShaders } from '../generated/shapes.ts';
 import { solverShaders } from '../generated/solver.ts';
 import { allOf } from '../gpu/dispatch.ts';
-import type { Dim } from '../math/vectors.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
 import { LAYERS, LIQUID_SHRINK, type Layer } from './layers.ts';
 import { Program, type ProgramOptions } from './program.ts';
 
@@ -15,7 +15,7 @@ export interface TargetFormats {
   depthFormat?: GPUTextureFormat;
 }
 
-export interface Programs extends Record<'stage' | 'spheres' | 'thickness' | 'compose', Program> {
+export interface Programs extends Record<'stage' | 'spheres' | 'thickness' | 'compose' | 'composeReversed', Program> {
   /** What only 3D needs. */
   spatial?: Record<'colliderShadows' | 'particleShadows' | 'liquidDepth' | 'smooth', Program>;
 }
@@ -28,17 +28,21 @@ function target(layer: Layer, color?: GPUBlendComponent, alpha = color): GPUColo
   return { format: LAYERS[layer].format, blend: color && alpha && { color, alpha } };
 }
 
-function depthTest(format: GPUTextureFormat): GPUDepthStencilState {
-  return { format, depthWriteEnabled: true, depthCompare: 'less-equal' };
+function depthTest(format: GPUTextureFormat, depthCompare: GPUCompareFunction = 'less-equal'): GPUDepthStencilState {
+  return { format, depthWriteEnabled: true, depthCompare };
 }
 
-export async function compilePrograms(device: GPUDevice, dim: Dim, formats: TargetFormats): Promise<Programs> {
+export async function compilePrograms(
+  device: GPUDevice,
+  { dim, colliders }: ResolvedScene,
+  formats: TargetFormats,
+): Promise<Programs> {
   const { format, depthFormat } = formats;
   const flat = dim === 2;
   const sources = { ...mathShaders, ...shapesShaders, ...gridShaders, ...solverShaders, ...renderShaders };
   const shared = {
     FLAT: flat,
-    SAMPLED_SHAPES: true,
+    SAMPLED_SHAPES: colliders.some(({ parts }) => parts.some(({ data }) => data)),
     ENCODES_SRGB: !/srgb|float/.test(format),
     WRITES_DEPTH: depthFormat !== undefined,
   };
@@ -64,14 +68,18 @@ export async function compilePrograms(device: GPUDevice, dim: Dim, formats: Targ
   const opaque = { targets: [target('opaque_color'), target('opaque_depth')], depthStencil };
   const shadows = { targets: [target('liquid_shadow', ADD, LEAST), target('solid_shadow', LEAST)] };
   const amounts = { targets: [target('liquid_amount', ADD), target('foam_amount', ADD)] };
+  const composeWith = (compare?: GPUCompareFunction): Promise<Program> =>
+    screen(flat ? 'compose_flat' : 'compose', {
+      targets: [{ format, blend: { color: OVER, alpha: OVER } }],
+      depthStencil: depthFormat && depthTest(depthFormat, compare),
+    });
+  const compose = composeWith();
   const common = allOf({
     stage: screen(flat ? 'stage_flat' : 'stage', opaque),
     spheres: sprites('spheres', 'NO_LIQUID', flat ? 0.72 : 0.75, opaque),
     thickness: sprites('thickness', 'ONLY_LIQUID', flat ? 1.8 : 1.4, amounts, 1.5 * LIQUID_SHRINK[dim]),
-    compose: screen(flat ? 'compose_flat' : 'compose', {
-      targets: [{ format, blend: { color: OVER, alpha: OVER } }],
-      depthStencil: depthFormat && depthTest(depthFormat),
-    }),
+    compose,
+    composeReversed: depthFormat ? composeWith('greater-equal') : compose,
   });
   if (flat) return common;
   const spatial = allOf({

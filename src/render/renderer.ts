@@ -1,21 +1,22 @@
 import { SiltError } from '../errors.ts';
 import { ShotLayout } from '../generated/render.ts';
-import { createUniform } from '../gpu/buffers.ts';
-import { frameScene } from '../io/picture/framing.ts';
-import { lift, type Bounds } from '../math/vectors.ts';
+import { createStorage, createUniform } from '../gpu/buffers.ts';
 import type { Engine } from '../solver/engine.ts';
 import { engineOf, type Simulation } from '../solver/simulation.ts';
 import type { ParticleView } from '../solver/view.ts';
-import { cameraFor, type Camera } from './camera.ts';
+import { cameraFor, isReversed, type Camera } from './camera.ts';
 import { Layers, TextureUsage } from './layers.ts';
 import { recordLayers } from './passes.ts';
 import type { Resources } from './program.ts';
 import { compilePrograms, type Programs, type TargetFormats } from './programs.ts';
-import { packShot, type Style } from './shot.ts';
+import { settingOf, type BoundsInput, type Setting } from './setting.ts';
+import { packShot, type Shot, type Style } from './shot.ts';
+
+const PENDING_PICTURES = 16;
 
 export interface RendererOptions extends TargetFormats {
   /** The part of the world that has shadows and that the default camera shows. By default, where the material goes. */
-  bounds?: { min: readonly number[]; max: readonly number[] };
+  bounds?: BoundsInput;
 }
 
 export interface DrawOptions extends Partial<Style> {
@@ -24,109 +25,146 @@ export interface DrawOptions extends Partial<Style> {
   depth?: GPUTexture;
   /** By default, one that shows the whole scene. */
   camera?: Camera;
-}
-
-function boundsOf({ min, max }: NonNullable<RendererOptions['bounds']>, dim: number): Bounds {
-  const sides = Array.from({ length: dim }, (_, axis) => max[axis] - min[axis]);
-  if (sides.every((side) => side > 0 && side < Infinity)) return { min: lift(min), max: lift(max) };
-  throw new SiltError('invalid-argument', `bounds needs ${dim} finite numbers in min, each below the one in max.`);
+  /** @internal */
+  liquidOnly?: boolean;
 }
 
 /** Draws a simulation straight from its GPU buffers. */
 export class Renderer {
+  /** @internal */
+  layers: Layers | undefined;
   private readonly shot: GPUBuffer;
-  private readonly clearPixel: GPUTexture;
+  /** A ring that the encoder copies from, so that pictures which wait for one submit each have their own camera. */
+  private readonly pendingShots: GPUBuffer;
+  private readonly picturesIn = new WeakMap<GPUCommandEncoder, number>();
+  private readonly blanks: GPUTexture[];
   private readonly fixed: Resources;
-  private layers: Layers | undefined;
+  private pictures = 0;
   private destroyed = false;
 
   private constructor(
-    private readonly engine: Engine,
+    private readonly simulation: Simulation,
     private readonly view: ParticleView,
     private readonly programs: Programs,
     private readonly formats: TargetFormats,
-    private readonly bounds: Bounds,
+    private readonly setting: Setting,
   ) {
-    const { device } = engine;
+    const { device } = this.engine;
     const { positions, velocities, materials, ids, pressures } = view;
     this.shot = createUniform(device, 'shot', ShotLayout.size);
-    this.clearPixel = device.createTexture({ format: 'rgba8unorm', size: [1], usage: TextureUsage.TEXTURE_BINDING });
+    this.pendingShots = createStorage(device, 'pending shots', PENDING_PICTURES * ShotLayout.size);
+    this.blanks = (['rgba8unorm', 'depth16unorm'] as const).map((format) =>
+      device.createTexture({ format, size: [1], usage: TextureUsage.TEXTURE_BINDING }),
+    );
     this.fixed = {
       ...{ positions, velocities, materials, ids, pressures },
       shot: this.shot,
-      callers: this.clearPixel.createView(),
+      callers: this.blanks[0].createView(),
+      callers_depth: this.blanks[1].createView(),
       smoothly: device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
     };
   }
 
   static async create(simulation: Simulation, options: RendererOptions): Promise<Renderer> {
-    const engine = engineOf(simulation);
-    const { device, scene } = engine;
-    const { format, depthFormat } = options;
-    const bounds = options.bounds ? boundsOf(options.bounds, scene.dim) : frameScene(scene);
-    const [view, programs] = await Promise.all([simulation.view(), compilePrograms(device, scene.dim, options)]);
-    return new Renderer(engine, view, programs, { format, depthFormat }, bounds);
+    const { device, scene } = engineOf(simulation);
+    const { format, depthFormat, bounds } = options ?? {};
+    if (!format) throw new SiltError('invalid-argument', "The renderer needs its target's format, as { format }.");
+    const setting = settingOf(scene, bounds);
+    const [view, programs] = await Promise.all([simulation.view(), compilePrograms(device, scene, options)]);
+    return new Renderer(simulation, view, programs, { format, depthFormat }, setting);
   }
 
-  /** Records the render passes of one picture. A renderer draws one picture for each submit. */
+  /** Records the render passes of one picture. Up to 16 pictures, all of one size, may wait for one submit. */
   draw(encoder: GPUCommandEncoder, options: DrawOptions): void {
-    const { device, scene, storage } = this.engine;
-    const { target, depth, color = 'material', range, backdrop = true, colliders = true } = options;
     this.checkTargets(options);
-    const { width, height } = target;
-    const { surface = color === 'material', camera = cameraFor(this.bounds, scene.dim, width / height) } = options;
-    const style = { color, range, surface, backdrop, colliders };
-    device.queue.writeBuffer(this.shot, 0, packShot(scene, this.bounds, [width, height], camera, style));
+    const { scene, storage } = this.engine;
+    const { target, depth } = options;
+    const shot = this.shotFor(options);
+    const bytes = packShot(scene, shot);
+    const layers = this.layersFor(encoder, target);
+    this.upload(encoder, bytes);
 
-    const layers = this.layersFor(width, height);
-    const view = target.createView();
     const resources: Resources = { ...storage.buffers, ...this.fixed, ...layers.views };
-    if (!backdrop && target.usage & TextureUsage.TEXTURE_BINDING) resources.callers = view;
-    const fluids = scene.materials.map(({ type }) => surface && type === 'fluid');
+    const readable = (texture?: GPUTexture): texture is GPUTexture =>
+      !shot.backdrop && Boolean(texture && texture.usage & TextureUsage.TEXTURE_BINDING);
+    const view = target.createView();
+    if (readable(target) && !shot.liquidOnly) resources.callers = view;
+    if (readable(depth)) resources.callers_depth = depth.createView({ aspect: 'depth-only' });
+    const fluids = scene.materials.map(({ type }) => shot.surface && type === 'fluid');
     recordLayers(encoder, this.programs, layers, resources, {
       drawArguments: this.view.drawArguments,
       spheres: fluids.includes(false),
       liquid: fluids.includes(true),
     });
 
-    const loadOp = backdrop ? 'clear' : 'load';
+    const reversed = isReversed(shot.projection);
+    const loadOp = shot.backdrop || shot.liquidOnly ? 'clear' : 'load';
     const pass = encoder.beginRenderPass({
       label: 'compose',
       colorAttachments: [{ view, loadOp, storeOp: 'store' }],
       depthStencilAttachment: depth && {
         view: depth.createView(),
-        ...{ depthLoadOp: loadOp, depthClearValue: 1, depthStoreOp: 'store' },
+        ...{ depthLoadOp: loadOp, depthClearValue: reversed ? 0 : 1, depthStoreOp: 'store' },
         stencilReadOnly: depth.format.includes('stencil'),
       },
     });
-    this.programs.compose.use(pass, resources).draw(3);
+    this.programs[reversed ? 'composeReversed' : 'compose'].use(pass, resources).draw(3);
     pass.end();
   }
 
   /** Frees the renderer's own textures. The simulation lives on. */
   destroy(): void {
     this.destroyed = true;
-    for (const resource of [this.shot, this.clearPixel, this.layers]) resource?.destroy();
+    for (const resource of [this.shot, this.pendingShots, ...this.blanks, this.layers]) resource?.destroy();
+  }
+
+  private get engine(): Engine {
+    return engineOf(this.simulation);
   }
 
   private checkTargets({ target, depth }: DrawOptions): void {
     if (this.destroyed) throw new SiltError('destroyed', 'This renderer has been destroyed.');
+    if (!target?.format) throw new SiltError('invalid-argument', 'target must be a GPUTexture, not a view of one.');
     const describe = (color: string, depthFormat = 'no'): string => `a ${color} target and ${depthFormat} depth`;
-    const [made, given] = [
-      describe(this.formats.format, this.formats.depthFormat),
-      describe(target.format, depth?.format),
-    ];
+    const made = describe(this.formats.format, this.formats.depthFormat);
+    const given = describe(target.format, depth?.format);
     if (made !== given) throw new SiltError('invalid-argument', `This renderer was made for ${made}, not ${given}.`);
-    if (target.sampleCount > 1) {
+    if (depth && (depth.width !== target.width || depth.height !== target.height)) {
+      throw new SiltError('invalid-argument', 'depth must be of the same size as target.');
+    }
+    if (target.sampleCount > 1 || (depth && depth.sampleCount > 1)) {
       throw new SiltError('unsupported', 'The target is multisampled. Resolve it first, and draw into the result.');
     }
   }
 
-  private layersFor(width: number, height: number): Layers {
-    if (this.layers?.width !== width || this.layers.height !== height) {
-      this.layers?.destroy();
-      this.layers = new Layers(this.engine.device, this.engine.scene.dim, width, height);
+  private shotFor(options: DrawOptions): Shot {
+    const { target, color = 'material', range, backdrop = true, colliders = true, liquidOnly = false } = options;
+    const { scene, partCount } = this.engine;
+    const { width, height } = target;
+    const { surface = color === 'material' } = options;
+    const { view, projection } = options.camera ?? cameraFor(this.setting.bounds, scene.dim, width / height);
+    const style = { color, range, surface, backdrop, colliders };
+    return { ...this.setting, ...style, view, projection, size: [width, height], partCount, liquidOnly };
+  }
+
+  private layersFor(encoder: GPUCommandEncoder, { width, height }: GPUTexture): Layers {
+    if (this.layers?.width === width && this.layers.height === height) return this.layers;
+    if (this.picturesIn.has(encoder)) {
+      const advice = 'Submit first, or make a renderer for each size.';
+      throw new SiltError('invalid-argument', `Pictures that wait for one submit must be of one size. ${advice}`);
     }
-    return this.layers;
+    this.layers?.destroy();
+    return (this.layers = new Layers(this.engine.device, this.engine.scene.dim, width, height));
+  }
+
+  private upload(encoder: GPUCommandEncoder, shot: ArrayBuffer): void {
+    const waiting = this.picturesIn.get(encoder) ?? 0;
+    if (waiting === PENDING_PICTURES) {
+      throw new SiltError('limit-exceeded', `Up to ${PENDING_PICTURES} pictures may wait for one submit.`);
+    }
+    this.picturesIn.set(encoder, waiting + 1);
+    const offset = (this.pictures++ % PENDING_PICTURES) * ShotLayout.size;
+    this.engine.device.queue.writeBuffer(this.pendingShots, offset, shot);
+    encoder.copyBufferToBuffer(this.pendingShots, offset, this.shot, 0, ShotLayout.size);
   }
 }

@@ -5,12 +5,13 @@ import { packStructs } from '../gpu/struct.ts';
 import { looksOf } from '../io/picture/painter.ts';
 import { centerOf, mapAxes, type Bounds } from '../math/vectors.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
-import { radiusOf, type Camera } from './camera.ts';
+import { isReversed, radiusOf, type Camera } from './camera.ts';
+import type { Setting } from './setting.ts';
 
 /** In the order of the constants in `shaders/render/sprites.wgsl`. */
 export const COLORINGS = ['material', 'speed', 'pressure'] as const;
 /** In the order of the constants in `shaders/render/varyings.wgsl`. */
-const FINISHES = ['liquid', 'solid', 'grainy'];
+export const FINISHES = ['liquid', 'solid', 'grainy'] as const;
 const TO_SUN = vec3.normalize([0, 0, 0], [-0.62, 0.74, 0.12]);
 
 export interface Style {
@@ -24,9 +25,16 @@ export interface Style {
   colliders: boolean;
 }
 
+export interface Shot extends Style, Setting, Camera {
+  /** In pixels. */
+  size: readonly number[];
+  partCount: number;
+  liquidOnly: boolean;
+}
+
 function inverseOf(matrix: ReadonlyMat4, name: string): mat4 {
-  const inverse = mat4.invert(mat4.create(), matrix);
-  if (inverse?.every(Number.isFinite)) return inverse;
+  const inverse = matrix?.length === 16 && mat4.invert(mat4.create(), matrix);
+  if (inverse && Array.from(inverse).every(Number.isFinite)) return inverse;
   throw new SiltError('invalid-argument', `The camera's ${name} must be a 4x4 matrix that has an inverse.`);
 }
 
@@ -36,39 +44,29 @@ function sunView(bounds: Bounds): mat4 {
   return mat4.multiply(view, mat4.orthoNO(mat4.create(), -radius, radius, -radius, radius, -radius, radius), view);
 }
 
-/** The speed of the scene's longest fall. */
-export function topSpeed({ energy, gravity }: ResolvedScene): number {
-  return Math.sqrt(energy.speed ** 2 + 2 * vec3.length(gravity) * energy.drop) || 1;
-}
-
-function rangeOf(scene: ResolvedScene, { color, range }: Style): readonly number[] {
+function rangeOf(scene: ResolvedScene, { color, range, topSpeed }: Shot): readonly number[] {
   if (range && !(range.length === 2 && range.every(Number.isFinite) && range[0] !== range[1])) {
     throw new SiltError('invalid-argument', `range must be two different finite numbers, not [${range}].`);
   }
   const density = Math.max(1, ...scene.materials.map(({ density }) => density));
-  return range ?? [0, color === 'pressure' ? (density * topSpeed(scene) ** 2) / 2 : topSpeed(scene)];
+  return range ?? [0, color === 'pressure' ? (density * topSpeed ** 2) / 2 : topSpeed];
 }
 
-/** A container stands on a floor, unless a plane is there to be one. */
-function groundOf({ colliders, gravity }: ResolvedScene): number | undefined {
-  const containers = colliders.filter(({ container, shape }) => container && shape.type !== 'plane');
-  if (containers.length === 0 || gravity[1] >= 0) return undefined;
-  return Math.min(...containers.map(({ shape }) => shape.bounds.min[1]));
+/** For each material: linear red, green and blue, and the index of its finish. */
+export function packLooks({ materials }: ResolvedScene): number[][] {
+  return looksOf(materials).map(({ color, finish }) => [
+    ...color.map((level) => (level / 255) ** 2.2),
+    FINISHES.indexOf(finish),
+  ]);
 }
 
-export function packShot(
-  scene: ResolvedScene,
-  bounds: Bounds,
-  size: readonly number[],
-  { view, projection }: Camera,
-  style: Style,
-): ArrayBuffer {
-  if (!COLORINGS.includes(style.color)) {
-    throw new SiltError('invalid-argument', `color must be one of ${COLORINGS.join(', ')}, not "${style.color}".`);
+export function packShot(scene: ResolvedScene, shot: Shot): ArrayBuffer {
+  const { bounds, view, projection, ground } = shot;
+  if (!COLORINGS.includes(shot.color)) {
+    throw new SiltError('invalid-argument', `color must be one of ${COLORINGS.join(', ')}, not "${shot.color}".`);
   }
   inverseOf(projection, 'projection');
   const sun = sunView(bounds);
-  const ground = groundOf(scene);
   return packStructs(ShotLayout, [
     {
       view,
@@ -81,21 +79,21 @@ export function packShot(
       center: centerOf(bounds),
       radius: radiusOf(bounds),
       half_size: mapAxes((axis) => (bounds.max[axis] - bounds.min[axis]) / 2),
+      clarity: shot.clarity,
       origin: scene.origin,
       cell_size: scene.cellSize,
-      size,
-      range: rangeOf(scene, style),
+      size: shot.size,
+      range: rangeOf(scene, shot),
       ground,
-      has_ground: Number(style.backdrop && ground !== undefined),
-      part_count: style.colliders ? scene.colliders.reduce((count, { parts }) => count + parts.length, 0) : 0,
-      coloring: COLORINGS.indexOf(style.color),
-      foam_speed: topSpeed(scene),
-      draws_surface: Number(style.surface),
-      draws_backdrop: Number(style.backdrop),
-      looks: looksOf(scene.materials).flatMap(({ color, finish }) => [
-        ...color.map((level) => (level / 255) ** 2.2),
-        FINISHES.indexOf(finish),
-      ]),
+      has_ground: Number(shot.backdrop && ground !== undefined),
+      part_count: shot.colliders ? shot.partCount : 0,
+      coloring: COLORINGS.indexOf(shot.color),
+      foam_speed: shot.topSpeed,
+      draws_surface: Number(shot.surface),
+      draws_backdrop: Number(shot.backdrop),
+      liquid_only: Number(shot.liquidOnly),
+      reversed: Number(isReversed(projection)),
+      looks: packLooks(scene).flat(),
     },
   ]);
 }

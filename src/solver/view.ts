@@ -18,7 +18,7 @@ export interface ParticleView {
   readonly capacity: number;
   /** `vec4f`: world metres, and 1. In 2D, z is 0. */
   readonly positions: GPUBuffer;
-  /** `vec4f`: metres a second, and 0. */
+  /** `vec4f`: metres a second, and the present volume over the unstressed one, which is high in spray. */
   readonly velocities: GPUBuffer;
   /** `u32`: indices into the scene's `materials`. */
   readonly materials: GPUBuffer;

@@ -45,12 +45,11 @@ function addPhysics(gui: GUI, scene: ResolvedScene, simulation: Simulation, { at
     gui.add(gravity, 'strength', 0, 2, 0.05).name('gravity, ×').onChange(setGravity);
     gui.add(gravity, 'tilt', -90, 90, 1).name('tilt, °').onChange(setGravity);
   }
-  for (const { name, type, parameters } of scene.materials.slice(0, MOST_MATERIALS)) {
+  for (const { name, type, settings } of scene.materials.slice(0, MOST_MATERIALS)) {
     if (!(type in SLIDERS)) continue;
     const { field, label, range } = SLIDERS[type];
-    const values = { ...parameters, ...scene.input.materials![name] } as Record<string, number>;
-    if (typeof values[field] !== 'number') continue;
-    const slider = gui.add(values, field, ...range(values[field])).name(`${name} ${label}`);
+    const start = Number(settings[field]);
+    const slider = gui.add({ start }, 'start', ...range(start)).name(`${name} ${label}`);
     slider.onChange((value: number) => attempt(() => simulation.setMaterial(name, { [field]: value })));
   }
 }

@@ -1,6 +1,6 @@
-import { frameScene } from '../io/picture/framing.ts';
 import { Renderer, type Camera } from '../render/index.ts';
-import { topSpeed } from '../render/shot.ts';
+import { settingOf, type Setting } from '../render/setting.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Scene } from '../scene/schema.ts';
 import { engineOf, Simulation } from '../solver/simulation.ts';
 import { Orbit } from './orbit.ts';
@@ -20,8 +20,8 @@ const nextFrame = (): Promise<number> => new Promise((done) => requestAnimationF
 
 /** Runs one scene on the page. */
 class Player {
-  private readonly scene;
-  private readonly bounds;
+  private readonly scene: ResolvedScene;
+  private readonly setting: Setting;
   private readonly orbit: Orbit;
   private readonly pointer: Pointer;
   private pace: Pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
@@ -38,8 +38,8 @@ class Player {
     private readonly signal: AbortSignal,
   ) {
     this.scene = engineOf(simulation).scene;
-    this.bounds = frameScene(this.scene);
-    this.orbit = new Orbit(this.bounds, this.scene.dim);
+    this.setting = settingOf(this.scene);
+    this.orbit = new Orbit(this.setting.bounds, this.scene.dim);
     this.pointer = new Pointer(page.canvas, this.orbit, () => settings.drag === 'stirs', signal);
     this.addControls();
   }
@@ -118,13 +118,14 @@ class Player {
   }
 
   private stir(camera: Camera, seconds: number): void {
-    const { scene, bounds } = this;
+    const { scene } = this;
+    const { bounds, topSpeed } = this.setting;
     const stroke = this.pointer.takeStroke();
     if (seconds === 0 || !(stroke || this.stirring)) return;
     this.stirring = stroke !== undefined;
     const own = scene.input.forces ?? [];
     // Slow enough that what it throws stays under the scene's speed limit.
-    const room = { bounds, dim: scene.dim, topSpeed: 0.7 * topSpeed(scene), freeForces: MOST_FORCES - own.length };
+    const room = { bounds, dim: scene.dim, topSpeed: 0.7 * topSpeed, freeForces: MOST_FORCES - own.length };
     this.simulation.setForces([...own, ...(stroke ? stirringForces({ ...stroke, seconds, camera }, room) : [])]);
   }
 

@@ -1,12 +1,8 @@
 // Finds or fetches a software Vulkan driver, so that the real shaders run on a machine with no GPU.
-// Nothing is installed system-wide and root is not needed.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { probeAdapter } from '../../src/node/probe.ts';
-
-const cache = fileURLToPath(new URL('../../node_modules/.cache/silt-drivers', import.meta.url));
+import { CACHE, isOnPath, librariesIn, run, unpackDebian } from './fetching.ts';
 
 interface DriverSource {
   name: string;
@@ -15,10 +11,6 @@ interface DriverSource {
   description: string;
   /** Fills `folder`, and gives the paths of the driver and of a Vulkan loader. */
   fetch(folder: string): { driver: string; loader: string };
-}
-
-function run(folder: string, command: string, ...args: string[]) {
-  execFileSync(command, args, { cwd: folder, stdio: 'pipe', maxBuffer: Infinity });
 }
 
 const lavapipe: DriverSource = {
@@ -38,30 +30,17 @@ const swiftshader: DriverSource = {
   client: 'apt-get',
   description: "SwiftShader, from Debian's chromium-common",
   fetch(folder) {
-    // Private package lists: the system's may be empty or stale, and only root can refresh them.
-    const lists = join(folder, 'lists');
-    mkdirSync(join(lists, 'partial'), { recursive: true });
-    const apt = ['-o', `Dir::State::Lists=${lists}`, '-o', `Dir::Cache=${lists}`];
-    // An unrelated source that is down fails the update; the download says whether that matters.
-    spawnSync('apt-get', [...apt, 'update']);
-    run(folder, 'apt-get', ...apt, 'download', 'chromium-common', 'libvulkan1');
-    for (const archive of readdirSync(folder).filter((file) => file.endsWith('.deb'))) {
-      run(folder, 'dpkg-deb', '--extract', archive, '.');
-      rmSync(join(folder, archive));
-    }
-    rmSync(lists, { recursive: true });
-    const libraries = join(folder, 'usr/lib');
-    const multiarch = readdirSync(libraries).find((name) => name.includes('-linux-'))!;
+    unpackDebian(folder, 'download', 'chromium-common', 'libvulkan1');
     return {
-      driver: join(libraries, 'chromium/libvk_swiftshader.so'),
-      loader: join(libraries, multiarch, 'libvulkan.so.1'),
+      driver: join(folder, 'usr/lib/chromium/libvk_swiftshader.so'),
+      loader: join(librariesIn(folder), 'libvulkan.so.1'),
     };
   },
 };
 
 /** The variables that select a driver, which is fetched unless it is in the cache. */
 function install(source: DriverSource): Record<string, string> {
-  const folder = join(cache, source.name);
+  const folder = join(CACHE, source.name);
   const manifest = join(folder, 'icd.json');
   // The loader has a folder to itself, so that no other library of the system is shadowed.
   const loaderFolder = join(folder, 'loader');
@@ -89,14 +68,14 @@ export function ensureAdapter() {
   const failures: string[] = [];
   // Lavapipe first: it is several times faster.
   for (const source of process.platform === 'linux' ? [lavapipe, swiftshader] : []) {
-    if (spawnSync(source.client, ['--version']).error) {
+    if (!isOnPath(source.client)) {
       failures.push(`${source.name}: ${source.client} is not on the PATH.`);
       continue;
     }
     try {
       const env = install(source);
       if (!probeAdapter({ ...process.env, ...env }))
-        throw new Error(`Dawn refused it. Delete ${cache} to fetch it again.`);
+        throw new Error(`Dawn refused it. Delete ${CACHE} to fetch it again.`);
       Object.assign(process.env, env);
       console.log(`Running the shaders on a software driver: ${source.description}.`);
       return;

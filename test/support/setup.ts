@@ -1,8 +1,24 @@
+import { rmSync } from 'node:fs';
+import type { TestProject } from 'vitest/node';
 import { embedShaders } from '../../shaders/embed.ts';
+import { createApp } from './app.ts';
+import { ensureChromium, type Chromium } from './chromium.ts';
 import { ensureAdapter } from './driver.ts';
 
+declare module 'vitest' {
+  interface ProvidedContext {
+    chromium: Chromium;
+    app: string;
+  }
+}
+
 // Runs before vitest starts its workers, so they and their children inherit the driver's environment.
-export default async function setup() {
+export default async function setup(project: TestProject) {
   await embedShaders();
   ensureAdapter();
+  if (!project.vitest.state.getPaths().some((path) => path.includes('/test/browser/'))) return;
+  project.provide('chromium', ensureChromium());
+  const app = createApp();
+  project.provide('app', app);
+  return () => rmSync(app, { recursive: true });
 }

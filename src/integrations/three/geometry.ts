@@ -1,0 +1,44 @@
+// three has no public way to take a GPUBuffer, so this file alone reaches into its backend.
+import {
+  BufferAttribute,
+  IndirectStorageBufferAttribute,
+  InstancedBufferAttribute,
+  InstancedBufferGeometry,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import type { ParticleView } from '../../solver/view.ts';
+
+interface Backend {
+  device?: GPUDevice;
+  get(attribute: BufferAttribute): { buffer: Pick<GPUBuffer, 'destroy'> };
+}
+
+const SQUARE = [-1, -1, 0, 1, -1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0];
+
+export const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
+
+/** A square for each live particle, whose instanced attributes are the view's own buffers. */
+export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): InstancedBufferGeometry {
+  const geometry = new InstancedBufferGeometry();
+  const lend = <Attribute extends BufferAttribute>(attribute: Attribute, buffer: GPUBuffer): Attribute => {
+    backendOf(renderer).get(attribute).buffer = buffer;
+    // Runs before three's own listener, which would destroy a buffer that the simulation still writes to.
+    geometry.addEventListener('dispose', () => (backendOf(renderer).get(attribute).buffer = { destroy() {} }));
+    return attribute;
+  };
+  const columns = {
+    particlePosition: [view.positions, new Float32Array(4)],
+    particleVelocity: [view.velocities, new Float32Array(4)],
+    particleMaterial: [view.materials, new Uint32Array(1)],
+    particleId: [view.ids, new Uint32Array(1)],
+    particlePressure: [view.pressures, new Float32Array(1)],
+  } as const;
+  for (const [name, [buffer, item]] of Object.entries(columns)) {
+    geometry.setAttribute(name, lend(new InstancedBufferAttribute(item, item.length), buffer));
+  }
+  geometry.setAttribute('position', new BufferAttribute(Float32Array.from(SQUARE), 3));
+  geometry.setIndirect(lend(new IndirectStorageBufferAttribute(new Uint32Array(4), 4), view.drawArguments));
+  // Only so that three makes the draw call; the count comes from the GPU.
+  geometry.instanceCount = 1;
+  return geometry;
+}

@@ -1,0 +1,1 @@
+export { ParticleObject, type ParticleObjectOptions } from './particles.ts';

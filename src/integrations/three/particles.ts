@@ -1,0 +1,55 @@
+import { Mesh, type InstancedBufferGeometry, type MeshStandardNodeMaterial, type WebGPURenderer } from 'three/webgpu';
+import { SiltError } from '../../errors.ts';
+import { Renderer } from '../../render/renderer.ts';
+import { engineOf, type Simulation } from '../../solver/simulation.ts';
+import { backendOf, particleGeometry } from './geometry.ts';
+import { LIQUID_FORMAT, LiquidMesh } from './liquid.ts';
+import { sphereMaterial } from './spheres.ts';
+
+export interface ParticleObjectOptions {
+  /** Draws the fluids of a 3D scene as a surface, as it does by default. Without it, they are spheres too. */
+  surface?: boolean;
+}
+
+/** A simulation's live particles as an object in a three.js scene. Nothing passes through the CPU. */
+export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNodeMaterial> {
+  private liquid: LiquidMesh | undefined;
+
+  static async create(
+    renderer: WebGPURenderer,
+    simulation: Simulation,
+    { surface = true }: ParticleObjectOptions = {},
+  ): Promise<ParticleObject> {
+    const { device, scene } = engineOf(simulation);
+    await renderer.init?.();
+    if (backendOf(renderer)?.device !== device) {
+      const advice = 'Make it with new WebGPURenderer({ device }), from three/webgpu.';
+      throw new SiltError('invalid-argument', `The renderer is not on the simulation's GPUDevice. ${advice}`);
+    }
+    const hasLiquid = surface && scene.dim === 3 && scene.materials.some(({ type }) => type === 'fluid');
+    const object = new ParticleObject(
+      particleGeometry(renderer, await simulation.view()),
+      sphereMaterial(scene, hasLiquid),
+    );
+    // Only the GPU knows where the particles are.
+    object.frustumCulled = false;
+    if (hasLiquid) {
+      object.liquid = new LiquidMesh(device, await Renderer.create(simulation, { format: LIQUID_FORMAT }));
+      object.add(object.liquid);
+    }
+    return object;
+  }
+
+  /** Rays pass through, since the CPU has no positions. */
+  override raycast(): void {}
+
+  /** Frees what it made, and leaves its scene. The simulation lives on. */
+  override dispose(): void {
+    // Objects have none in older versions.
+    super.dispose?.();
+    this.removeFromParent();
+    this.geometry.dispose();
+    this.material.dispose();
+    this.liquid?.free();
+  }
+}

@@ -1,0 +1,44 @@
+import {
+  attribute,
+  cameraWorldMatrix,
+  hash,
+  modelWorldMatrix,
+  modelWorldMatrixInverse,
+  positionGeometry,
+  select,
+  uniformArray,
+  varying,
+  vec3,
+  vec4,
+} from 'three/tsl';
+import { DoubleSide, MeshStandardNodeMaterial, Vector4, type Node } from 'three/webgpu';
+import { FINISHES, packLooks } from '../../render/shot.ts';
+import type { ResolvedScene } from '../../scene/resolve.ts';
+
+/** In particle spacings. */
+const RADIUS = 0.75;
+
+/** Turns each square to face whichever camera draws it, a light's too, and shades it as a sphere. */
+export function sphereMaterial(scene: ResolvedScene, hidesLiquids: boolean): MeshStandardNodeMaterial {
+  const looks = [...packLooks(scene), []].map((look) => new Vector4(...look));
+  const look = uniformArray<'vec4'>(looks, 'vec4').element(attribute<'uint'>('particleMaterial', 'uint'));
+  const is = (finish: (typeof FINISHES)[number]): Node<'bool'> => look.w.equal(FINISHES.indexOf(finish));
+  const center = attribute<'vec4'>('particlePosition', 'vec4').xyz;
+  const radius = select(is('liquid'), hidesLiquids ? 0 : 1, 1).mul(RADIUS * scene.spacing);
+  const toLocal = (seen: Node<'vec3'>): Node<'vec3'> =>
+    modelWorldMatrixInverse.mul(cameraWorldMatrix.mul(vec4(seen, 0))).xyz.normalize();
+  const corner = positionGeometry.xy;
+  const normal = vec3(corner, corner.lengthSq().oneMinus().max(0).sqrt());
+  const shade = select(is('grainy'), hash(attribute<'uint'>('particleId', 'uint')).mul(0.5).add(0.7), 1);
+
+  const material = new MeshStandardNodeMaterial({ shadowSide: DoubleSide });
+  material.positionNode = center.add(toLocal(positionGeometry).mul(radius).mul(Math.SQRT2));
+  material.maskNode = corner.lengthSq().lessThan(1);
+  material.normalNode = normal;
+  material.colorNode = varying(look.xyz.mul(shade));
+  material.roughnessNode = varying(select(is('grainy'), 1, 0.35));
+  // On the sphere, not the square, which its own shadow would cut in half.
+  const onSphere = center.add(toLocal(normal).mul(1.5 * RADIUS * scene.spacing));
+  material.receivedShadowPositionNode = modelWorldMatrix.mul(vec4(onSphere, 1)).xyz;
+  return material;
+}

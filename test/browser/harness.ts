@@ -1,0 +1,45 @@
+import { decode } from 'fast-png';
+import { chromium, type Locator, type Page } from 'playwright-core';
+import { afterAll, expect, inject, onTestFinished } from 'vitest';
+
+const SOFTWARE_WEBGPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-angle=swiftshader',
+];
+/** A software GPU on a busy machine. */
+export const PATIENCE = { timeout: 240_000 };
+
+/** A browser for one test file; call it at the top level. An error or warning in a page's console fails its test. */
+export async function testBrowser() {
+  const { executablePath, env } = inject('chromium');
+  // Chromium brings its own Vulkan driver and loader.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(VK_|LD_LIBRARY_PATH)/.test(name));
+  const browser = await chromium.launch({
+    executablePath,
+    args: SOFTWARE_WEBGPU,
+    env: { ...Object.fromEntries(inherited), ...env },
+  });
+  afterAll(() => browser.close());
+  return async function newPage(width: number, height: number): Promise<{ page: Page; complaints: string[] }> {
+    const page = await browser.newPage({ viewport: { width, height } });
+    page.setDefaultTimeout(PATIENCE.timeout);
+    const complaints: string[] = [];
+    page.on('console', (message) => /error|warning/.test(message.type()) && complaints.push(message.text()));
+    page.on('pageerror', (error) => complaints.push(String(error)));
+    onTestFinished(async () => {
+      await page.close();
+      expect(complaints).toEqual([]);
+    });
+    return { page, complaints };
+  };
+}
+
+export async function screenshot(element: Locator) {
+  const clip = (await element.boundingBox())!;
+  // Text over the canvas changes by itself.
+  const style = 'p, footer { visibility: hidden }';
+  return decode(await element.page().screenshot({ clip, style }));
+}

@@ -1,0 +1,52 @@
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build, type Rolldown } from 'vite';
+import { expect, inject, test } from 'vitest';
+import { PLAIN } from './vite.ts';
+
+const app = inject('app');
+
+/** All of an entry point, with whatever it loads on demand, as a page would get it. */
+async function bundle(entryPoint: string) {
+  const input = join(app, `${entryPoint.replace('/', '-')}.js`);
+  writeFileSync(input, `import * as all from '${entryPoint}'; globalThis.all = all;`);
+  const built = await build({ ...PLAIN, root: app, build: { write: false, rolldownOptions: { input } } });
+  const chunks = (built as Rolldown.RolldownOutput).output.filter((file) => file.type === 'chunk');
+  const gzipped = chunks.reduce((bytes, { code }) => bytes + gzipSync(code).length, 0);
+  console.log(`${entryPoint}: ${gzipped} bytes gzipped`);
+  return { gzipped, modules: chunks.flatMap(({ moduleIds }) => moduleIds).join('\n') };
+}
+
+/** Vite puts a stub called browser-external in place of a Node module. */
+const OUTSIDERS = /browser-external|node:|node_modules\/(three|webgpu\/|@dimforge)|dist\/(node|cli|integrations)\//;
+
+test.each([
+  ['silt-mpm', 150_000, /dist\/solver\//],
+  ['silt-mpm/render', 150_000, /dist\/render\//],
+  ['silt-mpm/primitives', 60_000, /dist\/primitives\//],
+])('%s needs no Node module, three or Rapier, and is under %i bytes gzipped', async (entryPoint, limit, own) => {
+  const { gzipped, modules } = await bundle(entryPoint);
+  expect(modules).toMatch(own);
+  expect(modules).not.toMatch(OUTSIDERS);
+  expect(gzipped).toBeLessThan(limit);
+  if (entryPoint.endsWith('primitives'))
+    expect(modules).not.toMatch(/dist\/(generated\/)?(solver|grid|cpu|scene|materials)/);
+});
+
+test("mesh files load through the package's own copy of three, and never the user's", () => {
+  writeFileSync(join(app, 'part.obj'), 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n');
+  const colliders = [{ shape: { type: 'mesh', file: 'part.obj' } }];
+  writeFileSync(join(app, 'part.json'), JSON.stringify({ dim: 3, cellSize: 0.2, colliders }));
+  const hook = `export async function load(url, context, next) {
+    if (url.includes('/node_modules/three/')) throw new Error(url);
+    return next(url, context);
+  }`;
+  const script = `(await import('node:module')).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});
+    const scene = await (await import('silt-mpm/node')).loadScene('part.json');
+    process.stdout.write(String(scene.colliders[0].shape.indices.length));`;
+  expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: app, encoding: 'utf8' })).toBe(
+    '12',
+  );
+});

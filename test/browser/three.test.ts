@@ -1,0 +1,65 @@
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, test } from 'vitest';
+import { change, isBlue, isRed, patchOf } from '../render/pixels.ts';
+import { screenshot, testBrowser } from './harness.ts';
+import type { Stage } from './three-page.ts';
+import { buildPage } from './vite.ts';
+
+declare const stage: Stage;
+
+const newPage = await testBrowser();
+const [WIDTH, HEIGHT] = [160, 90];
+/** Pixels to a metre, 3 m from the camera. */
+const SCALE = HEIGHT / (6 * Math.tan(Math.PI / 12));
+
+function expectAt(patch: { x: number; y: number }, x: number, y: number) {
+  expect(Math.hypot(patch.x - (WIDTH / 2 + SCALE * x), patch.y - (HEIGHT / 2 - SCALE * y))).toBeLessThan(3);
+}
+
+test('particles are an object of a three.js scene: they move, cast shadows, hide behind things and can be freed', async () => {
+  const folder = join(inject('app'), 'three');
+  mkdirSync(folder);
+  copyFileSync(new URL('three-page.ts', import.meta.url), join(folder, 'main.ts'));
+  const html = '<link rel="icon" href="data:,"><body style="margin: 0"><script type="module" src="main.ts"></script>';
+  writeFileSync(join(folder, 'index.html'), html);
+  const { page } = await newPage(WIDTH, HEIGHT);
+  await page.goto(await buildPage('three'));
+  await page.waitForFunction('window.stage');
+  const after = async (act: () => unknown) => {
+    await page.evaluate(act);
+    await page.evaluate(() => stage.draw());
+    return screenshot(page.locator('canvas'));
+  };
+
+  const start = await after(() => undefined);
+  expectAt(patchOf(start, isBlue), -0.5, 0.2);
+  expectAt(patchOf(start, isRed), 0.5, -0.2);
+  const shadow = patchOf(start, ([red, green, blue]) => red === green && green === blue && red < 170);
+  expect(shadow.x).toBeGreaterThan(patchOf(start, isRed).x);
+
+  const moved = await after(() => stage.sim.submit(0.1));
+  expectAt(patchOf(moved, isBlue), -0.5, 0);
+  expectAt(patchOf(moved, isRed), 0.5, 0);
+
+  const placed = await after(() => [stage.particles.scale.setScalar(0.5), stage.particles.position.setY(0.3)].length);
+  expectAt(patchOf(placed, isBlue), -0.25, 0.3);
+  expectAt(patchOf(placed, isRed), 0.25, 0.3);
+  expect(patchOf(placed, isRed).share / patchOf(moved, isRed).share).toBeCloseTo(0.25, 1);
+
+  const resized = await after(() => stage.renderer.setPixelRatio(2));
+  expectAt(patchOf(resized, isBlue), -0.25, 0.3);
+
+  const hidden = await after(() => (stage.screen.visible = true));
+  expect(patchOf(hidden, (color) => Math.max(...color) > 0).share).toBe(0);
+
+  // The simulation still writes to the buffers that three was lent.
+  const freed = await after(async () => {
+    stage.screen.visible = false;
+    stage.particles.dispose();
+    await stage.sim.step(0.01);
+  });
+  expect(patchOf(freed, (color) => isRed(color) || isBlue(color)).share).toBe(0);
+  expect(change(freed, hidden)).toBe(1);
+  expect(await page.evaluate(() => stage.onAnotherDevice())).toMatch(/not on the simulation's GPUDevice/);
+});

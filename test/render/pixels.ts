@@ -1,0 +1,33 @@
+export interface Image {
+  width: number;
+  height: number;
+  data: ArrayLike<number>;
+}
+
+export type Color = [red: number, green: number, blue: number];
+
+export const isBlue = ([red, , blue]: Color) => blue > red + 45;
+export const isRed = ([red, green, blue]: Color) => red > 1.5 * green + 20 && red > 1.5 * blue + 20;
+
+export function colorAt({ width, height, data }: Image, x: number, y: number): Color {
+  const at = (data.length / (width * height)) * (Math.floor(y) * width + Math.floor(x));
+  return [data[at], data[at + 1], data[at + 2]];
+}
+
+/** The pixels that pass a test: their share of the picture, and their centre in pixels. */
+export function patchOf(image: Image, passes: (color: Color, x: number, y: number) => boolean) {
+  let [count, sumX, sumY] = [0, 0, 0];
+  for (let y = 0.5; y < image.height; y++) {
+    for (let x = 0.5; x < image.width; x++) {
+      if (passes(colorAt(image, x, y), x, y)) [count, sumX, sumY] = [count + 1, sumX + x, sumY + y];
+    }
+  }
+  return { share: count / (image.width * image.height), x: sumX / count, y: sumY / count };
+}
+
+/** The share of pixels that differ by more than rounding. */
+export function change(before: Image, after: Image) {
+  const differs = (color: Color, x: number, y: number) =>
+    colorAt(after, x, y).some((level, channel) => Math.abs(level - color[channel]) > 12);
+  return patchOf(before, differs).share;
+}
