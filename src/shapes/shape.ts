@@ -42,6 +42,17 @@ export function toWorld(out: Vec3, { position, rotation }: Pose, point: Vec3): V
   return out;
 }
 
+/** `inner`, which is given in the frame of `outer`, in the world. */
+export function composePoses(outer: Pose, inner: Pose): Pose {
+  const rotation = quat.multiply([0, 0, 0, 1], outer.rotation, inner.rotation);
+  return { position: toWorld([0, 0, 0], outer, inner.position), rotation: quat.normalize(rotation, rotation) as Quat };
+}
+
+export function inversePose(pose: Pose): Pose {
+  const rotation = quat.conjugate([0, 0, 0, 1], pose.rotation) as Quat;
+  return { position: toLocal([0, 0, 0], pose, [0, 0, 0]), rotation };
+}
+
 /** A geometry placed in the world, in metres. */
 export class Shape {
   readonly bounds: Bounds;

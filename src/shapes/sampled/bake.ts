@@ -4,7 +4,7 @@ import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
 import { EXACT_RANGE, part, type Part } from '../primitives.ts';
 import { eachFace, edgesOf, pointAt, type Faces } from './faces.ts';
 import { buildTree, type Tree } from './tree.ts';
-import { HEADER, roughDistance, SHEET_WORDS, SOLID_WORDS } from './triangles.ts';
+import { HEADER, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, TRIANGLES } from './triangles.ts';
 import { rayWinding } from './winding.ts';
 
 /** The far field has about this many nodes at most, and they are never closer than a cell. */
@@ -81,6 +81,11 @@ export function bakeTriangles(faces: Faces, baking: Baking): Part {
     data[HEADER + node] = (solid?.contains(point) ? -1 : 1) * roughDistance(data, point, 0);
   }
   return { ...part('triangles', [1, padding, EXACT_RANGE * cellSize]), data };
+}
+
+/** The triangles that were baked, nine coordinates each. In 2D each stands on an edge, its first. */
+export function trianglesIn(data: Float32Array): Float32Array {
+  return data.subarray(data[TRIANGLES]).filter((_, word) => word % data[STRIDE] < 9);
 }
 
 /** Closed faces as a solid. */

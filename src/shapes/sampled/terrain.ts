@@ -50,6 +50,13 @@ export function bakeTerrain({ heights, columns, width, depth, base }: Terrain): 
   return data;
 }
 
+/** What `bakeTerrain` was given. */
+export function terrainIn(data: Float32Array): Terrain {
+  const [quadsX, quadsZ] = data.subarray(QUADS);
+  const heights = data.subarray(HEADER, data[LEVELS]);
+  return { heights, columns: quadsX + 1, width: quadsX * data[STEP], depth: quadsZ * data[STEP + 1], base: data[BASE] };
+}
+
 const nearest = new Nearest();
 const stack = new Int32Array(40);
 /** The corners of a quad at (0, 0), (0, 1), (1, 0) and (1, 1): its triangles are the first and the last three. */
