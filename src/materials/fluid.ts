@@ -16,7 +16,7 @@ type Parameters = { bulkModulus: number; viscosity: number; bulkViscosity: numbe
 /** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
 const SOUND_DAMPING = 0.1;
 /** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
-const VOLUME_RELAXATION = 0.002;
+const VOLUME_RELAXATION = 0.016;
 
 export function volumeRelaxation(waveSpeed: number, { cellSize }: MaterialContext): number {
   return (VOLUME_RELAXATION * waveSpeed) / cellSize;

@@ -1,0 +1,61 @@
+import type { Scene } from 'silt-mpm';
+import type { Point } from './case.ts';
+import type { Frame } from './run.ts';
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
+export function greatest(values: readonly number[]): number {
+  return values.reduce((most, value) => Math.max(most, value), -Infinity);
+}
+
+/** One component of every particle's position or velocity. */
+export function along(frame: Frame, axis: number, field: 'positions' | 'velocities' = 'positions'): number[] {
+  return Array.from({ length: frame.count }, (_, index) => frame[field][frame.dim * index + axis]);
+}
+
+export function densities({ materials = {} }: Scene, frame: Frame): number[] {
+  const byIndex = Object.values(materials).map(({ density = 1000 }) => density);
+  return Array.from(frame.materials, (material) => byIndex[material]);
+}
+
+export function lastSecond(frames: readonly Frame[]): Frame[] {
+  return frames.filter(({ time }) => time > frames.at(-1)!.time - 1);
+}
+
+/** The surface of material on the floor y = 0, strip by strip: a strip is twice as high as its particles' mean. */
+export function surfaceOf(frame: Frame, stripWidth: number): Point[] {
+  const heights = along(frame, 1);
+  const strips: number[][] = [];
+  along(frame, 0).forEach((x, index) => (strips[Math.floor(x / stripWidth)] ??= []).push(heights[index]));
+  return strips.flatMap((strip, index): Point[] => [[(index + 0.5) * stripWidth, 2 * mean(strip)]]);
+}
+
+export function areaUnderSurface(frame: Frame, stripWidth: number): number {
+  return stripWidth * sum(surfaceOf(frame, stripWidth).map(([, height]) => height));
+}
+
+/** Linear, between points in ascending x. */
+export function interpolate(points: readonly Point[], x: number): number {
+  const after = points.findIndex(([pointX], index) => index > 0 && pointX >= x);
+  const [[x0, y0], [x1, y1]] = [points[after - 1], points[after]];
+  return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
+}
+
+export function zeroCrossings(points: readonly Point[]): number[] {
+  return points.slice(1).flatMap(([x1, y1], index) => {
+    const [x0, y0] = points[index];
+    return y0 * y1 < 0 ? [x0 + ((x1 - x0) * y0) / (y0 - y1)] : [];
+  });
+}
+
+/** The slope of the least-squares line. */
+export function slopeOf(points: readonly Point[]): number {
+  const middle = mean(points.map(([x]) => x));
+  return sum(points.map(([x, y]) => (x - middle) * y)) / sum(points.map(([x]) => (x - middle) ** 2));
+}

@@ -1,0 +1,31 @@
+import type { Particles, Scene } from 'silt-mpm';
+import type { Rig } from './case.ts';
+import { to3d } from './transform.ts';
+
+export type Frame = Particles<'pressures' | 'volumeRatios' | 'vonMises'> & { time: number; dim: 2 | 3 };
+
+/** A scene's file at the rig's cell size, with the walls through zero `offset` cells past a grid line. */
+export function prepare({ coarseness }: Rig, file: object, offset?: number): Scene {
+  const scene = file as Scene;
+  const cellSize = coarseness * scene.cellSize;
+  return { ...scene, cellSize, ...(offset !== undefined && { origin: [-offset * cellSize, -offset * cellSize] }) };
+}
+
+/** Every frame of a plane scene, the first included. A run that lost a particle or cut a speed measures nothing. */
+export async function run({ open, dim }: Rig, scene: Scene): Promise<Frame[]> {
+  const { duration = 2, fps = 30 } = scene;
+  const simulation = await open(dim === 3 ? to3d(scene) : scene);
+  try {
+    const frames: Frame[] = [];
+    for (let frame = 0; frame <= Math.round(duration * fps); frame++) {
+      if (frame > 0) await simulation.step(1 / fps);
+      const particles = await simulation.read({ fields: ['pressures', 'volumeRatios', 'vonMises'] });
+      frames.push({ ...particles, time: frame / fps, dim });
+    }
+    const { escaped, nonFinite, clampedSpeeds, overflows } = await simulation.stats();
+    if (escaped + nonFinite + clampedSpeeds + overflows === 0) return frames;
+    throw new Error(`The run was not clean: ${JSON.stringify({ escaped, nonFinite, clampedSpeeds, overflows })}`);
+  } finally {
+    simulation.destroy();
+  }
+}

@@ -1,0 +1,72 @@
+import type { Scene } from 'silt-mpm';
+import type { Frame } from './run.ts';
+
+const SLAB_CELLS = 4;
+
+type Shape = NonNullable<Scene['bodies']>[number]['shape'];
+type Thing = { shape: Shape; velocity?: readonly number[] };
+
+function turned([x, y]: readonly number[], degrees: number): number[] {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  return [cos * x - sin * y, sin * x + cos * y];
+}
+
+/** Turns a plane scene of boxes and planes through zero, gravity and all, so that it lies across the grid. */
+export function turn(scene: Scene, degrees: number): Scene {
+  const turnThing = <Kind extends Thing>(thing: Kind): Kind => {
+    const { shape } = thing;
+    const center = shape.type === 'box' ? shape.min.map((low, axis) => (low + shape.max[axis]) / 2) : [0, 0];
+    const position = turned(center, degrees).map((value, axis) => value - center[axis]);
+    return { ...thing, shape: { ...shape, pose: { position, rotation: degrees } } };
+  };
+  const { gravity = [0, -9.81], bodies, colliders } = scene;
+  return {
+    ...scene,
+    gravity: turned(gravity, degrees),
+    bodies: bodies?.map(turnThing),
+    colliders: colliders?.map(turnThing),
+  };
+}
+
+/** A frame of a turned scene, in the axes in which the scene was written. */
+export function turnBack(frame: Frame, degrees: number): Frame {
+  const [positions, velocities] = [frame.positions.slice(), frame.velocities.slice()];
+  for (const vectors of [positions, velocities]) {
+    for (let at = 0; at < vectors.length; at += frame.dim)
+      vectors.set(turned([vectors[at], vectors[at + 1]], -degrees), at);
+  }
+  return { ...frame, positions, velocities };
+}
+
+/** Gives each vector of a shape a z: a box spans `half` each way, and the rest lie at zero. */
+function extrude<Kind extends Thing>(thing: Kind, half: number): Kind {
+  const z: Record<string, number> = { min: -half, max: half };
+  const fields = Object.entries(thing.shape).map(([key, value]) => [
+    key,
+    Array.isArray(value) ? [...value, z[key] ?? 0] : value,
+  ]);
+  const shape = Object.fromEntries(fields);
+  if (shape.pose) {
+    const [cos, sin] = turned([1, 0], shape.pose.rotation / 2);
+    shape.pose = { position: [...shape.pose.position, 0], rotation: [0, 0, sin, cos] };
+  }
+  return { ...thing, shape, ...(thing.velocity && { velocity: [...thing.velocity, 0] }) };
+}
+
+/** The same scene in 3D. Discs become balls; boxes become a slab between slip walls, which is plane strain again. */
+export function to3d(scene: Scene): Scene {
+  const half = (SLAB_CELLS * scene.cellSize) / 2;
+  const isSlab = scene.bodies?.every(({ shape }) => shape.type === 'box') && scene.colliders;
+  const sides = (isSlab ? [-1, 1] : []).map((side) => ({
+    shape: { type: 'plane' as const, point: [0, 0, side * half], normal: [0, 0, -side] },
+    boundary: 'slip' as const,
+  }));
+  return {
+    ...scene,
+    dim: 3,
+    ...(scene.gravity && { gravity: [...scene.gravity, 0] }),
+    ...(scene.origin && { origin: [...scene.origin, 0] }),
+    bodies: scene.bodies?.map((body) => extrude(body, half)),
+    colliders: [...(scene.colliders ?? []).map((collider) => extrude(collider, 4 * half)), ...sides],
+  };
+}
