@@ -1,8 +1,5 @@
 import package::render::camera::{NOTHING, shot, unprojected_depth};
 
-// Of colliders.
-const STEEL = vec3f(0.2, 0.22, 0.26);
-
 // The target as the caller left it, or one clear pixel if it cannot be read.
 @group(0) @binding(130) var callers: texture_2d<f32>;
 // Likewise its depth, or one pixel at 0.

@@ -68,8 +68,10 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
 
   let behind = refracted(pixel, point, facing, thickness);
   let clearness = exp(-absorbance(tint) * (thickness + 0.03 * shot.clarity));
-  let murk = 1 - exp(-1.6 * thickness / shot.clarity);
-  let glow = tint * (0.45 * skylight(normal) + 0.3 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
+  let murk = 1 - exp(-1.7 * (thickness / shot.clarity + 0.06));
+  // Light that is scattered near the surface has lost little colour.
+  let scattered = mix(sqrt(tint), tint, sqrt(murk));
+  let glow = scattered * (0.55 * skylight(normal) + 0.4 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
   // Blending dims all colours alike, so what cannot be read is tinted as if it were grey.
   let unread = (1 - behind.a) * min(clearness.r, min(clearness.g, clearness.b));
   let through = vec4f(behind.rgb * clearness + GROUND * ((1 - behind.a) * clearness - unread), 1 - unread);
@@ -81,7 +83,7 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
   let clear = mix(body, vec4f(sky(reflect(looking, normal)), 1), min(fresnel, 0.7)) + vec4f(glint, 0);
 
   let foam = mix(vec3f(1), tint, 0.1) * (1.1 * skylight(normal) + 0.65 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
-  return mix(clear, vec4f(foam, 1), 1 - exp(-0.9 * sampled(foam_amount, pixel).r));
+  return mix(clear, vec4f(foam, 1), 1 - exp(-1.6 * sampled(foam_amount, pixel).r));
 }
 
 @fragment

@@ -4,7 +4,7 @@ import package::render::camera::{shot, smoothly};
 const SUNLIGHT = vec3f(1.05, 0.96, 0.82);
 const HORIZON = vec3f(0.66, 0.74, 0.84);
 const ZENITH = vec3f(0.13, 0.32, 0.72);
-const GROUND = vec3f(0.42, 0.41, 0.39);
+const GROUND = vec3f(0.46, 0.46, 0.45);
 const GOLDEN_ANGLE = 2.39996;
 const SHADOW_TAPS = 12u;
 

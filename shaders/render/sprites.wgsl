@@ -40,7 +40,7 @@ fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u
   }
   // Liquid that has come apart at speed is full of air. In 2D, speed alone also shows the flow.
   let pace = speed / shot.foam_speed;
-  sprite.foam = smoothstep(1.3, 3, velocities[particle].w) * smoothstep(0.03, 0.3, pace);
+  sprite.foam = smoothstep(1.1, 2.2, velocities[particle].w) * smoothstep(0.03, 0.2, pace);
   @if(FLAT) { sprite.foam = max(0.7 * sprite.foam, 0.45 * smoothstep(0, 1.2, pace)); }
   sprite.corner = vec2f(vec2u(0x32u >> vertex, 0x2cu >> vertex) & vec2u(1)) * 2 - 1;
   sprite.radius = RADIUS * shot.spacing;

@@ -1,11 +1,14 @@
-// The sky, the floor and the colliders of a 3D scene.
-import package::render::backdrop::{STEEL, backdrop_or_callers, depth_of_callers};
+// The backdrop, the floor and the colliders of a 3D scene.
+import package::render::backdrop::{backdrop_or_callers, depth_of_callers};
 import package::render::camera::{NOTHING, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, shot};
 import package::render::colliders::{distance_to, encloses, first_solid, in_wall_frame, surface_at};
-import package::render::light::{GROUND, HORIZON, lit, sky};
+import package::render::light::{GROUND, lit};
 import package::render::varyings::{Opaque, Screen};
 import package::shapes::primitives::PLANE;
 import package::solver::bindings::parts;
+
+const DARK = vec3f(0.008, 0.014, 0.028);
+const STONE = vec3f(0.62, 0.57, 0.5);
 
 fn pixel_metres(point: vec3f) -> f32 {
   return 1 / pixels_per_metre(depth_of(point));
@@ -13,12 +16,13 @@ fn pixel_metres(point: vec3f) -> f32 {
 
 // Tiles give refraction something to bend. They fade before they are small enough to shimmer.
 fn floor_color(point: vec3f, place: vec2f, ray: Ray, normal: vec3f) -> vec3f {
-  let side = shot.radius / 8;
+  let side = shot.radius / 10;
   let blur = pixel_metres(point) / (side * max(abs(dot(ray.direction, normal)), 0.02));
   let wave = clamp((abs(fract(place / (2 * side) + 0.25) - 0.5) - 0.25) * 4 / blur, vec2f(-1), vec2f(1));
-  let tiles = GROUND * (1 + 0.13 * wave.x * wave.y * saturate(1.2 - blur));
-  let haze = smoothstep(1.2, 9, distance(point, shot.center) / shot.radius);
-  return mix(lit(tiles, 0, point, normal, ray.direction), HORIZON, haze);
+  let tiles = GROUND * (1 + 0.11 * wave.x * wave.y * saturate(1.2 - blur));
+  // A pool of light: liquid is clear over a bright floor, and spray stands out against the dark beyond it.
+  let away = length((point - shot.center).xz / (shot.half_size.xz + 0.3 * shot.radius));
+  return mix(DARK, lit(tiles, 0, point, normal, ray.direction), 1 / (1 + pow(0.85 * away + 1e-3, 4)));
 }
 
 // How much of a pixel a container's far wall covers: it is glass, drawn by its edges.
@@ -41,8 +45,8 @@ fn glass(ray: Ray, before: f32) -> f32 {
     }
     let width = max(1.5 * pixel_metres(point), 0.003 * shot.radius);
     let grazing = 1 - abs(dot(surface_at(part, point).normal, ray.direction));
-    let pane = 0.04 + select(0.5 * grazing * grazing, 0, parts[part].primitive == PLANE);
-    cover = max(cover, select(0, pane + 0.45 * saturate(1.5 - to_edge / width), to_edge >= 0));
+    let pane = 0.004 + select(0.25 * grazing * grazing, 0, parts[part].primitive == PLANE);
+    cover = max(cover, select(0, pane + 0.12 * saturate(1.5 - to_edge / width), to_edge >= 0));
   }
   return cover;
 }
@@ -65,13 +69,13 @@ fn main(screen: Screen) -> Opaque {
   if grounded {
     color = vec4f(floor_color(point, point.xz - shot.center.xz, ray, vec3f(0, 1, 0)), 1);
   } else if along >= NOTHING {
-    color = backdrop_or_callers(sky(ray.direction), screen.pixel.xy);
+    color = backdrop_or_callers(DARK, screen.pixel.xy);
   } else {
     let normal = surface_at(hit.part, point).normal;
     if parts[hit.part].primitive == PLANE && normal.y > 0.3 {
       color = vec4f(floor_color(point, in_wall_frame(hit.part, point).xz, ray, normal), 1);
     } else {
-      color = vec4f(lit(STEEL, 0.25, point, normal, ray.direction), 1);
+      color = vec4f(lit(STONE, 0.25, point, normal, ray.direction), 1);
     }
   }
   if shot.draws_backdrop != 0 {

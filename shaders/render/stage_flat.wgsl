@@ -1,9 +1,10 @@
 // The backdrop and the colliders of a 2D scene.
-import package::render::backdrop::{STEEL, backdrop_or_callers};
+import package::render::backdrop::backdrop_or_callers;
 import package::render::camera::{NOTHING, depth_of, flat_point, pixels_per_metre, shot};
 import package::render::colliders::{encloses, in_wall_frame, surface_at};
 import package::render::varyings::{Opaque, Screen};
 
+const STEEL = vec3f(0.2, 0.22, 0.26);
 const NIGHT = vec3f(0.004, 0.007, 0.014);
 const DUSK = vec3f(0.012, 0.022, 0.042);
 

@@ -20,7 +20,7 @@ export interface Style {
   range?: readonly [number, number];
   /** Draws fluids as a surface, not as particles. By default, when the colour is the material's. */
   surface: boolean;
-  /** Fills the target with a sky, a floor and the containers. Without it, draws over what the target holds. */
+  /** Fills the target with a background, a floor and the containers. Without it, draws over what the target holds. */
   backdrop: boolean;
   colliders: boolean;
 }
