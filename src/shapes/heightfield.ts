@@ -5,11 +5,12 @@ import type { Fault, ShapeKind } from './kind.ts';
 import { countOf, fileFault, fileSchema, flatten, numbersSchema, widthOf, type Numbers } from './numbers.ts';
 import { outlineGeometry } from './polygon.ts';
 import { EXACT_RANGE, part } from './primitives.ts';
-import { bakeTerrain, MAX_SIDE } from './sampled/terrain.ts';
+import { bakeTerrain, MAX_BAKED_SIDE } from './sampled/terrain.ts';
 
 /** Cells of solid under the lowest point. */
 const BASE_DEPTH = 2;
 const MAX_HEIGHTS_2D = 100_000;
+const MAX_SIDE = 8193;
 
 export interface HeightfieldInput {
   type: 'heightfield';
@@ -42,6 +43,21 @@ function gridFault({ min, heights, columns }: HeightfieldInput): Fault | undefin
   return ['heights', `is ${perRow} by ${count / perRow}; each side must be from 2 to ${MAX_SIDE.toLocaleString('en')}`];
 }
 
+/** The heights, interpolated onto a coarser grid if theirs is too fine to bake. */
+function bakeable(heights: Float32Array, columns: number): { heights: Float32Array; columns: number } {
+  const rows = heights.length / columns;
+  const [across, down] = [columns, rows].map((side) => Math.min(side, MAX_BAKED_SIDE));
+  if (across * down === heights.length) return { heights, columns };
+  const coarse = new Float32Array(across * down).map((_, at) => {
+    const x = ((at % across) * (columns - 1)) / (across - 1);
+    const z = (Math.floor(at / across) * (rows - 1)) / (down - 1);
+    const inRow = (row: number): number =>
+      (1 - (x % 1)) * heights[row * columns + Math.floor(x)] + (x % 1) * heights[row * columns + Math.ceil(x)];
+    return (1 - (z % 1)) * inRow(Math.floor(z)) + (z % 1) * inRow(Math.ceil(z));
+  });
+  return { heights: coarse, columns: across };
+}
+
 export const heightfield: ShapeKind<HeightfieldInput> = {
   type: 'heightfield',
   fields: (dim) => ({
@@ -63,7 +79,7 @@ export const heightfield: ShapeKind<HeightfieldInput> = {
       const top = [...heights].flatMap((height, at) => [width * (at / (heights.length - 1) - 0.5), height, 0]);
       return outlineGeometry(frame, [...top, width / 2, base, 0, -width / 2, base, 0], cellSize, false);
     }
-    const data = bakeTerrain({ heights, columns: input.columns ?? widthOf(input.heights!)!, width, depth, base });
+    const data = bakeTerrain({ ...bakeable(heights, input.columns ?? widthOf(input.heights!)!), width, depth, base });
     const terrain = part('terrain', [1, 0, EXACT_RANGE * cellSize], [-width / 2, 0, -depth / 2]);
     return { ...frame, parts: [{ ...terrain, data }] };
   },

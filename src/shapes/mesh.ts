@@ -14,7 +14,7 @@ import {
   type Numbers,
 } from './numbers.ts';
 import { inverse, type Part } from './primitives.ts';
-import { bakeTriangles, solidOf } from './sampled/bake.ts';
+import { bakeTriangles, MAX_BAKED, solidOf, TOO_MANY_TO_BAKE } from './sampled/bake.ts';
 import { measure } from './sampled/faces.ts';
 import {
   addSheet,
@@ -29,8 +29,7 @@ import { splitPieces, weld, type Piece } from './sampled/pieces.ts';
 import { closeShells, joinCracked, type Shell } from './sampled/solids.ts';
 import type { Geometry } from './shape.ts';
 
-/** Baked, this many take half of the storage binding that every device has. */
-export const MAX_TRIANGLES = 500_000;
+const MAX_TRIANGLES = 5_000_000;
 /** Of the mesh's size. */
 const WELD_TOLERANCE = 1e-6;
 /** Up to this many shells are a part each, so that they can overlap and a particle feels them all. */
@@ -159,12 +158,15 @@ export const mesh: ShapeKind<MeshInput> = {
     groupsFault('vertices', vertices, { item: 'vertex', width: 3, least: 3, most: 3 * MAX_TRIANGLES }) ??
     indicesFault(indices, countOf(vertices!) / 3),
   geometry(input, dim, cellSize, filled) {
+    const isWall = !filled || input.thickness !== undefined;
+    const triangles = input.indices ? countOf(input.indices) / 3 : countOf(input.vertices!) / 9;
+    if (isWall && triangles > MAX_BAKED) return ['', TOO_MANY_TO_BAKE];
     const vertices = Array.from(scaledPoints(input.vertices!, dim, input.scale));
     const frame = centerVertices(vertices);
     const given = input.indices ? flatten(input.indices) : new Int32Array(vertices.length / 3).map((_, at) => at);
     const corners = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
     if (!(measure({ vertices, corners }).area > 0)) return ['vertices', 'make no triangle that has an area'];
     const resolved = { frame, vertices, pieces: splitPieces(corners), cellSize };
-    return filled && input.thickness === undefined ? regionGeometry(resolved) : wallGeometry(resolved, input.thickness);
+    return isWall ? wallGeometry(resolved, input.thickness) : regionGeometry(resolved);
   },
 };

@@ -79,6 +79,12 @@ test('the distance to a heightfield is that to its nearest triangle', () => {
   }
 });
 
+test('a heightfield too fine to bake keeps its slope', () => {
+  const heights = Float32Array.from({ length: 3 * 5000 }, (_, at) => (at % 5000) / 4999);
+  const shape = resolveShape({ type: 'heightfield', min: [0, 0, 0], max: [4, 3, 1], heights, columns: 5000 }, 3, CELL);
+  for (const x of [0.5, 2, 3.9]) expect(shape.distance(x, 0.75 * x + 0.01, 0.4)).toBeCloseTo(0.008, 5);
+});
+
 test('a concave polygon has its notch outside, listed in either direction', () => {
   const points = Array.from({ length: 6 }, (_, at) => ELL.slice(2 * at, 2 * at + 2));
   for (const vertices of [points, [...points].reverse(), [...points, points[0]]]) {

@@ -57,7 +57,12 @@ test.each([
   [3, { type: 'mesh', vertices: [0, 0, 0, 1, 0, 0, 0, 1] }, /shape\.vertices: must have 3 numbers for each vertex/],
   [3, { type: 'mesh', vertices: [0, 0, 0, 1, 0, 0, 0, 1, NaN] }, /vertices: entry 8 must be a finite number/],
   [3, { type: 'mesh', vertices: new Float32Array(9), indices: [0, 1, 3] }, /indices: entry 2 is 3/],
-  [3, { type: 'mesh', vertices: new Float32Array(9), indices: new Uint32Array(1_500_003) }, /limit is 500,000/],
+  [3, { type: 'mesh', vertices: new Float32Array(9), indices: new Uint8Array(15_000_003) }, /limit is 5,000,000/],
+  [
+    3,
+    { type: 'mesh', vertices: new Float32Array(9), indices: new Uint8Array(3_000_003), thickness: 1 },
+    /over 1,000,000/,
+  ],
   [3, { type: 'mesh', file: 'bunny.obj' }, /file: is read only by loadScene/],
   [2, { type: 'mesh', vertices: [] }, /shape\.type: cannot be "mesh"/],
   [2, { type: 'polygon', vertices: [0, 0, 1, 1, 1, 0, 0, 1] }, /vertices: the edges from vertex \d and .* cross/],

@@ -1,5 +1,6 @@
 // Packs triangles into the data of a part: a coarse field of distances, a tree of boxes, and the triangles.
 import { vec3 } from 'gl-matrix';
+import { SiltError } from '../../errors.ts';
 import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
 import { EXACT_RANGE, part, type Part } from '../primitives.ts';
 import { eachFace, edgesOf, pointAt, type Faces } from './faces.ts';
@@ -9,6 +10,10 @@ import { rayWinding } from './winding.ts';
 
 /** The far field has about this many nodes at most, and they are never closer than a cell. */
 const FIELD_NODES = 20_000;
+
+/** Places in the data are float32, which counts exactly to 2^24, and the tree takes up to 16 words a triangle. */
+export const MAX_BAKED = 1_000_000;
+export const TOO_MANY_TO_BAKE = 'only a mesh that is filled may have over 1,000,000 triangles; simplify it';
 
 export interface Baking {
   dim: Dim;
@@ -62,6 +67,7 @@ function planField({ nodes }: Tree, { dim, cellSize, padding }: Baking): { min: 
 
 export function bakeTriangles(faces: Faces, baking: Baking): Part {
   const { dim, cellSize, padding, solid } = baking;
+  if (faces.corners.length > 3 * MAX_BAKED) throw new SiltError('limit-exceeded', `shape: ${TOO_MANY_TO_BAKE}`);
   const tree = solid?.tree ?? buildTree(faces);
   const { min, step, counts } = planField(tree, baking);
   const stride = solid ? SOLID_WORDS : SHEET_WORDS;

@@ -6,7 +6,7 @@ import { FAR_BOX, Nearest } from './nearest.ts';
 /** Where things lie in the data. The heights follow the header. LEVELS lists where each level of the tree starts. */
 const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEADER] = [0, 2, 4, 5, 6, 18];
 /** The quadtree's levels fit the header, and a node's place fits 12 bits. */
-export const MAX_SIDE = 2049;
+export const MAX_BAKED_SIDE = 2049;
 
 export interface Terrain {
   /** Row by row along z, each along x. */
