@@ -1,4 +1,4 @@
-import constants::DIM;
+import constants::{DIM, REACH};
 import package::grid::layout::{Block, ListHead, Tile};
 
 // A block has 64 cells in either dimension. A tile is the nodes of 2 blocks each way.
@@ -24,6 +24,14 @@ struct BlockList {
   items: array<Block>,
 }
 
+fn in_reach(position: vec3u) -> bool {
+  return all(position >= vec3u((MIDDLE_CELL - REACH) * CELL)) && all(position <= vec3u((MIDDLE_CELL + REACH) * CELL));
+}
+
+fn from_middle(position: vec3u) -> vec3f {
+  return vec3f(bitcast<vec3i>(position - MIDDLE_CELL * CELL)) / f32(CELL);
+}
+
 fn pack_key(block: vec3u) -> u32 {
   let bits = block << KEY_SHIFTS;
   return bits.x | bits.y | select(0, bits.z, DIM == 3);
@@ -46,4 +54,9 @@ fn corner_offset(corner: u32) -> vec3u {
 
 fn node_in_block(node: u32) -> vec3u {
   return vec3u(node % BLOCK_SIDE, node / BLOCK_SIDE % BLOCK_SIDE, node / (BLOCK_SIDE * BLOCK_SIDE));
+}
+
+// In cells from the grid's middle.
+fn node_position(key: u32, node: u32) -> vec3f {
+  return vec3f(origin_of(key) + node_in_block(node)) - f32(MIDDLE_CELL);
 }

@@ -1,6 +1,8 @@
 struct Capacity {
   // Also the length of a column of particle data.
   particles: u32,
+  // The most particles at one time.
+  room: u32,
   tiles: u32,
   blocks: u32,
   // A power of two.

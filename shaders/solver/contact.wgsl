@@ -1,5 +1,6 @@
-import package::math::basics::outer;
+import package::math::basics::{largest, outer};
 import package::solver::bindings::{frame, parts, world};
+import package::solver::ledger::book;
 import package::solver::walls::{arm_to, near_count, near_part, part_surface, wall_velocity};
 
 const SEPARATE = 0u;
@@ -12,6 +13,21 @@ const SKIN = 0.125;
 const CAPTURE = 1.5;
 const RELEASE = 3.0;
 
+// In the first word of a grip: the particle is inside a wall, and is on its way out with no force.
+const BURIED = 0x1p100f;
+
+// A particle that is about to move at `velocity` for `travel`: cells for each m/s.
+struct Mover {
+  tile: u32,
+  // It lies `local` cells from the node `origin`.
+  origin: vec3u,
+  local: vec3f,
+  velocity: vec3f,
+  travel: f32,
+  density: f32,
+  pressed: bool,
+}
+
 // Walls act on particles, not on nodes, so that they act where they are drawn however thin they are.
 struct Contact {
   // Cells that the particle moves.
@@ -23,18 +39,39 @@ struct Contact {
   moment: mat3x3f,
 }
 
-// The wall that has the particle's grip: the nearest that holds on, or else the one with the most friction.
-struct Gripper {
+// A particle and a part of a wall.
+struct Touch {
+  // In the tile's list of near parts.
+  index: u32,
+  wall: u32,
   normal: vec3f,
+  // Before the particle's step, and after it.
+  distance: f32,
   gap: f32,
   motion: vec3f,
-  wall: u32,
-  claim: f32,
+  // From the wall's centre to the particle, before its step; once pressed, to the point of contact.
+  arm: vec3f,
 }
 
-fn apply(contact: ptr<function, Contact>, acceleration: vec3f, normal: vec3f, gap: f32) {
+fn is_buried(grip: vec3f) -> bool {
+  return grip.x == BURIED;
+}
+
+fn touch_of(mover: Mover, index: u32, step: vec3f) -> Touch {
+  let part = near_part(mover.tile, index);
+  let wall = parts[part].wall;
+  let arm = arm_to(wall, mover.origin, mover.local);
+  let motion = wall_velocity(wall, arm);
+  // Carried along with the wall, the particle is on the side where it was, so even a thin wall cannot skip it.
+  let surface = part_surface(part, arm + mover.travel * motion);
+  let gap = surface.distance + dot(surface.normal, step - mover.travel * motion);
+  return Touch(index, wall, surface.normal, surface.distance, gap, motion, arm);
+}
+
+fn apply(contact: ptr<function, Contact>, mover: Mover, touch: Touch, acceleration: vec3f) {
   (*contact).acceleration += acceleration;
-  (*contact).moment -= outer(acceleration, gap * normal);
+  (*contact).moment -= outer(acceleration, touch.gap * touch.normal);
+  @if(SCATTERS) { book(touch.index, touch.wall, touch.arm, -acceleration, mover.density); }
 }
 
 // Keeps the directions in which a boundary holds, up to a length.
@@ -46,64 +83,78 @@ fn keep_held(vector: vec3f, boundary: u32, normal: vec3f, limit: f32) -> vec3f {
 }
 
 // A spring on the particle's slide along or away from the wall (Cundall and Strack 1979).
-fn hold(contact: ptr<function, Contact>, gripper: Gripper, velocity: vec3f, travel: f32, friction: f32) {
+fn hold(contact: ptr<function, Contact>, mover: Mover, touch: Touch, friction: f32) {
   let stiffness = frame.contact_stiffness;
-  let boundary = world.walls[gripper.wall].boundary;
+  let boundary = world.walls[touch.wall].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);
-  let slide = (*contact).grip + (*contact).step - travel * gripper.motion;
-  (*contact).grip = keep_held(slide, boundary, gripper.normal, limit / stiffness);
-  let pull = stiffness * (*contact).grip + frame.contact_damping * (velocity - gripper.motion);
-  apply(contact, -keep_held(pull, boundary, gripper.normal, limit), gripper.normal, gripper.gap);
+  let slide = (*contact).grip + (*contact).step - mover.travel * touch.motion;
+  (*contact).grip = keep_held(slide, boundary, touch.normal, limit / stiffness);
+  let pull = stiffness * (*contact).grip + frame.contact_damping * (mover.velocity - touch.motion);
+  apply(contact, mover, touch, -keep_held(pull, boundary, touch.normal, limit));
 }
 
-// Moves a particle at `velocity` for `travel` (cells for each m/s), and finds the force of the walls where it lands.
-// The walls have already moved.
-fn resolve_contact(
-  tile: u32, origin: vec3u, local: vec3f, velocity: vec3f, grip: vec3f, travel: f32, pressed: bool
-) -> Contact {
+// Moves a particle, and finds the force of the walls where it lands. The walls have already moved.
+// A buried particle goes toward where no wall pushes on it, as fast as the speed limit lets it.
+fn resolve_contact(mover: Mover, grip: vec3f) -> Contact {
   let radius = frame.contact_radius;
   let hold_range = radius * select(CAPTURE, RELEASE, any(grip != vec3f(0)));
-  var contact = Contact(travel * velocity, grip, vec3f(0), mat3x3f());
-  var gripper: Gripper;
+  let moving = mover.travel > 0;
+  var contact = Contact(mover.travel * mover.velocity, grip, vec3f(0), mat3x3f());
+  // One wall has the grip: the nearest that holds on, or else the one with the most friction.
+  var gripper: Touch;
+  var strongest = 0.0;
   var friction_limit = 0.0;
-  for (var index = 0u; index < near_count(tile); index++) {
-    let part = near_part(tile, index);
-    let wall = parts[part].wall;
-    let arm = arm_to(wall, origin, local);
-    let motion = wall_velocity(wall, arm);
-    // Carried along with the wall, the particle is on the side where it was, so even a thin wall cannot skip it.
-    let surface = part_surface(part, arm + travel * motion);
-    let normal = surface.normal;
-    var gap = surface.distance + dot(normal, contact.step - travel * motion);
-    if gap >= RELEASE * radius {
+  var buried = false;
+  for (var index = 0u; index < near_count(mover.tile); index++) {
+    var touch = touch_of(mover, index, contact.step);
+    let wall = &world.walls[touch.wall];
+    if touch.gap >= RELEASE * radius {
       continue;
     }
-    if gap < SKIN * radius && travel > 0 {
-      contact.step += (SKIN * radius - gap) * normal;
+    if is_buried(grip) {
+      contact.step += select(0, max(radius - touch.gap, 0), moving) * touch.normal;
+      continue;
     }
-    gap = max(gap, SKIN * radius);
-    let spring = frame.contact_stiffness * max(radius - gap, 0);
+    var clearance = 0.0;
+    @if(READS_HOME) { clearance = f32((*wall).fresh) * radius; }
+    if touch.distance < clearance {
+      buried = true;
+      continue;
+    }
+    if touch.gap < SKIN * radius && moving {
+      contact.step += (SKIN * radius - touch.gap) * touch.normal;
+    }
+    touch.gap = max(touch.gap, SKIN * radius);
+    touch.arm += contact.step - touch.gap * touch.normal;
+    let spring = frame.contact_stiffness * max(radius - touch.gap, 0);
     // The dashpot never outweighs the spring: the force starts from zero and never pulls.
-    let push = spring + clamp(frame.contact_damping * dot(normal, motion - velocity), -spring, spring);
-    apply(&contact, push * normal, normal, gap);
+    let push = spring + clamp(frame.contact_damping * dot(touch.normal, touch.motion - mover.velocity), -spring, spring);
+    if push > 0 {
+      apply(&contact, mover, touch, push * touch.normal);
+    }
     // Fluid under pressure stays on a slip wall by itself, and held there it could never rejoin the flow.
-    if pressed && world.walls[wall].boundary == SLIP {
+    if mover.pressed && (*wall).boundary == SLIP {
       continue;
     }
-    var claim = world.walls[wall].friction * push;
-    if world.walls[wall].boundary == SEPARATE {
+    var claim = (*wall).friction * push;
+    if (*wall).boundary == SEPARATE {
       friction_limit += claim;
     } else {
-      claim = select(0, 1e20 / gap, gap < hold_range);
+      claim = select(0, 1e20 / touch.gap, touch.gap < hold_range);
     }
-    if claim > gripper.claim {
-      gripper = Gripper(normal, gap, motion, wall, claim);
+    if claim > strongest {
+      strongest = claim;
+      gripper = touch;
     }
   }
-  if gripper.claim > 0 {
-    hold(&contact, gripper, velocity, travel, friction_limit);
+  if strongest > 0 {
+    hold(&contact, mover, gripper, friction_limit);
   } else {
     contact.grip = vec3f(0);
+  }
+  let out = moving && largest(abs(contact.step)) <= 1.001 * frame.speed_limit * mover.travel;
+  if buried || (is_buried(grip) && !out) {
+    contact.grip = vec3f(BURIED, 0, 0);
   }
   return contact;
 }

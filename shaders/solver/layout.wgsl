@@ -19,6 +19,31 @@ struct Frame {
   least_range: f32,
   wall_count: u32,
   part_count: u32,
+  // In metres, where the middle of the grid lies.
+  origin: vec3f,
+  duration: f32,
+  // From density × acceleration to the ledger's units, and from those to newtons.
+  ledger_scale: f32,
+  ledger_unit: f32,
+  // Where this frame's orders begin, or all ones if it has none.
+  first_order: u32,
+  force_count: u32,
+  // Colliders wait while a scene settles.
+  settling: u32,
+  // The mean time from one binning to the next.
+  run_time: f32,
+  // The highest density.
+  heaviest: f32,
+}
+
+// acceleration + radial r̂ + swirl × r̂ − drag v, fading with distance. The centre is in cells from the grid's middle.
+struct Force {
+  center: vec3f,
+  inverse_radius: f32,
+  acceleration: vec3f,
+  radial: f32,
+  swirl: vec3f,
+  drag: f32,
 }
 
 struct Material {
@@ -45,9 +70,13 @@ struct Tally {
   clamped_speeds: atomic<u32>,
   overflows: atomic<u32>,
   speed_warning: atomic<u32>,
+  removed: atomic<u32>,
+  // Also the next id.
+  created: u32,
+  withheld: u32,
 }
 
-// A collider. Lengths are in cells, speeds in m/s and rad/s.
+// A collider. Lengths are in cells, and the rest in SI units. `WallState` and `Wall` on the host say more.
 struct Wall {
   // The position is split, so that slow motion far from the origin is not rounded away.
   whole: vec3f,
@@ -58,6 +87,61 @@ struct Wall {
   velocity: vec3f,
   moves: u32,
   spin: vec3f,
+  // Zero unless it is a free body.
+  mass: f32,
+  pivot: vec3f,
+  fresh: u32,
+  own_velocity: vec3f,
+  obeyed: u32,
+  own_spin: vec3f,
+  scripted: u32,
+  drift: vec3f,
+  // In 2^-32 of a turn.
+  phase: u32,
+  drift_spin: vec3f,
+  segment: u32,
+  age: vec3u,
+  last_segment: u32,
+  force: vec3f,
+  frequency: f32,
+  torque: vec3f,
+  ramp: f32,
+  amplitude: vec3f,
+  least_gyration: f32,
+  angle: vec3f,
+  centroid: vec3f,
+  // Zero if it has none.
+  hinge: vec3f,
+  push: vec3f,
+  twist: vec3f,
+  gyration: mat3x3f,
+}
+
+// The steady motion from one keyframe to the next.
+struct Segment {
+  end: vec3u,
+  velocity: vec3f,
+  spin: vec3f,
+}
+
+// What code has asked of a wall. A part is due if its serial number is above the last that the wall obeyed.
+// Positions are in cells from the grid's middle.
+struct Order {
+  jump_position: vec3f,
+  jump_position_serial: u32,
+  position: vec3f,
+  position_serial: u32,
+  velocity: vec3f,
+  velocity_serial: u32,
+  spin: vec3f,
+  spin_serial: u32,
+  force: vec3f,
+  jump_rotation_serial: u32,
+  torque: vec3f,
+  rotation_serial: u32,
+  jump_rotation: vec4f,
+  rotation: vec4f,
+  serial: u32,
 }
 
 // One piece of a wall, in the wall's frame.
@@ -70,4 +154,52 @@ struct Part {
   wall: u32,
   // Where its own data begins in `shape_data`.
   data: u32,
+}
+
+// One piece of a pin, sink or probe. The position is in cells from the grid's middle, or from its carrier.
+struct ZonePart {
+  position: vec3f,
+  // The pieces of its zone, which lie together.
+  count: u32,
+  rotation: vec4f,
+  size: vec3f,
+  primitive: u32,
+  offset: vec3f,
+  side: f32,
+  data: u32,
+  // All ones for any material, and for no carrier.
+  material: u32,
+  carrier: u32,
+}
+
+struct Emitter {
+  velocity: vec3f,
+  material: u32,
+  start: vec3u,
+  // Particles a second.
+  rate: f32,
+  stop: vec3u,
+  // In cells, from end to end.
+  jitter: f32,
+  first_site: u32,
+  site_count: u32,
+  owed: f32,
+  cursor: u32,
+}
+
+// Heads the positions and velocities of particles that code adds.
+struct Arrivals {
+  gradient: mat3x3f,
+  material: u32,
+  count: u32,
+  tickets: atomic<u32>,
+  accepted: u32,
+}
+
+// What a probe adds up. Sums take two words each, and `below` holds the least position with its bits flipped.
+struct Reading {
+  sums: array<atomic<u32>, 16>,
+  below: array<atomic<u32>, 3>,
+  above: array<atomic<u32>, 3>,
+  count: atomic<u32>,
 }

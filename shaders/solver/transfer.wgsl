@@ -1,10 +1,11 @@
-import constants::{GRIP, ID, MATERIAL, ORDER, POSITION, REACH, TILE_THREADS, DIM};
-import package::grid::blocks::{CELL, MIDDLE_CELL, origin_of};
+import constants::{GRIP, ID, MATERIAL, ORDER, POSITION, TILE_THREADS, DIM};
+import package::grid::blocks::{CELL, in_reach, origin_of};
 import package::grid::columns::{RETIRED, sorted_word};
 import package::materials::dispatch::update_material;
 import package::math::basics::{is_finite, largest};
-import package::solver::bindings::{frame, materials, tally, tiles, world};
-import package::solver::contact::{Contact, resolve_contact};
+import package::solver::bindings::{books, frame, materials, tiles, world};
+import package::solver::contact::{Contact, Mover, is_buried, resolve_contact};
+import package::solver::ledger::flush_ledger;
 import package::solver::particle::{
   Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
   store_word, store_words
@@ -27,9 +28,9 @@ fn cells_from(origin: vec3u, position: vec3u) -> vec3f {
 fn limit_speed(velocity: vec3f) -> vec3f {
   let squared = dot(velocity, velocity);
   if squared > frame.speed_warning * frame.speed_warning {
-    atomicStore(&tally.speed_warning, 1);
+    atomicStore(&books.tally.speed_warning, 1);
     if squared > frame.speed_limit * frame.speed_limit {
-      atomicAdd(&tally.clamped_speeds, 1);
+      atomicAdd(&books.tally.clamped_speeds, 1);
       return velocity * (frame.speed_limit * inverseSqrt(squared));
     }
   }
@@ -42,10 +43,6 @@ fn moved(position: vec3u, step: vec3f, travel: f32) -> vec3u {
   let fine = clamp(step, vec3f(-farthest), vec3f(farthest)) * f32(CELL);
   let threshold = f32((world.clock.substeps * 2654435769u) >> 8) / 16777216.0;
   return position + bitcast<vec3u>(vec3i(floor(fine + threshold)));
-}
-
-fn in_reach(position: vec3u) -> bool {
-  return all(position >= vec3u((MIDDLE_CELL - REACH) * CELL)) && all(position <= vec3u((MIDDLE_CELL + REACH) * CELL));
 }
 
 // Scatters a particle's momentum with the impulses of its stress and of the walls over the next substep.
@@ -65,7 +62,7 @@ fn deposit(local: vec3f, motion: Motion, stress: mat3x3f, contact: Contact, dens
     if peak > scale.range {
       // The peak is reported uncut, so the next substep has the range for it.
       impulse_scale *= 0.9 * scale.range / peak;
-      atomicAdd(&tally.overflows, 1);
+      atomicAdd(&books.tally.overflows, 1);
     }
     let scaled = scale.velocity * velocity + impulse_scale * push;
     scatter_motion(place_stencil(local), scale.weight, scaled, impulse_scale * affine);
@@ -103,8 +100,9 @@ fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
   var contact = Contact(travel * motion.velocity, vec3f(0), vec3f(0), mat3x3f());
   if near_walls {
     let grip = load_vector(GRIP, source);
-    contact = resolve_contact(tile, origin, local, motion.velocity, grip, travel, !deforms && state.history.x < 0);
-    @if(READS_HOME) { store_vector(GRIP, row, grip); }
+    let pressed = !deforms && state.history.x < 0;
+    contact = resolve_contact(Mover(tile, origin, local, motion.velocity, travel, material.density, pressed), grip);
+    @if(READS_HOME) { store_vector(GRIP, row, select(grip, contact.grip, is_buried(contact.grip))); }
     @if(GATHERS && SCATTERS)
     if any(contact.grip != grip) {
       store_vector(GRIP, row, contact.grip);
@@ -116,7 +114,7 @@ fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
 
   var peak = 0.0;
   if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
-    atomicAdd(&tally.non_finite, 1);
+    atomicAdd(&books.tally.non_finite, 1);
     store_word(POSITION, row, RETIRED);
     return peak;
   }
@@ -127,7 +125,7 @@ fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
       relax_state(&state, deforms, gather_fill(place_stencil(local)) + walls, share);
     }
     if !in_reach(position) {
-      atomicAdd(&tally.escaped, 1);
+      atomicAdd(&books.tally.escaped, 1);
       position.x = RETIRED;
     }
     store_motion(row, motion);
@@ -161,7 +159,10 @@ fn main(
     @if(READS_HOME || (GATHERS && SCATTERS)) { raise_peak(peak); }
     workgroupBarrier();
 
-    @if(SCATTERS) { flush_sums(tile, thread, scale); }
+    @if(SCATTERS) {
+      flush_sums(tile, thread, scale);
+      flush_ledger(tile, thread);
+    }
     @if(READS_HOME || (GATHERS && SCATTERS))
     if thread == 0 {
       write_peak(tile);

@@ -1,5 +1,6 @@
-import package::grid::blocks::{BLOCK_NODES, CORNERS};
+import package::grid::blocks::{BLOCK_NODES, CORNERS, node_position};
 import package::solver::bindings::{NOTE_REFERENCE, NOTE_UNITS, TILE_STRIDE, blocks, frame, nodes, note, sums};
+import package::solver::forces::apply_forces;
 import package::solver::world::advance_world;
 
 struct Totals {
@@ -28,22 +29,21 @@ fn add_tiles(block: u32, node: u32) -> Totals {
   return totals;
 }
 
-// Turns the tiles' sums into the nodes' velocities a substep later. The first workgroup also moves the world on.
+// Turns the tiles' sums into the nodes' velocities a substep later. The first workgroups also move the world on.
 @compute @workgroup_size(BLOCK_NODES)
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
-  if group.x == 0 && blocks.head.ready != 0 {
-    advance_world(node, BLOCK_NODES);
+  if blocks.head.ready != 0 {
+    advance_world(group.x * BLOCK_NODES + node, groups.x * BLOCK_NODES);
   }
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
     let totals = add_tiles(block, node);
-    var velocity = vec3f(0);
-    if totals.mass > 0 {
-      velocity = totals.momentum / totals.mass + frame.dt * frame.gravity;
-    }
+    let fallen = totals.momentum / totals.mass + frame.dt * frame.gravity;
+    let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
+    let velocity = select(vec3f(0), forced, totals.mass > 0);
     nodes[block * BLOCK_NODES + node] = vec4f(velocity, totals.fill);
   }
 }

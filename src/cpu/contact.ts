@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
-import type { ContactLaw } from '../scene/contact.ts';
-import type { Wall } from '../scene/walls.ts';
+import { BURIED, type ContactLaw } from '../scene/contact.ts';
 import { createSurface } from '../shapes/primitives.ts';
+import { book, type CpuWall as Wall } from './motion.ts';
 import type { Particle } from './particles.ts';
 import { wallSurface, wallVelocity, type WallPart } from './walls.ts';
 
@@ -17,6 +17,8 @@ const wallMotion: Vec3 = [0.5, 0.5, 0.5];
 const carried: Vec3 = [0.5, 0.5, 0.5];
 const gripNormal: Vec3 = [0.5, 0.5, 0.5];
 const gripMotion: Vec3 = [0.5, 0.5, 0.5];
+const gripPoint: Vec3 = [0.5, 0.5, 0.5];
+const point: Vec3 = [0.5, 0.5, 0.5];
 const pull: Vec3 = [0.5, 0.5, 0.5];
 
 /** Walls act on particles, not on nodes, so that they act where they are drawn however thin they are. */
@@ -25,16 +27,56 @@ export class Contact {
   readonly acceleration: Vec3 = [0.5, 0.5, 0.5];
   /** Σ acceleration ⊗ (cells from the particle to the wall): a wall's force acts on the wall, not on the particle. */
   readonly moment = createMat3();
+  /** The mass of the particle, whose force on the walls is booked to them; 0 if it is not about to scatter. */
+  mass = 0;
   private touching = true;
 
   constructor(
     private readonly law: ContactLaw,
     private readonly cellSize: number,
+    private readonly speedLimit: number,
   ) {}
 
-  /** Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands.
-   * The walls have already moved. */
+  /**
+   * Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands.
+   * The walls have already moved.
+   */
   resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, pressed: boolean): void {
+    this.clear();
+    if (dt === 0 && this.isBuried(near, particle.position)) vec3.set(particle.grip, BURIED, 0, 0);
+    if (particle.grip[0] === BURIED) this.expel(near, particle, step, dt / this.cellSize);
+    else this.press(near, particle, step, dt, pressed);
+  }
+
+  private isBuried(near: readonly WallPart[], position: Vec3): boolean {
+    return near.some((candidate) => {
+      wallSurface(candidate, position, surface);
+      return surface.distance < (candidate.wall.fresh ? this.law.radius : 0);
+    });
+  }
+
+  /** The distance to a wall after `step`. Leaves the wall's `surface` and `wallMotion` set. */
+  private gapTo(candidate: WallPart, position: Vec3, step: Vec3, travel: number): number {
+    wallVelocity(wallMotion, candidate.wall, position, this.cellSize);
+    // Carried along with the wall, the particle is on the side where it was, so even a thin wall cannot skip it.
+    for (let axis = 0; axis < 3; axis++) carried[axis] = position[axis] + travel * wallMotion[axis];
+    wallSurface(candidate, carried, surface);
+    let gap = surface.distance;
+    for (let axis = 0; axis < 3; axis++) gap += surface.normal[axis] * (step[axis] - travel * wallMotion[axis]);
+    return gap;
+  }
+
+  /** Moves a buried particle toward where no wall pushes on it, as fast as the speed limit lets it. */
+  private expel(near: readonly WallPart[], { position, grip }: Particle, step: Vec3, travel: number): void {
+    if (travel === 0) return;
+    for (const candidate of near) {
+      const short = this.law.radius - this.gapTo(candidate, position, step, travel);
+      if (short > 0) vec3.scaleAndAdd(step, step, surface.normal, short);
+    }
+    if (Math.max(...step.map(Math.abs)) <= 1.001 * this.speedLimit * travel) vec3.zero(grip);
+  }
+
+  private press(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, pressed: boolean): void {
     const { radius, stiffness, damping } = this.law;
     const { position, velocity, grip } = particle;
     const { normal } = surface;
@@ -44,23 +86,23 @@ export class Contact {
     let strongest = 0;
     let frictionLimit = 0;
     let gripGap = 0;
-    this.clear();
+    let buried = false;
     for (const candidate of near) {
       const { wall } = candidate;
-      wallVelocity(wallMotion, wall, position, this.cellSize);
-      // Carried along with the wall, the particle is on the side where it was, so even a thin wall cannot skip it.
-      for (let axis = 0; axis < 3; axis++) carried[axis] = position[axis] + travel * wallMotion[axis];
-      wallSurface(candidate, carried, surface);
-      let gap = surface.distance;
-      for (let axis = 0; axis < 3; axis++) gap += normal[axis] * (step[axis] - travel * wallMotion[axis]);
+      let gap = this.gapTo(candidate, position, step, travel);
       if (gap >= RELEASE * radius) continue;
+      if (surface.distance < 0) {
+        buried = true;
+        continue;
+      }
       if (gap < SKIN * radius && dt > 0) vec3.scaleAndAdd(step, step, normal, SKIN * radius - gap);
       gap = Math.max(gap, SKIN * radius);
       const spring = stiffness * Math.max(radius - gap, 0);
       const approach = vec3.dot(normal, wallMotion) - vec3.dot(normal, velocity);
       // The dashpot never outweighs the spring: the force starts from zero and never pulls.
       const push = spring + Math.min(Math.max(damping * approach, -spring), spring);
-      if (push > 0) this.apply(normal, push, normal, gap);
+      for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - gap * normal[axis];
+      if (push > 0) this.apply(wall, point, normal, push, normal, gap);
       // Fluid under pressure stays on a slip wall by itself, and held there it could never rejoin the flow.
       if (pressed && wall.boundary === 'slip') continue;
       const holds = wall.boundary !== 'separate';
@@ -71,23 +113,26 @@ export class Contact {
       strongest = claim;
       gripper = wall;
       gripGap = gap;
+      vec3.copy(gripPoint, point);
       vec3.copy(gripNormal, normal);
       vec3.copy(gripMotion, wallMotion);
     }
     if (gripper) {
       this.hold(gripper, particle, step, travel, frictionLimit);
-      this.apply(pull, -1, gripNormal, gripGap);
+      this.apply(gripper, gripPoint, pull, -1, gripNormal, gripGap);
     } else vec3.zero(grip);
+    if (buried) vec3.set(grip, BURIED, 0, 0);
   }
 
-  clear(): void {
+  private clear(): void {
     if (!this.touching) return;
     this.touching = false;
     for (let i = 0; i < 3; i++) this.acceleration[i] = 0;
     for (let i = 0; i < 9; i++) this.moment[i] = 0;
   }
 
-  private apply(direction: Vec3, scale: number, normal: Vec3, gap: number): void {
+  private apply(wall: Wall, at: Vec3, direction: Vec3, scale: number, normal: Vec3, gap: number): void {
+    if (this.mass > 0) book(wall, at, direction, -scale, this.mass);
     this.touching = true;
     for (let row = 0; row < 3; row++) {
       this.acceleration[row] += scale * direction[row];

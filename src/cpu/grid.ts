@@ -1,5 +1,6 @@
 import type { Dim, Vec3 } from '../math/vectors.ts';
-import { BLOCK_NODES, blockSide } from '../scene/blocks.ts';
+import { BLOCK_NODES, blockSide, keyAxis } from '../scene/blocks.ts';
+import { GRID_CELLS } from '../scene/lattice.ts';
 import type { Tile } from './bin.ts';
 import { NODE_WORDS as NODE } from './stencil.ts';
 
@@ -14,10 +15,11 @@ export class Grid {
   /** Numbers in a tile. */
   readonly tileLength: number;
   private length = 0;
+  private keys: readonly number[] = [];
   /** Where each node of each corner's block lies in a tile. */
   private readonly placeInTile: Uint16Array;
 
-  constructor(dim: Dim) {
+  constructor(private readonly dim: Dim) {
     const side = blockSide(dim);
     this.tileLength = BLOCK * 2 ** dim;
     this.placeInTile = Uint16Array.from({ length: BLOCK_NODES * 2 ** dim }, (_, index) => {
@@ -31,8 +33,9 @@ export class Grid {
     });
   }
 
-  resize(blocks: number): void {
-    this.length = BLOCK * blocks;
+  resize(keys: readonly number[]): void {
+    this.keys = keys;
+    this.length = BLOCK * keys.length;
     if (this.length <= this.sums.length) return;
     this.sums = new Float64Array(2 * this.length);
     this.nodes = new Float64Array(2 * this.length);
@@ -60,13 +63,35 @@ export class Grid {
     tile.fill(0);
   }
 
-  /** Turns the sums into velocities a substep later, and clears them. */
-  update(gravity: Vec3, dt: number): void {
+  /** Visits the nodes that hold mass, with the place of each in `nodes` and its grid coordinates. */
+  private visit(visitor: (at: number, point: Vec3) => void): void {
+    const side = blockSide(this.dim);
+    const point: Vec3 = [0.5, 0.5, GRID_CELLS / 2];
+    for (let at = 0; at < this.length; at += NODE) {
+      if (!(this.sums[at + 3] > 0)) continue;
+      const key = this.keys[Math.floor(at / BLOCK)];
+      for (let axis = 0, rest = (at % BLOCK) / NODE; axis < this.dim; axis++, rest = Math.floor(rest / side)) {
+        point[axis] = side * keyAxis(key, axis) + (rest % side);
+      }
+      visitor(at, point);
+    }
+  }
+
+  /** Turns the sums into velocities a substep later, lets `act` change those, and clears the sums. */
+  update(gravity: Vec3, dt: number, act?: (velocity: Vec3, point: Vec3) => void): void {
     const { sums, nodes } = this;
     for (let at = 0; at < this.length; at += NODE) {
       const mass = sums[at + 3];
       for (let c = 0; c < 3; c++) nodes[at + c] = mass > 0 ? sums[at + c] / mass + dt * gravity[c] : 0;
       nodes[at + 3] = 0;
+    }
+    if (act) {
+      const velocity: Vec3 = [0.5, 0.5, 0.5];
+      this.visit((at, point) => {
+        for (let c = 0; c < 3; c++) velocity[c] = nodes[at + c];
+        act(velocity, point);
+        for (let c = 0; c < 3; c++) nodes[at + c] = velocity[c];
+      });
     }
     sums.fill(0, 0, this.length);
   }

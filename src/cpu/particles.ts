@@ -1,6 +1,7 @@
 import { MAX_HISTORY, type Behaviour, type MaterialState } from '../materials/model.ts';
 import { createMat3, type Mat3, type Vec3 } from '../math/vectors.ts';
-import { toGrid, type Lattice } from '../scene/lattice.ts';
+import { BURIED } from '../scene/contact.ts';
+import { GRID_CELLS, toGrid, type Lattice } from '../scene/lattice.ts';
 import { spinGradient, velocityAt, type Batch } from '../scene/sample.ts';
 
 /** Where each field begins in a particle's row. Positions and grip are in cells. */
@@ -31,22 +32,34 @@ export class Particle implements MaterialState {
 export class ParticleStore {
   rows = new Float64Array(0);
   count = 0;
-  nextId = 0;
 
-  add(lattice: Lattice, { body, count, positions }: Batch): void {
+  /** Gives the index of a new particle at rest and unstressed. */
+  create(id: number, material: number): number {
+    this.reserve(this.count + 1);
+    const row = ROW * this.count;
+    this.rows.fill(0, row, row + ROW);
+    for (let axis = 0; axis < 9; axis += 4) this.rows[row + DEFORMATION + axis] = 1;
+    this.rows[row + POSITION + 2] = GRID_CELLS / 2;
+    this.rows[row + ID] = id;
+    this.rows[row + MATERIAL] = material;
+    return this.count++;
+  }
+
+  add(lattice: Lattice, batch: Batch, firstId: number): void {
+    const { body, count, positions } = batch;
     this.reserve(this.count + count);
-    const [gradient, identity] = [spinGradient(body), createMat3()];
+    const gradient = spinGradient(body);
     for (let index = 0; index < count; index++) {
-      const row = ROW * this.count++;
+      const row = ROW * this.create(firstId + index, body.material);
       const point: Vec3 = [positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]];
-      this.rows.fill(0, row, row + ROW);
       this.rows.set(toGrid(lattice, point), row + POSITION);
-      this.rows.set(velocityAt([0, 0, 0], body, point), row + VELOCITY);
+      this.rows.set(velocityAt([0, 0, 0], batch, index, point), row + VELOCITY);
       this.rows.set(gradient, row + GRADIENT);
-      this.rows.set(identity, row + DEFORMATION);
-      this.rows[row + ID] = this.nextId++;
-      this.rows[row + MATERIAL] = body.material;
     }
+  }
+
+  bury(index: number): void {
+    this.rows.set([BURIED, 0, 0], ROW * index + GRIP);
   }
 
   /** Reads all but the velocity and its gradient, which a substep takes from the grid. */

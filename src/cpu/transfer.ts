@@ -1,29 +1,22 @@
 import { vec3 } from 'gl-matrix';
 import { createMat3, mapAxes, type Vec3 } from '../math/vectors.ts';
+import type { Counts } from '../scene/backend.ts';
 import { blockSide, keyAxis } from '../scene/blocks.ts';
-import { contactLaw } from '../scene/contact.ts';
+import { BURIED, contactLaw } from '../scene/contact.ts';
 import { GRID_CELLS, inReach } from '../scene/lattice.ts';
 import { SPEED_WARNING } from '../scene/pacer.ts';
 import type { FramePlan } from '../scene/plan.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
-import type { Wall } from '../scene/walls.ts';
 import type { Tile } from './bin.ts';
 import { Contact } from './contact.ts';
 import type { Grid } from './grid.ts';
+import type { CpuWall as Wall } from './motion.ts';
 import { MATERIAL, Particle, ROW, type ParticleStore } from './particles.ts';
 import { Stencil } from './stencil.ts';
 import { relaxState, wallShare } from './volume.ts';
 import { nearParts, type WallPart } from './walls.ts';
 
 const NO_STATE = { history: 0, deforms: false };
-
-export interface Tally {
-  escaped: number;
-  nonFinite: number;
-  clampedSpeeds: number;
-  /** Whether a particle has come close to the speed limit. */
-  speedWarning: boolean;
-}
 
 /** A tile with what its particles need to know for one run of substeps. */
 export interface PlacedTile extends Tile {
@@ -40,6 +33,8 @@ export function placeTile(tile: Tile, { dim }: ResolvedScene, walls: readonly Wa
 
 /** Moves particles' momentum to and from the grid: `scatter`, the fused step, and `gather`. */
 export class Transfer {
+  /** Whether a particle has come close to the speed limit. */
+  speedWarning = false;
   private readonly particle = new Particle();
   private readonly stencil: Stencil;
   private readonly contact: Contact;
@@ -55,10 +50,10 @@ export class Transfer {
     private readonly plan: FramePlan,
     private readonly particles: ParticleStore,
     private readonly grid: Grid,
-    private readonly tally: Tally,
+    private readonly tally: Counts,
   ) {
     this.stencil = new Stencil(scene.dim);
-    this.contact = new Contact(contactLaw(scene, plan), scene.cellSize);
+    this.contact = new Contact(contactLaw(scene, plan), scene.cellSize, plan.speedLimit);
     this.tileNodes = new Float64Array(grid.tileLength);
     this.tileSums = new Float64Array(grid.tileLength);
   }
@@ -66,7 +61,7 @@ export class Transfer {
   scatter(tile: PlacedTile): void {
     for (const index of tile.particles) {
       this.particles.loadMotion(index, this.particle);
-      if (this.advance(tile, index, 0)) this.deposit(tile, index);
+      if (this.advance(tile, index, 0, true)) this.deposit(tile, index);
     }
     this.grid.flushTile(tile, this.tileSums, this.grid.sums);
   }
@@ -74,7 +69,7 @@ export class Transfer {
   fused(tile: PlacedTile): void {
     this.grid.loadTile(tile, this.tileNodes);
     for (const index of tile.particles) {
-      if (this.advance(tile, index, this.plan.dt)) this.deposit(tile, index);
+      if (this.advance(tile, index, this.plan.dt, true)) this.deposit(tile, index);
     }
     this.grid.flushTile(tile, this.tileSums, this.grid.sums);
   }
@@ -95,7 +90,7 @@ export class Transfer {
     const { particle, particles, scene } = this;
     this.grid.loadTile(tile, this.tileNodes);
     for (const index of tile.particles) {
-      if (!this.advance(tile, index, this.plan.dt)) continue;
+      if (!this.advance(tile, index, this.plan.dt, false)) continue;
       const material = scene.materials[particles.rows[ROW * index + MATERIAL]];
       if (material.relaxation > 0) {
         const fill = this.stencil.gatherFill(this.tileNodes);
@@ -111,7 +106,7 @@ export class Transfer {
   }
 
   /** Gathers, moves and strains a particle by `dt`; with none, only finds its stress. False if it is retired. */
-  private advance(tile: PlacedTile, index: number, dt: number): boolean {
+  private advance(tile: PlacedTile, index: number, dt: number, scatters: boolean): boolean {
     const { particle, particles, step, stress } = this;
     const { position, velocity, gradient } = particle;
     if (particles.isRetired(index)) return false;
@@ -124,6 +119,7 @@ export class Transfer {
       this.limitSpeed(velocity);
     }
     vec3.scale(step, velocity, travel);
+    this.contact.mass = scatters ? material.density * this.scene.particleVolume : 0;
     this.contact.resolve(tile.near, particle, step, dt, !material.deforms && particle.history[0] < 0);
     const farthest = this.plan.speedLimit * travel;
     for (let axis = 0; axis < 3; axis++) position[axis] += Math.min(Math.max(step[axis], -farthest), farthest);
@@ -133,6 +129,7 @@ export class Transfer {
     for (let i = 0; i < 9; i++) sum += stress[i];
     if (Number.isFinite(sum)) {
       if (dt > 0) particles.save(index, particle, material);
+      else if (particle.grip[0] === BURIED) particles.bury(index);
       return true;
     }
     particles.retire(index);
@@ -143,7 +140,7 @@ export class Transfer {
   private limitSpeed(velocity: Vec3): void {
     const { tally, plan } = this;
     const speed = Math.sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
-    if (speed > SPEED_WARNING * plan.speedLimit) tally.speedWarning = true;
+    if (speed > SPEED_WARNING * plan.speedLimit) this.speedWarning = true;
     if (!(speed > plan.speedLimit)) return;
     vec3.scale(velocity, velocity, plan.speedLimit / speed);
     tally.clampedSpeeds++;

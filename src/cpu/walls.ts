@@ -1,8 +1,8 @@
-import { quat, vec3 } from 'gl-matrix';
-import type { Quat, Vec3 } from '../math/vectors.ts';
-import { isMoving, type Wall } from '../scene/walls.ts';
+import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../math/vectors.ts';
 import { createSurface, partSurface, type Part, type Surface } from '../shapes/primitives.ts';
 import { toLocal } from '../shapes/shape.ts';
+import type { CpuWall as Wall } from './motion.ts';
 
 /** Cells from a wall within which a particle's neighbourhood holds a share of it. */
 export const WALL_RANGE = 2;
@@ -42,16 +42,7 @@ export function nearParts(walls: readonly Wall[], center: Vec3, radius: number, 
       .map((part) => ({ wall, part }))
       .filter((near) => {
         wallSurface(near, center, surface);
-        return surface.distance < radius + WALL_RANGE + (isMoving(wall) ? travel : 0);
+        return surface.distance < radius + WALL_RANGE + (wall.moves ? travel : 0);
       }),
   );
-}
-
-export function moveWall(wall: Wall, dt: number, cellSize: number): void {
-  vec3.scaleAndAdd(wall.position, wall.position, wall.velocity, dt / cellSize);
-  const rate = vec3.length(wall.spin);
-  if (rate === 0) return;
-  const turn: Quat = [0, 0, 0, 1];
-  quat.setAxisAngle(turn, vec3.normalize(local, wall.spin), rate * dt);
-  quat.normalize(wall.rotation, quat.multiply(turn, turn, wall.rotation));
 }

@@ -57,3 +57,9 @@ export async function readBuffers(device: GPUDevice, sources: readonly BufferLik
 export async function readBuffer(device: GPUDevice, source: BufferLike): Promise<ArrayBuffer> {
   return asBinding(source).size === 0 ? new ArrayBuffer(0) : (await readBuffers(device, [source]))[0];
 }
+
+export function uploadStorage(device: GPUDevice, label: string, bytes: ArrayBuffer): GPUBuffer {
+  const buffer = createStorage(device, label, bytes.byteLength);
+  device.queue.writeBuffer(buffer, 0, bytes);
+  return buffer;
+}

@@ -43,6 +43,27 @@ export async function linkShader({ sources, root, conditions, constants }: Shade
   return linked.dest;
 }
 
+interface Blueprint {
+  slots: Slot[];
+  layouts: GPUBindGroupLayout[];
+  descriptor: GPUComputePipelineDescriptor & { label: string };
+}
+
+function blueprint(device: GPUDevice, options: KernelOptions, code: string): Blueprint {
+  const { label = options.root, sharedLayouts = {} } = options;
+  const slots = slotsOf(code);
+  const groups = 1 + Math.max(...slots.map((slot) => slot.group), ...Object.keys(sharedLayouts).map(Number));
+  const layouts = Array.from({ length: groups }, (_, group) => {
+    const entries = slots
+      .filter((slot) => slot.group === group)
+      .map(({ binding, type }) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } }));
+    return sharedLayouts[group] ?? device.createBindGroupLayout({ label, entries });
+  });
+  const module = device.createShaderModule({ label, code });
+  const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
+  return { slots, layouts, descriptor: { label, layout, compute: { module } } };
+}
+
 /** A compute pipeline with the entry point `main`, whose buffers are bound by their names in the WGSL. */
 export class Kernel {
   private constructor(
@@ -54,27 +75,32 @@ export class Kernel {
   ) {}
 
   static async create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
-    const { label = options.root, sharedLayouts = {} } = options;
     const code = await linkShader(options);
-    const slots = slotsOf(code);
-    const groups = 1 + Math.max(...slots.map((slot) => slot.group), ...Object.keys(sharedLayouts).map(Number));
-    const layouts = Array.from({ length: groups }, (_, group) => {
-      const entries = slots
-        .filter((slot) => slot.group === group)
-        .map(({ binding, type }) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } }));
-      return sharedLayouts[group] ?? device.createBindGroupLayout({ label, entries });
-    });
-    const module = device.createShaderModule({ label, code });
-    const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
+    // The failure is thrown below, and need not also be reported as an uncaptured error.
+    device.pushErrorScope('validation');
+    const { slots, layouts, descriptor } = blueprint(device, options, code);
+    const refusal = device.popErrorScope().catch(() => null);
+    const { label, compute } = descriptor;
     try {
-      const pipeline = await device.createComputePipelineAsync({ label, layout, compute: { module } });
-      return new Kernel(device, label, pipeline, layouts, slots);
+      return new Kernel(device, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
     } catch (cause) {
-      const { messages } = await module.getCompilationInfo();
+      const { messages } = await compute.module.getCompilationInfo();
       const lines = code.split('\n');
       const details = messages.map(({ message, lineNum }) => `${message}\n  ${lines[lineNum - 1] ?? ''}`).join('\n');
-      throw new SiltError('invalid-shader', `${label} does not compile: ${details || String(cause)}`, { cause });
+      const reason = details || (await refusal)?.message || String(cause);
+      throw new SiltError('invalid-shader', `${label} does not compile: ${reason}`, { cause });
     }
+  }
+
+  /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
+  static async later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
+    const code = await linkShader(options);
+    let kernel: Kernel | undefined;
+    return () => {
+      if (kernel) return kernel;
+      const { slots, layouts, descriptor } = blueprint(device, options, code);
+      return (kernel = new Kernel(device, descriptor.label, device.createComputePipeline(descriptor), layouts, slots));
+    };
   }
 
   /** Picks the buffers that the kernel declares in `group` out of `buffers`. */

@@ -18,10 +18,14 @@ export class Binning {
     private readonly corners: number,
   ) {}
 
-  static async create(device: GPUDevice, constants: Record<string, number>): Promise<Binning> {
+  static async create(
+    device: GPUDevice,
+    constants: Record<string, number>,
+    conditions: Record<string, boolean>,
+  ): Promise<Binning> {
     const sources = { ...mathShaders, ...gridShaders };
     const compile = (name: string): Promise<Kernel> =>
-      Kernel.create(device, { sources, root: `grid/${name}.wgsl`, constants });
+      Kernel.create(device, { sources, root: `grid/${name}.wgsl`, constants, conditions });
     const [kernels, scan] = await Promise.all([
       allOf({
         clear: compile('clear'),

@@ -16,7 +16,10 @@ const NODE_BYTES = 16;
 const TILE_NOTES = 8;
 
 export interface Capacity {
+  /** Rows in a column. */
   particles: number;
+  /** The most particles at one time. */
+  room: number;
   tiles: number;
   blocks: number;
   /** Slots in the hash table: a power of two, and at least twice the blocks. */
@@ -31,8 +34,13 @@ export function packedTiles({ particlesPerCell }: ResolvedScene, particles: numb
   return Math.ceil(particles / Math.min(BLOCK_NODES * particlesPerCell, TILE_PARTICLES));
 }
 
-export function withRoom(particles: number, tiles: number, blocks: number): Capacity {
-  return { particles, tiles, blocks, table: 2 ** Math.ceil(Math.log2(2 * blocks)) };
+/** Columns start on cache lines. */
+export function rowsFor(room: number): number {
+  return 32 * Math.ceil(Math.max(room, 1) / 32);
+}
+
+export function withRoom(room: number, tiles: number, blocks: number): Capacity {
+  return { particles: rowsFor(room), room, tiles, blocks, table: 2 ** Math.ceil(Math.log2(2 * blocks)) };
 }
 
 /** The most blocks that particles inside the scene's smallest container can touch. */
@@ -50,11 +58,13 @@ export function initialCapacity(scene: ResolvedScene, particles: number, maxTile
   const least = LEAST_ROOM_NODES / (BLOCK_NODES * corners);
   const packed = packedTiles(scene, particles);
   const contained = containedBlocks(scene);
-  const possible = Math.min(particles, contained * usedMaterials(scene).length + particles / TILE_PARTICLES);
+  const possible = Math.min(
+    particles,
+    contained * Math.max(usedMaterials(scene).length, 1) + particles / TILE_PARTICLES,
+  );
   const tiles = Math.ceil(Math.max(1, Math.min(possible, Math.max(least, SPLASH_ROOM * packed), maxTiles)));
   const blocks = Math.min(contained, corners * tiles, Math.max(2 * tiles, 3 * least));
-  // Columns start on cache lines.
-  return withRoom(32 * Math.ceil(Math.max(particles, 1) / 32), tiles, blocks);
+  return withRoom(particles, tiles, blocks);
 }
 
 /** The size of each buffer that grows with the table, by its name in the shaders. */

@@ -5,6 +5,9 @@ import type { ResolvedScene } from './resolve.ts';
 const STIFFNESS = 0.5;
 const DAMPING = 0.25;
 
+/** In the first word of a grip: the particle is inside a wall, and is on its way out with no force. */
+export const BURIED = 2 ** 100;
+
 /** The constants of wall contact for one frame. Lengths are in cells. */
 export interface ContactLaw {
   /** Half the particle spacing: a wall pushes on a particle that is nearer than this. */

@@ -1,7 +1,10 @@
 import { vec3 } from 'gl-matrix';
-import { centerOf, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
+import { centerOf, lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { ENDLESS, type Shape } from '../shapes/shape.ts';
-import type { Body, Collider } from './resolve.ts';
+import type { Collider } from './collider.ts';
+import { forcedSpeed, type Force } from './forces.ts';
+import type { Body } from './resolve.ts';
+import { pointSpeed, scriptSpeed } from './script.ts';
 
 /** What a scene can turn into speed. Sound speeds and the speed bound follow from it. */
 export interface Energy {
@@ -17,7 +20,9 @@ interface Parts {
   cellSize: number;
   gravity: Vec3;
   bounds: Bounds;
+  forces: readonly Force[];
   bodies: readonly Body[];
+  emitters: readonly Body[];
   colliders: readonly Collider[];
 }
 
@@ -36,12 +41,31 @@ function isEndless(shape: Shape): boolean {
   return shape.geometry.halfExtents[0] >= ENDLESS;
 }
 
-/** The speed of the fastest point of a moving shape. An endless one counts as far as the material reaches. */
-export function topSpeed({ shape, velocity, spin }: Body | Collider, bounds: Bounds): number {
-  const arm = isEndless(shape)
+/** Of the material at the start; with none, of the colliders, where code will add it. */
+export function startingBounds(sources: readonly Body[], colliders: readonly Collider[], origin?: Vec3): Bounds {
+  const things = sources.length > 0 ? sources : colliders.filter(({ shape }) => !isEndless(shape));
+  const anchor = origin ?? colliders[0]?.shape.pose.position ?? lift();
+  return things.length > 0 ? unionOf(things.map(({ shape }) => shape.bounds)) : { min: anchor, max: anchor };
+}
+
+/** From a shape's centre to its furthest point. An endless one counts as far as the material reaches. */
+export function armOf(shape: Shape, bounds: Bounds): number {
+  return isEndless(shape)
     ? vec3.distance(shape.pose.position, centerOf(bounds)) + vec3.distance(bounds.min, bounds.max) / 2
     : vec3.length(shape.geometry.halfExtents);
-  return vec3.length(velocity) + vec3.length(spin) * arm;
+}
+
+function topSpeed(thing: Body | Collider, bounds: Bounds): number {
+  const arm = armOf(thing.shape, bounds);
+  const given = thing.shape.geometry.points?.velocities ?? [];
+  let own = 'script' in thing ? scriptSpeed(thing.script, arm) : 0;
+  for (let at = 0; at < given.length; at += 3) own = Math.max(own, Math.hypot(given[at], given[at + 1], given[at + 2]));
+  return pointSpeed(thing.velocity, thing.spin, arm) + own;
+}
+
+/** How high keyframes lift a collider, and with it whatever it holds. */
+function rise({ script: { start, path } }: Collider, up: Vec3): number {
+  return path.reduce((most, point) => Math.max(most, vec3.dot(point, up) - vec3.dot(start.position, up)), 0);
 }
 
 /** The height at which a collider would catch material that falls from `from`, and whether it catches all of it. */
@@ -56,16 +80,20 @@ function landing({ shape, container, parts }: Collider, from: Vec3, up: Vec3): {
   return { height, floor: slope > 1 - 1e-9 };
 }
 
-export function sceneEnergy({ cellSize, gravity, bounds, bodies, colliders }: Parts): Energy {
+export function sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders }: Parts): Energy {
   const up = vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
   const landings = colliders.map((collider) => landing(collider, centerOf(bounds), up));
   const floors = landings.filter(({ floor }) => floor).map(({ height }) => height);
   const deepest = landings.reduce((low, { height }) => Math.min(low, height), lowest(bounds, up));
   const fastest = (things: readonly (Body | Collider)[]): number =>
     things.reduce((speed, thing) => Math.max(speed, topSpeed(thing, bounds)), 0);
+  const falling = colliders.filter(({ body }) => body && !body.hinge).map(({ shape }) => shape.bounds);
+  const top = highest(unionOf([bounds, ...falling]), up) + Math.max(0, ...colliders.map((each) => rise(each, up)));
+  const size = Math.max(vec3.distance(bounds.min, bounds.max), cellSize);
+  const forced = Math.hypot(...forces.map((force) => forcedSpeed(force, size)));
   return {
-    speed: fastest(bodies) + 2 * fastest(colliders),
-    drop: Math.max(highest(bounds, up) - Math.max(deepest, ...floors), cellSize),
+    speed: Math.hypot(fastest([...bodies, ...emitters]) + 2 * fastest(colliders), forced),
+    drop: Math.max(top - Math.max(deepest, ...floors), cellSize),
     floored: floors.length > 0,
   };
 }

@@ -5,6 +5,9 @@ export const GRID_CELLS = 4096;
 /** Cells each way from the origin. The margin holds the tiles and the last moves of particles on their way out. */
 export const REACH = GRID_CELLS / 2 - 16;
 
+/** On the GPU and in checkpoints, positions are fixed-point grid coordinates, with this many steps to a cell. */
+export const CELL_STEPS = 2 ** 20;
+
 export interface Lattice {
   dim: Dim;
   cellSize: number;
@@ -22,4 +25,9 @@ export function fromGrid({ origin, cellSize }: Lattice, coordinate: number, axis
 
 export function inReach(coordinate: number): boolean {
   return Math.abs(coordinate - GRID_CELLS / 2) <= REACH;
+}
+
+/** Float32 holds grid coordinates best when they count from the middle. */
+export function fromMiddle(point: Vec3): Vec3 {
+  return mapAxes((axis) => point[axis] - GRID_CELLS / 2);
 }

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Material } from '../materials/index.ts';
 import { tileSlack } from './blocks.ts';
+import type { Energy } from './energy.ts';
 import { GRID_CELLS } from './lattice.ts';
 import type { ResolvedScene } from './resolve.ts';
 import { usedMaterials } from './used.ts';
@@ -14,8 +15,8 @@ const WAVE_COURANT = 0.45;
 const FLOW_COURANT = 0.5;
 /** Of Δx² / ν. A lone particle is stable up to 1/4. */
 const VISCOUS_STEP = 0.15;
-/** Jets in a splash outrun the fall that feeds them. */
-const SPLASH_FACTOR = 2.5;
+/** Jets in a splash outrun the fall that feeds them, and more so in the plane, where trapped fluid has no way round. */
+const SPLASH_FACTOR = { 2: 3.5, 3: 2.5 };
 /** A bound this far under the wave speed costs next to nothing, and covers what stored elastic energy can do. */
 const MIN_MACH = 0.05;
 const MAX_SUBSTEPS_PER_BINNING = 64;
@@ -24,6 +25,7 @@ const SLACK_USED = 0.98;
 
 /** How one frame is stepped. */
 export interface FramePlan {
+  frameTime: number;
   substeps: number;
   dt: number;
   /** The longest run of substeps that one binning serves. */
@@ -31,6 +33,8 @@ export interface FramePlan {
   speedLimit: number;
   /** The longest stable substep. Contact stiffness follows it, so that a short frame does not stiffen the walls. */
   stableStep: number;
+  /** The damping of a frame that settles the scene, in which colliders, emitters and sinks wait. */
+  settling?: number;
 }
 
 function stepRate({ waveSpeed, diffusivity }: Material, cellSize: number): number {
@@ -38,18 +42,21 @@ function stepRate({ waveSpeed, diffusivity }: Material, cellSize: number): numbe
 }
 
 /** Up to a quarter of an octave, so that a bound changes rarely, and alike on both backends. */
-function roundBoundUp(speed: number, unit: number): number {
+export function roundBoundUp(speed: number, unit: number): number {
   return unit * 2 ** (Math.ceil(4 * Math.log2(speed / unit) - 1e-9) / 4);
+}
+
+export function splashSpeed({ dim, gravity }: ResolvedScene, { speed, drop }: Pick<Energy, 'speed' | 'drop'>): number {
+  return SPLASH_FACTOR[dim] * Math.sqrt(speed ** 2 + 2 * vec3.length(gravity) * drop);
 }
 
 /** A speed that nothing in the scene should reach by `time`. */
 export function speedBound(scene: ResolvedScene, time: number): number {
   if (scene.maxSpeed !== undefined) return scene.maxSpeed;
-  const { speed, drop, floored } = scene.energy;
   const g = vec3.length(scene.gravity);
   const waves = usedMaterials(scene).map(({ waveSpeed }) => MIN_MACH * waveSpeed);
-  const splash = Math.max(SPLASH_FACTOR * Math.sqrt(speed ** 2 + 2 * g * drop), ...waves) || scene.cellSize;
-  const fall = floored ? 0 : Math.min(g * time, Math.sqrt(2 * g * GRID_CELLS * scene.cellSize));
+  const splash = Math.max(splashSpeed(scene, scene.energy), ...waves) || scene.cellSize;
+  const fall = scene.energy.floored ? 0 : Math.min(g * time, Math.sqrt(2 * g * GRID_CELLS * scene.cellSize));
   return roundBoundUp(Math.max(splash, splash / 2 + fall), splash);
 }
 
@@ -61,7 +68,8 @@ export function planFrame(scene: ResolvedScene, frameTime: number, speedLimit: n
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: nothing is scattered from where it ends.
   const moves = Math.floor((SLACK_USED * tileSlack(scene.dim) * cellSize) / (speedLimit * dt));
-  return { substeps, dt, binEvery: Math.min(moves + 1, MAX_SUBSTEPS_PER_BINNING), speedLimit, stableStep };
+  const binEvery = Math.min(moves + 1, MAX_SUBSTEPS_PER_BINNING);
+  return { frameTime, substeps, dt, binEvery, speedLimit, stableStep };
 }
 
 /** The substeps of a frame, in runs of nearly equal length that each begin with a binning. */

@@ -1,17 +1,26 @@
 import { vec3 } from 'gl-matrix';
 import { resolveMaterial, type Material } from '../materials/index.ts';
-import { lift, liftSpin, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
+import type { MaterialContext } from '../materials/model.ts';
+import { lift, liftSpin, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
-import type { Part } from '../shapes/primitives.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { sceneEnergy, type Energy } from './energy.ts';
+import { resolveCollider, type Collider } from './collider.ts';
+import type { Emitter } from './emitters.ts';
+import { sceneEnergy, startingBounds, type Energy } from './energy.ts';
+import { resolveForce, type Force } from './forces.ts';
 import { inReach, REACH, toGrid, type Lattice } from './lattice.ts';
+import type { Order } from './orders.ts';
 import { refuseEndlessFrames } from './plan.ts';
+import { resolveRegion, type Region } from './regions.ts';
 import { refuseTooManyParticles } from './sample.ts';
-import { sceneSchema, type BodyInput, type ColliderInput, type Scene } from './schema.ts';
-import { sceneError, suggest, validate } from './validate.ts';
+import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
+import { indexNamed, sceneError, validate } from './validate.ts';
+
+export type { Collider };
 
 export const MAX_MATERIALS = 64;
+/** How much softer the real-time setting makes the default fluid. */
+const REAL_TIME_SOFTENING = 6;
 
 export interface Body {
   material: number;
@@ -20,19 +29,7 @@ export interface Body {
   spin: Vec3;
 }
 
-export interface Collider {
-  name: string;
-  shape: Shape;
-  container: boolean;
-  /** The solid, in the shape's frame. */
-  parts: Part[];
-  boundary: NonNullable<ColliderInput['boundary']>;
-  friction: number;
-  velocity: Vec3;
-  spin: Vec3;
-}
-
-/** A checked scene with every default filled in. */
+/** A checked scene with every default filled in. A simulation replaces fields of its own as code changes them. */
 export interface ResolvedScene extends Lattice {
   /** The scene as it was given. */
   input: Scene;
@@ -55,24 +52,39 @@ export interface ResolvedScene extends Lattice {
   materials: Material[];
   bodies: Body[];
   colliders: Collider[];
+  /** What code has asked of colliders, by their names. */
+  orders: Map<string, Order>;
+  forces: Force[];
+  damping: number;
+  realTime: boolean;
+  pins: Region[];
+  emitters: Emitter[];
+  sinks: Region[];
+  probes: Region[];
+  /** What the materials' defaults followed from. */
+  context: MaterialContext;
 }
 
-function resolveBody(input: BodyInput, path: string, { dim, cellSize }: Scene, materialNames: string[]): Body {
-  const material = materialNames.indexOf(input.material);
-  if (material < 0) {
-    const name = JSON.stringify(input.material);
-    throw sceneError(`${path}.material`, `${name} is not in "materials"; ${suggest(input.material, materialNames)}`);
-  }
-  const shape = resolveShape(input.shape, dim, cellSize);
-  return { material, shape, velocity: lift(input.velocity), spin: liftSpin(input.angularVelocity) };
+export function resolveBody(input: BodyInput, { dim, cellSize, materials = {} }: Scene, path: string): Body {
+  return {
+    material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
+    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', path: `${path}.shape` }),
+    velocity: lift(input.velocity),
+    spin: liftSpin(input.angularVelocity),
+  };
 }
 
-function resolveCollider(input: ColliderInput, index: number, { dim, cellSize }: Scene): Collider {
-  const { name = `collider${index}`, container = false, boundary = 'separate', friction = 0 } = input;
-  const shape = resolveShape(input.shape, dim, cellSize);
-  const parts = shape.solidParts(container);
-  const motion = { velocity: lift(input.velocity), spin: liftSpin(input.angularVelocity) };
-  return { name, shape, container, parts, boundary, friction, ...motion };
+function resolveEmitter(input: EmitterInput, scene: Scene, path: string): Emitter {
+  const { rate, start = 0, stop = Infinity } = input;
+  if (stop < start) throw sceneError(`${path}.stop`, `must be at least "start", which is ${start}`);
+  return { ...resolveBody(input, scene, path), rate, start, stop };
+}
+
+function refuseSharedNames(list: string, items: readonly { name: string }[]): void {
+  const names = items.map(({ name }) => name);
+  const again = names.findIndex((name, index) => names.indexOf(name) < index);
+  if (again >= 0)
+    throw sceneError(`${list}[${again}].name`, `${JSON.stringify(names[again])} is taken; choose another`);
 }
 
 /** Near the middle and in line with the lowest corner, so that a scene gives the same result wherever it stands. */
@@ -80,38 +92,44 @@ function defaultOrigin({ min, max }: Bounds, cellSize: number): Vec3 {
   return mapAxes((axis) => min[axis] + Math.round((max[axis] - min[axis]) / (2 * cellSize)) * cellSize);
 }
 
-function refuseOutOfReach(scene: ResolvedScene): void {
-  scene.bodies.forEach(({ shape: { bounds } }, index) => {
-    if ([...toGrid(scene, bounds.min), ...toGrid(scene, bounds.max)].every(inReach)) return;
-    const origin = scene.origin.slice(0, scene.dim).join(', ');
-    throw sceneError(
-      `bodies[${index}].shape`,
-      `reaches over ${REACH} cells from the origin [${origin}]; raise cellSize, or move the body or "origin"`,
-    );
-  });
+export function refuseOutOfReach(scene: ResolvedScene, { shape: { bounds } }: Body, path: string): void {
+  if ([...toGrid(scene, bounds.min), ...toGrid(scene, bounds.max)].every(inReach)) return;
+  const origin = scene.origin.slice(0, scene.dim).join(', ');
+  throw sceneError(
+    `${path}.shape`,
+    `reaches over ${REACH} cells from the origin [${origin}]; raise cellSize, or move it or "origin"`,
+  );
 }
 
 export function resolveScene(unchecked: unknown): ResolvedScene {
   const input = validate(sceneSchema, unchecked);
-  const { dim, cellSize, particlesPerCell = 2 ** dim } = input;
+  const { dim, cellSize, particlesPerCell = 2 ** dim, realTime = false } = input;
   const materials = Object.entries(input.materials ?? {});
   if (materials.length > MAX_MATERIALS) {
     throw sceneError('materials', `has ${materials.length} entries; the limit is ${MAX_MATERIALS}`);
   }
-  const names = materials.map(([name]) => name);
-  const bodies = (input.bodies ?? []).map((body, index) => resolveBody(body, `bodies[${index}]`, input, names));
-  const colliders = (input.colliders ?? []).map((collider, index) => resolveCollider(collider, index, input));
+  const bodies = (input.bodies ?? []).map((body, at) => resolveBody(body, input, `bodies[${at}]`));
+  const emitters = (input.emitters ?? []).map((emitter, at) => resolveEmitter(emitter, input, `emitters[${at}]`));
+  const colliders = (input.colliders ?? []).map((collider, at) =>
+    resolveCollider(collider, collider.name ?? `collider${at}`, input, `colliders[${at}]`),
+  );
+  const [pins, sinks, probes] = (['pins', 'sinks', 'probes'] as const).map((list) =>
+    (input[list] ?? []).map((region, at) => resolveRegion(region, input, colliders, `${list}[${at}]`)),
+  );
+  refuseSharedNames('colliders', colliders);
+  refuseSharedNames('probes', probes);
   const gravity = lift(input.gravity ?? [0, -9.81]);
-  const anchor = input.origin ? lift(input.origin) : (colliders[0]?.shape.pose.position ?? lift());
-  const bounds = bodies.length > 0 ? unionOf(bodies.map(({ shape }) => shape.bounds)) : { min: anchor, max: anchor };
-  const energy = sceneEnergy({ cellSize, gravity, bounds, bodies, colliders });
+  const forces = (input.forces ?? []).map((force) => resolveForce(force, dim));
+  const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
+  const energy = sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders });
   const g = vec3.length(gravity);
-  const context = { cellSize, head: g * energy.drop + energy.speed ** 2 / 2, hasGravity: g > 0 };
+  const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime ? REAL_TIME_SOFTENING : 1);
+  const context = { cellSize, head, hasGravity: g > 0 };
   const scene: ResolvedScene = {
     input,
     dim,
     cellSize,
-    origin: input.origin ? anchor : defaultOrigin(bounds, cellSize),
+    origin: input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize),
     gravity,
     duration: input.duration ?? 2,
     fps: input.fps ?? 30,
@@ -128,9 +146,13 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     materials: materials.map(([name, material]) => resolveMaterial(name, material, context)),
     bodies,
     colliders,
+    orders: new Map(),
+    damping: input.damping ?? 0,
+    ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseTooManyParticles(scene);
-  refuseOutOfReach(scene);
+  bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
+  emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));
   refuseEndlessFrames(scene);
   return scene;
 }

@@ -37,16 +37,20 @@ export function siteCount(shape: Shape, spacing: number): number {
   return points ? points.positions.length / 3 : sitesOf(shape, spacing).reduce((product, sites) => product * sites);
 }
 
-export function refuseTooManyParticles({ bodies, spacing, maxParticles = 0 }: ResolvedScene): void {
-  const limit = `the limit is ${MAX_PARTICLES.toLocaleString('en')}`;
-  if (maxParticles > MAX_PARTICLES) throw sceneError('maxParticles', `is too high; ${limit}`);
+const LIMIT = `the limit is ${MAX_PARTICLES.toLocaleString('en')}`;
+
+export function refuseTooManySites(total: number, path: string): void {
+  if (total <= MAX_PARTICLES) return;
+  const fault = `brings the scene to about ${total.toPrecision(2)} particles, and ${LIMIT}`;
+  throw sceneError(`${path}.shape`, `${fault}; raise cellSize or make it smaller`);
+}
+
+export function refuseTooManyParticles({ bodies, emitters, spacing, maxParticles = 0 }: ResolvedScene): void {
+  if (maxParticles > MAX_PARTICLES) throw sceneError('maxParticles', `is too high; ${LIMIT}`);
   let total = 0;
-  bodies.forEach(({ shape }, index) => {
-    total += siteCount(shape, spacing);
-    if (total <= MAX_PARTICLES) return;
-    const fault = `brings the scene to about ${total.toPrecision(2)} particles, and ${limit}`;
-    throw sceneError(`bodies[${index}].shape`, `${fault}; raise cellSize or make the body smaller`);
-  });
+  for (const [list, items] of Object.entries({ bodies, emitters })) {
+    items.forEach(({ shape }, at) => refuseTooManySites((total += siteCount(shape, spacing)), `${list}[${at}]`));
+  }
 }
 
 function overlap(a: Bounds, b: Bounds, margin: number): boolean {
@@ -191,13 +195,15 @@ export function countParticles(batches: readonly Batch[]): number {
   return batches.reduce((total, { count }) => total + count, 0);
 }
 
-/** The velocity of a body's rigid motion at a point. */
-export function velocityAt(out: Vec3, { shape, velocity, spin }: Body, point: Vec3): Vec3 {
+/** The velocity of a batch's particle, which lies at `point`. */
+export function velocityAt(out: Vec3, { body, velocities }: Batch, index: number, point: Vec3): Vec3 {
+  const { shape, velocity, spin } = body;
   vec3.add(out, vec3.cross(out, spin, vec3.subtract(out, point, shape.pose.position)), velocity);
+  if (velocities) for (let axis = 0; axis < 3; axis++) out[axis] += velocities[3 * index + axis];
   return out;
 }
 
-/** The velocity gradient of that motion. */
+/** The velocity gradient of a body's rigid motion. */
 export function spinGradient({ spin: [x, y, z] }: Body): number[] {
   return [0, z, -y, -z, 0, x, y, -x, 0];
 }

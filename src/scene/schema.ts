@@ -2,9 +2,15 @@ import * as z from 'zod/mini';
 import { materialSchema, type MaterialInput } from '../materials/index.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
+import { forcesSchema, type ForceInput } from './forces.ts';
+import { scriptFields, spinSchema, type ScriptInput } from './script.ts';
 
 /** In the order of the constants in `shaders/solver/contact.wgsl`. */
 export const BOUNDARIES = ['separate', 'slip', 'stick'] as const;
+
+export const MAX_COLLIDERS = 1024;
+/** Of each kind: pins, emitters, sinks and probes. */
+const MAX_REGIONS = 256;
 
 interface Moving {
   /** m/s. */
@@ -19,7 +25,7 @@ export interface BodyInput extends Moving {
   shape: ShapeInput;
 }
 
-export interface ColliderInput extends Moving {
+export interface ColliderInput extends Moving, ScriptInput {
   name?: string;
   shape: ShapeInput;
   /** Makes everything outside the shape solid. */
@@ -27,6 +33,35 @@ export interface ColliderInput extends Moving {
   boundary?: (typeof BOUNDARIES)[number];
   /** Coulomb's coefficient, for a `separate` boundary. */
   friction?: number;
+  /** kg/m³. Makes it a free rigid body. */
+  density?: number;
+  /** Lets a free body only turn: by default about its centre and z. */
+  hinge?: { point?: readonly number[]; axis?: readonly number[] };
+}
+
+export interface EmitterInput {
+  name?: string;
+  material: string;
+  shape: ShapeInput;
+  velocity?: readonly number[];
+  /** m³/s, or m²/s in 2D. By default, what makes an unbroken jet. */
+  rate?: number;
+  /** Seconds. */
+  start?: number;
+  stop?: number;
+}
+
+export interface RegionInput {
+  name?: string;
+  shape: ShapeInput;
+  /** Only particles of this material. */
+  material?: string;
+}
+
+export interface ProbeInput extends RegionInput {
+  name: string;
+  /** The collider that carries it along from where both are drawn. */
+  collider?: string;
 }
 
 /** A scene, in SI units with y up. */
@@ -47,31 +82,78 @@ export interface Scene {
   maxTimeStep?: number;
   maxFrameTime?: number;
   maxParticles?: number;
+  /** Per second: the rate at which all motion of material dies away. */
+  damping?: number;
+  /** Damps the material to rest before time zero. */
+  settle?: boolean;
+  /** Softens the default fluid, for about half the substeps. */
+  realTime?: boolean;
   materials?: Record<string, MaterialInput>;
   bodies?: readonly BodyInput[];
   colliders?: readonly ColliderInput[];
+  forces?: readonly ForceInput[];
+  /** Regions in which material is held still. */
+  pins?: readonly Omit<RegionInput, 'material'>[];
+  emitters?: readonly EmitterInput[];
+  sinks?: readonly RegionInput[];
+  probes?: readonly ProbeInput[];
+}
+
+function objectOf<T>(fields: z.core.$ZodShape): z.ZodMiniType<T> {
+  return z.strictObject(fields) as unknown as z.ZodMiniType<T>;
 }
 
 function movingFields(dim: Dim): z.core.$ZodShape {
   return {
     name: z.optional(z.string()),
     velocity: z.optional(vectorSchema(dim)),
-    angularVelocity: z.optional(dim === 2 ? z.number() : vectorSchema(3)),
+    angularVelocity: z.optional(spinSchema(dim)),
   };
 }
 
-function bodySchema(dim: Dim): z.ZodMiniType {
-  return z.strictObject({ material: z.string(), shape: shapeSchema(dim, { bounded: true }), ...movingFields(dim) });
+export function bodySchema(dim: Dim): z.ZodMiniType<BodyInput> {
+  return objectOf({ material: z.string(), shape: shapeSchema(dim, { bounded: true }), ...movingFields(dim) });
 }
 
-function colliderSchema(dim: Dim): z.ZodMiniType {
-  return z.strictObject({
+export function colliderSchema(dim: Dim): z.ZodMiniType<ColliderInput> {
+  return objectOf({
     shape: shapeSchema(dim),
     container: z.optional(z.boolean()),
     boundary: z.optional(z.enum(BOUNDARIES)),
     friction: z.optional(nonNegative),
     ...movingFields(dim),
+    ...scriptFields(dim),
+    density: z.optional(positive),
+    hinge: z.optional(
+      z.strictObject({ point: z.optional(vectorSchema(dim)), ...(dim === 3 && { axis: z.optional(vectorSchema(3)) }) }),
+    ),
   });
+}
+
+export function regionSchema(
+  dim: Dim,
+  fields: z.core.$ZodShape = { material: z.optional(z.string()) },
+): z.ZodMiniType<RegionInput> {
+  return objectOf({ name: z.optional(z.string()), shape: shapeSchema(dim), ...fields });
+}
+
+function emitterSchema(dim: Dim): z.ZodMiniType {
+  return regionSchema(dim, {
+    shape: shapeSchema(dim, { bounded: true }),
+    material: z.string(),
+    velocity: z.optional(vectorSchema(dim)),
+    rate: z.optional(nonNegative),
+    start: z.optional(nonNegative),
+    stop: z.optional(nonNegative),
+  });
+}
+
+function probeSchema(dim: Dim): z.ZodMiniType {
+  return regionSchema(dim, { name: z.string(), material: z.optional(z.string()), collider: z.optional(z.string()) });
+}
+
+function listOf(item: z.ZodMiniType, most: number): z.ZodMiniType {
+  return z.optional(z.array(item).check(z.maxLength(most)));
 }
 
 function schemaFor(dim: Dim): z.ZodMiniObject {
@@ -91,9 +173,17 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     maxTimeStep: z.optional(positive),
     maxFrameTime: z.optional(positive),
     maxParticles: z.optional(z.int().check(z.nonnegative())),
+    damping: z.optional(nonNegative),
+    settle: z.optional(z.boolean()),
+    realTime: z.optional(z.boolean()),
     materials: z.optional(z.record(z.string(), materialSchema)),
     bodies: z.optional(z.array(bodySchema(dim))),
-    colliders: z.optional(z.array(colliderSchema(dim))),
+    colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),
+    forces: z.optional(forcesSchema(dim)),
+    pins: listOf(regionSchema(dim, {}), MAX_REGIONS),
+    emitters: listOf(emitterSchema(dim), MAX_REGIONS),
+    sinks: listOf(regionSchema(dim), MAX_REGIONS),
+    probes: listOf(probeSchema(dim), MAX_REGIONS),
   });
 }
 

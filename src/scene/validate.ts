@@ -1,6 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
 import { SiltError } from '../errors.ts';
+import type { Dim } from '../math/vectors.ts';
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -34,6 +35,12 @@ export function suggest(typed: unknown, choices: readonly unknown[]): string {
     if (near) return `did you mean ${show(choices[names.indexOf(nearest)])}?`;
   }
   return `use ${choices.length > 1 ? 'one of ' : ''}${choices.map(show).join(', ')}`;
+}
+
+/** Where `name` stands among the names of the scene's `list`. */
+export function indexNamed(name: string, names: readonly string[], list: string, path: string): number {
+  if (names.includes(name)) return names.indexOf(name);
+  throw sceneError(path, `${show(name)} is not in "${list}"; ${suggest(name, names)}`);
 }
 
 function describeChoice(value: unknown, choices: readonly unknown[]): string {
@@ -80,4 +87,10 @@ export function validate<T>(schema: z.ZodMiniType<T>, input: unknown, root: Prop
     return `${z.core.toDotPath([...root, ...issue.path, ...key]) || 'scene'}: ${issue.message}`;
   });
   throw new SiltError('invalid-scene', faults.join('\n'));
+}
+
+/** Builds schemas once for each dimension, and only when they are needed. */
+export function perDim<T>(build: (dim: Dim) => T): (dim: Dim) => T {
+  const built: T[] = [];
+  return (dim) => (built[dim] ??= build(dim));
 }

@@ -1,70 +1,86 @@
 import { SiltError } from '../errors.ts';
 import { CensusLayout } from '../generated/grid.ts';
-import { TallyLayout } from '../generated/solver.ts';
+import { ArrivalsLayout, ReadingLayout, TallyLayout } from '../generated/solver.ts';
+import { createStorage, readBuffer, uploadStorage } from '../gpu/buffers.ts';
 import { bindStage } from '../gpu/dispatch.ts';
-import type { Kernel } from '../gpu/kernel.ts';
+import { unpackStruct } from '../gpu/struct.ts';
 import { checked, submitPass } from '../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../gpu/timestamps.ts';
+import { rowsFor } from '../grid/capacity.ts';
+import { banksFor, type Banks } from '../grid/columns.ts';
+import type { Backend, Counts, ParticleColumns, ProbeSums, Start, World } from '../scene/backend.ts';
+import type { Source } from '../scene/emitters.ts';
 import type { STRESS_FIELDS } from '../scene/fields.ts';
-import { binningRuns, planFrame, type FramePlan } from '../scene/plan.ts';
+import { binningRuns, planFrame, speedBound, type FramePlan } from '../scene/plan.ts';
+import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
-import { countParticles, sampleScene } from '../scene/sample.ts';
+import { countParticles, type Batch } from '../scene/sample.ts';
 import type { Particles } from '../scene/simulator.ts';
-import { bindFrame, recordRuns, runStages, type FrameStages } from './frame.ts';
+import type { Ticks } from '../scene/ticks.ts';
+import type { WallState } from '../scene/walls.ts';
+import { readColumns, writeColumns } from './columns.ts';
+import {
+  bindFrame,
+  framePieces,
+  recordStages,
+  workgroupsFor,
+  zoneBuffers,
+  type Extension,
+  type FrameStages,
+} from './frame.ts';
 import { compileKernels, type Compiler, type Kernels } from './kernels.ts';
-import { readParticles, readStatus, type Status } from './readback.ts';
+import { NONE, packZones } from './parts.ts';
+import { unpackReading } from './probes.ts';
+import { countsOf, readParticles, readStatus, type Status } from './readback.ts';
+import { packEmitters, packSites, readSourceStates } from './sources.ts';
 import { Storage } from './storage.ts';
-import { FrameUniforms } from './uniforms.ts';
-import { uploadParticles } from './upload.ts';
+import { FrameUniforms, heaviest, IMMEDIATE, PENDING_FRAMES } from './uniforms.ts';
+import { packArrivals, uploadBatches } from './upload.ts';
+import { WallTable } from './walls.ts';
 
 /** The GPU starts on one submit while the next is encoded, and no submit runs long enough to wake a watchdog. */
 const SUBSTEPS_PER_SUBMIT = 24;
-const INSPECT_THREADS = 256;
+const PARTICLE_SUBSTEPS_PER_SUBMIT = 5e7;
+const PROBE_WORKGROUPS = 128;
 const ZERO = new Uint32Array(1);
 
-/** Dispatches that others add to the frame. */
-export interface Extension {
-  after: 'binning' | 'grid' | 'frame';
-  /** Called again whenever the engine replaces a buffer. */
-  bind(buffers: Record<string, GPUBuffer>): Stage;
-  destroy(): void;
-}
-
-/** The GPU side of a simulation: it carries out frame plans, and knows nothing of time or of speed bounds. */
-export class Engine {
+/** The GPU side of a simulation. */
+export class Engine implements Backend {
   readonly storage: Storage;
-  readonly uniforms: FrameUniforms;
-  stages: FrameStages;
-  readonly extensions: Extension[] = [];
-  /** The particles that there have ever been. */
-  readonly created: number;
-  private inspect: Promise<Kernel> | undefined;
-  /** Whether a caller's pass may still hold buffers of ours. */
-  private recorded = false;
+  stages!: FrameStages;
+  private readonly uniforms: FrameUniforms;
+  private readonly table: WallTable;
+  private readonly sources: Source[];
+  private extensions: Extension[] = [];
+  /** Frames that have gone into callers' passes. */
+  private recorded = 0;
+  /** The frames that there had been when the table last grew. */
+  private grownAt = -1;
 
   private constructor(
     readonly device: GPUDevice,
     readonly scene: ResolvedScene,
     private readonly kernels: Kernels,
-    batches: ReturnType<typeof sampleScene>,
+    { room, sources }: Start,
+    banks: Banks,
   ) {
-    this.created = countParticles(batches);
-    this.storage = new Storage(device, scene, this.created);
+    this.sources = sources;
+    this.storage = new Storage(device, scene, room, banks);
     this.uniforms = new FrameUniforms(device, kernels.frameLayout, scene);
-    this.stages = bindFrame(kernels, this.storage, scene);
-    uploadParticles(device, scene, this.storage, batches);
+    this.table = new WallTable(device, scene, this.storage);
+    this.storage.upload('sites', packSites(sources));
+    for (const list of ['pins', 'sinks'] as const) this.uploadZones(list, packZones(scene, scene[list]));
   }
 
-  static async create(device: GPUDevice, scene: ResolvedScene): Promise<Engine> {
-    const batches = sampleScene(scene);
-    const kernels = await compileKernels(device, scene);
-    return checked(device, () => new Engine(device, scene, kernels, batches));
-  }
-
-  record(pass: GPUComputePassEncoder, plan: FramePlan): void {
-    this.recorded = true;
-    recordRuns(pass, this.stages, this.uniforms.pending(this.scene, plan), binningRuns(plan));
-    for (const { bind } of this.extensions) bind(this.storage.buffers).record(pass);
+  /** It holds nothing until `load`. */
+  static async create(device: GPUDevice, scene: ResolvedScene, start: Start): Promise<Engine> {
+    const banks = banksFor(device, scene, rowsFor(start.room));
+    const kernels = await compileKernels(device, scene, banks);
+    let engine: Engine | undefined;
+    return checked(device, () => (engine = new Engine(device, scene, kernels, start, banks))).catch((error) => {
+      engine?.destroy();
+      throw error;
+    });
   }
 
   get compile(): Compiler {
@@ -72,90 +88,207 @@ export class Engine {
   }
 
   get partCount(): number {
-    return this.scene.colliders.reduce((count, { parts }) => count + parts.length, 0);
+    return this.table.partCount;
+  }
+
+  record(pass: GPUComputePassEncoder, plan: FramePlan): void {
+    const frame = this.beginFrame(this.recorded++ % PENDING_FRAMES, plan);
+    recordStages(pass, frame, framePieces(this.stages, binningRuns(plan)).flat());
   }
 
   /** Runs a frame to its end, growing the block table as often as that takes. */
-  async run(plan: FramePlan): Promise<Status> {
-    this.clear('tally', TallyLayout.fields.speed_warning.offset);
-    for (let runs = binningRuns(plan); ;) {
-      const status = await checked(this.device, () => {
-        this.submit(plan, runs);
+  async run(plan: FramePlan): Promise<boolean> {
+    this.clear('books', TallyLayout.fields.speed_warning.offset);
+    for (let runs = binningRuns(plan), again = false; ; again = true) {
+      const { census, tally } = await checked(this.device, () => {
+        // Settling is no part of time, and a frame that goes on has begun already.
+        const skipped = { ...(plan.settling && { emit: [] }), ...(again && { begin: [] }) };
+        this.clear('census', CensusLayout.fields.stalled.offset);
+        this.submitFrame(plan, framePieces({ ...this.stages, ...skipped }, runs));
         return readStatus(this.device, this.storage);
       });
-      const { stalled } = status.census;
-      if (stalled === 0) return status;
-      // A run that finds the table full changes nothing, and so neither does any after it.
-      runs = runs.slice(-stalled);
+      if (census.stalled === 0) return tally.speed_warning !== 0;
       await this.grow();
+      // A run that finds the table full changes nothing, and so neither does any after it.
+      runs = runs.slice(-census.stalled);
     }
   }
 
   /** Also grows the table if recorded frames have found it full. */
-  async status(): Promise<Status> {
-    const { capacity } = this.storage;
-    const status = await checked(this.device, () => readStatus(this.device, this.storage));
-    if (status.census.stalled > 0 && this.storage.capacity === capacity) await this.grow();
-    return status;
+  async counts(): Promise<Counts> {
+    return countsOf(await this.status());
   }
 
-  async read(stressFields: readonly (typeof STRESS_FIELDS)[number][]): Promise<Particles> {
+  read(stressFields: readonly (typeof STRESS_FIELDS)[number][]): Promise<Particles> {
     const { device, scene, storage } = this;
-    const inspect =
-      stressFields.length > 0 &&
-      (await (this.inspect ??= this.kernels.compile('inspect', 'inspect', { READS_HOME: true })));
     return checked(device, () => {
-      if (inspect) {
-        const stage = bindStage('inspect', inspect, storage.buffers, storage.capacity.particles / INSPECT_THREADS);
-        submitPass(device, (pass) => {
-          pass.setBindGroup(1, this.uniforms.immediate(scene, planFrame(scene, 0, 1)));
-          stage.record(pass);
-        });
-      }
+      if (stressFields.length > 0) this.submit([this.overRows('inspect')]);
       return readParticles(device, scene, storage, stressFields);
     });
   }
 
+  walls(): Promise<WallState[]> {
+    return checked(this.device, () => this.table.read());
+  }
+
+  probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
+    const { device, scene, storage } = this;
+    return checked(device, async () => {
+      const readings = createStorage(device, 'readings', scene.probes.length * ReadingLayout.size);
+      const buffers = { ...zoneBuffers(storage.buffers, 'probes'), readings };
+      const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(scene, storage).rows);
+      const { speedLimit } = this.submit([bindStage('probe', this.kernels.optional.probe(), buffers, workgroups)]);
+      const [density, results] = [
+        heaviest(scene),
+        [readBuffer(device, readings), readStatus(device, storage)] as const,
+      ];
+      readings.destroy();
+      const [bytes, { clock }] = await Promise.all(results);
+      return { time: clock.time, sums: scene.probes.map((_, at) => unpackReading(bytes, at, density, speedLimit)) };
+    });
+  }
+
+  syncWalls(): void {
+    this.table.sync();
+    this.bind();
+  }
+
+  async append(batch: Batch): Promise<boolean> {
+    const { device, storage } = this;
+    if (batch.count > storage.capacity.room) return false;
+    const head = await checked(device, () => {
+      const arrivals = uploadStorage(device, 'arrivals', packArrivals(this.scene, batch));
+      const count = bindStage('count', this.kernels.optional.count(), { ...storage.buffers, arrivals }, 1);
+      this.submit([this.overRows('append', { arrivals }), count, ...this.stages.frame]);
+      const bytes = readBuffer(device, { buffer: arrivals, size: ArrivalsLayout.size });
+      arrivals.destroy();
+      return bytes;
+    });
+    return unpackStruct(ArrivalsLayout, head).accepted !== 0;
+  }
+
+  remove(region: Region): Promise<void> {
+    return checked(this.device, () => {
+      const zones = Object.entries(packZones(this.scene, [region]));
+      const buffers = Object.fromEntries(zones.map(([name, bytes]) => [name, uploadStorage(this.device, name, bytes)]));
+      this.submit([this.overRows('drain', buffers), ...this.stages.frame]);
+      for (const buffer of Object.values(buffers)) buffer.destroy();
+    });
+  }
+
+  save(): Promise<{ particles: ParticleColumns; world: World }> {
+    const { device, scene, storage } = this;
+    return checked(device, async () => {
+      const [particles, status, walls, sources] = await Promise.all([
+        readColumns(device, scene, storage),
+        readStatus(device, storage),
+        this.table.read(),
+        readSourceStates(device, storage.buffers.emitters, this.sources.length),
+      ]);
+      return { particles, world: { counts: countsOf(status), walls, sources } };
+    });
+  }
+
+  load(particles: ParticleColumns | Batch[], { counts, walls, sources }: World): Promise<void> {
+    const { device, scene, storage, table } = this;
+    return checked(device, () => {
+      const fresh = Array.isArray(particles);
+      if (fresh) uploadBatches(device, scene, storage, particles);
+      else writeColumns(device, scene, storage, particles);
+      storage.writeCounts(fresh ? countParticles(particles) : particles.ids[0].length, counts);
+      storage.upload('emitters', packEmitters(scene, this.sources, sources));
+      table.load(walls);
+      this.uploadZones(
+        'probes',
+        packZones(scene, scene.probes, ({ carrier }) => (carrier ? table.slotOf(carrier) : NONE)),
+      );
+      this.bind();
+      this.submit(this.stages.frame);
+    });
+  }
+
+  /** Gives the way to take it out again. */
+  extend(extension: Extension): () => void {
+    this.extensions.push(extension);
+    this.bind();
+    if (extension.after === 'frame') this.submit(this.stages.frame);
+    return () => {
+      this.extensions = this.extensions.filter((other) => other !== extension);
+      this.bind();
+    };
+  }
+
+  /** Submits dispatches between frames, or as part of one. Gives the plan that their uniforms hold. */
+  submit(stages: readonly Stage[], plan = planFrame(this.scene, 0, speedBound(this.scene, 0))): FramePlan {
+    const frame = this.writeFrame(IMMEDIATE, plan);
+    submitPass(this.device, (pass) => recordStages(pass, frame, stages));
+    return plan;
+  }
+
   /** Runs a frame with each dispatch in a timed pass of its own. */
   async profile(plan: FramePlan): Promise<StageTime[]> {
-    const frame = this.uniforms.immediate(this.scene, plan);
-    const stages = binningRuns(plan).flatMap((substeps) => runStages(this.stages, substeps));
-    const timed = stages.map(({ label, record }) => ({
-      label,
-      record(pass: GPUComputePassEncoder): void {
-        pass.setBindGroup(1, frame);
-        record(pass);
-      },
-    }));
+    const frame = this.beginFrame(IMMEDIATE, plan);
+    const timed = framePieces(this.stages, binningRuns(plan))
+      .flat()
+      .map((stage): Stage => ({ label: stage.label, record: (pass) => recordStages(pass, frame, [stage]) }));
     const times = await profileStages(this.device, timed);
-    if ((await this.status()).census.stalled > 0)
-      throw new SiltError('limit-exceeded', 'The block table filled up in a profile.');
-    return times;
+    if ((await this.status()).census.stalled === 0) return times;
+    throw new SiltError('limit-exceeded', 'The block table filled up in a profile.');
   }
 
   destroy(): void {
+    for (const extension of this.extensions.splice(0)) extension.destroy();
     this.storage.destroy();
     this.uniforms.destroy();
   }
 
-  private submit(plan: FramePlan, runs: readonly number[]): void {
-    const frame = this.uniforms.immediate(this.scene, plan);
-    const runsPerSubmit = Math.ceil(SUBSTEPS_PER_SUBMIT / plan.binEvery);
-    for (let first = 0; first < runs.length; first += runsPerSubmit) {
-      submitPass(this.device, (pass) => recordRuns(pass, this.stages, frame, runs.slice(first, first + runsPerSubmit)));
+  private async status(): Promise<Status> {
+    const { capacity, frames } = this.storage;
+    const status = await checked(this.device, () => readStatus(this.device, this.storage));
+    const untried = this.storage.capacity !== capacity || frames <= this.grownAt;
+    if (status.census.stalled > 0 && !untried) await this.grow();
+    return status;
+  }
+
+  private writeFrame(place: number, plan: FramePlan): GPUBindGroup {
+    return this.uniforms.write(place, plan, this.table.forFrame(place));
+  }
+
+  private beginFrame(place: number, plan: FramePlan): GPUBindGroup {
+    this.storage.releaseOutgrown();
+    this.storage.frames++;
+    return this.writeFrame(place, plan);
+  }
+
+  private submitFrame(plan: FramePlan, pieces: readonly Stage[][]): void {
+    const frame = this.beginFrame(IMMEDIATE, plan);
+    const substeps = Math.min(SUBSTEPS_PER_SUBMIT, PARTICLE_SUBSTEPS_PER_SUBMIT / this.storage.capacity.particles);
+    const together = Math.ceil(substeps / plan.binEvery);
+    // The first submit is short, so that the GPU does not wait for it.
+    for (let first = 0, end = 2; first < pieces.length; first = end, end += together) {
+      submitPass(this.device, (pass) => recordStages(pass, frame, pieces.slice(first, end).flat()));
     }
-    submitPass(this.device, (pass) => {
-      pass.setBindGroup(1, frame);
-      for (const { bind } of this.extensions) bind(this.storage.buffers).record(pass);
-    });
+  }
+
+  private overRows(name: keyof Kernels['optional'], buffers: Record<string, GPUBuffer> = {}): Stage {
+    const { rows } = workgroupsFor(this.scene, this.storage);
+    return bindStage(name, this.kernels.optional[name](), { ...this.storage.buffers, ...buffers }, rows);
+  }
+
+  private uploadZones(kind: string, zones: Record<string, ArrayBuffer>): void {
+    for (const [name, bytes] of Object.entries(zones)) this.storage.upload(`${kind} ${name}`, bytes);
+  }
+
+  private bind(): void {
+    this.stages = bindFrame(this.kernels, this.storage, this.scene, this.table.slots, this.extensions);
   }
 
   private grow(): Promise<void> {
     return checked(this.device, () => {
       this.storage.grow();
-      if (!this.recorded) this.storage.releaseOutgrown();
-      this.stages = bindFrame(this.kernels, this.storage, this.scene);
-      this.clear('census', CensusLayout.fields.stalled.offset);
+      this.grownAt = this.storage.frames;
+      if (this.recorded === 0) this.storage.releaseOutgrown(0);
+      this.bind();
     });
   }
 

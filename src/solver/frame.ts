@@ -5,44 +5,80 @@ import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Kernels } from './kernels.ts';
 import type { Storage } from './storage.ts';
 
-const CULL_THREADS = 64;
+const WALL_THREADS = 64;
+export const ROW_THREADS = 256;
 
-/** Every dispatch of a frame, bound and ready to record. */
-export type FrameStages = Record<keyof Kernels['solver'], Stage> & { bin: Stage[] };
+/** Dispatches that others add to the frame. */
+export interface Extension {
+  /** `frame` is for those that only look: they run last, and also after a change between frames. */
+  after: 'binning' | 'grid' | 'substeps' | 'frame';
+  /** Called again whenever the engine replaces a buffer. */
+  bind(buffers: Record<string, GPUBuffer>): Stage;
+  destroy(): void;
+}
 
-export function bindFrame({ binning, solver }: Kernels, storage: Storage, scene: ResolvedScene): FrameStages {
-  const { buffers, capacity, workspace } = storage;
-  // The counts stay on the GPU, so these are guesses: workgroups loop if they are too few, and leave if too many.
+/** Every dispatch of a frame, bound and ready to record. A scene leaves empty the lists that it does not need. */
+export type FrameStages = Record<Exclude<keyof Kernels['solver'], 'begin'>, Stage> &
+  Record<'begin' | 'bin' | 'pin' | 'emit' | Extension['after'], Stage[]>;
+
+/** A kind of region keeps its buffers under names that begin with its own. */
+export function zoneBuffers(buffers: Record<string, GPUBuffer>, kind: string): Record<string, GPUBuffer> {
+  return { ...buffers, zone_parts: buffers[`${kind} zone_parts`], shape_data: buffers[`${kind} shape_data`] };
+}
+
+/** The counts stay on the GPU, so these are guesses: workgroups loop if they are too few, and leave if too many. */
+export function workgroupsFor(
+  scene: ResolvedScene,
+  { capacity }: Storage,
+): Record<'tiles' | 'blocks' | 'rows', number> {
   const tiles = Math.min(capacity.tiles, 2 * packedTiles(scene, capacity.particles) + 32);
-  const blocks = Math.min(capacity.blocks, 2 * tiles);
+  return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / ROW_THREADS };
+}
+
+export function bindFrame(
+  { binning, solver, optional }: Kernels,
+  storage: Storage,
+  scene: ResolvedScene,
+  wallSlots: number,
+  extensions: readonly Extension[],
+): FrameStages {
+  const { buffers, capacity, workspace } = storage;
+  const { tiles, blocks, rows } = workgroupsFor(scene, storage);
   const stage = (name: keyof Kernels['solver'], workgroups: number): Stage =>
     bindStage(name, solver[name], buffers, workgroups);
+  const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['optional'], workgroups: number): Stage[] =>
+    scene[list].length > 0 ? [bindStage(name, optional[name](), zoneBuffers(buffers, list), workgroups)] : [];
+  const added = (point: Extension['after']): Stage[] =>
+    extensions.filter(({ after }) => after === point).map((extension) => extension.bind(buffers));
   return {
+    begin: wallSlots > 0 ? [stage('begin', wallSlots / WALL_THREADS)] : [],
     bin: binning.bind(buffers, capacity, workspace),
-    cull: stage('cull', capacity.tiles / CULL_THREADS),
+    cull: stage('cull', capacity.tiles / WALL_THREADS),
     load: stage('load', tiles),
     scatter: stage('scatter', tiles),
     update: stage('update', blocks),
+    pin: ifAny('pins', 'pin', blocks),
     fused: stage('fused', tiles),
     gather: stage('gather', tiles),
+    emit: [...ifAny('emitters', 'spawn', 1), ...ifAny('sinks', 'drain', rows)],
+    ...{ binning: added('binning'), grid: added('grid'), substeps: added('substeps'), frame: added('frame') },
   };
 }
 
 /** One binning and the substeps that it serves, in order. The particles begin and end at home. */
-export function runStages({ bin, cull, load, scatter, update, fused, gather }: FrameStages, substeps: number): Stage[] {
-  const stages = [...bin, cull, load, scatter];
-  for (let substep = 1; substep < substeps; substep++) stages.push(update, fused);
-  return [...stages, update, gather];
+export function runStages(stages: FrameStages, substeps: number): Stage[] {
+  const { bin, binning, cull, load, scatter, update, grid, pin, fused, gather, emit } = stages;
+  const run = [...bin, ...binning, cull, load, scatter];
+  for (let substep = 1; substep < substeps; substep++) run.push(update, ...grid, ...pin, fused);
+  return [...run, update, ...grid, ...pin, gather, ...emit];
 }
 
-export function recordRuns(
-  pass: GPUComputePassEncoder,
-  stages: FrameStages,
-  frame: GPUBindGroup,
-  runs: readonly number[],
-): void {
+/** A whole frame, in pieces that may go into one pass or several. */
+export function framePieces(stages: FrameStages, runs: readonly number[]): Stage[][] {
+  return [stages.begin, ...runs.map((substeps) => runStages(stages, substeps)), [...stages.substeps, ...stages.frame]];
+}
+
+export function recordStages(pass: GPUComputePassEncoder, frame: GPUBindGroup, stages: readonly Stage[]): void {
   pass.setBindGroup(1, frame);
-  for (const substeps of runs) {
-    for (const stage of runStages(stages, substeps)) stage.record(pass);
-  }
+  for (const stage of stages) stage.record(pass);
 }

@@ -4,34 +4,52 @@ import { mathShaders } from '../generated/math.ts';
 import { shapesShaders } from '../generated/shapes.ts';
 import { solverShaders } from '../generated/solver.ts';
 import { allOf } from '../gpu/dispatch.ts';
-import { Kernel } from '../gpu/kernel.ts';
+import { Kernel, type KernelOptions } from '../gpu/kernel.ts';
 import { Binning } from '../grid/binning.ts';
 import { TILE_PARTICLES } from '../grid/capacity.ts';
-import { columnsFor } from '../grid/columns.ts';
+import { columnsFor, type Banks } from '../grid/columns.ts';
+import { hasData } from '../scene/edits.ts';
 import { REACH } from '../scene/lattice.ts';
+import { PIN_MARGIN } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import { materialModules } from './materials.ts';
-import { createFrameLayout } from './uniforms.ts';
+import { PROBE_UNITS } from './probes.ts';
+import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
 
-export type Compiler = (name: string, root: string, conditions?: Record<string, boolean>) => Promise<Kernel>;
+type Conditions = Record<string, boolean>;
+
+export type Compiler = (
+  name: string,
+  root: string,
+  conditions?: Conditions,
+  modules?: Record<string, string>,
+) => Promise<Kernel>;
 
 export interface Kernels {
   frameLayout: GPUBindGroupLayout;
   binning: Binning;
-  solver: Record<'cull' | 'load' | 'scatter' | 'update' | 'fused' | 'gather', Kernel>;
-  /** For kernels that not every simulation needs. */
+  solver: Record<'begin' | 'cull' | 'load' | 'scatter' | 'update' | 'fused' | 'gather', Kernel>;
+  /** Those that only some scenes, or some calls, need. */
+  optional: Record<'pin' | 'spawn' | 'drain' | 'append' | 'count' | 'probe' | 'inspect', () => Kernel>;
   compile: Compiler;
 }
 
-export async function compileKernels(device: GPUDevice, scene: ResolvedScene): Promise<Kernels> {
+export async function compileKernels(device: GPUDevice, scene: ResolvedScene, banks: Banks): Promise<Kernels> {
   const columns = columnsFor(scene);
   const constants = {
     ...columns,
+    ...{ REACH, TILE_PARTICLES, PIN_MARGIN, PROBE_UNITS },
     DIM: scene.dim,
     MATERIALS: Math.max(scene.materials.length, 1),
-    REACH,
-    TILE_PARTICLES,
+    EMITTERS: scene.emitters.length,
+    FORCES: FORCE_SLOTS,
+    BANK_COLUMNS: banks.width,
     TILE_THREADS: scene.dim === 3 ? 256 : 128,
+  };
+  const always = {
+    ...Object.fromEntries(Object.keys(banks.bytes).map((name) => [name.toUpperCase(), true])),
+    DEFORMATION_KEPT: columns.ORDER > columns.DEFORMATION,
+    SAMPLED_SHAPES: scene.colliders.some(hasData),
   };
   const sources = {
     ...mathShaders,
@@ -42,29 +60,36 @@ export async function compileKernels(device: GPUDevice, scene: ResolvedScene): P
     ...(await materialModules(device, scene)),
   };
   const frameLayout = createFrameLayout(device);
-  const compile: Compiler = (label, root, conditions) =>
-    Kernel.create(device, {
-      label,
-      sources,
-      root: `solver/${root}.wgsl`,
-      constants,
-      conditions: {
-        ...conditions,
-        DEFORMATION_KEPT: columns.ORDER > columns.DEFORMATION,
-        SAMPLED_SHAPES: scene.colliders.some(({ parts }) => parts.some(({ data }) => data)),
-      },
-      sharedLayouts: { 1: frameLayout },
-    });
-  const [binning, solver] = await Promise.all([
-    Binning.create(device, constants),
+  const options = (...[label, root, conditions, modules]: Parameters<Compiler>): KernelOptions => ({
+    label,
+    sources: { ...sources, ...modules },
+    root: `solver/${root}.wgsl`,
+    constants,
+    conditions: { ...always, ...conditions },
+    sharedLayouts: { 1: frameLayout },
+  });
+  const compile: Compiler = (...choice) => Kernel.create(device, options(...choice));
+  const later = (...choice: Parameters<Compiler>): Promise<() => Kernel> => Kernel.later(device, options(...choice));
+  const [solver, binning, optional] = await Promise.all([
     allOf({
-      cull: compile('cull', 'cull', { WRITES_WORLD: true }),
-      load: compile('load', 'transfer', { READS_HOME: true }),
-      scatter: compile('scatter', 'transfer', { SCATTERS: true }),
-      update: compile('update', 'update', { UPDATES_GRID: true, WRITES_WORLD: true }),
       fused: compile('fused', 'transfer', { GATHERS: true, SCATTERS: true }),
+      scatter: compile('scatter', 'transfer', { SCATTERS: true }),
       gather: compile('gather', 'transfer', { GATHERS: true, WRITES_HOME: true }),
+      load: compile('load', 'transfer', { READS_HOME: true }),
+      update: compile('update', 'update', { UPDATES_GRID: true, WRITES_WORLD: true }),
+      cull: compile('cull', 'cull', { WRITES_WORLD: true }),
+      begin: compile('begin', 'begin', { WRITES_WORLD: true }),
+    }),
+    Binning.create(device, constants, always),
+    allOf({
+      pin: later('pin', 'pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
+      spawn: later('spawn', 'spawn', { WRITES_HOME: true }),
+      drain: later('drain', 'drain', { SAMPLED_SHAPES: true }),
+      append: later('append', 'append', { WRITES_HOME: true }),
+      count: later('count', 'append', { COUNTS: true }),
+      probe: later('probe', 'probe', { READS_HOME: true, CARRIED: true, SAMPLED_SHAPES: true }),
+      inspect: later('inspect', 'inspect', { READS_HOME: true }),
     }),
   ]);
-  return { frameLayout, binning, solver, compile };
+  return { frameLayout, binning, solver, optional, compile };
 }

@@ -2,9 +2,10 @@ import { CensusLayout } from '../generated/grid.ts';
 import { ClockLayout, TallyLayout } from '../generated/solver.ts';
 import { readBuffer, readBuffers } from '../gpu/buffers.ts';
 import { unpackStruct, type StructFields } from '../gpu/struct.ts';
-import { CELL_STEPS, columnsFor, RETIRED } from '../grid/columns.ts';
+import { columnsFor, RETIRED } from '../grid/columns.ts';
+import type { Counts } from '../scene/backend.ts';
 import { STRESS_FIELDS } from '../scene/fields.ts';
-import { fromGrid } from '../scene/lattice.ts';
+import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Particles } from '../scene/simulator.ts';
 import type { Storage } from './storage.ts';
@@ -17,12 +18,18 @@ export interface Status {
 
 export async function readStatus(device: GPUDevice, { buffers }: Storage): Promise<Status> {
   const clock = { buffer: buffers.world, size: ClockLayout.size };
-  const bytes = await readBuffers(device, [buffers.census, buffers.tally, clock]);
+  const bytes = await readBuffers(device, [buffers.census, { buffer: buffers.books, size: TallyLayout.size }, clock]);
   return {
     census: unpackStruct(CensusLayout, bytes[0]),
     tally: unpackStruct(TallyLayout, bytes[1]),
     clock: unpackStruct(ClockLayout, bytes[2]),
   };
+}
+
+export function countsOf({ clock: { time, substeps }, census, tally }: Status): Counts {
+  const { created, escaped, removed, withheld, overflows } = tally;
+  const renamed = { nonFinite: tally.non_finite, clampedSpeeds: tally.clamped_speeds, tableFull: census.failures };
+  return { time, substeps, created, escaped, removed, withheld, overflows, ...renamed };
 }
 
 /** The rows of the live particles, in ascending id. */

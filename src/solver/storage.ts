@@ -1,60 +1,74 @@
 import { SiltError } from '../errors.ts';
 import { CapacityLayout, CensusLayout } from '../generated/grid.ts';
-import { TallyLayout } from '../generated/solver.ts';
-import { createStorage, createUniform, maxStorageBytes } from '../gpu/buffers.ts';
+import { ClockLayout, TallyLayout, WallLayout } from '../generated/solver.ts';
+import { createStorage, createUniform, maxStorageBytes, uploadStorage } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from '../grid/capacity.ts';
+import { bankName, type Banks } from '../grid/columns.ts';
 import { PrefixSumWorkspace } from '../primitives/index.ts';
+import type { Counts } from '../scene/backend.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
-import { toWall } from '../scene/walls.ts';
-import { particleBytes } from './memory.ts';
-import { packParts, packWalls, wallOffset } from './walls.ts';
+import { MAX_COLLIDERS } from '../scene/schema.ts';
+import { PENDING_FRAMES } from './uniforms.ts';
 
-function mebibytes(bytes: number): string {
-  return `${Math.ceil(bytes / 2 ** 20)} MiB`;
-}
+/** Eight sums of two words. */
+const LEDGER_BYTES = 64;
 
 /** A simulation's GPU buffers, by their names in the shaders. */
 export class Storage {
   readonly buffers: Record<string, GPUBuffer> = {};
   readonly workspace: PrefixSumWorkspace;
   capacity: Capacity;
-  /** Outgrown, but a pass that has been recorded and not yet submitted may still use them. */
-  private readonly outgrown: GPUBuffer[] = [];
+  /** Frames so far, recorded or stepped. */
+  frames = 0;
+  /** Replaced in that frame, but a pass that has been recorded and not yet submitted may still use them. */
+  private outgrown: { buffer: GPUBuffer; frame: number }[] = [];
 
   constructor(
     private readonly device: GPUDevice,
     private readonly scene: ResolvedScene,
-    particles: number,
+    room: number,
+    private readonly banks: Banks,
   ) {
-    this.capacity = initialCapacity(scene, particles, this.maxTiles);
-    const walls = scene.colliders.map((collider) => toWall(scene, collider));
-    const [wallBytes, partBytes] = [packWalls(walls), packParts(walls)];
+    this.capacity = initialCapacity(scene, room, this.maxTiles);
     this.allocate({
-      ...particleBytes(scene, this.capacity.particles),
+      ...banks.bytes,
       census: CensusLayout.size,
-      tally: TallyLayout.size,
-      world: wallOffset(0) + wallBytes.byteLength,
-      parts: partBytes.parts.byteLength,
-      shape_data: partBytes.shape_data.byteLength,
+      books: TallyLayout.size + MAX_COLLIDERS * LEDGER_BYTES,
+      world: ClockLayout.size + MAX_COLLIDERS * WallLayout.size,
     });
     this.allocateGrid(this.capacity);
     this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.buckets.size / 4);
-    device.queue.writeBuffer(this.buffers.census, 0, packStructs(CensusLayout, [{ rows: particles }]));
-    device.queue.writeBuffer(this.buffers.world, wallOffset(0), wallBytes);
-    device.queue.writeBuffer(this.buffers.parts, 0, partBytes.parts);
-    device.queue.writeBuffer(this.buffers.shape_data, 0, partBytes.shape_data);
   }
 
-  column(name: 'home' | 'sorted', column: number): Required<GPUBufferBinding> {
+  column(array: 'home' | 'sorted', column: number): Required<GPUBufferBinding> {
+    const { width } = this.banks;
     const size = 4 * this.capacity.particles;
-    return { buffer: this.buffers[name], offset: column * size, size };
+    return { buffer: this.buffers[bankName(array, Math.floor(column / width))], offset: (column % width) * size, size };
+  }
+
+  /** Puts a new buffer in the place of one that pending frames may still need as it is. */
+  upload(name: string, bytes: ArrayBuffer): void {
+    this.replace(name, uploadStorage(this.device, name, bytes));
+  }
+
+  writeCounts(rows: number, counts: Counts): void {
+    const { time, substeps, created, escaped, removed, withheld, overflows } = counts;
+    const renamed = { non_finite: counts.nonFinite, clamped_speeds: counts.clampedSpeeds };
+    const { queue } = this.device;
+    queue.writeBuffer(this.buffers.census, 0, packStructs(CensusLayout, [{ rows, failures: counts.tableFull }]));
+    queue.writeBuffer(this.buffers.world, 0, packStructs(ClockLayout, [{ time, substeps }]));
+    queue.writeBuffer(
+      this.buffers.books,
+      0,
+      packStructs(TallyLayout, [{ created, escaped, removed, withheld, overflows, ...renamed }]),
+    );
   }
 
   /** Doubles the block table. The grid is scratch between runs, so nothing is carried over. */
   grow(): void {
-    const { particles, tiles, blocks } = this.capacity;
-    if (tiles >= this.maxTiles && blocks >= tiles * 2 ** this.scene.dim) {
+    const { room, tiles, blocks } = this.capacity;
+    if (tiles >= this.maxTiles && blocks >= Math.min(tiles * 2 ** this.scene.dim, this.maxBlocks)) {
       const advice = 'Ask the adapter for higher buffer limits, raise cellSize, or keep the spray in a container.';
       throw new SiltError(
         'limit-exceeded',
@@ -62,22 +76,28 @@ export class Storage {
       );
     }
     const grown = Math.min(2 * tiles, this.maxTiles);
-    this.allocateGrid(withRoom(particles, grown, Math.min(2 * blocks, grown * 2 ** this.scene.dim)));
+    this.allocateGrid(withRoom(room, grown, Math.min(2 * blocks, grown * 2 ** this.scene.dim, this.maxBlocks)));
   }
 
-  /** Frees outgrown buffers, once the caller knows that no pending pass uses them. */
-  releaseOutgrown(): void {
-    for (const buffer of this.outgrown.splice(0)) buffer.destroy();
+  /** Frees replaced buffers that are at least `age` frames old. No pass waits for more than the default. */
+  releaseOutgrown(age = PENDING_FRAMES): void {
+    if (this.outgrown.length === 0) return;
+    for (const { buffer, frame } of this.outgrown) if (this.frames - frame >= age) buffer.destroy();
+    this.outgrown = this.outgrown.filter(({ frame }) => this.frames - frame < age);
   }
 
   destroy(): void {
-    this.releaseOutgrown();
+    this.releaseOutgrown(0);
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
     this.workspace.destroy();
   }
 
   private get maxTiles(): number {
     return Math.floor(maxStorageBytes(this.device) / tileBytes(this.scene.dim));
+  }
+
+  private get maxBlocks(): number {
+    return Math.floor(maxStorageBytes(this.device) / gridBytes(this.scene, withRoom(0, 0, 1)).nodes);
   }
 
   private allocateGrid(capacity: Capacity): void {
@@ -88,18 +108,11 @@ export class Storage {
   }
 
   private allocate(sizes: Record<string, number>): void {
-    const limit = maxStorageBytes(this.device);
-    const largest = Math.max(...Object.values(sizes));
-    if (largest > limit) {
-      const need = `${this.capacity.particles.toLocaleString('en')} particles need a buffer of ${mebibytes(largest)}`;
-      const advice = 'Ask the adapter for higher buffer limits, or raise cellSize.';
-      throw new SiltError('limit-exceeded', `${need}, and this device binds up to ${mebibytes(limit)}. ${advice}`);
-    }
     for (const [name, bytes] of Object.entries(sizes)) this.replace(name, createStorage(this.device, name, bytes));
   }
 
   private replace(name: string, buffer: GPUBuffer): void {
-    if (name in this.buffers) this.outgrown.push(this.buffers[name]);
+    if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
     this.buffers[name] = buffer;
   }
 }

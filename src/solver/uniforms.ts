@@ -1,10 +1,13 @@
-import { FrameLayout } from '../generated/solver.ts';
+import { ForceLayout, FrameLayout } from '../generated/solver.ts';
 import { createUniform } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import { contactLaw } from '../scene/contact.ts';
+import { forcesInCells, MAX_FORCES } from '../scene/forces.ts';
+import { fromMiddle } from '../scene/lattice.ts';
 import { SPEED_WARNING } from '../scene/pacer.ts';
-import type { FramePlan } from '../scene/plan.ts';
+import { binningRuns, type FramePlan } from '../scene/plan.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
+import { toTicks } from '../scene/ticks.ts';
 import { packMaterials } from './materials.ts';
 
 /** Calls of `record` that may wait for one submit. */
@@ -14,23 +17,39 @@ const COMPUTE_STAGE = 0x4;
 const ALIGNMENT = 256;
 /** Of the fastest speed that a substep can carry. */
 const LEAST_RANGE = 5e-4;
+/** What the contact spring's full push on the densest particle counts for in the ledger. */
+const LEDGER_UNITS = 2 ** 28;
+/** Damping takes one more. */
+export const FORCE_SLOTS = MAX_FORCES + 1;
+/** The place in a ring for work that is submitted at once. */
+export const IMMEDIATE = PENDING_FRAMES;
 
 function aligned(bytes: number): number {
   return Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 }
 
-/** Seconds as whole seconds and two words of fraction, which the GPU can add up without rounding. */
-function toTicks(seconds: number): number[] {
-  return [seconds, (seconds % 1) * 2 ** 32, ((seconds * 2 ** 32) % 1) * 2 ** 32].map(Math.floor);
+/** What the kernels need to know of the walls in a frame. */
+export interface WallCounts {
+  wall_count: number;
+  part_count: number;
+  first_order: number;
 }
 
-export function fromTicks([whole, high, low]: number[]): number {
-  return whole + high / 2 ** 32 + low / 2 ** 64;
+export function heaviest({ materials }: ResolvedScene): number {
+  return materials.reduce((most, { density }) => Math.max(most, density), 0) || 1;
 }
 
-function packFrame(scene: ResolvedScene, plan: FramePlan): ArrayBuffer {
+function packForces(scene: ResolvedScene, plan: FramePlan): ArrayBuffer {
+  const items = forcesInCells(scene, plan.settling).map(({ center, radius, ...terms }) => {
+    return { center: fromMiddle(center), inverse_radius: 1 / radius, ...terms };
+  });
+  return packStructs(ForceLayout, items);
+}
+
+function packFrame(scene: ResolvedScene, plan: FramePlan, walls: WallCounts, forceCount: number): ArrayBuffer {
   const { dt, speedLimit } = plan;
   const law = contactLaw(scene, plan);
+  const ledgerScale = LEDGER_UNITS / (heaviest(scene) * law.stiffness * law.radius);
   return packStructs(FrameLayout, [
     {
       gravity: scene.gravity,
@@ -45,14 +64,21 @@ function packFrame(scene: ResolvedScene, plan: FramePlan): ArrayBuffer {
       contact_stiffness: law.stiffness,
       contact_damping: law.damping,
       least_range: (LEAST_RANGE * scene.cellSize) / plan.stableStep,
-      wall_count: scene.colliders.length,
-      part_count: scene.colliders.reduce((count, { parts }) => count + parts.length, 0),
+      origin: scene.origin,
+      duration: plan.frameTime,
+      run_time: plan.frameTime / Math.max(binningRuns(plan).length, 1),
+      ledger_scale: ledgerScale,
+      ledger_unit: scene.particleVolume / ledgerScale,
+      heaviest: heaviest(scene),
+      force_count: forceCount,
+      settling: Number(plan.settling !== undefined),
+      ...walls,
     },
   ]);
 }
 
 export function createFrameLayout(device: GPUDevice): GPUBindGroupLayout {
-  const entries = [0, 1].map((binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: {} }));
+  const entries = [0, 1, 2].map((binding) => ({ binding, visibility: COMPUTE_STAGE, buffer: {} }));
   return device.createBindGroupLayout({ label: 'frame', entries });
 }
 
@@ -63,43 +89,38 @@ export function createFrameLayout(device: GPUDevice): GPUBindGroupLayout {
 export class FrameUniforms {
   private readonly buffer: GPUBuffer;
   private readonly groups: GPUBindGroup[];
-  private readonly stride: number;
-  private next = 0;
+  /** The frame, the materials and the forces, within one place of the ring. */
+  private readonly offsets: number[];
+  private readonly place: Uint8Array<ArrayBuffer>;
 
   constructor(
     private readonly device: GPUDevice,
     layout: GPUBindGroupLayout,
-    scene: ResolvedScene,
+    private readonly scene: ResolvedScene,
   ) {
-    const materialBytes = packMaterials(scene).byteLength;
-    this.stride = aligned(FrameLayout.size) + aligned(materialBytes);
-    const buffer = (this.buffer = createUniform(device, 'frames', (PENDING_FRAMES + 1) * this.stride));
+    const sizes = [FrameLayout.size, packMaterials(scene).byteLength, FORCE_SLOTS * ForceLayout.size];
+    let stride = 0;
+    this.offsets = sizes.map((size) => (stride += aligned(size)) - aligned(size));
+    this.place = new Uint8Array(stride);
+    const buffer = (this.buffer = createUniform(device, 'frames', (PENDING_FRAMES + 1) * stride));
     this.groups = Array.from({ length: PENDING_FRAMES + 1 }, (_, slot) => {
-      const frame = { buffer, offset: slot * this.stride, size: FrameLayout.size };
-      const materials = { buffer, offset: frame.offset + aligned(FrameLayout.size), size: materialBytes };
-      const entries = [frame, materials].map((resource, binding) => ({ binding, resource }));
+      const entries = sizes.map((size, binding) => {
+        return { binding, resource: { buffer, offset: slot * stride + this.offsets[binding], size } };
+      });
       return device.createBindGroup({ label: 'frame', layout, entries });
     });
   }
 
-  /** For a frame that the caller will submit. */
-  pending(scene: ResolvedScene, plan: FramePlan): GPUBindGroup {
-    return this.write(this.next++ % PENDING_FRAMES, scene, plan);
-  }
-
-  /** For work that is submitted at once. */
-  immediate(scene: ResolvedScene, plan: FramePlan): GPUBindGroup {
-    return this.write(PENDING_FRAMES, scene, plan);
+  write(slot: number, plan: FramePlan, walls: WallCounts): GPUBindGroup {
+    const { scene, place } = this;
+    const forces = packForces(scene, plan);
+    const frame = packFrame(scene, plan, walls, forces.byteLength / ForceLayout.size);
+    [frame, packMaterials(scene), forces].forEach((bytes, at) => place.set(new Uint8Array(bytes), this.offsets[at]));
+    this.device.queue.writeBuffer(this.buffer, slot * place.length, place);
+    return this.groups[slot];
   }
 
   destroy(): void {
     this.buffer.destroy();
-  }
-
-  private write(slot: number, scene: ResolvedScene, plan: FramePlan): GPUBindGroup {
-    const offset = slot * this.stride;
-    this.device.queue.writeBuffer(this.buffer, offset, packFrame(scene, plan));
-    this.device.queue.writeBuffer(this.buffer, offset + aligned(FrameLayout.size), packMaterials(scene));
-    return this.groups[slot];
   }
 }

@@ -1,62 +1,85 @@
-import { CELL_STEPS, columnsFor } from '../grid/columns.ts';
+import { ArrivalsLayout } from '../generated/solver.ts';
+import { packStructs } from '../gpu/struct.ts';
+import { columnsFor } from '../grid/columns.ts';
 import type { Vec3 } from '../math/vectors.ts';
-import { GRID_CELLS } from '../scene/lattice.ts';
+import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import { spinGradient, velocityAt, type Batch } from '../scene/sample.ts';
+import { matrixEntries } from '../scene/used.ts';
 import type { Storage } from './storage.ts';
 
 /** Particles to a write: bounds the host memory that a large scene needs. */
 const CHUNK = 2 ** 18;
 
-/** Home columns for some particles of a batch, each `count` words long. What is not set starts at zero. */
-function encode(
-  scene: ResolvedScene,
-  { body, positions }: Batch,
-  first: number,
-  count: number,
-  id: number,
-): Uint32Array<ArrayBuffer> {
+/** Columns of positions and then of velocities, for some particles of a batch. */
+function encodeMotion(scene: ResolvedScene, batch: Batch, first: number, count: number): Uint32Array<ArrayBuffer> {
   const { dim, origin, cellSize } = scene;
-  const { POSITION, VELOCITY, GRADIENT, ID, MATERIAL, HOME_COLUMNS } = columnsFor(scene);
-  const words = new Uint32Array(HOME_COLUMNS * count);
+  const words = new Uint32Array(2 * dim * count);
   const floats = new Float32Array(words.buffer);
-  const point: Vec3 = [0, 0, 0];
-  const velocity: Vec3 = [0, 0, 0];
+  const point: Vec3 = [0.5, 0.5, 0.5];
+  const velocity: Vec3 = [0.5, 0.5, 0.5];
   for (let row = 0; row < count; row++) {
-    for (let axis = 0; axis < 3; axis++) point[axis] = positions[3 * (first + row) + axis];
-    velocityAt(velocity, body, point);
+    for (let axis = 0; axis < 3; axis++) point[axis] = batch.positions[3 * (first + row) + axis];
+    velocityAt(velocity, batch, first + row, point);
     for (let axis = 0; axis < dim; axis++) {
       const cells = (point[axis] - origin[axis]) / cellSize + GRID_CELLS / 2;
-      words[(POSITION + axis) * count + row] = Math.round(cells * CELL_STEPS);
-      floats[(VELOCITY + axis) * count + row] = velocity[axis];
+      words[axis * count + row] = Math.round(cells * CELL_STEPS);
+      floats[(dim + axis) * count + row] = velocity[axis];
     }
-    words[ID * count + row] = id + row;
   }
-  const gradient = spinGradient(body);
-  for (let entry = 0; entry < dim * dim; entry++) {
-    const column = GRADIENT + entry;
-    floats.fill(gradient[3 * Math.floor(entry / dim) + (entry % dim)], column * count, (column + 1) * count);
-  }
-  return words.fill(body.material, MATERIAL * count, (MATERIAL + 1) * count);
+  return words;
 }
 
 /** Writes the scene's first particles home, with their rows as their ids. */
-export function uploadParticles(
+export function uploadBatches(
   device: GPUDevice,
   scene: ResolvedScene,
   storage: Storage,
   batches: readonly Batch[],
 ): void {
+  const { dim } = scene;
+  const { POSITION, VELOCITY, GRADIENT, ID, MATERIAL, HOME_COLUMNS } = columnsFor(scene);
+  const encoder = device.createCommandEncoder();
+  for (let column = 0; column < HOME_COLUMNS; column++) {
+    const { buffer, offset, size } = storage.column('home', column);
+    encoder.clearBuffer(buffer, offset, size);
+  }
+  device.queue.submit([encoder.finish()]);
   let row = 0;
+  const write = (column: number, values: Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>): void => {
+    const { buffer, offset } = storage.column('home', column);
+    device.queue.writeBuffer(buffer, offset + 4 * row, values);
+  };
   for (const batch of batches) {
+    const spin = spinGradient(batch.body);
+    const gradient = matrixEntries(dim)
+      .slice(0, dim * dim)
+      .map((entry) => spin[entry]);
     for (let first = 0; first < batch.count; first += CHUNK) {
       const count = Math.min(CHUNK, batch.count - first);
-      const words = encode(scene, batch, first, count, row);
-      for (let column = 0; column * count < words.length; column++) {
-        const { buffer, offset } = storage.column('home', column);
-        device.queue.writeBuffer(buffer, offset + 4 * row, words, column * count, count);
+      const motion = encodeMotion(scene, batch, first, count);
+      for (let word = 0; word < 2 * dim; word++) {
+        write(word < dim ? POSITION + word : VELOCITY + word - dim, motion.subarray(word * count, (word + 1) * count));
       }
+      gradient.forEach((rate, word) => rate !== 0 && write(GRADIENT + word, new Float32Array(count).fill(rate)));
+      write(
+        ID,
+        new Uint32Array(count).map((_, index) => row + index),
+      );
+      write(MATERIAL, new Uint32Array(count).fill(batch.body.material));
       row += count;
     }
   }
+}
+
+/** Particles that code adds, as `append.wgsl` takes them. */
+export function packArrivals(scene: ResolvedScene, batch: Batch): ArrayBuffer {
+  const { body, count } = batch;
+  const spin = spinGradient(body);
+  const gradient = [0, 3, 6].flatMap((first) => [...spin.slice(first, first + 3), 0]);
+  // A binding must hold one entry of the array after the head, padded to the head's alignment.
+  const words = new Uint32Array(ArrivalsLayout.size / 4 + 2 * scene.dim * count + 4);
+  words.set(new Uint32Array(packStructs(ArrivalsLayout, [{ gradient, material: body.material, count }])));
+  words.set(encodeMotion(scene, batch, 0, count), ArrivalsLayout.size / 4);
+  return words.buffer;
 }

@@ -1,8 +1,7 @@
 import { createStorage, createUniform, Usage } from '../gpu/buffers.ts';
 import { bindStage } from '../gpu/dispatch.ts';
-import { checked, submitPass } from '../gpu/submit.ts';
+import { checked } from '../gpu/submit.ts';
 import type { Stage } from '../gpu/timestamps.ts';
-import { planFrame } from '../scene/plan.ts';
 import type { Engine } from './engine.ts';
 
 const THREADS = 256;
@@ -71,11 +70,7 @@ export async function createView(engine: Engine): Promise<ParticleView> {
       ];
       return { label: 'view', record: (pass) => stages.forEach((stage) => stage.record(pass)) };
     };
-    engine.extensions.push({ after: 'frame', bind, destroy: () => Object.values(own).forEach((b) => b.destroy()) });
-    submitPass(device, (pass) => {
-      pass.setBindGroup(1, engine.uniforms.immediate(scene, planFrame(scene, 0, 1)));
-      bind(storage.buffers).record(pass);
-    });
+    engine.extend({ after: 'frame', bind, destroy: () => Object.values(own).forEach((buffer) => buffer.destroy()) });
     return view;
   });
 }

@@ -65,3 +65,14 @@ export async function expectSameBits(first, second) {
     expect(Buffer.from(ours[field].buffer).equals(Buffer.from(theirs[field].buffer)), field).toBe(true);
   }
 }
+
+/** Every number of two readings, within `tolerance` of the largest of its field. */
+export function expectAlike(ours, theirs, tolerance) {
+  expect(ours.map(({ name }) => name)).toEqual(theirs.map(({ name }) => name));
+  for (const field of Object.keys(theirs[0]).filter((name) => name !== 'name')) {
+    const [a, b] = [ours, theirs].map((readings) => readings.flatMap((reading) => reading[field]));
+    expect(largestGap(a, b), field).toBeLessThanOrEqual(tolerance * Math.max(1e-3, ...b.map(Math.abs)));
+  }
+}
+
+export const near = (expected, digits) => expected.map((value) => expect.closeTo(value, digits));

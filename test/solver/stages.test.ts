@@ -4,17 +4,16 @@ import { Grid } from '../../src/cpu/grid.ts';
 import { ParticleStore } from '../../src/cpu/particles.ts';
 import { readParticles } from '../../src/cpu/read.ts';
 import { placeTile, Transfer } from '../../src/cpu/transfer.ts';
-import { moveWall } from '../../src/cpu/walls.ts';
+import { advanceWall, toCpuWall } from '../../src/cpu/motion.ts';
+import { startOf } from '../../src/scene/backend.ts';
 import { BlockLayout, ListHeadLayout, TileLayout } from '../../src/generated/grid.ts';
 import { readBuffer } from '../../src/gpu/buffers.ts';
 import { unpackStruct } from '../../src/gpu/struct.ts';
-import { submitPass } from '../../src/gpu/submit.ts';
 import { tileBytes } from '../../src/grid/capacity.ts';
 import { columnsFor } from '../../src/grid/columns.ts';
 import { cornerKey } from '../../src/scene/blocks.ts';
 import { planFrame } from '../../src/scene/plan.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
-import { sampleScene } from '../../src/scene/sample.ts';
 import { toWall } from '../../src/scene/walls.ts';
 import { Engine } from '../../src/solver/engine.ts';
 import { testDevice } from '../support/device.ts';
@@ -27,24 +26,26 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
   const scene = resolveScene(mixedScene(dim));
   const plan = planFrame(scene, 1 / 60, 6);
   const store = new ParticleStore();
-  for (const batch of sampleScene(scene)) store.add(scene, batch);
-  const walls = scene.colliders.map((collider) => toWall(scene, collider));
+  const start = startOf(scene);
+  for (const batch of start.batches) store.add(scene, batch, store.count);
+  const walls = scene.colliders.map((collider) => toCpuWall(toWall(scene, collider)));
   const bins = binParticles(store, dim);
   const tiles = bins.tiles.map((tile) => placeTile(tile, scene, walls, 1));
   const grid = new Grid(dim);
-  grid.resize(bins.blockKeys.length);
+  grid.resize(bins.blockKeys);
   const transfer = new Transfer(scene, plan, store, grid, { escaped: 0, nonFinite: 0, clampedSpeeds: 0 });
   let engine;
 
   beforeAll(async () => {
-    engine = await Engine.create(device, scene);
+    engine = await Engine.create(device, scene, start);
+    await engine.load(start.batches, start.world);
   });
 
   function run(...names) {
-    submitPass(device, (pass) => {
-      pass.setBindGroup(1, engine.uniforms.immediate(scene, plan));
-      for (const stage of names.flatMap((name) => engine.stages[name])) stage.record(pass);
-    });
+    engine.submit(
+      names.flatMap((name) => engine.stages[name]),
+      plan,
+    );
   }
 
   async function list(name, layout) {
@@ -84,7 +85,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
   function updateBoth() {
     run('update');
     grid.update(scene.gravity, plan.dt);
-    for (const wall of walls) moveWall(wall, plan.dt, scene.cellSize);
+    for (const wall of walls) advanceWall(wall, scene, plan);
   }
 
   test('binning finds the same blocks, with the same particles in each', async () => {

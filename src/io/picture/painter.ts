@@ -2,7 +2,7 @@ import { quat, vec3 } from 'gl-matrix';
 import type { Material } from '../../materials/index.ts';
 import { mapAxes, type Bounds, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
-import { isMoving } from '../../scene/walls.ts';
+import { isMoving } from '../../scene/collider.ts';
 import { ENDLESS, Shape } from '../../shapes/shape.ts';
 import { frameScene } from './framing.ts';
 import { painter2d } from './paint-2d.ts';

@@ -1,0 +1,85 @@
+import { mat3, vec3 } from 'gl-matrix';
+import { createMat3, lift, liftSpin, type Dim, type Mat3, type Vec3 } from '../math/vectors.ts';
+import { resolveShape } from '../shapes/index.ts';
+import { massProperties } from '../shapes/mass.ts';
+import type { Part } from '../shapes/primitives.ts';
+import { Shape, toLocal } from '../shapes/shape.ts';
+import type { ColliderInput, Scene } from './schema.ts';
+import { resolveScript, type Script } from './script.ts';
+import { sceneError } from './validate.ts';
+
+/** In the shape's frame, and per metre of depth in 2D. */
+export interface RigidBody {
+  mass: number;
+  centroid: Vec3;
+  /** What it turns about: the hinge, or else the centroid. */
+  pivot: Vec3;
+  /** The inertia about the pivot, over the mass. With one axis to turn about, that axis's all along the diagonal. */
+  gyration: Mat3;
+  /** A unit vector in world axes. */
+  hinge: Vec3 | undefined;
+}
+
+export interface Collider {
+  input: ColliderInput;
+  name: string;
+  /** Where it starts. */
+  shape: Shape;
+  container: boolean;
+  /** The solid, in the shape's frame. */
+  parts: Part[];
+  boundary: NonNullable<ColliderInput['boundary']>;
+  friction: number;
+  velocity: Vec3;
+  spin: Vec3;
+  script: Script;
+  body: RigidBody | undefined;
+}
+
+function resolveRigidBody({ hinge }: ColliderInput, density: number, shape: Shape, dim: Dim, path: string): RigidBody {
+  if (!shape.geometry.moments)
+    throw sceneError(`${path}.density`, `this ${shape.type} has no volume to give it a mass`);
+  const { volume, centroid, inertia } = massProperties(shape, dim);
+  const free = { mass: density * volume, centroid, pivot: centroid, hinge: undefined };
+  if (!hinge && dim === 3) return { ...free, gyration: inertia.map((value) => value / volume) };
+
+  const axis = vec3.normalize(lift(), lift(hinge?.axis ?? [0, 0, 1])) as Vec3;
+  if (vec3.length(axis) === 0) throw sceneError(`${path}.hinge.axis`, 'is all zeros');
+  const pivot = hinge ? toLocal(lift(), shape.pose, hinge.point ? lift(hinge.point) : shape.pose.position) : centroid;
+  const own = toLocal(lift(), { ...shape.pose, position: lift() }, axis);
+  const offAxis = vec3.squaredLength(vec3.cross(lift(), own, vec3.subtract(lift(), centroid, pivot)));
+  const about = vec3.dot(own, vec3.transformMat3(lift(), own, inertia)) / volume + offAxis;
+  const gyration = mat3.multiplyScalar(createMat3(), createMat3(), about) as Mat3;
+  return { ...free, pivot, gyration, hinge: hinge && axis };
+}
+
+function refuseMixedMotion(input: ColliderInput, path: string): void {
+  if (input.density === undefined) {
+    if (input.hinge) throw sceneError(`${path}.hinge`, 'is for a free body; give the collider a "density"');
+    return;
+  }
+  const clash = (['oscillation', 'keyframes', 'container'] as const).find((field) => input[field]);
+  if (clash) throw sceneError(`${path}.${clash}`, 'cannot go with "density", which makes a free body; remove one');
+  if (input.hinge && input.velocity) throw sceneError(`${path}.velocity`, 'cannot go with "hinge"; remove one');
+}
+
+export function resolveCollider(input: ColliderInput, name: string, { dim, cellSize }: Scene, path: string): Collider {
+  const { container = false, boundary = 'separate', friction = 0, density } = input;
+  refuseMixedMotion(input, path);
+  const use = { as: container ? 'container' : 'collider', path: `${path}.shape` } as const;
+  const drawn = resolveShape(input.shape, dim, cellSize, use);
+  const degrees = input.shape.pose?.rotation;
+  const script = resolveScript(input, drawn.pose, typeof degrees === 'number' ? degrees : 0, path);
+  const shape = new Shape(drawn.type, drawn.geometry, script.start);
+  const body = density === undefined ? undefined : resolveRigidBody(input, density, shape, dim, path);
+  const spin = liftSpin(input.angularVelocity);
+  if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
+  const motion = { velocity: lift(input.velocity), spin, script, body };
+  return { input, name, shape, container, parts: shape.solidParts(container), boundary, friction, ...motion };
+}
+
+/** Whether the scene itself moves it. */
+export function isMoving({ velocity, spin, script, body }: Collider): boolean {
+  const scripted = script.oscillation.frequency > 0 || script.segments.length > 0;
+  return scripted || body !== undefined || vec3.length(velocity) > 0 || vec3.length(spin) > 0;
+}
