@@ -19,7 +19,10 @@ export class Simulation extends Controls {
   private particleView: Promise<ParticleView> | undefined;
 
   static {
-    engineOf = (simulation) => simulation.engine;
+    engineOf = (simulation) => {
+      simulation.checkAlive();
+      return simulation.engine;
+    };
   }
 
   private constructor(private readonly engine: Engine) {
