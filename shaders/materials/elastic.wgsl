@@ -4,6 +4,9 @@ import package::math::stretch::left_stretch;
 
 const LINEAR = 1;
 const NEO_HOOKEAN = 2;
+// Below this volume ratio each law's stress fades, and a crushed body would stay flat. A logarithmic term takes over.
+const CRUSHED = 0.5;
+const LEAST_VOLUME = 1e-6;
 
 struct Parameters {
   mu: f32,
@@ -14,21 +17,28 @@ struct Parameters {
 fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f, dt: f32) -> mat3x3f {
   let mu = parameters.mu;
   let lambda = parameters.lambda;
-  let f = deform((*state).deformation, gradient, dt);
+  var f = deform((*state).deformation, gradient, dt);
+  var volume = determinant(f);
+  var mean = 0.0;
+  if volume < CRUSHED {
+    // A product of steps can never pass back through zero, so an inverted particle is taken for its mirror image.
+    f[0] *= select(1.0, -1.0, volume < 0);
+    volume = abs(volume);
+    mean = (lambda + 2 * mu) * log(clamp(volume, LEAST_VOLUME, CRUSHED) / CRUSHED);
+  }
   (*state).deformation = f;
   let b = f * transpose(f);
-  let volume = determinant(f);
   if parameters.law == NEO_HOOKEAN {
     // Smith et al. 2018, with their change of constants so that small strains follow Hooke's law.
-    let mean = ((lambda + 5.0 / 6.0 * mu) * (volume - 1) - mu) * volume;
+    mean += ((lambda + 5.0 / 6.0 * mu) * (volume - 1) - mu) * volume;
     return (4.0 / 3.0 * mu * (1 - 1 / (trace(b) + 1))) * b + diagonal(mean);
   }
   let stretch = left_stretch(f, b, volume);
   let shear = 2 * mu * (b - stretch);
   if parameters.law == LINEAR {
     // Hooke's law in the frame that turns with the material.
-    return shear + lambda * (trace(stretch) - 3) * stretch;
+    return shear + lambda * (trace(stretch) - 3) * stretch + diagonal(mean);
   }
   // Fixed corotated (Stomakhin et al. 2012).
-  return shear + diagonal(lambda * (volume - 1) * volume);
+  return shear + diagonal(mean + lambda * (volume - 1) * volume);
 }

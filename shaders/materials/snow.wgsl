@@ -19,7 +19,11 @@ struct Parameters {
 fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f, dt: f32) -> mat3x3f {
   (*state).deformation = deform((*state).deformation, gradient, dt);
   let parts = svd((*state).deformation);
-  var sigma = clamp(parts.sigma, vec3f(parameters.least_stretch), vec3f(parameters.most_stretch));
+  // An axis never yields past where its stress is zero. The paper's plain clamp does, and that makes energy.
+  let others = parts.sigma.yzx + parts.sigma.zxy - 2;
+  let unloaded = 1 - parameters.lambda / (parameters.lambda + 2 * parameters.mu) * others;
+  let least = min(vec3f(parameters.least_stretch), unloaded);
+  var sigma = clamp(parts.sigma, least, max(vec3f(parameters.most_stretch), unloaded));
   if any(sigma != parts.sigma) {
     let lost = 1 + (parts.sigma - sigma) / sigma;
     let plastic = (1 + (*state).history.x) * lost.x * lost.y * lost.z;

@@ -32,10 +32,13 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
   const { deformation, history } = state;
   deform(deformation, gradient, dt);
   svd(deformation, u, sigma);
+  const strainSum = sigma[0] + sigma[1] + sigma[2] - 3;
   let lost = 1;
   let yielded = false;
   for (let axis = 0; axis < 3; axis++) {
-    const kept = Math.min(Math.max(sigma[axis], leastStretch), mostStretch);
+    // An axis never yields past where its stress is zero. The paper's plain clamp does, and that makes energy.
+    const unloaded = 1 - (lambda / (lambda + 2 * mu)) * (strainSum - sigma[axis] + 1);
+    const kept = Math.min(Math.max(sigma[axis], Math.min(leastStretch, unloaded)), Math.max(mostStretch, unloaded));
     yielded ||= kept !== sigma[axis];
     lost *= sigma[axis] / kept;
     sigma[axis] = kept;
