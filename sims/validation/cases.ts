@@ -1,10 +1,14 @@
+import { cantilever } from './cantilever.ts';
 import type { Case } from './case.ts';
 import { collision, freeFall } from './conservation.ts';
+import { extremes } from './extremes.ts';
+import { floatingBox } from './floating.ts';
+import { placement } from './placement.ts';
 import { sandColumn } from './sand.ts';
 import { bounce, slope } from './solids.ts';
 import { damFront, film, sloshing, standingWave, tank } from './water.ts';
 
-/** By the name of each one's scene file. */
+/** A case with a scene file has that file's name. */
 export const CASES: Record<string, Case> = {
   'free-fall': freeFall,
   collision,
@@ -13,7 +17,11 @@ export const CASES: Record<string, Case> = {
   'dam-front': damFront,
   'standing-wave': standingWave,
   film,
+  cantilever,
   bounce,
   slope,
   'sand-column': sandColumn,
+  'floating-box': floatingBox,
+  placement,
+  extremes,
 };

@@ -40,9 +40,9 @@ export function areaUnderSurface(frame: Frame, stripWidth: number): number {
   return stripWidth * sum(surfaceOf(frame, stripWidth).map(([, height]) => height));
 }
 
-/** Linear, between points in ascending x. */
+/** Linear, between points in ascending x, and on past the ends. */
 export function interpolate(points: readonly Point[], x: number): number {
-  const after = points.findIndex(([pointX], index) => index > 0 && pointX >= x);
+  const after = points.findIndex(([pointX], index) => index > 0 && (pointX >= x || index === points.length - 1));
   const [[x0, y0], [x1, y1]] = [points[after - 1], points[after]];
   return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
 }

@@ -56,7 +56,7 @@ function extrude<Kind extends Thing>(thing: Kind, half: number): Kind {
 /** The same scene in 3D. Discs become balls; boxes become a slab between slip walls, which is plane strain again. */
 export function to3d(scene: Scene): Scene {
   const half = (SLAB_CELLS * scene.cellSize) / 2;
-  const isSlab = scene.bodies?.every(({ shape }) => shape.type === 'box') && scene.colliders;
+  const isSlab = scene.bodies?.every(({ shape }) => shape.type === 'box') && (scene.colliders || scene.pins);
   const sides = (isSlab ? [-1, 1] : []).map((side) => ({
     shape: { type: 'plane' as const, point: [0, 0, side * half], normal: [0, 0, -side] },
     boundary: 'slip' as const,
@@ -67,6 +67,7 @@ export function to3d(scene: Scene): Scene {
     ...(scene.gravity && { gravity: [...scene.gravity, 0] }),
     ...(scene.origin && { origin: [...scene.origin, 0] }),
     bodies: scene.bodies?.map((body) => extrude(body, half)),
+    pins: scene.pins?.map((pin) => extrude(pin, 4 * half)),
     colliders: [...(scene.colliders ?? []).map((collider) => extrude(collider, 4 * half)), ...sides],
   };
 }

@@ -1,48 +1,90 @@
-// Runs the cases, prints measured against expected as a Markdown table, and draws the plots.
-import { mkdir, writeFile } from 'node:fs/promises';
+// Runs the cases, each in a process of its own, prints measured against expected, and draws the plots.
+import { fork } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { openDevice } from 'silt-mpm/node';
-import { passes, type Rig } from './case.ts';
+import type { Outcome, Rig } from './case.ts';
 import { CASES } from './cases.ts';
 import { drawPlot } from './plot.ts';
-import { TABLE_HEAD, tableRow } from './report.ts';
+import { missesOf, table, type Result } from './report.ts';
+
+type Job = Pick<Result, 'name' | 'dim'>;
+
+const WORKER = '--worker';
 
 function positive(text: string): number {
-  if (Number(text) > 0) return Number(text);
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('It must be a number above 0.');
 }
 
 const command = new Command('npm run validate --')
   .addArgument(new Argument('[cases...]', 'by default, all').choices(Object.keys(CASES)))
   .addOption(new Option('--backend <backend>').choices(['cpu', 'gpu']).default('cpu'))
-  .addOption(new Option('--dim <dim>').choices(['2', '3']).default('2'))
+  .addOption(new Option('--dim <dim>').choices(['2', '3', 'both']).default('2'))
   .option('--coarseness <factor>', 'multiplies each cell size', positive, 1)
-  .option('--plots <folder>', 'where the plots go', 'out/validation')
+  .option('--jobs <count>', 'cases that run at once', positive, availableParallelism())
+  .option('--out <folder>', 'where the table and the plots go', 'out/validation')
+  .addOption(new Option(WORKER).hideHelp())
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse();
-const { backend, dim, coarseness, plots } = command.opts();
+const options = command.opts();
 
-const device = backend === 'gpu' ? await openDevice() : undefined;
-const rig: Rig = {
-  open: (scene) => (device ? Simulation.create(device, scene) : CpuSimulation.create(scene)),
-  dim: dim === '2' ? 2 : 3,
-  coarseness,
-};
-await mkdir(plots, { recursive: true });
-console.log(`${dim}D on ${device ? device.adapterInfo.device : 'the CPU twin'}\n\n${TABLE_HEAD}`);
-let misses = 0;
-for (const name of command.args.length > 0 ? command.args : Object.keys(CASES)) {
-  try {
-    const { checks, plot } = await CASES[name](rig);
-    for (const check of checks) console.log(tableRow(name, check));
-    misses += checks.filter((check) => !passes(check)).length;
-    if (plot) await writeFile(join(plots, `${name}.svg`), drawPlot(plot));
-  } catch (error) {
-    console.log(`| ${name} | ${(error as Error).message} | | | | MISS |`);
-    misses++;
-  }
+async function measure({ name, dim }: Job): Promise<Outcome> {
+  const device = options.backend === 'gpu' ? await openDevice() : undefined;
+  const open: Rig['open'] = (scene) => (device ? Simulation.create(device, scene) : CpuSimulation.create(scene));
+  return CASES[name]({ open, dim, coarseness: options.coarseness }).finally(() => device?.destroy());
 }
-console.log(`\n${misses === 0 ? 'Every check passed' : `${misses} missed`}. The plots are in ${plots}.`);
-if (misses > 0) process.exitCode = 1;
-device?.destroy();
+
+function inWorker(job: Job): Promise<Result> {
+  const worker = fork(process.argv[1], [WORKER, ...process.argv.slice(2)], { serialization: 'advanced' });
+  worker.send(job);
+  return new Promise((resolve) => {
+    worker.once('message', (outcome: Outcome) => resolve({ ...job, ...outcome }));
+    worker.once('close', (code, signal) => resolve({ ...job, checks: [], error: `It ended with ${signal ?? code}.` }));
+  });
+}
+
+/** After each case, so that a run that is stopped keeps what it has measured. */
+function save(results: readonly Result[], { name, dim, plot }: Result): void {
+  writeFileSync(join(options.out, 'results.md'), table(results));
+  if (plot) writeFileSync(join(options.out, `${name}-${dim}d.svg`), drawPlot(plot));
+}
+
+async function runAll(jobs: readonly Job[]): Promise<Result[]> {
+  const results: Result[] = [];
+  const waiting = jobs.entries();
+  const lane = async (): Promise<void> => {
+    for (const [at, job] of waiting) {
+      const started = performance.now();
+      results[at] = await inWorker(job);
+      save(results.filter(Boolean), results[at]);
+      const seconds = Math.round((performance.now() - started) / 1000);
+      console.error(`${job.name}, ${job.dim}D: ${missesOf(results[at]) > 0 ? 'MISS' : 'pass'} in ${seconds} s`);
+    }
+  };
+  await Promise.all(Array.from({ length: Math.ceil(Math.min(options.jobs, jobs.length)) }, lane));
+  return results;
+}
+
+async function validate(): Promise<void> {
+  const { out, dim } = options;
+  const names = new Set(command.args.length > 0 ? command.args : Object.keys(CASES));
+  const dims = ([2, 3] as const).filter((each) => dim === 'both' || dim === String(each));
+  mkdirSync(out, { recursive: true });
+  const results = await runAll([...names].flatMap((name) => dims.map((dim) => ({ name, dim }))));
+  const misses = results.reduce((count, result) => count + missesOf(result), 0);
+  console.log(
+    `${table(results)}\n${misses === 0 ? 'Every check passed' : `${misses} missed`}. The plots are in ${out}.`,
+  );
+  if (misses > 0) process.exitCode = 1;
+}
+
+if (options.worker) {
+  process.once('message', async (job: Job) => {
+    const outcome = await measure(job).catch((error: Error) => ({ checks: [], error: error.message }));
+    process.send!(outcome, () => process.exit());
+  });
+} else await validate();

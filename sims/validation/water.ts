@@ -78,11 +78,9 @@ export const damFront: Case = async (rig) => {
       frame.time * Math.sqrt((2 * GRAVITY) / width) + GATE_DELAY,
       (greatest(along(frame, 0)) + scene.cellSize / 4) / width,
     ]);
-    const fronts = MEASURED_FRONT.map(([time, front]) =>
-      within(`Z at its worst (T = ${time}), offset ${offset}`, interpolate(points, time), front, 0.12),
-    );
-    const error = ({ measured, expected }: Check): number => Math.abs(measured / expected - 1);
-    checks.push(fronts.reduce((worst, front) => (error(front) > error(worst) ? front : worst)));
+    const ratios = MEASURED_FRONT.map(([time, front]) => interpolate(points, time) / front);
+    const worst = ratios.reduce((most, ratio) => (Math.abs(ratio - 1) > Math.abs(most - 1) ? ratio : most));
+    checks.push(within(`front over the experiment's at its worst, offset ${offset}`, worst, 1, 0.12));
     series.push({ label: `offset ${offset}`, points });
   }
   return { checks, plot: { x: 'T', y: 'front Z', series } };
