@@ -21,6 +21,8 @@ export interface World {
   /** In the order of the scene's colliders. */
   walls: WallState[];
   sources: SourceState[];
+  /** Times that the GPU's block table has doubled. */
+  growths?: number;
 }
 
 export type Column = Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;

@@ -1,16 +1,17 @@
+// docs/formats.md has the layout.
 import { SiltError } from '../errors.ts';
 import { COLUMN_FIELDS, type Column, type ParticleColumns, type World } from './backend.ts';
 import type { Changes } from './edits.ts';
+import { digest, fingerprint, toJson } from './fingerprint.ts';
 import type { Pace } from './pacer.ts';
 import type { Scene } from './schema.ts';
 
-// docs/formats.md has the layout.
 const MAGIC = 'SILTCKPT';
 const VERSION = 1;
 const DIGEST_AT = 16;
-const HEADER_AT = DIGEST_AT + 32;
-/** What one call of a digest, and Node's `readFile`, can take. */
-const MAX_BYTES = 2 ** 31 - 1;
+const HEADER_AT = DIGEST_AT + 64;
+/** What one array can hold in every browser, and what Node's `readFile` takes. */
+const MAX_JOINED_BYTES = 2 ** 31 - 1;
 const TYPES = { u32: Uint32Array, f32: Float32Array, f64: Float64Array };
 
 export interface Snapshot {
@@ -19,108 +20,102 @@ export interface Snapshot {
   changes: Changes;
   pace: Pace;
   droppedTime: number;
+  /** What `silt run` needs to go on. A simulation ignores it. */
+  run?: object;
+}
+
+interface ColumnEntry {
+  type: keyof typeof TYPES;
+  sha256: string;
 }
 
 interface Header extends Omit<Snapshot, 'particles'> {
-  /** A digest of each top-level field of the scene. */
   scene: Record<string, string>;
   count: number;
-  columns: Record<keyof ParticleColumns, (keyof typeof TYPES)[]>;
+  columns: Record<keyof ParticleColumns, ColumnEntry[]>;
 }
 
-async function digest(bytes: Uint8Array): Promise<Uint8Array> {
-  return new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>));
+/** A checkpoint that need not fit in one array. */
+export interface CheckpointSource {
+  size: number;
+  /** A copy of its own. */
+  read(from: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
 }
 
-/** With keys in order, so that the same state gives the same bytes. */
-function toJson(value: unknown): Uint8Array {
-  const plain = (_: string, item: unknown): unknown => {
-    if (ArrayBuffer.isView(item)) return Array.from(item as Float64Array);
-    if (typeof item !== 'object' || item === null || Array.isArray(item)) return item;
-    return Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)));
-  };
-  return new TextEncoder().encode(JSON.stringify(value, plain));
+const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
+const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+async function describeColumn(column: Column): Promise<ColumnEntry> {
+  const type = column instanceof Uint32Array ? 'u32' : column instanceof Float32Array ? 'f32' : 'f64';
+  return { type, sha256: await digest(column) };
 }
 
-/** Of all that shapes the motion. A run may go on for longer, in other colours, or from another folder. */
-async function fingerprint(scene: Scene): Promise<Header['scene']> {
-  const materials = Object.entries(scene.materials ?? {}).map(([name, material]) => {
-    return [name, { ...material, color: undefined, file: undefined }];
-  });
-  const ignored = { $schema: undefined, version: undefined, description: undefined, duration: undefined };
-  const fields = Object.entries({ ...scene, materials, ...ignored }).filter(([, value]) => value !== undefined);
-  const digests = fields.map(async ([name, value]) => [
-    name,
-    new Uint32Array((await digest(toJson(value))).buffer, 0, 2).join('-'),
-  ]);
-  return Object.fromEntries(await Promise.all(digests)) as Header['scene'];
+/** The pieces of the file, in order. They share the snapshot's memory. */
+export async function encodeCheckpoint(scene: Scene, { particles, ...state }: Snapshot): Promise<Uint8Array[]> {
+  const columns = {} as Header['columns'];
+  for (const field of COLUMN_FIELDS) columns[field] = await Promise.all(particles[field].map(describeColumn));
+  const header = toJson({ scene: await fingerprint(scene), count: particles.ids[0].length, columns, ...state });
+  const pieces = [
+    ...[ascii(MAGIC), Uint32Array.of(VERSION, header.length), ascii(await digest(header)), header],
+    ...COLUMN_FIELDS.flatMap((field) => particles[field]),
+  ];
+  return pieces.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
 }
 
-function padded(bytes: number): number {
-  return 8 * Math.ceil(bytes / 8);
-}
-
-function typeOf(column: Column): keyof typeof TYPES {
-  return column instanceof Uint32Array ? 'u32' : column instanceof Float32Array ? 'f32' : 'f64';
-}
-
-export async function encodeCheckpoint(scene: Scene, { particles, ...state }: Snapshot): Promise<Uint8Array> {
-  const types = Object.fromEntries(COLUMN_FIELDS.map((field) => [field, particles[field].map(typeOf)]));
-  const header = toJson({ scene: await fingerprint(scene), count: particles.ids[0].length, columns: types, ...state });
-  const pieces = [header, ...COLUMN_FIELDS.flatMap((field) => particles[field])];
-  const size = pieces.reduce((total, { byteLength }) => total + padded(byteLength), HEADER_AT);
-  if (size > MAX_BYTES) {
+export function joinCheckpoint(pieces: Uint8Array[]): Uint8Array {
+  const size = pieces.reduce((total, { length }) => total + length, 0);
+  if (size > MAX_JOINED_BYTES) {
+    const needed = (size / 2 ** 30).toFixed(1);
     throw new SiltError(
       'limit-exceeded',
-      `A checkpoint holds under 2 GiB, and this one needs ${(size / 2 ** 30).toFixed(1)}.`,
+      `checkpoint() gives under 2 GiB, and this needs ${needed}. silt run can write it.`,
     );
   }
   const bytes = new Uint8Array(size);
-  bytes.set(new TextEncoder().encode(MAGIC));
-  new Uint32Array(bytes.buffer, MAGIC.length, 2).set([VERSION, header.length]);
-  let at = HEADER_AT;
-  for (const { buffer, byteOffset, byteLength } of pieces) {
-    bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
-    at += padded(byteLength);
-  }
-  bytes.set(await digest(bytes.subarray(HEADER_AT)), DIGEST_AT);
+  pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
   return bytes;
+}
+
+export function checkpointSource(bytes: Uint8Array): CheckpointSource {
+  if (!(bytes instanceof Uint8Array)) throw new SiltError('invalid-argument', 'A checkpoint must be a Uint8Array.');
+  return { size: bytes.length, read: async (from, length) => new Uint8Array(bytes.subarray(from, from + length)) };
 }
 
 function refusal(fault: string): SiltError {
   return new SiltError('invalid-file', `This checkpoint ${fault}.`);
 }
 
-export async function decodeCheckpoint(scene: Scene, bytes: Uint8Array): Promise<Snapshot> {
-  const text = (from: number, length: number): string => new TextDecoder().decode(bytes.subarray(from, from + length));
-  if (!(bytes instanceof Uint8Array) || text(0, MAGIC.length) !== MAGIC) {
+export async function decodeCheckpoint(scene: Scene, source: CheckpointSource): Promise<Snapshot> {
+  const start = await source.read(0, Math.min(HEADER_AT, source.size));
+  if (!MAGIC.startsWith(textOf(start.subarray(0, MAGIC.length)))) {
     throw new SiltError('invalid-file', 'This is not a Silt checkpoint.');
   }
-  const copy = (from: number, length: number): ArrayBuffer =>
-    new Uint8Array(bytes.subarray(from, from + length)).buffer;
-  if (bytes.length < HEADER_AT) throw refusal('is damaged: it is cut short');
-  const [version, headerLength] = new Uint32Array(copy(MAGIC.length, 8));
+  if (start.length < HEADER_AT) throw refusal('is damaged: it is cut short');
+  const [version, headerLength] = new Uint32Array(start.buffer, MAGIC.length, 2);
   if (version !== VERSION)
     throw refusal(`has version ${version}, and this Silt reads version ${VERSION}; upgrade Silt`);
-  const matches = (await digest(bytes.subarray(HEADER_AT))).every((byte, at) => byte === bytes[DIGEST_AT + at]);
-  let header: Header | undefined;
-  try {
-    if (matches) header = JSON.parse(text(HEADER_AT, headerLength)) as Header;
-  } catch {
-    // The header's length is the one number that the checksum does not cover.
-  }
-  if (!header) throw refusal('is damaged or cut short: its checksum does not match');
 
-  const { scene: theirs, count, columns, ...state } = header;
+  let at = HEADER_AT;
+  const take = async (length: number, sha256: string): Promise<Uint8Array<ArrayBuffer>> => {
+    if (at + length > source.size) throw refusal('is damaged: it is cut short');
+    const bytes = await source.read(at, length);
+    if ((await digest(bytes)) !== sha256) throw refusal('is damaged: a checksum does not match');
+    at += length;
+    return bytes;
+  };
+  const header = await take(headerLength, textOf(start.subarray(DIGEST_AT)));
+  const { scene: theirs, count, columns, ...state } = JSON.parse(textOf(header)) as Header;
   const ours = await fingerprint(scene);
   const different = Object.keys({ ...ours, ...theirs }).filter((field) => ours[field] !== theirs[field]);
   if (different.length > 0) throw refusal(`is of another scene: they differ in ${different.join(', ')}`);
-  let at = HEADER_AT + padded(headerLength);
-  const take = (type: keyof typeof TYPES): Column => {
-    const column = new TYPES[type](copy(at, count * TYPES[type].BYTES_PER_ELEMENT));
-    at += padded(column.byteLength);
-    return column;
-  };
-  const particles = Object.fromEntries(COLUMN_FIELDS.map((field) => [field, columns[field].map(take)]));
-  return { particles: particles as ParticleColumns, ...state };
+
+  const particles = {} as ParticleColumns;
+  for (const field of COLUMN_FIELDS) {
+    particles[field] = [];
+    for (const { type, sha256 } of columns[field]) {
+      particles[field].push(new TYPES[type]((await take(count * TYPES[type].BYTES_PER_ELEMENT, sha256)).buffer));
+    }
+  }
+  if (at < source.size) throw refusal('is damaged: there is more after its end');
+  return { particles, ...state };
 }

@@ -1,7 +1,7 @@
 import { SiltError } from '../errors.ts';
 import type { MaterialInput } from '../materials/index.ts';
 import { liveCount, startOf, type Backend, type ParticleColumns, type Start, type World } from './backend.ts';
-import { decodeCheckpoint, encodeCheckpoint } from './checkpoint.ts';
+import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint, type Snapshot } from './checkpoint.ts';
 import { Edits } from './edits.ts';
 import { sampleLater } from './emitters.ts';
 import { sceneEnergy } from './energy.ts';
@@ -149,16 +149,26 @@ export abstract class Controls implements Simulator {
     });
   }
 
-  checkpoint(): Promise<Uint8Array> {
-    return this.inTurn(async () => {
-      const host = { changes: this.edits.changes, pace: { ...this.pacer.pace }, droppedTime: this.droppedTime };
-      return encodeCheckpoint(this.scene.input, { ...(await this.backend.save()), ...host });
-    });
+  async checkpoint(): Promise<Uint8Array> {
+    return joinCheckpoint(await encodeCheckpoint(this.scene.input, await this.snapshot()));
   }
 
   restore(checkpoint: Uint8Array): Promise<void> {
+    return this.restoreFrom(() => decodeCheckpoint(this.scene.input, checkpointSource(checkpoint)));
+  }
+
+  /** @internal */
+  snapshot(): Promise<Snapshot> {
+    return this.inTurn(async () => {
+      const host = { changes: this.edits.changes, pace: { ...this.pacer.pace }, droppedTime: this.droppedTime };
+      return { ...(await this.backend.save()), ...host };
+    });
+  }
+
+  /** @internal */
+  restoreFrom(snapshot: () => Snapshot | Promise<Snapshot>): Promise<void> {
     return this.alone(async () => {
-      const { particles, world, changes, pace, droppedTime } = await decodeCheckpoint(this.scene.input, checkpoint);
+      const { particles, world, changes, pace, droppedTime } = await snapshot();
       this.edits.restart(changes);
       [this.pacer.pace, this.droppedTime] = [pace, droppedTime];
       await this.backend.load(particles, world);

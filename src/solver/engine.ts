@@ -185,13 +185,15 @@ export class Engine implements Backend {
         this.table.read(),
         readSourceStates(device, storage.buffers.emitters, this.sources.length),
       ]);
-      return { particles, world: { counts: countsOf(status), walls, sources } };
+      return { particles, world: { counts: countsOf(status), walls, sources, growths: storage.growths } };
     });
   }
 
-  load(particles: ParticleColumns | Batch[], { counts, walls, sources }: World): Promise<void> {
+  load(particles: ParticleColumns | Batch[], { counts, walls, sources, growths = 0 }: World): Promise<void> {
     const { device, scene, storage, table } = this;
     return checked(device, () => {
+      // Or the table would fill, and be counted as full, where it did not in an unbroken run.
+      while (storage.growths < growths && storage.canGrow) storage.grow();
       const fresh = Array.isArray(particles);
       if (fresh) uploadBatches(device, scene, storage, particles);
       else writeColumns(device, scene, storage, particles);

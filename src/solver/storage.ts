@@ -21,6 +21,7 @@ export class Storage {
   capacity: Capacity;
   /** Frames so far, recorded or stepped. */
   frames = 0;
+  growths = 0;
   /** Replaced in that frame, but a pass that has been recorded and not yet submitted may still use them. */
   private outgrown: { buffer: GPUBuffer; frame: number }[] = [];
 
@@ -65,10 +66,15 @@ export class Storage {
     );
   }
 
+  get canGrow(): boolean {
+    const { tiles, blocks } = this.capacity;
+    return tiles < this.maxTiles || blocks < Math.min(tiles * 2 ** this.scene.dim, this.maxBlocks);
+  }
+
   /** Doubles the block table. The grid is scratch between runs, so nothing is carried over. */
   grow(): void {
     const { room, tiles, blocks } = this.capacity;
-    if (tiles >= this.maxTiles && blocks >= Math.min(tiles * 2 ** this.scene.dim, this.maxBlocks)) {
+    if (!this.canGrow) {
       const advice = 'Ask the adapter for higher buffer limits, raise cellSize, or keep the spray in a container.';
       throw new SiltError(
         'limit-exceeded',
@@ -77,6 +83,7 @@ export class Storage {
     }
     const grown = Math.min(2 * tiles, this.maxTiles);
     this.allocateGrid(withRoom(room, grown, Math.min(2 * blocks, grown * 2 ** this.scene.dim, this.maxBlocks)));
+    this.growths++;
   }
 
   /** Frees replaced buffers that are at least `age` frames old. No pass waits for more than the default. */

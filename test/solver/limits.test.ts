@@ -89,6 +89,14 @@ test('step grows a full block table, and gives the same bits as with room to spa
   await expectSameBits(small, roomy);
 });
 
+test('a restored checkpoint has the table that its run had grown to', async () => {
+  const [[unbroken], [resumed]] = [await cramped(), await cramped()];
+  await unbroken.step(0.1);
+  await resumed.restore(await unbroken.checkpoint());
+  await Promise.all([unbroken.step(0.001), resumed.step(0.001)]);
+  expect(await resumed.stats()).toEqual(await unbroken.stats());
+});
+
 test('in a game loop a full table holds time back, loses nothing, and grows when stats are read', async () => {
   const [sim] = await cramped();
   const { count } = await sim.read();
