@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^silt-mpm$/, replacement: `${source}/index.ts` },
+      { find: /^silt-mpm\/(three|rapier)$/, replacement: `${source}/integrations/$1/index.ts` },
       { find: /^silt-mpm\/(.*)$/, replacement: `${source}/$1/index.ts` },
     ],
   },

@@ -76,7 +76,7 @@ export function beginWall(wall: Wall, order: Order | undefined, scene: ResolvedS
   if (jumpRotation) wall.rotation = jumpRotation;
   if (jumpPosition || jumpRotation) wall.fresh = true;
   if (jumpPosition || jumpRotation || position || rotation) wall.scripted = false;
-  Object.assign(wall, { moves: true, push: order.force, twist: order.torque });
+  Object.assign(wall, { moves: true, push: order.force?.value ?? lift(), twist: order.torque?.value ?? lift() });
   // A frame of no time leaves the order standing: a jump can be made twice, and a sweep needs time.
   if (frameTime === 0) return;
   wall.obeyed = order.serial;

@@ -37,8 +37,9 @@ export interface Order {
   rotation?: Numbered<Quat>;
   velocity?: Numbered<Vec3>;
   spin?: Numbered<Vec3>;
-  force: Vec3;
-  torque: Vec3;
+  /** These stand until others are set. */
+  force?: Numbered<Vec3>;
+  torque?: Numbered<Vec3>;
   /** The pose last asked for, and the one that the last planned frame ended in. */
   goal: Pose;
   reached: Pose;
@@ -55,7 +56,7 @@ export function moveSchema(dim: Dim): z.ZodMiniType<ColliderMove> {
 }
 
 export function amendOrder(before: Order | undefined, { shape, body }: Collider, move: ColliderMove): Order {
-  const order = { ...(before ?? { serial: 0, force: lift(), torque: lift(), goal: shape.pose, reached: shape.pose }) };
+  const order = { ...(before ?? { serial: 0, goal: shape.pose, reached: shape.pose }) };
   const serial = ++order.serial;
   const pose = resolvePose(move);
   // A pose takes over from a collider's steady motion; a free body keeps its own.
@@ -80,8 +81,8 @@ export function amendOrder(before: Order | undefined, { shape, body }: Collider,
     if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
     order.spin = { value: spin, serial };
   }
-  if (move.force) order.force = lift(move.force);
-  if (move.torque !== undefined) order.torque = liftSpin(move.torque);
+  if (move.force) order.force = { value: lift(move.force), serial };
+  if (move.torque !== undefined) order.torque = { value: liftSpin(move.torque), serial };
   return order;
 }
 

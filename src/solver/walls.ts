@@ -55,7 +55,7 @@ function packOrder(lattice: Lattice, order: Order): Uint8Array {
     ...{ rotation: rotation?.value, rotation_serial: rotation?.serial },
     ...{ velocity: velocity?.value, velocity_serial: velocity?.serial, spin: spin?.value, spin_serial: spin?.serial },
   };
-  return new Uint8Array(packStructs(OrderLayout, [{ ...fields, force, torque, serial }]));
+  return new Uint8Array(packStructs(OrderLayout, [{ ...fields, force: force?.value, torque: torque?.value, serial }]));
 }
 
 /** The colliders on the GPU. Each keeps one slot of the world buffer, since only the GPU knows where it is by now. */

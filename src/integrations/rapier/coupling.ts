@@ -1,0 +1,207 @@
+import { quat, vec3 } from 'gl-matrix';
+import { SiltError } from '../../errors.ts';
+import { lift, type Quat } from '../../math/vectors.ts';
+import type { Controls } from '../../scene/controls.ts';
+import { checkTimeStep } from '../../scene/pacer.ts';
+import type { Simulator } from '../../scene/simulator.ts';
+import type { Simulation } from '../../solver/simulation.ts';
+import {
+  dimOf,
+  fromPose,
+  loadRapier,
+  poseOf,
+  toRotation,
+  toVector,
+  type ColliderOf,
+  type Rapier,
+  type RapierModule,
+  type RapierWorld,
+} from './api.ts';
+import { Links, type Sides } from './links.ts';
+import { decodeState, encodeState } from './state.ts';
+import { Turn } from './turn.ts';
+
+/** Of a world that is made here. In a step, a body can go this long into another before Rapier stops it. */
+const SHORT_STEP = 1 / 240;
+/** Rapier's tolerances are made for bodies of about one unit. */
+const UNIT_IN_CELLS = 10;
+
+export interface RapierOptions<World extends RapierWorld> {
+  /** The package that `world` is of, after its `init()`. */
+  rapier: { World: new (...args: never[]) => World };
+  world: World;
+  /** Which of the world's colliders material touches. By default, all but sensors. */
+  filter?: (collider: ColliderOf<World>) => boolean;
+  /** Steps the world, in place of `world.step()`: for an event queue, or hooks. */
+  stepWorld?: (world: World) => void;
+}
+
+function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Rapier.World {
+  const world = new rapier.World(toVector(scene.gravity));
+  world.timestep = SHORT_STEP;
+  world.lengthUnit = UNIT_IN_CELLS * scene.cellSize;
+  return world;
+}
+
+/** Gives a function that aims each position-based body a share of the way to the next pose that it has now. */
+function kinematicPaths({ rapier, world, dim }: Sides): (share: number) => void {
+  const paths = world.bodies
+    .getAll()
+    .filter((body) => body.bodyType() === rapier.RigidBodyType.KinematicPositionBased)
+    .map((body) => ({ body, from: poseOf(body), to: fromPose(body.nextTranslation(), body.nextRotation()) }));
+  return (share) => {
+    for (const { body, from, to } of paths.filter(({ body }) => body.isValid())) {
+      body.setNextKinematicTranslation(toVector(vec3.lerp(lift(), from.position, to.position, share) as number[]));
+      const rotation = quat.slerp([0, 0, 0, 1], from.rotation, to.rotation, share) as Quat;
+      body.setNextKinematicRotation(toRotation(rotation, dim));
+    }
+  };
+}
+
+/** Steps a simulation and a Rapier world together. Each side's colliders are copied to the other, and kept up to date. */
+export class RapierCoupling<World extends RapierWorld = RapierWorld> {
+  private links: Links;
+  private turn: { turn: Turn; dt: number } | undefined;
+  private busy = false;
+  private destroyed = false;
+
+  private constructor(
+    private readonly sides: Sides,
+    private readonly options: RapierOptions<World> | undefined,
+  ) {
+    this.links = new Links(sides);
+  }
+
+  /** With no options, it loads Rapier and makes a world for the simulation's own colliders. */
+  static async create<World extends RapierWorld = RapierWorld>(
+    simulator: Simulator,
+    options?: RapierOptions<World>,
+  ): Promise<RapierCoupling<World>> {
+    const scene = (simulator as Controls)['scene'];
+    const { dim } = scene;
+    if (options && !(options.rapier?.World && options.world instanceof options.rapier.World)) {
+      throw new SiltError('invalid-argument', 'Give { rapier, world }: a Rapier package, and a World of that package.');
+    }
+    if (options && dimOf(options.world) !== dim) {
+      throw new SiltError('invalid-argument', `The scene is ${dim}D, but the Rapier world is ${5 - dim}D.`);
+    }
+    const rapier = (options?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
+    const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
+    const world = (options?.world as Rapier.World | undefined) ?? ownWorld({ rapier, scene });
+    const filter = options?.filter ?? ((): boolean => true);
+    const coupling = new RapierCoupling({ simulator, scene, dim, rapier, world, filter }, options);
+    coupling.links.update(states);
+    return coupling;
+  }
+
+  /** `restore` replaces it, and so does `reset` if the coupling made it. */
+  get world(): World {
+    return this.sides.world as unknown as World;
+  }
+
+  /** Advances both by `dt` seconds, in equal steps no longer than the world's `timestep`. */
+  async step(dt: number): Promise<void> {
+    checkTimeStep(dt);
+    this.checkIdle();
+    // The world keeps its timestep as a float32.
+    const steps = Math.ceil((dt / this.sides.world.timestep) * (1 - 1e-6));
+    const aim = steps > 1 ? kinematicPaths(this.sides) : undefined;
+    await this.alone(async () => {
+      for (let step = 1; step <= steps; step++) {
+        aim?.(step / steps);
+        const turn = new Turn(this.sides, this.links, dt / steps);
+        await this.sides.simulator.step(dt / steps);
+        await this.finishTurn(turn, dt / steps);
+      }
+    });
+  }
+
+  /** Records one step into the caller's pass, as `Simulation.record` does. Submit it, then call `finish`. */
+  record(pass: GPUComputePassEncoder, dt: number): void {
+    checkTimeStep(dt);
+    this.checkIdle();
+    const { simulator, scene } = this.sides;
+    if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
+    const capped = Math.min(dt, scene.maxFrameTime);
+    const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, capped), dt: capped } : undefined;
+    (simulator as Simulation).record(pass, dt);
+    this.turn = turn;
+  }
+
+  /** Reads the colliders back from the step that was recorded and submitted, and steps the world. */
+  async finish(): Promise<void> {
+    const { turn } = this;
+    this.turn = undefined;
+    if (turn) await this.alone(() => this.finishTurn(turn.turn, turn.dt));
+  }
+
+  /** Resets the simulation. The bodies of a world that the caller made stay where they are. */
+  async reset(): Promise<void> {
+    this.checkIdle();
+    await this.alone(() => this.sides.simulator.reset());
+    this.release();
+    if (!this.options) this.sides.world = ownWorld(this.sides);
+    this.links = new Links(this.sides);
+    this.links.update();
+  }
+
+  /** The state of the world and of the coupling, to keep beside the simulation's own checkpoint. */
+  checkpoint(): Uint8Array {
+    this.checkIdle();
+    this.links.update();
+    return encodeState(this.sides, [...this.links.all.values()]);
+  }
+
+  /** Call it after the simulation's `restore`. It frees the world, and puts the saved one in its place. */
+  restore(checkpoint: Uint8Array): void {
+    this.checkIdle();
+    const { world, links } = decodeState(this.sides, checkpoint);
+    this.sides.world.free();
+    this.sides.world = world;
+    this.links = new Links(this.sides, links);
+  }
+
+  /** Frees the world if the coupling made it, and else takes the scene's colliders out. The simulation stays. */
+  destroy(): void {
+    if (!this.destroyed) this.release();
+    this.destroyed = true;
+  }
+
+  private release(): void {
+    if (this.options) this.links.clear();
+    else this.sides.world.free();
+  }
+
+  private async finishTurn(turn: Turn, dt: number): Promise<void> {
+    const states = await this.sides.simulator.colliders();
+    this.checkAlive();
+    const { world, scene } = this.sides;
+    const { timestep } = world;
+    if (!this.options) world.gravity = toVector(scene.gravity);
+    world.timestep = dt;
+    try {
+      turn.finish(states, () => (this.options?.stepWorld ? this.options.stepWorld(this.world) : world.step()));
+    } finally {
+      world.timestep = timestep;
+    }
+  }
+
+  private async alone(work: () => Promise<void>): Promise<void> {
+    this.busy = true;
+    try {
+      await work();
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  private checkAlive(): void {
+    if (this.destroyed) throw new SiltError('destroyed', 'This coupling has been destroyed.');
+  }
+
+  private checkIdle(): void {
+    this.checkAlive();
+    if (!this.busy && !this.turn) return;
+    throw new SiltError('invalid-argument', 'The last step is not over. Await step(), or finish() after record().');
+  }
+}

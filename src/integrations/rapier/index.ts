@@ -1,0 +1,2 @@
+export { RapierCoupling, type RapierOptions } from './coupling.ts';
+export { collidersOf } from './from-rapier.ts';

@@ -1,0 +1,144 @@
+// Keeps a simulation's colliders and a Rapier world's in step as either side gains, changes or loses one.
+import type { Collider } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolve.ts';
+import type { ColliderState, Simulator } from '../../scene/simulator.ts';
+import { composePoses, type Pose } from '../../shapes/shape.ts';
+import { IDENTITY, poseOf, type Rapier } from './api.ts';
+import { motionInSilt, NO_LOAD, type Load } from './exchange.ts';
+import { densityOf, frameOf, isSolid, nameOf, offsetOf, piecesOf } from './from-rapier.ts';
+import { createBodies, type Target } from './to-rapier.ts';
+
+/** A collider of the simulation and its counterpart, as plain data. */
+export interface Link {
+  name: string;
+  /** If it came from Rapier: that collider's handle, and all that its copy in Silt depends on. */
+  source?: { handle: number; traits: string };
+  /** If it came from the scene: the handles of the bodies that were made for it. */
+  made: number[];
+  /** Of the shape's centre, in the frame of the body. */
+  offset: Pose;
+  /** Where the last step left that centre. */
+  left: Pose;
+  /** What Rapier did to it in the last step, and the steady part of that. */
+  felt: Load;
+  steady: Load;
+  /** The serial number of the last order that the coupling has seen. */
+  seen: number;
+}
+
+export interface Sides extends Target {
+  simulator: Simulator;
+  scene: ResolvedScene;
+  filter(collider: Rapier.Collider): boolean;
+}
+
+function traitsOf(collider: Rapier.Collider): string {
+  const { position, rotation } = offsetOf(collider);
+  const size = [collider.shapeType(), collider.volume(), position, rotation];
+  return [...size, densityOf(collider), collider.friction()].join();
+}
+
+export class Links {
+  readonly all = new Map<string, Link>();
+  /** Tells a collider from a later one of the same name. */
+  private readonly linked = new WeakMap<Link, Collider>();
+
+  constructor(
+    private readonly sides: Sides,
+    saved: readonly Link[] = [],
+  ) {
+    for (const link of saved) this.all.set(link.name, link);
+  }
+
+  /** `states` are of colliders that may have moved since they were drawn. */
+  update(states: readonly ColliderState[] = []): void {
+    const moving = new Map(states.map((state) => [state.name, motionInSilt(state)]));
+    const present = new Map(this.sides.scene.colliders.map((collider) => [collider.name, collider]));
+    for (const link of this.all.values()) {
+      const collider = present.get(link.name);
+      if (collider && collider === (this.linked.get(link) ?? collider)) this.linked.set(link, collider);
+      else this.drop(link);
+    }
+    this.followWorld(moving);
+    for (const collider of this.sides.scene.colliders) {
+      if (this.all.has(collider.name)) continue;
+      const left = moving.get(collider.name) ?? {
+        ...collider.shape.pose,
+        velocity: collider.velocity,
+        spin: collider.spin,
+      };
+      this.add(collider, { made: createBodies(this.sides, collider, left), offset: IDENTITY, left });
+    }
+    for (const { name } of states) this.all.get(name)!.seen = this.sides.scene.orders.get(name)?.serial ?? 0;
+  }
+
+  colliderOf(link: Link): Collider {
+    return this.linked.get(link)!;
+  }
+
+  /** False if the user has removed the counterpart since the last update. */
+  exists({ source }: Link): boolean {
+    return !source || this.sides.world.getCollider(source.handle)?.handle === source.handle;
+  }
+
+  frameOf({ source, made }: Link): Rapier.RigidBody | Rapier.Collider {
+    const { world } = this.sides;
+    return source ? frameOf(world.getCollider(source.handle)) : world.getRigidBody(made[0]);
+  }
+
+  bodyOf({ source, made }: Link): Rapier.RigidBody | null {
+    const { world } = this.sides;
+    return source ? world.getCollider(source.handle).parent() : world.getRigidBody(made[0]);
+  }
+
+  poseOf(link: Link): Pose {
+    return composePoses(poseOf(this.frameOf(link)), link.offset);
+  }
+
+  /** Takes the bodies that were made for the scene out of the world. */
+  clear(): void {
+    for (const link of this.all.values()) this.drop(link);
+  }
+
+  private followWorld(poses: Map<string, Pose>): void {
+    const { world, simulator, scene, filter, dim } = this.sides;
+    const made = new Set([...this.all.values()].flatMap(({ made }) => made));
+    const wanted = new Map<number, string>();
+    world.forEachCollider((collider) => {
+      if (made.has(collider.parent()?.handle ?? NaN) || !isSolid(collider) || !filter(collider)) return;
+      if (!this.all.has(nameOf(collider))) collider.parent()?.recomputeMassPropertiesFromColliders();
+      wanted.set(collider.handle, traitsOf(collider));
+    });
+    const counted = new Set<number>();
+    for (const link of this.all.values()) {
+      if (!link.source) continue;
+      if (wanted.get(link.source.handle) === link.source.traits) counted.add(link.source.handle);
+      else {
+        simulator.removeCollider(link.name);
+        this.drop(link);
+      }
+    }
+    for (const [handle, traits] of wanted) {
+      if (counted.has(handle)) continue;
+      for (const { input, offset } of piecesOf(world.getCollider(handle), dim)) {
+        const find = (): Collider | undefined => scene.colliders.find(({ name }) => name === input.name);
+        if (!find()) simulator.addCollider(input);
+        const left = poses.get(input.name!) ?? find()!.shape.pose;
+        this.add(find()!, { source: { handle, traits }, made: [], offset, left });
+      }
+    }
+  }
+
+  private add(collider: Collider, fields: Pick<Link, 'source' | 'made' | 'offset' | 'left'>): void {
+    const { name } = collider;
+    const link = { name, felt: NO_LOAD, steady: NO_LOAD, seen: 0, ...fields };
+    this.all.set(name, link);
+    this.linked.set(link, collider);
+  }
+
+  private drop({ name, made }: Link): void {
+    const { world } = this.sides;
+    for (const handle of made) world.removeRigidBody(world.getRigidBody(handle));
+    this.all.delete(name);
+  }
+}

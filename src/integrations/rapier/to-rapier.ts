@@ -1,0 +1,143 @@
+// The scene's colliders as Rapier's bodies.
+import { quat, vec3 } from 'gl-matrix';
+import { svd } from '../../math/svd.ts';
+import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
+import type { Collider, RigidBody } from '../../scene/collider.ts';
+import { massProperties } from '../../shapes/mass.ts';
+import type { Part } from '../../shapes/primitives.ts';
+import { trianglesIn } from '../../shapes/sampled/bake.ts';
+import { terrainIn } from '../../shapes/sampled/terrain.ts';
+import { SOLID_WORDS, STRIDE } from '../../shapes/sampled/triangles.ts';
+import { toLocal, toWorld, type Pose } from '../../shapes/shape.ts';
+import { IDENTITY, toRotation, toSpin, toVector, type Rapier, type RapierModule } from './api.ts';
+import type { Motion } from './exchange.ts';
+
+/** Rapier has no round hollows, so they get this many flat sides to a turn. The corners are 0.3% too far out. */
+const SIDES = 40;
+const FRICTIONS = { slip: 0, stick: 1 };
+
+export interface Target {
+  rapier: RapierModule;
+  world: Rapier.World;
+  dim: Dim;
+}
+
+type Desc = Rapier.ColliderDesc;
+
+const sideAngles = Array.from({ length: SIDES }, (_, side) => (2 * Math.PI * side) / SIDES);
+
+function placed(desc: Desc, offset: Vec3): Desc {
+  return desc.setTranslation(...offset);
+}
+
+/** The walls of a round container, from the tangents to its profile: an outward normal's rise, and a distance. */
+function roundWalls({ rapier, dim }: Target, { primitive, size: [radius, half], offset }: Part): Desc[] {
+  const slope = Math.atan2(radius, 2 * half);
+  const round = sideAngles.slice(0, SIDES / 2 + 1).map((angle) => angle - Math.PI / 2);
+  const tangents =
+    primitive === 'capsule'
+      ? round.map((rise) => [rise, radius + half * Math.abs(Math.sin(rise))])
+      : [primitive === 'cone' ? [slope, half * Math.sin(slope)] : [0, radius]];
+  return tangents.flatMap(([rise, distance]) => {
+    const sides = Math.ceil(Math.cos(rise) * SIDES - 1e-9) || 1;
+    return Array.from({ length: dim === 2 ? Math.min(sides, 2) : sides }, (_, side) => {
+      const around = (2 * Math.PI * side) / (dim === 2 ? 2 : sides);
+      const inward = [Math.cos(rise) * Math.cos(around), Math.sin(rise), Math.cos(rise) * Math.sin(around)].map(
+        (outward) => -outward,
+      );
+      const wall = new rapier.ColliderDesc(new rapier.HalfSpace(toVector(inward)));
+      return placed(wall, vec3.scaleAndAdd(lift(), offset, lift(inward), -distance) as Vec3);
+    });
+  });
+}
+
+function staves({ rapier }: Target, { size: [halfWidth, halfHeight, radius], offset }: Part): Desc[] {
+  return sideAngles.map((angle) => {
+    const stave = rapier.ColliderDesc.cuboid(halfWidth, halfHeight, (radius + halfWidth) * Math.tan(Math.PI / SIDES));
+    const rotation = quat.setAxisAngle([0, 0, 0, 1], [0, 1, 0], angle) as Quat;
+    const position = toWorld(lift(), { position: offset, rotation }, [radius, 0, 0]);
+    return placed(stave, position).setRotation(toRotation(rotation, 3));
+  });
+}
+
+/** Faces have no inside for contact to push out of, so a free solid is cut into convex pieces. */
+function faces({ rapier, dim }: Target, { data, size }: Part, free: boolean): Desc {
+  const corners = trianglesIn(data!);
+  const vertices = dim === 3 ? corners : corners.filter((_, at) => at % 9 < 6 && at % 3 < 2);
+  const indices = new Uint32Array(vertices.length / dim).map((_, at) => at);
+  const { ColliderDesc, TriMeshFlags } = rapier;
+  const convex = free && data![STRIDE] === SOLID_WORDS ? ColliderDesc.convexDecomposition(vertices, indices) : null;
+  const sheet = (): Desc =>
+    dim === 2
+      ? ColliderDesc.polyline(vertices, indices)
+      : ColliderDesc.trimesh(vertices, indices, TriMeshFlags.MERGE_DUPLICATE_VERTICES);
+  return (convex ?? sheet()).setContactSkin(size[1]);
+}
+
+function terrain({ rapier }: Target, { data }: Part): Desc {
+  const { heights, columns, width, depth } = terrainIn(data!);
+  const rows = heights.length / columns;
+  const byColumn = heights.map((_, at) => heights[(at % rows) * columns + Math.floor(at / rows)]);
+  const flags = rapier.HeightFieldFlags.FIX_INTERNAL_EDGES;
+  return rapier.ColliderDesc.heightfield(rows - 1, columns - 1, byColumn, toVector([width, 1, depth]), flags);
+}
+
+function convex({ rapier, dim }: Target, { primitive, size, inverted }: Part): Desc {
+  const { ColliderDesc, HalfSpace } = rapier;
+  const [radius, half] = size;
+  if (primitive === 'plane') return new ColliderDesc(new HalfSpace(toVector(size.map((n) => (inverted ? -n : n)))));
+  if (primitive === 'box') return ColliderDesc.cuboid(...size);
+  if (primitive === 'capsule') return half > 0 ? ColliderDesc.capsule(half, radius) : ColliderDesc.ball(radius);
+  if (primitive === 'ring') return ColliderDesc.cylinder(half, radius);
+  if (dim === 3) return ColliderDesc.cone(half, radius);
+  return ColliderDesc.convexHull(Float32Array.of(-radius, -half, radius, -half, 0, half))!;
+}
+
+function shapesOf(target: Target, part: Part, free: boolean): Desc[] {
+  const { primitive, inverted, size, offset } = part;
+  if (primitive === 'triangles') return [faces(target, part, free)];
+  if (primitive === 'terrain') return [terrain(target, part)];
+  if (inverted && primitive !== 'plane') return roundWalls(target, part);
+  if (primitive === 'ring' && size[2] > 0) return staves(target, part);
+  return [placed(convex(target, part), offset)];
+}
+
+function freeBody({ rapier, dim }: Target, collider: Collider, { mass, centroid }: RigidBody): Rapier.RigidBodyDesc {
+  const inertia = massProperties(collider.shape, dim).inertia.map((value) => value * collider.input.density!);
+  const [axes, principal] = [createMat3(), new Float64Array(3)];
+  svd(inertia, axes, principal);
+  const frame = quat.fromMat3([0, 0, 0, 1], axes) as Quat;
+  const moments = toSpin(dim === 2 ? [0, 0, inertia[8]] : lift(principal), dim);
+  return rapier.RigidBodyDesc.dynamic()
+    .setAdditionalMassProperties(mass, toVector(centroid), moments, toRotation(frame, 3))
+    .setCcdEnabled(true)
+    .setCanSleep(false);
+}
+
+function at(desc: Rapier.RigidBodyDesc, { position, rotation }: Pose, dim: Dim): Rapier.RigidBodyDesc {
+  return desc.setTranslation(...position).setRotation(toRotation(rotation, dim));
+}
+
+/** Gives the handles of the body, whose origin is the shape's centre, and of the post that its hinge is on. */
+export function createBodies(target: Target, collider: Collider, pose: Motion): number[] {
+  const { rapier, world, dim } = target;
+  const { body, parts, boundary } = collider;
+  const desc = body ? freeBody(target, collider, body) : rapier.RigidBodyDesc.fixed();
+  const made = world.createRigidBody(at(desc, pose, dim));
+  const friction = boundary === 'separate' ? collider.friction : FRICTIONS[boundary];
+  for (const shape of parts.flatMap((part) => shapesOf(target, part, body !== undefined))) {
+    world.createCollider(shape.setDensity(0).setFriction(friction), made);
+  }
+  if (!body) return [made.handle];
+  made.recomputeMassPropertiesFromColliders();
+  made.setLinvel(toVector(pose.velocity), true);
+  made.setAngvel(toSpin(pose.spin, dim), true);
+  if (!body.hinge) return [made.handle];
+  // Posed as the body is, the post has the hinge at the same place in its own frame.
+  const post = world.createRigidBody(at(rapier.RigidBodyDesc.fixed(), pose, dim));
+  const [pivot, axis] = [body.pivot, toLocal(lift(), { ...IDENTITY, rotation: pose.rotation }, body.hinge)].map(
+    toVector,
+  );
+  world.createImpulseJoint(rapier.JointData.revolute(pivot, pivot, axis), post, made, true);
+  return [made.handle, post.handle];
+}

@@ -1,0 +1,185 @@
+// One step of a coupling: Rapier's bodies go to Silt, Silt runs, and its result goes through Rapier.
+import { vec3 } from 'gl-matrix';
+import { turnBetween, turned } from '../../math/turns.ts';
+import { lift, liftSpin, type Vec3 } from '../../math/vectors.ts';
+import { isMoving, type Collider } from '../../scene/collider.ts';
+import type { ColliderState } from '../../scene/simulator.ts';
+import { massProperties } from '../../shapes/mass.ts';
+import { resolvePose } from '../../shapes/pose.ts';
+import { composePoses, toWorld, type Pose } from '../../shapes/shape.ts';
+import {
+  fromPose,
+  fromVector,
+  poseInput,
+  poseOf,
+  spinInput,
+  toRotation,
+  toSpin,
+  toVector,
+  type Rapier,
+} from './api.ts';
+import {
+  applyEffects,
+  loadBetween,
+  motionInRapier,
+  motionInSilt,
+  NO_LOAD,
+  nudgeBetween,
+  steadyPart,
+  type Effect,
+  type Mass,
+  type Motion,
+} from './exchange.ts';
+import type { Link, Links, Sides } from './links.ts';
+
+/** In cells and in radians: a change of pose between steps that is more than rounding. */
+const LEAST_JUMP = 1e-3;
+
+const masses = new WeakMap<Collider, Mass>();
+
+function massOf(collider: Collider, { dim }: Sides): Mass {
+  if (!masses.has(collider)) {
+    const { volume, centroid, inertia } = massProperties(collider.shape, dim);
+    const density = collider.input.density!;
+    masses.set(collider, { mass: density * volume, centroid, inertia: inertia.map((value) => density * value) });
+  }
+  return masses.get(collider)!;
+}
+
+function differ(a: Pose, b: Pose, { scene }: Sides): boolean {
+  const turn = vec3.length(turnBetween(a.rotation, b.rotation));
+  return Math.max(vec3.distance(a.position, b.position) / scene.cellSize, turn) > LEAST_JUMP;
+}
+
+/** Where a body that material does not move will be after `dt`. */
+function poseAfter(body: Rapier.RigidBody, dt: number, { rapier }: Sides): Pose {
+  if (body.bodyType() === rapier.RigidBodyType.KinematicPositionBased) {
+    return fromPose(body.nextTranslation(), body.nextRotation());
+  }
+  const rotation = turned([0, 0, 0, 1], poseOf(body).rotation, fromVector(body.angvel()), dt);
+  const center = vec3.scaleAndAdd(lift(), fromVector(body.worldCom()), fromVector(body.linvel()), dt) as Vec3;
+  const fromCenter = vec3.negate(lift(), fromVector(body.localCom())) as Vec3;
+  return { position: toWorld(lift(), { position: center, rotation }, fromCenter), rotation };
+}
+
+/** Hands Rapier what `moveCollider` has asked of one of the scene's free bodies. */
+function passOrderOn(link: Link, body: Rapier.RigidBody, { scene, dim }: Sides): void {
+  const order = scene.orders.get(link.name);
+  if (!order || order.serial === link.seen) return;
+  const asked = <T>(...parts: ({ value: T; serial: number } | undefined)[]): T | undefined =>
+    parts.find((part) => part && part.serial > link.seen)?.value;
+  const [position, rotation] = [asked(order.position, order.jumpPosition), asked(order.rotation, order.jumpRotation)];
+  const [velocity, spin] = [asked(order.velocity), asked(order.spin)];
+  if (position) body.setTranslation(toVector(position), true);
+  if (rotation) body.setRotation(toRotation(rotation, dim), true);
+  if (velocity) body.setLinvel(toVector(velocity), true);
+  if (spin) body.setAngvel(toSpin(spin, dim), true);
+  if (asked(order.force)) {
+    body.resetForces(true);
+    body.addForce(toVector(order.force!.value), true);
+  }
+  if (asked(order.torque)) {
+    body.resetTorques(true);
+    body.addTorque(toSpin(order.torque!.value, dim), true);
+  }
+  // Silt has its own order to jump, if that was asked for.
+  link.left = poseOf(body);
+}
+
+export class Turn {
+  private readonly sent = new Map<Link, Motion>();
+  private readonly gravity: Vec3;
+
+  /** Gives the simulation its orders for a frame of `dt`. */
+  constructor(
+    private readonly sides: Sides,
+    private readonly links: Links,
+    private readonly dt: number,
+  ) {
+    links.update();
+    this.gravity = sides.scene.gravity;
+    for (const link of links.all.values()) this.send(link);
+  }
+
+  /** Steps the world, with the colliders as the frame left them. */
+  finish(states: readonly ColliderState[], stepWorld: () => void): void {
+    const { sides, links, dt, gravity } = this;
+    const effects = new Map<Rapier.RigidBody, Effect[]>();
+    const effectOn = new Map<Link, Effect>();
+    const pending = states.flatMap((state) => {
+      const link = links.all.get(state.name);
+      return link && links.exists(link) ? [{ link, state, body: links.bodyOf(link) }] : [];
+    });
+    for (const { link, state, body } of pending) {
+      if (body?.isDynamic()) {
+        effectOn.set(link, this.effectOf(link, state));
+        effects.set(body, [...(effects.get(body) ?? []), effectOn.get(link)!]);
+        if (state.force.some((value) => value !== 0)) body.wakeUp();
+      } else if (body && !link.source) this.follow(link, body, resolvePose(state));
+    }
+    const undo = [...effects].map(([body, some]) => applyEffects(body, some, sides.dim));
+    stepWorld();
+    for (const takeOff of undo) takeOff();
+    for (const { link, body } of pending) {
+      link.left = links.poseOf(link);
+      if (!this.sent.has(link) || !effectOn.has(link)) continue;
+      const mass = massOf(links.colliderOf(link), sides);
+      const now = motionInRapier(body!, link.offset, mass);
+      const felt = loadBetween(mass, this.sent.get(link)!, now, dt, gravity, effectOn.get(link)!.load);
+      Object.assign(link, { felt, steady: steadyPart(link.felt, felt) });
+    }
+  }
+
+  private send(link: Link): void {
+    const { sides, links, dt } = this;
+    const { simulator, scene, dim } = sides;
+    const [collider, body] = [links.colliderOf(link), links.bodyOf(link)];
+    if (!link.source && !collider.body) return;
+    if (!link.source) passOrderOn(link, body!, sides);
+    const pose = links.poseOf(link);
+    if (differ(pose, link.left, sides)) simulator.moveCollider(link.name, { ...poseInput(pose, dim), teleport: true });
+    if (collider.body) {
+      const motion = motionInRapier(body!, link.offset, massOf(collider, sides));
+      const { position, rotation } = poseInput(pose, dim);
+      simulator.moveCollider(link.name, {
+        ...(!collider.body.hinge && { position, velocity: motion.velocity.slice(0, dim) }),
+        ...{ rotation, angularVelocity: spinInput(motion.spin, dim) },
+        ...{ force: link.steady.force.slice(0, dim), torque: spinInput(link.steady.torque, dim) },
+      });
+      this.sent.set(link, motion);
+    } else if (body && !body.isFixed()) {
+      simulator.moveCollider(link.name, poseInput(composePoses(poseAfter(body, dt, sides), link.offset), dim));
+    }
+    link.seen = scene.orders.get(link.name)?.serial ?? 0;
+  }
+
+  private effectOf(link: Link, state: ColliderState): Effect {
+    const { sides, links, dt } = this;
+    const [from, to] = [this.sent.get(link), motionInSilt(state)];
+    // A shape with no volume is only steered in Silt.
+    if (!from) {
+      return { point: to.position, load: { force: lift(state.force), torque: liftSpin(state.torque) }, nudge: NO_LOAD };
+    }
+    const mass = massOf(links.colliderOf(link), sides);
+    const substeps = sides.world.numSolverIterations + links.bodyOf(link)!.additionalSolverIterations();
+    return {
+      point: toWorld(lift(), from, mass.centroid),
+      load: loadBetween(mass, from, to, dt, this.gravity, link.steady),
+      nudge: nudgeBetween(mass, from, to, dt, substeps),
+    };
+  }
+
+  /** Takes the copy of one of the scene's moving colliders to where Silt has put it. */
+  private follow(link: Link, body: Rapier.RigidBody, { position, rotation }: Pose): void {
+    const { rapier, scene, dim } = this.sides;
+    const order = scene.orders.get(link.name);
+    if (!order && !isMoving(this.links.colliderOf(link))) return;
+    if (body.isFixed()) body.setBodyType(rapier.RigidBodyType.KinematicPositionBased, true);
+    const { jumpPosition, jumpRotation, serial = 0 } = order ?? {};
+    if (jumpPosition && jumpPosition.serial > link.seen) body.setTranslation(toVector(jumpPosition.value), true);
+    if (jumpRotation && jumpRotation.serial > link.seen) body.setRotation(toRotation(jumpRotation.value, dim), true);
+    link.seen = serial;
+    body.setNextKinematicTranslation(toVector(position));
+    body.setNextKinematicRotation(toRotation(rotation, dim));
+  }
+}
