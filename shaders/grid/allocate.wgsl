@@ -1,7 +1,7 @@
 import constants::{MATERIALS, TILE_PARTICLES};
-import package::grid::blocks::{CORNERS, corner_offset, pack_key};
+import package::grid::blocks::{corner_offset, pack_key};
 import package::grid::columns::capacity;
-import package::grid::table::{THREADS, buckets, census, keys, slot_tiles, tiles, touch};
+import package::grid::table::{buckets, census, keys, slot_tiles, tiles, touch};
 
 fn offset(bucket: u32) -> u32 {
   return atomicLoad(&buckets[bucket]);
@@ -41,21 +41,16 @@ fn allocate(slot: u32) {
   }
 }
 
-// Gives each block that holds particles its tiles, and touches the other blocks that those cover.
-@compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var index = thread.x; index < capacity.table * CORNERS; index += groups.x * THREADS) {
-    let slot = index / CORNERS;
-    let corner = index % CORNERS;
-    let occupied = offset(slot * MATERIALS) != offset((slot + 1) * MATERIALS);
-    if corner != 0 {
-      if occupied {
-        touch(atomicLoad(&keys[slot]) + pack_key(corner_offset(corner)));
-      }
-    } else if occupied {
-      allocate(slot);
-    } else {
-      slot_tiles[slot] = vec2u(0);
+// Gives a block that holds particles its tiles, and touches the other blocks that those cover.
+fn allocate_corner(slot: u32, corner: u32) {
+  let occupied = offset(slot * MATERIALS) != offset((slot + 1) * MATERIALS);
+  if corner != 0 {
+    if occupied {
+      touch(atomicLoad(&keys[slot]) + pack_key(corner_offset(corner)));
     }
+  } else if occupied {
+    allocate(slot);
+  } else {
+    slot_tiles[slot] = vec2u(0);
   }
 }

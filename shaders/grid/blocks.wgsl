@@ -12,6 +12,9 @@ const TILE_SLACK = BLOCK_SIDE / 2 - 1;
 const CELL = 1u << 20;
 const MIDDLE_CELL = 2048u;
 
+// A set of a tile's lines has a bit for each x, then for each y and each z. These are the first of each.
+const LINE_BITS = select(vec3u(1, 0x10000, 0), vec3u(1, 0x100, 0x10000), DIM == 3);
+
 const KEY_SHIFTS = vec3u(0, 10, 20);
 
 struct TileList {
@@ -30,6 +33,10 @@ fn in_reach(position: vec3u) -> bool {
 
 fn from_middle(position: vec3u) -> vec3f {
   return vec3f(bitcast<vec3i>(position - MIDDLE_CELL * CELL)) / f32(CELL);
+}
+
+fn cells_from(origin: vec3u, position: vec3u) -> vec3f {
+  return vec3f(bitcast<vec3i>(position - origin * CELL)) / f32(CELL);
 }
 
 fn pack_key(block: vec3u) -> u32 {
@@ -54,6 +61,18 @@ fn corner_offset(corner: u32) -> vec3u {
 
 fn node_in_block(node: u32) -> vec3u {
   return vec3u(node % BLOCK_SIDE, node / BLOCK_SIDE % BLOCK_SIDE, node / (BLOCK_SIDE * BLOCK_SIDE));
+}
+
+// A tile keeps its nodes corner by corner.
+fn node_in_tile(index: u32) -> vec3u {
+  return corner_offset(index / BLOCK_NODES) * BLOCK_SIDE + node_in_block(index % BLOCK_NODES);
+}
+
+// Whether a node of a tile is where its lines cross. Nodes go in pairs along x, which fill a sector of memory.
+fn is_crossed(lines: u32, index: u32) -> bool {
+  let node = node_in_tile(index);
+  let own = (vec3u(3, 1, 1) << vec3u(node.x & ~1u, node.yz)) * LINE_BITS;
+  return all(((vec3u(lines) & own) != vec3u(0)) | (LINE_BITS == vec3u(0)));
 }
 
 // In cells from the grid's middle.

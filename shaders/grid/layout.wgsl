@@ -30,11 +30,13 @@ struct Tile {
   group_first: u32,
   group_tiles: u32,
   group_particles: u32,
-  // How many parts of walls are near. If `near` cannot hold them, all parts are tested.
-  near_count: u32,
+  // 1 if a wall that is near moves.
+  near_moves: u32,
   // The blocks of nodes that it covers, by corner.
   blocks: array<u32, 8>,
-  near: array<u32, 32>,
+  // How many parts of walls are near. If `near` cannot hold them, all parts are tested.
+  near_count: u32,
+  near: array<u32, 31>,
 }
 
 // A block of nodes, with the tiles that cover it at each of their corners.
@@ -47,5 +49,6 @@ struct Block {
 // Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.
 struct ListHead {
   count: u32,
-  ready: u32,
+  // Padded, so that a tile takes whole sectors of memory.
+  @size(28) ready: u32,
 }

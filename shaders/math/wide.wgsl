@@ -9,6 +9,10 @@ fn negate_wide(a: vec2u) -> vec2u {
   return add_wide(~a, vec2u(1, 0));
 }
 
+fn widen(value: i32) -> vec2u {
+  return bitcast<vec2u>(vec2i(value, value >> 31));
+}
+
 fn to_wide(value: f32) -> vec2u {
   let size = round(abs(value));
   let high = floor(size * 0x1p-32f);

@@ -38,10 +38,12 @@ const TILE_STRIDE = TILE_NODES + 8;
 
 // What one unit of the sums is worth as momentum, mass and fill. Zero in all but the last tile of a group.
 const NOTE_UNITS = TILE_NODES;
-// The velocity that the sums are relative to.
+// The velocity that the sums are relative to, and the lines that were touched: only where they cross are there sums.
 const NOTE_REFERENCE = TILE_NODES + 1;
 // The most that a particle scattered. Even and odd substeps take turns, as tiles read their siblings' last one.
 const NOTE_PEAK = TILE_NODES + 2;
+// How many of its particles, from the first, stay clear of walls during this run.
+const NOTE_CLEAR = TILE_NODES + 4;
 
 fn note(tile: u32, which: u32) -> vec4f {
   return bitcast<vec4f>(sums[tile * TILE_STRIDE + which]);

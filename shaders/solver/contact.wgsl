@@ -35,8 +35,9 @@ struct Contact {
   // How far it has strained the hold of a wall.
   grip: vec3f,
   acceleration: vec3f,
-  // Σ acceleration ⊗ (cells from the particle to the wall): a wall's force acts on the wall, not on the particle.
-  moment: mat3x3f,
+  // The change in what it scatters from one node to the next. A wall adds to it, as its force acts on the wall and
+  // not at the particle.
+  affine: mat3x3f,
 }
 
 // A particle and a part of a wall.
@@ -49,8 +50,15 @@ struct Touch {
   distance: f32,
   gap: f32,
   motion: vec3f,
-  // From the wall's centre to the particle, before its step; once pressed, to the point of contact.
+  // From the wall's centre to the particle, before its step.
   arm: vec3f,
+}
+
+// What is kept of the touch that has the grip.
+struct Gripper {
+  index: u32,
+  normal: vec3f,
+  gap: f32,
 }
 
 fn is_buried(grip: vec3f) -> bool {
@@ -70,8 +78,9 @@ fn touch_of(mover: Mover, index: u32, step: vec3f) -> Touch {
 
 fn apply(contact: ptr<function, Contact>, mover: Mover, touch: Touch, acceleration: vec3f) {
   (*contact).acceleration += acceleration;
-  (*contact).moment -= outer(acceleration, touch.gap * touch.normal);
-  @if(SCATTERS) { book(touch.index, touch.wall, touch.arm, -acceleration, mover.density); }
+  (*contact).affine -= outer(acceleration, (4 * frame.dt * touch.gap) * touch.normal);
+  let to_wall = touch.arm + (*contact).step - touch.gap * touch.normal;
+  @if(SCATTERS) { book(touch.index, touch.wall, to_wall, -acceleration, mover.density); }
 }
 
 // Keeps the directions in which a boundary holds, up to a length.
@@ -83,7 +92,10 @@ fn keep_held(vector: vec3f, boundary: u32, normal: vec3f, limit: f32) -> vec3f {
 }
 
 // A spring on the particle's slide along or away from the wall (Cundall and Strack 1979).
-fn hold(contact: ptr<function, Contact>, mover: Mover, touch: Touch, friction: f32) {
+fn hold(contact: ptr<function, Contact>, mover: Mover, gripper: Gripper, friction: f32) {
+  let wall = parts[near_part(mover.tile, gripper.index)].wall;
+  let arm = arm_to(wall, mover.origin, mover.local);
+  let touch = Touch(gripper.index, wall, gripper.normal, 0, gripper.gap, wall_velocity(wall, arm), arm);
   let stiffness = frame.contact_stiffness;
   let boundary = world.walls[touch.wall].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);
@@ -95,24 +107,24 @@ fn hold(contact: ptr<function, Contact>, mover: Mover, touch: Touch, friction: f
 
 // Moves a particle, and finds the force of the walls where it lands. The walls have already moved.
 // A buried particle goes toward where no wall pushes on it, as fast as the speed limit lets it.
-fn resolve_contact(mover: Mover, grip: vec3f) -> Contact {
+fn resolve_contact(contact: ptr<function, Contact>, mover: Mover) {
+  let grip = (*contact).grip;
   let radius = frame.contact_radius;
   let hold_range = radius * select(CAPTURE, RELEASE, any(grip != vec3f(0)));
   let moving = mover.travel > 0;
-  var contact = Contact(mover.travel * mover.velocity, grip, vec3f(0), mat3x3f());
   // One wall has the grip: the nearest that holds on, or else the one with the most friction.
-  var gripper: Touch;
+  var gripper: Gripper;
   var strongest = 0.0;
   var friction_limit = 0.0;
   var buried = false;
   for (var index = 0u; index < near_count(mover.tile); index++) {
-    var touch = touch_of(mover, index, contact.step);
+    var touch = touch_of(mover, index, (*contact).step);
     let wall = &world.walls[touch.wall];
     if touch.gap >= RELEASE * radius {
       continue;
     }
     if is_buried(grip) {
-      contact.step += select(0, max(radius - touch.gap, 0), moving) * touch.normal;
+      (*contact).step += select(0, max(radius - touch.gap, 0), moving) * touch.normal;
       continue;
     }
     var clearance = 0.0;
@@ -122,15 +134,14 @@ fn resolve_contact(mover: Mover, grip: vec3f) -> Contact {
       continue;
     }
     if touch.gap < SKIN * radius && moving {
-      contact.step += (SKIN * radius - touch.gap) * touch.normal;
+      (*contact).step += (SKIN * radius - touch.gap) * touch.normal;
     }
     touch.gap = max(touch.gap, SKIN * radius);
-    touch.arm += contact.step - touch.gap * touch.normal;
     let spring = frame.contact_stiffness * max(radius - touch.gap, 0);
     // The dashpot never outweighs the spring: the force starts from zero and never pulls.
     let push = spring + clamp(frame.contact_damping * dot(touch.normal, touch.motion - mover.velocity), -spring, spring);
     if push > 0 {
-      apply(&contact, mover, touch, push * touch.normal);
+      apply(contact, mover, touch, push * touch.normal);
     }
     // Fluid under pressure stays on a slip wall by itself, and held there it could never rejoin the flow.
     if mover.pressed && (*wall).boundary == SLIP {
@@ -144,17 +155,16 @@ fn resolve_contact(mover: Mover, grip: vec3f) -> Contact {
     }
     if claim > strongest {
       strongest = claim;
-      gripper = touch;
+      gripper = Gripper(index, touch.normal, touch.gap);
     }
   }
   if strongest > 0 {
-    hold(&contact, mover, gripper, friction_limit);
+    hold(contact, mover, gripper, friction_limit);
   } else {
-    contact.grip = vec3f(0);
+    (*contact).grip = vec3f(0);
   }
-  let out = moving && largest(abs(contact.step)) <= 1.001 * frame.speed_limit * mover.travel;
+  let out = moving && largest(abs((*contact).step)) <= 1.001 * frame.speed_limit * mover.travel;
   if buried || (is_buried(grip) && !out) {
-    contact.grip = vec3f(BURIED, 0, 0);
+    (*contact).grip = vec3f(BURIED, 0, 0);
   }
-  return contact;
 }

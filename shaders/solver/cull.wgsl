@@ -24,12 +24,15 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   for (var tile = thread.x; tile < tiles.head.count; tile += groups.x * THREADS) {
     let origin = origin_of(tiles.items[tile].key);
     var count = 0u;
+    var moves = 0u;
     for (var part = 0u; part < frame.part_count; part++) {
       if is_near(part, origin) {
         tiles.items[tile].near[min(count, NEAR_CAPACITY - 1)] = part;
         count++;
+        moves |= world.walls[parts[part].wall].moves;
       }
     }
     tiles.items[tile].near_count = select(count, frame.part_count, count > NEAR_CAPACITY);
+    tiles.items[tile].near_moves = moves;
   }
 }

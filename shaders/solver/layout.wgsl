@@ -34,6 +34,8 @@ struct Frame {
   run_time: f32,
   // The highest density.
   heaviest: f32,
+  // Always 3. See `stencil_layers`.
+  layers: u32,
 }
 
 // acceleration + radial r̂ + swirl × r̂ − drag v, fading with distance. The centre is in cells from the grid's middle.

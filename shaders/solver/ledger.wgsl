@@ -1,16 +1,19 @@
 import package::math::basics::rotate;
-import package::math::wide::{from_wide, high_part, to_wide};
+import package::math::wide::{add_wide, from_wide, high_part, to_wide, widen};
 import package::solver::bindings::{books, frame, parts, world};
 import package::solver::walls::{near_count, near_part};
 
-// What particles put on walls, as exact sums: force, torque, and the mass and inertia of those that touch a free body.
+// What particles put on walls, as exact sums: force, mass, torque and inertia. Only a free body gets mass and inertia.
 const ENTRIES = 8u;
 // The first near parts of a tile are added up in workgroup memory, and booked once.
 const TILE_SLOTS = 16u;
 // Mass is booked as if under this share of the contact spring's full push.
 const MASS_WEIGHT = 0x1p-12f;
+// There a value is split at this bit. Neither half of a tile's sum can overflow, so no thread waits for a carry.
+const SPLIT = 21u;
+const LARGEST_SPLIT = 0x1p41f;
 
-var<workgroup> tile_ledger: array<atomic<u32>, 2 * ENTRIES * TILE_SLOTS>;
+var<workgroup> tile_ledger: array<atomic<i32>, 2 * ENTRIES * TILE_SLOTS>;
 
 // In newtons and kilograms, with arms in cells.
 struct Load {
@@ -28,19 +31,24 @@ fn add_to_wall(wall: u32, entry: u32, wide: vec2u) {
   }
 }
 
-fn add_entry(slot: u32, wall: u32, entry: u32, value: f32) {
-  if value == 0 {
+fn add_to_tile(slot: u32, entry: u32, value: f32) {
+  let high = round(value / f32(1u << SPLIT));
+  if value != 0 {
+    atomicAdd(&tile_ledger[2 * (ENTRIES * slot + entry)], i32(round(value - high * f32(1u << SPLIT))));
+    atomicAdd(&tile_ledger[2 * (ENTRIES * slot + entry) + 1], i32(high));
+  }
+}
+
+fn add_entries(slot: u32, wall: u32, first: u32, values: vec4f) {
+  if slot < TILE_SLOTS && all(abs(values) < vec4f(LARGEST_SPLIT)) {
+    add_to_tile(slot, first, values.x);
+    add_to_tile(slot, first + 1, values.y);
+    add_to_tile(slot, first + 2, values.z);
+    add_to_tile(slot, first + 3, values.w);
     return;
   }
-  let wide = to_wide(value);
-  if slot >= TILE_SLOTS {
-    add_to_wall(wall, entry, wide);
-    return;
-  }
-  let at = 2 * (ENTRIES * slot + entry);
-  let high = high_part(wide, atomicAdd(&tile_ledger[at], wide.x));
-  if high != 0 {
-    atomicAdd(&tile_ledger[at + 1], high);
+  for (var entry = 0u; entry < 4; entry++) {
+    add_to_wall(wall, first + entry, to_wide(values[entry]));
   }
 }
 
@@ -51,36 +59,41 @@ fn mass_acceleration() -> f32 {
 // `slot` is the part's place in the tile's list, and `arm` runs from the wall's centre to the point of contact.
 fn book(slot: u32, wall: u32, arm: vec3f, acceleration: vec3f, density: f32) {
   let force = (density * frame.ledger_scale) * acceleration;
-  let torque = cross(arm, force);
-  for (var axis = 0u; axis < 3; axis++) {
-    add_entry(slot, wall, axis, force[axis]);
-    add_entry(slot, wall, 3 + axis, torque[axis]);
-  }
+  var mass = 0.0;
+  var inertia = 0.0;
   if world.walls[wall].mass > 0 {
-    let mass = density * frame.ledger_scale * mass_acceleration();
     let from_pivot = arm - rotate(world.walls[wall].rotation, world.walls[wall].pivot);
-    add_entry(slot, wall, 6, mass);
-    add_entry(slot, wall, 7, mass * dot(from_pivot, from_pivot));
+    mass = density * frame.ledger_scale * mass_acceleration();
+    inertia = mass * dot(from_pivot, from_pivot);
   }
+  add_entries(slot, wall, 0, vec4f(force, mass));
+  add_entries(slot, wall, 4, vec4f(cross(arm, force), inertia));
 }
 
 fn flush_ledger(tile: u32, thread: u32) {
   let slot = thread / ENTRIES;
   if slot < min(near_count(tile), TILE_SLOTS) {
-    let wide = vec2u(atomicExchange(&tile_ledger[2 * thread], 0), atomicExchange(&tile_ledger[2 * thread + 1], 0));
+    let low = atomicExchange(&tile_ledger[2 * thread], 0);
+    let high = atomicExchange(&tile_ledger[2 * thread + 1], 0);
+    let wide = add_wide(widen(low), bitcast<vec2u>(vec2i(high << SPLIT, high >> (32 - SPLIT))));
     if any(wide != vec2u(0)) {
       add_to_wall(parts[near_part(tile, slot)].wall, thread % ENTRIES, wide);
     }
   }
 }
 
-fn take_entry(wall: u32, entry: u32) -> f32 {
+fn take_entry(wall: u32, entry: u32) -> vec2u {
   let at = 2 * (ENTRIES * wall + entry);
-  return frame.ledger_unit * from_wide(vec2u(atomicExchange(&books.ledger[at], 0), atomicExchange(&books.ledger[at + 1], 0)));
+  return vec2u(atomicExchange(&books.ledger[at], 0), atomicExchange(&books.ledger[at + 1], 0));
+}
+
+fn take_entries(wall: u32, first: u32) -> vec4f {
+  let wides = array(take_entry(wall, first), take_entry(wall, first + 1), take_entry(wall, first + 2), take_entry(wall, first + 3));
+  return frame.ledger_unit * vec4f(from_wide(wides[0]), from_wide(wides[1]), from_wide(wides[2]), from_wide(wides[3]));
 }
 
 fn take_load(wall: u32) -> Load {
-  let force = vec3f(take_entry(wall, 0), take_entry(wall, 1), take_entry(wall, 2));
-  let torque = vec3f(take_entry(wall, 3), take_entry(wall, 4), take_entry(wall, 5));
-  return Load(force, torque, take_entry(wall, 6) / mass_acceleration(), take_entry(wall, 7) / mass_acceleration());
+  let linear = take_entries(wall, 0);
+  let angular = take_entries(wall, 4);
+  return Load(linear.xyz, angular.xyz, linear.w / mass_acceleration(), angular.w / mass_acceleration());
 }

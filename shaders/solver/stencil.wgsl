@@ -1,11 +1,12 @@
 import constants::DIM;
+import package::grid::blocks::LINE_BITS;
+import package::solver::bindings::frame;
 import package::solver::particle::Motion;
 
 // A tile in workgroup memory, a plane for each component. The strides are padded so that the cells of a block spread
 // over all 32 banks.
 const STRIDES = select(vec3u(1, 24, 0), vec3u(1, 8, 68), DIM == 3);
 const PLANE = select(376u, 540u, DIM == 3);
-const DEPTH = select(1u, 3u, DIM == 3);
 const LARGEST_WEIGHT = select(0.5625, 0.421875, DIM == 3);
 
 // Adding this leaves a float's nearest integer in its low bits, for up to 2^22 either way: one FMA, no conversion.
@@ -19,6 +20,8 @@ var<workgroup> tile_sums: array<atomic<i32>, (DIM + 1) * PLANE>;
 // The 3x3(x3) nodes around a particle, with quadratic B-spline weights.
 struct Stencil {
   first: u32,
+  // The lines of the tile that it touches.
+  lines: u32,
   // From the first node to the particle, in cells.
   offset: vec3f,
   // By node, then by axis.
@@ -36,7 +39,16 @@ fn place_stencil(local: vec3f) -> Stencil {
   if DIM == 2 {
     weights[0].z = 1;
   }
-  return Stencil(dot(vec3u(node), STRIDES), f, weights);
+  return Stencil(dot(vec3u(node), STRIDES), dot(vec3u(7) << vec3u(node), LINE_BITS), f, weights);
+}
+
+// Read from a uniform, so that the compiler keeps the loop: written out, it takes more registers and runs 7% slower.
+fn stencil_layers() -> u32 {
+  return select(1u, frame.layers, DIM == 3);
+}
+
+fn layer_weight(stencil: Stencil, k: u32) -> f32 {
+  return select(select(stencil.weights[2].z, stencil.weights[1].z, k == 1), stencil.weights[0].z, k == 0);
 }
 
 fn node_velocity(at: u32) -> vec3f {
@@ -52,7 +64,9 @@ fn gather_motion(stencil: Stencil, cell_size: f32) -> Motion {
   let w = stencil.weights;
   var sum = vec3f(0);
   var moments = mat3x3f();
-  for (var k = 0u; k < DEPTH; k++) {
+  let layers = stencil_layers();
+  for (var k = 0u; k < layers; k++) {
+    let wz = layer_weight(stencil, k);
     var layer = vec3f(0);
     var along_x = vec3f(0);
     var along_y = vec3f(0);
@@ -65,8 +79,8 @@ fn gather_motion(stencil: Stencil, cell_size: f32) -> Motion {
       along_x += w[j].y * (later + third);
       along_y += (f32(j) * w[j].y) * row;
     }
-    sum += w[k].z * layer;
-    moments += mat3x3f(w[k].z * along_x, w[k].z * along_y, (f32(k) * w[k].z) * layer);
+    sum += wz * layer;
+    moments += mat3x3f(wz * along_x, wz * along_y, (f32(k) * wz) * layer);
   }
   let offset = stencil.offset;
   let gradient = mat3x3f(moments[0] - offset.x * sum, moments[1] - offset.y * sum, moments[2] - offset.z * sum);
@@ -76,11 +90,13 @@ fn gather_motion(stencil: Stencil, cell_size: f32) -> Motion {
 fn gather_fill(stencil: Stencil) -> f32 {
   let w = stencil.weights;
   var fill = 0.0;
-  for (var k = 0u; k < DEPTH; k++) {
+  let layers = stencil_layers();
+  for (var k = 0u; k < layers; k++) {
+    let wz = layer_weight(stencil, k);
     for (var j = 0u; j < 3; j++) {
       let at = stencil.first + j * STRIDES.y + k * STRIDES.z;
       let row = w[0].x * tile_fills[at] + w[1].x * tile_fills[at + 1] + w[2].x * tile_fills[at + 2];
-      fill += w[j].y * w[k].z * row;
+      fill += w[j].y * wz * row;
     }
   }
   return fill;
@@ -103,10 +119,12 @@ fn add_node(at: u32, weight: f32, velocity: vec3f, mass: f32) {
 fn scatter_motion(stencil: Stencil, mass: f32, velocity: vec3f, affine: mat3x3f) {
   let w = stencil.weights;
   let corner = velocity - affine * stencil.offset;
-  for (var k = 0u; k < DEPTH; k++) {
+  let layers = stencil_layers();
+  for (var k = 0u; k < layers; k++) {
+    let wz = layer_weight(stencil, k);
     for (var j = 0u; j < 3; j++) {
       let at = stencil.first + j * STRIDES.y + k * STRIDES.z;
-      let weight = w[j].y * w[k].z;
+      let weight = w[j].y * wz;
       let row = corner + f32(k) * affine[2] + f32(j) * affine[1];
       add_node(at, weight * w[0].x, row, mass);
       add_node(at + 1, weight * w[1].x, row + affine[0], mass);

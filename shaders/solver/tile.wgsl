@@ -1,5 +1,5 @@
 import constants::{DIM, TILE_THREADS};
-import package::grid::blocks::{BLOCK_NODES, BLOCK_SIDE, TILE_NODES, corner_offset, node_in_block};
+import package::grid::blocks::{BLOCK_NODES, TILE_NODES, is_crossed, node_in_tile};
 import package::math::basics::largest;
 import package::solver::bindings::{
   NOTE_PEAK, NOTE_REFERENCE, NOTE_UNITS, TILE_STRIDE, frame, materials, nodes, note, sums, tiles, world
@@ -20,6 +20,7 @@ const PLACE_MASK = 1023u;
 var<workgroup> fastest_node: atomic<u32>;
 var<workgroup> range_bound: atomic<u32>;
 var<workgroup> tile_peak: atomic<u32>;
+var<workgroup> touched_lines: atomic<u32>;
 
 // How a group's speeds and weights become integers. Every tile of the group arrives at the same one.
 struct Scale {
@@ -31,19 +32,42 @@ struct Scale {
 }
 
 fn place_in_tile(index: u32) -> u32 {
-  return dot(corner_offset(index / BLOCK_NODES) * BLOCK_SIDE + node_in_block(index % BLOCK_NODES), STRIDES);
+  return dot(node_in_tile(index), STRIDES);
+}
+
+fn raise_range(range: f32) {
+  if bitcast<u32>(range) > atomicLoad(&range_bound) {
+    atomicMax(&range_bound, bitcast<u32>(range));
+  }
+}
+
+fn fetch_node(tile: u32, index: u32) -> vec4f {
+  return nodes[tiles.items[tile].blocks[index / BLOCK_NODES] * BLOCK_NODES + index % BLOCK_NODES];
+}
+
+// Returns the node's bid for `fastest_node`.
+fn keep_node(index: u32, node: vec4f) -> u32 {
+  let at = place_in_tile(index);
+  tile_velocities[at] = node.x;
+  tile_velocities[PLANE + at] = node.y;
+  if DIM == 3 {
+    tile_velocities[(DIM - 1) * PLANE + at] = node.z;
+  }
+  @if(WRITES_HOME) { tile_fills[at] = node.w; }
+  return (bitcast<u32>(largest(abs(node.xyz))) & ~PLACE_MASK) | at;
 }
 
 fn load_nodes(tile: u32, thread: u32) {
+  const ROUNDS = (TILE_NODES + TILE_THREADS - 1) / TILE_THREADS;
+  var fetched: array<vec4f, ROUNDS>;
+  for (var round = 0u; round < ROUNDS; round++) {
+    fetched[round] = fetch_node(tile, min(thread + round * TILE_THREADS, TILE_NODES - 1));
+  }
   var fastest = 0u;
-  for (var index = thread; index < TILE_NODES; index += TILE_THREADS) {
-    let node = nodes[tiles.items[tile].blocks[index / BLOCK_NODES] * BLOCK_NODES + index % BLOCK_NODES];
-    let at = place_in_tile(index);
-    for (var axis = 0u; axis < DIM; axis++) {
-      tile_velocities[axis * PLANE + at] = node[axis];
+  for (var round = 0u; round < ROUNDS; round++) {
+    if thread + round * TILE_THREADS < TILE_NODES {
+      fastest = max(fastest, keep_node(thread + round * TILE_THREADS, fetched[round]));
     }
-    @if(WRITES_HOME) { tile_fills[at] = node.w; }
-    fastest = max(fastest, (bitcast<u32>(largest(abs(node.xyz))) & ~PLACE_MASK) | at);
   }
   @if(SCATTERS)
   if fastest > atomicLoad(&fastest_node) {
@@ -56,16 +80,26 @@ fn peak_note(back: u32) -> u32 {
   return NOTE_PEAK + ((world.clock.substeps + back) & 1);
 }
 
-fn bound_range(tile: u32, thread: u32) {
+// The range that a tile's last peak calls for.
+fn range_after(tile: u32) -> f32 {
+  @if(GATHERS) { return PEAK_GROWTH * note(tile, peak_note(1)).x; }
+  @else { return 1.01 * note(tile, peak_note(0)).x; }
+}
+
+fn bound_range(tile: u32, thread: u32, own_range: f32) {
   let item = &tiles.items[tile];
-  for (var sibling = thread; sibling < (*item).group_tiles; sibling += TILE_THREADS) {
-    @if(GATHERS) let peak = PEAK_GROWTH * note((*item).group_first + sibling, peak_note(1)).x;
-    @else let peak = 1.01 * note((*item).group_first + sibling, peak_note(0)).x;
-    atomicMax(&range_bound, bitcast<u32>(peak));
+  raise_range(own_range);
+  if thread == 0 {
+    atomicStore(&touched_lines, 0);
+  }
+  if (*item).group_tiles > 1 {
+    for (var sibling = thread; sibling < (*item).group_tiles; sibling += TILE_THREADS) {
+      raise_range(range_after((*item).group_first + sibling));
+    }
   }
   @if(GATHERS)
-  for (var index = thread; index < near_count(tile); index += TILE_THREADS) {
-    atomicMax(&range_bound, bitcast<u32>(SPEED_GROWTH * wall_speed_at(near_part(tile, index), (*item).key)));
+  for (var index = thread; index < (*item).near_moves * near_count(tile); index += TILE_THREADS) {
+    raise_range(SPEED_GROWTH * wall_speed_at(near_part(tile, index), (*item).key));
   }
 }
 
@@ -101,22 +135,33 @@ fn take_sum(at: u32) -> i32 {
   return sum;
 }
 
-// Writes the tile out whole, and clears it for the next. No other tile writes there, so nothing needs a global atomic.
-fn flush_sums(tile: u32, thread: u32, scale: Scale) {
-  for (var index = thread; index < TILE_NODES; index += TILE_THREADS) {
-    let at = place_in_tile(index);
-    var sum = vec4i(0, 0, 0, take_sum(at));
-    for (var axis = 0u; axis < DIM; axis++) {
-      sum[axis] = take_sum((axis + 1) * PLANE + at);
-    }
-    sums[tile * TILE_STRIDE + index] = sum;
+fn mark_touched(lines: u32) {
+  if (lines & ~atomicLoad(&touched_lines)) != 0 {
+    atomicOr(&touched_lines, lines);
   }
-  if thread == 0 {
+}
+
+// Writes out the nodes that were touched, and clears them for the next tile. No other tile writes there, so nothing
+// needs a global atomic.
+fn flush_sums(tile: u32, thread: u32) {
+  let lines = atomicLoad(&touched_lines);
+  for (var index = thread; index < TILE_NODES; index += TILE_THREADS) {
+    if is_crossed(lines, index) {
+      let at = place_in_tile(index);
+      var sum = vec4i(take_sum(PLANE + at), take_sum(2 * PLANE + at), 0, take_sum(at));
+      if DIM == 3 {
+        sum.z = take_sum(DIM * PLANE + at);
+      }
+      sums[tile * TILE_STRIDE + index] = sum;
+    }
+  }
+  if thread == TILE_THREADS - 1 {
     let item = &tiles.items[tile];
+    let scale = choose_scale(tile);
     let density = materials[(*item).material].density;
     let units = vec4f(density / scale.velocity, density / scale.weight, frame.particle_fill / scale.weight, 0);
     write_note(tile, NOTE_UNITS, select(vec4f(0), units, tile + 1 == (*item).group_first + (*item).group_tiles));
-    write_note(tile, NOTE_REFERENCE, vec4f(scale.reference, 0));
+    sums[tile * TILE_STRIDE + NOTE_REFERENCE] = vec4i(bitcast<vec3i>(scale.reference), bitcast<i32>(lines));
     atomicStore(&range_bound, 0);
     @if(GATHERS) { atomicStore(&fastest_node, 0); }
   }

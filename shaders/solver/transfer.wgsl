@@ -1,18 +1,21 @@
-import constants::{GRIP, ID, MATERIAL, ORDER, POSITION, TILE_THREADS, DIM};
-import package::grid::blocks::{CELL, in_reach, origin_of};
+import constants::{DIM, GRIP, HISTORY, ID, MATERIAL, ORDER, POSITION, TILE_THREADS};
+import package::grid::blocks::{CELL, cells_from, in_reach, origin_of};
 import package::grid::columns::{RETIRED, sorted_word};
 import package::materials::dispatch::update_material;
 import package::math::basics::{is_finite, largest};
-import package::solver::bindings::{books, frame, materials, tiles, world};
+import package::solver::bindings::{NOTE_CLEAR, books, frame, materials, note, tiles, world};
 import package::solver::contact::{Contact, Mover, is_buried, resolve_contact};
 import package::solver::ledger::flush_ledger;
 import package::solver::particle::{
   Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
   store_word, store_words
 };
+import package::solver::partition::partition_tile;
 import package::solver::stencil::{gather_fill, gather_motion, place_stencil, scatter_motion};
-import package::solver::tile::{Scale, bound_range, choose_scale, flush_sums, load_nodes, raise_peak, write_peak};
-import package::solver::volume::{relax_state, wall_share};
+import package::solver::tile::{
+  Scale, bound_range, choose_scale, flush_sums, load_nodes, mark_touched, raise_peak, range_after, write_peak
+};
+import package::solver::volume::{relax_volume, wall_share};
 
 // Four kernels, by two switches:
 //   load     neither    moves the particles from home into block order, and measures what they will scatter
@@ -20,10 +23,6 @@ import package::solver::volume::{relax_state, wall_share};
 //   fused    both       grid to particles, a substep, and particles to grid again
 //   gather   GATHERS    grid to particles, a substep, and home
 // READS_HOME and WRITES_HOME mark the first and the last.
-
-fn cells_from(origin: vec3u, position: vec3u) -> vec3f {
-  return vec3f(bitcast<vec3i>(position - origin * CELL)) / f32(CELL);
-}
 
 fn limit_speed(velocity: vec3f) -> vec3f {
   let squared = dot(velocity, velocity);
@@ -46,17 +45,18 @@ fn moved(position: vec3u, step: vec3f, travel: f32) -> vec3u {
 }
 
 // Scatters a particle's momentum with the impulses of its stress and of the walls over the next substep.
-// Returns the most that it adds to a node, for a weight of one.
-fn deposit(local: vec3f, motion: Motion, stress: mat3x3f, contact: Contact, density: f32, scale: Scale) -> f32 {
-  let velocity = motion.velocity - scale.reference;
+fn deposit(tile: u32, local: vec3f, absolute_velocity: vec3f, contact: Contact) {
+  var scale: Scale;
+  @if(SCATTERS) { scale = choose_scale(tile); }
+  let velocity = absolute_velocity - scale.reference;
   let push = frame.dt * contact.acceleration;
-  var affine = frame.cell_size * motion.gradient + (4 * frame.dt) * contact.moment
-    - (4 * frame.dt / (density * frame.cell_size)) * stress;
+  var affine = contact.affine;
   if DIM == 2 {
     affine[2] = vec3f(0);
   }
   // A weight times the distance to its node is at most a third of the largest weight.
   let peak = largest(abs(velocity) + abs(push) + (abs(affine[0]) + abs(affine[1]) + abs(affine[2])) / 3);
+  @if(READS_HOME || GATHERS) { raise_peak(peak); }
   @if(SCATTERS) {
     var impulse_scale = scale.velocity;
     if peak > scale.range {
@@ -64,32 +64,40 @@ fn deposit(local: vec3f, motion: Motion, stress: mat3x3f, contact: Contact, dens
       impulse_scale *= 0.9 * scale.range / peak;
       atomicAdd(&books.tally.overflows, 1);
     }
-    let scaled = scale.velocity * velocity + impulse_scale * push;
-    scatter_motion(place_stencil(local), scale.weight, scaled, impulse_scale * affine);
+    let stencil = place_stencil(local);
+    mark_touched(stencil.lines);
+    scatter_motion(stencil, scale.weight, scale.velocity * velocity + impulse_scale * push, impulse_scale * affine);
   }
-  return peak;
 }
 
-fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
-  let origin = origin_of(tiles.items[tile].key);
-  let near_walls = tiles.items[tile].near_count > 0;
-  let material_index = tiles.items[tile].material;
-  let material = materials[material_index];
-  let deforms = material.deforms != 0;
+// The row that a kernel reads for a row in block order.
+fn source_of(row: u32) -> u32 {
+  @if(READS_HOME) { return sorted_word(ORDER, row); }
+  @else { return row; }
+}
 
-  @if(READS_HOME) let source = sorted_word(ORDER, row);
-  @else let source = row;
-  var position = load_position(source);
-  var state = load_state(source, deforms);
-  if position.x == RETIRED {
+// Contact comes last, when the least is left to keep in registers. Their number decides how many tiles run at once.
+fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
+  if start.x == RETIRED {
     @if(WRITES_HOME) { store_word(POSITION, row, RETIRED); }
-    return 0;
+    return;
   }
+  let origin = origin_of(tiles.items[tile].key);
+  let material = materials[tiles.items[tile].material];
+  let deforms = material.deforms != 0;
+  let source = source_of(row);
+  var state = load_state(source, deforms);
+  var grip = vec3f(0);
+  if near_walls {
+    grip = load_vector(GRIP, source);
+  }
+  @if(READS_HOME) { store_state(row, state, deforms); }
+  @if(READS_HOME || WRITES_HOME) { store_word(ID, row, load_word(ID, source)); }
 
   @if(GATHERS) let dt = frame.dt;
   @else let dt = 0.0;
   let travel = dt / frame.cell_size;
-  let local = cells_from(origin, position);
+  let local = cells_from(origin, start);
   var motion: Motion;
   @if(GATHERS) {
     motion = gather_motion(place_stencil(local), frame.cell_size);
@@ -97,46 +105,51 @@ fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
   }
   @else { motion = load_motion(sorted_word(ORDER, row)); }
 
-  var contact = Contact(travel * motion.velocity, vec3f(0), vec3f(0), mat3x3f());
+  let pressed = !deforms && state.history.x < 0;
+  let stress = update_material(material, &state, motion.gradient, dt);
+  if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
+    atomicAdd(&books.tally.non_finite, 1);
+    store_word(POSITION, row, RETIRED);
+    return;
+  }
+  @if(GATHERS) { store_state(row, state, deforms); }
+  @if(WRITES_HOME) { store_motion(row, motion); }
+
+  let affine = frame.cell_size * motion.gradient - (4 * frame.dt / (material.density * frame.cell_size)) * stress;
+  var contact = Contact(travel * motion.velocity, grip, vec3f(0), affine);
   if near_walls {
-    let grip = load_vector(GRIP, source);
-    let pressed = !deforms && state.history.x < 0;
-    contact = resolve_contact(Mover(tile, origin, local, motion.velocity, travel, material.density, pressed), grip);
+    resolve_contact(&contact, Mover(tile, origin, local, motion.velocity, travel, material.density, pressed));
     @if(READS_HOME) { store_vector(GRIP, row, select(grip, contact.grip, is_buried(contact.grip))); }
     @if(GATHERS && SCATTERS)
     if any(contact.grip != grip) {
       store_vector(GRIP, row, contact.grip);
     }
   }
-  @if(GATHERS) { position = moved(position, contact.step, travel); }
-  @if(READS_HOME) { store_state(row, state, deforms); }
-  let stress = update_material(material, &state, motion.gradient, dt);
+  var position = start;
+  @if(GATHERS) { position = moved(start, contact.step, travel); }
 
-  var peak = 0.0;
-  if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
-    atomicAdd(&books.tally.non_finite, 1);
-    store_word(POSITION, row, RETIRED);
-    return peak;
-  }
   @if(WRITES_HOME) {
-    if material.relaxation > 0 {
+    store_vector(GRIP, row, contact.grip);
+    store_word(MATERIAL, row, tiles.items[tile].material);
+    if material.relaxation > 0 && !deforms {
       let share = material.relaxation * f32(world.clock.run_substeps) * dt;
-      let walls = wall_share(tile, origin, cells_from(origin, position));
-      relax_state(&state, deforms, gather_fill(place_stencil(local)) + walls, share);
+      let fill = gather_fill(place_stencil(local)) + wall_share(tile, origin, cells_from(origin, position));
+      store_word(HISTORY, row, bitcast<u32>(relax_volume(state.history.x, fill, share)));
     }
     if !in_reach(position) {
       atomicAdd(&books.tally.escaped, 1);
       position.x = RETIRED;
     }
-    store_motion(row, motion);
-    store_vector(GRIP, row, contact.grip);
-    store_word(MATERIAL, row, material_index);
   }
-  @else { peak = deposit(cells_from(origin, position), motion, stress, contact, material.density, scale); }
   @if(GATHERS || READS_HOME) { store_words(POSITION, row, position); }
-  @if(GATHERS) { store_state(row, state, deforms); }
-  @if(READS_HOME || WRITES_HOME) { store_word(ID, row, load_word(ID, source)); }
-  return peak;
+  @if(!WRITES_HOME) { deposit(tile, cells_from(origin, position), motion.velocity, contact); }
+}
+
+fn position_in(tile: u32, index: u32) -> vec3u {
+  if index >= tiles.items[tile].count {
+    return vec3u(RETIRED);
+  }
+  return load_position(source_of(tiles.items[tile].first + index));
 }
 
 @compute @workgroup_size(TILE_THREADS)
@@ -146,22 +159,24 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
+    // Every read that can start now does, so that they all wait for memory together.
+    @if(READS_HOME) let clear = partition_tile(tile, thread);
+    @else let clear = u32(note(tile, NOTE_CLEAR).x);
+    @if(SCATTERS) let own_range = range_after(tile);
+    var position = position_in(tile, thread);
     @if(GATHERS) { load_nodes(tile, thread); }
-    @if(SCATTERS) { bound_range(tile, thread); }
+    @if(SCATTERS) { bound_range(tile, thread, own_range); }
     workgroupBarrier();
 
-    var scale: Scale;
-    @if(SCATTERS) { scale = choose_scale(tile); }
-    var peak = 0.0;
     for (var index = thread; index < tiles.items[tile].count; index += TILE_THREADS) {
-      peak = max(peak, advance(tile, tiles.items[tile].first + index, scale));
+      advance(tile, tiles.items[tile].first + index, position, index >= clear);
+      position = position_in(tile, index + TILE_THREADS);
     }
-    @if(READS_HOME || (GATHERS && SCATTERS)) { raise_peak(peak); }
     workgroupBarrier();
 
     @if(SCATTERS) {
-      flush_sums(tile, thread, scale);
       flush_ledger(tile, thread);
+      flush_sums(tile, thread);
     }
     @if(READS_HOME || (GATHERS && SCATTERS))
     if thread == 0 {

@@ -1,4 +1,4 @@
-import package::grid::blocks::{BLOCK_NODES, CORNERS, node_position};
+import package::grid::blocks::{BLOCK_NODES, CORNERS, is_crossed, node_position};
 import package::solver::bindings::{NOTE_REFERENCE, NOTE_UNITS, TILE_STRIDE, blocks, frame, nodes, note, sums};
 import package::solver::forces::apply_forces;
 import package::solver::world::advance_world;
@@ -9,21 +9,46 @@ struct Totals {
   fill: f32,
 }
 
+struct Notes {
+  units: vec3f,
+  reference: vec3f,
+  lines: u32,
+}
+
+// The tiles that cover a block at one of their corners, with the notes of the first.
+struct Cover {
+  notes: Notes,
+  first: u32,
+  end: u32,
+}
+
+var<workgroup> covers: array<Cover, CORNERS>;
+
+fn notes_of(tile: u32) -> Notes {
+  let reference = sums[tile * TILE_STRIDE + NOTE_REFERENCE];
+  return Notes(note(tile, NOTE_UNITS).xyz, bitcast<vec3f>(reference.xyz), bitcast<u32>(reference.w));
+}
+
 // The tiles of a group add up exactly, as integers; groups add up as floats, in a fixed order.
-fn add_tiles(block: u32, node: u32) -> Totals {
+fn add_tiles(node: u32) -> Totals {
   var totals: Totals;
   for (var corner = 0u; corner < CORNERS; corner++) {
-    let first = blocks.items[block].first_tile[corner];
+    let index = corner * BLOCK_NODES + node;
     var sum = vec4i(0);
-    for (var tile = first; tile < first + blocks.items[block].tile_count[corner]; tile++) {
-      sum += sums[tile * TILE_STRIDE + corner * BLOCK_NODES + node];
-      let units = note(tile, NOTE_UNITS);
-      let mass = units.y * f32(sum.w);
+    for (var tile = covers[corner].first; tile < covers[corner].end; tile++) {
+      var notes = covers[corner].notes;
+      if tile > covers[corner].first {
+        notes = notes_of(tile);
+      }
+      if is_crossed(notes.lines, index) {
+        sum += sums[tile * TILE_STRIDE + index];
+      }
+      let mass = notes.units.y * f32(sum.w);
       // Momentum on a node whose weight rounded to nothing would give it any speed at all.
-      totals.momentum += select(0, units.x, sum.w > 0) * vec3f(sum.xyz) + mass * note(tile, NOTE_REFERENCE).xyz;
+      totals.momentum += select(0, notes.units.x, sum.w > 0) * vec3f(sum.xyz) + mass * notes.reference;
       totals.mass += mass;
-      totals.fill += units.z * f32(sum.w);
-      sum = select(sum, vec4i(0), units.y > 0);
+      totals.fill += notes.units.z * f32(sum.w);
+      sum = select(sum, vec4i(0), notes.units.y > 0);
     }
   }
   return totals;
@@ -40,10 +65,16 @@ fn main(
     advance_world(group.x * BLOCK_NODES + node, groups.x * BLOCK_NODES);
   }
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
-    let totals = add_tiles(block, node);
+    if node < CORNERS {
+      let first = blocks.items[block].first_tile[node];
+      covers[node] = Cover(notes_of(first), first, first + blocks.items[block].tile_count[node]);
+    }
+    workgroupBarrier();
+    let totals = add_tiles(node);
     let fallen = totals.momentum / totals.mass + frame.dt * frame.gravity;
     let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
     let velocity = select(vec3f(0), forced, totals.mass > 0);
     nodes[block * BLOCK_NODES + node] = vec4f(velocity, totals.fill);
+    workgroupBarrier();
   }
 }

@@ -1,4 +1,3 @@
-import package::materials::state::State;
 import package::solver::bindings::parts;
 import package::solver::walls::{WALL_RANGE, arm_to, near_count, near_part, part_surface};
 
@@ -27,10 +26,4 @@ fn relax_volume(log_volume: f32, fill: f32, share: f32) -> f32 {
   let crowded = clamp(min(seen, 0) - kept, -LARGEST_ERROR, 0);
   let sparse = max(seen - kept, 0) * saturate(2 - 2 * seen / LARGEST_ERROR);
   return kept + share * (crowded + sparse);
-}
-
-fn relax_state(state: ptr<function, State>, deforms: bool, fill: f32, share: f32) {
-  if !deforms {
-    (*state).history.x = relax_volume((*state).history.x, fill, share);
-  }
 }

@@ -3,7 +3,7 @@ import { FIELD_NAMES } from '../io/write/frame.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { VERSION } from '../node/package.ts';
 import { listOf, nonNegative, numberList, wholeNumber } from './arguments.ts';
-import { bench } from './commands/bench.ts';
+import { bench, SUITES } from './commands/bench.ts';
 import { check } from './commands/check.ts';
 import { info } from './commands/info.ts';
 import { list } from './commands/list.ts';
@@ -101,7 +101,7 @@ function createProgram(setExitCode: (code: number) => void): Command {
   program
     .command('bench')
     .description('measure this GPU')
-    .addArgument(new Argument('[suite]', 'what to measure').choices(['engine', 'primitives']).default('engine'))
+    .addArgument(new Argument('[suite]', 'what to measure').choices(SUITES).default('engine'))
     .addOption(adapterOption())
     .action(action(bench));
 

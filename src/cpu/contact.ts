@@ -17,7 +17,6 @@ const wallMotion: Vec3 = [0.5, 0.5, 0.5];
 const carried: Vec3 = [0.5, 0.5, 0.5];
 const gripNormal: Vec3 = [0.5, 0.5, 0.5];
 const gripMotion: Vec3 = [0.5, 0.5, 0.5];
-const gripPoint: Vec3 = [0.5, 0.5, 0.5];
 const point: Vec3 = [0.5, 0.5, 0.5];
 const pull: Vec3 = [0.5, 0.5, 0.5];
 
@@ -113,13 +112,13 @@ export class Contact {
       strongest = claim;
       gripper = wall;
       gripGap = gap;
-      vec3.copy(gripPoint, point);
       vec3.copy(gripNormal, normal);
       vec3.copy(gripMotion, wallMotion);
     }
     if (gripper) {
       this.hold(gripper, particle, step, travel, frictionLimit);
-      this.apply(gripper, gripPoint, pull, -1, gripNormal, gripGap);
+      for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - gripGap * gripNormal[axis];
+      this.apply(gripper, point, pull, -1, gripNormal, gripGap);
     } else vec3.zero(grip);
     if (buried) vec3.set(grip, BURIED, 0, 0);
   }

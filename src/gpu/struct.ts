@@ -21,11 +21,14 @@ const VIEWS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array };
 /** The bytes of an array of structs. A field left out is zero. */
 export function packStructs<L extends StructLayout>(layout: L, items: readonly StructValues<L>[]): ArrayBuffer {
   const bytes = new ArrayBuffer(layout.size * items.length);
+  const views = { f32: new Float32Array(bytes), u32: new Uint32Array(bytes), i32: new Int32Array(bytes) };
   items.forEach((item, index) => {
     for (const [name, value] of Object.entries(item)) {
       if (value === undefined) continue;
-      const { offset, words, scalar } = layout.fields[name];
-      new VIEWS[scalar](bytes, index * layout.size + offset, words).set(typeof value === 'number' ? [value] : value);
+      const { offset, scalar } = layout.fields[name];
+      const at = (index * layout.size + offset) / 4;
+      if (typeof value === 'number') views[scalar][at] = value;
+      else views[scalar].set(value, at);
     }
   });
   return bytes;

@@ -7,8 +7,10 @@ import { PrefixSum, type PrefixSumWorkspace } from '../primitives/index.ts';
 import type { Capacity } from './capacity.ts';
 
 const THREADS = 256;
+/** The rows that a thread counts. */
+const ROWS_EACH = 4;
 
-type Kernels = Record<'clear' | 'count' | 'allocate' | 'place' | 'link', Kernel>;
+type Kernels = Record<'clear' | 'count' | 'place' | 'link', Kernel>;
 
 /** Sorts particles into the tiles of a sparse, hashed grid. */
 export class Binning {
@@ -30,7 +32,6 @@ export class Binning {
       allOf({
         clear: compile('clear'),
         count: compile('count'),
-        allocate: compile('allocate'),
         place: compile('place'),
         link: compile('link'),
       }),
@@ -46,10 +47,9 @@ export class Binning {
     const scan = this.scan.bind({ input: buffers.buckets, count: buckets, workspace });
     return [
       stage('clear', buckets),
-      stage('count', capacity.particles),
+      stage('count', capacity.particles / ROWS_EACH),
       { label: 'bin: scan', record: (pass) => scan.record(pass) },
-      stage('allocate', capacity.table * this.corners),
-      stage('place', capacity.particles),
+      stage('place', Math.max(capacity.particles, capacity.table * this.corners)),
       stage('link', capacity.blocks * this.corners),
     ];
   }

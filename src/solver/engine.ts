@@ -39,7 +39,7 @@ import { packArrivals, uploadBatches } from './upload.ts';
 import { WallTable } from './walls.ts';
 
 /** The GPU starts on one submit while the next is encoded, and no submit runs long enough to wake a watchdog. */
-const SUBSTEPS_PER_SUBMIT = 24;
+const SUBSTEPS_PER_SUBMIT = 8;
 const PARTICLE_SUBSTEPS_PER_SUBMIT = 5e7;
 const PROBE_WORKGROUPS = 128;
 const ZERO = new Uint32Array(1);
@@ -75,7 +75,7 @@ export class Engine implements Backend {
   /** It holds nothing until `load`. */
   static async create(device: GPUDevice, scene: ResolvedScene, start: Start): Promise<Engine> {
     const banks = banksFor(device, scene, rowsFor(start.room));
-    const kernels = await compileKernels(device, scene, banks);
+    const kernels = await compileKernels(device, scene, banks, start.room);
     let engine: Engine | undefined;
     return checked(device, () => (engine = new Engine(device, scene, kernels, start, banks))).catch((error) => {
       engine?.destroy();
@@ -93,7 +93,7 @@ export class Engine implements Backend {
 
   record(pass: GPUComputePassEncoder, plan: FramePlan): void {
     const frame = this.beginFrame(this.recorded++ % PENDING_FRAMES, plan);
-    recordStages(pass, frame, framePieces(this.stages, binningRuns(plan)).flat());
+    recordStages(pass, frame, ...framePieces(this.stages, binningRuns(plan)));
   }
 
   /** Runs a frame to its end, growing the block table as often as that takes. */
@@ -265,10 +265,10 @@ export class Engine implements Backend {
   private submitFrame(plan: FramePlan, pieces: readonly Stage[][]): void {
     const frame = this.beginFrame(IMMEDIATE, plan);
     const substeps = Math.min(SUBSTEPS_PER_SUBMIT, PARTICLE_SUBSTEPS_PER_SUBMIT / this.storage.capacity.particles);
-    const together = Math.ceil(substeps / plan.binEvery);
+    const together = Math.max(Math.round(substeps / plan.binEvery), 1);
     // The first submit is short, so that the GPU does not wait for it.
     for (let first = 0, end = 2; first < pieces.length; first = end, end += together) {
-      submitPass(this.device, (pass) => recordStages(pass, frame, pieces.slice(first, end).flat()));
+      submitPass(this.device, (pass) => recordStages(pass, frame, ...pieces.slice(first, end)));
     }
   }
 

@@ -78,7 +78,7 @@ export function framePieces(stages: FrameStages, runs: readonly number[]): Stage
   return [stages.begin, ...runs.map((substeps) => runStages(stages, substeps)), [...stages.substeps, ...stages.frame]];
 }
 
-export function recordStages(pass: GPUComputePassEncoder, frame: GPUBindGroup, stages: readonly Stage[]): void {
+export function recordStages(pass: GPUComputePassEncoder, frame: GPUBindGroup, ...pieces: (readonly Stage[])[]): void {
   pass.setBindGroup(1, frame);
-  for (const stage of stages) stage.record(pass);
+  for (const stages of pieces) for (const stage of stages) stage.record(pass);
 }

@@ -6,7 +6,7 @@ import { solverShaders } from '../generated/solver.ts';
 import { allOf } from '../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../gpu/kernel.ts';
 import { Binning } from '../grid/binning.ts';
-import { TILE_PARTICLES } from '../grid/capacity.ts';
+import { packedTiles, TILE_PARTICLES } from '../grid/capacity.ts';
 import { columnsFor, type Banks } from '../grid/columns.ts';
 import { hasData } from '../scene/edits.ts';
 import { REACH } from '../scene/lattice.ts';
@@ -34,7 +34,25 @@ export interface Kernels {
   compile: Compiler;
 }
 
-export async function compileKernels(device: GPUDevice, scene: ResolvedScene, banks: Banks): Promise<Kernels> {
+/** A scene of fewer full tiles cannot fill a large GPU. */
+const FEW_TILES = 256;
+
+/**
+ * Threads to a tile. An H100's driver gives each multiprocessor 48 KiB of workgroup memory, which is three tiles of the
+ * fused kernel, and its registers then allow 192 threads to each. The number does not change any result.
+ */
+function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number): Record<'fused' | 'others', number> {
+  if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return { fused: 128, others: 128 };
+  return packedTiles(scene, room) < FEW_TILES ? { fused: 256, others: 256 } : { fused: 192, others: 128 };
+}
+
+export async function compileKernels(
+  device: GPUDevice,
+  scene: ResolvedScene,
+  banks: Banks,
+  room: number,
+): Promise<Kernels> {
+  const threads = tileThreads(device, scene, room);
   const columns = columnsFor(scene);
   const constants = {
     ...columns,
@@ -44,7 +62,6 @@ export async function compileKernels(device: GPUDevice, scene: ResolvedScene, ba
     EMITTERS: scene.emitters.length,
     FORCES: FORCE_SLOTS,
     BANK_COLUMNS: banks.width,
-    TILE_THREADS: scene.dim === 3 ? 256 : 128,
   };
   const always = {
     ...Object.fromEntries(Object.keys(banks.bytes).map((name) => [name.toUpperCase(), true])),
@@ -64,7 +81,7 @@ export async function compileKernels(device: GPUDevice, scene: ResolvedScene, ba
     label,
     sources: { ...sources, ...modules },
     root: `solver/${root}.wgsl`,
-    constants,
+    constants: { ...constants, TILE_THREADS: label === 'fused' ? threads.fused : threads.others },
     conditions: { ...always, ...conditions },
     sharedLayouts: { 1: frameLayout },
   });

@@ -70,6 +70,7 @@ function packFrame(scene: ResolvedScene, plan: FramePlan, walls: WallCounts, for
       ledger_scale: ledgerScale,
       ledger_unit: scene.particleVolume / ledgerScale,
       heaviest: heaviest(scene),
+      layers: 3,
       force_count: forceCount,
       settling: Number(plan.settling !== undefined),
       ...walls,

@@ -11,7 +11,7 @@ import { readBuffer } from '../../src/gpu/buffers.ts';
 import { unpackStruct } from '../../src/gpu/struct.ts';
 import { tileBytes } from '../../src/grid/capacity.ts';
 import { columnsFor } from '../../src/grid/columns.ts';
-import { cornerKey } from '../../src/scene/blocks.ts';
+import { blockSide, cornerKey } from '../../src/scene/blocks.ts';
 import { planFrame } from '../../src/scene/plan.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { toWall } from '../../src/scene/walls.ts';
@@ -56,6 +56,15 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
     );
   }
 
+  /** Whether a tile's particles touched each of the lines through a node. */
+  function isCrossed(lines, node) {
+    const side = blockSide(dim);
+    return [0, 1, 2].slice(0, dim).every((axis) => {
+      const line = side * ((node >> (6 + axis)) & 1) + (Math.floor((node & 63) / side ** axis) % side);
+      return (lines >>> (2 * side * axis + line)) & 1;
+    });
+  }
+
   /** The tiles' fixed-point sums, decoded and added up into the twin's blocks. */
   async function gpuSums() {
     const bytes = await readBuffer(device, engine.storage.buffers.sums);
@@ -64,7 +73,9 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
       const words = 256 * 2 ** dim;
       const integers = new Int32Array(bytes, tile * tileBytes(dim), words);
       const [momentumUnit, massUnit, , , ...reference] = new Float32Array(bytes, tile * tileBytes(dim) + 4 * words, 7);
+      const [lines] = new Uint32Array(bytes, tile * tileBytes(dim) + 4 * (words + 7), 1);
       for (let word = 0; word < words; word += 4) {
+        if (!isCrossed(lines, word / 4)) continue;
         const at = 256 * bins.blockKeys.indexOf(key + cornerKey(word >> 8)) + (word & 255);
         const mass = massUnit * integers[word + 3];
         for (let axis = 0; axis < 3; axis++)

@@ -1,57 +1,46 @@
+import { checked } from '../../gpu/submit.ts';
 import type { StageTime } from '../../gpu/timestamps.ts';
-import type { MaterialInput } from '../../materials/index.ts';
-import type { Dim } from '../../math/vectors.ts';
 import { planFrame } from '../../scene/plan.ts';
-import type { Scene } from '../../scene/schema.ts';
+import { openAdapter, type DeviceOptions } from '../../node/device.ts';
+import { readStatus } from '../../solver/readback.ts';
 import { engineOf, Simulation } from '../../solver/simulation.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import type { Simulator } from '../../scene/simulator.ts';
-import { damBreak, MID_SPLASH } from './scenes.ts';
+import { CASES, SOFTWARE_CASE, type EngineCase } from './cases.ts';
+import { damBreak } from './scenes.ts';
 
 const FRAME = 1 / 60;
-
-export interface EngineCase {
-  name: string;
-  scene: Scene;
-  /** Simulated seconds before the clock starts. They also heat the card. */
-  lead: number;
-  frames: number;
-}
+const TIMED_FRAMES = 9;
 
 export interface EngineFigures {
   name: string;
   particles: number;
   substepsPerFrame: number;
-  /** Median, by wall clock. */
+  /** By wall clock. */
   frameMilliseconds: number;
+  /** To record and submit the frame. Only for a game loop. */
+  hostMilliseconds?: number;
   particleSubstepsPerSecond: number;
+  tiles: number;
   bytesPerParticle: number;
   /** From `create` to the end of the first frame. */
   startSeconds: number;
-  /** Clamped speeds, overflows and lost particles. */
+  /** From there until the clock starts. */
+  leadSeconds: number;
+  /** Clamped speeds, overflows, lost particles and skipped runs. */
   warnings: number;
   stages: StageTime[];
 }
 
-function splash(dim: Dim, particles: number, material: MaterialInput): EngineCase {
-  return { name: `${dim}D ${material.type}`, scene: damBreak(dim, particles, material), lead: MID_SPLASH, frames: 9 };
+interface Sample {
+  substeps: number;
+  seconds: number;
+  hostMilliseconds?: number;
 }
 
-function casesFor(device: GPUDevice): EngineCase[] {
-  const water: MaterialInput = { type: 'fluid' };
-  if (device.adapterInfo.isFallbackAdapter) return [{ ...splash(3, 4096, water), frames: 3 }];
-  return [
-    splash(3, 1e6, water),
-    splash(3, 8e6, water),
-    splash(3, 64_000, water),
-    splash(3, 1e6, { type: 'elastic' }),
-    splash(2, 1e6, water),
-  ];
-}
-
-/** The frame of median rate among the next `frames`. */
-async function timeFrames(sim: Simulator, frames: number): Promise<{ substeps: number; seconds: number }> {
-  const samples = [];
+/** The frame of median rate among the next `frames`, each waited for. */
+async function timeSteps(sim: Simulator, frames: number): Promise<Sample> {
+  const samples: Sample[] = [];
   for (let frame = 0; frame < frames; frame++) {
     const before = await sim.stats();
     const start = performance.now();
@@ -60,6 +49,28 @@ async function timeFrames(sim: Simulator, frames: number): Promise<{ substeps: n
     samples.push({ seconds, substeps: (await sim.stats()).substeps - before.substeps });
   }
   return samples.sort((a, b) => a.substeps / a.seconds - b.substeps / b.seconds)[frames >> 1];
+}
+
+/** The mean of the next `frames` in a game loop, which submits each while the last one runs. */
+async function timeLoop(device: GPUDevice, sim: Simulation, frames: number): Promise<Sample> {
+  const before = await sim.stats();
+  const hostTimes: number[] = [];
+  const start = performance.now();
+  let running: Promise<unknown> | undefined;
+  for (let frame = 0; frame < frames; frame++) {
+    const submitted = checked(device, () => {
+      const begun = performance.now();
+      sim.submit(FRAME);
+      hostTimes.push(performance.now() - begun);
+      return device.queue.onSubmittedWorkDone();
+    });
+    await running;
+    running = submitted;
+  }
+  await running;
+  const seconds = (performance.now() - start) / 1000 / frames;
+  const substeps = ((await sim.stats()).substeps - before.substeps) / frames;
+  return { seconds, substeps, hostMilliseconds: hostTimes.sort((a, b) => a - b)[frames >> 1] };
 }
 
 /** GPU time for each substep, by stage. */
@@ -75,25 +86,33 @@ async function profile(sim: Simulation): Promise<StageTime[]> {
   return Array.from(totals, ([label, microseconds]) => ({ label, microseconds }));
 }
 
-export async function measure(device: GPUDevice, { name, scene, lead, frames }: EngineCase): Promise<EngineFigures> {
+export async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAMES): Promise<EngineFigures> {
+  const { name, lead, loop } = item;
+  const scene = item.scene();
   const start = performance.now();
   const sim = await Simulation.create(device, scene);
   try {
-    await sim.step(FRAME);
+    const run = (count: number): Promise<Sample> => (loop ? timeLoop(device, sim, count) : timeSteps(sim, count));
+    await run(1);
     const startSeconds = (performance.now() - start) / 1000;
-    for (let time = FRAME; time < lead; time += FRAME) await sim.step(FRAME);
-    const { substeps, seconds } = await timeFrames(sim, frames);
-    const { particles, clampedSpeeds, overflows, escaped, nonFinite } = await sim.stats();
+    await run(Math.round(lead / FRAME) - 1);
+    const leadSeconds = (performance.now() - start) / 1000 - startSeconds;
+    const { substeps, seconds, hostMilliseconds } = await run(frames);
+    const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
+    const { census } = await readStatus(device, engineOf(sim).storage);
     const bytes = Object.values(engineOf(sim).storage.buffers).reduce((total, { size }) => total + size, 0);
     return {
       name,
       particles,
       substepsPerFrame: substeps,
       frameMilliseconds: 1000 * seconds,
+      hostMilliseconds,
+      tiles: census.tiles,
       particleSubstepsPerSecond: (particles * substeps) / seconds,
       bytesPerParticle: bytes / particles,
       startSeconds,
-      warnings: clampedSpeeds + overflows + escaped + nonFinite,
+      leadSeconds,
+      warnings: clampedSpeeds + overflows + escaped + nonFinite + (loop ? tableFull : 0),
       stages: await profile(sim),
     };
   } finally {
@@ -111,26 +130,32 @@ export function describe(figures: EngineFigures): string {
     ({ label, microseconds }) =>
       `    ${label.padEnd(14)}${microseconds.toFixed(1).padStart(9)} µs a substep${((100 * microseconds) / total).toFixed(0).padStart(5)}%`,
   );
+  const host = figures.hostMilliseconds === undefined ? '' : ` (host ${figures.hostMilliseconds.toFixed(2)} ms)`;
   return [
     `${figures.name}, ${figures.particles.toLocaleString('en')} particles: ${rate(figures.particleSubstepsPerSecond)}`,
-    `  1/60 s in ${figures.frameMilliseconds.toFixed(1)} ms and ${figures.substepsPerFrame} substeps; ` +
+    `  1/60 s in ${figures.frameMilliseconds.toFixed(1)} ms${host} and ${figures.substepsPerFrame} substeps; ${figures.tiles} tiles; ` +
       `${figures.bytesPerParticle.toFixed(0)} bytes a particle; first frame after ${figures.startSeconds.toFixed(1)} s; ` +
-      `${figures.warnings} warnings`,
+      `led in for ${figures.leadSeconds.toFixed(1)} s; ${figures.warnings} warnings`,
     ...stages,
     '',
   ].join('\n');
 }
 
-async function measureTwin(): Promise<string> {
+export async function measureTwin(): Promise<string> {
   const twin = await CpuSimulation.create(damBreak(3, 27_000, { type: 'fluid' }));
   await twin.step(2 * FRAME);
-  const { substeps, seconds } = await timeFrames(twin, 3);
+  const { substeps, seconds } = await timeSteps(twin, 3);
   const { particles } = await twin.stats();
   return `CPU twin, 3D fluid, ${particles.toLocaleString('en')} particles: ${rate((particles * substeps) / seconds)}`;
 }
 
-/** Whole frames of a dam break in mid-splash, by wall clock, through the public API. */
-export async function benchEngine(device: GPUDevice, { log = console.log } = {}): Promise<void> {
-  for (const item of casesFor(device)) log(describe(await measure(device, item)));
-  log(await measureTwin());
+/** Whole frames by wall clock, through the public API. */
+export async function benchEngine(device: GPUDevice, suite: keyof typeof CASES, options: DeviceOptions): Promise<void> {
+  const cases: EngineCase[] = device.adapterInfo.isFallbackAdapter ? [SOFTWARE_CASE] : CASES[suite];
+  for (const item of cases) {
+    const own = item.plain ? await (await openAdapter(options)).requestDevice() : undefined;
+    console.log(describe(await measure(own ?? device, item)));
+    own?.destroy();
+  }
+  if (suite === 'engine') console.log(await measureTwin());
 }

@@ -2,15 +2,17 @@ import { openDevice } from '../../node/device.ts';
 import { adapterLabel, describeAdapter } from '../backend.ts';
 import { EXIT } from '../exit.ts';
 
+export const SUITES = ['engine', 'scale', 'largest', 'primitives'] as const;
+
 export interface BenchOptions {
   adapter?: string;
 }
 
-export async function bench(suite: 'engine' | 'primitives', options: BenchOptions): Promise<number> {
+export async function bench(suite: (typeof SUITES)[number], options: BenchOptions): Promise<number> {
   const device = await openDevice(options);
   try {
     console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
-    if (suite === 'engine') await (await import('../bench/engine.ts')).benchEngine(device, {});
+    if (suite !== 'primitives') await (await import('../bench/engine.ts')).benchEngine(device, suite, options);
     else await (await import('../bench/primitives.ts')).benchPrimitives(device, {});
     return EXIT.done;
   } finally {
