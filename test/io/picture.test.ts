@@ -28,6 +28,11 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   const scene = resolveScene(tank);
   const view = frameScene(scene);
   const paint = createPainter(scene, { size: SIZE });
+  const posesAt = (x: number) => [
+    { position: vector(1, 0.5, 0.2), rotation: 0 },
+    { position: vector(x, 0.6, 0.2), rotation: 0 },
+  ];
+  const [drawn, moved] = [posesAt(0.8), posesAt(1.2)];
   const start = async () => (await CpuSimulation.create(tank)).read();
 
   function colorAt({ width, height, data }: ReturnType<typeof paint>, ...point: number[]) {
@@ -39,7 +44,7 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   }
 
   test('each material is drawn where it is, in its colour, with no wall in front of it', async () => {
-    const picture = paint(await start(), 0);
+    const picture = paint(await start(), drawn);
     expect([picture.width, picture.height % 2]).toEqual([SIZE, 0]);
     const water = colorAt(picture, 0.2, 0.2, 0.4);
     expect(water[2]).toBeGreaterThan(water[0] + 80);
@@ -49,14 +54,14 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
 
   test('fast liquid is whiter', async () => {
     const particles = await start();
-    const [still] = colorAt(paint(particles, 0), 0.2, 0.2, 0.4);
+    const [still] = colorAt(paint(particles, drawn), 0.2, 0.2, 0.4);
     particles.velocities.fill(10);
-    expect(colorAt(paint(particles, 0), 0.2, 0.2, 0.4)[0]).toBeGreaterThan(still + 120);
+    expect(colorAt(paint(particles, drawn), 0.2, 0.2, 0.4)[0]).toBeGreaterThan(still + 120);
   });
 
   test('a moving collider is drawn where it has got to', async () => {
     const particles = await start();
-    const [before, after] = [paint(particles, 0), paint(particles, 1)];
+    const [before, after] = [paint(particles, drawn), paint(particles, moved)];
     expect(colorAt(after, 1.2, 0.6, 0.2)).not.toEqual(colorAt(before, 1.2, 0.6, 0.2));
     expect(colorAt(after, 0.8, 0.6, 0.2)).toEqual(colorAt(before, 1.2, 0.6, 0.2));
   });
@@ -64,7 +69,7 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   test('particles far outside the view leave no mark', async () => {
     const particles = await start();
     const gone = { ...particles, positions: particles.positions.map((place) => place - 500) };
-    const { data } = createPainter(resolveScene({ ...tank, colliders: [] }), { size: SIZE })(gone, 0);
+    const { data } = createPainter(resolveScene({ ...tank, colliders: [] }), { size: SIZE })(gone, []);
     expect(data.every((level, at) => level === BACKGROUND[at % 3])).toBe(true);
   });
 });

@@ -104,8 +104,8 @@ export function painter2d(stage: Stage, size: number): Painter {
   const wallsAt = fromSolids(stage, (solids) => wallDistances(solids, canvas));
   const lineWidth = Math.max(1, size / 500);
 
-  return (particles, time) => {
-    const walls = wallsAt(time);
+  return (particles, poses) => {
+    const walls = wallsAt(poses);
     const sums = splat(stage, canvas, particles);
     const coverage = coverageOf(sums, canvas);
     // Walls count as matter here, so that only a free surface catches the light.

@@ -135,8 +135,8 @@ export function painter3d(stage: Stage, size: number): Painter {
   const camera = new Camera(stage.view, size, SAMPLES);
   const backdropAt = fromSolids(stage, (solids) => traceBackdrop(stage.view, solids, camera));
 
-  return (particles, time) => {
-    const backdrop = backdropAt(time);
+  return (particles, poses) => {
+    const backdrop = backdropAt(poses);
     const canvas: Canvas = {
       camera,
       spacing: stage.spacing * camera.scale,

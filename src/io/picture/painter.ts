@@ -1,13 +1,14 @@
-import { quat, vec3 } from 'gl-matrix';
+import { vec3 } from 'gl-matrix';
 import type { Material } from '../../materials/index.ts';
-import { mapAxes, type Bounds, type Quat, type Vec3 } from '../../math/vectors.ts';
+import { mapAxes, type Bounds } from '../../math/vectors.ts';
 import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
 import { isMoving } from '../../scene/collider.ts';
+import { resolvePose } from '../../shapes/pose.ts';
 import { ENDLESS, Shape } from '../../shapes/shape.ts';
 import { frameScene } from './framing.ts';
 import { painter2d } from './paint-2d.ts';
 import { painter3d } from './paint-3d.ts';
-import type { Look, Painter, Solid, Stage } from './picture.ts';
+import type { Look, Painter, Poses, Solid, Stage } from './picture.ts';
 
 /** Materials with no `color` take these in turn. */
 const COLORS: Record<Look['finish'], string[]> = {
@@ -30,12 +31,8 @@ export function looksOf(materials: Material[]): Look[] {
   });
 }
 
-function solidAt({ shape, container, velocity, spin }: Collider, time: number): Solid {
-  const turn = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize([0, 0, 0], spin), vec3.length(spin) * time);
-  const placed = new Shape(shape.type, shape.geometry, {
-    position: vec3.scaleAndAdd([0, 0, 0], shape.pose.position, velocity, time) as Vec3,
-    rotation: quat.multiply(turn, turn, shape.pose.rotation) as Quat,
-  });
+function solidAt({ shape, container }: Collider, pose: Poses[number]): Solid {
+  const placed = new Shape(shape.type, shape.geometry, resolvePose(pose));
   const sign = container ? -1 : 1;
   const encloses = container || shape.geometry.halfExtents[0] >= ENDLESS;
   return { distance: (x, y, z) => sign * placed.distance(x, y, z), encloses };
@@ -51,14 +48,18 @@ export interface PictureOptions {
 /** Draws the frames of a scene, with no GPU. */
 export function createPainter(scene: ResolvedScene, { size, view = frameScene(scene) }: PictureOptions): Painter {
   const { colliders, energy } = scene;
-  const solidsAt = (time: number): Solid[] => colliders.map((collider) => solidAt(collider, time));
-  const atRest = colliders.some(isMoving) ? undefined : solidsAt(0);
+  const moves = colliders.some(isMoving);
+  let solids: Solid[] | undefined;
+  const solidsAt = (poses: Poses): Solid[] => {
+    if (moves || !solids) solids = colliders.map((collider, at) => solidAt(collider, poses[at]));
+    return solids;
+  };
   const stage: Stage = {
     view,
     spacing: scene.spacing,
     fastSpeed: Math.sqrt(energy.speed ** 2 + 2 * vec3.length(scene.gravity) * energy.drop) || 1,
     looks: looksOf(scene.materials),
-    solidsAt: (time) => atRest ?? solidsAt(time),
+    solidsAt,
   };
   return (scene.dim === 2 ? painter2d : painter3d)(stage, size);
 }

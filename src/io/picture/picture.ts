@@ -1,5 +1,5 @@
 import type { Bounds, Vec3 } from '../../math/vectors.ts';
-import type { Particles } from '../../scene/simulator.ts';
+import type { ColliderState, Particles } from '../../scene/simulator.ts';
 
 /** Rows from the top, three bytes of sRGB to a pixel. Both sides are even, which video needs. */
 export interface Picture {
@@ -21,6 +21,9 @@ export interface Solid {
   encloses: boolean;
 }
 
+/** Where the scene's colliders are, in order. */
+export type Poses = readonly Pick<ColliderState, 'position' | 'rotation'>[];
+
 /** All that is drawn besides the particles, and how they are. In 2D, z is 0. */
 export interface Stage {
   view: Bounds;
@@ -30,10 +33,10 @@ export interface Stage {
   fastSpeed: number;
   looks: Look[];
   /** The same list for as long as no collider moves. */
-  solidsAt(time: number): Solid[];
+  solidsAt(poses: Poses): Solid[];
 }
 
-export type Painter = (particles: Particles, time: number) => Picture;
+export type Painter = (particles: Particles, poses: Poses) => Picture;
 
 export const BACKGROUND: Vec3 = [14, 22, 34];
 
@@ -48,11 +51,11 @@ export function fit(across: number, up: number, size: number): { width: number; 
   return { width: even(across), height: even(up), scale };
 }
 
-/** What `draw` makes of the colliders at a time. It runs again only when they have moved. */
-export function fromSolids<Drawn>(stage: Stage, draw: (solids: Solid[]) => Drawn): (time: number) => Drawn {
+/** What `draw` makes of the colliders. It runs again only when they have moved. */
+export function fromSolids<Drawn>(stage: Stage, draw: (solids: Solid[]) => Drawn): (poses: Poses) => Drawn {
   let last: { solids: Solid[]; drawn: Drawn } | undefined;
-  return (time) => {
-    const solids = stage.solidsAt(time);
+  return (poses) => {
+    const solids = stage.solidsAt(poses);
     if (last?.solids !== solids) last = { solids, drawn: draw(solids) };
     return last.drawn;
   };
