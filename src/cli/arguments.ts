@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { openScene } from '../node/load-scene.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
+import { openScene, type OpenedScene } from '../node/load-scene.ts';
 import { suggest } from '../scene/validate.ts';
 import { applyOverride } from './overrides.ts';
 
@@ -11,7 +10,7 @@ export interface SceneOptions {
   json?: boolean;
 }
 
-export function sceneFromArguments(source: string, { set = [], duration }: SceneOptions): Promise<ResolvedScene> {
+export function sceneFromArguments(source: string, { set = [], duration }: SceneOptions): Promise<OpenedScene> {
   const assignments = duration === undefined ? set : [...set, `duration=${duration}`];
   return openScene(source, (scene) => assignments.forEach((assignment) => applyOverride(scene, assignment)));
 }

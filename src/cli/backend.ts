@@ -1,9 +1,11 @@
+import { materialWithoutTwin } from '../cpu/simulation.ts';
 import { SiltError } from '../errors.ts';
 import { CpuSimulation, Simulation } from '../index.ts';
 import { openDevice } from '../node/device.ts';
 import { probeAdapter } from '../node/probe.ts';
+import type { Controls } from '../scene/controls.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { Simulator } from '../scene/simulator.ts';
 
 export interface BackendOptions {
   backend: 'auto' | 'gpu' | 'cpu';
@@ -22,7 +24,7 @@ export interface Backend {
   adapter: AdapterReport | null;
   /** For people, with the reason if `auto` chose the CPU. */
   description: string;
-  simulator: Simulator;
+  simulator: Controls;
   close(): void;
 }
 
@@ -55,13 +57,17 @@ async function openGpu(scene: Scene, name?: string): Promise<Backend> {
   }
 }
 
-export function openBackend(scene: Scene, { backend, adapter }: BackendOptions): Promise<Backend> {
+export function openBackend(scene: ResolvedScene, { backend, adapter }: BackendOptions): Promise<Backend> {
   if (backend === 'cpu') {
     if (adapter)
       throw new SiltError('invalid-argument', '--adapter chooses a GPU, so it cannot go with --backend cpu.');
-    return openCpu(scene, 'the CPU backend');
+    return openCpu(scene.input, 'the CPU backend');
   }
   const wantsGpu = backend === 'gpu' || adapter || process.env.SILT_ADAPTER;
-  if (wantsGpu || probeAdapter() === 'hardware') return openGpu(scene, adapter);
-  return openCpu(scene, 'the CPU backend (no hardware GPU was found)');
+  const found = wantsGpu ? undefined : probeAdapter();
+  if (wantsGpu || found === 'hardware') return openGpu(scene.input, adapter);
+  const wgslOnly = materialWithoutTwin(scene);
+  if (wgslOnly === undefined) return openCpu(scene.input, 'the CPU backend (no hardware GPU was found)');
+  console.error(`materials.${wgslOnly} has no CPU twin, so it needs the GPU backend, if only on a software adapter.`);
+  return openGpu(scene.input);
 }

@@ -11,10 +11,12 @@ import { run } from './commands/run.ts';
 import { verify, VERIFY_SECONDS } from './commands/verify.ts';
 import { view } from './commands/view.ts';
 import { EXIT, exitCodeOf, failureOf } from './exit.ts';
+import { DEFAULT_OUTPUT } from './output.ts';
 import { printJson } from './print.ts';
 
 const FORMATS = [...Object.keys(WRITERS), 'none'];
 const FIELDS = Object.values(FIELD_NAMES);
+const CHECKPOINT_SECONDS = 120;
 
 const adapterOption = (): Option =>
   new Option('--adapter <name>', 'use the adapter with this in its name; see silt info');
@@ -51,14 +53,17 @@ function createProgram(setExitCode: (code: number) => void): Command {
   sceneCommand('run', 'simulate a scene and write its frames')
     .option('--out <folder>', 'where to write (default: out/SCENE)', folderName)
     .option('--overwrite', "replace an earlier run's files in that folder")
-    .option('--format <list>', `of ${FORMATS.join(', ')} (default: gif)`, listOf(FORMATS))
+    .addOption(new Option('--resume', "go on from that folder's checkpoint, if it has one").conflicts('overwrite'))
+    .option('--checkpoint-every <seconds>', 'wall time between checkpoints', nonNegative, CHECKPOINT_SECONDS)
+    .option('--no-checkpoint', 'write no checkpoint')
+    .option('--format <list>', `of ${FORMATS.join(', ')} (default: ${DEFAULT_OUTPUT.format})`, listOf(FORMATS))
     .option(
       '--fields <list>',
-      `to write beside id and position, of ${FIELDS.slice(2).join(', ')} (default: velocity,material)`,
+      `to write beside id and position, of ${FIELDS.slice(2).join(', ')} (default: ${DEFAULT_OUTPUT.fields})`,
       listOf(FIELDS),
     )
-    .option('--every <n>', 'write every n-th frame', wholeNumber(1, 1_000_000), 1)
-    .option('--size <pixels>', 'the longer side of pictures', wholeNumber(16, 4096), 800)
+    .option('--every <n>', 'write every n-th frame', wholeNumber(1, 1_000_000))
+    .option('--size <pixels>', `the longer side of pictures (default: ${DEFAULT_OUTPUT.size})`, wholeNumber(16, 4096))
     .option('--view <corners>', 'the box that pictures show, as X0,Y0[,Z0],X1,Y1[,Z1] in metres', numberList)
     .addOption(
       new Option('--backend <name>', 'auto takes a hardware GPU, else the CPU')

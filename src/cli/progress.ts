@@ -3,7 +3,7 @@ import progress from 'cli-progress';
 const LOG_INTERVAL_MS = 10_000;
 
 /** A bar on standard error; where that is not a terminal, a line now and then. */
-export function startProgress(lastFrame: number): progress.SingleBar {
+export function startProgress(firstFrame: number, lastFrame: number): progress.SingleBar {
   const bar = new progress.SingleBar(
     {
       format: '{bar} {percentage}%  frame {value}/{total}  {duration_formatted} gone, {eta_formatted} left',
@@ -15,6 +15,6 @@ export function startProgress(lastFrame: number): progress.SingleBar {
     },
     progress.Presets.shades_classic,
   );
-  bar.start(Math.max(lastFrame, 1), 0);
+  bar.start(Math.max(lastFrame, 1), firstFrame);
   return bar;
 }

@@ -1,49 +1,35 @@
-import { SiltError } from '../errors.ts';
+import { join } from 'node:path';
 import { createPainter } from '../io/picture/painter.ts';
 import type { Painter, Picture } from '../io/picture/picture.ts';
 import { FIELD_NAMES, type Frame } from '../io/write/frame.ts';
-import { lift, type Bounds } from '../math/vectors.ts';
-import { StatsTable } from '../node/output/folder.ts';
-import { hasFfmpeg } from '../node/output/mp4.ts';
-import { WRITERS, type Format, type Writer } from '../node/output/writers.ts';
+import { colliderRow, probeRow } from '../io/write/readings.ts';
+import { Log } from '../node/output/log.ts';
+import { LOGS, WRITERS, type LogName, type SavedFiles, type Writer } from '../node/output/writers.ts';
 import { Photographer } from '../render/photographer.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
-import type { ParticleField, Particles, Simulator, Stats } from '../scene/simulator.ts';
+import type { ColliderState, ParticleField, Particles, ProbeReading, Simulator, Stats } from '../scene/simulator.ts';
 import { Simulation } from '../solver/simulation.ts';
+import type { Output } from './output.ts';
+import type { Stepper } from './stepper.ts';
 
 const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
-
-export interface OutputOptions {
-  format?: (Format | 'none')[];
-  /** By the names that files give them. */
-  fields?: string[];
-  every: number;
-  size: number;
-  view?: number[];
-}
 
 /** A frame as it was read back, which stays valid while the simulation moves on. */
 export interface Capture {
   number: number;
   stats: Stats;
+  colliders: ColliderState[];
+  probes: ProbeReading[];
   particles?: Particles<ParticleField>;
   /** If the GPU drew it. */
   picture?: Picture;
 }
 
-function boundsOf(view: number[], dim: number): Bounds {
-  const [min, max] = [view.slice(0, dim), view.slice(dim)];
-  if (max.length === dim && min.every((low, axis) => low < max[axis])) return { min: lift(min), max: lift(max) };
-  const form = dim === 2 ? 'X0,Y0,X1,Y1' : 'X0,Y0,Z0,X1,Y1,Z1';
-  throw new SiltError('invalid-argument', `--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);
-}
-
-/** Writes the frames and the stats of a run. Making one checks the options, and touches no file. */
+/** Writes the frames and the logs of a run, going on from the `saved` ones. */
 export class Recorder {
   private readonly writers: Writer[];
-  private readonly table: StatsTable;
+  private readonly logs: Partial<Record<LogName, Log>> = {};
   private readonly fields: ParticleField[];
-  private readonly view: Bounds | undefined;
   private readonly wants: { pictures: boolean; particles: boolean };
   private painter: Painter | undefined;
   private photographer: Photographer | undefined;
@@ -51,36 +37,45 @@ export class Recorder {
   constructor(
     private readonly scene: ResolvedScene,
     folder: string,
-    private readonly options: OutputOptions,
+    private readonly output: Output,
+    private readonly saved: SavedFiles,
   ) {
-    const { format = ['gif'], fields = ['velocity', 'material'], every, view } = options;
-    if (format.includes('mp4') && !hasFfmpeg()) {
-      throw new SiltError('unsupported', '--format mp4 needs ffmpeg on the PATH. Install it, or use gif or png.');
-    }
+    const { format, fields, every } = output;
     const wanted = ['id', 'position', ...fields];
     this.fields = (Object.keys(FIELD_NAMES) as ParticleField[]).filter((field) => wanted.includes(FIELD_NAMES[field]));
-    this.view = view && boundsOf(view, scene.dim);
     this.wants = {
       pictures: format.some((name) => PICTURE_FORMATS.includes(name)),
       particles: format.some((name) => name !== 'none' && !PICTURE_FORMATS.includes(name)),
     };
-    this.table = new StatsTable(folder);
-    this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name]({ folder, fps: scene.fps, every })));
+    for (const name of LOGS) {
+      const file = `${name}.csv` as const;
+      if (name === 'stats' || scene[name].length > 0) this.logs[name] = new Log(join(folder, file), saved[file]);
+    }
+    const series = { folder, fps: scene.fps, every, saved };
+    this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
   }
 
-  async capture(simulator: Simulator, number: number): Promise<Capture> {
-    const capture: Capture = { number, stats: await simulator.stats() };
-    if (this.writers.length === 0 || number % this.options.every !== 0) return capture;
+  async begin(): Promise<void> {
+    await allFinished([...Object.values(this.logs), ...this.writers].map((file) => file.begin?.()));
+  }
+
+  async capture(simulator: Simulator, stepper: Stepper, number: number): Promise<Capture> {
+    const [stats, colliders, probes] = await Promise.all([simulator.stats(), stepper.colliders(), simulator.probes()]);
+    const capture: Capture = { number, stats, colliders, probes };
+    if (this.writers.length === 0 || number % this.output.every !== 0) return capture;
     if (this.wants.pictures && simulator instanceof Simulation) {
-      this.photographer ??= await Photographer.framing(simulator, this.options.size, this.view);
+      this.photographer ??= await Photographer.framing(simulator, this.output.size, this.output.bounds);
       capture.picture = await this.photographer.take();
     }
     if (this.wants.particles || !capture.picture) capture.particles = await simulator.read({ fields: this.fields });
     return capture;
   }
 
-  async write({ number, stats, particles, picture: drawn }: Capture): Promise<void> {
-    await this.table.add(number, stats);
+  async write({ number, stats, colliders, probes, particles, picture: drawn }: Capture): Promise<void> {
+    const when = { frame: number, time: stats.time };
+    await this.logs.stats!.add([{ frame: number, ...stats }]);
+    await this.logs.colliders?.add(colliders.map((collider) => ({ ...when, ...colliderRow(collider) })));
+    await this.logs.probes?.add(probes.map((probe) => ({ ...when, ...probeRow(probe) })));
     if (!particles && !drawn) return;
     const frame = (): Frame => {
       const { count, ids, positions } = particles!;
@@ -89,21 +84,26 @@ export class Recorder {
     };
     const picture = (): Picture => {
       if (drawn) return drawn;
-      this.painter ??= createPainter(this.scene, { size: this.options.size, view: this.view });
-      return (drawn = this.painter(particles!, stats.time));
+      this.painter ??= createPainter(this.scene, { size: this.output.size, view: this.output.bounds });
+      return (drawn = this.painter(particles!, colliders));
     };
     await allFinished(this.writers.map((writer) => writer.write({ number, frame, picture })));
   }
 
-  close(): Promise<void> {
+  /** Makes every file whole on the disk, and gives what it takes to go on with them. */
+  async save(): Promise<SavedFiles> {
+    const logs = Object.entries(this.logs).map(async ([name, log]) => ({ [`${name}.csv`]: await log.save() }));
+    const states = await allFinished<object | void>([...logs, ...this.writers.map((writer) => writer.save?.())]);
+    return Object.assign({}, this.saved, ...states);
+  }
+
+  destroy(): void {
     this.photographer?.destroy();
-    return allFinished(this.writers.map((writer) => writer.close?.()));
   }
 }
 
 /** Like `Promise.all`, but one failure does not leave the other tasks running unwatched. */
-export async function allFinished(tasks: (Promise<void> | undefined)[]): Promise<void> {
-  for (const result of await Promise.allSettled(tasks)) {
-    if (result.status === 'rejected') throw result.reason;
-  }
+export async function allFinished<Result>(tasks: (Promise<Result> | undefined)[]): Promise<(Result | undefined)[]> {
+  await Promise.allSettled(tasks);
+  return Promise.all(tasks);
 }

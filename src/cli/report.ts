@@ -1,4 +1,4 @@
-import type { ResolvedScene } from '../scene/resolve.ts';
+import type { OpenedScene } from '../node/load-scene.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Stats } from '../scene/simulator.ts';
 import { count } from './print.ts';
@@ -9,6 +9,7 @@ const WARNINGS = {
   nonFinite: { spoils: true, text: 'particles turned NaN or infinite. Lower maxTimeStep.' },
   clampedSpeeds: { spoils: true, text: "times a particle's speed was clamped. Raise maxSpeed." },
   overflows: { spoils: true, text: 'times an impulse was cut to fit the fixed-point range.' },
+  withheld: { spoils: false, text: 'particles were not emitted, because the scene was full. Raise maxParticles.' },
   tableFull: { spoils: false, text: 'times the block table was full and had to grow.' },
 } satisfies Partial<Record<keyof Stats, { spoils: boolean; text: string }>>;
 
@@ -26,20 +27,18 @@ export function warningsIn(stats: Stats): { spoils: boolean; message: string }[]
   }));
 }
 
-/** The scene with its defaults written out. It is a valid scene, and runs to the same result. */
-export function spelledOut(scene: ResolvedScene): Scene {
-  const { input, dim, duration, fps, particlesPerCell, seed, maxFrameTime } = scene;
-  const materials = scene.materials.map(({ name, type, density, parameters: { viscosity, bulkModulus } }) => [
-    name,
-    { ...input.materials![name], density, ...(type === 'fluid' && { viscosity, bulkModulus }) },
-  ]);
+/** The scene with its defaults written out, and its files by their paths. It is valid, and runs to the same result. */
+export function spelledOut(scene: OpenedScene): Scene {
+  const { written, dim, duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime } = scene;
+  const materials = scene.materials.map(({ name, settings }) => [name, { ...written.materials![name], ...settings }]);
   const colliders = scene.colliders.map(({ name, container, boundary, friction }, index) => ({
-    ...input.colliders![index],
+    ...written.colliders![index],
     ...{ name, container, boundary, friction },
   }));
   return {
-    ...input,
+    ...written,
     ...{ gravity: scene.gravity.slice(0, dim), origin: scene.origin.slice(0, dim) },
-    ...{ duration, fps, particlesPerCell, seed, maxFrameTime, materials: Object.fromEntries(materials), colliders },
+    ...{ duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime, settle: written.settle ?? false },
+    ...{ materials: Object.fromEntries(materials), colliders },
   };
 }

@@ -1,5 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { open, rename, rm, stat, type FileHandle } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { constants, createReadStream } from 'node:fs';
+import { copyFile, open, rename, rm, stat, truncate, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { SiltError } from '../errors.ts';
@@ -11,18 +12,25 @@ function reasonOf(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
 
-/** Reads a file or a pipe, but never much more than `limit` bytes of it. */
-export async function readInput(name: string, limit: number): Promise<InputFile> {
+/** Runs `read`, and names the file if it fails. */
+export async function reading<Result>(name: string, read: () => Promise<Result>): Promise<Result> {
   try {
+    return await read();
+  } catch (error) {
+    throw error instanceof SiltError ? error : badFile({ name }, `${reasonOf(error)}.`, error);
+  }
+}
+
+/** Reads a file or a pipe, but never much more than `limit` bytes of it. */
+export function readInput(name: string, limit: number): Promise<InputFile> {
+  return reading(name, async () => {
     const status = await stat(name);
     if (status.isDirectory()) throw badFile({ name }, 'this is a folder, not a file.');
     checkLimit({ name }, status.size, limit, 'bytes');
     const bytes = Buffer.concat(await createReadStream(name, { end: limit }).toArray());
     checkLimit({ name }, bytes.length, limit, 'bytes');
     return { name, bytes };
-  } catch (error) {
-    throw error instanceof SiltError ? error : badFile({ name }, `${reasonOf(error)}.`, error);
-  }
+  });
 }
 
 /** Runs `write`, and names the file if it fails. */
@@ -35,7 +43,7 @@ export async function writing<Result>(path: string, write: () => Promise<Result>
   }
 }
 
-export const DRAFT_NAME = /^\.(.+)\.part$/;
+export const DRAFT_NAME = /^\.(.+)\.[\da-f]+\.part$/;
 
 /** A file that is written under a hidden name and renamed once complete, so that nobody ever sees part of it. */
 export class Draft {
@@ -45,13 +53,23 @@ export class Draft {
 
   constructor(target: string) {
     this.#target = target;
-    this.path = join(dirname(target), `.${basename(target)}.part`);
+    this.path = join(dirname(target), `.${basename(target)}.${randomBytes(4).toString('hex')}.part`);
+  }
+
+  /** A draft that begins as the first `length` bytes of its target. */
+  static async from(target: string, length: number): Promise<Draft> {
+    const draft = new Draft(target);
+    await draft.#orDiscard(async () => {
+      await copyFile(target, draft.path, constants.COPYFILE_FICLONE);
+      await truncate(draft.path, length);
+    });
+    return draft;
   }
 
   /** After a failure the draft is gone. */
   append(chunks: Iterable<Uint8Array>): Promise<void> {
     return this.#orDiscard(async () => {
-      this.#handle ??= await open(this.path, 'w');
+      this.#handle ??= await open(this.path, 'a');
       for (const chunk of chunks) await this.#handle.writeFile(chunk);
     });
   }

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { SiltError } from '../errors.ts';
 import { badFile, INPUT_LIMITS } from '../io/read/input.ts';
 import { parseJson } from '../io/read/json.ts';
-import { inlineSceneFiles, mapFileShapes } from '../io/read/scene-files.ts';
+import { inlineSceneFiles, mapFileUsers } from '../io/read/scene-files.ts';
 import { resolveScene, type ResolvedScene } from '../scene/resolve.ts';
 import type { Scene } from '../scene/schema.ts';
 import { suggest } from '../scene/validate.ts';
@@ -31,7 +31,7 @@ async function findScene(source: string): Promise<string> {
 }
 
 export interface OpenedScene extends ResolvedScene {
-  /** The scene with the absolute path of each file where `input` has its arrays. */
+  /** The scene with the absolute path of each file where `input` has its contents. */
   written: Scene;
 }
 
@@ -41,7 +41,7 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
   const scene = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes));
   edit?.(scene);
   try {
-    const written = await mapFileShapes(scene, (shape) => ({ ...shape, file: resolve(dirname(path), shape.file) }));
+    const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
     const input = await inlineSceneFiles(written, (file) => readInput(file, INPUT_LIMITS.fileBytes));
     return { ...resolveScene(input), written: written as Scene };
   } catch (cause) {

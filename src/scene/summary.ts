@@ -18,8 +18,8 @@ export function summarizeScene(scene: ResolvedScene): SceneSummary {
   const batches = sampleScene(scene);
   const plan = planFrame(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
   const moduli = scene.materials
-    .filter(({ type }) => type === 'fluid')
-    .map(({ name, parameters }) => [`materials.${name}.bulkModulus`, parameters.bulkModulus]);
+    .filter(({ settings, stiffnessField }) => stiffnessField in settings)
+    .map(({ name, settings, stiffnessField }) => [`materials.${name}.${stiffnessField}`, settings[stiffnessField]]);
   return {
     particles: countParticles(batches),
     particlesByBody: batches.map(({ count }) => count),

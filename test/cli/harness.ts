@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
@@ -15,6 +16,22 @@ export const PUDDLE = {
   materials: { water: { type: 'fluid' } },
   bodies: [{ name: 'column', material: 'water', shape: { type: 'box', min: [0, 0], max: [0.2, 0.2] } }],
   colliders: [{ name: 'tank', shape: { type: 'box', min: [0, 0], max: [0.6, 0.4] }, container: true }],
+};
+
+/** The puddle with all that has a state of its own. */
+export const FOUNTAIN = {
+  ...PUDDLE,
+  colliders: [
+    ...PUDDLE.colliders,
+    {
+      name: 'paddle',
+      shape: { type: 'box', min: [0.2, 0], max: [0.28, 0.15] },
+      oscillation: { amplitude: [-0.02, 0], angle: 5, frequency: 2 },
+    },
+  ],
+  emitters: [{ material: 'water', shape: { type: 'sphere', center: [0.45, 0.3], radius: 0.05 }, velocity: [0, -2] }],
+  sinks: [{ shape: { type: 'box', min: [0, 0], max: [0.03, 0.03] } }],
+  probes: [{ name: 'gauge', shape: { type: 'box', min: [0.05, 0], max: [0.15, 0.4] } }],
 };
 
 /** Gives each test of a file a working folder of its own, with puddle.json in it. */
@@ -65,6 +82,19 @@ export function startSilt(line: string, prelude = '') {
 }
 
 export const filesIn = (folder: string) => readdirSync(folder).sort();
+
+/** A digest of each file but run.json, which tells how long the run took. */
+export const contentsOf = (folder: string) =>
+  Object.fromEntries(
+    filesIn(folder)
+      .filter((name) => name !== 'run.json')
+      .map((name) => [
+        name,
+        createHash('sha1')
+          .update(readFileSync(join(folder, name)))
+          .digest('hex'),
+      ]),
+  );
 
 export const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
 

@@ -2,15 +2,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { GifReader } from 'omggif';
 import { expect, test, vi } from 'vitest';
-import { filesIn, readJson, readTable, startSilt, useScratchFolder } from './harness.ts';
+import { contentsOf, filesIn, readJson, readTable, silt, startSilt, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
 
-const ENDLESS = 'run puddle.json --backend cpu --out a --size 64 --format gif,csv --duration 1000';
+const RUN = 'run puddle.json --backend cpu --size 64 --format gif,csv,vtk --resume';
 const NO_DRIVER = 'export VK_ICD_FILENAMES=/absent VK_DRIVER_FILES=/absent';
 
-async function stoppedBy(signal: NodeJS.Signals) {
-  const { child, ended } = startSilt(ENDLESS);
+async function stoppedBy(signal: NodeJS.Signals, options = '') {
+  const { child, ended } = startSilt(`${RUN} --out a --duration 1000 ${options}`.trim());
   try {
     await vi.waitUntil(() => existsSync('a/frame_00002.csv'), { timeout: 120_000, interval: 20 });
   } finally {
@@ -20,10 +20,16 @@ async function stoppedBy(signal: NodeJS.Signals) {
 }
 
 function expectWholeFrames() {
-  const frames = filesIn('a').filter((name) => name.startsWith('frame_'));
+  const frames = filesIn('a').filter((name) => /^frame_.*csv$/.test(name));
   expect(frames.length).toBeGreaterThan(2);
   for (const frame of frames) expect(readTable(`a/${frame}`).map((row) => row.length)).toEqual(Array(65).fill(6));
   return frames.length;
+}
+
+async function expectResumeToMend(frames: number) {
+  for (const out of ['a', 'whole'])
+    expect((await silt(`${RUN} --out ${out} --duration ${(frames + 2) / 30}`)).code).toBe(0);
+  expect(contentsOf('a')).toEqual(contentsOf('whole'));
 }
 
 test('a GPU run prints only JSON on standard output, and exits by itself', async () => {
@@ -39,24 +45,36 @@ test.runIf(process.platform === 'linux')('with no driver, --backend gpu says how
   expect(filesIn('.')).toEqual(['puddle.json']);
 });
 
-test('Ctrl-C ends a run with all its files complete', async () => {
-  expect((await stoppedBy('SIGINT')).code).toBe(130);
+test.each([
+  ['SIGINT', 130],
+  ['SIGTERM', 143],
+] as const)('%s ends a run with its files complete, and a checkpoint of its last frame', async (signal, code) => {
+  expect((await stoppedBy(signal)).code).toBe(code);
   const frames = expectWholeFrames();
   expect(readJson('a/run.json')).toMatchObject({ status: 'interrupted', frames });
   expect(new GifReader(readFileSync('a/animation.gif')).numFrames()).toBe(frames);
   expect(readTable('a/stats.csv')).toHaveLength(frames + 1);
+  await expectResumeToMend(frames);
+  expect(readJson('a/run.json').resumedFrom).toBe(frames - 1);
 });
 
-test('kill -9 leaves no partial file under a final name', async () => {
-  await stoppedBy('SIGKILL');
-  expectWholeFrames();
-  expect(filesIn('a')).not.toContain('animation.gif');
+test.each([
+  ['before the first checkpoint', '', false],
+  ['between checkpoints', '--checkpoint-every 0', true],
+])('kill -9 %s leaves no partial file under a final name, and a run that resumes', async (_, options, goesOn) => {
+  await stoppedBy('SIGKILL', options);
+  expect(filesIn('a').includes('animation.gif')).toBe(goesOn);
+  await expectResumeToMend(expectWholeFrames());
+  expect(readJson('a/run.json').resumedFrom !== null).toBe(goesOn);
 });
 
-test('a write that fails half-way is named, and leaves nothing of itself', async () => {
-  const line = 'run puddle.json --backend cpu --out a --format csv --set cellSize=0.01';
-  const { code, stderr } = await startSilt(line, 'export TSX_DISABLE_CACHE=1; ulimit -f 16').ended;
-  expect(stderr).toMatch(/error: Cannot write a.frame_00000\.csv: file too large/);
+test('a write that fails half-way is named, leaves nothing of itself, and can be made good', async () => {
+  const line = `${RUN} --out a --duration 1000 --checkpoint-every 0`;
+  const { code, stderr } = await startSilt(line, 'export TSX_DISABLE_CACHE=1; ulimit -f 48').ended;
+  expect(stderr).toMatch(/error: Cannot write a.animation\.gif: file too large/);
   expect(code).toBe(1);
-  expect(filesIn('a')).toEqual(['run.json', 'stats.csv']);
+  expect(filesIn('a').filter((name) => name.startsWith('.'))).toEqual([]);
+  const frames = expectWholeFrames();
+  expect(new GifReader(readFileSync('a/animation.gif')).numFrames()).toBe(frames - 1);
+  await expectResumeToMend(frames);
 });

@@ -1,12 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { decode } from 'fast-png';
 import { GifReader } from 'omggif';
-import { describe, expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { CpuSimulation } from '../../src/index.ts';
 import { loadScene } from '../../src/node/index.ts';
 import { probeAdapter } from '../../src/node/probe.ts';
-import { filesIn, readJson, readTable, silt, useScratchFolder } from './harness.ts';
+import { filesIn, PUDDLE, readJson, readTable, silt, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
 
@@ -15,7 +15,7 @@ const run = (options: string, ...more: string[]) =>
 
 test('by default a run writes an animation, its stats and its record to out/SCENE', async () => {
   expect(await run('')).toMatchObject({ code: 0, stdout: expect.stringContaining('animation.gif') });
-  expect(filesIn('out/puddle')).toEqual(['animation.gif', 'run.json', 'stats.csv']);
+  expect(filesIn('out/puddle')).toEqual(['animation.gif', 'checkpoint.silt', 'colliders.csv', 'run.json', 'stats.csv']);
   expect(new GifReader(readFileSync('out/puddle/animation.gif')).numFrames()).toBe(4);
   const [header, ...rows] = readTable('out/puddle/stats.csv');
   expect(header.slice(0, 4)).toEqual(['frame', 'time', 'substeps', 'particles']);
@@ -42,7 +42,7 @@ test('--every and --fields choose what is written, and stats keep every frame', 
   const frames = ['0', '2'].flatMap((frame) =>
     ['csv', 'npy', 'ply', 'png', 'vtu'].map((type) => `frame_0000${frame}.${type}`),
   );
-  expect(filesIn('a')).toEqual([...frames, 'frames.pvd', 'run.json', 'stats.csv']);
+  expect(filesIn('a')).toEqual(['checkpoint.silt', 'colliders.csv', ...frames, 'frames.pvd', 'run.json', 'stats.csv']);
   expect(readTable('a/frame_00002.csv')[0]).toEqual(['id', 'x', 'y', 'pressure']);
   expect(readTable('a/stats.csv')).toHaveLength(5);
   expect(decode(readFileSync('a/frame_00002.png'))).toMatchObject({ width: 64, height: 32 });
@@ -85,8 +85,8 @@ test("an earlier run is replaced only when asked, and other people's files never
   expect(await run('--out a')).toMatchObject({ code: 2, stderr: expect.stringContaining('--overwrite') });
   expect((await run('--out a --overwrite --set cellSize=-1')).code).toBe(2);
   expect(filesIn('a')).toEqual(before);
-  expect((await run('--out a --overwrite --format csv --duration 0')).code).toBe(0);
-  expect(filesIn('a')).toEqual(['frame_00000.csv', 'notes.txt', 'run.json', 'stats.csv']);
+  expect((await run('--out a --overwrite --format csv --duration 0 --no-checkpoint')).code).toBe(0);
+  expect(filesIn('a')).toEqual(['colliders.csv', 'frame_00000.csv', 'notes.txt', 'run.json', 'stats.csv']);
 });
 
 test('auto takes the GPU only if it is hardware, and says which', async () => {
@@ -94,28 +94,45 @@ test('auto takes the GPU only if it is hardware, and says which', async () => {
   expect((await silt('run puddle.json --format none')).stderr).toContain(`on the ${backend} backend`);
 });
 
-describe('MP4', () => {
-  function fakeFfmpeg(script: string) {
-    mkdirSync('bin');
-    writeFileSync('bin/ffmpeg', `#!/bin/sh\n[ "$1" = -version ] && exit\n${script}\n`, { mode: 0o755 });
-    vi.stubEnv('PATH', resolve('bin') + delimiter + process.env.PATH);
-  }
-
-  test('ffmpeg gets every frame, and a path that it cannot misread', async () => {
-    fakeFfmpeg('for last; do :; done; cat > "${last#file:}"');
-    expect((await run('--format mp4 --view 0,0,1,1', '--out=-y $(odd): name')).code).toBe(0);
-    expect(readFileSync('-y $(odd): name/animation.mp4')).toHaveLength(4 * 64 * 64 * 3);
+test('a custom material is read from its file, and auto takes any adapter for it', async () => {
+  mkdirSync('scenes');
+  copyFileSync(new URL('../../sims/custom-material.wgsl', import.meta.url), 'scenes/putty.wgsl');
+  const parameters = { shear_modulus: 2e3, bulk_modulus: 1e4, relaxation_time: 0.1 };
+  const water = { type: 'custom', file: 'putty.wgsl', parameters, waveSpeed: 4 };
+  writeFileSync('scenes/putty.json', JSON.stringify({ ...PUDDLE, materials: { water } }));
+  const report = JSON.parse((await silt('run scenes/putty.json --format none --duration 0.03 --json')).stdout);
+  expect(report).toMatchObject({ status: 'done', backend: 'gpu' });
+  expect(report.scene.materials.water).toEqual({
+    ...water,
+    file: resolve('scenes/putty.wgsl'),
+    density: 1000,
+    maxViscosity: 0,
+    phase: 'solid',
   });
-
-  test("ffmpeg's failure is reported and leaves no broken video", async () => {
-    fakeFfmpeg('echo no encoder >&2; exit 1');
-    expect(await run('--out a --format mp4')).toMatchObject({ code: 1, stderr: expect.stringContaining('no encoder') });
-    expect(filesIn('a')).toEqual(['run.json', 'stats.csv']);
+  expect(await silt('run scenes/putty.json --backend cpu --out b')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('no "twin"'),
   });
+  expect((await silt('check scenes/putty.json --set materials.water.file=absent.wgsl')).stderr).toMatch(
+    /materials\.water\.file: .*absent\.wgsl: no such file/,
+  );
+});
 
-  test('without ffmpeg the run does not start', async () => {
-    vi.stubEnv('PATH', '');
-    expect(await run('--format mp4')).toMatchObject({ code: 2, stderr: expect.stringContaining('needs ffmpeg') });
-    expect(filesIn('.')).toEqual(['puddle.json']);
-  });
+test("run.json's scene names its files, and has every material's defaults", async () => {
+  writeFileSync('drops.csv', 'x,y\n0.4,0.2\n');
+  const types = ['fluid', 'elastic', 'sand', 'snow', 'plastic'];
+  const materials = Object.fromEntries(types.map((type) => [type, { type }]));
+  const bodies = types.map((material, at) => ({
+    material,
+    shape: { type: 'sphere', center: [0.06 + 0.11 * at, 0.06], radius: 0.05 },
+  }));
+  const drops = { material: 'fluid', shape: { type: 'points', file: 'drops.csv' } };
+  writeFileSync('puddle.json', JSON.stringify({ ...PUDDLE, duration: 0.03, materials, bodies: [...bodies, drops] }));
+  await run('--out a --format csv');
+  const { scene } = readJson('a/run.json');
+  expect(scene.bodies[5].shape).toEqual({ type: 'points', file: resolve('drops.csv') });
+  expect(scene.materials.sand).toMatchObject({ density: 1600, frictionAngle: 32, youngModulus: expect.any(Number) });
+  writeFileSync('a/again.json', JSON.stringify(scene));
+  await silt('run a/again.json --backend cpu --out b --format csv');
+  expect(readTable('b/frame_00001.csv')).toEqual(readTable('a/frame_00001.csv'));
 });

@@ -23,7 +23,7 @@ function printRow(cells: (string | number)[]): void {
 export async function verify(source: string, options: VerifyOptions): Promise<number> {
   const scene = await sceneFromArguments(source, options);
   const duration = options.duration ?? Math.min(scene.duration, VERIFY_SECONDS);
-  const gpu = await openBackend(scene.input, { backend: 'gpu', adapter: options.adapter });
+  const gpu = await openBackend(scene, { backend: 'gpu', adapter: options.adapter });
   const frames: ({ frame: number } & Difference)[] = [];
   try {
     const both = [gpu.simulator, await CpuSimulation.create(scene.input)];

@@ -1,15 +1,16 @@
-// Shapes in a scene may name a file in place of their arrays.
+// A shape may name a file in place of its arrays, and a custom material in place of its WGSL.
 import { SiltError } from '../../errors.ts';
 import { sceneError } from '../../scene/validate.ts';
 import { parseHeightfield } from './heightfield.ts';
-import type { InputFile } from './input.ts';
+import { textOf, type InputFile } from './input.ts';
 import { parseMesh } from './mesh.ts';
 import { parseParticles } from './particles.ts';
 
 type Fields = Record<string, unknown>;
 
-/** The fields that a file gives to each type of shape. */
+/** The fields that a file gives to each type of shape or material. */
 const READERS = new Map<unknown, (file: InputFile, dim: unknown) => Promise<Fields>>([
+  ['custom', async (file) => ({ wgsl: textOf(file), file: file.name.replace(/^.*[/\\]/, '') })],
   ['mesh', async (file) => ({ ...(await parseMesh(file)) })],
   [
     'heightfield',
@@ -31,42 +32,48 @@ const READERS = new Map<unknown, (file: InputFile, dim: unknown) => Promise<Fiel
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
-/** A copy of `value` with each shape that names a file replaced. */
-export async function mapFileShapes(
+/** Beside `wgsl`, a material's `file` is only what errors call it. */
+function readsFile({ type, wgsl }: Fields, path: string): boolean {
+  return type === 'custom'
+    ? path.startsWith('materials.') && wgsl === undefined
+    : path.endsWith('.shape') && READERS.has(type);
+}
+
+/** A copy of `value` with each shape or material that reads a file replaced. */
+export async function mapFileUsers(
   value: unknown,
-  replace: (shape: Fields & { file: string }, path: string) => Fields | Promise<Fields>,
+  replace: (user: Fields & { file: string }, path: string) => Fields | Promise<Fields>,
   path = '',
 ): Promise<unknown> {
   if (Array.isArray(value)) {
     const items = [...value];
     for (const [at, item] of value.entries()) {
-      if (isFields(item)) items[at] = await mapFileShapes(item, replace, `${path}[${at}]`);
+      if (isFields(item)) items[at] = await mapFileUsers(item, replace, `${path}[${at}]`);
     }
     return items;
   }
   if (!isFields(value)) return value;
-  const { file, type } = value;
-  if (path.endsWith('.shape') && typeof file === 'string' && READERS.has(type))
-    return replace({ ...value, file }, path);
+  const { file } = value;
+  if (typeof file === 'string' && readsFile(value, path)) return replace({ ...value, file }, path);
   const entries = Object.entries(value);
   for (const entry of entries)
-    entry[1] = await mapFileShapes(entry[1], replace, path ? `${path}.${entry[0]}` : entry[0]);
+    entry[1] = await mapFileUsers(entry[1], replace, path ? `${path}.${entry[0]}` : entry[0]);
   return Object.fromEntries(entries);
 }
 
-/** A copy of `scene` in which each shape has arrays in place of its `file`. */
+/** A copy of `scene` with what each `file` holds in its place. */
 export function inlineSceneFiles(scene: unknown, read: (file: string) => Promise<InputFile>): Promise<unknown> {
   const loaded = new Map<string, Fields>();
-  return mapFileShapes(scene, async ({ file, ...shape }, path) => {
-    const key = `${shape.type} ${file}`;
+  return mapFileUsers(scene, async ({ file, ...user }, path) => {
+    const key = `${user.type} ${file}`;
     try {
-      if (!loaded.has(key)) loaded.set(key, await READERS.get(shape.type)!(await read(file), (scene as Fields).dim));
+      if (!loaded.has(key)) loaded.set(key, await READERS.get(user.type)!(await read(file), (scene as Fields).dim));
     } catch (cause) {
       throw cause instanceof SiltError ? new SiltError(cause.code, `${path}.file: ${cause.message}`, { cause }) : cause;
     }
     const fields = loaded.get(key)!;
-    const twice = Object.keys(fields).find((field) => field in shape);
+    const twice = Object.keys(fields).find((field) => field in user);
     if (twice) throw sceneError(`${path}.${twice}`, 'comes from "file"; give one or the other');
-    return { ...shape, ...fields };
+    return { ...user, ...fields };
   });
 }

@@ -29,20 +29,34 @@ function paletteOf(rgb: Uint8Array, size: number, wanted: (at: number) => boolea
   return length > 0 ? quantize(rgba.slice(0, length), size) : [];
 }
 
+/** What an encoder needs to go on where another stopped. */
+export interface GifState {
+  frames: number;
+  lasting: number[][];
+  /** The colour of each pixel after the last frame. */
+  shown: Int32Array;
+}
+
 /**
  * Encodes an animation a frame at a time. Part of the palette is taken from the first frame and kept, so that the
  * background neither flickers nor shows trails; the rest is chosen anew for each frame. Only changes are stored.
  */
 export class GifEncoder {
   readonly #secondsPerFrame: number;
-  #frames = 0;
-  #lasting: number[][] = [];
+  #frames: number;
+  #lasting: number[][];
   /** By colour key: the lasting colour that is close enough, -1 if none is, -2 if not yet known. */
   readonly #lastingIndices = new Int16Array(KEYS).fill(-2);
-  #shown = new Int32Array(0);
+  #shown: Int32Array;
 
-  constructor(secondsPerFrame: number) {
+  constructor(secondsPerFrame: number, state: GifState = { frames: 0, lasting: [], shown: new Int32Array(0) }) {
     this.#secondsPerFrame = secondsPerFrame;
+    [this.#frames, this.#lasting, this.#shown] = [state.frames, state.lasting, state.shown];
+  }
+
+  /** Valid until the next frame. */
+  get state(): GifState {
+    return { frames: this.#frames, lasting: this.#lasting, shown: this.#shown };
   }
 
   /** The next bytes of the file. */

@@ -1,17 +1,27 @@
-import { appendFile, mkdir, readdir, rm, truncate, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SiltError } from '../../errors.ts';
-import type { Stats } from '../../scene/simulator.ts';
-import { DRAFT_NAME, writing } from '../files.ts';
+import { encodePvd } from '../../io/write/vtk.ts';
+import { DRAFT_NAME, writeWhole, writing } from '../files.ts';
 
-const RUN_FILE = /^(frame_\d{5,}\.(csv|ply|vtu|npy|png)|animation\.(gif|mp4)|frames\.pvd|stats\.csv|run\.json)$/;
+export const CHECKPOINT = 'checkpoint.silt';
+export const RECORD = 'run.json';
+export const VTK_SERIES = 'frames.pvd';
+
+const FRAME_FILE = /^frame_(\d{5,})\.(csv|ply|vtu|npy|png)$/;
+const OTHER_FILE = /^(animation\.(gif|mp4)|frames\.pvd|(stats|probes|colliders)\.csv|run\.json|checkpoint\.silt)$/;
 
 export function frameName(frame: number, extension: string): string {
   return `frame_${String(frame).padStart(5, '0')}.${extension}`;
 }
 
-/** The files that an earlier run left in `folder`. Throws if there are any, unless they may be overwritten. */
-export async function earlierRunIn(folder: string, overwrite: boolean): Promise<string[]> {
+/** NaN for a file that is not a frame. */
+export function frameOf(name: string): number {
+  return Number(FRAME_FILE.exec(name)?.[1]);
+}
+
+/** The files that a run has left in `folder`, and the drafts that it never finished. */
+export async function runFilesIn(folder: string): Promise<{ files: string[]; drafts: string[] }> {
   const names = await writing(folder, () =>
     readdir(folder).catch((error: NodeJS.ErrnoException) => {
       if (error.code === 'ENOENT') return [];
@@ -19,44 +29,22 @@ export async function earlierRunIn(folder: string, overwrite: boolean): Promise<
       throw new SiltError('invalid-argument', `--out needs a folder, but ${folder} is a file or lies in one.`);
     }),
   );
-  const earlier = names.filter((name) => RUN_FILE.test(name.replace(DRAFT_NAME, '$1')));
-  if (earlier.length > 0 && !overwrite) {
-    const message = `${folder} holds an earlier run (${earlier[0]}). Choose another --out, or pass --overwrite.`;
-    throw new SiltError('invalid-argument', message);
-  }
-  return earlier;
+  const isOurs = (name = ''): boolean => FRAME_FILE.test(name) || OTHER_FILE.test(name);
+  return { files: names.filter(isOurs), drafts: names.filter((name) => isOurs(DRAFT_NAME.exec(name)?.[1])) };
 }
 
-/** Makes `folder` ready for a run. Files that no run wrote are left alone. */
-export async function prepareFolder(folder: string, overwrite: boolean): Promise<void> {
-  const earlier = await earlierRunIn(folder, overwrite);
+/** Makes `folder`, and removes its drafts and those files of a run that are `unwanted`. Other files are left alone. */
+export async function clearFolder(folder: string, unwanted: (name: string) => boolean): Promise<void> {
+  const { files, drafts } = await runFilesIn(folder);
   await writing(folder, async () => {
     await mkdir(folder, { recursive: true });
-    for (const name of earlier) await rm(join(folder, name));
+    for (const name of [...drafts, ...files.filter(unwanted)]) await rm(join(folder, name), { force: true });
   });
 }
 
-/** stats.csv. It grows a whole row at a time, so that a run can be followed. */
-export class StatsTable {
-  readonly #path: string;
-  #bytes = 0;
-
-  constructor(folder: string) {
-    this.#path = join(folder, 'stats.csv');
-  }
-
-  async add(frame: number, stats: Stats): Promise<void> {
-    const cells = Object.entries({ frame, ...stats }).filter(([, value]) => typeof value === 'number');
-    const header = this.#bytes === 0 ? cells.map(([name]) => name).join() + '\n' : '';
-    const text = header + cells.map(([, value]) => value).join() + '\n';
-    await writing(this.#path, async () => {
-      // Of two runs that start in one folder at the same moment, only one can create the file.
-      if (header) await writeFile(this.#path, '', { flag: 'wx' });
-      await appendFile(this.#path, text).catch(async (error) => {
-        await truncate(this.#path, this.#bytes);
-        throw error;
-      });
-    });
-    this.#bytes += text.length;
-  }
+/** Lists the VTK frames that are in `folder`, with their times. */
+export async function writeVtkSeries(folder: string, fps: number): Promise<void> {
+  const { files } = await runFilesIn(folder);
+  const entries = files.filter((file) => file.endsWith('.vtu')).map((file) => ({ time: frameOf(file) / fps, file }));
+  await writeWhole(join(folder, VTK_SERIES), [encodePvd(entries.sort((a, b) => a.time - b.time))]);
 }

@@ -1,5 +1,6 @@
-import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { resolve } from 'node:path';
+import { spawn, spawnSync } from 'node:child_process';
+import { basename, dirname } from 'node:path';
+import type { Writable } from 'node:stream';
 import { SiltError } from '../../errors.ts';
 import type { Picture } from '../../io/picture/picture.ts';
 import { Draft } from '../files.ts';
@@ -8,53 +9,94 @@ export function hasFfmpeg(): boolean {
   return spawnSync('ffmpeg', ['-version']).status === 0;
 }
 
-/** A video, encoded by the system's ffmpeg from raw frames on its standard input. */
+export interface SavedMp4 {
+  frames: number;
+}
+
+interface Job {
+  stdin: Writable;
+  /** Ends the input, and gives the draft that ffmpeg wrote. */
+  finish(): Promise<Draft>;
+}
+
+/** Starts ffmpeg on a draft of `path`. It runs in that folder, so it sees only names that Silt chose. */
+function startFfmpeg(options: string, path: string): Job {
+  const draft = new Draft(path);
+  const args = `-loglevel error -y ${options} -movflags +faststart -f mp4 ${basename(draft.path)}`.split(' ');
+  // Detached, so that Ctrl-C reaches only this process, which then ends the video properly.
+  const ffmpeg = spawn('ffmpeg', args, { cwd: dirname(path), detached: true, windowsHide: true });
+  let log = '';
+  ffmpeg.stderr.on('data', (text) => (log += text));
+  // It has ended, and its exit code says how.
+  ffmpeg.stdin.on('error', () => {});
+  const ended = new Promise<string | undefined>((done) => {
+    ffmpeg.on('error', (error) => done(error.message));
+    // It can exit with 0 though the disk had no room for the end of the file.
+    ffmpeg.on('close', (code, signal) =>
+      done(log.trim() || (code === 0 ? undefined : `it ended with ${code ?? signal}`)),
+    );
+  });
+  const finish = async (): Promise<Draft> => {
+    ffmpeg.stdin.end();
+    const complaint = await ended;
+    if (complaint === undefined) return draft;
+    await draft.discard();
+    throw new SiltError('io', `ffmpeg could not write ${path}: ${complaint}`);
+  };
+  return { stdin: ffmpeg.stdin, finish };
+}
+
+/**
+ * A video, encoded by the system's ffmpeg from raw frames. Each `save` ends a clip and joins it to the video, with no
+ * new encoding. A clip starts on a key frame, so the video can be cut back to any save.
+ */
 export class Mp4File {
   readonly #path: string;
-  readonly #draft: Draft;
   readonly #fps: number;
-  #ffmpeg: ChildProcessWithoutNullStreams | undefined;
-  /** What ffmpeg said, if it failed. */
-  #complaint: Promise<string | undefined> | undefined;
+  /** In the file. */
+  #frames: number;
+  #clip: (Job & { frames: number }) | undefined;
 
-  constructor(path: string, fps: number) {
+  constructor(path: string, fps: number, saved?: SavedMp4) {
     this.#path = path;
-    this.#draft = new Draft(path);
     this.#fps = fps;
+    this.#frames = saved?.frames ?? 0;
   }
 
-  async add(picture: Picture): Promise<void> {
-    const { stdin } = (this.#ffmpeg ??= this.#start(picture));
-    // Waiting for the pipe keeps frames from piling up in memory.
-    const refused = await new Promise((done) => stdin.write(picture.data, done));
-    if (refused) await this.close();
+  /** Drops whatever was written after the save that it goes on from. */
+  async begin(): Promise<void> {
+    if (this.#frames === 0) return;
+    const cut = startFfmpeg(`-i ${basename(this.#path)} -frames:v ${this.#frames} -c copy`, this.#path);
+    await (await cut.finish()).publish();
   }
 
-  async close(): Promise<void> {
-    if (!this.#ffmpeg) return;
-    this.#ffmpeg.stdin.end();
-    const complaint = await this.#complaint;
-    if (complaint === undefined) return this.#draft.publish();
-    await this.#draft.discard();
-    throw new SiltError('io', `ffmpeg could not write ${this.#path}: ${complaint}`);
-  }
-
-  #start({ width, height }: Picture): ChildProcessWithoutNullStreams {
+  async add({ width, height, data }: Picture): Promise<void> {
     const input = `-f rawvideo -pixel_format rgb24 -video_size ${width}x${height} -framerate ${this.#fps} -i -`;
-    const output = '-pix_fmt yuv420p -movflags +faststart -f mp4';
-    // "file:" keeps any path from being read as an option or a URL.
-    const args = [...`-loglevel error -y ${input} ${output}`.split(' '), `file:${resolve(this.#draft.path)}`];
-    // Detached, so that Ctrl-C reaches only this process, which then ends the video properly.
-    const ffmpeg = spawn('ffmpeg', args, { detached: true, windowsHide: true });
-    let log = '';
-    ffmpeg.stderr.on('data', (text) => (log += text));
-    ffmpeg.stdin.on('error', (error) => (log ||= error.message));
-    this.#complaint = new Promise((done) => {
-      ffmpeg.on('error', (error) => done(error.message));
-      ffmpeg.on('close', (code, signal) =>
-        done(code === 0 ? undefined : log.trim() || `it ended with ${code ?? signal}`),
-      );
-    });
-    return ffmpeg;
+    const clip = (this.#clip ??= { ...startFfmpeg(`${input} -pix_fmt yuv420p`, this.#path), frames: 0 });
+    // Waiting for the pipe keeps frames from piling up in memory.
+    const refused = await new Promise<Error | null | undefined>((done) => clip.stdin.write(data, done));
+    if (!refused) return void clip.frames++;
+    this.#clip = undefined;
+    await (await clip.finish()).discard();
+    throw new SiltError('io', `ffmpeg stopped taking frames for ${this.#path}.`, { cause: refused });
+  }
+
+  async save(): Promise<SavedMp4 | undefined> {
+    const clip = this.#clip;
+    this.#clip = undefined;
+    if (clip) {
+      const draft = await clip.finish();
+      await (this.#frames === 0 ? draft : await this.#joinedWith(draft)).publish();
+      this.#frames += clip.frames;
+    }
+    return this.#frames > 0 ? { frames: this.#frames } : undefined;
+  }
+
+  #joinedWith(clip: Draft): Promise<Draft> {
+    const job = startFfmpeg('-f concat -safe 0 -protocol_whitelist file,pipe,fd -i - -c copy', this.#path);
+    // Without the duration, which the file has only to a millisecond, each join would shift the frames after it.
+    job.stdin.write(`file file:${basename(this.#path)}\nduration ${(this.#frames / this.#fps).toFixed(6)}\n`);
+    job.stdin.write(`file file:${basename(clip.path)}\n`);
+    return job.finish().finally(() => clip.discard());
   }
 }

@@ -2,14 +2,25 @@ import { join } from 'node:path';
 import type { Picture } from '../../io/picture/picture.ts';
 import { encodeCsv } from '../../io/write/csv.ts';
 import type { Frame } from '../../io/write/frame.ts';
-import { GIF_TRAILER, GifEncoder } from '../../io/write/gif.ts';
 import { encodeNpy } from '../../io/write/npy.ts';
 import { encodePly } from '../../io/write/ply.ts';
 import { encodePng } from '../../io/write/png.ts';
-import { encodePvd, encodeVtu } from '../../io/write/vtk.ts';
-import { Draft, writeWhole } from '../files.ts';
-import { frameName } from './folder.ts';
-import { Mp4File } from './mp4.ts';
+import { encodeVtu } from '../../io/write/vtk.ts';
+import { writeWhole } from '../files.ts';
+import { frameName, writeVtkSeries } from './folder.ts';
+import { GifFile, type SavedGif } from './gif.ts';
+import type { Mark } from './mark.ts';
+import { Mp4File, type SavedMp4 } from './mp4.ts';
+
+export const LOGS = ['stats', 'colliders', 'probes'] as const;
+export type LogName = (typeof LOGS)[number];
+
+export const ANIMATIONS = { gif: 'animation.gif', mp4: 'animation.mp4' } as const;
+
+/** By name, what it takes to go on with each file that spans frames. */
+export type SavedFiles = { [ANIMATIONS.gif]?: SavedGif; [ANIMATIONS.mp4]?: SavedMp4 } & {
+  [Log in LogName as `${Log}.csv`]?: Mark;
+};
 
 /** One frame of a run. A run that writes only pictures may never read its particles back. */
 export interface Snapshot {
@@ -24,12 +35,14 @@ export interface Series {
   fps: number;
   /** Frames are written whose number is a multiple of this. */
   every: number;
+  saved: SavedFiles;
 }
 
 export interface Writer {
+  begin?(): Promise<void>;
   write(snapshot: Snapshot): Promise<void>;
-  /** Also called after a run that failed or was stopped, to keep what it made. */
-  close?(): Promise<void>;
+  /** Makes its file whole: at each checkpoint, and at the end of any run. */
+  save?(): Promise<SavedFiles | void>;
 }
 
 function filePerFrame(extension: string, encode: (snapshot: Snapshot) => Iterable<Uint8Array>) {
@@ -39,48 +52,35 @@ function filePerFrame(extension: string, encode: (snapshot: Snapshot) => Iterabl
 }
 
 function vtkWriter(series: Series): Writer {
-  const { folder, fps, every } = series;
   const files = filePerFrame('vtu', ({ frame }) => encodeVtu(frame()))(series);
-  let [written, listed] = [0, 0];
-  const list = (): Promise<void> => {
-    listed = written;
-    const frames = Array.from({ length: written }, (_, index) => index * every);
-    const entries = frames.map((frame) => ({ time: frame / fps, file: frameName(frame, 'vtu') }));
-    return writeWhole(join(folder, 'frames.pvd'), [encodePvd(entries)]);
-  };
+  const list = (): Promise<void> => writeVtkSeries(series.folder, series.fps);
+  let listed = -1;
   return {
     async write(snapshot) {
       await files.write(snapshot);
-      written = snapshot.number / every + 1;
       // Often enough to open a run in progress, without rewriting a long list for every frame.
-      if (written > 1.01 * listed) await list();
+      if (snapshot.number <= 1.01 * listed) return;
+      listed = snapshot.number;
+      await list();
     },
-    close: list,
+    save: list,
   };
 }
 
-function gifWriter({ folder, fps, every }: Series): Writer {
-  const draft = new Draft(join(folder, 'animation.gif'));
-  const encoder = new GifEncoder(every / fps);
-  let sound = false;
+function animationWriter(name: string, file: GifFile | Mp4File): Writer {
   return {
-    async write({ picture }) {
-      const bytes = encoder.encode(picture());
-      sound = false;
-      await draft.append([bytes]);
-      sound = true;
-    },
-    async close() {
-      if (!sound) return;
-      await draft.append([GIF_TRAILER]);
-      await draft.publish();
-    },
+    begin: () => file.begin(),
+    write: async ({ picture }) => file.add(picture()),
+    save: () => file.save().then((state) => state && { [name]: state }),
   };
 }
 
-function mp4Writer({ folder, fps, every }: Series): Writer {
-  const video = new Mp4File(join(folder, 'animation.mp4'), fps / every);
-  return { write: ({ picture }) => video.add(picture()), close: () => video.close() };
+function gifWriter({ folder, fps, every, saved }: Series): Writer {
+  return animationWriter(ANIMATIONS.gif, new GifFile(join(folder, ANIMATIONS.gif), fps / every, saved[ANIMATIONS.gif]));
+}
+
+function mp4Writer({ folder, fps, every, saved }: Series): Writer {
+  return animationWriter(ANIMATIONS.mp4, new Mp4File(join(folder, ANIMATIONS.mp4), fps / every, saved[ANIMATIONS.mp4]));
 }
 
 export const WRITERS = {

@@ -1,0 +1,170 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { utf8 } from '../io/write/frame.ts';
+import { writeWhole } from '../node/files.ts';
+import type { OpenedScene } from '../node/load-scene.ts';
+import { CHECKPOINT, clearFolder, frameOf, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import { VERSION } from '../node/package.ts';
+import { encodeCheckpoint, type Snapshot } from '../scene/checkpoint.ts';
+import type { Scene } from '../scene/schema.ts';
+import type { Stats } from '../scene/simulator.ts';
+import type { AdapterReport, Backend } from './backend.ts';
+import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
+import { lastFrameOf } from './frames.ts';
+import type { Output } from './output.ts';
+import { count, rounded } from './print.ts';
+import { startProgress } from './progress.ts';
+import { allFinished, Recorder, type Capture } from './recorder.ts';
+import { spelledOut, warningCounts, warningsIn } from './report.ts';
+import type { StopRequest } from './signals.ts';
+import type { RunState, Start } from './start.ts';
+import { createStepper, type Stepper } from './stepper.ts';
+
+export interface RunSettings {
+  strict?: boolean;
+  checkpoint: boolean;
+  /** Seconds of wall time. */
+  checkpointEvery: number;
+}
+
+/** run.json. docs/cli.md describes the keys. */
+export interface RunRecord {
+  version: number;
+  silt: string;
+  status: 'running' | 'done' | 'failed' | 'interrupted';
+  error?: Failure;
+  out: string;
+  backend: Backend['kind'];
+  adapter: AdapterReport | null;
+  frames: number;
+  resumedFrom: number | null;
+  wallSeconds: number;
+  stats: Stats;
+  warnings: Record<string, number>;
+  scene: Scene;
+}
+
+/** Takes a simulation from its start or its checkpoint to its last frame, and keeps its folder. */
+export class Run {
+  private readonly recorder: Recorder;
+  private readonly output: Output;
+  private readonly resumedFrom: number | null;
+  private readonly lastFrame: number;
+  private readonly startedAt = performance.now();
+  private checkpointedAt = this.startedAt;
+  /** The last frame that is fully written, which `stats` are of. */
+  private frame: number;
+  private error: Failure | undefined;
+
+  private constructor(
+    private readonly scene: OpenedScene,
+    private readonly backend: Backend,
+    private readonly stepper: Stepper,
+    private readonly folder: string,
+    { frame, output, files }: RunState,
+    private readonly settings: RunSettings,
+    private stats: Stats,
+  ) {
+    this.recorder = new Recorder(scene, folder, output, files);
+    [this.output, this.frame, this.lastFrame] = [output, frame, lastFrameOf(scene)];
+    this.resumedFrom = frame < 0 ? null : frame;
+  }
+
+  static async create(
+    scene: OpenedScene,
+    backend: Backend,
+    folder: string,
+    start: Start,
+    settings: RunSettings,
+  ): Promise<Run> {
+    const { simulator } = backend;
+    if (start.snapshot) await simulator.restoreFrom(() => start.snapshot!);
+    // It is as large as the simulation.
+    delete start.snapshot;
+    const stepper = await createStepper(scene, simulator, start.rapier);
+    return new Run(scene, backend, stepper, folder, start, settings, await simulator.stats());
+  }
+
+  async complete(stop: StopRequest): Promise<RunRecord> {
+    const from = this.resumedFrom === null ? '' : `, from frame ${count(this.resumedFrom)}`;
+    console.error(`Simulating ${count(this.stats.particles)} particles on ${this.backend.description}${from}.`);
+    await this.prepareFolder();
+    const fail = (error: unknown): void => void (this.error ??= failureOf(error));
+    await this.recordFrames(stop).catch(fail);
+    // A run that failed keeps the animations that it has made.
+    await this.recorder.save().catch(fail);
+    this.recorder.destroy();
+    this.stepper.destroy?.();
+    const ending = this.frame < this.lastFrame ? 'interrupted' : 'done';
+    return this.writeRecord(this.error ? 'failed' : ending).catch((error) => (fail(error), this.record('failed')));
+  }
+
+  /** In an order that --resume can make sense of, wherever it is cut off. */
+  private async prepareFolder(): Promise<void> {
+    const { folder, frame } = this;
+    const afresh = this.resumedFrom === null;
+    await clearFolder(folder, (name) => (afresh ? name === CHECKPOINT : frameOf(name) > frame));
+    await this.writeRecord('running');
+    if (afresh) await clearFolder(folder, (name) => name !== RECORD);
+    if (existsSync(join(folder, VTK_SERIES))) await writeVtkSeries(folder, this.scene.fps);
+  }
+
+  private async recordFrames(stop: StopRequest): Promise<void> {
+    const { simulator } = this.backend;
+    const { checkpoint, checkpointEvery } = this.settings;
+    const step = (): Promise<void> => this.stepper.step(1 / this.scene.fps);
+    await this.recorder.begin();
+    if (this.resumedFrom !== null) {
+      if (this.isLast(this.frame, this.stats)) return;
+      await step();
+    }
+    const progress = startProgress(this.resumedFrom ?? 0, this.lastFrame);
+    try {
+      for (let more = true; more; progress.update(this.frame)) {
+        const capture = await this.recorder.capture(simulator, this.stepper, this.frame + 1);
+        more = !this.isLast(capture.number, capture.stats) && !stop.signal;
+        const due = !more || performance.now() - this.checkpointedAt >= 1000 * checkpointEvery;
+        const state =
+          checkpoint && due ? { rapier: this.stepper.save?.(), snapshot: await simulator.snapshot() } : undefined;
+        // The next frame is simulated while this one is drawn and written. At most two are ever in memory.
+        await allFinished([more ? step() : undefined, this.keep(capture, state)]);
+      }
+    } finally {
+      progress.stop();
+    }
+  }
+
+  /** Also fails a strict run. */
+  private isLast(frame: number, stats: Stats): boolean {
+    const spoiled = this.settings.strict ? warningsIn(stats).find(({ spoils }) => spoils) : undefined;
+    if (spoiled) this.error = { code: 'strict', message: `--strict: by frame ${frame}, ${spoiled.message}` };
+    return frame >= this.lastFrame || spoiled !== undefined;
+  }
+
+  /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
+  private async keep(capture: Capture, state?: { snapshot: Snapshot; rapier?: string }): Promise<void> {
+    await this.recorder.write(capture);
+    [this.frame, this.stats] = [capture.number, capture.stats];
+    if (!state) return;
+    const { snapshot, rapier } = state;
+    const run: RunState = { frame: this.frame, output: this.output, files: await this.recorder.save(), rapier };
+    await writeWhole(join(this.folder, CHECKPOINT), await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
+    this.checkpointedAt = performance.now();
+  }
+
+  private record(status: RunRecord['status']): RunRecord {
+    const { error, backend, resumedFrom, stats } = this;
+    return {
+      ...{ version: REPORT_VERSION, silt: VERSION, status, error, out: this.folder },
+      ...{ backend: backend.kind, adapter: backend.adapter, frames: this.frame + 1, resumedFrom },
+      wallSeconds: rounded((performance.now() - this.startedAt) / 1000),
+      ...{ stats, warnings: warningCounts(stats), scene: spelledOut(this.scene) },
+    };
+  }
+
+  private async writeRecord(status: RunRecord['status']): Promise<RunRecord> {
+    const record = this.record(status);
+    await writeWhole(join(this.folder, RECORD), [utf8(JSON.stringify(record, null, 2) + '\n')]);
+    return record;
+  }
+}

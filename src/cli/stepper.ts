@@ -1,0 +1,46 @@
+import type { RapierCoupling } from '../integrations/rapier/coupling.ts';
+import { needsRapier } from '../integrations/rapier/touch.ts';
+import type { ResolvedScene } from '../scene/resolve.ts';
+import type { ColliderState, Simulator } from '../scene/simulator.ts';
+
+/** Advances a run: the simulation alone, or with Rapier where free bodies can touch other colliders. */
+export interface Stepper extends Pick<Simulator, 'step' | 'colliders'> {
+  /** Rapier's state, in base64. */
+  save?(): string;
+  destroy?(): void;
+}
+
+function meanOf<Load extends number | number[]>(loads: Load[]): Load {
+  const mean = (axis: number): number => loads.reduce((sum, load) => sum + [load].flat()[axis], 0) / loads.length;
+  const [first] = loads;
+  return (typeof first === 'number' ? mean(0) : first.map((_, axis) => mean(axis))) as Load;
+}
+
+/** Takes the short steps itself, so that a load is the mean over the frame, and not over its last step. */
+function withRapier(simulator: Simulator, coupling: RapierCoupling): Stepper {
+  let steps: ColliderState[][] = [];
+  return {
+    async step(dt) {
+      // The world keeps its timestep as a float32.
+      const count = Math.ceil((dt / coupling.world.timestep) * (1 - 1e-6));
+      for (steps = []; steps.length < count; steps.push(await simulator.colliders())) await coupling.step(dt / count);
+    },
+    colliders: async () =>
+      steps.at(-1)?.map((state, at) => ({
+        ...state,
+        force: meanOf(steps.map((states) => states[at].force)),
+        torque: meanOf(steps.map((states) => states[at].torque)),
+      })) ?? simulator.colliders(),
+    save: () => Buffer.from(coupling.checkpoint()).toString('base64'),
+    destroy: () => coupling.destroy(),
+  };
+}
+
+/** Call it once the simulation has been restored. */
+export async function createStepper(scene: ResolvedScene, simulator: Simulator, saved?: string): Promise<Stepper> {
+  if (!needsRapier(scene)) return { step: (dt) => simulator.step(dt), colliders: () => simulator.colliders() };
+  const { RapierCoupling } = await import('../integrations/rapier/coupling.ts');
+  const coupling = await RapierCoupling.create(simulator);
+  if (saved) coupling.restore(Buffer.from(saved, 'base64'));
+  return withRapier(simulator, coupling);
+}

@@ -1,0 +1,41 @@
+// The rows of stats.csv, probes.csv and colliders.csv.
+import Papa from 'papaparse';
+import type { ColliderState, ProbeReading } from '../../scene/simulator.ts';
+import { utf8 } from './frame.ts';
+
+export type Row = Record<string, number | string>;
+
+/** A column for each component, or in 2D one for a rotation, a spin or a torque, which are about z. */
+function spread(prefix: string, value: number | number[]): Row {
+  if (typeof value === 'number') return { [`${prefix}z`]: value };
+  return Object.fromEntries(value.map((component, axis) => [prefix + 'xyzw'[axis], component]));
+}
+
+export function probeRow({ name, count, mass, centroid, velocity, pressure, min, max }: ProbeReading): Row {
+  const bounds = { ...spread('min', min), ...spread('max', max) };
+  return { name, count, mass, ...spread('', centroid), ...spread('v', velocity), pressure, ...bounds };
+}
+
+export function colliderRow({
+  name,
+  position,
+  rotation,
+  velocity,
+  angularVelocity,
+  force,
+  torque,
+}: ColliderState): Row {
+  return {
+    ...{
+      name,
+      ...spread('', position),
+      ...(typeof rotation === 'number' ? { angle: rotation } : spread('q', rotation)),
+    },
+    ...{ ...spread('v', velocity), ...spread('w', angularVelocity), ...spread('f', force), ...spread('t', torque) },
+  };
+}
+
+/** A name that a spreadsheet would take for a formula gets an apostrophe before it. */
+export function encodeRows(rows: Row[], header: boolean): Uint8Array {
+  return utf8(Papa.unparse(rows, { header, newline: '\n', escapeFormulae: true }) + '\n');
+}

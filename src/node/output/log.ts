@@ -1,0 +1,48 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { SiltError } from '../../errors.ts';
+import { encodeRows, type Row } from '../../io/write/readings.ts';
+import { writing } from '../files.ts';
+import { advanced, START, type Mark } from './mark.ts';
+
+/** A CSV file that grows by whole rows, so that a run can be followed. */
+export class Log {
+  readonly #path: string;
+  #mark: Mark;
+
+  constructor(path: string, mark = START) {
+    this.#path = path;
+    this.#mark = mark;
+  }
+
+  /** Drops whatever was written after the mark. */
+  begin(): Promise<void> {
+    return this.#using(this.#mark.bytes > 0 ? 'r+' : 'w', (file) => file.truncate(this.#mark.bytes));
+  }
+
+  add(rows: Row[]): Promise<void> {
+    const { bytes } = this.#mark;
+    const chunk = encodeRows(rows, bytes === 0);
+    return this.#using('a', async (file) => {
+      if ((await file.stat()).size !== bytes) {
+        throw new SiltError('io', `${this.#path} was changed by another program. Is another run using that folder?`);
+      }
+      await file.appendFile(chunk).catch(async (error) => {
+        await file.truncate(bytes);
+        throw error;
+      });
+      this.#mark = advanced(this.#mark, chunk);
+    });
+  }
+
+  async save(): Promise<Mark> {
+    await this.#using('r+', (file) => file.datasync());
+    return this.#mark;
+  }
+
+  #using(flags: string, work: (file: FileHandle) => Promise<void>): Promise<void> {
+    return writing(this.#path, async () => {
+      const file = await open(this.#path, flags);
+      await work(file).finally(() => file.close());
+    });
+  }
+}
