@@ -49,7 +49,7 @@ export function fromColumns(scene: ResolvedScene, columns: ParticleColumns): Par
     columns[field].forEach((column, word) => {
       const lessIdentity = field === 'deformations' && column instanceof Float32Array;
       for (let index = 0, at = offsets[field][word]; index < store.count; index++, at += ROW) {
-        store.rows[at] = scale * column[index] + (lessIdentity ? store.rows[at] : 0);
+        store.rows[at] = lessIdentity ? store.rows[at] + column[index] : scale * column[index];
       }
     });
   }

@@ -72,6 +72,9 @@ export function resolveCollider(input: ColliderInput, name: string, { dim, cellS
   const script = resolveScript(input, drawn.pose, typeof degrees === 'number' ? degrees : 0, path);
   const shape = new Shape(drawn.type, drawn.geometry, script.start);
   const body = density === undefined ? undefined : resolveRigidBody(input, density, shape, dim, path);
+  if (body && !(body.mass > 0 && [body.mass, ...body.gyration].every(Number.isFinite))) {
+    throw sceneError(`${path}.shape`, 'is too small or too large to have a mass and an inertia; check its units');
+  }
   const spin = liftSpin(input.angularVelocity);
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
   const motion = { velocity: lift(input.velocity), spin, script, body };

@@ -54,7 +54,10 @@ export function refuseTooManyParticles({ bodies, emitters, spacing, maxParticles
 }
 
 function overlap(a: Bounds, b: Bounds, margin: number): boolean {
-  return a.min.every((low, axis) => low <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin);
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(a.min[axis] <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin)) return false;
+  }
+  return true;
 }
 
 const local: Vec3 = [0.5, 0.5, 0.5];
@@ -111,7 +114,8 @@ function displacers({ bodies, materials, spacing }: ResolvedScene, body: Body): 
     .map(({ shape }) => shape);
 }
 
-function sampleLattice(scene: ResolvedScene, body: Body, index: number): Batch {
+/** With no room in `positions`, it only counts. */
+function sampleLattice(scene: ResolvedScene, body: Body, index: number, positions: Float64Array): Batch {
   const { shape } = body;
   const { dim, spacing } = scene;
   const sites = sitesOf(shape, spacing);
@@ -122,7 +126,6 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number): Batch {
   const jitter = scene.materials[body.material].loose ? 2 * JITTER * spacing : 0;
   const walls = wallsNear(scene, shape);
   const taken = displacers(scene, body).map((other) => occupiedBy(other, spacing));
-  const positions = new Float64Array(3 * siteCount(shape, spacing));
   const salt = hash(hash(scene.seed) + index);
   const turn = mat3.fromQuat(createMat3(), shape.pose.rotation);
   const center = shape.pose.position;
@@ -150,7 +153,8 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number): Batch {
         if (room < 0) continue;
         clearUntil = site[0] + room - 2 * jitter;
       }
-      for (let axis = 0; axis < 3; axis++) positions[words++] = point[axis];
+      if (positions.length > 0) for (let axis = 0; axis < 3; axis++) positions[words + axis] = point[axis];
+      words += 3;
     }
   }
   return { body, count: words / 3, positions: positions.subarray(0, words) };
@@ -178,16 +182,29 @@ function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geomet
 /** `index` seeds the jitter. A body that is not one of the scene's own leaves no room for them. */
 export function sampleBody(scene: ResolvedScene, body: Body, index: number): Batch {
   const { points } = body.shape.geometry;
-  return points ? placePoints(scene, body, points) : sampleLattice(scene, body, index);
+  if (points) return placePoints(scene, body, points);
+  return sampleLattice(scene, body, index, new Float64Array(3 * siteCount(body.shape, scene.spacing)));
+}
+
+function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, batches: readonly Batch[]): void {
+  const total = countParticles(batches);
+  if (total <= maxParticles) return;
+  throw sceneError('maxParticles', `is ${maxParticles}, but the bodies hold ${total} particles; raise it`);
+}
+
+/** The particles that each body starts with, found without the memory to hold them. */
+export function countByBody(scene: ResolvedScene): number[] {
+  const batches = scene.bodies.map((body, index) =>
+    body.shape.geometry.points ? sampleBody(scene, body, index) : sampleLattice(scene, body, index, new Float64Array()),
+  );
+  refuseOverMaxParticles(scene, batches);
+  return batches.map(({ count }) => count);
 }
 
 /** The scene's particles at time zero. Their ids count up through the batches. */
 export function sampleScene(scene: ResolvedScene): Batch[] {
   const batches = scene.bodies.map((body, index) => sampleBody(scene, body, index));
-  const total = countParticles(batches);
-  if (total > (scene.maxParticles ?? Infinity)) {
-    throw sceneError('maxParticles', `is ${scene.maxParticles}, but the bodies hold ${total} particles; raise it`);
-  }
+  refuseOverMaxParticles(scene, batches);
   return batches;
 }
 

@@ -9,6 +9,7 @@ import { scriptFields, spinSchema, type ScriptInput } from './script.ts';
 export const BOUNDARIES = ['separate', 'slip', 'stick'] as const;
 
 export const MAX_COLLIDERS = 1024;
+const MAX_BODIES = 10_000;
 /** Of each kind: pins, emitters, sinks and probes. */
 const MAX_REGIONS = 256;
 
@@ -177,7 +178,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     settle: z.optional(z.boolean()),
     realTime: z.optional(z.boolean()),
     materials: z.optional(z.record(z.string(), materialSchema)),
-    bodies: z.optional(z.array(bodySchema(dim))),
+    bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),
     forces: z.optional(forcesSchema(dim)),
     pins: listOf(regionSchema(dim, {}), MAX_REGIONS),

@@ -1,6 +1,6 @@
 import { planFrame, speedBound } from './plan.ts';
 import type { ResolvedScene } from './resolve.ts';
-import { countParticles, sampleScene } from './sample.ts';
+import { countByBody } from './sample.ts';
 
 export interface SceneSummary {
   particles: number;
@@ -15,14 +15,14 @@ export interface SceneSummary {
 }
 
 export function summarizeScene(scene: ResolvedScene): SceneSummary {
-  const batches = sampleScene(scene);
+  const particlesByBody = countByBody(scene);
   const plan = planFrame(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
   const moduli = scene.materials
     .filter(({ settings, stiffnessField }) => stiffnessField in settings)
     .map(({ name, settings, stiffnessField }) => [`materials.${name}.${stiffnessField}`, settings[stiffnessField]]);
   return {
-    particles: countParticles(batches),
-    particlesByBody: batches.map(({ count }) => count),
+    particles: particlesByBody.reduce((total, count) => total + count, 0),
+    particlesByBody,
     substepsPerFrame: plan.substeps,
     timeStep: plan.dt,
     substepsPerBinning: Math.min(plan.binEvery, plan.substeps),

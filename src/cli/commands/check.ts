@@ -1,3 +1,4 @@
+import { needsRapier } from '../../integrations/rapier/touch.ts';
 import { summarizeScene } from '../../scene/summary.ts';
 import { gpuBytes } from '../../solver/memory.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
@@ -10,7 +11,7 @@ export async function check(source: string, options: SceneOptions): Promise<numb
   const scene = await sceneFromArguments(source, options);
   const { particles, particlesByBody, substepsPerFrame, timeStep, derived } = summarizeScene(scene);
   const lastFrame = lastFrameOf(scene);
-  const bytes = gpuBytes(scene);
+  const bytes = gpuBytes(scene, particles);
   particlesByBody.forEach((amount, body) => {
     if (amount > 0) return;
     console.error(`warning: bodies[${body}] gets no particles: it is too thin for cellSize, or its room is taken.`);
@@ -29,6 +30,8 @@ export async function check(source: string, options: SceneOptions): Promise<numb
     ['work', `about ${count(rounded(particles * substepsPerFrame * lastFrame))} particle-substeps`],
     ['GPU memory', byteSize(bytes)],
   ]);
+  if (needsRapier(scene))
+    console.log('\nFree bodies can touch other colliders, so a run takes short steps with Rapier.');
   console.log('\nDerived values, which --set can pin:');
   printRows(Object.entries(derived).map(([path, value]) => [`  ${path}`, JSON.stringify(value)]));
   return EXIT.done;

@@ -1,0 +1,58 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { CpuSimulation, type Scene } from '../../src/index.ts';
+import { fingerprint } from '../../src/scene/fingerprint.ts';
+import { anyScene, fullScene } from './scenes.ts';
+
+const scene = fullScene(2) as Scene;
+const sameBytes = (a: Uint8Array, b: Uint8Array) => expect(Buffer.from(a).equals(b)).toBe(true);
+
+test('any scene goes on from a checkpoint with the same bits, whatever the other simulation had done', async () => {
+  const steps = fc.array(fc.integer({ min: 0, max: 8 }), { maxLength: 2 });
+  const property = fc.asyncProperty(anyScene, steps, steps, async (scene, before, after) => {
+    const [unbroken, resumed] = [await CpuSimulation.create(scene), await CpuSimulation.create(scene)];
+    for (const milliseconds of before) await unbroken.step(milliseconds / 1000);
+    resumed.setMaterial('fluid', { viscosity: 9 });
+    await resumed.step(0.001);
+    await resumed.restore(await unbroken.checkpoint());
+    for (const milliseconds of after) for (const sim of [unbroken, resumed]) await sim.step(milliseconds / 1000);
+    sameBytes(await resumed.checkpoint(), await unbroken.checkpoint());
+  });
+  await fc.assert(property, { seed: 3, numRuns: 25 });
+});
+
+test('any flipped bit, cut or addition is refused, and leaves the simulation as it was', async () => {
+  const sim = await CpuSimulation.create(scene);
+  const saved = await sim.checkpoint();
+  await sim.step(0.01);
+  const later = await sim.checkpoint();
+  const place = fc.oneof(fc.nat(99), fc.nat(saved.length - 1));
+  const spoiled = fc.oneof(
+    fc
+      .tuple(place, fc.nat(7))
+      .map(([at, bit]) => saved.map((byte, index) => (index === at ? byte ^ (1 << bit) : byte))),
+    place.map((length) => saved.subarray(0, length)),
+    fc.uint8Array({ minLength: 1 }).map((more) => Buffer.concat([saved, more])),
+  );
+  const property = fc.asyncProperty(spoiled, (bytes) =>
+    expect(sim.restore(bytes))
+      .rejects.toMatchObject({ code: 'invalid-file' })
+      .then(() => {}),
+  );
+  await fc.assert(property, { seed: 5, numRuns: 300 });
+  sameBytes(await sim.checkpoint(), later);
+});
+
+test('a scene is known by its numbers: not by the order of keys, the kind of array, its colours or its duration', async () => {
+  const heights = Float32Array.from({ length: 70_000 }, (_, at) => Math.sin(at));
+  const over = (heights: ArrayLike<number>, changes = {}) =>
+    fingerprint({
+      ...scene,
+      colliders: [{ shape: { type: 'heightfield', min: [0, 0], max: [1, 1], heights } }],
+      ...changes,
+    });
+  const water = { color: '#ffffff', bulkModulus: 1e4, viscosity: 0.1, density: 900, type: 'fluid' };
+  const known = await over(heights);
+  expect(await over([...heights], { duration: 9, materials: { ...scene.materials, water } })).toEqual(known);
+  expect((await over(heights.map((height, at) => (at === 69_999 ? 0 : height)))).colliders).not.toBe(known.colliders);
+});
