@@ -25,6 +25,7 @@ struct Mover {
   velocity: vec3f,
   travel: f32,
   density: f32,
+  fluid: bool,
   pressed: bool,
 }
 
@@ -88,7 +89,9 @@ fn hold(contact: ptr<function, Contact>, mover: Mover, touch: Touch, friction: f
   let boundary = world.walls[touch.wall].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);
   let slide = (*contact).grip + (*contact).step - mover.travel * touch.motion;
-  (*contact).grip = keep_held(slide, boundary, touch.normal, limit / stiffness);
+  // Friction only drags on a fluid. Held still, a film of it would bear any load.
+  let creeps = mover.fluid && boundary == SEPARATE;
+  (*contact).grip = keep_held(slide, boundary, touch.normal, select(limit / stiffness, 0, creeps));
   let pull = stiffness * (*contact).grip + frame.contact_damping * (mover.velocity - touch.motion);
   apply(contact, mover, touch, -keep_held(pull, boundary, touch.normal, limit));
 }
@@ -100,7 +103,7 @@ fn resolve_contact(mover: Mover, grip: vec3f) -> Contact {
   let hold_range = radius * select(CAPTURE, RELEASE, any(grip != vec3f(0)));
   let moving = mover.travel > 0;
   var contact = Contact(mover.travel * mover.velocity, grip, vec3f(0), mat3x3f());
-  // One wall has the grip: the nearest that holds on, or else the one with the most friction.
+  // One wall has the grip: the nearest sticky one, or else the one with the most friction, or else the nearest slip one.
   var gripper: Touch;
   var strongest = 0.0;
   var friction_limit = 0.0;
@@ -140,7 +143,7 @@ fn resolve_contact(mover: Mover, grip: vec3f) -> Contact {
     if (*wall).boundary == SEPARATE {
       friction_limit += claim;
     } else {
-      claim = select(0, 1e20 / touch.gap, touch.gap < hold_range);
+      claim = select(0, select(1e20, 1e-20, (*wall).boundary == SLIP) / touch.gap, touch.gap < hold_range);
     }
     if claim > strongest {
       strongest = claim;

@@ -101,7 +101,8 @@ fn advance(tile: u32, row: u32, scale: Scale) -> f32 {
   if near_walls {
     let grip = load_vector(GRIP, source);
     let pressed = !deforms && state.history.x < 0;
-    contact = resolve_contact(Mover(tile, origin, local, motion.velocity, travel, material.density, pressed), grip);
+    let mover = Mover(tile, origin, local, motion.velocity, travel, material.density, !deforms, pressed);
+    contact = resolve_contact(mover, grip);
     @if(READS_HOME) { store_vector(GRIP, row, select(grip, contact.grip, is_buried(contact.grip))); }
     @if(GATHERS && SCATTERS)
     if any(contact.grip != grip) {

@@ -41,11 +41,11 @@ export class Contact {
    * Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands.
    * The walls have already moved.
    */
-  resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, pressed: boolean): void {
+  resolve(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, fluid: boolean): void {
     this.clear();
     if (dt === 0 && this.isBuried(near, particle.position)) vec3.set(particle.grip, BURIED, 0, 0);
     if (particle.grip[0] === BURIED) this.expel(near, particle, step, dt / this.cellSize);
-    else this.press(near, particle, step, dt, pressed);
+    else this.press(near, particle, step, dt, fluid);
   }
 
   private isBuried(near: readonly WallPart[], position: Vec3): boolean {
@@ -76,11 +76,12 @@ export class Contact {
     if (Math.max(...step.map(Math.abs)) <= 1.001 * this.speedLimit * travel) vec3.zero(grip);
   }
 
-  private press(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, pressed: boolean): void {
+  private press(near: readonly WallPart[], particle: Particle, step: Vec3, dt: number, fluid: boolean): void {
     const { radius, stiffness, damping } = this.law;
     const { position, velocity, grip } = particle;
     const { normal } = surface;
     const travel = dt / this.cellSize;
+    const pressed = fluid && particle.history[0] < 0;
     const holdRange = radius * (grip[0] !== 0 || grip[1] !== 0 || grip[2] !== 0 ? RELEASE : CAPTURE);
     let gripper: Wall | undefined;
     let strongest = 0;
@@ -107,8 +108,9 @@ export class Contact {
       if (pressed && wall.boundary === 'slip') continue;
       const holds = wall.boundary !== 'separate';
       if (!holds) frictionLimit += wall.friction * push;
-      // One wall has the grip: the nearest that holds on, or else the one with the most friction.
-      const claim = holds ? (gap < holdRange ? 1e20 / gap : 0) : wall.friction * push;
+      // One wall has the grip: the nearest sticky one, else the one with the most friction, else the nearest slip one.
+      const rank = wall.boundary === 'slip' ? 1e-20 : 1e20;
+      const claim = holds ? (gap < holdRange ? rank / gap : 0) : wall.friction * push;
       if (claim <= strongest) continue;
       strongest = claim;
       gripper = wall;
@@ -118,7 +120,7 @@ export class Contact {
       vec3.copy(gripMotion, wallMotion);
     }
     if (gripper) {
-      this.hold(gripper, particle, step, travel, frictionLimit);
+      this.hold(gripper, particle, step, travel, frictionLimit, fluid);
       this.apply(gripper, gripPoint, pull, -1, gripNormal, gripGap);
     } else vec3.zero(grip);
     if (buried) vec3.set(grip, BURIED, 0, 0);
@@ -142,11 +144,19 @@ export class Contact {
   }
 
   /** A spring on the particle's slide along or away from the wall (Cundall and Strack 1979). */
-  private hold({ boundary }: Wall, { grip, velocity }: Particle, step: Vec3, travel: number, friction: number): void {
+  private hold(
+    { boundary }: Wall,
+    { grip, velocity }: Particle,
+    step: Vec3,
+    travel: number,
+    friction: number,
+    fluid: boolean,
+  ): void {
     const { radius, stiffness, damping } = this.law;
     const limit = boundary === 'separate' ? friction : stiffness * radius;
     vec3.scaleAndAdd(grip, vec3.add(grip, grip, step), gripMotion, -travel);
-    keepHeld(grip, boundary, limit / stiffness);
+    // Friction only drags on a fluid. Held still, a film of it would bear any load.
+    keepHeld(grip, boundary, fluid && boundary === 'separate' ? 0 : limit / stiffness);
     vec3.scale(pull, vec3.subtract(pull, velocity, gripMotion), damping);
     vec3.scaleAndAdd(pull, pull, grip, stiffness);
     keepHeld(pull, boundary, limit);

@@ -120,7 +120,7 @@ export class Transfer {
     }
     vec3.scale(step, velocity, travel);
     this.contact.mass = scatters ? material.density * this.scene.particleVolume : 0;
-    this.contact.resolve(tile.near, particle, step, dt, !material.deforms && particle.history[0] < 0);
+    this.contact.resolve(tile.near, particle, step, dt, !material.deforms);
     const farthest = this.plan.speedLimit * travel;
     for (let axis = 0; axis < 3; axis++) position[axis] += Math.min(Math.max(step[axis], -farthest), farthest);
     material.update(material.parameters, particle, gradient, dt, stress);
