@@ -14,6 +14,8 @@ import type { Motion } from './exchange.ts';
 
 /** Rapier has no round hollows, so they get this many flat sides to a turn. The corners are 0.3% too far out. */
 const SIDES = 40;
+/** In its own radii: how far ahead a free body finds a contact, so that it stops at it and not in it. */
+const FORESIGHT = 10;
 const FRICTIONS = { slip: 0, stick: 1 };
 
 export interface Target {
@@ -110,7 +112,7 @@ function freeBody({ rapier, dim }: Target, collider: Collider, { mass, centroid 
   const moments = toSpin(dim === 2 ? [0, 0, inertia[8]] : lift(principal), dim);
   return rapier.RigidBodyDesc.dynamic()
     .setAdditionalMassProperties(mass, toVector(centroid), moments, toRotation(frame, 3))
-    .setCcdEnabled(true)
+    .setSoftCcdPrediction(FORESIGHT * vec3.length(collider.shape.geometry.halfExtents))
     .setCanSleep(false);
 }
 
