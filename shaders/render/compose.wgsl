@@ -68,9 +68,9 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
 
   let behind = refracted(pixel, point, facing, thickness);
   let clearness = exp(-absorbance(tint) * (thickness + 0.03 * shot.clarity));
-  let murk = 1 - exp(-1.7 * (thickness / shot.clarity + 0.06));
+  let murk = 1 - exp(-1.2 * (thickness / shot.clarity + 0.1));
   // Light that is scattered near the surface has lost little colour.
-  let scattered = mix(sqrt(tint), tint, sqrt(murk));
+  let scattered = mix(1.5 * pow(tint, vec3f(0.7)), 0.5 * pow(tint, vec3f(1.3)), sqrt(murk));
   let glow = scattered * (0.55 * skylight(normal) + 0.4 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
   // Blending dims all colours alike, so what cannot be read is tinted as if it were grey.
   let unread = (1 - behind.a) * min(clearness.r, min(clearness.g, clearness.b));
@@ -78,12 +78,12 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
   let body = mix(through, vec4f(glow, 1), murk);
 
   // Schlick's approximation, a little above water's 2%, which pictures need for want of a sky as bright as a real one.
-  let fresnel = 0.04 + 0.96 * pow(1 - saturate(-dot(normal, looking)), 5);
-  let glint = sun * (5 * highlight(normal, looking, 500) + 0.12 * highlight(normal, looking, 40));
+  let fresnel = 0.03 + 0.97 * pow(1 - saturate(-dot(normal, looking)), 5);
+  let glint = sun * (12 * highlight(normal, looking, 500) + 0.12 * highlight(normal, looking, 40));
   let clear = mix(body, vec4f(sky(reflect(looking, normal)), 1), min(fresnel, 0.7)) + vec4f(glint, 0);
 
-  let foam = mix(vec3f(1), tint, 0.1) * (1.1 * skylight(normal) + 0.65 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
-  return mix(clear, vec4f(foam, 1), 1 - exp(-1.6 * sampled(foam_amount, pixel).r));
+  let foam = mix(vec3f(1), tint, 0.1) * (1.8 * skylight(normal) + 0.8 * sun * (0.6 + 0.4 * dot(normal, shot.sun)));
+  return mix(clear, vec4f(foam, 1), 1 - exp(-1.9 * sampled(foam_amount, pixel).r));
 }
 
 @fragment

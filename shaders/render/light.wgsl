@@ -1,10 +1,10 @@
 import package::math::basics::hash;
 import package::render::camera::{shot, smoothly};
 
-const SUNLIGHT = vec3f(1.05, 0.96, 0.82);
-const HORIZON = vec3f(0.66, 0.74, 0.84);
-const ZENITH = vec3f(0.13, 0.32, 0.72);
-const GROUND = vec3f(0.46, 0.46, 0.45);
+const SUNLIGHT = vec3f(1.25, 1.13, 0.95);
+const HORIZON = vec3f(0.7, 0.86, 1.05);
+const ZENITH = vec3f(0.1, 0.34, 0.9);
+const GROUND = vec3f(0.42, 0.42, 0.41);
 const GOLDEN_ANGLE = 2.39996;
 const SHADOW_TAPS = 12u;
 
@@ -28,13 +28,13 @@ fn sky(direction: vec3f) -> vec3f {
     return mix(HORIZON, GROUND, smoothstep(0, 0.35, -direction.y));
   }
   let p = 1.8 * direction.xz / (direction.y + 0.25);
-  let cloud = smoothstep(0.5, 0.72, 0.6 * noise(p) + 0.28 * noise(2.3 * p) + 0.12 * noise(5.1 * p));
+  let cloud = smoothstep(0.56, 0.68, 0.6 * noise(p) + 0.28 * noise(2.3 * p) + 0.12 * noise(5.1 * p));
   let clear = mix(HORIZON, ZENITH, sqrt(direction.y) * smoothstep(0, 0.15, direction.y));
-  return mix(clear, vec3f(2.2, 2.15, 2.05), cloud * smoothstep(0.02, 0.3, direction.y));
+  return mix(clear, vec3f(4.2, 4.1, 3.9), cloud * smoothstep(0.02, 0.3, direction.y));
 }
 
 fn skylight(normal: vec3f) -> vec3f {
-  return mix(vec3f(0.26, 0.24, 0.22), vec3f(0.36, 0.43, 0.54), 0.5 + 0.5 * normal.y);
+  return mix(vec3f(0.34, 0.3, 0.25), vec3f(0.34, 0.43, 0.58), 0.5 + 0.5 * normal.y);
 }
 
 // The tap-th of `taps` points that fill the unit disc evenly.
@@ -45,7 +45,7 @@ fn spiral(tap: u32, taps: u32) -> vec2f {
 
 // How much of each colour a metre of liquid takes.
 fn absorbance(color: vec3f) -> vec3f {
-  return -log(clamp(color, vec3f(0.004), vec3f(1))) * (1.5 / shot.clarity);
+  return -log(clamp(color, vec3f(0.004), vec3f(1))) * (2.3 / shot.clarity);
 }
 
 // The share of the sun that reaches a point.

@@ -9,6 +9,17 @@ const RANGE = 3.5;
 const BEHIND = 0.8;
 
 @group(0) @binding(140) var rough: texture_2d<f32>;
+@group(0) @binding(141) var opaque_depth: texture_2d<f32>;
+
+// Where a solid nearer than `before` hides the liquid, the liquid has no edge to round off.
+fn depth_at(pixel: vec2f, before: f32) -> f32 {
+  let liquid = texel(rough, pixel).r;
+  if liquid < NOTHING {
+    return liquid;
+  }
+  let solid = texel(opaque_depth, pixel).r;
+  return select(NOTHING, solid, solid < before);
+}
 
 @fragment
 fn main(screen: Screen) -> @location(0) f32 {
@@ -29,7 +40,7 @@ fn main(screen: Screen) -> @location(0) f32 {
   var total = vec2f(0, 1);
   for (var away = stride; away <= max(reach, 1); away += stride) {
     let step = away * line.xy;
-    let pair = vec2f(texel(rough, screen.pixel.xy + step).r, texel(rough, screen.pixel.xy - step).r);
+    let pair = vec2f(depth_at(screen.pixel.xy + step, last.x), depth_at(screen.pixel.xy - step, last.y));
     // Both go if either is of something in front, or the surface would tilt.
     if any(pair < last - range) {
       continue;

@@ -44,13 +44,20 @@ fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u
   @if(FLAT) { sprite.foam = max(0.7 * sprite.foam, 0.45 * smoothstep(0, 1.2, pace)); }
   sprite.corner = vec2f(vec2u(0x32u >> vertex, 0x2cu >> vertex) & vec2u(1)) * 2 - 1;
   sprite.radius = RADIUS * shot.spacing;
+  // Spheres overlap to close a surface. A drop on its own needs no overlap, and drops come in all sizes.
+  @if(LIQUID_FRONT) { sprite.radius *= mix(1, 0.4 + 0.45 * chance, smoothstep(1.5, 4, velocities[particle].w)); }
+  // The more that a solid's spheres overlap, the closer their normals are to its own.
+  @if(NO_LIQUID && !FLAT) { sprite.radius *= select(1, 1.5, u32(look.w) == SOLID); }
+  // Grains would show the lattice that they were sampled on, and look woven.
+  let shift = unpack4x8snorm(hash(~ids[particle])).xyz * vec3f(1, 1, DIM - 2);
+  let position = positions[particle] + vec4f(shift * select(0, 0.35 * shot.spacing, sprite.finish == GRAINY), 0);
 
   @if(FROM_SUN) {
-    sprite.center = (shot.sun_view * positions[particle]).xyz;
+    sprite.center = (shot.sun_view * position).xyz;
     sprite.pixel = vec4f(sprite.center.xy + sprite.corner * sprite.radius / shot.radius, 0, 1);
   }
   @else {
-    sprite.center = (shot.view * positions[particle]).xyz;
+    sprite.center = (shot.view * position).xyz;
     // Discs that overlap keep their order from frame to frame.
     sprite.center.z += select(0, chance * sprite.radius, DIM == 2);
     sprite.radius = max(sprite.radius, LEAST_PIXELS / pixels_per_metre(-sprite.center.z));

@@ -7,7 +7,7 @@ import package::render::varyings::{Opaque, Screen};
 import package::shapes::primitives::PLANE;
 import package::solver::bindings::parts;
 
-const DARK = vec3f(0.008, 0.014, 0.028);
+const DARK = vec3f(0.003, 0.008, 0.022);
 const STONE = vec3f(0.62, 0.57, 0.5);
 
 fn pixel_metres(point: vec3f) -> f32 {
@@ -19,10 +19,12 @@ fn floor_color(point: vec3f, place: vec2f, ray: Ray, normal: vec3f) -> vec3f {
   let side = shot.radius / 10;
   let blur = pixel_metres(point) / (side * max(abs(dot(ray.direction, normal)), 0.02));
   let wave = clamp((abs(fract(place / (2 * side) + 0.25) - 0.5) - 0.25) * 4 / blur, vec2f(-1), vec2f(1));
-  let tiles = GROUND * (1 + 0.11 * wave.x * wave.y * saturate(1.2 - blur));
+  let tiles = GROUND * (1 + 0.13 * wave.x * wave.y * saturate(1.2 - blur));
   // A pool of light: liquid is clear over a bright floor, and spray stands out against the dark beyond it.
   let away = length((point - shot.center).xz / (shot.half_size.xz + 0.3 * shot.radius));
-  return mix(DARK, lit(tiles, 0, point, normal, ray.direction), 1 / (1 + pow(0.85 * away + 1e-3, 4)));
+  // Red fades first, so that the dusk is blue and not grey.
+  let pool = 1 / (1 + vec3f(2.2, 1.3, 0.62) * pow(0.76 * away + 1e-3, 5.5));
+  return mix(DARK, lit(tiles, 0, point, normal, ray.direction), pool);
 }
 
 // How much of a pixel a container's far wall covers: it is glass, drawn by its edges.

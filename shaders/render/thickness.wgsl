@@ -23,7 +23,8 @@ fn main(sprite: Sprite) -> Amounts {
   @if(!FLAT) {
     let pixel = sprite.pixel.xy * SHRINK;
     thickness *= saturate(1 + (texel(opaque_depth, pixel).r + sprite.center.z) / sprite.radius);
-    foam *= saturate(1 + (texel(liquid_depth, pixel).r + sprite.center.z) / (FOAM_DEPTH * shot.spacing));
+    // A drop in the air does not whiten the surface behind it.
+    foam *= saturate(1 - abs(texel(liquid_depth, pixel).r + sprite.center.z) / (FOAM_DEPTH * shot.spacing));
   }
   return Amounts(vec4f(sprite.color, 1) * thickness, foam * thickness);
 }

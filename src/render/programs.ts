@@ -60,7 +60,7 @@ export async function compilePrograms(
   const sprites = (fragment: string, only: string, radius: number, output: Output, pixels = 0.75): Promise<Program> =>
     Program.create(device, {
       ...{ sources, vertex: 'sprites', fragment, ...output },
-      conditions: { ...shared, [only]: true },
+      conditions: { ...shared, [only]: true, LIQUID_FRONT: fragment === 'liquid_depth' },
       constants: { DIM: dim, RADIUS: radius, LEAST_PIXELS: pixels, SHRINK: LIQUID_SHRINK[dim] },
     });
 

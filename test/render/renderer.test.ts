@@ -105,8 +105,9 @@ test("a liquid takes more light where it is thicker, and only down to the caller
   const { x, y } = project(frontCamera(), WATER);
   const whole = await draw({}, WHITE);
   const cut = await draw({}, { ...WHITE, depth: project(frontCamera(), [0, 0, 0.2]).depth });
-  expect(colorAt(whole, x, y + 13)[0]).toBeGreaterThan(colorAt(whole, x, y)[0] + 20);
-  expect(colorAt(cut, x, y)[0]).toBeGreaterThan(colorAt(whole, x, y)[0] + 40);
+  // In green: hardly any red gets through at either thickness.
+  expect(colorAt(whole, x, y + 13)[1]).toBeGreaterThan(colorAt(whole, x, y)[1] + 20);
+  expect(colorAt(cut, x, y)[1]).toBeGreaterThan(colorAt(whole, x, y)[1] + 40);
   expect(colorAt(cut, 0, 0)).toEqual([255, 255, 255]);
 });
 
