@@ -5,15 +5,28 @@ import package::solver::walls::{WALL_RANGE, arm_to, near_count, near_part, part_
 // In log volume. No more crowding than this is acted on at once, and a neighbourhood this sparse is a free surface.
 const LARGEST_ERROR = 0.2;
 
-// The share of a particle's neighbourhood that walls fill. Scatter and gather blur like a Gaussian of √½ cells.
+// The share of a normal distribution that lies beyond each `z`, by a logistic fit.
+fn tails(z: vec3f) -> vec3f {
+  return 1 / (1 + exp(z * (1.5976 + 0.070566 * z * z)));
+}
+
+// The share of a particle's neighbourhood that walls fill. Scatter and gather each blur like a Gaussian of half a cell.
+// Along the axis nearest to a wall's normal the gather is summed node by node, or a tank's level would depend on where
+// its walls lie between grid lines.
 fn wall_share(tile: u32, origin: vec3u, local: vec3f) -> f32 {
   var open = 1.0;
   for (var index = 0u; index < near_count(tile); index++) {
     let part = near_part(tile, index);
-    let distance = part_surface(part, arm_to(parts[part].wall, origin, local)).distance;
-    if distance < WALL_RANGE {
-      let z = sqrt(2.0) * max(distance, 0);
-      open *= 1 - 1 / (1 + exp(z * (1.5976 + 0.070566 * z * z)));
+    let surface = part_surface(part, arm_to(parts[part].wall, origin, local));
+    if surface.distance < WALL_RANGE {
+      var axis = vec2f(surface.normal.x, local.x);
+      axis = select(axis, vec2f(surface.normal.y, local.y), abs(surface.normal.y) > abs(axis.x));
+      axis = select(axis, vec2f(surface.normal.z, local.z), abs(surface.normal.z) > abs(axis.x));
+      let slant = axis.x;
+      let past = axis.y - floor(axis.y + 0.5);
+      let weights = vec3f(0.5 * (0.5 - past) * (0.5 - past), 0.75 - past * past, 0.5 * (0.5 + past) * (0.5 + past));
+      let distances = max(surface.distance, 0) + slant * (vec3f(-1, 0, 1) - past);
+      open *= 1 - dot(weights, tails(2 * inverseSqrt(2 - slant * slant) * distances));
     }
   }
   return 1 - open;

@@ -8,14 +8,33 @@ const LARGEST_ERROR = 0.2;
 
 const surface = createSurface();
 
-/** The share of a particle's neighbourhood that walls fill. Scatter and gather blur like a Gaussian of √½ cells. */
+/** The share of a normal distribution that lies beyond `z`, by a logistic fit. */
+function tail(z: number): number {
+  return 1 / (1 + Math.exp(z * (1.5976 + 0.070566 * z * z)));
+}
+
+/**
+ * The share of a particle's neighbourhood that walls fill. Scatter and gather each blur like a Gaussian of half a cell.
+ * Along the axis nearest to a wall's normal the gather is summed node by node, or a tank's level would depend on where
+ * its walls lie between grid lines.
+ */
 export function wallShare(near: readonly WallPart[], position: Vec3): number {
   let open = 1;
   for (const candidate of near) {
     wallSurface(candidate, position, surface);
     if (surface.distance >= WALL_RANGE) continue;
-    const z = Math.SQRT2 * Math.max(surface.distance, 0);
-    open *= 1 - 1 / (1 + Math.exp(z * (1.5976 + 0.070566 * z * z)));
+    const { normal } = surface;
+    let axis = 0;
+    for (let other = 1; other < 3; other++) if (Math.abs(normal[other]) > Math.abs(normal[axis])) axis = other;
+    const slant = normal[axis];
+    const past = position[axis] - Math.round(position[axis]);
+    const blur = Math.sqrt(2 - slant * slant) / 2;
+    let share = 0;
+    for (let node = -1; node <= 1; node++) {
+      const weight = node === 0 ? 0.75 - past * past : 0.5 * (0.5 + node * past) ** 2;
+      share += weight * tail((Math.max(surface.distance, 0) + slant * (node - past)) / blur);
+    }
+    open *= 1 - share;
   }
   return 1 - open;
 }
