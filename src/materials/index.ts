@@ -37,3 +37,12 @@ export function resolveMaterial(name: string, input: MaterialInput, context: Mat
   const settings = { density: behaviour.density, ...behaviour.settings };
   return { name, type, color, stiffnessField: model.stiffnessField, ...behaviour, settings };
 }
+
+/** Past this, it is the Poisson ratio that makes a solid's waves fast. */
+const NEARLY_INCOMPRESSIBLE = 0.499;
+
+/** What to lower in a material that needs too many substeps, for its viscosity or else for its waves. */
+export function costlyField({ settings, stiffnessField }: Material, viscous: boolean): string {
+  if (viscous) return 'maxViscosity' in settings ? 'maxViscosity' : 'viscosity';
+  return Number(settings.poissonRatio) > NEARLY_INCOMPRESSIBLE ? `poissonRatio or ${stiffnessField}` : stiffnessField;
+}

@@ -1,5 +1,5 @@
 import { vec3 } from 'gl-matrix';
-import type { Material } from '../materials/index.ts';
+import { costlyField, type Material } from '../materials/index.ts';
 import { tileSlack } from './blocks.ts';
 import type { Energy } from './energy.ts';
 import { GRID_CELLS } from './lattice.ts';
@@ -87,7 +87,7 @@ export function refuseEndlessFrames(scene: ResolvedScene): void {
   const causes = usedMaterials(scene).map((material) => {
     const rate = stepRate(material, cellSize);
     const viscous = stepRate({ ...material, diffusivity: 0 }, cellSize) < rate / 2;
-    const mend = `lower its ${viscous ? 'viscosity' : material.stiffnessField}, raise its density`;
+    const mend = `lower its ${costlyField(material, viscous)}, raise its density`;
     return { rate, path: `materials.${material.name}`, mend };
   });
   causes.push(
