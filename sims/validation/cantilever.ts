@@ -1,7 +1,7 @@
 import cantileverScene from './cantilever.json' with { type: 'json' };
 import { between, GRAVITY, within, type Case, type Check, type Point, type Series } from './case.ts';
 import { along, interpolate, mean } from './measure.ts';
-import { prepare, run, type Frame } from './run.ts';
+import { ENDS, prepare, run, type Frame } from './run.ts';
 
 const [LENGTH, DEPTH] = cantileverScene.bodies[0].shape.max;
 
@@ -33,7 +33,7 @@ export const cantilever: Case = async (rig) => {
   const checks: Check[] = [];
   for (const coarseness of [rig.coarseness, rig.coarseness / 2]) {
     const scene = prepare({ ...rig, coarseness }, cantileverScene);
-    const frames = await run(rig, scene);
+    const frames = await run(rig, scene, ENDS);
     const sag = sagOf(frames[0], frames.at(-1)!, scene.cellSize / 2);
     const label = `${Math.round(DEPTH / scene.cellSize)} cells deep`;
     checks.push(within(`sag of the tip, ${label} (m)`, interpolate(sag, LENGTH), expectedSag(LENGTH), 0.1));

@@ -7,6 +7,8 @@ export interface Rig {
   dim: 2 | 3;
   /** Multiplies the cell size of the scene's file. */
   coarseness: number;
+  /** Of a slope's two turns and the sand's three columns, only the last. */
+  brief?: boolean;
 }
 
 /** A measurement, and the range in which it passes. */
@@ -48,6 +50,10 @@ export const SLOPES = [
   ['along the grid', 0],
   ['across the grid', -30],
 ] as const;
+
+export function variants<Variant>({ brief }: Rig, all: readonly Variant[]): readonly Variant[] {
+  return brief ? all.slice(-1) : all;
+}
 
 export function within(name: string, measured: number, expected: number, share: number): Check {
   const margin = share * Math.abs(expected);

@@ -2,10 +2,10 @@ import { GRAVITY, within, type Case } from './case.ts';
 import collisionScene from './collision.json' with { type: 'json' };
 import freeFallScene from './free-fall.json' with { type: 'json' };
 import { along, densities, mean, sum } from './measure.ts';
-import { prepare, run, type Frame } from './run.ts';
+import { ENDS, prepare, run, type Frame } from './run.ts';
 
 export const freeFall: Case = async (rig) => {
-  const frames = await run(rig, prepare(rig, freeFallScene));
+  const frames = await run(rig, prepare(rig, freeFallScene), ENDS);
   const [first, last] = [frames[0], frames.at(-1)!];
   const checks = Object.values(freeFallScene.materials).map(({ density }, material) => {
     const height = (frame: Frame): number => mean(along(frame, 1).filter((_, at) => frame.materials[at] === material));
@@ -28,7 +28,7 @@ function spinOf(frame: Frame, material: number): number {
 
 export const collision: Case = async (rig) => {
   const scene = prepare(rig, collisionScene);
-  const frames = await run(rig, scene);
+  const frames = await run(rig, scene, ENDS);
   // A particle also spins about itself, with the inertia of its stencil (Jiang et al. 2015).
   const gyration = scene.cellSize ** 2 / 2;
   const [before, after] = [frames[0], frames.at(-1)!].map((frame) => {

@@ -1,6 +1,6 @@
 // Scenes that break a simulator whose time step or number ranges were tuned by hand.
 import type { Scene } from 'silt-mpm';
-import { between, GRAVITY, type Case, type Check } from './case.ts';
+import { between, GRAVITY, type Case } from './case.ts';
 import { along, densities, greatest, sum } from './measure.ts';
 import { JELLY, ONE_OF_EACH, room, type Body, type Material } from './room.ts';
 import { prepare, run, type Frame } from './run.ts';
@@ -42,14 +42,16 @@ function energy(scene: Scene, frame: Frame): number {
 /** The greatest energy over the first. `run` has checked that nothing was lost, cut or infinite. */
 export function extreme(name: string): Case {
   return async (rig) => {
+    const explain = ({ message }: Error): never => {
+      throw new Error(`${name}: ${message}`);
+    };
     const scene = prepare(rig, EXTREMES[name]);
-    const [first, ...later] = (await run(rig, scene)).map((frame) => energy(scene, frame));
+    const [first, ...later] = (await run(rig, scene).catch(explain)).map((frame) => energy(scene, frame));
     return { checks: [between(`${name}: energy`, greatest(later) / first, 1, 0, 1.01)] };
   };
 }
 
 export const extremes: Case = async (rig) => {
-  const checks: Check[] = [];
-  for (const name of Object.keys(EXTREMES)) checks.push(...(await extreme(name)(rig)).checks);
-  return { checks };
+  const outcomes = await Promise.all(Object.keys(EXTREMES).map((name) => extreme(name)(rig)));
+  return { checks: outcomes.flatMap(({ checks }) => checks) };
 };

@@ -2,7 +2,7 @@
 import type { Scene } from 'silt-mpm';
 import { between, type Case } from './case.ts';
 import { greatest } from './measure.ts';
-import { prepare, run } from './run.ts';
+import { ENDS, prepare, run } from './run.ts';
 
 /** In cells, for the particle that differs most. */
 const MATCHING = 0.01;
@@ -36,7 +36,7 @@ function blocksAt(shift: number, scale: number): Scene {
 export const placement: Case = async (rig) => {
   const endInCells = async (shift: number, scale: number): Promise<number[]> => {
     const scene = prepare(rig, blocksAt(shift, scale));
-    const { positions, dim } = (await run(rig, scene)).at(-1)!;
+    const { positions, dim } = (await run(rig, scene, ENDS)).at(-1)!;
     return Array.from(positions, (value, at) => (at % dim < 2 ? value - shift : value) / scene.cellSize);
   };
   const home = await endInCells(0, 1);

@@ -2,6 +2,9 @@ import type { Particles, Scene, Simulator } from 'silt-mpm';
 import type { Rig } from './case.ts';
 import { to3d } from './transform.ts';
 
+/** For `run`: only the first frame and the last. */
+export const ENDS = Infinity;
+
 export type Frame = Particles<'pressures' | 'volumeRatios' | 'vonMises'> & {
   time: number;
   dim: 2 | 3;
@@ -15,22 +18,29 @@ export function prepare({ coarseness }: Rig, file: object, offset?: number): Sce
   return { ...scene, cellSize, ...(offset !== undefined && { origin: [-offset * cellSize, -offset * cellSize] }) };
 }
 
-/** Every frame, the first included. A run that lost a particle or cut a speed measures nothing. */
-export async function run({ open, dim }: Rig, scene: Scene): Promise<Frame[]> {
+/**
+ * The first frame, those from the time `from` on, and the last. A run that lost a particle or cut a speed measures
+ * nothing.
+ */
+export async function run({ open, dim }: Rig, scene: Scene, from = 0): Promise<Frame[]> {
   const { duration = 2, fps = 30 } = scene;
   const simulation = await open(dim > scene.dim ? to3d(scene) : scene);
   try {
     const frames: Frame[] = [];
-    for (let frame = 0; frame <= Math.round(duration * fps); frame++) {
+    const last = Math.round(duration * fps);
+    for (let frame = 0; frame <= last; frame++) {
       if (frame > 0) await simulation.step(1 / fps);
-      const particles = await simulation.read({ fields: ['pressures', 'volumeRatios', 'vonMises'] });
-      if (particles.count !== (frames[0] ?? particles).count) throw new Error('Particles were lost.');
-      if (!particles.velocities.every(Number.isFinite)) throw new Error('A velocity is not finite.');
-      frames.push({ ...particles, time: frame / fps, dim, colliders: await simulation.colliders() });
+      if (frame > 0 && frame < Math.min(from * fps, last)) continue;
+      const [particles, colliders] = await Promise.all([
+        simulation.read({ fields: ['pressures', 'volumeRatios', 'vonMises'] }),
+        simulation.colliders(),
+      ]);
+      frames.push({ ...particles, time: frame / fps, dim, colliders });
     }
     const { escaped, nonFinite, clampedSpeeds, overflows } = await simulation.stats();
-    if (escaped + nonFinite + clampedSpeeds + overflows === 0) return frames;
-    throw new Error(`The run was not clean: ${JSON.stringify({ escaped, nonFinite, clampedSpeeds, overflows })}`);
+    const faults = { escaped, nonFinite, clampedSpeeds, overflows, missing: frames[0].count - frames.at(-1)!.count };
+    if (Object.values(faults).every((count) => count === 0)) return frames;
+    throw new Error(`The run was not clean: ${JSON.stringify(faults)}`);
   } finally {
     simulation.destroy();
   }

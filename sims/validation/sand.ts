@@ -1,6 +1,6 @@
-import { between, within, type Case, type Check, type Point, type Series } from './case.ts';
+import { between, variants, within, type Case, type Check, type Point, type Series } from './case.ts';
 import { along, areaUnderSurface, greatest, mean, surfaceOf } from './measure.ts';
-import { prepare, run } from './run.ts';
+import { ENDS, prepare, run } from './run.ts';
 import columnScene from './sand-column.json' with { type: 'json' };
 
 const ASPECTS = [0.5, 1, 2];
@@ -12,10 +12,10 @@ export const sandColumn: Case = async (rig) => {
   const [width] = body.shape.max;
   const checks: Check[] = [];
   const series: Series[] = [];
-  for (const aspect of ASPECTS) {
+  for (const aspect of variants(rig, ASPECTS)) {
     const bodies = [{ ...body, shape: { ...body.shape, max: [width, aspect * width] } }];
     const scene = prepare(rig, { ...columnScene, bodies });
-    const last = (await run(rig, scene)).at(-1)!;
+    const last = (await run(rig, scene, ENDS)).at(-1)!;
     const speed = Math.sqrt(last.dim * mean(Array.from(last.velocities, (v) => v * v)));
     if (speed > AT_REST) throw new Error(`The sand still moves at ${speed} m/s.`);
     const runout = (greatest(along(last, 0)) + scene.cellSize / 4) / width - 1;

@@ -1,5 +1,5 @@
 import bounceScene from './bounce.json' with { type: 'json' };
-import { between, GRAVITY, SLOPES, within, type Case, type Check, type Point, type Series } from './case.ts';
+import { between, GRAVITY, SLOPES, variants, within, type Case, type Check, type Point, type Series } from './case.ts';
 import { along, greatest, mean, slopeOf } from './measure.ts';
 import { prepare, run, type Frame } from './run.ts';
 import slopeScene from './slope.json' with { type: 'json' };
@@ -44,8 +44,8 @@ export const bounce: Case = async (rig) => {
   };
 };
 
-/** Above tan 30°. */
-const HOLDING_FRICTION = 0.65;
+/** Just above tan 30°. */
+const HOLDING_FRICTION = 0.6;
 
 export const slope: Case = async (rig) => {
   const [downhill, into] = slopeScene.gravity;
@@ -56,11 +56,13 @@ export const slope: Case = async (rig) => {
   const series: Series[] = [
     { label: 'g (sin θ − μ cos θ) t', reference: 'formula', points: [0, duration].map((t) => [t, expected * t]) },
   ];
-  for (const [label, degrees] of SLOPES) {
+  for (const [label, degrees] of variants(rig, SLOPES)) {
     const speeds = async (friction: number): Promise<Point[]> => {
+      // A block that starts unstressed rings, and hops along. The one that should stay is first brought to rest.
+      const settle = friction === HOLDING_FRICTION;
       const frames = await run(
         rig,
-        turn(prepare(rig, { ...slopeScene, colliders: [{ ...floor, friction }] }), degrees),
+        turn(prepare(rig, { ...slopeScene, settle, colliders: [{ ...floor, friction }] }), degrees),
       );
       return frames.map((frame) => [frame.time, mean(along(turnBack(frame, degrees), 0, 'velocities'))]);
     };

@@ -1,8 +1,18 @@
-import { GRAVITY, SLOPES, WALL_OFFSETS, within, type Case, type Check, type Point, type Series } from './case.ts';
+import {
+  GRAVITY,
+  SLOPES,
+  WALL_OFFSETS,
+  variants,
+  within,
+  type Case,
+  type Check,
+  type Point,
+  type Series,
+} from './case.ts';
 import damFrontScene from './dam-front.json' with { type: 'json' };
 import filmScene from './film.json' with { type: 'json' };
 import { along, areaUnderSurface, greatest, interpolate, lastSecond, mean, zeroCrossings } from './measure.ts';
-import { prepare, run, type Frame } from './run.ts';
+import { ENDS, prepare, run, type Frame } from './run.ts';
 import sloshingScene from './sloshing.json' with { type: 'json' };
 import waveScene from './standing-wave.json' with { type: 'json' };
 import tankScene from './tank.json' with { type: 'json' };
@@ -36,7 +46,7 @@ export const tank: Case = async (rig) => {
     { label: 'ρ g h', reference: 'formula', points: [0, depth].map((h) => [h, hydrostatic(h)]) },
   ];
   for (const offset of WALL_OFFSETS) {
-    const frames = lastSecond(await run(rig, prepare(rig, tankScene, offset)));
+    const frames = lastSecond(await run(rig, prepare(rig, tankScene, offset), tankScene.duration - 1));
     const level = 2 * mean(frames.map((frame) => mean(along(frame, 1))));
     const pressure = pressureAt(frames, depth / 2, depth / 6);
     checks.push(
@@ -55,9 +65,9 @@ export const sloshing: Case = async (rig) => {
   const [width, height] = sloshingScene.bodies[0].shape.max;
   const columnWidth = sloshingScene.colliders[0].shape.max[0] / 12;
   const volume = (frame: Frame): number => areaUnderSurface(frame, columnWidth) / (width * height);
-  const frames = await run(rig, prepare(rig, sloshingScene));
   // While spray flies, the area under the surface says little.
-  const points = frames.filter(({ time }) => time >= 3).map((frame): Point => [frame.time, volume(frame)]);
+  const frames = (await run(rig, prepare(rig, sloshingScene), 3)).slice(1);
+  const points = frames.map((frame): Point => [frame.time, volume(frame)]);
   const series: Series[] = [
     { label: 'volume kept', reference: 'formula', points: points.map(([time]) => [time, 1]) },
     { label: 'Silt', points },
@@ -118,16 +128,16 @@ export const film: Case = async (rig) => {
   const series: Series[] = [
     { label: 'Nusselt', reference: 'formula', points: heights.map((y) => [1000 * y, nusselt(y)]) },
   ];
-  for (const [label, degrees] of SLOPES) {
+  for (const [label, degrees] of variants(rig, SLOPES)) {
     const scene = turn(prepare(rig, filmScene), degrees);
-    const frames = (await run(rig, scene)).map((frame) => turnBack(frame, degrees));
+    const frames = (await run(rig, scene, ENDS)).map((frame) => turnBack(frame, degrees));
     const [first, last] = [frames[0], frames.at(-1)!];
     // Layers of particles as they were laid, far from the ends of the film.
     const [x, y, u, laid] = [along(last, 0), along(last, 1), along(last, 0, 'velocities'), along(first, 1)];
     const layers: number[][] = [];
     laid.forEach(
       (height, at) =>
-        Math.abs(x[at]) < 2 * depth && (layers[Math.floor((2 * height) / scene.cellSize)] ??= []).push(at),
+        x[at] > 0 && x[at] < 2 * depth && (layers[Math.floor((2 * height) / scene.cellSize)] ??= []).push(at),
     );
     const points = layers.map((layer): Point => [
       1000 * mean(layer.map((at) => y[at])),
