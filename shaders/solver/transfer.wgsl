@@ -118,7 +118,7 @@ fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
   let affine = frame.cell_size * motion.gradient - (4 * frame.dt / (material.density * frame.cell_size)) * stress;
   var contact = Contact(travel * motion.velocity, grip, vec3f(0), affine);
   if near_walls {
-    resolve_contact(&contact, Mover(tile, origin, local, motion.velocity, travel, material.density, pressed));
+    resolve_contact(&contact, Mover(tile, origin, local, motion.velocity, travel, material.density, !deforms, pressed));
     @if(READS_HOME) { store_vector(GRIP, row, select(grip, contact.grip, is_buried(contact.grip))); }
     @if(GATHERS && SCATTERS)
     if any(contact.grip != grip) {
