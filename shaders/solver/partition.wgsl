@@ -2,7 +2,7 @@ import constants::{ORDER, TILE_PARTICLES, TILE_THREADS};
 import package::grid::blocks::{cells_from, origin_of};
 import package::grid::columns::{home_position, set_sorted_word, sorted_word};
 import package::solver::bindings::{NOTE_CLEAR, frame, parts, tiles, world};
-import package::solver::contact::RELEASE;
+import package::solver::contact::{RELEASE, SEPARATE};
 import package::solver::tile::write_note;
 import package::solver::walls::{arm_to, near_count, near_part, part_surface};
 
@@ -15,7 +15,8 @@ fn stays_clear(tile: u32, position: vec3u) -> bool {
   for (var index = 0u; index < near_count(tile); index++) {
     let part = near_part(tile, index);
     let wall = parts[part].wall;
-    let reach = RELEASE * frame.contact_radius + f32(1 + world.walls[wall].moves) * frame.run_travel;
+    let range = select(RELEASE, 1, world.walls[wall].boundary == SEPARATE) * frame.contact_radius;
+    let reach = range + f32(1 + world.walls[wall].moves) * frame.run_travel;
     clear &= part_surface(part, arm_to(wall, origin, cells_from(origin, position))).distance > reach;
   }
   return clear;
