@@ -52,6 +52,7 @@ test.each([
   ['decimal-comma.stl', TEXT_STL.replaceAll('vertex 1 ', 'vertex 1,0 '), /three/],
   ['cut-binary.stl', binaryStl('solid cube').subarray(0, 300), /cut short/],
   ['cut.ply', TEXT_PLY.slice(0, -12), /cut short/],
+  ['pasted.ply', TEXT_PLY.replace('property list', 'property\u00a0list'), /stray characters/],
   ['cut-binary.ply', binaryPly('little').subarray(0, -1), /cut short/],
   ['missing-vertex.ply', TEXT_PLY.replace('4 1 3 7 5', '4 1 3 7 8'), /vertex 8/],
   ['cut.glb', glb().subarray(0, -8), /cut short/],

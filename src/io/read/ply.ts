@@ -47,6 +47,10 @@ function parseHeader(file: InputFile): { format: string; elements: Element[]; le
   const elements: Element[] = [];
   for (const line of header[0].split(/[\r\n]+/)) {
     const [keyword, ...words] = line.trim().toLowerCase().split(/\s+/);
+    // Some exporters write remarks with no "comment" before them, so only a garbled declaration is refused.
+    if (/.(element|property)|(element|property)./.test(keyword)) {
+      throw badFile(file, `the header line ${JSON.stringify(line)} has stray characters in it.`);
+    }
     if (keyword === 'format') format = words[0];
     if (keyword === 'element') {
       if (!/^\d+$/.test(words[1])) throw badFile(file, `the header line "${line}" has no count.`);

@@ -2,7 +2,7 @@
 import { SiltError } from '../../errors.ts';
 import { sceneError } from '../../scene/validate.ts';
 import { parseHeightfield } from './heightfield.ts';
-import { textOf, type InputFile } from './input.ts';
+import { badFile, textOf, type InputFile } from './input.ts';
 import { parseMesh } from './mesh.ts';
 import { parseParticles } from './particles.ts';
 
@@ -10,7 +10,15 @@ type Fields = Record<string, unknown>;
 
 /** The fields that a file gives to each type of shape or material. */
 const READERS = new Map<unknown, (file: InputFile, dim: unknown) => Promise<Fields>>([
-  ['custom', async (file) => ({ wgsl: textOf(file), file: file.name.replace(/^.*[/\\]/, '') })],
+  [
+    'custom',
+    async (file) => {
+      const wgsl = textOf(file);
+      if (wgsl.trim() === '') throw badFile(file, 'the file is empty.');
+      // Not its folder, which a scene would carry into a published page.
+      return { wgsl, file: file.name.replace(/^.*[/\\]/, '') };
+    },
+  ],
   ['mesh', async (file) => ({ ...(await parseMesh(file)) })],
   [
     'heightfield',
