@@ -21,6 +21,9 @@ export interface Failure {
 /** Only a bug in Silt keeps its stack trace. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof SiltError) return { code: error.code, message: error.message };
+  if (error instanceof RangeError && /allocation failed|Invalid typed array length/.test(error.message)) {
+    return { code: 'out-of-memory', message: "This machine's memory cannot hold the scene. Raise cellSize." };
+  }
   return { code: 'internal', message: (error as Error).stack ?? String(error) };
 }
 

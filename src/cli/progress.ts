@@ -2,11 +2,24 @@ import progress from 'cli-progress';
 
 const LOG_INTERVAL_MS = 10_000;
 
+/** Such as "1:02:03" or "2:03". */
+export function clockTime(seconds: number): string {
+  const whole = Math.round(seconds);
+  const parts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60].slice(whole < 3600 ? 1 : 0);
+  return parts.map((part, at) => String(part).padStart(at > 0 ? 2 : 1, '0')).join(':');
+}
+
 /** A bar on standard error; where that is not a terminal, a line now and then. */
 export function startProgress(firstFrame: number, lastFrame: number): progress.SingleBar {
+  const format: progress.GenericFormatter = (options, { progress: share, value, startTime }) => {
+    const gone = (Date.now() - startTime) / 1000;
+    const left = value > firstFrame ? `, ${clockTime((gone * (lastFrame - value)) / (value - firstFrame))} left` : '';
+    const bar = progress.Format.BarFormat(share, options);
+    return `${bar} ${Math.floor(100 * share)}%  frame ${value}/${lastFrame}  ${clockTime(gone)} gone${left}`;
+  };
   const bar = new progress.SingleBar(
     {
-      format: '{bar} {percentage}%  frame {value}/{total}  {duration_formatted} gone, {eta_formatted} left',
+      format,
       barsize: 30,
       noTTYOutput: true,
       notTTYSchedule: LOG_INTERVAL_MS,
@@ -15,6 +28,6 @@ export function startProgress(firstFrame: number, lastFrame: number): progress.S
     },
     progress.Presets.shades_classic,
   );
-  bar.start(Math.max(lastFrame, 1), firstFrame);
+  bar.start(lastFrame, firstFrame);
   return bar;
 }

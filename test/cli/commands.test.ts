@@ -1,6 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { compareParticles } from '../../src/cli/compare.ts';
+import { clockTime } from '../../src/cli/progress.ts';
 import { shippedScenes } from '../../src/node/load-scene.ts';
 import { filesIn, silt, useScratchFolder } from './harness.ts';
 
@@ -33,7 +34,8 @@ test('info names the adapter', async () => {
 
 test('verify passes when the backends agree, and fails past its tolerance', async () => {
   expect(await silt('verify puddle.json')).toMatchObject({ code: 0, stdout: expect.stringContaining('agree') });
-  const { code, stdout } = await silt('verify puddle.json --duration 0.03 --tolerance 0 --json');
+  const { code, stdout } = await silt('verify puddle.json --duration 0.03 --tolerance 0 --json --set settle=true');
+  expect(JSON.parse(stdout).frames[0]).toMatchObject({ maxCells: expect.closeTo(0, 9), unmatched: 0 });
   expect([code, JSON.parse(stdout).status]).toEqual([1, 'failed']);
 });
 
@@ -75,6 +77,10 @@ test.each([
   expect(stderr).not.toMatch(/^ +at /m);
   expect(code).toBe(2);
   expect(filesIn('.')).toEqual(['puddle.json']);
+});
+
+test('progress shows times as a clock does', () => {
+  expect([0, 59.4, 179.7, 3723, 400_000].map(clockTime)).toEqual(['0:00', '0:59', '3:00', '1:02:03', '111:06:40']);
 });
 
 test('with --json, bad input is JSON too', async () => {

@@ -1,8 +1,9 @@
 import { appendFileSync, copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { GifReader } from 'omggif';
-import { describe, expect, test } from 'vitest';
-import { CpuSimulation } from '../../src/index.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { CpuSimulation, Simulation } from '../../src/index.ts';
 import { loadScene } from '../../src/node/index.ts';
+import { engineOf } from '../../src/solver/simulation.ts';
 import { contentsOf, filesIn, FOUNTAIN, readJson, readTable, silt, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
@@ -34,6 +35,21 @@ test('a run moves from the GPU to the CPU and back', async () => {
   expect(moved.map(([id, x, y]) => [+id, +x, +y])).toEqual(
     whole.map(([id, x, y]) => [+id, expect.closeTo(+x, 4), expect.closeTo(+y, 4)]),
   );
+});
+
+test('a lost device is a clear error, and the run goes on from its checkpoint', async () => {
+  const { step } = Simulation.prototype;
+  const spy = vi.spyOn(Simulation.prototype, 'step').mockImplementation(async function (this: Simulation, dt) {
+    const { device } = engineOf(this);
+    if (spy.mock.calls.length === 2) await (device.destroy(), device.lost);
+    return step.call(this, dt);
+  });
+  const { code, stderr } = await run('--out a --format none --checkpoint-every 0', 'gpu').finally(() =>
+    spy.mockRestore(),
+  );
+  expect([code, stderr]).toEqual([1, expect.stringContaining('error: The GPU device was lost')]);
+  await run('--out a --resume');
+  expect(readJson('a/run.json')).toMatchObject({ status: 'done', frames: 4, resumedFrom: 1 });
 });
 
 test('whatever was written after the checkpoint is dropped, torn or not', async () => {

@@ -5,6 +5,7 @@ import { compareParticles, type Difference } from '../compare.ts';
 import { EXIT } from '../exit.ts';
 import { lastFrameOf } from '../frames.ts';
 import { count, printJson } from '../print.ts';
+import { createStepper } from '../stepper.ts';
 
 export interface VerifyOptions extends SceneOptions {
   adapter?: string;
@@ -27,12 +28,15 @@ export async function verify(source: string, options: VerifyOptions): Promise<nu
   const frames: ({ frame: number } & Difference)[] = [];
   try {
     const both = [gpu.simulator, await CpuSimulation.create(scene.input)];
+    // A scene that settles does so on each backend, to states that are only alike.
+    await both[1].restoreFrom(() => gpu.simulator.snapshot());
+    const steppers = await Promise.all(both.map((simulator) => createStepper(scene, simulator)));
     console.error(
       `Comparing ${count((await both[1].stats()).particles)} particles on ${gpu.description}, with the CPU twin.`,
     );
     if (!options.json) printRow(HEADINGS);
     for (let frame = 0; frame <= lastFrameOf({ duration, fps: scene.fps }); frame++) {
-      if (frame > 0) await Promise.all(both.map((simulator) => simulator.step(1 / scene.fps)));
+      if (frame > 0) await Promise.all(steppers.map((stepper) => stepper.step(1 / scene.fps)));
       const [ours, twins] = await Promise.all(both.map((simulator) => simulator.read()));
       const difference = compareParticles(scene, ours, twins);
       frames.push({ frame, ...difference });
