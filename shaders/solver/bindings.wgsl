@@ -42,8 +42,6 @@ const NOTE_UNITS = TILE_NODES;
 const NOTE_REFERENCE = TILE_NODES + 1;
 // The most that a particle scattered. Even and odd substeps take turns, as tiles read their siblings' last one.
 const NOTE_PEAK = TILE_NODES + 2;
-// How many of its particles, from the first, stay clear of walls during this run.
-const NOTE_CLEAR = TILE_NODES + 4;
 
 fn note(tile: u32, which: u32) -> vec4f {
   return bitcast<vec4f>(sums[tile * TILE_STRIDE + which]);

@@ -1,10 +1,12 @@
 import constants::{ORDER, TILE_PARTICLES, TILE_THREADS};
 import package::grid::blocks::{cells_from, origin_of};
 import package::grid::columns::{home_position, set_sorted_word, sorted_word};
-import package::solver::bindings::{NOTE_CLEAR, frame, parts, tiles, world};
+import package::solver::bindings::{frame, parts, tiles, world};
 import package::solver::contact::{RELEASE, SEPARATE};
-import package::solver::tile::write_note;
 import package::solver::walls::{arm_to, near_count, near_part, part_surface};
+
+// In a word of ORDER.
+const NEAR_WALLS = 1u << 31;
 
 var<workgroup> reordered: array<u32, TILE_PARTICLES>;
 var<workgroup> placed: array<atomic<u32>, 2>;
@@ -22,34 +24,27 @@ fn stays_clear(tile: u32, position: vec3u) -> bool {
   return clear;
 }
 
-// Puts last the particles that could touch a wall during this run, so that few subgroups pay for contact.
-// Returns how many come before them.
-fn partition_tile(tile: u32, thread: u32) -> u32 {
+// Marks the particles that could touch a wall during this run, and puts them last, so that few subgroups pay for contact.
+fn partition_tile(tile: u32, thread: u32) {
+  if near_count(tile) == 0 {
+    return;
+  }
   let first = tiles.items[tile].first;
   let count = tiles.items[tile].count;
-  var clear = count;
-  if near_count(tile) > 0 {
-    for (var index = thread; index < count; index += TILE_THREADS) {
-      let source = sorted_word(ORDER, first + index);
-      if stays_clear(tile, home_position(source)) {
-        reordered[atomicAdd(&placed[0], 1)] = source;
-      } else {
-        reordered[count - 1 - atomicAdd(&placed[1], 1)] = source;
-      }
-    }
-    workgroupBarrier();
-    clear = atomicLoad(&placed[0]);
-    // Each thread writes the rows that it read, and will read again.
-    for (var index = thread; index < count; index += TILE_THREADS) {
-      set_sorted_word(ORDER, first + index, reordered[index]);
-    }
-    workgroupBarrier();
-    if thread < 2 {
-      atomicStore(&placed[thread], 0);
+  for (var index = thread; index < count; index += TILE_THREADS) {
+    let source = sorted_word(ORDER, first + index);
+    if stays_clear(tile, home_position(source)) {
+      reordered[atomicAdd(&placed[0], 1)] = source;
+    } else {
+      reordered[count - 1 - atomicAdd(&placed[1], 1)] = source | NEAR_WALLS;
     }
   }
-  if thread == 0 {
-    write_note(tile, NOTE_CLEAR, vec4f(f32(clear)));
+  workgroupBarrier();
+  // Each thread writes the rows that it read, and will read again.
+  for (var index = thread; index < count; index += TILE_THREADS) {
+    set_sorted_word(ORDER, first + index, reordered[index]);
   }
-  return clear;
+  if thread < 2 {
+    atomicStore(&placed[thread], 0);
+  }
 }

@@ -3,14 +3,14 @@ import package::grid::blocks::{CELL, cells_from, in_reach, origin_of};
 import package::grid::columns::{RETIRED, sorted_word};
 import package::materials::dispatch::update_material;
 import package::math::basics::{is_finite, largest};
-import package::solver::bindings::{NOTE_CLEAR, books, frame, materials, note, tiles, world};
+import package::solver::bindings::{books, frame, materials, tiles, world};
 import package::solver::contact::{Contact, Mover, is_buried, resolve_contact};
 import package::solver::ledger::flush_ledger;
 import package::solver::particle::{
   Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
   store_word, store_words
 };
-import package::solver::partition::partition_tile;
+import package::solver::partition::{NEAR_WALLS, partition_tile};
 import package::solver::stencil::{gather_fill, gather_motion, place_stencil, scatter_motion};
 import package::solver::tile::{
   Scale, bound_range, choose_scale, flush_sums, load_nodes, mark_touched, raise_peak, range_after, write_peak
@@ -70,14 +70,27 @@ fn deposit(tile: u32, local: vec3f, absolute_velocity: vec3f, contact: Contact) 
   }
 }
 
-// The row that a kernel reads for a row in block order.
-fn source_of(row: u32) -> u32 {
-  @if(READS_HOME) { return sorted_word(ORDER, row); }
-  @else { return row; }
+// The first things that are read of a particle.
+struct Entry {
+  position: vec3u,
+  home_row: u32,
+  near_walls: bool,
+}
+
+fn entry_at(tile: u32, index: u32) -> Entry {
+  if index >= tiles.items[tile].count {
+    return Entry();
+  }
+  let row = tiles.items[tile].first + index;
+  let order = sorted_word(ORDER, row);
+  @if(READS_HOME) let source = order & ~NEAR_WALLS;
+  @else let source = row;
+  return Entry(load_position(source), order & ~NEAR_WALLS, order >= NEAR_WALLS);
 }
 
 // Contact comes last, when the least is left to keep in registers. Their number decides how many tiles run at once.
-fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
+fn advance(tile: u32, row: u32, entry: Entry) {
+  let start = entry.position;
   if start.x == RETIRED {
     @if(WRITES_HOME) { store_word(POSITION, row, RETIRED); }
     return;
@@ -85,10 +98,11 @@ fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
   let origin = origin_of(tiles.items[tile].key);
   let material = materials[tiles.items[tile].material];
   let deforms = material.deforms != 0;
-  let source = source_of(row);
+  @if(READS_HOME) let source = entry.home_row;
+  @else let source = row;
   var state = load_state(source, deforms);
   var grip = vec3f(0);
-  if near_walls {
+  if entry.near_walls {
     grip = load_vector(GRIP, source);
   }
   @if(READS_HOME) { store_state(row, state, deforms); }
@@ -103,7 +117,7 @@ fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
     motion = gather_motion(place_stencil(local), frame.cell_size);
     motion.velocity = limit_speed(motion.velocity);
   }
-  @else { motion = load_motion(sorted_word(ORDER, row)); }
+  @else { motion = load_motion(entry.home_row); }
 
   let pressed = !deforms && state.history.x < 0;
   let stress = update_material(material, &state, motion.gradient, dt);
@@ -117,7 +131,7 @@ fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
 
   let affine = frame.cell_size * motion.gradient - (4 * frame.dt / (material.density * frame.cell_size)) * stress;
   var contact = Contact(travel * motion.velocity, grip, vec3f(0), affine);
-  if near_walls {
+  if entry.near_walls {
     resolve_contact(&contact, Mover(tile, origin, local, motion.velocity, travel, material.density, !deforms, pressed));
     @if(READS_HOME) { store_vector(GRIP, row, select(grip, contact.grip, is_buried(contact.grip))); }
     @if(GATHERS && SCATTERS)
@@ -145,13 +159,6 @@ fn advance(tile: u32, row: u32, start: vec3u, near_walls: bool) {
   @if(!WRITES_HOME) { deposit(tile, cells_from(origin, position), motion.velocity, contact); }
 }
 
-fn position_in(tile: u32, index: u32) -> vec3u {
-  if index >= tiles.items[tile].count {
-    return vec3u(RETIRED);
-  }
-  return load_position(source_of(tiles.items[tile].first + index));
-}
-
 @compute @workgroup_size(TILE_THREADS)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -159,18 +166,17 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
+    @if(READS_HOME) { partition_tile(tile, thread); }
     // Every read that can start now does, so that they all wait for memory together.
-    @if(READS_HOME) let clear = partition_tile(tile, thread);
-    @else let clear = u32(note(tile, NOTE_CLEAR).x);
     @if(SCATTERS) let own_range = range_after(tile);
-    var position = position_in(tile, thread);
+    var entry = entry_at(tile, thread);
     @if(GATHERS) { load_nodes(tile, thread); }
     @if(SCATTERS) { bound_range(tile, thread, own_range); }
     workgroupBarrier();
 
     for (var index = thread; index < tiles.items[tile].count; index += TILE_THREADS) {
-      advance(tile, tiles.items[tile].first + index, position, index >= clear);
-      position = position_in(tile, index + TILE_THREADS);
+      advance(tile, tiles.items[tile].first + index, entry);
+      entry = entry_at(tile, index + TILE_THREADS);
     }
     workgroupBarrier();
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Simulation } from 'silt-mpm';
 import { submitPass } from '../../src/gpu/submit.ts';
 import { columnsFor } from '../../src/grid/columns.ts';
-import { openAdapter } from '../../src/node/device.ts';
+import { openAdapter, openDevice } from '../../src/node/device.ts';
 import { engineOf } from '../../src/solver/simulation.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
@@ -120,4 +120,27 @@ test('a lost device is a clear error', async () => {
   doomed.destroy();
   await doomed.lost;
   await expect(sim.step(0.01)).rejects.toMatchObject({ code: 'device-lost' });
+});
+
+/** Dense particles on a sampled shape, which takes the last storage binding that a kernel may have. */
+const onWedge = mixedScene(2, {
+  particlesPerCell: 16,
+  bodies: [
+    { material: 'water', shape: box(2, [0, 0], [0.16, 0.32]), velocity: [0, -1] },
+    { material: 'jelly', shape: box(2, [0.16, 0], [0.32, 0.32]), velocity: [0, -1] },
+  ],
+  colliders: [{ shape: { type: 'polygon', vertices: [-0.1, -0.1, 0.4, -0.1, 0.15, 0] } }],
+});
+
+test('particles spread over the most buffers give the same bits as on a device with default limits', async () => {
+  const narrow = await openDevice();
+  const limits = {};
+  for (const name in narrow.limits) limits[name] = narrow.limits[name];
+  Object.defineProperty(narrow, 'limits', { value: { ...limits, maxStorageBufferBindingSize: 5 * 4 * 4096 } });
+  const sims = [await Simulation.create(device, onWedge), await Simulation.create(narrow, onWedge)];
+  expect(Object.keys(engineOf(sims[1]).storage.buffers)).toEqual(expect.arrayContaining(['home_3', 'sorted_2']));
+  for (const sim of sims) await sim.step(0.005);
+  await expectSameBits(...sims);
+  expect((await sims[0].colliders())[0].force[1]).toBeLessThan(0);
+  narrow.destroy();
 });
