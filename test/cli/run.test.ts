@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { decode } from 'fast-png';
 import { GifReader } from 'omggif';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { CpuSimulation } from '../../src/index.ts';
 import { loadScene } from '../../src/node/index.ts';
 import { probeAdapter } from '../../src/node/probe.ts';
@@ -87,6 +87,17 @@ test("an earlier run is replaced only when asked, and other people's files never
   expect(filesIn('a')).toEqual(before);
   expect((await run('--out a --overwrite --format csv --duration 0 --no-checkpoint')).code).toBe(0);
   expect(filesIn('a')).toEqual(['colliders.csv', 'frame_00000.csv', 'notes.txt', 'run.json', 'stats.csv']);
+});
+
+test('a folder that another run takes while this one starts is left to it', async () => {
+  const { create } = CpuSimulation;
+  vi.spyOn(CpuSimulation, 'create').mockImplementationOnce((scene) => {
+    mkdirSync('a');
+    writeFileSync('a/stats.csv', 'theirs');
+    return create(scene);
+  });
+  expect((await run('--out a')).code).toBe(2);
+  expect(readTable('a/stats.csv')).toEqual([['theirs']]);
 });
 
 test('auto takes the GPU only if it is hardware, and says which', async () => {

@@ -30,6 +30,8 @@ export async function run(source: string, options: RunOptions): Promise<number> 
   const backend = await openBackend(scene, options);
   const stop = new StopRequest();
   try {
+    // Again: while the backend opened, another run may have taken the folder.
+    if (!start.snapshot) await startIn(out, scene, options);
     const record = await (await Run.create(scene, backend, out, start, options)).complete(stop);
     for (const { message } of warningsIn(record.stats)) console.error(`warning: ${message}`);
     if (record.error) console.error(`error: ${record.error.message}`);
