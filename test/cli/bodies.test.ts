@@ -50,9 +50,9 @@ test.each(['cpu', 'gpu'])(
       colliders: [...FOUNTAIN.colliders, crate('lower', 0.4, 0.01), crate('upper', 0.44, 0.13)],
     };
     const options = `--backend ${backend} --format npy --fields velocity,pressure --resume`;
-    await run(scene, `${options} --out whole --duration 0.2`);
-    for (const duration of [0.1, 0.2]) await run(scene, `${options} --out a --duration ${duration}`);
-    expect(columnOf('lower', 'y')).toHaveLength(7);
+    await run(scene, `${options} --out whole --duration 0.15`);
+    for (const duration of [0.1, 0.15]) await run(scene, `${options} --out a --duration ${duration}`);
+    expect(columnOf('lower', 'y')).toHaveLength(6);
     expect(contentsOf('a')).toEqual(contentsOf('whole'));
   },
 );

@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
-import { loadScene, shippedScenes } from '../../src/node/load-scene.ts';
+import { parseJson } from '../../src/io/read/json.ts';
+import { shippedScenes } from '../../src/node/load-scene.ts';
+import { SIMS_FOLDER } from '../../src/node/package.ts';
 import { PUDDLE, readJson, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
@@ -12,7 +15,9 @@ test('the JSON Schema accepts the shipped scenes and catches mistakes', async ()
   const script = ['--import', 'tsx', 'src/node/build/json-schema.ts', resolve('schema.json')];
   execFileSync(process.execPath, script, { cwd: fileURLToPath(new URL('../..', import.meta.url)) });
   const fits = new Ajv({ strict: false }).compile(readJson('schema.json'));
-  for (const name of await shippedScenes()) expect(fits(await loadScene(name)), name).toBe(true);
+  for (const name of await shippedScenes()) {
+    expect(fits(parseJson({ name, bytes: readFileSync(join(SIMS_FOLDER, `${name}.json`)) })), name).toBe(true);
+  }
   const changes = [{ $schema: 'schema.json' }, { cellsize: 1 }, { gravity: [0, -9, 0] }, { cellSize: -1 }];
   expect(changes.map((change) => fits({ ...PUDDLE, ...change }))).toEqual([true, false, false, false]);
 });

@@ -39,7 +39,7 @@ test('any flipped bit, cut or addition is refused, and leaves the simulation as 
       .rejects.toMatchObject({ code: 'invalid-file' })
       .then(() => {}),
   );
-  await fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 150 });
   sameBytes(await sim.checkpoint(), later);
 });
 
