@@ -29,9 +29,11 @@ export function zoneBuffers(buffers: Record<string, GPUBuffer>, kind: string): R
 /** The counts stay on the GPU, so these are guesses: workgroups loop if they are too few, and leave if too many. */
 export function workgroupsFor(
   scene: ResolvedScene,
-  { capacity }: Storage,
+  { capacity, device }: Storage,
 ): Record<'tiles' | 'blocks' | 'rows', number> {
-  const tiles = Math.min(capacity.tiles, 2 * packedTiles(scene, capacity.particles) + 32);
+  const packed = packedTiles(scene, capacity.particles);
+  // On SwiftShader a workgroup costs milliseconds, even one that leaves at once.
+  const tiles = Math.min(capacity.tiles, device.adapterInfo?.isFallbackAdapter ? packed : 2 * packed + 32);
   return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / ROW_THREADS };
 }
 

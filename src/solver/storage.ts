@@ -26,7 +26,7 @@ export class Storage {
   private outgrown: { buffer: GPUBuffer; frame: number }[] = [];
 
   constructor(
-    private readonly device: GPUDevice,
+    readonly device: GPUDevice,
     private readonly scene: ResolvedScene,
     room: number,
     private readonly banks: Banks,
