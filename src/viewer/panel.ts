@@ -30,6 +30,8 @@ const MOST_MATERIALS = 3;
 const SLIDERS: Record<string, Slider> = {
   fluid: { field: 'viscosity', label: 'viscosity, Pa·s', range: (start) => [0, Math.max(50, 2 * start)] },
   elastic: { field: 'youngModulus', label: 'stiffness, Pa', range: (start) => [start / 4, 4 * start] },
+  plastic: { field: 'yieldStress', label: 'yield, Pa', range: (start) => [start / 10, 4 * start] },
+  snow: { field: 'hardening', label: 'hardening', range: (start) => [0, Math.max(20, start)] },
   sand: { field: 'frictionAngle', label: 'friction, °', range: () => [5, 50] },
 };
 

@@ -1,6 +1,10 @@
+import { submitPass } from '../gpu/submit.ts';
+import { RapierCoupling } from '../integrations/rapier/coupling.ts';
+import { needsRapier } from '../integrations/rapier/touch.ts';
 import { Renderer, type Camera } from '../render/index.ts';
 import { settingOf, type Setting } from '../render/setting.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
+import { MAX_FORCES } from '../scene/forces.ts';
 import type { Scene } from '../scene/schema.ts';
 import { engineOf, Simulation } from '../solver/simulation.ts';
 import { Orbit } from './orbit.ts';
@@ -13,7 +17,6 @@ import { stirringForces } from './stir.ts';
 /** A slow GPU gives slow motion. Longer steps would only make its frames slower still. */
 const LONGEST_STEP = 1 / 50;
 const READOUT_SECONDS = 0.25;
-const MOST_FORCES = 16;
 const MOST_PIXEL_RATIO = 2;
 
 const nextFrame = (): Promise<number> => new Promise((done) => requestAnimationFrame((ms) => done(ms / 1000)));
@@ -26,6 +29,7 @@ class Player {
   private readonly pointer: Pointer;
   private pace: Pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
   private stepsDue = 0;
+  private resetDue = false;
   private stirring = false;
   /** All that the last picture depended on besides the particles; empty once they have changed. */
   private drawn = '';
@@ -33,6 +37,8 @@ class Player {
   constructor(
     private readonly context: GPUCanvasContext,
     private readonly simulation: Simulation,
+    /** For a scene in which free bodies meet other colliders. */
+    private readonly coupling: RapierCoupling | undefined,
     private readonly renderer: Renderer,
     private readonly settings: Settings,
     private readonly signal: AbortSignal,
@@ -48,7 +54,9 @@ class Player {
     const { queue } = engineOf(this.simulation).device;
     let [last, finished, reporting] = [await nextFrame(), Promise.resolve(), false];
     for (let now = await nextFrame(); !this.signal.aborted; [last, now] = [now, await nextFrame()]) {
+      if (this.resetDue) await this.reset();
       this.frame(now - last);
+      await this.coupling?.finish();
       if (this.pace.realSeconds > READOUT_SECONDS && !reporting) {
         reporting = true;
         void this.report().then(() => (reporting = false));
@@ -74,7 +82,7 @@ class Player {
         showError(error);
       }
     };
-    const reset = (): void => attempt(() => simulation.reset());
+    const reset = (): void => void (this.resetDue = true);
     const panel = createPanel(page.panel, { scene, simulation, settings }, { step, reset, attempt });
     const keys: Record<string, () => void> = {
       ' ': () => (settings.paused = !settings.paused),
@@ -85,6 +93,13 @@ class Player {
       signal,
     });
     signal.addEventListener('abort', panel.destroy);
+  }
+
+  /** Between frames, since a coupling cannot be reset in the middle of one. */
+  private async reset(): Promise<void> {
+    this.resetDue = false;
+    await (this.coupling ?? this.simulation).reset();
+    page.notice.textContent = this.drawn = '';
   }
 
   private frame(elapsed: number): void {
@@ -103,7 +118,7 @@ class Player {
     if (dt === 0 && picture === this.drawn) return;
     this.drawn = picture;
     this.pace.frames++;
-    if (dt > 0) this.simulation.submit(dt);
+    if (dt > 0) submitPass(device, (pass) => (this.coupling ?? this.simulation).record(pass, dt));
     const encoder = device.createCommandEncoder();
     this.renderer.draw(encoder, { target: this.context.getCurrentTexture(), camera, color, surface });
     device.queue.submit([encoder.finish()]);
@@ -125,7 +140,7 @@ class Player {
     this.stirring = stroke !== undefined;
     const own = scene.input.forces ?? [];
     // Slow enough that what it throws stays under the scene's speed limit.
-    const room = { bounds, dim: scene.dim, topSpeed: 0.7 * topSpeed, freeForces: MOST_FORCES - own.length };
+    const room = { bounds, dim: scene.dim, topSpeed: 0.7 * topSpeed, freeForces: MAX_FORCES - own.length };
     this.simulation.setForces([...own, ...(stroke ? stirringForces({ ...stroke, seconds, camera }, room) : [])]);
   }
 
@@ -149,12 +164,15 @@ export async function play(
 ): Promise<void> {
   const simulation = await Simulation.create(device, scene);
   let renderer: Renderer | undefined;
+  let coupling: RapierCoupling | undefined;
   try {
+    if (needsRapier(engineOf(simulation).scene)) coupling = await RapierCoupling.create(simulation);
     renderer = await Renderer.create(simulation, { format: navigator.gpu.getPreferredCanvasFormat() });
     if (signal.aborted) return;
     page.notice.textContent = '';
-    await new Player(context, simulation, renderer, settings, signal).run();
+    await new Player(context, simulation, coupling, renderer, settings, signal).run();
   } finally {
+    coupling?.destroy();
     renderer?.destroy();
     simulation.destroy();
   }

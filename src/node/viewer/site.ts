@@ -11,6 +11,8 @@ import { loadScene, shippedScenes } from '../load-scene.ts';
 import { SIMS_FOLDER, VIEWER_FOLDER } from '../package.ts';
 
 const PAGE_FILES = ['index.html', 'main.js', 'style.css'];
+/** Megabytes each, so they are not bundled: the page loads one from the installed package if a scene needs it. */
+const RAPIERS = ['rapier2d', 'rapier3d'];
 
 /** All that the viewer has, by relative URL. No request is ever turned into a path on disk. */
 export type Site = Map<string, () => Promise<Uint8Array>>;
@@ -43,6 +45,9 @@ export async function viewerSite(first: Exhibit): Promise<Site> {
   const others = (await shippedScenes()).filter((name) => name !== first.name);
   const exhibits = [first, ...(await Promise.all(others.map(shippedExhibit)))];
   const site: Site = new Map(PAGE_FILES.map((file) => [file, () => readFile(join(VIEWER_FOLDER, file))]));
+  for (const name of RAPIERS) {
+    site.set(`${name}.js`, () => readFile(new URL(import.meta.resolve(`@dimforge/${name}-compat`))));
+  }
   const gallery = exhibits.map(({ name, description, load }, index): GalleryItem => {
     const url = `scenes/${index}.json`;
     site.set(url, async () => toJson(await load()));
