@@ -6,7 +6,8 @@ import { Renderer } from 'silt-mpm/render';
 const adapter = await navigator.gpu?.requestAdapter();
 if (!adapter) throw new Error((document.body.textContent = 'This browser has no WebGPU.'));
 const device = await adapter.requestDevice();
-const context = document.querySelector('canvas')!.getContext('webgpu')!;
+const canvas = Object.assign(document.querySelector('canvas')!, { width: innerWidth, height: innerHeight });
+const context = canvas.getContext('webgpu')!;
 const format = navigator.gpu.getPreferredCanvasFormat();
 context.configure({ device, format });
 
