@@ -95,7 +95,7 @@ export class Transfer {
       if (material.relaxation > 0) {
         const fill = this.stencil.gatherFill(this.tileNodes);
         const share = material.relaxation * duration;
-        relaxState(particle, material.deforms, fill + wallShare(tile.near, particle.position), share);
+        relaxState(particle, material.deforms, fill + wallShare(tile.near, particle.position, scene.dim), share);
         particles.save(index, particle, material);
       }
       particles.saveMotion(index, particle);

@@ -1,5 +1,6 @@
+import { vec3 } from 'gl-matrix';
 import type { MaterialState } from '../materials/model.ts';
-import type { Vec3 } from '../math/vectors.ts';
+import type { Dim, Vec3 } from '../math/vectors.ts';
 import { createSurface } from '../shapes/primitives.ts';
 import { WALL_RANGE, wallSurface, type WallPart } from './walls.ts';
 
@@ -7,6 +8,9 @@ import { WALL_RANGE, wallSurface, type WallPart } from './walls.ts';
 const LARGEST_ERROR = 0.2;
 
 const surface = createSurface();
+const beside = createSurface();
+const across: Vec3 = [0.5, 0.5, 0.5];
+const scratch: Vec3 = [0.5, 0.5, 0.5];
 
 /** The share of a normal distribution that lies beyond `z`, by a logistic fit. */
 function tail(z: number): number {
@@ -14,11 +18,31 @@ function tail(z: number): number {
 }
 
 /**
+ * A wall that curves round a particle fills more of its neighbourhood than a flat one: as much as a flat one at the mean
+ * distance of points across the normal that are spread as the neighbourhood is.
+ */
+function flatDistance(candidate: WallPart, position: Vec3, dim: Dim): number {
+  const { normal, distance } = surface;
+  if (candidate.part.primitive === 'plane' || candidate.part.primitive === 'box') return distance;
+  if (dim === 2) vec3.set(across, -Math.SQRT1_2 * normal[1], Math.SQRT1_2 * normal[0], 0);
+  else vec3.normalize(across, vec3.cross(across, normal, Math.abs(normal[0]) > 0.9 ? [0, 1, 0] : [1, 0, 0]));
+  let sum = 0;
+  for (let point = 0; point < dim; point++) {
+    wallSurface(candidate, vec3.add(scratch, position, across) as Vec3, beside);
+    sum += beside.distance;
+    vec3.cross(scratch, normal, across);
+    if (dim === 2) vec3.negate(across, across);
+    else vec3.scaleAndAdd(across, vec3.scale(across, across, -0.5), scratch, Math.sqrt(0.75));
+  }
+  return sum / dim;
+}
+
+/**
  * The share of a particle's neighbourhood that walls fill. Scatter and gather each blur like a Gaussian of half a cell.
  * Along the axis nearest to a wall's normal the gather is summed node by node, or a tank's level would depend on where
  * its walls lie between grid lines.
  */
-export function wallShare(near: readonly WallPart[], position: Vec3): number {
+export function wallShare(near: readonly WallPart[], position: Vec3, dim: Dim): number {
   let open = 1;
   for (const candidate of near) {
     wallSurface(candidate, position, surface);
@@ -29,10 +53,11 @@ export function wallShare(near: readonly WallPart[], position: Vec3): number {
     const slant = normal[axis];
     const past = position[axis] - Math.round(position[axis]);
     const blur = Math.sqrt(2 - slant * slant) / 2;
+    const distance = Math.max(flatDistance(candidate, position, dim), 0);
     let share = 0;
     for (let node = -1; node <= 1; node++) {
       const weight = node === 0 ? 0.75 - past * past : 0.5 * (0.5 + node * past) ** 2;
-      share += weight * tail((Math.max(surface.distance, 0) + slant * (node - past)) / blur);
+      share += weight * tail((distance + slant * (node - past)) / blur);
     }
     open *= 1 - share;
   }
