@@ -89,6 +89,17 @@ describe('framing', () => {
     expect([min[0], min[1], max[0], max[1]]).toEqual(near(-1, 0, 2, 1.5));
   });
 
+  test('a container stays in view as it is turned, carried or shaken', () => {
+    const tall = { shape: { type: 'box', min: [-0.6, 0.2], max: [0.6, 1.8] }, container: true };
+    for (const [motion, right] of [
+      [{ keyframes: [{ time: 1, rotation: 180 }] }, 1],
+      [{ keyframes: [{ time: 1, position: [2, 1] }] }, 2.6],
+      [{ oscillation: { amplitude: [0.5, 0], frequency: 1 } }, 1.1],
+    ] as const) {
+      expect(framed({ ...tall, ...motion }).max[0]).toBeCloseTo(right + 0.05, 1);
+    }
+  });
+
   test('on open ground the view reaches just under the floor, with room to spread', () => {
     const { min, max } = framed({ shape: { type: 'plane', point: [50, 0], normal: [0, 1] } });
     expect([min[0], min[1], max[0]]).toEqual(near(-1.45, -0.1, 1.45));

@@ -1,8 +1,8 @@
 // Chooses what the pictures of a run show, from the scene alone, so that the view never moves.
 import { vec3 } from 'gl-matrix';
-import { mapAxes, unionOf, type Bounds, type Vec3 } from '../../math/vectors.ts';
+import { lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../../math/vectors.ts';
 import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
-import { ENDLESS } from '../../shapes/shape.ts';
+import { ENDLESS, toWorld } from '../../shapes/shape.ts';
 
 const MARGIN = 0.025;
 /** The view follows flight, and takes in a container, up to this many times the size of the scene. */
@@ -25,19 +25,22 @@ function overlap(a: Bounds, b: Bounds): Bounds {
   return min.every((low, axis) => low <= max[axis]) ? { min, max } : a;
 }
 
-function sweptBounds({ shape, velocity, spin }: Collider, duration: number): Bounds {
-  const { position } = shape.pose;
-  const radius = vec3.length(shape.geometry.halfExtents);
-  const turns = vec3.length(spin) > 0 && shape.type !== 'sphere';
-  const start = turns ? grown({ min: position, max: position }, () => radius) : shape.bounds;
-  return unionOf([
-    start,
-    moved(
-      start,
-      mapAxes((axis) => velocity[axis] * duration),
-      FURTHEST * sizeOf(start),
-    ),
-  ]);
+/** Where a collider goes by the scene's orders. A free one counts as it starts, unless it has a hinge to turn on. */
+function sweptBounds({ shape, velocity, spin, script, body }: Collider, duration: number): Bounds {
+  const { oscillation, segments, path } = script;
+  const pivot = body?.hinge ? body.pivot : lift();
+  const center = toWorld(lift(), shape.pose, pivot);
+  const radius = vec3.length(shape.geometry.halfExtents) + vec3.length(pivot);
+  const spins = body?.hinge || [spin, ...segments.map(({ spin }) => spin)].some((turn) => vec3.length(turn) > 0);
+  const turns = spins && (shape.type !== 'sphere' || body?.hinge);
+  const rocking = Math.min(vec3.length(oscillation.angle), 1) * radius;
+  const start = turns ? grown({ min: center, max: center }, () => radius) : grown(shape.bounds, () => rocking);
+  const shifts = [
+    mapAxes((axis) => velocity[axis] * duration),
+    ...path.map((point) => mapAxes((axis) => point[axis] - shape.pose.position[axis])),
+  ];
+  const swept = unionOf([start, ...shifts.map((shift) => moved(start, shift, FURTHEST * sizeOf(start)))]);
+  return grown(swept, (axis) => Math.abs(oscillation.amplitude[axis]));
 }
 
 /** The free side of a plane that is at rest and square to an axis; all of space for any other. */
