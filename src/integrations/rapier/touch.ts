@@ -1,23 +1,41 @@
 import { vec3 } from 'gl-matrix';
-import { lift } from '../../math/vectors.ts';
+import { lift, type Vec3 } from '../../math/vectors.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolve.ts';
 import { createSurface, partSurface } from '../../shapes/primitives.ts';
-import { toLocal, toWorld } from '../../shapes/shape.ts';
+import { trianglesIn } from '../../shapes/sampled/bake.ts';
+import { toLocal, toWorld, type Shape } from '../../shapes/shape.ts';
 
-function canTouch({ body, shape }: Collider, other: Collider): boolean {
-  if (!body?.hinge) return body !== undefined;
-  if (isMoving(other)) return true;
-  const reach = vec3.length(body.pivot) + vec3.length(shape.geometry.halfExtents);
-  const pivot = toLocal(lift(), other.shape.pose, toWorld(lift(), shape.pose, body.pivot));
-  const surface = createSurface();
-  return other.parts.some((part) => {
-    partSurface(part, pivot, surface);
-    return surface.distance < reach;
+/** At least as far as any of a shape lies from a point in its frame. */
+function reachFrom(point: Vec3, { geometry: { parts, halfExtents } }: Shape): number {
+  const reaches = parts.map(({ primitive, size, data }) => {
+    if (primitive === 'capsule') return vec3.length(point) + size[0] + size[1];
+    if (primitive !== 'triangles') return vec3.length(point) + vec3.length(halfExtents);
+    const corners = trianglesIn(data!);
+    let furthest = 0;
+    for (let at = 0; at < corners.length; at += 3) {
+      // In 2D a triangle's third corner stands above the plane.
+      const corner = lift(corners.subarray(at, at + (halfExtents[2] > 0 ? 3 : 2)));
+      furthest = Math.max(furthest, vec3.distance(point, corner));
+    }
+    return furthest + size[1];
   });
+  return Math.max(...reaches);
+}
+
+function canTouch({ body, shape }: Collider, others: readonly Collider[]): boolean {
+  if (!body?.hinge) return body !== undefined && others.length > 0;
+  const [reach, pivot] = [reachFrom(body.pivot, shape), toWorld(lift(), shape.pose, body.pivot)];
+  const surface = createSurface();
+  const isNear = (other: Collider): boolean =>
+    other.parts.some((part) => {
+      partSurface(part, toLocal(lift(), other.shape.pose, pivot), surface);
+      return surface.distance < reach;
+    });
+  return others.some((other) => isMoving(other) || isNear(other));
 }
 
 /** Whether a free body can touch another collider. One on a hinge can only touch what comes within its reach. */
 export function needsRapier({ colliders }: Pick<ResolvedScene, 'colliders'>): boolean {
-  return colliders.some((one) => colliders.some((other) => other !== one && canTouch(one, other)));
+  return colliders.some((one, at) => canTouch(one, colliders.toSpliced(at, 1)));
 }
