@@ -141,7 +141,11 @@ test('kinematic bodies of both kinds take their copies along', async () => {
   await coupling.step(0.1);
   expect(await sim.colliders()).toMatchObject([
     { position: near([1.1, 0], 5), velocity: near([1, 0], 3) },
-    { position: near(numbers(driven.collider(0).translation()), 4), velocity: near([0, 2], 3), angularVelocity: expect.closeTo(1, 3) },
+    {
+      position: near(numbers(driven.collider(0).translation()), 4),
+      velocity: near([0, 2], 3),
+      angularVelocity: expect.closeTo(1, 3),
+    },
   ]);
 });
 
