@@ -2,7 +2,7 @@
 import package::grid::blocks::MIDDLE_CELL;
 import package::math::basics::{conjugate, rotate};
 import package::render::camera::{NOTHING, Ray, point_on, shot};
-import package::shapes::primitives::{PLANE, Surface};
+import package::shapes::primitives::{PLANE, Surface, primitive_reach};
 import package::solver::bindings::{parts, world};
 import package::solver::walls::part_surface;
 
@@ -45,7 +45,7 @@ fn distance_to(part: u32, ray: Ray) -> f32 {
   }
   let shape = parts[part];
   let center = wall_center(shape.wall) + shot.cell_size * rotate(world.walls[shape.wall].rotation, shape.offset);
-  let radius = min(shot.cell_size * (dot(abs(shape.size), vec3f(1)) + 1), 100 * shot.radius);
+  let radius = min(shot.cell_size * (primitive_reach(shape.primitive, shape.size, shape.data) + 1), 100 * shot.radius);
   let nearest = dot(center - ray.start, ray.direction);
   let miss = distance(center, point_on(ray, nearest));
   if miss > radius {

@@ -1,5 +1,5 @@
-import package::shapes::terrain::terrain_surface;
-import package::shapes::triangles::triangles_surface;
+import package::shapes::terrain::{terrain_reach, terrain_surface};
+import package::shapes::triangles::{triangles_reach, triangles_surface};
 
 const PLANE = 0u;
 const BOX = 1u;
@@ -85,4 +85,17 @@ fn primitive_surface(primitive: u32, size: vec3f, data: u32, p: vec3f) -> Surfac
   }
   let outward = select(vec2f(1, 0), p.xz / radial, radial > 0) * profile.normal.x;
   return Surface(vec3f(outward.x, profile.normal.y, outward.y), profile.distance);
+}
+
+// At least as far as a primitive other than a plane reaches from its origin.
+fn primitive_reach(primitive: u32, size: vec3f, data: u32) -> f32 {
+  @if(SAMPLED_SHAPES)
+  if primitive == TRIANGLES {
+    return triangles_reach(data, size);
+  }
+  @if(SAMPLED_SHAPES)
+  if primitive == TERRAIN {
+    return terrain_reach(data, size);
+  }
+  return size.x + size.y + size.z;
 }

@@ -27,6 +27,13 @@ fn corner_heights(terrain: Terrain, quad: vec2u) -> vec4f {
   return vec4f(shape_data[at], shape_data[next_row], shape_data[at + 1], shape_data[next_row + 1]);
 }
 
+fn terrain_reach(data: u32, size: vec3f) -> f32 {
+  let top = shape_data[data + whole_at(data + LEVELS + whole_at(data + TOP_LEVEL)) + 1];
+  let width = shape_data[data + QUADS] * shape_data[data + STEP];
+  let depth = shape_data[data + QUADS + 1] * shape_data[data + STEP + 1];
+  return size.x * length(vec3f(width, max(top, -shape_data[data + BASE]), depth));
+}
+
 fn shorter(a: vec3f, b: vec3f) -> vec3f {
   return select(a, b, squared(b) < squared(a));
 }

@@ -31,6 +31,11 @@ fn node_distance(node: u32, p: vec3f) -> f32 {
   return squared(p - clamp(p, vector_at(node), vector_at(node + 3)));
 }
 
+fn triangles_reach(data: u32, size: vec3f) -> f32 {
+  let root = data + whole_at(data + NODES);
+  return size.x * length(max(-vector_at(root), vector_at(root + 3))) + size.y;
+}
+
 // The normal and the distance.
 fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
   let p = point / size.x;
