@@ -1,7 +1,7 @@
 import { cantilever } from './cantilever.ts';
 import type { Case } from './case.ts';
 import { collision, freeFall } from './conservation.ts';
-import { extremes } from './extremes.ts';
+import { CONTRASTS, extremes, IMPACTS, MIXTURES } from './extremes.ts';
 import { floatingBox } from './floating.ts';
 import { placement } from './placement.ts';
 import { sandColumn } from './sand.ts';
@@ -23,5 +23,7 @@ export const CASES: Record<string, Case> = {
   'sand-column': sandColumn,
   'floating-box': floatingBox,
   placement,
-  extremes,
+  impacts: extremes(IMPACTS),
+  contrasts: extremes(CONTRASTS),
+  mixtures: extremes(MIXTURES),
 };

@@ -59,3 +59,21 @@ export function slopeOf(points: readonly Point[]): number {
   const middle = mean(points.map(([x]) => x));
   return sum(points.map(([x, y]) => (x - middle) * y)) / sum(points.map(([x]) => (x - middle) ** 2));
 }
+
+/** The x of the furthest particle that a chain of steps, none longer than `reach`, joins to the nearest one. */
+export function frontOfMainMass(frame: Frame, reach: number): number {
+  const axes = Array.from({ length: frame.dim }, (_, axis) => along(frame, axis));
+  const [x] = axes;
+  const order = x.map((_, at) => at).sort((a, b) => x[a] - x[b]);
+  const joined = new Set([0]);
+  for (const rank of joined) {
+    const at = order[rank];
+    for (const way of [-1, 1]) {
+      for (let next = rank + way; Math.abs(x[order[next]] - x[at]) <= reach; next += way) {
+        if (joined.has(next)) continue;
+        if (sum(axes.map((values) => (values[order[next]] - values[at]) ** 2)) <= reach ** 2) joined.add(next);
+      }
+    }
+  }
+  return x[order[greatest([...joined])]];
+}

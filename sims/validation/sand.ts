@@ -1,5 +1,5 @@
 import { between, variants, within, type Case, type Check, type Point, type Series } from './case.ts';
-import { along, areaUnderSurface, greatest, mean, surfaceOf } from './measure.ts';
+import { areaUnderSurface, frontOfMainMass, mean, surfaceOf } from './measure.ts';
 import { ENDS, prepare, run } from './run.ts';
 import columnScene from './sand-column.json' with { type: 'json' };
 
@@ -18,7 +18,8 @@ export const sandColumn: Case = async (rig) => {
     const last = (await run(rig, scene, ENDS)).at(-1)!;
     const speed = Math.sqrt(last.dim * mean(Array.from(last.velocities, (v) => v * v)));
     if (speed > AT_REST) throw new Error(`The sand still moves at ${speed} m/s.`);
-    const runout = (greatest(along(last, 0)) + scene.cellSize / 4) / width - 1;
+    // As in the DEM study, grains that have lost touch with the main mass do not count.
+    const runout = (frontOfMainMass(last, scene.cellSize) + scene.cellSize / 4) / width - 1;
     const strip = 2 * scene.cellSize;
     checks.push(
       between(`(L∞ − L₀) / L₀ at a = ${aspect}`, runout, 1.2 * aspect, aspect, 1.9 * aspect),

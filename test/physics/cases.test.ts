@@ -1,29 +1,27 @@
-import { CpuSimulation, Simulation, type Scene } from 'silt-mpm';
-import { expect, test } from 'vitest';
-import { passes, type Case } from '../../sims/validation/case.ts';
-import { collision, freeFall } from '../../sims/validation/conservation.ts';
-import { damFront, sloshing, tank } from '../../sims/validation/water.ts';
+import { test } from 'vitest';
+import { CASES } from '../../sims/validation/cases.ts';
 import { testDevice } from '../support/device.ts';
+import { expectToPass } from './harness.ts';
 
 const device = await testDevice();
-const backends = {
-  GPU: (scene: Scene) => Simulation.create(device, scene),
-  twin: (scene: Scene) => CpuSimulation.create(scene),
-};
 
 // `npm run validate` runs every case at full size, in both dimensions. These are as coarse as the tolerances allow.
-const runs: [name: string, backend: keyof typeof backends, dim: 2 | 3, coarseness: number, measure: Case][] = [
-  ['free fall', 'GPU', 2, 2, freeFall],
-  ['free fall', 'twin', 3, 4, freeFall],
-  ['collision', 'GPU', 2, 2, collision],
-  ['collision', 'twin', 3, 3, collision],
-  ['resting tank', 'twin', 2, 2, tank],
-  ['sloshing', 'twin', 2, 2, sloshing],
-  ['dam break front', 'GPU', 2, 2, damFront],
-];
-
-test.each(runs)('%s, on the %s in %iD', async (_, backend, dim, coarseness, measure) => {
-  const { checks } = await measure({ open: backends[backend], dim, coarseness });
-  expect(checks).not.toEqual([]);
-  expect(checks.filter((check) => !passes(check))).toEqual([]);
-});
+test.each([
+  ['free-fall', 'GPU', 2, 2],
+  ['free-fall', 'twin', 3, 4],
+  ['collision', 'GPU', 2, 2],
+  ['collision', 'twin', 3, 4],
+  ['tank', 'twin', 2, 2],
+  ['sloshing', 'twin', 2, 3],
+  ['dam-front', 'GPU', 2, 2],
+  ['standing-wave', 'twin', 2, 4],
+  ['film', 'twin', 2, 1],
+  ['cantilever', 'twin', 2, 2],
+  ['bounce', 'twin', 2, 2],
+  ['slope', 'twin', 2, 2],
+  ['sand-column', 'twin', 2, 4],
+  ['floating-box', 'twin', 2, 2],
+  ['placement', 'twin', 2, 2],
+])('%s, on the %s in %iD', (name, backend, dim, coarseness) =>
+  expectToPass(CASES[name], dim, coarseness, backend === 'GPU' ? device : undefined),
+);
