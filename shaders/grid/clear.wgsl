@@ -13,6 +13,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   if thread.x == 0 {
     atomicStore(&census.blocks, 0);
     atomicStore(&census.tiles, 0);
-    atomicStore(&census.full, 0);
+    atomicStore(&census.full, census.halted);
   }
 }

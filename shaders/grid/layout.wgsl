@@ -18,6 +18,9 @@ struct Census {
   // Binnings that found the table full: in all, and since the last one that did not.
   failures: u32,
   stalled: u32,
+  // 1 once a run has been stopped half-way. Later ones stall too, until the host has put `earlier_rows` back.
+  halted: u32,
+  earlier_rows: u32,
 }
 
 // One workgroup's share of the particles of one material in one block. A crowded block has several.

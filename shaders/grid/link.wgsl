@@ -8,11 +8,12 @@ fn publish(full: bool) {
   if full {
     tiles.head = ListHead(0, 0);
     blocks.head = ListHead(0, 0);
-    census.failures++;
+    census.failures += 1 - census.halted;
     census.stalled++;
   } else {
     tiles.head = ListHead(atomicLoad(&census.tiles), 1);
     blocks.head = ListHead(atomicLoad(&census.blocks), 1);
+    census.earlier_rows = census.rows;
     // The run ends by writing the particles home in block order, without the retired ones.
     census.rows = atomicLoad(&buckets[capacity.table * MATERIALS]);
     census.stalled = 0;

@@ -2,6 +2,7 @@ import package::grid::blocks::origin_of;
 import package::grid::table::tiles;
 import package::shapes::primitives::{CAPSULE, PLANE};
 import package::solver::bindings::{frame, parts, world};
+import package::solver::redo::keep_for_undo;
 import package::solver::walls::{NEAR_CAPACITY, TILE_CENTER, TILE_HALF, WALL_RANGE, arm_to, part_surface};
 
 const THREADS = 64u;
@@ -21,6 +22,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   if thread.x == 0 {
     world.clock.run_substeps = 0;
   }
+  keep_for_undo(thread.x, groups.x * THREADS);
   for (var tile = thread.x; tile < tiles.head.count; tile += groups.x * THREADS) {
     let origin = origin_of(tiles.items[tile].key);
     var count = 0u;

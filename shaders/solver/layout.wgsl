@@ -36,6 +36,9 @@ struct Frame {
   heaviest: f32,
   // Always 3. See `stencil_layers`.
   layers: u32,
+  // 1 if the host will do a run again that overflows, and how many times wider the ranges of the sums then are.
+  redoes: u32,
+  headroom: f32,
 }
 
 // acceleration + radial r̂ + swirl × r̂ − drag v, fading with distance. The centre is in cells from the grid's middle.
@@ -64,6 +67,8 @@ struct Clock {
   substeps: u32,
   // Since the last binning.
   run_substeps: u32,
+  // The overflows that had been counted by then.
+  earlier_overflows: u32,
 }
 
 struct Tally {

@@ -15,7 +15,8 @@ const THREADS = 256u;
 
 // Seconds of the last run that lie after a time.
 fn since(time: vec3u) -> f32 {
-  return clamp(seconds_between(world.clock.time, time), 0, f32(world.clock.run_substeps) * frame.dt);
+  let substeps = select(world.clock.run_substeps, 0, census.halted != 0);
+  return clamp(seconds_between(world.clock.time, time), 0, f32(substeps) * frame.dt);
 }
 
 // Makes the particles that fell due in the last run, each as far along as it would have come by now. One workgroup

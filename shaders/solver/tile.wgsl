@@ -110,6 +110,7 @@ fn choose_scale(tile: u32) -> Scale {
     reference = node_velocity(atomicLoad(&fastest_node) & PLACE_MASK);
     range = max(range, SPEED_GROWTH * largest(abs(reference)));
   }
+  range *= frame.headroom;
   // However the group's particles fall on the nodes, no sum passes 2^31.
   let weight = min(LARGEST_TERM, 2.14e9 / f32(tiles.items[tile].group_particles)) * (0.999 / LARGEST_WEIGHT);
   return Scale(reference, range, weight / range, weight);

@@ -1,6 +1,7 @@
 import package::grid::blocks::{BLOCK_NODES, CORNERS, is_crossed, node_position};
 import package::solver::bindings::{NOTE_REFERENCE, NOTE_UNITS, TILE_STRIDE, blocks, frame, nodes, note, sums};
 import package::solver::forces::apply_forces;
+import package::solver::redo::halt_on_overflow;
 import package::solver::world::advance_world;
 
 struct Totals {
@@ -63,6 +64,9 @@ fn main(
 ) {
   if blocks.head.ready != 0 {
     advance_world(group.x * BLOCK_NODES + node, groups.x * BLOCK_NODES);
+    if group.x == 0 && node == BLOCK_NODES - 1 {
+      halt_on_overflow();
+    }
   }
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
     if node < CORNERS {

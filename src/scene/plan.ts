@@ -35,6 +35,10 @@ export interface FramePlan {
   stableStep: number;
   /** The damping of a frame that settles the scene, in which colliders, emitters and sinks wait. */
   settling?: number;
+  /** Widens the ranges of the fixed-point sums. */
+  headroom?: number;
+  /** Whether a run whose sums overflow is stopped, to be done again. */
+  redoes?: boolean;
 }
 
 function stepRate({ waveSpeed, diffusivity }: Material, cellSize: number): number {

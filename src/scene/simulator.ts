@@ -48,7 +48,7 @@ export interface Stats {
   withheld: number;
   /** Particle-substeps in which a speed was cut to `speedLimit`. */
   clampedSpeeds: number;
-  /** Particle-substeps in which an impulse was cut to fit the fixed-point range. */
+  /** Particle-substeps in which an impulse was cut to fit the fixed-point range. `step` rescales first. */
   overflows: number;
   /** Times that the block table was full. No particle is lost: time waits until the table has grown. */
   tableFull: number;

@@ -41,6 +41,9 @@ import { WallTable } from './walls.ts';
 /** The GPU starts on one submit while the next is encoded, and no submit runs long enough to wake a watchdog. */
 const SUBSTEPS_PER_SUBMIT = 8;
 const PARTICLE_SUBSTEPS_PER_SUBMIT = 5e7;
+const HEADROOM_GROWTH = 8;
+/** Enough to take the least range of a tile past the speed of any wave. */
+const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
 const PROBE_WORKGROUPS = 128;
 const ZERO = new Uint32Array(1);
 
@@ -96,20 +99,26 @@ export class Engine implements Backend {
     recordStages(pass, frame, ...framePieces(this.stages, binningRuns(plan)));
   }
 
-  /** Runs a frame to its end, growing the block table as often as that takes. */
+  /** Runs a frame to its end, growing the block table and widening the sums as often as that takes. */
   async run(plan: FramePlan): Promise<boolean> {
     this.clear('books', TallyLayout.fields.speed_warning.offset);
-    for (let runs = binningRuns(plan), again = false; ; again = true) {
+    // What a dispatch after the binning does to the particles cannot be undone.
+    const undoable = this.stages.binning.length === 0;
+    for (let runs = binningRuns(plan), again = false, headroom = 1; ; again = true) {
+      const attempt = { ...plan, headroom, redoes: undoable && headroom < MOST_HEADROOM };
       const { census, tally } = await checked(this.device, () => {
         // Settling is no part of time, and a frame that goes on has begun already.
         const skipped = { ...(plan.settling && { emit: [] }), ...(again && { begin: [] }) };
         this.clear('census', CensusLayout.fields.stalled.offset);
-        this.submitFrame(plan, framePieces({ ...this.stages, ...skipped }, runs));
+        this.submitFrame(attempt, framePieces({ ...this.stages, ...skipped }, runs));
         return readStatus(this.device, this.storage);
       });
       if (census.stalled === 0) return tally.speed_warning !== 0;
-      await this.grow();
-      // A run that finds the table full changes nothing, and so neither does any after it.
+      if (census.halted) {
+        await checked(this.device, () => this.storage.undoRun(census.earlier_rows, this.table.slots));
+        headroom *= HEADROOM_GROWTH;
+      } else await this.grow();
+      // A run that stalls changes nothing, and so neither does any after it.
       runs = runs.slice(-census.stalled);
     }
   }

@@ -13,6 +13,8 @@ import { PENDING_FRAMES } from './uniforms.ts';
 
 /** Eight sums of two words. */
 const LEDGER_BYTES = 64;
+/** What `redo.wgsl` keeps of the tally. */
+const UNDONE_COUNT_BYTES = 16;
 
 /** A simulation's GPU buffers, by their names in the shaders. */
 export class Storage {
@@ -32,11 +34,13 @@ export class Storage {
     private readonly banks: Banks,
   ) {
     this.capacity = initialCapacity(scene, room, this.maxTiles);
+    const world = ClockLayout.size + MAX_COLLIDERS * WallLayout.size;
     this.allocate({
       ...banks.bytes,
       census: CensusLayout.size,
       books: TallyLayout.size + MAX_COLLIDERS * LEDGER_BYTES,
-      world: ClockLayout.size + MAX_COLLIDERS * WallLayout.size,
+      world,
+      undo: UNDONE_COUNT_BYTES + world,
     });
     this.allocateGrid(this.capacity);
     this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.buckets.size / 4);
@@ -69,6 +73,18 @@ export class Storage {
   get canGrow(): boolean {
     const { tiles, blocks } = this.capacity;
     return tiles < this.maxTiles || blocks < Math.min(tiles * 2 ** this.scene.dim, this.maxBlocks);
+  }
+
+  /** Puts everything back as it was before a run that was halted. */
+  undoRun(rows: number, walls: number): void {
+    const { undo, books, world, census } = this.buffers;
+    const { queue } = this.device;
+    const encoder = this.device.createCommandEncoder();
+    encoder.copyBufferToBuffer(undo, 0, books, 0, UNDONE_COUNT_BYTES);
+    encoder.copyBufferToBuffer(undo, UNDONE_COUNT_BYTES, world, 0, ClockLayout.size + walls * WallLayout.size);
+    queue.submit([encoder.finish()]);
+    queue.writeBuffer(census, CensusLayout.fields.rows.offset, Uint32Array.of(rows));
+    queue.writeBuffer(census, CensusLayout.fields.halted.offset, Uint32Array.of(0));
   }
 
   /** Doubles the block table. The grid is scratch between runs, so nothing is carried over. */

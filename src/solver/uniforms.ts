@@ -71,6 +71,8 @@ function packFrame(scene: ResolvedScene, plan: FramePlan, walls: WallCounts, for
       ledger_unit: scene.particleVolume / ledgerScale,
       heaviest: heaviest(scene),
       layers: 3,
+      headroom: plan.headroom ?? 1,
+      redoes: Number(plan.redoes ?? false),
       force_count: forceCount,
       settling: Number(plan.settling !== undefined),
       ...walls,

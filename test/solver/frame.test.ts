@@ -103,3 +103,22 @@ test('step rejects on a validation error', async () => {
   vi.restoreAllMocks();
   await expect(sim.step(0.01)).rejects.toMatchObject({ code: 'gpu-validation' });
 });
+
+test('running out of GPU memory is a clear error, and frees what had been allocated', async () => {
+  const buffers = [];
+  const [createBuffer, popErrorScope] = [device.createBuffer.bind(device), device.popErrorScope.bind(device)];
+  vi.spyOn(device, 'createBuffer').mockImplementation((descriptor) => {
+    const buffer = createBuffer(descriptor);
+    buffers.push(vi.spyOn(buffer, 'destroy'));
+    if (descriptor.label === 'sums') {
+      vi.spyOn(device, 'popErrorScope').mockImplementationOnce(() =>
+        popErrorScope().then(() => ({ message: 'Full.' })),
+      );
+    }
+    return buffer;
+  });
+  await expect(create()).rejects.toMatchObject({ code: 'out-of-memory', message: 'The GPU is out of memory: Full.' });
+  expect(buffers.length).toBeGreaterThan(10);
+  expect(buffers.filter((destroy) => destroy.mock.calls.length === 0)).toEqual([]);
+  vi.restoreAllMocks();
+});
