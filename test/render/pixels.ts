@@ -7,6 +7,8 @@ export interface Image {
 export type Color = [red: number, green: number, blue: number];
 
 export const isBlue = ([red, , blue]: Color) => blue > red + 45;
+/** Against the 3D backdrop, which is blue too: darker where it is as deep a blue. */
+export const isWater = ([red, green, blue]: Color) => blue > 1.8 * red && green > 85;
 export const isRed = ([red, green, blue]: Color) => red > 1.5 * green + 20 && red > 1.5 * blue + 20;
 
 export function colorAt({ width, height, data }: Image, x: number, y: number): Color {
@@ -25,9 +27,10 @@ export function patchOf(image: Image, passes: (color: Color, x: number, y: numbe
   return { share: count / (image.width * image.height), x: sumX / count, y: sumY / count };
 }
 
-/** The share of pixels that differ by more than rounding. */
+/** By more than rounding. */
+export const differs = (one: Color, other: Color) => one.some((level, at) => Math.abs(level - other[at]) > 12);
+
+/** The share of pixels that differ. */
 export function change(before: Image, after: Image) {
-  const differs = (color: Color, x: number, y: number) =>
-    colorAt(after, x, y).some((level, channel) => Math.abs(level - color[channel]) > 12);
-  return patchOf(before, differs).share;
+  return patchOf(before, (color, x, y) => differs(color, colorAt(after, x, y))).share;
 }

@@ -22,7 +22,7 @@ const sim = await Simulation.create(device, {
 const renderer = await Renderer.create(sim, { format });
 
 // The pointer tilts gravity.
-addEventListener('pointermove', ({ x }) => sim.setGravity([10 * (x / innerWidth - 0.5), -9.81, 0]));
+addEventListener('pointermove', ({ x }) => sim.setGravity([20 * (x / innerWidth - 0.5), -9.81, 0]));
 
 let last: number | undefined;
 requestAnimationFrame(function frame(now) {

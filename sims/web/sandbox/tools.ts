@@ -3,7 +3,7 @@ import * as THREE from 'three/webgpu';
 import { BUCKET, PIT } from './props.ts';
 
 /** Metres and radians a second. A tool that jumped to the pointer would throw what it holds. */
-const [SPEED, TURN] = [{ bucket: 0.5, spade: 1 }, 3];
+const [SPEED, TURN] = [{ bucket: 0.5, spade: 1 }, 4];
 const TIPPED = new THREE.Quaternion().setFromAxisAngle({ x: 0, y: 0, z: 1 }, -2.1);
 const SAND = new THREE.Plane(new THREE.Vector3(0, 1, 0), -PIT.depth);
 
