@@ -12,8 +12,11 @@ fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f
   let divergence = trace(gradient);
   (*state).history.x += dt * divergence;
   let elastic = parameters.bulk_modulus * (*state).history.x;
-  // Never above zero: a fluid under tension would clump.
-  let squeeze = min(0, elastic + parameters.bulk_viscosity * divergence);
   let viscosity = parameters.viscosity;
-  return diagonal(squeeze - 2.0 / 3.0 * viscosity * divergence) + viscosity * (gradient + transpose(gradient));
+  let shear = viscosity * (gradient + transpose(gradient) - diagonal(2.0 / 3.0 * divergence));
+  let squares = dot(shear[0], shear[0]) + dot(shear[1], shear[1]) + dot(shear[2], shear[2]);
+  // Tension would make it clump, so it bears only as much as its viscous stress, which is what a thread of honey needs
+  // to thin as it stretches. Less while it shrinks, so that tension never does more work than viscosity takes.
+  let tension = max(sqrt(squares) + 2 * viscosity * min(divergence, 0), 0);
+  return shear + diagonal(min(tension, elastic + parameters.bulk_viscosity * divergence));
 }

@@ -26,14 +26,18 @@ function update(parameters: Parameters, { history }: MaterialState, gradient: Ma
   const divergence = gradient[0] + gradient[4] + gradient[8];
   history[0] += dt * divergence;
   const elastic = parameters.bulkModulus * history[0];
-  // Never above zero: a fluid under tension would clump.
-  const squeeze = Math.min(0, elastic + parameters.bulkViscosity * divergence);
   const { viscosity } = parameters;
-  const diagonal = squeeze - (2 / 3) * viscosity * divergence;
-  for (let axis = 0; axis < 9; axis += 4) stress[axis] = diagonal + 2 * viscosity * gradient[axis];
+  for (let axis = 0; axis < 9; axis += 4) stress[axis] = 2 * viscosity * (gradient[axis] - divergence / 3);
   stress[1] = stress[3] = viscosity * (gradient[1] + gradient[3]);
   stress[2] = stress[6] = viscosity * (gradient[2] + gradient[6]);
   stress[5] = stress[7] = viscosity * (gradient[5] + gradient[7]);
+  let squares = 0;
+  for (let i = 0; i < 9; i++) squares += stress[i] * stress[i];
+  // Tension would make it clump, so it bears only as much as its viscous stress, which is what a thread of honey needs
+  // to thin as it stretches. Less while it shrinks, so that tension never does more work than viscosity takes.
+  const tension = Math.max(Math.sqrt(squares) + 2 * viscosity * Math.min(divergence, 0), 0);
+  const mean = Math.min(tension, elastic + parameters.bulkViscosity * divergence);
+  for (let axis = 0; axis < 9; axis += 4) stress[axis] += mean;
 }
 
 export const fluid: MaterialModel<FluidInput, Parameters> = {

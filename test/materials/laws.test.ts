@@ -1,4 +1,5 @@
 // One particle's stress, against each model's definition. The parity tests carry these over to the GPU.
+import fc from 'fast-check';
 import { mat3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { resolveMaterial } from '../../src/materials/index.ts';
@@ -54,11 +55,24 @@ describe.each(LAWS)('%s jelly', (model) => {
   });
 });
 
-test('a fluid resists shear by its viscosity, and squeezing by its bulk modulus, and bears no tension', () => {
+test('a fluid resists shear by its viscosity, and squeezing by its bulk modulus, and does not resist being pulled apart', () => {
   const honey = () => specimen({ type: 'fluid', viscosity: 10, bulkModulus: 1e6 });
   expect(honey().strain([0, 0, 0, 3, 0, 0, 0, 0, 0])[1]).toBeCloseTo(30, 9);
   expect(pressureOf(honey().strain(stretching(-0.01, 0, 0))) / 1e4).toBeCloseTo(1, 1);
-  expect(pressureOf(honey().strain(stretching(0.01, 0, 0)))).toBeCloseTo(0, 9);
+  const pulled = honey();
+  expect(pressureOf(pulled.strain(stretching(0.01, 0.01, 0.01)))).toBeCloseTo(0, 9);
+  expect(pressureOf(pulled.strain(stretching(0, 0, 0)))).toBeCloseTo(0, 9);
+});
+
+test('the tension of a flowing fluid never does more work than its viscosity takes', () => {
+  const entry = fc.double({ min: -1, max: 1, noNaN: true });
+  const dissipates = fc.property(fc.array(entry, { minLength: 9, maxLength: 9 }), (gradient) => {
+    const { state, strain } = specimen({ type: 'fluid', viscosity: 10 });
+    state.history[0] = 5;
+    const power = strain(gradient, 1).reduce((sum, stress, at) => sum + stress * gradient[at], 0);
+    expect(power).toBeGreaterThan(-1e-12);
+  });
+  fc.assert(dissipates, { seed: 4, numRuns: 500 });
 });
 
 test.each([

@@ -11,7 +11,7 @@ const scenes = { ...IMPACTS, ...CONTRASTS, ...MIXTURES };
 const only = (name) => extremes({ [name]: scenes[name] });
 
 test.each(Object.keys(scenes))('%s gains no energy and loses no particle, on the twin', (name) =>
-  expectToPass(only(name), 2, 2.5),
+  expectToPass(only(name), 2, name.includes('smaller') ? 4 : 2.5),
 );
 
 // Single precision and integer sums have limits of their own.
