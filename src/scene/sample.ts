@@ -12,6 +12,8 @@ export const MAX_PARTICLES = 2 ** 28;
 
 /** Of the spacing, each way. Enough to break the lattice's symmetry, too little to stir a tank at rest. */
 const JITTER = 0.05;
+/** Grains keep their places, so a lattice would show as stripes in every heap. */
+const GRAIN_JITTER = 0.35;
 /** Pushing a particle off one wall of a wedge can push it onto the other. */
 const CLEARING_PASSES = 4;
 /** Of the spacing: the space that a given particle takes up. No place within a lattice is further than √3 / 2. */
@@ -123,7 +125,8 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number, position
   const isFull = isBox && shape.geometry.parts.length === 1;
   // A box's lattice is stretched to fit, so that its faces lie where they are drawn.
   const step = mapAxes((axis) => (isBox ? (2 * shape.geometry.halfExtents[axis]) / sites[axis] : spacing));
-  const jitter = scene.materials[body.material].loose ? 2 * JITTER * spacing : 0;
+  const { loose, deforms } = scene.materials[body.material];
+  const jitter = loose ? 2 * (deforms ? GRAIN_JITTER : JITTER) * spacing : 0;
   const walls = wallsNear(scene, shape);
   const taken = displacers(scene, body).map((other) => occupiedBy(other, spacing));
   const salt = hash(hash(scene.seed) + index);
