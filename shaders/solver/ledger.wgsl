@@ -31,24 +31,24 @@ fn add_to_wall(wall: u32, entry: u32, wide: vec2u) {
   }
 }
 
-fn add_to_tile(slot: u32, entry: u32, value: f32) {
-  let high = round(value / f32(1u << SPLIT));
-  if value != 0 {
+fn add_entry(slot: u32, wall: u32, entry: u32, value: f32) {
+  if slot < TILE_SLOTS && abs(value) < LARGEST_SPLIT {
+    let high = round(value / f32(1u << SPLIT));
     atomicAdd(&tile_ledger[2 * (ENTRIES * slot + entry)], i32(round(value - high * f32(1u << SPLIT))));
     atomicAdd(&tile_ledger[2 * (ENTRIES * slot + entry) + 1], i32(high));
+  } else {
+    add_to_wall(wall, entry, to_wide(value));
   }
 }
 
-fn add_entries(slot: u32, wall: u32, first: u32, values: vec4f) {
-  if slot < TILE_SLOTS && all(abs(values) < vec4f(LARGEST_SPLIT)) {
-    add_to_tile(slot, first, values.x);
-    add_to_tile(slot, first + 1, values.y);
-    add_to_tile(slot, first + 2, values.z);
-    add_to_tile(slot, first + 3, values.w);
-    return;
-  }
-  for (var entry = 0u; entry < 4; entry++) {
-    add_to_wall(wall, first + entry, to_wide(values[entry]));
+// Visits only those that are not zero. Written out, the atomics would double a software driver's time to compile.
+fn add_entries(slot: u32, wall: u32, linear: vec4f, angular: vec4f) {
+  let bits = vec4u(linear != vec4f(0)) + 16 * vec4u(angular != vec4f(0));
+  for (var left = dot(bits, vec4u(1, 2, 4, 8)); left != 0; left &= left - 1) {
+    let entry = firstTrailingBit(left);
+    let four = select(linear, angular, entry >= 4);
+    let two = select(four.xy, four.zw, (entry & 2) != 0);
+    add_entry(slot, wall, entry, select(two.x, two.y, (entry & 1) != 0));
   }
 }
 
@@ -66,8 +66,7 @@ fn book(slot: u32, wall: u32, arm: vec3f, acceleration: vec3f, density: f32) {
     mass = density * frame.ledger_scale * mass_acceleration();
     inertia = mass * dot(from_pivot, from_pivot);
   }
-  add_entries(slot, wall, 0, vec4f(force, mass));
-  add_entries(slot, wall, 4, vec4f(cross(arm, force), inertia));
+  add_entries(slot, wall, vec4f(force, mass), vec4f(cross(arm, force), inertia));
 }
 
 fn flush_ledger(tile: u32, thread: u32) {
