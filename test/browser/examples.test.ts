@@ -59,12 +59,10 @@ test('three.js with Rapier: the player digs sand and pours the bucket', async ()
   await page.mouse.move(90, 82);
   const dug = await after(page, 5, 50);
   await page.mouse.up();
-  // Ahead of the spade, which is still right of x = 90, the sand has heaped up.
-  const moved = patchOf(
-    dug,
-    (color, x, y) => x > 76 && x < 88 && y > 70 && y < 88 && differs(color, colorAt(start, x, y)),
-  );
-  expect(moved.share * 160 * 120).toBeGreaterThan(40);
+  // The sand has heaped up ahead of the spade, which is still right of x = 90, and further off it has only settled.
+  const changeNear = (column: number) =>
+    patchOf(dug, (color, x, y) => Math.hypot(x - column, y - 79) < 7 && differs(color, colorAt(start, x, y))).share;
+  expect(changeNear(83)).toBeGreaterThan(2 * changeNear(40));
   expect(patchOf(dug, isBlue).y).toBeLessThan(patchOf(dug, isRed).y);
 
   await page.getByLabel('Bucket').check();

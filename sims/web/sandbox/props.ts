@@ -28,8 +28,8 @@ export function buildProps(world: RAPIER.World) {
     world.createCollider(RAPIER.ColliderDesc.cuboid(size[0] / 2, size[1] / 2, size[2] / 2).setDensity(400), body);
     return { body, mesh: prop(new THREE.BoxGeometry(...size), color, ...place) };
   };
-  const crates = [0, 1, 2].map((level) =>
-    box(RAPIER.RigidBodyDesc.dynamic(), '#7a4a24', [0.1, 0.1, 0.1], [0.36 + level / 100, 0.18 + 0.105 * level, -0.2]),
+  const crates = [-1, 0, 1].map((side) =>
+    box(RAPIER.RigidBodyDesc.dynamic(), '#7a4a24', [0.1, 0.1, 0.1], [0.36 + 0.06 * side, side ? 0.18 : 0.285, -0.2]),
   );
   const spade = box(RAPIER.RigidBodyDesc.kinematicPositionBased(), '#4c5661', [0.025, 0.2, 0.2], [0.4, 0.34, 0.16]);
   spade.mesh.add(prop(new THREE.CylinderGeometry(0.012, 0.012, 0.3), '#2f9e55', 0, 0.25));

@@ -23,13 +23,18 @@ export function sphereMaterial(scene: ResolvedScene, hidesLiquids: boolean): Mes
   const looks = [...packLooks(scene), []].map((look) => new Vector4(...look));
   const look = uniformArray<'vec4'>(looks, 'vec4').element(attribute<'uint'>('particleMaterial', 'uint'));
   const is = (finish: (typeof FINISHES)[number]): Node<'bool'> => look.w.equal(FINISHES.indexOf(finish));
-  const center = attribute<'vec4'>('particlePosition', 'vec4').xyz;
+  const chance = (draw: number): Node<'float'> => hash(attribute<'uint'>('particleId', 'uint').mul(4).add(draw));
+  // Grains would show the lattice that they were sampled on, and look woven.
+  const shift = vec3(chance(1), chance(2), chance(3))
+    .sub(0.5)
+    .mul(select(is('grainy'), 0.7 * scene.spacing, 0));
+  const center = attribute<'vec4'>('particlePosition', 'vec4').xyz.add(shift);
   const radius = select(is('liquid'), hidesLiquids ? 0 : 1, 1).mul(RADIUS * scene.spacing);
   const toLocal = (seen: Node<'vec3'>): Node<'vec3'> =>
     modelWorldMatrixInverse.mul(cameraWorldMatrix.mul(vec4(seen, 0))).xyz.normalize();
   const corner = positionGeometry.xy;
   const normal = vec3(corner, corner.lengthSq().oneMinus().max(0).sqrt());
-  const shade = select(is('grainy'), hash(attribute<'uint'>('particleId', 'uint')).mul(0.5).add(0.7), 1);
+  const shade = select(is('grainy'), chance(0).mul(0.5).add(0.7), 1);
 
   const material = new MeshStandardNodeMaterial({ shadowSide: DoubleSide });
   material.positionNode = center.add(toLocal(positionGeometry).mul(radius).mul(Math.SQRT2));
