@@ -47,11 +47,14 @@ export function interpolate(points: readonly Point[], x: number): number {
   return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
 }
 
-export function zeroCrossings(points: readonly Point[]): number[] {
-  return points.slice(1).flatMap(([x1, y1], index) => {
-    const [x0, y0] = points[index];
-    return y0 * y1 < 0 ? [x0 + ((x1 - x0) * y0) / (y0 - y1)] : [];
-  });
+/** The ω, up to `highest`, of the sine from zero that fits best. Sound rides on a wave, so crossings cannot be counted. */
+export function frequencyOf(points: readonly Point[], highest: number): number {
+  const trials = Array.from({ length: 20_000 }, (_, step) => (highest * (step + 1)) / 20_000);
+  const explained = trials.map(
+    (rate) =>
+      sum(points.map(([t, y]) => y * Math.sin(rate * t))) ** 2 / sum(points.map(([t]) => Math.sin(rate * t) ** 2)),
+  );
+  return trials[explained.indexOf(greatest(explained))];
 }
 
 /** The slope of the least-squares line. */
@@ -70,8 +73,9 @@ export function frontOfMainMass(frame: Frame, reach: number): number {
     const at = order[rank];
     for (const way of [-1, 1]) {
       for (let next = rank + way; Math.abs(x[order[next]] - x[at]) <= reach; next += way) {
-        if (joined.has(next)) continue;
-        if (sum(axes.map((values) => (values[order[next]] - values[at]) ** 2)) <= reach ** 2) joined.add(next);
+        let squared = 0;
+        for (const values of axes) squared += (values[order[next]] - values[at]) ** 2;
+        if (squared <= reach ** 2) joined.add(next);
       }
     }
   }

@@ -11,7 +11,7 @@ import {
 } from './case.ts';
 import damFrontScene from './dam-front.json' with { type: 'json' };
 import filmScene from './film.json' with { type: 'json' };
-import { along, areaUnderSurface, greatest, interpolate, lastSecond, mean, zeroCrossings } from './measure.ts';
+import { along, areaUnderSurface, frequencyOf, greatest, interpolate, lastSecond, mean } from './measure.ts';
 import { ENDS, prepare, run, type Frame } from './run.ts';
 import sloshingScene from './sloshing.json' with { type: 'json' };
 import waveScene from './standing-wave.json' with { type: 'json' };
@@ -102,7 +102,6 @@ export const standingWave: Case = async (rig) => {
   const expected = Math.sqrt(GRAVITY * k * Math.tanh(k * depth));
   const frames = await run(rig, prepare(rig, waveScene));
   const points = frames.map((frame): Point => [frame.time, mean(along(frame, 0, 'velocities'))]);
-  const turns = zeroCrossings(points.slice(1));
   // The lowest mode holds this share of the mass, and all of it is pushed by the tilt.
   const amplitude = (((8 * Math.tanh(k * depth)) / (Math.PI ** 2 * k * depth)) * waveScene.gravity[0]) / expected;
   const series: Series[] = [
@@ -114,7 +113,7 @@ export const standingWave: Case = async (rig) => {
     { label: 'Silt', points },
   ];
   return {
-    checks: [within('ω (rad/s)', (Math.PI * turns.length) / turns.at(-1)!, expected, 0.05)],
+    checks: [within('ω (rad/s)', frequencyOf(points, 3 * expected), expected, 0.05)],
     plot: { x: 'time (s)', y: 'mean velocity (m/s)', series },
   };
 };

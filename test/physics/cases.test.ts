@@ -12,7 +12,7 @@ test.each([
   ['collision', 'GPU', 2, 2],
   ['collision', 'twin', 3, 4],
   ['tank', 'twin', 2, 2],
-  ['sloshing', 'twin', 2, 3],
+  ['sloshing', 'twin', 2, 2.5],
   ['dam-front', 'GPU', 2, 2],
   ['standing-wave', 'twin', 2, 4],
   ['film', 'twin', 2, 1],
