@@ -13,6 +13,10 @@ const SKIN = 0.125;
 const CAPTURE = 1.5;
 const RELEASE = 3.0;
 
+// A free body that is lighter than the particles on it meets softer springs, down to this share, so that it stays
+// stable with its own mass.
+const SOFTEST = 0.25;
+
 // In the first word of a grip: the particle is inside a wall, and is on its way out with no force.
 const BURIED = 0x1p100f;
 
@@ -77,11 +81,14 @@ fn touch_of(mover: Mover, index: u32, step: vec3f) -> Touch {
   return Touch(index, wall, surface.normal, surface.distance, gap, motion, arm);
 }
 
-fn apply(contact: ptr<function, Contact>, mover: Mover, touch: Touch, acceleration: vec3f) {
+fn apply(contact: ptr<function, Contact>, mover: Mover, touch: Touch, full: vec3f) {
+  let heft = world.walls[touch.wall].heft;
+  let softness = select(1, clamp(heft / (frame.contact_radius * mover.density), SOFTEST, 1), heft > 0);
+  let acceleration = softness * full;
   (*contact).acceleration += acceleration;
   (*contact).affine -= outer(acceleration, (4 * frame.dt * touch.gap) * touch.normal);
   let to_wall = touch.arm + (*contact).step - touch.gap * touch.normal;
-  @if(SCATTERS) { book(touch.index, touch.wall, to_wall, -acceleration, mover.density); }
+  @if(SCATTERS) { book(touch.index, touch.wall, to_wall, -full, softness * mover.density); }
 }
 
 // Keeps the directions in which a boundary holds, up to a length.

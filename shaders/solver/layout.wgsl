@@ -111,6 +111,8 @@ struct Wall {
   amplitude: vec3f,
   least_gyration: f32,
   angle: vec3f,
+  // A free body's mass over its surface, in kg/m³ × cells. Zero if something else bears its load.
+  heft: f32,
   centroid: vec3f,
   // Zero if it has none.
   hinge: vec3f,

@@ -11,6 +11,9 @@ import { wallSurface, wallVelocity, type WallPart } from './walls.ts';
 const SKIN = 0.125;
 const CAPTURE = 1.5;
 const RELEASE = 3;
+// A free body that is lighter than the particles on it meets softer springs, down to this share, so that it stays
+// stable with its own mass.
+const SOFTEST = 0.25;
 
 const surface = createSurface();
 const wallMotion: Vec3 = [0.5, 0.5, 0.5];
@@ -28,6 +31,7 @@ export class Contact {
   readonly moment = createMat3();
   /** The mass of the particle, whose force on the walls is booked to them; 0 if it is not about to scatter. */
   mass = 0;
+  density = 0;
   private touching = true;
 
   constructor(
@@ -132,8 +136,11 @@ export class Contact {
     for (let i = 0; i < 9; i++) this.moment[i] = 0;
   }
 
-  private apply(wall: Wall, at: Vec3, direction: Vec3, scale: number, normal: Vec3, gap: number): void {
-    if (this.mass > 0) book(wall, at, direction, -scale, this.mass);
+  private apply(wall: Wall, at: Vec3, direction: Vec3, full: number, normal: Vec3, gap: number): void {
+    const heft = wall.body?.heft;
+    const softness = heft ? Math.min(Math.max(heft / (this.law.radius * this.density), SOFTEST), 1) : 1;
+    const scale = softness * full;
+    if (this.mass > 0) book(wall, at, direction, -full, softness * this.mass);
     this.touching = true;
     for (let row = 0; row < 3; row++) {
       this.acceleration[row] += scale * direction[row];

@@ -119,6 +119,7 @@ export class Transfer {
       this.limitSpeed(velocity);
     }
     vec3.scale(step, velocity, travel);
+    this.contact.density = material.density;
     this.contact.mass = scatters ? material.density * this.scene.particleVolume : 0;
     this.contact.resolve(tile.near, particle, step, dt, !material.deforms);
     const farthest = this.plan.speedLimit * travel;

@@ -11,6 +11,8 @@ import { sceneError } from './validate.ts';
 /** In the shape's frame, and per metre of depth in 2D. */
 export interface RigidBody {
   mass: number;
+  /** The mass over the surface of the box around it; 0 if a hinge bears its load. */
+  heft: number;
   centroid: Vec3;
   /** What it turns about: the hinge, or else the centroid. */
   pivot: Vec3;
@@ -40,7 +42,10 @@ function resolveRigidBody({ hinge }: ColliderInput, density: number, shape: Shap
   if (!shape.geometry.moments)
     throw sceneError(`${path}.density`, `this ${shape.type} has no volume to give it a mass`);
   const { volume, centroid, inertia } = massProperties(shape, dim);
-  const free = { mass: density * volume, centroid, pivot: centroid, hinge: undefined };
+  const [x, y, z] = shape.geometry.halfExtents;
+  const surface = dim === 2 ? 4 * (x + y) : 8 * (x * y + y * z + z * x);
+  const mass = density * volume;
+  const free = { mass, heft: hinge ? 0 : mass / surface, centroid, pivot: centroid, hinge: undefined };
   if (!hinge && dim === 3) return { ...free, gyration: inertia.map((value) => value / volume) };
 
   const axis = vec3.normalize(lift(), lift(hinge?.axis ?? [0, 0, 1])) as Vec3;

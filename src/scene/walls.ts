@@ -55,7 +55,7 @@ function bodyInCells(body: RigidBody, cellSize: number): Wall['body'] {
   const gyration = body.gyration.map((area) => area / cellSize ** 2);
   const principal = new Float64Array(3);
   svd(gyration, createMat3(), principal);
-  return { ...body, centroid, pivot, gyration, leastGyration: Math.min(...principal) };
+  return { ...body, heft: body.heft / cellSize, centroid, pivot, gyration, leastGyration: Math.min(...principal) };
 }
 
 export function startingState(lattice: Lattice, { shape, velocity, spin, script }: Collider): WallState {

@@ -27,7 +27,7 @@ function packWall(wall: Wall, firstSegment: number): ArrayBuffer {
       ...{ own_velocity: wall.ownVelocity, own_spin: wall.ownSpin, phase: wall.phase * 2 ** 32 },
       segment: firstSegment + wall.segment,
       last_segment: firstSegment + script.segments.length,
-      ...{ mass: body?.mass, pivot: body?.pivot, centroid: body?.centroid, hinge: body?.hinge },
+      ...{ mass: body?.mass, heft: body?.heft, pivot: body?.pivot, centroid: body?.centroid, hinge: body?.hinge },
       least_gyration: body?.leastGyration,
       gyration: body && [0, 3, 6].flatMap((first) => [...body.gyration.subarray(first, first + 3), 0]),
     },

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { CpuSimulation, Simulation } from 'silt-mpm';
+import { box, mean } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { ballOnJelly, lightRaft, tankLoad } from './cases.ts';
 
@@ -24,6 +25,20 @@ describe.each([2, 3])('%iD', (dim) => {
     const { load } = await tankLoad(dim === 2 ? twin : gpu, coarse(dim));
     expect(Math.abs(load - 1)).toBeLessThan(0.03);
   });
+});
+
+test('a light plate, two cells thick, that hits jelly flat on keeps the momentum within 1%', async () => {
+  for (const create of [gpu, twin]) {
+    const sim = await create({
+      ...{ ...coarse(2), gravity: [0, 0], materials: { jelly: { type: 'elastic', youngModulus: 2e4 } } },
+      bodies: [{ material: 'jelly', shape: box(2, [0, 0], [0.08, 0.08]) }],
+      colliders: [{ shape: box(2, [-0.05, 0], [-0.01, 0.08]), density: 100, velocity: [1, 0], friction: 0.5 }],
+    });
+    await sim.step(0.1);
+    const share = 20 * mean((await sim.read()).velocities, 2, 0);
+    expect(share).toBeGreaterThan(1);
+    expect(Math.abs(share + (await sim.colliders())[0].velocity[0] - 1)).toBeLessThan(0.01);
+  }
 });
 
 test("a raft of a tenth of water's density comes to rest at its draught", async () => {
