@@ -168,7 +168,8 @@ test('Silt follows colliders that are added, changed, moved and removed, less se
   await sim.addParticles({ material: 'water', shape: box(2, [1.15, 0], [1.16, 0.01]) });
   expect(await places()).toEqual({ rapier0: near([1, 0], 6) });
   await coupling.step(0.2);
-  expect((await sim.read()).positions[0]).toBeGreaterThan(1.2);
+  const [x, y] = (await sim.read()).positions;
+  expect(Math.hypot(x - 1, y)).toBeCloseTo(0.205, 3);
 });
 
 test('a game loop of record, submit and finish gives the bits of step', async () => {
@@ -192,6 +193,19 @@ test('a game loop of record, submit and finish gives the bits of step', async ()
   expect(crate.linvel().y).toBeGreaterThan(-0.5);
   coupling.destroy();
   expect(sides[1].world.bodies.len()).toBe(1);
+});
+
+test('a convex hull needs collidersOf, and then rests on the floor of the scene', async () => {
+  const user = userWorld(2);
+  const wedge = user.add('dynamic', [0, 0.1], user.shapes.convexHull(Float32Array.of(0, 0, 0.3, 0, 0, 0.1)));
+  const floor = { shape: { type: 'plane', point: [0, 0], normal: [0, 1] } };
+  await expect(coupled({ ...dry(2), colliders: [floor] }, user)).rejects.toThrow(/rapier0 .*collidersOf\(world\)/);
+  const { sim, coupling } = await coupled({ ...dry(2), colliders: [floor, ...collidersOf(user.world)] }, user);
+  await coupling.step(2);
+  expect(numbers(wedge.translation())).toEqual(near([0, 0], 2));
+  expect((await sim.colliders())[1].position).toEqual(near([0.15, 0.05], 2));
+  user.world.timestep = 0;
+  await expect(coupling.step(1)).rejects.toThrow(/timestep must be above 0/);
 });
 
 test('a world of the wrong kind, and a shape that Silt lacks, are refused by name', async () => {

@@ -103,8 +103,11 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   async step(dt: number): Promise<void> {
     checkTimeStep(dt);
     this.checkIdle();
+    const { timestep } = this.sides.world;
+    if (!(timestep > 0))
+      throw new SiltError('invalid-argument', `The world's timestep must be above 0, not ${timestep}.`);
     // The world keeps its timestep as a float32.
-    const steps = Math.ceil((dt / this.sides.world.timestep) * (1 - 1e-6));
+    const steps = Math.ceil((dt / timestep) * (1 - 1e-6));
     const aim = steps > 1 ? kinematicPaths(this.sides) : undefined;
     await this.alone(async () => {
       for (let step = 1; step <= steps; step++) {

@@ -1,6 +1,8 @@
 // Keeps a simulation's colliders and a Rapier world's in step as either side gains, changes or loses one.
+import { SiltError } from '../../errors.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolve.ts';
+import type { ColliderInput } from '../../scene/schema.ts';
 import type { ColliderState, Simulator } from '../../scene/simulator.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
@@ -36,6 +38,16 @@ function traitsOf(collider: Rapier.Collider): string {
   const { position, rotation } = offsetOf(collider);
   const size = [collider.shapeType(), collider.volume(), position, rotation];
   return [...size, densityOf(collider), collider.friction()].join();
+}
+
+function copyInto(simulator: Simulator, input: ColliderInput): void {
+  try {
+    simulator.addCollider(input);
+  } catch (cause) {
+    if (!(cause instanceof SiltError) || cause.code !== 'invalid-scene') throw cause;
+    const mend = 'Give the scene collidersOf(world), or leave it out with "filter".';
+    throw new SiltError(cause.code, `${input.name} cannot be added: ${cause.message}. ${mend}`, { cause });
+  }
 }
 
 export class Links {
@@ -122,7 +134,7 @@ export class Links {
       if (counted.has(handle)) continue;
       for (const { input, offset } of piecesOf(world.getCollider(handle), dim)) {
         const find = (): Collider | undefined => scene.colliders.find(({ name }) => name === input.name);
-        if (!find()) simulator.addCollider(input);
+        if (!find()) copyInto(simulator, input);
         const left = poses.get(input.name!) ?? find()!.shape.pose;
         this.add(find()!, { source: { handle, traits }, made: [], offset, left });
       }
