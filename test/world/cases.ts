@@ -160,7 +160,7 @@ export async function ballOnJelly(create: Create, size: Size, density: number) {
   sim.destroy();
   const ratio = (1000 * (cellSize / 2) ** dim) / (density * Math.PI * radius ** dim * (dim === 3 ? 4 / 3 : 1));
   const jelly = velocity.map(
-    (_, axis) => ratio * velocities.reduce((sum, x, at) => (at % dim === axis ? sum + x : sum), 0),
+    (_, axis) => ratio * [...velocities].reduce((sum, x, at) => (at % dim === axis ? sum + x : sum), 0),
   );
   const error = Math.hypot(...velocity.map((speed, axis) => speed + jelly[axis] - (axis === 0 ? 1 : 0)));
   return { particles: count, share: jelly[0], error };
