@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CpuSimulation, type Scene } from '../../src/index.ts';
 import { Camera } from '../../src/io/picture/camera.ts';
 import { frameScene } from '../../src/io/picture/framing.ts';
-import { createPainter } from '../../src/io/picture/painter.ts';
+import { createPainter, looksOf } from '../../src/io/picture/painter.ts';
 import { BACKGROUND } from '../../src/io/picture/picture.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 
@@ -115,4 +115,11 @@ describe('framing', () => {
       expect(Math.max(max[0] - min[0], max[1] - min[1])).toBeLessThan(25);
     }
   });
+});
+
+test('snow is white and sand is not, whichever comes first', () => {
+  const scene = resolveScene({ dim: 2, cellSize: 0.1, materials: { a: { type: 'snow' }, b: { type: 'sand' } } });
+  const [snow, sand] = looksOf(scene.materials).map(({ color }) => Math.min(...color));
+  expect(snow).toBeGreaterThan(220);
+  expect(sand).toBeLessThan(150);
 });

@@ -14,8 +14,9 @@ import type { Look, Painter, Poses, Solid, Stage } from './picture.ts';
 const COLORS: Record<Look['finish'], string[]> = {
   liquid: ['#1673d1', '#d98e1f', '#1fa882', '#b0409c'],
   solid: ['#f0604d', '#f5b83d', '#6cc46a', '#a583e8'],
-  grainy: ['#d9b36c', '#e8eef5', '#a3714a', '#8d949e'],
+  grainy: ['#d9b36c', '#a3714a', '#8d949e'],
 };
+const SNOW = '#e8eef5';
 
 function finishOf({ type, loose }: Material): Look['finish'] {
   if (type === 'fluid') return 'liquid';
@@ -26,7 +27,8 @@ export function looksOf(materials: Material[]): Look[] {
   const taken = { liquid: 0, solid: 0, grainy: 0 };
   return materials.map((material) => {
     const finish = finishOf(material);
-    const hex = material.color ?? COLORS[finish][taken[finish]++ % COLORS[finish].length];
+    const next = (): string => COLORS[finish][taken[finish]++ % COLORS[finish].length];
+    const hex = material.color ?? (material.type === 'snow' ? SNOW : next());
     return { finish, color: mapAxes((channel) => parseInt(hex.slice(1 + 2 * channel, 3 + 2 * channel), 16)) };
   });
 }
