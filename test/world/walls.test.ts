@@ -11,7 +11,7 @@ const coarse = (dim) => ({ dim, cellSize: 0.02 });
 test.each([
   ['a cup', 2, twin, {}],
   ['a carried cup', 2, twin, { carried: true }],
-  ['a carried cup made of lines', 2, twin, { carried: true, faces: true }],
+  ['a carried cup made of lines, for a second,', 2, twin, { carried: true, faces: true, seconds: 1 }],
   ['a round carried cup, for a second,', 3, gpu, { carried: true, seconds: 1 }],
 ])('%s with walls a fifth of a cell thick keeps its water at its level (%iD)', async (_, dim, create, options) => {
   const { kept, level } = await thinCup(create, coarse(dim), options);
