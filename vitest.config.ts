@@ -16,6 +16,8 @@ export default defineConfig({
     globalSetup: ['test/support/setup.ts'],
     // Dawn does not survive worker threads.
     pool: 'forks',
+    // Most of the time goes on compiling shaders and on the twin, each on one core.
+    maxWorkers: '100%',
     testTimeout: 300_000,
     hookTimeout: 300_000,
   },

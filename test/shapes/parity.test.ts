@@ -9,7 +9,7 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { hash } from '../../src/math/hash.ts';
 import { resolveShape } from '../../src/shapes/index.ts';
 import { createSurface, EXACT_RANGE, partInCells, partSurface } from '../../src/shapes/primitives.ts';
-import { packParts } from '../../src/solver/walls.ts';
+import { packParts } from '../../src/solver/parts.ts';
 import { bothBackends, box, cut, expectParity, mean } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { catalogue, CELL } from './catalogue.ts';
