@@ -32,7 +32,8 @@ export class Contact {
   /** The mass of the particle, whose force on the walls is booked to them; 0 if it is not about to scatter. */
   mass = 0;
   density = 0;
-  private touching = true;
+  /** Whether a wall acts on the last particle resolved. */
+  touching = true;
 
   constructor(
     private readonly law: ContactLaw,
@@ -49,6 +50,23 @@ export class Contact {
     if (dt === 0 && this.isBuried(near, particle.position)) vec3.set(particle.grip, BURIED, 0, 0);
     if (particle.grip[0] === BURIED) this.expel(near, particle, step, dt / this.cellSize);
     else this.press(near, particle, step, dt, fluid);
+  }
+
+  /** Whether no wall can act on a particle while each moves `travel` cells. */
+  staysClear(near: readonly WallPart[], position: Vec3, travel: number): boolean {
+    for (const candidate of near) {
+      const { boundary, moves } = candidate.wall;
+      wallSurface(candidate, position, surface);
+      const range = (boundary === 'separate' ? 1 : RELEASE) * this.law.radius;
+      if (surface.distance <= range + (moves ? 2 : 1) * travel) return false;
+    }
+    return true;
+  }
+
+  /** In place of `resolve`, for a particle that stays clear. */
+  release({ grip }: Particle): void {
+    this.clear();
+    grip[0] = grip[1] = grip[2] = 0;
   }
 
   private isBuried(near: readonly WallPart[], position: Vec3): boolean {

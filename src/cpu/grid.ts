@@ -46,7 +46,10 @@ export class Grid {
     for (let corner = 0, index = 0; corner < blocks.length; corner++) {
       for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
         const place = placeInTile[index++];
-        for (let c = 0; c < NODE; c++) tile[place + c] = nodes[at + c];
+        tile[place] = nodes[at];
+        tile[place + 1] = nodes[at + 1];
+        tile[place + 2] = nodes[at + 2];
+        tile[place + 3] = nodes[at + 3];
       }
     }
   }
@@ -57,7 +60,11 @@ export class Grid {
     for (let corner = 0, index = 0; corner < blocks.length; corner++) {
       for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
         const place = placeInTile[index++];
-        if (tile[place + 3] > 0) for (let c = 0; c < NODE; c++) target[at + c] += tile[place + c];
+        if (!(tile[place + 3] > 0)) continue;
+        target[at] += tile[place];
+        target[at + 1] += tile[place + 1];
+        target[at + 2] += tile[place + 2];
+        target[at + 3] += tile[place + 3];
       }
     }
     tile.fill(0);

@@ -15,6 +15,19 @@ export const ID = DEFORMATION + 9;
 export const MATERIAL = ID + 1;
 export const ROW = MATERIAL + 1;
 
+/** Written out, as this is the twin's innermost work. */
+function readVector(out: Vec3, rows: Float64Array, at: number): void {
+  out[0] = rows[at];
+  out[1] = rows[at + 1];
+  out[2] = rows[at + 2];
+}
+
+function writeVector(rows: Float64Array, at: number, vector: Vec3): void {
+  rows[at] = vector[0];
+  rows[at + 1] = vector[1];
+  rows[at + 2] = vector[2];
+}
+
 type Kept = Pick<Behaviour, 'history' | 'deforms'>;
 
 /** One particle, taken out of its row to be worked on. */
@@ -66,8 +79,8 @@ export class ParticleStore {
   load(index: number, { position, grip, history, deformation }: Particle, kept: Kept): void {
     const { rows } = this;
     const row = ROW * index;
-    for (let i = 0; i < 3; i++) position[i] = rows[row + POSITION + i];
-    for (let i = 0; i < 3; i++) grip[i] = rows[row + GRIP + i];
+    readVector(position, rows, row + POSITION);
+    readVector(grip, rows, row + GRIP);
     for (let i = 0; i < kept.history; i++) history[i] = rows[row + HISTORY + i];
     if (kept.deforms) for (let i = 0; i < 9; i++) deformation[i] = rows[row + DEFORMATION + i];
   }
@@ -75,8 +88,8 @@ export class ParticleStore {
   save(index: number, { position, grip, history, deformation }: Particle, kept: Kept): void {
     const { rows } = this;
     const row = ROW * index;
-    for (let i = 0; i < 3; i++) rows[row + POSITION + i] = position[i];
-    for (let i = 0; i < 3; i++) rows[row + GRIP + i] = grip[i];
+    writeVector(rows, row + POSITION, position);
+    writeVector(rows, row + GRIP, grip);
     for (let i = 0; i < kept.history; i++) rows[row + HISTORY + i] = history[i];
     if (kept.deforms) for (let i = 0; i < 9; i++) rows[row + DEFORMATION + i] = deformation[i];
   }

@@ -31,17 +31,21 @@ export class Stencil {
   }
 
   place(position: Vec3, tileOrigin: Vec3): void {
-    const { weights, offset } = this;
-    this.first = 0;
-    for (let axis = 0; axis < this.dim; axis++) {
-      const local = position[axis] - tileOrigin[axis];
-      const node = (local - 0.5) | 0;
-      const f = (offset[axis] = local - node);
-      weights[3 * axis] = 0.5 * (1.5 - f) * (1.5 - f);
-      weights[3 * axis + 1] = 0.75 - (f - 1) * (f - 1);
-      weights[3 * axis + 2] = 0.5 * (f - 0.5) * (f - 0.5);
-      this.first = (this.first + node * (axis === 0 ? NODE : axis === 1 ? this.rowStride : this.layerStride)) | 0;
-    }
+    const x = this.placeAxis(0, position[0] - tileOrigin[0]);
+    const y = this.placeAxis(1, position[1] - tileOrigin[1]);
+    const z = this.dim === 3 ? this.placeAxis(2, position[2] - tileOrigin[2]) : 0;
+    this.first = (x * NODE + y * this.rowStride + z * this.layerStride) | 0;
+  }
+
+  /** Gives the first node. */
+  private placeAxis(axis: number, local: number): number {
+    const { weights } = this;
+    const node = (local - 0.5) | 0;
+    const f = (this.offset[axis] = local - node);
+    weights[3 * axis] = 0.5 * (1.5 - f) * (1.5 - f);
+    weights[3 * axis + 1] = 0.75 - (f - 1) * (f - 1);
+    weights[3 * axis + 2] = 0.5 * (f - 0.5) * (f - 0.5);
+    return node;
   }
 
   /** The velocity and its gradient (Hu et al. 2018, equation 16). */
@@ -124,7 +128,9 @@ export class Stencil {
       for (let j = 0; j < 3; j++) {
         const at = this.first + k * this.layerStride + j * this.rowStride + 3;
         const weight = amount * this.weights[3 + j] * this.weights[6 + k];
-        for (let i = 0; i < 3; i++) fills[at + NODE * i] += weight * this.weights[i];
+        fills[at] += weight * this.weights[0];
+        fills[at + NODE] += weight * this.weights[1];
+        fills[at + 2 * NODE] += weight * this.weights[2];
       }
     }
   }
@@ -136,7 +142,8 @@ export class Stencil {
       for (let j = 0; j < 3; j++) {
         const at = this.first + k * this.layerStride + j * this.rowStride + 3;
         const weight = this.weights[3 + j] * this.weights[6 + k];
-        for (let i = 0; i < 3; i++) fill += weight * this.weights[i] * nodes[at + NODE * i];
+        const w = this.weights;
+        fill += weight * (w[0] * nodes[at] + w[1] * nodes[at + NODE] + w[2] * nodes[at + 2 * NODE]);
       }
     }
     return fill;

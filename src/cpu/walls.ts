@@ -17,7 +17,9 @@ const surface = createSurface();
 
 export function wallSurface({ wall, part }: WallPart, point: Vec3, out: Surface): void {
   if (wall.rotation[3] === 1) {
-    for (let axis = 0; axis < 3; axis++) local[axis] = point[axis] - wall.position[axis];
+    local[0] = point[0] - wall.position[0];
+    local[1] = point[1] - wall.position[1];
+    local[2] = point[2] - wall.position[2];
     partSurface(part, local, out);
     return;
   }

@@ -31,8 +31,8 @@ function update(parameters: Parameters, { history }: MaterialState, gradient: Ma
   stress[1] = stress[3] = viscosity * (gradient[1] + gradient[3]);
   stress[2] = stress[6] = viscosity * (gradient[2] + gradient[6]);
   stress[5] = stress[7] = viscosity * (gradient[5] + gradient[7]);
-  let squares = 0;
-  for (let i = 0; i < 9; i++) squares += stress[i] * stress[i];
+  const normal = stress[0] * stress[0] + stress[4] * stress[4] + stress[8] * stress[8];
+  const squares = normal + 2 * (stress[1] * stress[1] + stress[2] * stress[2] + stress[5] * stress[5]);
   // Tension would make it clump, so it bears only as much as its viscous stress, which is what a thread of honey needs
   // to thin as it stretches. Less while it shrinks, so that tension never does more work than viscosity takes.
   const tension = Math.max(Math.sqrt(squares) + 2 * viscosity * Math.min(divergence, 0), 0);

@@ -151,11 +151,11 @@ export async function measureTwin(): Promise<string> {
 
 /** Whole frames by wall clock, through the public API. */
 export async function benchEngine(device: GPUDevice, suite: keyof typeof CASES, options: DeviceOptions): Promise<void> {
+  if (suite === 'engine') console.log(`${await measureTwin()}\n`);
   const cases: EngineCase[] = device.adapterInfo.isFallbackAdapter ? [SOFTWARE_CASE] : CASES[suite];
   for (const item of cases) {
     const own = item.plain ? await (await openAdapter(options)).requestDevice() : undefined;
     console.log(describe(await measure(own ?? device, item)));
     own?.destroy();
   }
-  if (suite === 'engine') console.log(await measureTwin());
 }
