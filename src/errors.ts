@@ -22,3 +22,10 @@ export class SiltError extends Error {
     this.code = code;
   }
 }
+
+/** A value that was refused, for a message. Text is quoted, or "0.5" would look like the number that was wanted. */
+export function show(value: unknown): string {
+  if (Array.isArray(value)) return `an array of ${value.length}`;
+  if (typeof value === 'object' && value !== null) return 'an object';
+  return typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value);
+}

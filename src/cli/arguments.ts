@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { openScene, type OpenedScene } from '../node/load-scene.ts';
+import { emptyBodies } from '../scene/sample.ts';
 import { suggest } from '../scene/validate.ts';
 import { applyOverride } from './overrides.ts';
 
@@ -10,9 +11,16 @@ export interface SceneOptions {
   json?: boolean;
 }
 
-export function sceneFromArguments(source: string, { set = [], duration }: SceneOptions): Promise<OpenedScene> {
+export async function sceneFromArguments(source: string, { set = [], duration }: SceneOptions): Promise<OpenedScene> {
   const assignments = duration === undefined ? set : [...set, `duration=${duration}`];
-  return openScene(source, (scene) => assignments.forEach((assignment) => applyOverride(scene, assignment)));
+  const scene = await openScene(source, (given) =>
+    assignments.forEach((assignment) => applyOverride(given, assignment)),
+  );
+  for (const body of emptyBodies(scene)) {
+    const causes = 'outside its container, inside a collider or another body, or too thin for cellSize';
+    console.error(`warning: bodies[${body}] gets no particles: it is ${causes}.`);
+  }
+  return scene;
 }
 
 export function nonNegative(text: string): number {

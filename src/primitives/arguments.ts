@@ -1,4 +1,4 @@
-import { SiltError } from '../errors.ts';
+import { show, SiltError } from '../errors.ts';
 import { asBinding, maxStorageBytes, Usage, type BufferLike } from '../gpu/buffers.ts';
 
 export type Range = Required<GPUBufferBinding>;
@@ -9,7 +9,7 @@ export function invalid(message: string): SiltError {
 
 export function checkInteger(name: string, value: number, min = 0, max = 2 ** 32 - 1): void {
   if (Number.isInteger(value) && value >= min && value <= max) return;
-  throw invalid(`"${name}" must be a whole number from ${min} to ${max}, not ${value}.`);
+  throw invalid(`"${name}" must be a whole number from ${min} to ${max}, not ${show(value)}.`);
 }
 
 export function checkArray(name: string, array: unknown, ...types: { name: string }[]): void {

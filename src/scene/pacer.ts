@@ -1,4 +1,4 @@
-import { SiltError } from '../errors.ts';
+import { show, SiltError } from '../errors.ts';
 import { MAX_SUBSTEPS_PER_FRAME, planFrame, roundBoundUp, speedBound, type FramePlan } from './plan.ts';
 import type { ResolvedScene } from './resolve.ts';
 
@@ -52,5 +52,8 @@ export class Pacer {
 
 export function checkTimeStep(dt: number): void {
   if (Number.isFinite(dt) && dt >= 0) return;
-  throw new SiltError('invalid-argument', `The time step must be a finite number of seconds, 0 or more, not ${dt}.`);
+  throw new SiltError(
+    'invalid-argument',
+    `The time step must be a finite number of seconds, 0 or more, not ${show(dt)}.`,
+  );
 }

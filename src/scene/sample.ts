@@ -116,8 +116,14 @@ function displacers({ bodies, materials, spacing }: ResolvedScene, body: Body): 
     .map(({ shape }) => shape);
 }
 
-/** With no room in `positions`, it only counts. */
-function sampleLattice(scene: ResolvedScene, body: Body, index: number, positions: Float64Array): Batch {
+/** With no room in `positions`, it only counts. It stops after the row that brings it to `enough`. */
+function sampleLattice(
+  scene: ResolvedScene,
+  body: Body,
+  index: number,
+  positions: Float64Array,
+  enough = Infinity,
+): Batch {
   const { shape } = body;
   const { dim, spacing } = scene;
   const sites = sitesOf(shape, spacing);
@@ -135,7 +141,7 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number, position
   const [site, point] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
   const isTaken = (occupied: (point: Vec3) => boolean): boolean => occupied(point);
   let words = 0;
-  for (let row = 0; row < sites[1] * sites[2]; row++) {
+  for (let row = 0; row < sites[1] * sites[2] && words < 3 * enough; row++) {
     site[1] = ((row % sites[1]) - (sites[1] - 1) / 2) * step[1];
     site[2] = (Math.floor(row / sites[1]) - (sites[2] - 1) / 2) * step[2];
     // The room round one particle vouches for the next ones along the row.
@@ -195,11 +201,22 @@ function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, batc
   throw sceneError('maxParticles', `is ${maxParticles}, but the bodies hold ${total} particles; raise it`);
 }
 
+function countBodies(scene: ResolvedScene, enough = Infinity): Batch[] {
+  return scene.bodies.map((body, index) =>
+    body.shape.geometry.points
+      ? sampleBody(scene, body, index)
+      : sampleLattice(scene, body, index, new Float64Array(), enough),
+  );
+}
+
+/** The indices of the bodies that start with no particle. */
+export function emptyBodies(scene: ResolvedScene): number[] {
+  return countBodies(scene, 1).flatMap(({ count }, index) => (count === 0 ? [index] : []));
+}
+
 /** The particles that each body starts with, found without the memory to hold them. */
 export function countByBody(scene: ResolvedScene): number[] {
-  const batches = scene.bodies.map((body, index) =>
-    body.shape.geometry.points ? sampleBody(scene, body, index) : sampleLattice(scene, body, index, new Float64Array()),
-  );
+  const batches = countBodies(scene);
   refuseOverMaxParticles(scene, batches);
   return batches.map(({ count }) => count);
 }

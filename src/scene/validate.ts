@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
-import { SiltError } from '../errors.ts';
+import { show, SiltError } from '../errors.ts';
 import type { Dim } from '../math/vectors.ts';
 
 type Issue = z.core.$ZodRawIssue;
@@ -17,12 +17,6 @@ const TYPE_NAMES: Record<string, string> = {
 
 export function sceneError(path: string, fault: string): SiltError {
   return new SiltError('invalid-scene', `${path}: ${fault}`);
-}
-
-function show(value: unknown): string {
-  if (Array.isArray(value)) return `an array of ${value.length}`;
-  if (typeof value === 'object' && value !== null) return 'an object';
-  return typeof value === 'string' ? JSON.stringify(value.slice(0, 60)) : String(value);
 }
 
 /** "Did you mean", where one choice is near what was typed; else all the choices. */

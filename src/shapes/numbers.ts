@@ -1,5 +1,6 @@
 // Long lists of numbers in a scene: plain arrays, arrays of points, or typed arrays.
 import * as z from 'zod/mini';
+import { show } from '../errors.ts';
 import { vectorSchema, type Dim } from '../math/vectors.ts';
 import type { Fault } from './kind.ts';
 
@@ -14,7 +15,7 @@ function listFault(list: unknown): string | undefined {
   for (let at = 0; at < list.length; at++) {
     const entry = list[at];
     if (width === undefined) {
-      if (!Number.isFinite(entry)) return `entry ${at} must be a finite number, not ${String(entry).slice(0, 60)}`;
+      if (!Number.isFinite(entry)) return `entry ${at} must be a finite number, not ${show(entry)}`;
     } else if (!Array.isArray(entry) || entry.length !== width || !entry.every(Number.isFinite)) {
       return `entry ${at} must be an array of ${width} finite numbers`;
     }

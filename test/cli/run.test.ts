@@ -55,6 +55,17 @@ test('a scene with no particles still runs in every format', async () => {
   expect(readTable('a/frame_00000.csv')).toHaveLength(1);
 });
 
+test.each(['check puddle.json', 'run puddle.json --backend cpu --format csv --duration 0'])(
+  '%s names a body that gets no particles, and only that one',
+  async (command) => {
+    const [puddle] = PUDDLE.bodies;
+    const outside = { ...puddle, shape: { type: 'sphere', center: [5, 5], radius: 0.1 } };
+    const { code, stderr } = await silt(command, '--set', `bodies=${JSON.stringify([puddle, outside])}`);
+    expect(code).toBe(0);
+    expect(stderr.match(/\S+ gets no particles/g)).toEqual(['bodies[1] gets no particles']);
+  },
+);
+
 test('--json prints run.json, whose scene runs again to the same result', async () => {
   const { stdout } = await run('--out a --format csv --json --set materials.water.viscosity=2');
   const report = JSON.parse(stdout);

@@ -112,6 +112,7 @@ describe('mistakes are named before anything is recorded', () => {
     [scan, { input: new Uint32Array(4), count: 4 }, /"input" must be a GPUBuffer/],
     [scan, { count: 4 }, /"input" must be a GPUBuffer/],
     [scan, { input: a, count: 1.5 }, /"count" must be a whole number/],
+    [scan, { input: a, count: '4' }, /not "4"/],
     [scan, { input: a, count: 4, workspace: PrefixSumWorkspace.withCapacity(plain, 4) }, /another device/],
     [sort, { keys: a, count: -1 }, /"count"/],
     [sort, { keys: a, values: a, count: 4 }, /"values".*overlaps "keys"/],

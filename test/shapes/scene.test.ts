@@ -56,6 +56,7 @@ describe('points', () => {
 test.each([
   [3, { type: 'mesh', vertices: [0, 0, 0, 1, 0, 0, 0, 1] }, /shape\.vertices: must have 3 numbers for each vertex/],
   [3, { type: 'mesh', vertices: [0, 0, 0, 1, 0, 0, 0, 1, NaN] }, /vertices: entry 8 must be a finite number/],
+  [3, { type: 'mesh', vertices: [0, 0, 0, 1, 0, 0, 0, 1, '0'] }, /entry 8 must be a finite number, not "0"/],
   [3, { type: 'mesh', vertices: new Float32Array(9), indices: [0, 1, 3] }, /indices: entry 2 is 3/],
   [3, { type: 'mesh', vertices: new Float32Array(9), indices: new Uint8Array(15_000_003) }, /limit is 5,000,000/],
   [

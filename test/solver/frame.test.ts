@@ -81,8 +81,9 @@ test('a frame that is recorded and never submitted changes nothing', async () =>
   expect((await sim.stats()).time).toBeCloseTo(0.01, 12);
 });
 
-test.each([NaN, -1, Infinity])('a time step of %d is refused', async (dt) => {
-  await expect((await create()).step(dt)).rejects.toMatchObject({ code: 'invalid-argument' });
+test.each([NaN, -1, Infinity, '0.01'])('a time step of %o is refused', async (dt) => {
+  const message = expect.stringContaining(typeof dt === 'string' ? `not "${dt}"` : `not ${dt}`);
+  await expect((await create()).step(dt)).rejects.toMatchObject({ code: 'invalid-argument', message });
 });
 
 test('destroy frees every buffer, and later calls say so', async () => {

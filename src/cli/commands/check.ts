@@ -12,10 +12,6 @@ export async function check(source: string, options: SceneOptions): Promise<numb
   const { particles, particlesByBody, substepsPerFrame, timeStep, derived } = summarizeScene(scene);
   const lastFrame = lastFrameOf(scene);
   const bytes = gpuBytes(scene, particles);
-  particlesByBody.forEach((amount, body) => {
-    if (amount > 0) return;
-    console.error(`warning: bodies[${body}] gets no particles: it is too thin for cellSize, or its room is taken.`);
-  });
 
   if (options.json) {
     const cost = { particles, particlesByBody, frames: lastFrame + 1, substepsPerFrame, timeStep, gpuBytes: bytes };
