@@ -1,12 +1,11 @@
 import constants::{DIM, TILE_THREADS};
 import package::grid::blocks::{BLOCK_NODES, TILE_NODES, is_crossed, node_in_tile};
 import package::math::basics::largest;
-import package::solver::bindings::{
-  NOTE_PEAK, NOTE_REFERENCE, NOTE_UNITS, TILE_STRIDE, frame, materials, nodes, note, sums, tiles, world
-};
+import package::solver::bindings::{frame, materials, nodes, tiles, world};
 import package::solver::stencil::{
   LARGEST_TERM, LARGEST_WEIGHT, PLANE, STRIDES, node_velocity, tile_fills, tile_sums, tile_velocities
 };
+import package::solver::sums::{NOTE_PEAK, NOTE_REFERENCE, NOTE_UNITS, note, set_sum, write_note};
 import package::solver::walls::{near_count, near_part, wall_speed_at};
 
 // What a particle scatters in a substep is at most its last impulse, which may grow by itself, and what the nodes
@@ -122,10 +121,6 @@ fn raise_peak(peak: f32) {
   }
 }
 
-fn write_note(tile: u32, which: u32, value: vec4f) {
-  sums[tile * TILE_STRIDE + which] = bitcast<vec4i>(value);
-}
-
 fn write_peak(tile: u32) {
   write_note(tile, peak_note(0), vec4f(bitcast<f32>(atomicExchange(&tile_peak, 0))));
 }
@@ -153,7 +148,7 @@ fn flush_sums(tile: u32, thread: u32) {
       if DIM == 3 {
         sum.z = take_sum(DIM * PLANE + at);
       }
-      sums[tile * TILE_STRIDE + index] = sum;
+      set_sum(tile, index, sum);
     }
   }
   if thread == TILE_THREADS - 1 {
@@ -162,7 +157,7 @@ fn flush_sums(tile: u32, thread: u32) {
     let density = materials[(*item).material].density;
     let units = vec4f(density / scale.velocity, density / scale.weight, frame.particle_fill / scale.weight, 0);
     write_note(tile, NOTE_UNITS, select(vec4f(0), units, tile + 1 == (*item).group_first + (*item).group_tiles));
-    sums[tile * TILE_STRIDE + NOTE_REFERENCE] = vec4i(bitcast<vec3i>(scale.reference), bitcast<i32>(lines));
+    set_sum(tile, NOTE_REFERENCE, vec4i(bitcast<vec3i>(scale.reference), bitcast<i32>(lines)));
     atomicStore(&range_bound, 0);
     @if(GATHERS) { atomicStore(&fastest_node, 0); }
   }

@@ -1,7 +1,8 @@
 import package::grid::blocks::{BLOCK_NODES, CORNERS, is_crossed, node_position};
-import package::solver::bindings::{NOTE_REFERENCE, NOTE_UNITS, TILE_STRIDE, blocks, frame, nodes, note, sums};
+import package::solver::bindings::{blocks, frame, nodes};
 import package::solver::forces::apply_forces;
 import package::solver::redo::halt_on_overflow;
+import package::solver::sums::{NOTE_REFERENCE, NOTE_UNITS, note, sum_at};
 import package::solver::world::advance_world;
 
 struct Totals {
@@ -26,7 +27,7 @@ struct Cover {
 var<workgroup> covers: array<Cover, CORNERS>;
 
 fn notes_of(tile: u32) -> Notes {
-  let reference = sums[tile * TILE_STRIDE + NOTE_REFERENCE];
+  let reference = sum_at(tile, NOTE_REFERENCE);
   return Notes(note(tile, NOTE_UNITS).xyz, bitcast<vec3f>(reference.xyz), bitcast<u32>(reference.w));
 }
 
@@ -42,7 +43,7 @@ fn add_tiles(node: u32) -> Totals {
         notes = notes_of(tile);
       }
       if is_crossed(notes.lines, index) {
-        sum += sums[tile * TILE_STRIDE + index];
+        sum += sum_at(tile, index);
       }
       let mass = notes.units.y * f32(sum.w);
       // Momentum on a node whose weight rounded to nothing would give it any speed at all.

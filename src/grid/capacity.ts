@@ -53,7 +53,12 @@ function containedBlocks({ colliders, cellSize, dim }: ResolvedScene): number {
 }
 
 /** Room that a game loop, which cannot grow the table in mid-frame, is unlikely to use up. */
-export function initialCapacity(scene: ResolvedScene, particles: number, maxTiles: number): Capacity {
+export function initialCapacity(
+  scene: ResolvedScene,
+  particles: number,
+  maxTiles = Infinity,
+  maxBlocks = Infinity,
+): Capacity {
   const corners = 2 ** scene.dim;
   const least = LEAST_ROOM_NODES / (BLOCK_NODES * corners);
   const packed = packedTiles(scene, particles);
@@ -63,7 +68,7 @@ export function initialCapacity(scene: ResolvedScene, particles: number, maxTile
     contained * Math.max(usedMaterials(scene).length, 1) + particles / TILE_PARTICLES,
   );
   const tiles = Math.ceil(Math.max(1, Math.min(possible, Math.max(least, SPLASH_ROOM * packed), maxTiles)));
-  const blocks = Math.min(contained, corners * tiles, Math.max(2 * tiles, 3 * least));
+  const blocks = Math.min(contained, corners * tiles, Math.max(2 * tiles, 3 * least), maxBlocks);
   return withRoom(particles, tiles, blocks);
 }
 

@@ -5,9 +5,10 @@ import { shapesShaders } from '../generated/shapes.ts';
 import { solverShaders } from '../generated/solver.ts';
 import { allOf } from '../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../gpu/kernel.ts';
+import type { Banks } from '../grid/banks.ts';
 import { Binning } from '../grid/binning.ts';
 import { packedTiles, TILE_PARTICLES } from '../grid/capacity.ts';
-import { columnsFor, type Banks } from '../grid/columns.ts';
+import { columnsFor } from '../grid/columns.ts';
 import { hasData } from '../scene/edits.ts';
 import { REACH } from '../scene/lattice.ts';
 import { PIN_MARGIN } from '../scene/regions.ts';
@@ -62,9 +63,10 @@ export async function compileKernels(
     EMITTERS: scene.emitters.length,
     FORCES: FORCE_SLOTS,
     BANK_COLUMNS: banks.width,
+    BANK_TILES: banks.tiles,
   };
   const always = {
-    ...Object.fromEntries(Object.keys(banks.bytes).map((name) => [name.toUpperCase(), true])),
+    ...Object.fromEntries([...Object.keys(banks.bytes), ...banks.sums].map((name) => [name.toUpperCase(), true])),
     DEFORMATION_KEPT: columns.ORDER > columns.DEFORMATION,
     SAMPLED_SHAPES: scene.colliders.some(hasData),
   };

@@ -6,7 +6,7 @@ import { countParticles, sampleScene } from '../scene/sample.ts';
 
 /** The GPU memory that a scene starts with, for particles and grid. */
 export function gpuBytes(scene: ResolvedScene, particles = countParticles(sampleScene(scene))): number {
-  const capacity = initialCapacity(scene, particleRoom(scene, particles, sourcesOf(scene)), Infinity);
+  const capacity = initialCapacity(scene, particleRoom(scene, particles, sourcesOf(scene)));
   const { HOME_COLUMNS, SORTED_COLUMNS } = columnsFor(scene);
   const columns = 4 * (HOME_COLUMNS + SORTED_COLUMNS) * capacity.particles;
   return Object.values(gridBytes(scene, capacity)).reduce((total, bytes) => total + bytes, columns);

@@ -3,8 +3,8 @@ import { CapacityLayout, CensusLayout } from '../generated/grid.ts';
 import { ClockLayout, TallyLayout, WallLayout } from '../generated/solver.ts';
 import { createStorage, createUniform, maxStorageBytes, uploadStorage } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
+import { bankName, type Banks } from '../grid/banks.ts';
 import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from '../grid/capacity.ts';
-import { bankName, type Banks } from '../grid/columns.ts';
 import { PrefixSumWorkspace } from '../primitives/index.ts';
 import type { Counts } from '../scene/backend.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
@@ -33,7 +33,7 @@ export class Storage {
     room: number,
     private readonly banks: Banks,
   ) {
-    this.capacity = initialCapacity(scene, room, this.maxTiles);
+    this.capacity = initialCapacity(scene, room, this.maxTiles, this.maxBlocks);
     const world = ClockLayout.size + MAX_COLLIDERS * WallLayout.size;
     this.allocate({
       ...banks.bytes,
@@ -116,7 +116,7 @@ export class Storage {
   }
 
   private get maxTiles(): number {
-    return Math.floor(maxStorageBytes(this.device) / tileBytes(this.scene.dim));
+    return this.banks.tiles * this.banks.sums.length;
   }
 
   private get maxBlocks(): number {
@@ -124,7 +124,11 @@ export class Storage {
   }
 
   private allocateGrid(capacity: Capacity): void {
-    this.allocate(gridBytes(this.scene, capacity));
+    const { sums, ...others } = gridBytes(this.scene, capacity);
+    const full = this.banks.tiles * tileBytes(this.scene.dim);
+    // A bank that the table has not grown into gets the least that can be bound.
+    const banks = this.banks.sums.map((name, bank) => [name, Math.min(full, Math.max(sums - bank * full, 0))]);
+    this.allocate({ ...others, ...Object.fromEntries(banks) });
     this.replace('capacity', createUniform(this.device, 'capacity', CapacityLayout.size));
     this.device.queue.writeBuffer(this.buffers.capacity, 0, packStructs(CapacityLayout, [capacity]));
     this.capacity = capacity;

@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import { Simulation } from 'silt-mpm';
+import { readBuffer } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
+import { tileBytes } from '../../src/grid/capacity.ts';
 import { columnsFor } from '../../src/grid/columns.ts';
 import { openAdapter, openDevice } from '../../src/node/device.ts';
+import { blockSide } from '../../src/scene/blocks.ts';
 import { engineOf } from '../../src/solver/simulation.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
@@ -132,15 +135,61 @@ const onWedge = mixedScene(2, {
   colliders: [{ shape: { type: 'polygon', vertices: [-0.1, -0.1, 0.4, -0.1, 0.15, 0] } }],
 });
 
-test('particles spread over the most buffers give the same bits as on a device with default limits', async () => {
+/** A device that claims to bind only `bytes` to a buffer. */
+async function narrowDevice(bytes) {
   const narrow = await openDevice();
   const limits = {};
   for (const name in narrow.limits) limits[name] = narrow.limits[name];
-  Object.defineProperty(narrow, 'limits', { value: { ...limits, maxStorageBufferBindingSize: 5 * 4 * 4096 } });
+  return Object.defineProperty(narrow, 'limits', { value: { ...limits, maxStorageBufferBindingSize: bytes } });
+}
+
+test('particles spread over the most buffers give the same bits as on a device with default limits', async () => {
+  const narrow = await narrowDevice(5 * 4 * 4096);
   const sims = [await Simulation.create(device, onWedge), await Simulation.create(narrow, onWedge)];
   expect(Object.keys(engineOf(sims[1]).storage.buffers)).toEqual(expect.arrayContaining(['home_3', 'sorted_2']));
   for (const sim of sims) await sim.step(0.005);
   await expectSameBits(...sims);
   expect((await sims[0].colliders())[0].force[1]).toBeLessThan(0);
+  narrow.destroy();
+});
+
+/** Over 120 spinning drops in a square or cube, each in a tile of its own. */
+function drops(dim) {
+  const across = dim === 2 ? 11 : 5;
+  const bodies = Array.from({ length: across ** dim }, (_, drop) => {
+    const min = [0, 1, 2].map((axis) => ((Math.floor(drop / across ** axis) % across) * blockSide(dim) + 4) * CELL);
+    const max = min.map((at) => at + CELL);
+    const angularVelocity = dim === 2 ? 1 + drop / 10 : [0, 1, drop / 10];
+    return { material: drop % 2 ? 'water' : 'jelly', shape: box(dim, min, max), angularVelocity };
+  });
+  return weightless(dim, bodies);
+}
+
+test.each([2, 3])('tiles spread over the most buffers give the same bits as in one, in %iD', async (dim) => {
+  const narrow = await narrowDevice(40 * tileBytes(dim));
+  const sims = [await Simulation.create(device, drops(dim)), await Simulation.create(narrow, drops(dim))];
+  for (const sim of sims) await sim.step(0.002);
+  await expectSameBits(...sims);
+  const last = await readBuffer(narrow, engineOf(sims[1]).storage.buffers.sums_3);
+  expect(new Int32Array(last).some((word) => word !== 0)).toBe(true);
+  narrow.destroy();
+});
+
+test('a table that outgrows one buffer goes on in the next', async () => {
+  const narrow = await narrowDevice(40 * tileBytes(3));
+  const sims = [await Simulation.create(device, drops(3)), await Simulation.create(narrow, drops(3))];
+  const engine = engineOf(sims[1]);
+  engine.storage.capacity = { ...engine.storage.capacity, tiles: 15, blocks: 30 };
+  await engine.grow();
+  for (const sim of sims) await sim.step(0.002);
+  expect((await sims[1].stats()).tableFull).toBeGreaterThan(0);
+  await expectSameBits(...sims);
+  narrow.destroy();
+});
+
+test('particles that cover more tiles than all the buffers hold are a clear error', async () => {
+  const narrow = await narrowDevice(30 * tileBytes(2));
+  const sim = await Simulation.create(narrow, drops(2));
+  await expect(sim.step(0.002)).rejects.toThrow(/cover over 120 blocks/);
   narrow.destroy();
 });
