@@ -1,3 +1,4 @@
+import { show } from '../errors.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
 
 interface GridBase {
@@ -70,7 +71,7 @@ export function resolveGrid(grid: Grid): ResolvedGrid {
   const { dim, cellSize, buckets } = grid;
   checkInteger('dim', dim, 2, 3);
   if (!(cellSize >= 1e-15 && cellSize <= 1e15)) {
-    throw invalid(`"cellSize" must be from 1e-15 to 1e15, not ${cellSize}.`);
+    throw invalid(`"cellSize" must be from 1e-15 to 1e15, not ${show(cellSize)}.`);
   }
   const origin = vectorOf('origin', grid.origin ?? new Array(dim).fill(0), dim, 0).map(Math.fround);
   if (!origin.every((x) => Math.abs(x) < MAX_COORDINATE)) throw invalid('"origin" must be finite and below 2^60.');

@@ -132,6 +132,7 @@ describe('mistakes are named before anything is recorded', () => {
   test.each<[object, RegExp]>([
     [{ ...grid, dim: 4 }, /"dim"/],
     [{ ...grid, cellSize: 0 }, /"cellSize"/],
+    [{ ...grid, cellSize: '1 m' }, /"cellSize".*not "1 m"/],
     [{ ...grid, origin: [0, NaN] }, /"origin"/],
     [{ ...grid, cells: [4, 4, 4] }, /"cells" must have 2/],
     [{ ...grid, cells: [4, 0] }, /"cells\[1\]"/],
