@@ -1,5 +1,5 @@
 // While it waits for the GPU, Dawn polls through the global `setImmediate` with no pause (its AsyncRunner.cpp).
-// That takes a whole core from a software driver, so a short nap before each poll nearly halves the tests' time.
+// A short nap before each poll leaves that core to the software driver and the other workers.
 const NAP_MS = 0.4;
 const neverSet = new Int32Array(new SharedArrayBuffer(4));
 
