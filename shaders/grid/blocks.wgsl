@@ -63,14 +63,17 @@ fn node_in_block(node: u32) -> vec3u {
   return vec3u(node % BLOCK_SIDE, node / BLOCK_SIDE % BLOCK_SIDE, node / (BLOCK_SIDE * BLOCK_SIDE));
 }
 
-// A tile keeps its nodes corner by corner.
-fn node_in_tile(index: u32) -> vec3u {
-  return corner_offset(index / BLOCK_NODES) * BLOCK_SIDE + node_in_block(index % BLOCK_NODES);
+// Which of a tile's blocks one of its nodes is in, and where it is there.
+fn corner_of(node: vec3u) -> u32 {
+  return dot(node / BLOCK_SIDE, vec3u(1, 2, 4));
+}
+
+fn place_in_block(node: vec3u) -> u32 {
+  return dot(node % BLOCK_SIDE, vec3u(1, BLOCK_SIDE, BLOCK_SIDE * BLOCK_SIDE));
 }
 
 // Whether a node of a tile is where its lines cross. Nodes go in pairs along x, which fill a sector of memory.
-fn is_crossed(lines: u32, index: u32) -> bool {
-  let node = node_in_tile(index);
+fn is_crossed(lines: u32, node: vec3u) -> bool {
   let own = (vec3u(3, 1, 1) << vec3u(node.x & ~1u, node.yz)) * LINE_BITS;
   return all(((vec3u(lines) & own) != vec3u(0)) | (LINE_BITS == vec3u(0)));
 }

@@ -13,7 +13,7 @@ struct Census {
   // Rows of particle data in use, retired particles among them.
   rows: u32,
   blocks: atomic<u32>,
-  tiles: atomic<u32>,
+  tiles: u32,
   full: atomic<u32>,
   // Binnings that found the table full: in all, and since the last one that did not.
   failures: u32,
@@ -21,6 +21,8 @@ struct Census {
   // 1 once a run has been stopped half-way. Later ones stall too, until the host has put `earlier_rows` back.
   halted: u32,
   earlier_rows: u32,
+  // The tiles of each grade.
+  graded: array<atomic<u32>, 5>,
 }
 
 // One workgroup's share of the particles of one material in one block. A crowded block has several.
@@ -29,17 +31,16 @@ struct Tile {
   material: u32,
   first: u32,
   count: u32,
-  // The tiles that share the block and the material, and the particles in them all.
+  // The first of the tiles that share the block and the material, and the particles in them all.
   group_first: u32,
-  group_tiles: u32,
   group_particles: u32,
+  // How many parts of walls are near. If `near` cannot hold them, all parts are tested.
+  near_count: u32,
   // 1 if a wall that is near moves.
   near_moves: u32,
   // The blocks of nodes that it covers, by corner.
   blocks: array<u32, 8>,
-  // How many parts of walls are near. If `near` cannot hold them, all parts are tested.
-  near_count: u32,
-  near: array<u32, 31>,
+  near: array<u32, 32>,
 }
 
 // A block of nodes, with the tiles that cover it at each of their corners.
@@ -52,6 +53,7 @@ struct Block {
 // Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.
 struct ListHead {
   count: u32,
-  // Padded, so that a tile takes whole sectors of memory.
-  @size(28) ready: u32,
+  ready: u32,
+  // Where each grade of tiles ends. Padded, so that a tile takes whole sectors of memory.
+  @size(24) grade_ends: array<u32, 5>,
 }

@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   for (var row = thread.x; row < census.rows; row += groups.x * THREADS) {
     let bucket = sorted_word(BUCKET, row);
     if bucket != NONE {
-      set_sorted_word(ORDER, atomicLoad(&buckets[bucket]) + sorted_word(RANK, row), row);
+      set_sorted_word(ORDER, buckets[bucket] + sorted_word(RANK, row), row);
     }
   }
 }

@@ -47,8 +47,7 @@ struct Contact {
 
 // A particle and a part of a wall.
 struct Touch {
-  // In the tile's list of near parts.
-  index: u32,
+  part: u32,
   wall: u32,
   normal: vec3f,
   // Before the particle's step, and after it.
@@ -61,7 +60,7 @@ struct Touch {
 
 // What is kept of the touch that has the grip.
 struct Gripper {
-  index: u32,
+  part: u32,
   normal: vec3f,
   gap: f32,
 }
@@ -78,7 +77,7 @@ fn touch_of(mover: Mover, index: u32, step: vec3f) -> Touch {
   // Carried along with the wall, the particle is on the side where it was, so even a thin wall cannot skip it.
   let surface = part_surface(part, arm + mover.travel * motion);
   let gap = surface.distance + dot(surface.normal, step - mover.travel * motion);
-  return Touch(index, wall, surface.normal, surface.distance, gap, motion, arm);
+  return Touch(part, wall, surface.normal, surface.distance, gap, motion, arm);
 }
 
 fn apply(contact: ptr<function, Contact>, mover: Mover, touch: Touch, full: vec3f) {
@@ -88,7 +87,7 @@ fn apply(contact: ptr<function, Contact>, mover: Mover, touch: Touch, full: vec3
   (*contact).acceleration += acceleration;
   (*contact).affine -= outer(acceleration, (4 * frame.dt * touch.gap) * touch.normal);
   let to_wall = touch.arm + (*contact).step - touch.gap * touch.normal;
-  @if(SCATTERS) { book(touch.index, touch.wall, to_wall, -full, softness * mover.density); }
+  @if(SCATTERS) { book(touch.part, touch.wall, to_wall, -full, softness * mover.density); }
 }
 
 // Keeps the directions in which a boundary holds, up to a length.
@@ -101,9 +100,9 @@ fn keep_held(vector: vec3f, boundary: u32, normal: vec3f, limit: f32) -> vec3f {
 
 // A spring on the particle's slide along or away from the wall (Cundall and Strack 1979).
 fn hold(contact: ptr<function, Contact>, mover: Mover, gripper: Gripper, friction: f32) {
-  let wall = parts[near_part(mover.tile, gripper.index)].wall;
+  let wall = parts[gripper.part].wall;
   let arm = arm_to(wall, mover.origin, mover.local);
-  let touch = Touch(gripper.index, wall, gripper.normal, 0, gripper.gap, wall_velocity(wall, arm), arm);
+  let touch = Touch(gripper.part, wall, gripper.normal, 0, gripper.gap, wall_velocity(wall, arm), arm);
   let stiffness = frame.contact_stiffness;
   let boundary = world.walls[touch.wall].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);
@@ -165,7 +164,7 @@ fn resolve_contact(contact: ptr<function, Contact>, mover: Mover) {
     }
     if claim > strongest {
       strongest = claim;
-      gripper = Gripper(index, touch.normal, touch.gap);
+      gripper = Gripper(touch.part, touch.normal, touch.gap);
     }
   }
   if strongest > 0 {

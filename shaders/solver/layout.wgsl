@@ -34,7 +34,7 @@ struct Frame {
   run_time: f32,
   // The highest density.
   heaviest: f32,
-  // Always 3. See `stencil_layers`.
+  // Always 3. See `stencil_layers` and `add_layer`.
   layers: u32,
   // 1 if the host will do a run again that overflows, and how many times wider the ranges of the sums then are.
   redoes: u32,

@@ -1,19 +1,20 @@
 import package::math::basics::rotate;
 import package::math::wide::{add_wide, from_wide, high_part, to_wide, widen};
 import package::solver::bindings::{books, frame, parts, world};
-import package::solver::walls::{near_count, near_part};
 
 // What particles put on walls, as exact sums: force, mass, torque and inertia. Only a free body gets mass and inertia.
 const ENTRIES = 8u;
-// The first near parts of a tile are added up in workgroup memory, and booked once.
-const TILE_SLOTS = 16u;
+// A job adds up a part's entries in workgroup memory, and books them once, unless another part has taken its slot.
+const SLOTS = 12u;
 // Mass is booked as if under this share of the contact spring's full push.
 const MASS_WEIGHT = 0x1p-12f;
 // There a value is split at this bit. Neither half of a tile's sum can overflow, so no thread waits for a carry.
 const SPLIT = 21u;
 const LARGEST_SPLIT = 0x1p41f;
 
-var<workgroup> tile_ledger: array<atomic<i32>, 2 * ENTRIES * TILE_SLOTS>;
+var<workgroup> tile_ledger: array<atomic<i32>, 2 * ENTRIES * SLOTS>;
+// One more than the part, or zero while the slot is free.
+var<workgroup> slot_owners: array<atomic<u32>, SLOTS>;
 
 // In newtons and kilograms, with arms in cells.
 struct Load {
@@ -32,7 +33,7 @@ fn add_to_wall(wall: u32, entry: u32, wide: vec2u) {
 }
 
 fn add_entry(slot: u32, wall: u32, entry: u32, value: f32) {
-  if slot < TILE_SLOTS && abs(value) < LARGEST_SPLIT {
+  if slot < SLOTS && abs(value) < LARGEST_SPLIT {
     let high = round(value / f32(1u << SPLIT));
     atomicAdd(&tile_ledger[2 * (ENTRIES * slot + entry)], i32(round(value - high * f32(1u << SPLIT))));
     atomicAdd(&tile_ledger[2 * (ENTRIES * slot + entry) + 1], i32(high));
@@ -56,8 +57,19 @@ fn mass_acceleration() -> f32 {
   return MASS_WEIGHT * frame.contact_stiffness * frame.contact_radius;
 }
 
-// `slot` is the part's place in the tile's list, and `arm` runs from the wall's centre to the point of contact.
-fn book(slot: u32, wall: u32, arm: vec3f, acceleration: vec3f, density: f32) {
+// Gives SLOTS if it has none. The totals are the same either way.
+fn claim_slot(part: u32) -> u32 {
+  let slot = part % SLOTS;
+  var owner = atomicLoad(&slot_owners[slot]);
+  if owner == 0 {
+    let swap = atomicCompareExchangeWeak(&slot_owners[slot], 0, part + 1);
+    owner = select(swap.old_value, part + 1, swap.exchanged);
+  }
+  return select(SLOTS, slot, owner == part + 1);
+}
+
+// `arm` runs from the wall's centre to the point of contact.
+fn book(part: u32, wall: u32, arm: vec3f, acceleration: vec3f, density: f32) {
   let force = (density * frame.ledger_scale) * acceleration;
   var mass = 0.0;
   var inertia = 0.0;
@@ -66,18 +78,24 @@ fn book(slot: u32, wall: u32, arm: vec3f, acceleration: vec3f, density: f32) {
     mass = density * frame.ledger_scale * mass_acceleration();
     inertia = mass * dot(from_pivot, from_pivot);
   }
-  add_entries(slot, wall, vec4f(force, mass), vec4f(cross(arm, force), inertia));
+  add_entries(claim_slot(part), wall, vec4f(force, mass), vec4f(cross(arm, force), inertia));
 }
 
-fn flush_ledger(tile: u32, thread: u32) {
+fn flush_ledger(thread: u32) {
   let slot = thread / ENTRIES;
-  if slot < min(near_count(tile), TILE_SLOTS) {
+  if slot < SLOTS && atomicLoad(&slot_owners[slot]) != 0 {
     let low = atomicExchange(&tile_ledger[2 * thread], 0);
     let high = atomicExchange(&tile_ledger[2 * thread + 1], 0);
     let wide = add_wide(widen(low), bitcast<vec2u>(vec2i(high << SPLIT, high >> (32 - SPLIT))));
     if any(wide != vec2u(0)) {
-      add_to_wall(parts[near_part(tile, slot)].wall, thread % ENTRIES, wide);
+      add_to_wall(parts[atomicLoad(&slot_owners[slot]) - 1].wall, thread % ENTRIES, wide);
     }
+  }
+}
+
+fn free_slots(thread: u32) {
+  if thread < SLOTS {
+    atomicStore(&slot_owners[thread], 0);
   }
 }
 

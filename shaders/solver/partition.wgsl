@@ -3,6 +3,7 @@ import package::grid::blocks::{cells_from, origin_of};
 import package::grid::columns::{home_position, set_sorted_word, sorted_word};
 import package::solver::bindings::{frame, parts, tiles, world};
 import package::solver::contact::{RELEASE, SEPARATE};
+import package::solver::jobs::{Job, Seat};
 import package::solver::walls::{arm_to, near_count, near_part, part_surface};
 
 // In a word of ORDER.
@@ -24,27 +25,33 @@ fn stays_clear(tile: u32, position: vec3u) -> bool {
   return clear;
 }
 
-// Marks the particles that could touch a wall during this run, and puts them last, so that few subgroups pay for contact.
-fn partition_tile(tile: u32, thread: u32) {
-  if near_count(tile) == 0 {
+// Marks the particles that could touch a wall during this run. A tile that is not in a pack also puts them last, so
+// that few subgroups pay for contact.
+fn partition_tile(job: Job, seat: Seat) {
+  if !job.packed && near_count(job.first) == 0 {
     return;
   }
-  let first = tiles.items[tile].first;
-  let count = tiles.items[tile].count;
-  for (var index = thread; index < count; index += TILE_THREADS) {
+  let first = tiles.items[seat.tile].first;
+  for (var index = seat.index; index < seat.count; index += TILE_THREADS) {
     let source = sorted_word(ORDER, first + index);
-    if stays_clear(tile, home_position(source)) {
-      reordered[atomicAdd(&placed[0], 1)] = source;
+    let clear = stays_clear(seat.tile, home_position(source));
+    let marked = source | select(NEAR_WALLS, 0, clear);
+    if job.packed {
+      set_sorted_word(ORDER, first + index, marked);
     } else {
-      reordered[count - 1 - atomicAdd(&placed[1], 1)] = source | NEAR_WALLS;
+      let place = atomicAdd(&placed[u32(clear)], 1);
+      reordered[select(seat.count - 1 - place, place, clear)] = marked;
     }
+  }
+  if job.packed {
+    return;
   }
   workgroupBarrier();
   // Each thread writes the rows that it read, and will read again.
-  for (var index = thread; index < count; index += TILE_THREADS) {
+  for (var index = seat.index; index < seat.count; index += TILE_THREADS) {
     set_sorted_word(ORDER, first + index, reordered[index]);
   }
-  if thread < 2 {
-    atomicStore(&placed[thread], 0);
+  if seat.index < 2 {
+    atomicStore(&placed[seat.index], 0);
   }
 }

@@ -11,7 +11,7 @@ import package::grid::blocks::TILE_NODES;
 
 const TILE_STRIDE = TILE_NODES + 8;
 
-// What one unit of the sums is worth as momentum, mass and fill. Zero in all but the last tile of a group.
+// What one unit of the sums is worth as momentum, mass and fill. Then the tiles in the group, which share them.
 const NOTE_UNITS = TILE_NODES;
 // The velocity that the sums are relative to, and the lines that were touched: only where they cross are there sums.
 const NOTE_REFERENCE = TILE_NODES + 1;

@@ -4,7 +4,7 @@ import package::math::basics::{conjugate, rotate};
 import package::shapes::primitives::{Surface, primitive_surface};
 import package::solver::bindings::{frame, parts, tiles, world};
 
-const NEAR_CAPACITY = 31u;
+const NEAR_CAPACITY = 32u;
 // Cells from a wall within which a particle's neighbourhood holds a share of it.
 const WALL_RANGE = 2.0;
 

@@ -27,7 +27,12 @@ export class Binning {
   ): Promise<Binning> {
     const sources = { ...mathShaders, ...gridShaders };
     const compile = (name: string): Promise<Kernel> =>
-      Kernel.create(device, { sources, root: `grid/${name}.wgsl`, constants, conditions });
+      Kernel.create(device, {
+        sources,
+        root: `grid/${name}.wgsl`,
+        constants,
+        conditions: { ...conditions, COUNTS: name === 'count' },
+      });
     const [kernels, scan] = await Promise.all([
       allOf({
         clear: compile('clear'),

@@ -39,12 +39,14 @@ export interface Kernels {
 const FEW_TILES = 256;
 
 /**
- * Threads to a tile. An H100's driver gives each multiprocessor 48 KiB of workgroup memory, which is three tiles of the
- * fused kernel, and its registers then allow 192 threads to each. The number does not change any result.
+ * Threads to a job; a multiple of 64. An H100's driver gives each multiprocessor 48 KiB of workgroup memory, which is
+ * three jobs of a kernel that scatters, and its registers then allow 192 threads to each. The number does not change
+ * any result.
  */
-function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number): Record<'fused' | 'others', number> {
-  if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return { fused: 128, others: 128 };
-  return packedTiles(scene, room) < FEW_TILES ? { fused: 256, others: 256 } : { fused: 192, others: 128 };
+function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, scatters: boolean): number {
+  if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return 128;
+  if (packedTiles(scene, room) < FEW_TILES) return 256;
+  return scatters ? 192 : 128;
 }
 
 export async function compileKernels(
@@ -53,7 +55,6 @@ export async function compileKernels(
   banks: Banks,
   room: number,
 ): Promise<Kernels> {
-  const threads = tileThreads(device, scene, room);
   const columns = columnsFor(scene);
   const constants = {
     ...columns,
@@ -83,7 +84,7 @@ export async function compileKernels(
     label,
     sources: { ...sources, ...modules },
     root: `solver/${root}.wgsl`,
-    constants: { ...constants, TILE_THREADS: label === 'fused' ? threads.fused : threads.others },
+    constants: { ...constants, TILE_THREADS: tileThreads(device, scene, room, conditions?.SCATTERS ?? false) },
     conditions: { ...always, ...conditions },
     sharedLayouts: { 1: frameLayout },
   });

@@ -25,7 +25,7 @@ const scene = mixedScene(2, {
   gravity: [0, 0],
   maxSpeed: 10,
   materials: { charge },
-  bodies: [{ material: 'charge', shape: ball(2, [0, 0], 0.04) }],
+  bodies: [{ material: 'charge', shape: ball(2, [0, 0], 0.08) }],
   colliders: [{ shape: ball(2, [0.5, 0], 0.03), velocity: [0, 1] }],
   emitters: [{ material: 'charge', shape: box(2, [1, 0], [1.02, 0.04]), velocity: [2, 0] }],
   sinks: [{ shape: box(2, [1.05, -1], [2, 1]) }],
@@ -47,4 +47,13 @@ test('a game loop counts the overflow and loses no particle', async () => {
   const stats = await sim.stats();
   expect(stats.overflows).toBeGreaterThan(0);
   expect(stats).toMatchObject({ particles, time: expect.closeTo(0.07, 9) });
+});
+
+test('light tiles need no foresight, so a game loop of them has no overflow', async () => {
+  const bodies = [{ material: 'charge', shape: ball(2, [0, 0], 0.04) }];
+  const [gpu, twin] = await bothBackends(device, { ...scene, bodies, emitters: [], maxFrameTime: 0.07 });
+  gpu.submit(0.07);
+  await twin.step(0.07);
+  await expectParity(gpu, twin);
+  expect(Math.min(...(await gpu.read()).velocities)).toBeLessThan(-0.3);
 });
