@@ -11,6 +11,15 @@ import { damBreak } from './scenes.ts';
 
 const FRAME = 1 / 60;
 const TIMED_FRAMES = 9;
+/** Enough to meet the pauses of the garbage collector. */
+const LONG_LOOP_FRAMES = 300;
+
+interface LoopFigures {
+  /** To record and submit a frame. */
+  hostMilliseconds: number;
+  meanMilliseconds: number;
+  slowestMilliseconds: number;
+}
 
 export interface EngineFigures {
   name: string;
@@ -18,8 +27,8 @@ export interface EngineFigures {
   substepsPerFrame: number;
   /** By wall clock. */
   frameMilliseconds: number;
-  /** To record and submit the frame. Only for a game loop. */
-  hostMilliseconds?: number;
+  /** Only for a game loop. The mean and the slowest frame are those of a longer run, which follows the timed frames. */
+  loop?: LoopFigures;
   particleSubstepsPerSecond: number;
   tiles: number;
   bytesPerParticle: number;
@@ -35,7 +44,7 @@ export interface EngineFigures {
 interface Sample {
   substeps: number;
   seconds: number;
-  hostMilliseconds?: number;
+  loop?: LoopFigures;
 }
 
 /** The frame of median rate among the next `frames`, each waited for. */
@@ -51,26 +60,38 @@ async function timeSteps(sim: Simulator, frames: number): Promise<Sample> {
   return samples.sort((a, b) => a.substeps / a.seconds - b.substeps / b.seconds)[frames >> 1];
 }
 
-/** The mean of the next `frames` in a game loop, which submits each while the last one runs. */
+function median(values: number[]): number {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
+}
+
+/** The median of the next `frames` in a game loop, which submits each while the last one runs. */
 async function timeLoop(device: GPUDevice, sim: Simulation, frames: number): Promise<Sample> {
   const before = await sim.stats();
   const hostTimes: number[] = [];
-  const start = performance.now();
+  const ends = [performance.now()];
   let running: Promise<unknown> | undefined;
   for (let frame = 0; frame < frames; frame++) {
-    const submitted = checked(device, () => {
+    const submitted = checked(device, async () => {
       const begun = performance.now();
       sim.submit(FRAME);
       hostTimes.push(performance.now() - begun);
-      return device.queue.onSubmittedWorkDone();
+      await device.queue.onSubmittedWorkDone();
+      ends.push(performance.now());
     });
     await running;
     running = submitted;
   }
   await running;
-  const seconds = (performance.now() - start) / 1000 / frames;
-  const substeps = ((await sim.stats()).substeps - before.substeps) / frames;
-  return { seconds, substeps, hostMilliseconds: hostTimes.sort((a, b) => a - b)[frames >> 1] };
+  const gaps = ends.slice(1).map((end, frame) => end - ends[frame]);
+  return {
+    seconds: median(gaps) / 1000,
+    substeps: ((await sim.stats()).substeps - before.substeps) / frames,
+    loop: {
+      hostMilliseconds: median(hostTimes),
+      meanMilliseconds: (ends[frames] - ends[0]) / frames,
+      slowestMilliseconds: Math.max(...gaps),
+    },
+  };
 }
 
 /** GPU time for each substep, by stage. */
@@ -97,23 +118,25 @@ export async function measure(device: GPUDevice, item: EngineCase, frames = TIME
     const startSeconds = (performance.now() - start) / 1000;
     await run(Math.round(lead / FRAME) - 1);
     const leadSeconds = (performance.now() - start) / 1000 - startSeconds;
-    const { substeps, seconds, hostMilliseconds } = await run(frames);
+    const { substeps, seconds, loop: timed } = await run(frames);
     const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
     const { census } = await readStatus(device, engineOf(sim).storage);
     const bytes = Object.values(engineOf(sim).storage.buffers).reduce((total, { size }) => total + size, 0);
+    const stages = await profile(sim);
+    const longer = loop ? (await run(LONG_LOOP_FRAMES)).loop : undefined;
     return {
       name,
       particles,
       substepsPerFrame: substeps,
       frameMilliseconds: 1000 * seconds,
-      hostMilliseconds,
+      loop: timed && longer && { ...longer, hostMilliseconds: timed.hostMilliseconds },
       tiles: census.tiles,
       particleSubstepsPerSecond: (particles * substeps) / seconds,
       bytesPerParticle: bytes / particles,
       startSeconds,
       leadSeconds,
       warnings: clampedSpeeds + overflows + escaped + nonFinite + (loop ? tableFull : 0),
-      stages: await profile(sim),
+      stages,
     };
   } finally {
     sim.destroy();
@@ -130,12 +153,17 @@ export function describe(figures: EngineFigures): string {
     ({ label, microseconds }) =>
       `    ${label.padEnd(14)}${microseconds.toFixed(1).padStart(9)} µs a substep${((100 * microseconds) / total).toFixed(0).padStart(5)}%`,
   );
-  const host = figures.hostMilliseconds === undefined ? '' : ` (host ${figures.hostMilliseconds.toFixed(2)} ms)`;
+  const { loop } = figures;
+  const looped =
+    loop &&
+    `  host ${loop.hostMilliseconds.toFixed(2)} ms a frame; the next ${LONG_LOOP_FRAMES} frames took ` +
+      `${loop.meanMilliseconds.toFixed(1)} ms on average and up to ${loop.slowestMilliseconds.toFixed(1)} ms`;
   return [
     `${figures.name}, ${figures.particles.toLocaleString('en')} particles: ${rate(figures.particleSubstepsPerSecond)}`,
-    `  1/60 s in ${figures.frameMilliseconds.toFixed(1)} ms${host} and ${figures.substepsPerFrame} substeps; ${figures.tiles} tiles; ` +
+    `  1/60 s in ${figures.frameMilliseconds.toFixed(1)} ms and ${figures.substepsPerFrame} substeps; ${figures.tiles} tiles; ` +
       `${figures.bytesPerParticle.toFixed(0)} bytes a particle; first frame after ${figures.startSeconds.toFixed(1)} s; ` +
       `led in for ${figures.leadSeconds.toFixed(1)} s; ${figures.warnings} warnings`,
+    ...(looped ? [looped] : []),
     ...stages,
     '',
   ].join('\n');
