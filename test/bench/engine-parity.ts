@@ -1,10 +1,10 @@
-// The engine at sizes that only a real GPU gets through, where a race would show: a splash against the twin, and two
-// long runs against each other. It throws at the first mismatch.
+// The engine at sizes that only a real GPU gets through, where a race would show: splashes against the twin, and
+// long runs against their repeats. It throws at the first mismatch.
 //
 //   npm run shaders && npx tsx test/bench/engine-parity.ts
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { damBreak } from '../../src/cli/bench/scenes.ts';
+import { damBreak, withBalls } from '../../src/cli/bench/scenes.ts';
 import { CpuSimulation, Simulation, type Scene } from '../../src/index.ts';
 import { openDevice } from '../../src/node/device.ts';
 
@@ -41,13 +41,30 @@ async function compareWithTwin(scene: Scene): Promise<void> {
 async function digestOfRun(scene: Scene): Promise<string> {
   const sim = await runFor(scene, sizes.frames);
   const { count, ids, positions, velocities } = await sim.read();
+  const loads = JSON.stringify(await sim.colliders());
   sim.destroy();
-  const digest = createHash('sha256').update(ids).update(positions).update(velocities).digest('hex');
+  const digest = createHash('sha256').update(ids).update(positions).update(velocities).update(loads).digest('hex');
   console.log(`${count} particles after ${sizes.frames} frames: ${digest}`);
   return digest;
 }
 
-const repeated = damBreak(3, sizes.repeated, { type: 'fluid' });
-assert.equal(await digestOfRun(repeated), await digestOfRun(repeated));
-await compareWithTwin(damBreak(3, sizes.compared, { type: 'fluid' }));
+/** Water on sand among 256 balls, in blocks so crowded that they are shared out. */
+function medley(particles: number): Scene {
+  const scene = withBalls(damBreak(3, particles / 3.375, { type: 'fluid' }));
+  const sand = { material: 'sand', shape: { type: 'box' as const, min: [1.1, 0, 0], max: [1.4, 0.4, 1.5] } };
+  const materials = { ...scene.materials, sand: { type: 'sand' as const } };
+  return { ...scene, particlesPerCell: 27, materials, bodies: [...scene.bodies!, sand] };
+}
+
+const water = (dim: 2 | 3) => (particles: number) => damBreak(dim, particles, { type: 'fluid' });
+// The plane has so many more substeps that it gets fewer particles.
+for (const [sceneOf, share] of [
+  [water(3), 1],
+  [water(2), 0.1],
+  [medley, 1],
+] as const) {
+  const repeated = sceneOf(share * sizes.repeated);
+  assert.equal(await digestOfRun(repeated), await digestOfRun(repeated));
+  await compareWithTwin(sceneOf(share * sizes.compared));
+}
 device.destroy();
