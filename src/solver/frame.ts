@@ -6,6 +6,8 @@ import type { Kernels } from './kernels.ts';
 import type { Storage } from './storage.ts';
 
 const WALL_THREADS = 64;
+/** A small splash is mostly surface, so it has many tiles for its particles. */
+const SPARE_WORKGROUPS = 256;
 export const ROW_THREADS = 256;
 
 /** Dispatches that others add to the frame. */
@@ -33,7 +35,10 @@ export function workgroupsFor(
 ): Record<'tiles' | 'blocks' | 'rows', number> {
   const packed = packedTiles(scene, capacity.particles);
   // On SwiftShader a workgroup costs milliseconds, even one that leaves at once.
-  const tiles = Math.min(capacity.tiles, device.adapterInfo?.isFallbackAdapter ? packed : 2 * packed + 32);
+  const tiles = Math.min(
+    capacity.tiles,
+    device.adapterInfo?.isFallbackAdapter ? packed : 2 * packed + SPARE_WORKGROUPS,
+  );
   return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / ROW_THREADS };
 }
 

@@ -6,7 +6,7 @@ import { crowd, damBreak, MID_SPLASH, spray, twoSplashes, withBalls } from './sc
 export interface EngineCase {
   name: string;
   scene: () => Scene;
-  /** Simulated seconds before the clock starts. They also heat the card. */
+  /** Simulated seconds before the clock starts. If they take long enough, they also heat the card. */
   lead: number;
   /** On a device with WebGPU's default limits and no features. */
   plain?: boolean;

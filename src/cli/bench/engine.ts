@@ -8,9 +8,11 @@ import { CpuSimulation } from '../../cpu/simulation.ts';
 import type { Simulator } from '../../scene/simulator.ts';
 import { CASES, SOFTWARE_CASE, type EngineCase } from './cases.ts';
 import { damBreak } from './scenes.ts';
+import { median, Stopwatch } from './stopwatch.ts';
 
 const FRAME = 1 / 60;
 const TIMED_FRAMES = 9;
+const HEAT_SECONDS = 0.5;
 /** Enough to meet the pauses of the garbage collector. */
 const LONG_LOOP_FRAMES = 300;
 
@@ -60,10 +62,6 @@ async function timeSteps(sim: Simulator, frames: number): Promise<Sample> {
   return samples.sort((a, b) => a.substeps / a.seconds - b.substeps / b.seconds)[frames >> 1];
 }
 
-function median(values: number[]): number {
-  return [...values].sort((a, b) => a - b)[values.length >> 1];
-}
-
 /** The median of the next `frames` in a game loop, which submits each while the last one runs. */
 async function timeLoop(device: GPUDevice, sim: Simulation, frames: number): Promise<Sample> {
   const before = await sim.stats();
@@ -107,6 +105,11 @@ async function profile(sim: Simulation): Promise<StageTime[]> {
   return Array.from(totals, ([label, microseconds]) => ({ label, microseconds }));
 }
 
+async function heat(device: GPUDevice): Promise<void> {
+  const stopwatch = await Stopwatch.create(device, 1000 * HEAT_SECONDS);
+  await stopwatch.heat().finally(() => stopwatch.destroy());
+}
+
 export async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAMES): Promise<EngineFigures> {
   const { name, lead, loop } = item;
   const scene = item.scene();
@@ -118,6 +121,7 @@ export async function measure(device: GPUDevice, item: EngineCase, frames = TIME
     const startSeconds = (performance.now() - start) / 1000;
     await run(Math.round(lead / FRAME) - 1);
     const leadSeconds = (performance.now() - start) / 1000 - startSeconds;
+    if (leadSeconds < HEAT_SECONDS && !device.adapterInfo.isFallbackAdapter) await heat(device);
     const { substeps, seconds, loop: timed } = await run(frames);
     const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
     const { census } = await readStatus(device, engineOf(sim).storage);

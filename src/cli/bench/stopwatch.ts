@@ -10,8 +10,8 @@ const SAMPLES = 5;
 const WORDS_PER_WORKGROUP = 1024;
 const MAX_WORKGROUPS = 2 ** 15;
 
-function median(samples: number[]): number {
-  return samples.sort((a, b) => a - b)[samples.length >> 1];
+export function median(samples: number[]): number {
+  return [...samples].sort((a, b) => a - b)[samples.length >> 1];
 }
 
 /** Times GPU work on a heated device, and rejects on any WebGPU error. All times are medians, in microseconds. */
@@ -78,9 +78,8 @@ export class Stopwatch {
     for (const buffer of this.heater) buffer.destroy();
   }
 
-  /** An idle GPU lowers its clocks, and a driver may compile a kernel only when it first runs. */
-  private async warmUp(record: Recording): Promise<void> {
-    await this.finish(record);
+  /** An idle GPU lowers its clocks. */
+  async heat(): Promise<void> {
     const [source, target] = this.heater;
     const copy = this.copy(source, target, source.size / 4);
     for (const end = performance.now() + this.heatMilliseconds; performance.now() < end;) {
@@ -88,5 +87,11 @@ export class Stopwatch {
         for (let i = 0; i < 50; i++) copy(pass);
       });
     }
+  }
+
+  /** A driver may compile a kernel only when it first runs. */
+  private async warmUp(record: Recording): Promise<void> {
+    await this.finish(record);
+    await this.heat();
   }
 }
