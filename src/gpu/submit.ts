@@ -1,12 +1,16 @@
 import { SiltError } from '../errors.ts';
 
-/** Records one compute pass and submits it, without waiting. */
-export function submitPass(device: GPUDevice, record: (pass: GPUComputePassEncoder) => void): void {
+export function encodePass(device: GPUDevice, record: (pass: GPUComputePassEncoder) => void): GPUCommandBuffer {
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   record(pass);
   pass.end();
-  device.queue.submit([encoder.finish()]);
+  return encoder.finish();
+}
+
+/** Records one compute pass and submits it, without waiting. */
+export function submitPass(device: GPUDevice, record: (pass: GPUComputePassEncoder) => void): void {
+  device.queue.submit([encodePass(device, record)]);
 }
 
 /**

@@ -19,6 +19,7 @@ import type { Particles } from '../scene/simulator.ts';
 import type { Ticks } from '../scene/ticks.ts';
 import type { WallState } from '../scene/walls.ts';
 import { readColumns, writeColumns } from './columns.ts';
+import { FrameCommands } from './commands.ts';
 import {
   bindFrame,
   framePieces,
@@ -38,9 +39,6 @@ import { FrameUniforms, heaviest, IMMEDIATE, PENDING_FRAMES } from './uniforms.t
 import { packArrivals, uploadBatches } from './upload.ts';
 import { WallTable } from './walls.ts';
 
-/** The GPU starts on one submit while the next is encoded, and no submit runs long enough to wake a watchdog. */
-const SUBSTEPS_PER_SUBMIT = 8;
-const PARTICLE_SUBSTEPS_PER_SUBMIT = 5e7;
 const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
 const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
@@ -52,6 +50,7 @@ export class Engine implements Backend {
   readonly storage: Storage;
   stages!: FrameStages;
   private readonly uniforms: FrameUniforms;
+  private readonly commands: FrameCommands;
   private readonly table: WallTable;
   private readonly sources: Source[];
   private extensions: Extension[] = [];
@@ -70,6 +69,7 @@ export class Engine implements Backend {
     this.sources = sources;
     this.storage = new Storage(device, scene, room, banks);
     this.uniforms = new FrameUniforms(device, kernels.frameLayout, scene);
+    this.commands = new FrameCommands(device);
     this.table = new WallTable(device, scene, this.storage);
     this.storage.upload('sites', packSites(sources));
     for (const list of ['pins', 'sinks'] as const) this.uploadZones(list, packZones(scene, scene[list]));
@@ -109,9 +109,13 @@ export class Engine implements Backend {
       const { census, tally } = await checked(this.device, () => {
         // Settling is no part of time, and a frame that goes on has begun already.
         const skipped = { ...(plan.settling && { emit: [] }), ...(again && { begin: [] }) };
+        const stages = plan.settling || again ? { ...this.stages, ...skipped } : this.stages;
         this.clear('census', CensusLayout.fields.stalled.offset);
-        this.submitFrame(attempt, framePieces({ ...this.stages, ...skipped }, runs));
-        return readStatus(this.device, this.storage);
+        const uniforms = this.beginFrame(IMMEDIATE, attempt);
+        this.commands.submit({ stages, runs, uniforms, particles: this.storage.capacity.particles });
+        const status = readStatus(this.device, this.storage);
+        this.commands.encodeAhead();
+        return status;
       });
       if (census.stalled === 0) return tally.speed_warning !== 0;
       if (census.halted) {
@@ -269,16 +273,6 @@ export class Engine implements Backend {
     this.storage.releaseOutgrown();
     this.storage.frames++;
     return this.writeFrame(place, plan);
-  }
-
-  private submitFrame(plan: FramePlan, pieces: readonly Stage[][]): void {
-    const frame = this.beginFrame(IMMEDIATE, plan);
-    const substeps = Math.min(SUBSTEPS_PER_SUBMIT, PARTICLE_SUBSTEPS_PER_SUBMIT / this.storage.capacity.particles);
-    const together = Math.max(Math.round(substeps / plan.binEvery), 1);
-    // The first submit is short, so that the GPU does not wait for it.
-    for (let first = 0, end = 2; first < pieces.length; first = end, end += together) {
-      submitPass(this.device, (pass) => recordStages(pass, frame, ...pieces.slice(first, end)));
-    }
   }
 
   private overRows(name: keyof Kernels['optional'], buffers: Record<string, GPUBuffer> = {}): Stage {

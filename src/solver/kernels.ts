@@ -40,8 +40,8 @@ const FEW_TILES = 256;
 
 /**
  * Threads to a job; a multiple of 64. An H100's driver gives each multiprocessor 48 KiB of workgroup memory, which is
- * three jobs of a kernel that scatters, and its registers then allow 192 threads to each. The number does not change
- * any result.
+ * three jobs of the fused kernel, and its registers then allow 192 threads to each. `scatter` is fastest with as many.
+ * The number does not change any result.
  */
 function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, scatters: boolean): number {
   if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return 128;

@@ -45,6 +45,34 @@ test('two records in one pass equal two submits, and two steps', async () => {
   await expectSameBits(together, stepped);
 });
 
+test('a step like the last two submits what was encoded ahead', async () => {
+  const sim = await create();
+  for (let frame = 0; frame < 2; frame++) await sim.step(1 / 60);
+  const encoders = vi.spyOn(device, 'createCommandEncoder');
+  const submits = vi.spyOn(Object.getPrototypeOf(device.queue), 'submit');
+  await sim.step(1 / 60);
+  expect(submits.mock.invocationCallOrder[0]).toBeLessThan(encoders.mock.invocationCallOrder[0]);
+  vi.restoreAllMocks();
+});
+
+test('what was encoded ahead is not used for a frame that differs', async () => {
+  const [stepped, looped] = [await create(), await create()];
+  const changes = [
+    [1 / 240, () => {}],
+    [1 / 241, (sim) => sim.setGravity([3, -2])],
+    [1 / 120, () => {}],
+    [1 / 120, (sim) => sim.addCollider({ shape: { type: 'plane', point: [-0.09, 0], normal: [1, 0] } })],
+  ];
+  for (const [dt, change] of changes) {
+    for (const sim of [stepped, looped]) change(sim);
+    for (let frame = 0; frame < 3; frame++) {
+      await stepped.step(dt);
+      looped.submit(dt);
+    }
+  }
+  await expectSameBits(stepped, looped);
+});
+
 test('64 frames may wait for one submit, and a 65th is refused', async () => {
   const [together, stepped] = [await create(), await create()];
   const steps = Array.from({ length: 64 }, (_, frame) => 1e-4 + frame * 1e-6);
