@@ -1,14 +1,10 @@
 import constants::{MATERIALS, TILE_PARTICLES};
 import package::grid::blocks::{corner_offset, pack_key};
-import package::grid::grades::{GRADES, grade_of};
+import package::grid::grades::{GRADES, grade_of, tiles_for};
 import package::grid::table::{buckets, census, keys, slot_tiles, tiles, touch};
 
 // In the second word of `slot_tiles`, the grade lies under the count.
 const GRADE_BITS = 3u;
-
-fn tiles_for(particles: u32) -> u32 {
-  return (particles + TILE_PARTICLES - 1) / TILE_PARTICLES;
-}
 
 // Draws a block's place among the tiles of its grade.
 fn allocate(slot: u32) {

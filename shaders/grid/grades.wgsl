@@ -1,3 +1,5 @@
+import constants::TILE_PARTICLES;
+
 // Tiles are listed by grade: by the most particles that their block has of one material. The fullest come first, so
 // that a dispatch does not end by waiting for one.
 const GRADES = 5u;
@@ -16,4 +18,9 @@ fn grade_of(particles: u32) -> u32 {
     grade += u32(particles <= most_in_grade(next));
   }
   return grade;
+}
+
+// How many tiles share out the particles of one material in one block.
+fn tiles_for(particles: u32) -> u32 {
+  return (particles + TILE_PARTICLES - 1) / TILE_PARTICLES;
 }

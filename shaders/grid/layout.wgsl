@@ -25,7 +25,7 @@ struct Census {
   graded: array<atomic<u32>, 5>,
 }
 
-// One workgroup's share of the particles of one material in one block. A crowded block has several.
+// Particles of one material in one block. A crowded block has several tiles of it.
 struct Tile {
   key: u32,
   material: u32,

@@ -1,5 +1,5 @@
-import constants::{DIM, TILE_PARTICLES, TILE_THREADS};
-import package::grid::grades::MOST_IN_LIGHT_TILE;
+import constants::{DIM, TILE_THREADS};
+import package::grid::grades::{MOST_IN_LIGHT_TILE, tiles_for};
 import package::math::basics::largest;
 import package::solver::bindings::{frame, materials, tiles, world};
 import package::solver::jobs::MOST_SEATS;
@@ -41,7 +41,7 @@ struct Scale {
 }
 
 fn group_tiles(tile: u32) -> u32 {
-  return (tiles.items[tile].group_particles + TILE_PARTICLES - 1) / TILE_PARTICLES;
+  return tiles_for(tiles.items[tile].group_particles);
 }
 
 fn raise_range(range: f32) {

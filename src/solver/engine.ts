@@ -109,6 +109,7 @@ export class Engine implements Backend {
       const { census, tally } = await checked(this.device, () => {
         // Settling is no part of time, and a frame that goes on has begun already.
         const skipped = { ...(plan.settling && { emit: [] }), ...(again && { begin: [] }) };
+        // An ordinary frame passes the stages themselves, by which `commands` knows it for a repeat.
         const stages = plan.settling || again ? { ...this.stages, ...skipped } : this.stages;
         this.clear('census', CensusLayout.fields.stalled.offset);
         const uniforms = this.beginFrame(IMMEDIATE, attempt);
