@@ -34,24 +34,38 @@ export function createUniform(device: GPUDevice, label: string, bytes: number): 
   return device.createBuffer({ label, size: bytes, usage: Usage.UNIFORM | Usage.COPY_DST });
 }
 
+export function createStaging(device: GPUDevice, bytes: number): GPUBuffer {
+  return device.createBuffer({ label: 'readback', size: bytes, usage: Usage.MAP_READ | Usage.COPY_DST });
+}
+
+export function totalBytes(sources: readonly BufferLike[]): number {
+  return sources.reduce((total, source) => total + asBinding(source).size, 0);
+}
+
 /** The bytes of each source after all work submitted before this call, in one round trip. */
-export async function readBuffers(device: GPUDevice, sources: readonly BufferLike[]): Promise<ArrayBuffer[]> {
+export async function readThrough(
+  device: GPUDevice,
+  staging: GPUBuffer,
+  sources: readonly BufferLike[],
+): Promise<ArrayBuffer[]> {
   const bindings = sources.map(asBinding);
   let total = 0;
   const starts = bindings.map(({ size }) => (total += size) - size);
-  const staging = device.createBuffer({ label: 'readback', size: total, usage: Usage.MAP_READ | Usage.COPY_DST });
-  try {
-    const encoder = device.createCommandEncoder();
-    bindings.forEach(({ buffer, offset, size }, at) =>
-      encoder.copyBufferToBuffer(buffer, offset, staging, starts[at], size),
-    );
-    device.queue.submit([encoder.finish()]);
-    await staging.mapAsync(MAP_MODE_READ);
-    const bytes = staging.getMappedRange();
-    return bindings.map(({ size }, at) => bytes.slice(starts[at], starts[at] + size));
-  } finally {
-    staging.destroy();
-  }
+  const encoder = device.createCommandEncoder();
+  bindings.forEach(({ buffer, offset, size }, at) =>
+    encoder.copyBufferToBuffer(buffer, offset, staging, starts[at], size),
+  );
+  device.queue.submit([encoder.finish()]);
+  await staging.mapAsync(MAP_MODE_READ, 0, total);
+  const mapped = staging.getMappedRange(0, total);
+  const bytes = bindings.map(({ size }, at) => mapped.slice(starts[at], starts[at] + size));
+  staging.unmap();
+  return bytes;
+}
+
+export async function readBuffers(device: GPUDevice, sources: readonly BufferLike[]): Promise<ArrayBuffer[]> {
+  const staging = createStaging(device, totalBytes(sources));
+  return readThrough(device, staging, sources).finally(() => staging.destroy());
 }
 
 export async function readBuffer(device: GPUDevice, source: BufferLike): Promise<ArrayBuffer> {

@@ -27,7 +27,7 @@ export async function readColumns(device: GPUDevice, scene: ResolvedScene, stora
   const read = async (column: number): Promise<Uint32Array> =>
     new Uint32Array(await readBuffer(device, storage.column('home', column)));
   const [{ census }, ...fields] = await Promise.all([
-    readStatus(device, storage),
+    readStatus(storage),
     ...COLUMN_FIELDS.map((field) => Promise.all(places[field].map(read))),
   ]);
   const [[ids], , [firstWords]] = fields;

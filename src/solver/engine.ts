@@ -1,7 +1,7 @@
 import { SiltError } from '../errors.ts';
 import { CensusLayout } from '../generated/grid.ts';
 import { ArrivalsLayout, ReadingLayout, TallyLayout } from '../generated/solver.ts';
-import { createStorage, readBuffer, uploadStorage } from '../gpu/buffers.ts';
+import { createStorage, uploadStorage } from '../gpu/buffers.ts';
 import { bindStage } from '../gpu/dispatch.ts';
 import { unpackStruct } from '../gpu/struct.ts';
 import { checked, submitPass } from '../gpu/submit.ts';
@@ -114,7 +114,7 @@ export class Engine implements Backend {
         this.clear('census', CensusLayout.fields.stalled.offset);
         const uniforms = this.beginFrame(IMMEDIATE, attempt);
         this.commands.submit({ stages, runs, uniforms, particles: this.storage.capacity.particles });
-        const status = readStatus(this.device, this.storage);
+        const status = readStatus(this.storage);
         this.commands.encodeAhead();
         return status;
       });
@@ -152,12 +152,9 @@ export class Engine implements Backend {
       const buffers = { ...zoneBuffers(storage.buffers, 'probes'), readings };
       const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(scene, storage).rows);
       const { speedLimit } = this.submit([bindStage('probe', this.kernels.optional.probe(), buffers, workgroups)]);
-      const [density, results] = [
-        heaviest(scene),
-        [readBuffer(device, readings), readStatus(device, storage)] as const,
-      ];
+      const [density, results] = [heaviest(scene), [storage.reader.read([readings]), readStatus(storage)] as const];
       readings.destroy();
-      const [bytes, { clock }] = await Promise.all(results);
+      const [[bytes], { clock }] = await Promise.all(results);
       return { time: clock.time, sums: scene.probes.map((_, at) => unpackReading(bytes, at, density, speedLimit)) };
     });
   }
@@ -170,11 +167,11 @@ export class Engine implements Backend {
   async append(batch: Batch): Promise<boolean> {
     const { device, storage } = this;
     if (batch.count > storage.capacity.room) return false;
-    const head = await checked(device, () => {
+    const [head] = await checked(device, () => {
       const arrivals = uploadStorage(device, 'arrivals', packArrivals(this.scene, batch));
       const count = bindStage('count', this.kernels.optional.count(), { ...storage.buffers, arrivals }, 1);
       this.submit([this.overRows('append', { arrivals }), count, ...this.stages.frame]);
-      const bytes = readBuffer(device, { buffer: arrivals, size: ArrivalsLayout.size });
+      const bytes = storage.reader.read([{ buffer: arrivals, size: ArrivalsLayout.size }]);
       arrivals.destroy();
       return bytes;
     });
@@ -195,7 +192,7 @@ export class Engine implements Backend {
     return checked(device, async () => {
       const [particles, status, walls, sources] = await Promise.all([
         readColumns(device, scene, storage),
-        readStatus(device, storage),
+        readStatus(storage),
         this.table.read(),
         readSourceStates(device, storage.buffers.emitters, this.sources.length),
       ]);
@@ -260,7 +257,7 @@ export class Engine implements Backend {
 
   private async status(): Promise<Status> {
     const { capacity, frames } = this.storage;
-    const status = await checked(this.device, () => readStatus(this.device, this.storage));
+    const status = await checked(this.device, () => readStatus(this.storage));
     const untried = this.storage.capacity !== capacity || frames <= this.grownAt;
     if (status.census.stalled > 0 && !untried) await this.grow();
     return status;

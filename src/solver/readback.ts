@@ -1,6 +1,6 @@
 import { CensusLayout } from '../generated/grid.ts';
 import { ClockLayout, TallyLayout } from '../generated/solver.ts';
-import { readBuffer, readBuffers } from '../gpu/buffers.ts';
+import { readBuffer } from '../gpu/buffers.ts';
 import { unpackStruct, type StructFields } from '../gpu/struct.ts';
 import { columnsFor, RETIRED } from '../grid/columns.ts';
 import type { Counts } from '../scene/backend.ts';
@@ -16,9 +16,9 @@ export interface Status {
   clock: StructFields<typeof ClockLayout>;
 }
 
-export async function readStatus(device: GPUDevice, { buffers }: Storage): Promise<Status> {
+export async function readStatus({ buffers, reader }: Storage): Promise<Status> {
   const clock = { buffer: buffers.world, size: ClockLayout.size };
-  const bytes = await readBuffers(device, [buffers.census, { buffer: buffers.books, size: TallyLayout.size }, clock]);
+  const bytes = await reader.read([buffers.census, { buffer: buffers.books, size: TallyLayout.size }, clock]);
   return {
     census: unpackStruct(CensusLayout, bytes[0]),
     tally: unpackStruct(TallyLayout, bytes[1]),
@@ -59,7 +59,7 @@ export async function readParticles(
     Promise.all(columns.map((column) => readBuffer(device, storage.column(name, column))));
   const axes = (first: number): number[] => Array.from({ length: dim }, (_, axis) => first + axis);
   const [{ census }, position, velocity, labels, stresses] = await Promise.all([
-    readStatus(device, storage),
+    readStatus(storage),
     read('home', axes(POSITION)),
     read('home', axes(VELOCITY)),
     read('home', [ID, MATERIAL]),

@@ -2,6 +2,7 @@ import { SiltError } from '../errors.ts';
 import { CapacityLayout, CensusLayout } from '../generated/grid.ts';
 import { ClockLayout, TallyLayout, WallLayout } from '../generated/solver.ts';
 import { createStorage, createUniform, maxStorageBytes, uploadStorage } from '../gpu/buffers.ts';
+import { Reader } from '../gpu/reader.ts';
 import { packStructs } from '../gpu/struct.ts';
 import { bankName, type Banks } from '../grid/banks.ts';
 import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from '../grid/capacity.ts';
@@ -20,6 +21,7 @@ const UNDONE_COUNT_BYTES = 16;
 export class Storage {
   readonly buffers: Record<string, GPUBuffer> = {};
   readonly workspace: PrefixSumWorkspace;
+  readonly reader: Reader;
   capacity: Capacity;
   /** Frames so far, recorded or stepped. */
   frames = 0;
@@ -33,6 +35,7 @@ export class Storage {
     room: number,
     private readonly banks: Banks,
   ) {
+    this.reader = new Reader(device);
     this.capacity = initialCapacity(scene, room, this.maxTiles, this.maxBlocks);
     const world = ClockLayout.size + MAX_COLLIDERS * WallLayout.size;
     this.allocate({
@@ -113,6 +116,7 @@ export class Storage {
     this.releaseOutgrown(0);
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
     this.workspace.destroy();
+    this.reader.destroy();
   }
 
   private get maxTiles(): number {

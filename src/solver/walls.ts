@@ -1,5 +1,4 @@
 import { ClockLayout, OrderLayout, SegmentLayout, WallLayout } from '../generated/solver.ts';
-import { readBuffer } from '../gpu/buffers.ts';
 import { packStructs, unpackStruct } from '../gpu/struct.ts';
 import { lift, type Quat, type Vec3 } from '../math/vectors.ts';
 import type { Collider } from '../scene/collider.ts';
@@ -138,7 +137,7 @@ export class WallTable {
   async read(): Promise<WallState[]> {
     const placed = [...this.placed];
     const walls = { buffer: this.storage.buffers.world, offset: ClockLayout.size, size: this.slots * WallLayout.size };
-    const bytes = await readBuffer(this.device, walls);
+    const [bytes] = await this.storage.reader.read([walls]);
     return placed.map(([collider, { slot }]) => unpackWall(bytes, slot, this.firstSegments.get(collider) ?? 0));
   }
 

@@ -124,7 +124,7 @@ export async function measure(device: GPUDevice, item: EngineCase, frames = TIME
     if (leadSeconds < HEAT_SECONDS && !device.adapterInfo.isFallbackAdapter) await heat(device);
     const { substeps, seconds, loop: timed } = await run(frames);
     const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
-    const { census } = await readStatus(device, engineOf(sim).storage);
+    const { census } = await readStatus(engineOf(sim).storage);
     const bytes = Object.values(engineOf(sim).storage.buffers).reduce((total, { size }) => total + size, 0);
     const stages = await profile(sim);
     const longer = loop ? (await run(LONG_LOOP_FRAMES)).loop : undefined;
