@@ -1,7 +1,8 @@
 import constants::{MATERIAL, MATERIALS};
 import package::grid::blocks::key_of;
 import package::grid::columns::{RETIRED, home_position, home_word, set_sorted_word};
-import package::grid::table::{BUCKET, NONE, RANK, THREADS, buckets, census, touch};
+import package::grid::grades::GRADES;
+import package::grid::table::{BUCKET, NONE, RANK, THREADS, census, counts, touch};
 
 // Rows are still in the order of the last binning, so neighbours mostly share a bucket, and can share an atomic.
 const ROWS_EACH = 4u;
@@ -31,7 +32,7 @@ fn count_rows(first: u32) {
       let ones = vec4u(alike);
       let before = vec4u(0, ones.x, ones.x + ones.y, ones.x + ones.y + ones.z);
       let bucket = slot * MATERIALS + materials[lead];
-      ranks = select(ranks, atomicAdd(&buckets[bucket], before.w + ones.w) + before, alike);
+      ranks = select(ranks, atomicAdd(&counts[bucket], before.w + ones.w) + before, alike);
       found = select(found, vec4u(bucket), alike);
     }
     left = select(left, vec4u(NONE), alike);
@@ -46,6 +47,9 @@ fn count_rows(first: u32) {
 // Touches each particle's block, and counts the particle there.
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if thread.x < GRADES {
+    atomicStore(&census.graded[thread.x], 0);
+  }
   for (var first = thread.x * ROWS_EACH; first < census.rows; first += groups.x * THREADS * ROWS_EACH) {
     count_rows(first);
   }

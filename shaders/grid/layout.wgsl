@@ -12,9 +12,8 @@ struct Capacity {
 struct Census {
   // Rows of particle data in use, retired particles among them.
   rows: u32,
+  // Zero between binnings. The table is full once it passes the capacity.
   blocks: atomic<u32>,
-  tiles: u32,
-  full: atomic<u32>,
   // Binnings that found the table full: in all, and since the last one that did not.
   failures: u32,
   stalled: u32,
@@ -23,6 +22,19 @@ struct Census {
   earlier_rows: u32,
   // The tiles of each grade.
   graded: array<atomic<u32>, 5>,
+}
+
+// A place in the hash table.
+struct Slot {
+  // One more than a block's key, or zero while it is free, as it is between binnings.
+  owner: atomic<u32>,
+  // Where that block is in the list.
+  block: u32,
+  // The rest is only for a block that holds particles: its grade, its place among the tiles of that grade,
+  grade: u32,
+  drawn: u32,
+  // and the slots of the blocks that its tiles cover, by corner.
+  covered: array<u32, 8>,
 }
 
 // Particles of one material in one block. A crowded block has several tiles of it.

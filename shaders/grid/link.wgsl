@@ -1,72 +1,85 @@
-import constants::MATERIALS;
-import package::grid::allocate::{describe_tiles, tiles_of};
-import package::grid::blocks::{CORNERS, corner_offset, pack_key};
+import constants::{MATERIALS, TILE_PARTICLES};
+import package::grid::allocate::tiles_in;
 import package::grid::columns::capacity;
 import package::grid::grades::GRADES;
 import package::grid::layout::ListHead;
-import package::grid::table::{NONE, THREADS, blocks, buckets, census, find, is_full, tiles};
+import package::grid::table::{NONE, blocks, census, offsets, slots, tiles};
 
-// One thread of each workgroup reads the counts. If all did, they would queue at one line of memory.
-var<workgroup> blocks_head: ListHead;
+alias GradeEnds = array<u32, GRADES>;
 
-// With the ends of the tiles' grades. Empty and not ready if the table is full.
-fn read_counts() -> ListHead {
-  var head = ListHead(atomicLoad(&census.blocks), 1, array<u32, GRADES>());
+fn read_grade_ends() -> GradeEnds {
+  var ends = GradeEnds();
   var total = 0u;
   for (var grade = 0u; grade < GRADES; grade++) {
     total += atomicLoad(&census.graded[grade]);
-    head.grade_ends[grade] = total;
+    ends[grade] = total;
   }
-  if is_full() || total > capacity.tiles {
-    return ListHead();
-  }
-  return head;
+  return ends;
 }
 
-fn publish(head: ListHead) {
-  blocks.head = head;
-  tiles.head = ListHead(head.grade_ends[GRADES - 1], head.ready, head.grade_ends);
-  if head.ready == 0 {
+// For one thread. Lists that are not ready are empty, so what the other threads put in them does no harm.
+fn publish(grade_ends: GradeEnds) {
+  let block_count = atomicExchange(&census.blocks, 0);
+  let tile_count = grade_ends[GRADES - 1];
+  if block_count > capacity.blocks || tile_count > capacity.tiles || census.halted != 0 {
+    blocks.head = ListHead();
+    tiles.head = ListHead();
     census.failures += 1 - census.halted;
     census.stalled++;
-  } else {
-    census.tiles = tiles.head.count;
-    census.earlier_rows = census.rows;
-    // The run ends by writing the particles home in block order, without the retired ones.
-    census.rows = buckets[capacity.table * MATERIALS];
-    census.stalled = 0;
+    return;
+  }
+  blocks.head = ListHead(block_count, 1, grade_ends);
+  tiles.head = ListHead(tile_count, 1, grade_ends);
+  census.earlier_rows = census.rows;
+  // The run ends by writing the particles home in block order, without the retired ones.
+  census.rows = offsets[capacity.table * MATERIALS];
+  census.stalled = 0;
+}
+
+// The tiles of a block that holds particles.
+struct Span {
+  first: u32,
+  end: u32,
+}
+
+fn span_of(slot: u32, grade_ends: GradeEnds) -> Span {
+  var first = slots[slot].drawn;
+  for (var grade = 1u; grade < GRADES; grade++) {
+    first += select(0, grade_ends[grade - 1], slots[slot].grade == grade);
+  }
+  return Span(first, min(first + tiles_in(slot), capacity.tiles));
+}
+
+// A block's tiles lie together in order of material, so that the grid adds them up in the same order every time.
+fn describe_tiles(slot: u32, key: u32, span: Span) {
+  var tile = span.first;
+  for (var material = 0u; material < MATERIALS; material++) {
+    let start = offsets[slot * MATERIALS + material];
+    let end = offsets[slot * MATERIALS + material + 1];
+    let group_first = tile;
+    for (var first = start; first < end && tile < span.end; first += TILE_PARTICLES) {
+      let item = &tiles.items[tile];
+      (*item).key = key;
+      (*item).material = material;
+      (*item).first = first;
+      (*item).count = min(end - first, TILE_PARTICLES);
+      (*item).group_first = group_first;
+      (*item).group_particles = end - start;
+      tile++;
+    }
   }
 }
 
-// Tells each block of nodes which tiles cover it, and each tile which blocks it covers.
-@compute @workgroup_size(THREADS)
-fn main(
-  @builtin(global_invocation_id) thread: vec3u,
-  @builtin(num_workgroups) groups: vec3u,
-  @builtin(local_invocation_index) local: u32,
-) {
-  if local == 0 {
-    blocks_head = read_counts();
+// Tells a block's tiles which block they cover at one corner, and tells that block.
+fn link_corner(slot: u32, corner: u32, span: Span) {
+  let covered = slots[slot].covered[corner];
+  if covered == NONE || slots[covered].block >= capacity.blocks {
+    return;
   }
-  let head = workgroupUniformLoad(&blocks_head);
-  if thread.x == 0 {
-    publish(head);
-  }
-  for (var index = thread.x; index < head.count * CORNERS; index += groups.x * THREADS) {
-    let block = index / CORNERS;
-    let corner = index % CORNERS;
-    let slot = find(blocks.items[block].key - pack_key(corner_offset(corner)));
-    var range = vec2u(0);
-    if slot != NONE {
-      range = tiles_of(slot, head.grade_ends);
-      if corner == 0 {
-        describe_tiles(slot, blocks.items[block].key, range.x);
-      }
-    }
-    blocks.items[block].first_tile[corner] = range.x;
-    blocks.items[block].tile_count[corner] = range.y;
-    for (var tile = range.x; tile < range.x + range.y; tile++) {
-      tiles.items[tile].blocks[corner] = block;
-    }
+  let block = slots[covered].block;
+  blocks.items[block].first_tile[corner] = span.first;
+  blocks.items[block].tile_count[corner] = span.end - span.first;
+  for (var tile = span.first; tile < span.end; tile++) {
+    tiles.items[tile].blocks[corner] = block;
   }
 }

@@ -7,6 +7,8 @@ struct ScanParams {
   inclusive: u32,
   // Set when the level above has scanned the tile sums.
   sumsScanned: u32,
+  // Set when there are no tile sums, and each tile adds up the input before it.
+  direct: u32,
 }
 
 struct SortParams {

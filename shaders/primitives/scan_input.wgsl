@@ -33,10 +33,14 @@ fn sumOf(quad: vec4u) -> u32 {
   return quad.x + quad.y + quad.z + quad.w;
 }
 
-// For any tile but the last, which may be partial.
-fn sumTile(seat: Seat, tile: u32) -> u32 {
-  let first = tile * TILE_QUADS + seat.first + seat.lane;
+// A thread's share of a tile.
+fn sumQuads(first: u32) -> vec4u {
   var sum = vec4u();
   for (var k = 0u; k < QUADS; k++) { sum += input[first + k * THREADS]; }
-  return scanTeams(seat, sumOf(sum)).total;
+  return sum;
+}
+
+// For any tile but the last, which may be partial.
+fn sumTile(seat: Seat, tile: u32) -> u32 {
+  return scanTeams(seat, sumOf(sumQuads(tile * TILE_QUADS + seat.first + seat.lane))).total;
 }

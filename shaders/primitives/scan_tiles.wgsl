@@ -1,6 +1,6 @@
 // Scans each tile in registers, starting from the sum of the tiles before it.
 import constants::{QUADS, THREADS};
-import package::primitives::scan_input::{Extent, TILE_QUADS, input, params, readExtent, sumOf};
+import package::primitives::scan_input::{Extent, TILE_QUADS, input, params, readExtent, sumOf, sumQuads};
 import package::primitives::scan_lookback::lookBack;
 import package::primitives::team::{Seat, Thread, scanInTeam, scanTeams, scanThreads, takeSeat, workgroupIndex};
 
@@ -38,10 +38,29 @@ fn scanQuad(quad: vec4u, before: u32) -> vec4u {
   return exclusive + quad * params.inclusive;
 }
 
+// Reads four tiles at a time, with no branch, so that they wait for memory together.
+@if(!LOOK_BACK && !IN_PLACE)
+fn sumInputBefore(seat: Seat, thread: u32, tile: u32) -> u32 {
+  var sums = vec4u();
+  for (var done = 0u; done < tile; done += 4u) {
+    sums += shareOfTile(thread, done, tile) + shareOfTile(thread, done + 1u, tile);
+    sums += shareOfTile(thread, done + 2u, tile) + shareOfTile(thread, done + 3u, tile);
+  }
+  return scanTeams(seat, sumOf(sums)).total;
+}
+
+// Nothing for a tile from `end` on.
+@if(!LOOK_BACK && !IN_PLACE)
+fn shareOfTile(thread: u32, tile: u32, end: u32) -> vec4u {
+  return sumQuads(min(tile, end - 1u) * TILE_QUADS + thread) & vec4u(select(0u, ~0u, tile < end));
+}
+
 // Up to four tiles a thread are added up here, which saves the dispatch that would scan their sums.
 @if(!LOOK_BACK)
 fn sumTilesBefore(seat: Seat, thread: u32, tile: u32) -> u32 {
   if (tile == 0u) { return 0u; }
+  @if(!IN_PLACE)
+  if (params.direct != 0u) { return sumInputBefore(seat, thread, tile); }
   if (params.sumsScanned != 0u) { return tileSums[tile / 4u][tile % 4u]; }
   var sums = vec4u();
   if (4u * thread < tile) { sums = select(sums, tileSums[thread], 4u * thread + vec4u(0u, 1u, 2u, 3u) < vec4u(tile)); }

@@ -1,11 +1,9 @@
 import package::grid::blocks::origin_of;
+import package::grid::link::Span;
 import package::grid::table::tiles;
 import package::shapes::primitives::{CAPSULE, PLANE};
 import package::solver::bindings::{frame, parts, world};
-import package::solver::redo::keep_for_undo;
 import package::solver::walls::{NEAR_CAPACITY, TILE_CENTER, TILE_HALF, WALL_RANGE, arm_to, part_surface};
-
-const THREADS = 64u;
 
 fn is_near(index: u32, origin: vec3u) -> bool {
   let part = parts[index];
@@ -16,24 +14,21 @@ fn is_near(index: u32, origin: vec3u) -> bool {
   return surface.distance < extent + WALL_RANGE + f32(world.walls[part.wall].moves) * frame.run_travel;
 }
 
-// Lists for each tile, in order, the parts of walls that its particles could feel during this run.
-@compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  if thread.x == 0 {
-    world.clock.run_substeps = 0;
-  }
-  keep_for_undo(thread.x, groups.x * THREADS);
-  for (var tile = thread.x; tile < tiles.head.count; tile += groups.x * THREADS) {
-    let origin = origin_of(tiles.items[tile].key);
-    var count = 0u;
-    var moves = 0u;
-    for (var part = 0u; part < frame.part_count; part++) {
-      if is_near(part, origin) {
+// Lists for a block's tiles, in order, the parts of walls that their particles could feel during this run.
+fn cull(key: u32, span: Span) {
+  let origin = origin_of(key);
+  var count = 0u;
+  var moves = 0u;
+  for (var part = 0u; part < frame.part_count; part++) {
+    if is_near(part, origin) {
+      for (var tile = span.first; tile < span.end; tile++) {
         tiles.items[tile].near[min(count, NEAR_CAPACITY - 1)] = part;
-        count++;
-        moves |= world.walls[parts[part].wall].moves;
       }
+      count++;
+      moves |= world.walls[parts[part].wall].moves;
     }
+  }
+  for (var tile = span.first; tile < span.end; tile++) {
     tiles.items[tile].near_count = select(count, frame.part_count, count > NEAR_CAPACITY);
     tiles.items[tile].near_moves = moves;
   }

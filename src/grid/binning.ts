@@ -6,13 +6,13 @@ import type { Stage } from '../gpu/timestamps.ts';
 import { PrefixSum, type PrefixSumWorkspace } from '../primitives/index.ts';
 import type { Capacity } from './capacity.ts';
 
-const THREADS = 256;
+export const BIN_THREADS = 256;
 /** The rows that a thread counts. */
 const ROWS_EACH = 4;
 
-type Kernels = Record<'clear' | 'count' | 'place' | 'link', Kernel>;
+type Kernels = Record<'count' | 'place', Kernel>;
 
-/** Sorts particles into the tiles of a sparse, hashed grid. */
+/** Sorts particles into the blocks of a sparse, hashed grid. The solver's `list` then makes tiles of those. */
 export class Binning {
   private constructor(
     private readonly kernels: Kernels,
@@ -34,12 +34,7 @@ export class Binning {
         conditions: { ...conditions, COUNTS: name === 'count' },
       });
     const [kernels, scan] = await Promise.all([
-      allOf({
-        clear: compile('clear'),
-        count: compile('count'),
-        place: compile('place'),
-        link: compile('link'),
-      }),
+      allOf({ count: compile('count'), place: compile('place') }),
       PrefixSum.create(device),
     ]);
     return new Binning(kernels, scan, 2 ** constants.DIM);
@@ -47,15 +42,13 @@ export class Binning {
 
   bind(buffers: Record<string, GPUBuffer>, capacity: Capacity, workspace: PrefixSumWorkspace): Stage[] {
     const stage = (name: keyof Kernels, threads: number): Stage =>
-      bindStage(`bin: ${name}`, this.kernels[name], buffers, threads / THREADS);
-    const buckets = buffers.buckets.size / 4;
-    const scan = this.scan.bind({ input: buffers.buckets, count: buckets, workspace });
+      bindStage(`bin: ${name}`, this.kernels[name], buffers, threads / BIN_THREADS);
+    const { counts, offsets } = buffers;
+    const scan = this.scan.bind({ input: counts, output: offsets, count: counts.size / 4, workspace });
     return [
-      stage('clear', buckets),
       stage('count', capacity.particles / ROWS_EACH),
       { label: 'bin: scan', record: (pass) => scan.record(pass) },
       stage('place', Math.max(capacity.particles, capacity.table * this.corners)),
-      stage('link', capacity.blocks * this.corners),
     ];
   }
 }

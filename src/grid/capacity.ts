@@ -1,4 +1,4 @@
-import { BlockLayout, ListHeadLayout, TileLayout } from '../generated/grid.ts';
+import { BlockLayout, ListHeadLayout, SlotLayout, TileLayout } from '../generated/grid.ts';
 import type { Dim } from '../math/vectors.ts';
 import { BLOCK_NODES, blockSide } from '../scene/blocks.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
@@ -77,10 +77,11 @@ export function gridBytes(
   { dim, materials }: ResolvedScene,
   { tiles, blocks, table }: Capacity,
 ): Record<string, number> {
+  const buckets = table * Math.max(materials.length, 1) + 1;
   return {
-    keys: 4 * table,
-    buckets: 4 * (table * Math.max(materials.length, 1) + 1),
-    slot_tiles: 8 * table,
+    slots: SlotLayout.size * table,
+    counts: 4 * buckets,
+    offsets: 4 * buckets,
     tiles: ListHeadLayout.size + TileLayout.size * tiles,
     blocks: ListHeadLayout.size + BlockLayout.size * blocks,
     sums: tileBytes(dim) * tiles,

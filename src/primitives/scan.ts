@@ -107,7 +107,7 @@ export class PrefixSum extends Primitive<ScanOptions> {
     const tileStates = { buffer: levels, offset: FIRST_LEVEL_OFFSET, size: 8 * tiles };
     return [
       singlePass.clear.stage('clear tile states', Math.ceil((2 * tiles) / this.tuning.threads), { words: tileStates }),
-      singlePass.scan.stage('scan in one pass', tiles, { ...bindingsOf(level, scratch, levels, false), tileStates }),
+      singlePass.scan.stage('scan in one pass', tiles, { ...bindingsOf(level, scratch, levels), tileStates }),
     ];
   }
 
@@ -144,8 +144,9 @@ export class PrefixSum extends Primitive<ScanOptions> {
     const scan = level.output ? toOutput : inPlace;
     const tiles = tileCount(level.input.size / 4, this.tuning.scan);
     const sumsScanned = needsLevelAbove(tiles, this.tuning);
-    const bindings = bindingsOf(level, scratch, levels, sumsScanned);
-    if (tiles === 1) return [scan.stage(`scan level ${depth}`, 1, bindings)];
+    const direct = tiles <= (level.output ? this.tuning.directTiles : 1);
+    const bindings = bindingsOf(level, scratch, levels, { sumsScanned, direct });
+    if (direct) return [scan.stage(`scan level ${depth}`, tiles, bindings)];
 
     const tileSums = { buffer: levels, offset, size: 4 * alignUp(tiles, 4) };
     const nextOffset = offset + alignUp(tileSums.size, ALIGNMENT);
@@ -161,7 +162,7 @@ function bindingsOf(
   level: Level,
   scratch: Scratch,
   levels: GPUBuffer,
-  sumsScanned: boolean,
+  { sumsScanned = false, direct = false } = {},
 ): Record<string, BufferLike> {
   const { input, output, total, countBuffer, inclusive } = level;
   const count = input.size / 4;
@@ -187,6 +188,7 @@ function bindingsOf(
     boundQuads: quads,
     inclusive: inclusive ? 1 : 0,
     sumsScanned: sumsScanned ? 1 : 0,
+    direct: direct ? 1 : 0,
   };
   return { ...Object.fromEntries(ranges), params: scratch.uniform(packStructs(ScanParamsLayout, [params])) };
 }

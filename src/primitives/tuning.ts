@@ -9,6 +9,8 @@ export interface Tuning {
   workgroupsPerDimension: number;
   /** Reduce-then-scan. A thread takes `quads` groups of four values. */
   scan: { threads: number; quads: number };
+  /** From input to output, a scan of up to this many tiles takes one dispatch: each adds up all the input before it. */
+  directTiles: number;
   /** The single-pass scan. It looks at `window` tiles at once, and polls each up to `patience` times. */
   lookBack: { fromCount: number; threads: number; quads: number; window: number; patience: number };
   /** A thread scatters `keys` keys at a time. Up to `directChunks` chunks need no dispatch to scan their counts. */
@@ -41,6 +43,7 @@ export function tuningFor(device: GPUDevice): Tuning {
     threads,
     workgroupsPerDimension: limits.maxComputeWorkgroupsPerDimension,
     scan: subgroups ? { threads: threadsUpTo(128), quads: 4 } : { threads, quads: 2 },
+    directTiles: 32,
     lookBack: {
       // A software driver runs its workgroups far out of order, so its look-backs would fall back over and over.
       fromCount: subgroups && !software ? 2 ** 22 : Infinity,

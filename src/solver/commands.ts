@@ -12,12 +12,14 @@ export interface FrameWork {
   stages: FrameStages;
   /** The substeps of each run. */
   runs: readonly number[];
+  /** Whether a run may have to be done again. */
+  redoes: boolean;
   uniforms: GPUBindGroup;
   particles: number;
 }
 
 function isSame(work: FrameWork, other: FrameWork | undefined): boolean {
-  return work.stages === other?.stages && work.runs.join() === other.runs.join();
+  return work.stages === other?.stages && work.redoes === other.redoes && work.runs.join() === other.runs.join();
 }
 
 /**
@@ -45,8 +47,8 @@ export class FrameCommands {
     if (substeps <= MOST_SUBSTEPS_AHEAD) this.ahead = [...this.encode(this.last)];
   }
 
-  private *encode({ stages, runs, uniforms, particles }: FrameWork): Generator<GPUCommandBuffer> {
-    const pieces = framePieces(stages, runs);
+  private *encode({ stages, runs, redoes, uniforms, particles }: FrameWork): Generator<GPUCommandBuffer> {
+    const pieces = framePieces(stages, runs, redoes);
     const substeps = Math.min(SUBSTEPS_PER_SUBMIT, PARTICLE_SUBSTEPS_PER_SUBMIT / particles);
     const together = Math.max(Math.round(substeps / (runs.at(-1) ?? 1)), 1);
     // The first submit is short, so that the GPU does not wait for it.

@@ -105,15 +105,15 @@ export class Engine implements Backend {
     // What a dispatch after the binning does to the particles cannot be undone.
     const undoable = this.stages.binning.length === 0;
     for (let runs = binningRuns(plan), again = false, headroom = 1; ; again = true) {
-      const attempt = { ...plan, headroom, redoes: undoable && headroom < MOST_HEADROOM };
+      const redoes = undoable && headroom < MOST_HEADROOM;
       const { census, tally } = await checked(this.device, () => {
         // Settling is no part of time, and a frame that goes on has begun already.
         const skipped = { ...(plan.settling && { emit: [] }), ...(again && { begin: [] }) };
         // An ordinary frame passes the stages themselves, by which `commands` knows it for a repeat.
         const stages = plan.settling || again ? { ...this.stages, ...skipped } : this.stages;
         this.clear('census', CensusLayout.fields.stalled.offset);
-        const uniforms = this.beginFrame(IMMEDIATE, attempt);
-        this.commands.submit({ stages, runs, uniforms, particles: this.storage.capacity.particles });
+        const uniforms = this.beginFrame(IMMEDIATE, { ...plan, headroom, redoes });
+        this.commands.submit({ stages, runs, redoes, uniforms, particles: this.storage.capacity.particles });
         const status = readStatus(this.storage);
         this.commands.encodeAhead();
         return status;

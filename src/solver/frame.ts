@@ -1,5 +1,6 @@
 import { bindStage } from '../gpu/dispatch.ts';
 import type { Stage } from '../gpu/timestamps.ts';
+import { BIN_THREADS } from '../grid/binning.ts';
 import { packedTiles } from '../grid/capacity.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Kernels } from './kernels.ts';
@@ -60,7 +61,8 @@ export function bindFrame(
   return {
     begin: wallSlots > 0 ? [stage('begin', wallSlots / WALL_THREADS)] : [],
     bin: binning.bind(buffers, capacity, workspace),
-    cull: stage('cull', capacity.tiles / WALL_THREADS),
+    list: stage('list', (capacity.table * (1 + 2 ** scene.dim)) / BIN_THREADS),
+    keep: stage('keep', wallSlots / WALL_THREADS),
     load: stage('load', tiles),
     scatter: stage('scatter', tiles),
     update: stage('update', blocks),
@@ -73,16 +75,20 @@ export function bindFrame(
 }
 
 /** One binning and the substeps that it serves, in order. The particles begin and end at home. */
-export function runStages(stages: FrameStages, substeps: number): Stage[] {
-  const { bin, binning, cull, load, scatter, update, grid, pin, fused, gather, emit } = stages;
-  const run = [...bin, ...binning, cull, load, scatter];
+function runStages(stages: FrameStages, substeps: number, redoes: boolean): Stage[] {
+  const { bin, list, binning, keep, load, scatter, update, grid, pin, fused, gather, emit } = stages;
+  const run = [...bin, list, ...binning, ...(redoes ? [keep] : []), load, scatter];
   for (let substep = 1; substep < substeps; substep++) run.push(update, ...grid, ...pin, fused);
   return [...run, update, ...grid, ...pin, gather, ...emit];
 }
 
 /** A whole frame, in pieces that may go into one pass or several. */
-export function framePieces(stages: FrameStages, runs: readonly number[]): Stage[][] {
-  return [stages.begin, ...runs.map((substeps) => runStages(stages, substeps)), [...stages.substeps, ...stages.frame]];
+export function framePieces(stages: FrameStages, runs: readonly number[], redoes = false): Stage[][] {
+  return [
+    stages.begin,
+    ...runs.map((substeps) => runStages(stages, substeps, redoes)),
+    [...stages.substeps, ...stages.frame],
+  ];
 }
 
 export function recordStages(pass: GPUComputePassEncoder, frame: GPUBindGroup, ...pieces: (readonly Stage[])[]): void {

@@ -29,7 +29,7 @@ export type Compiler = (
 export interface Kernels {
   frameLayout: GPUBindGroupLayout;
   binning: Binning;
-  solver: Record<'begin' | 'cull' | 'load' | 'scatter' | 'update' | 'fused' | 'gather', Kernel>;
+  solver: Record<'begin' | 'list' | 'keep' | 'load' | 'scatter' | 'update' | 'fused' | 'gather', Kernel>;
   /** Those that only some scenes, or some calls, need. */
   optional: Record<'pin' | 'spawn' | 'drain' | 'append' | 'count' | 'probe' | 'inspect', () => Kernel>;
   compile: Compiler;
@@ -97,7 +97,8 @@ export async function compileKernels(
       gather: compile('gather', 'transfer', { GATHERS: true, WRITES_HOME: true }),
       load: compile('load', 'transfer', { READS_HOME: true }),
       update: compile('update', 'update', { UPDATES_GRID: true, WRITES_WORLD: true }),
-      cull: compile('cull', 'cull', { WRITES_WORLD: true }),
+      list: compile('list', 'list', { WRITES_WORLD: true }),
+      keep: compile('keep', 'keep', { WRITES_WORLD: true }),
       begin: compile('begin', 'begin', { WRITES_WORLD: true }),
     }),
     Binning.create(device, constants, always),

@@ -14,7 +14,7 @@ import { PENDING_FRAMES } from './uniforms.ts';
 
 /** Eight sums of two words. */
 const LEDGER_BYTES = 64;
-/** What `redo.wgsl` keeps of the tally. */
+/** What `keep.wgsl` keeps of the tally. */
 const UNDONE_COUNT_BYTES = 16;
 
 /** A simulation's GPU buffers, by their names in the shaders. */
@@ -46,7 +46,7 @@ export class Storage {
       undo: UNDONE_COUNT_BYTES + world,
     });
     this.allocateGrid(this.capacity);
-    this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.buckets.size / 4);
+    this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.counts.size / 4);
   }
 
   column(array: 'home' | 'sorted', column: number): Required<GPUBufferBinding> {

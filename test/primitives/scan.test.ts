@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { evalCpu, PrefixSum, PrefixSumWorkspace } from 'silt-mpm/primitives';
 import { createStorage, maxStorageBytes } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
@@ -48,6 +48,19 @@ describe.each(Object.entries(devices))('the %s scan', async (path, device) => {
     for (const length of [4 * threads * tile, 4 * threads * tile + 65]) {
       const values = randomWords(length);
       expectSame(await scan.run(values), evalCpu(values));
+    }
+  });
+
+  test('to an output, equals evalCpu on both sides of the length that needs a second dispatch', async () => {
+    const { directTiles } = tuningFor(device);
+    for (const count of [2, 4, 5, directTiles - 1, directTiles].flatMap((tiles) => around(tiles * tile))) {
+      const values = randomWords(count, count);
+      const options = { input: upload(device, values), output: upload(device, values), count };
+      scan.submit(options);
+      expectSame(await download(device, options.output), evalCpu(values));
+      const pass = { setPipeline() {}, setBindGroup() {}, dispatchWorkgroups: vi.fn() };
+      scan.record(pass, options);
+      expect(pass.dispatchWorkgroups).toHaveBeenCalledTimes(count <= directTiles * tile + 1 ? 1 : 2);
     }
   });
 

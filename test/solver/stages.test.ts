@@ -100,7 +100,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
   }
 
   test('binning finds the same blocks, with the same particles in each', async () => {
-    run('bin');
+    run('bin', 'list');
     const order = new Uint32Array(await readBuffer(device, engine.storage.column('sorted', columnsFor(scene).ORDER)));
     const [gpuTiles, blocks] = [await list('tiles', TileLayout), await list('blocks', BlockLayout)];
     expect(blocks.map(({ key }) => key).sort()).toEqual([...bins.blockKeys].sort());
@@ -115,7 +115,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
   });
 
   test('scatter gives the same mass and momentum', async () => {
-    run('cull', 'load', 'scatter');
+    run('load', 'scatter');
     for (const tile of tiles) transfer.scatter(tile);
     await expectSumsToMatch();
   });

@@ -1,8 +1,10 @@
+import { ListHeadLayout } from '../../generated/grid.ts';
+import { readBuffer } from '../../gpu/buffers.ts';
+import { unpackStruct } from '../../gpu/struct.ts';
 import { checked } from '../../gpu/submit.ts';
 import type { StageTime } from '../../gpu/timestamps.ts';
 import { planFrame } from '../../scene/plan.ts';
 import { openAdapter, type DeviceOptions } from '../../node/device.ts';
-import { readStatus } from '../../solver/readback.ts';
 import { engineOf, Simulation } from '../../solver/simulation.ts';
 import { CpuSimulation } from '../../cpu/simulation.ts';
 import type { Simulator } from '../../scene/simulator.ts';
@@ -124,8 +126,9 @@ export async function measure(device: GPUDevice, item: EngineCase, frames = TIME
     if (leadSeconds < HEAT_SECONDS && !device.adapterInfo.isFallbackAdapter) await heat(device);
     const { substeps, seconds, loop: timed } = await run(frames);
     const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
-    const { census } = await readStatus(engineOf(sim).storage);
-    const bytes = Object.values(engineOf(sim).storage.buffers).reduce((total, { size }) => total + size, 0);
+    const { buffers } = engineOf(sim).storage;
+    const head = await readBuffer(device, { buffer: buffers.tiles, size: ListHeadLayout.size });
+    const bytes = Object.values(buffers).reduce((total, { size }) => total + size, 0);
     const stages = await profile(sim);
     const longer = loop ? (await run(LONG_LOOP_FRAMES)).loop : undefined;
     return {
@@ -134,7 +137,7 @@ export async function measure(device: GPUDevice, item: EngineCase, frames = TIME
       substepsPerFrame: substeps,
       frameMilliseconds: 1000 * seconds,
       loop: timed && longer && { ...longer, hostMilliseconds: timed.hostMilliseconds },
-      tiles: census.tiles,
+      tiles: unpackStruct(ListHeadLayout, head).count,
       particleSubstepsPerSecond: (particles * substeps) / seconds,
       bytesPerParticle: bytes / particles,
       startSeconds,
