@@ -264,7 +264,7 @@ export class Engine implements Backend {
   }
 
   private writeFrame(place: number, plan: FramePlan): GPUBindGroup {
-    return this.uniforms.write(place, plan, this.table.forFrame(place));
+    return this.uniforms.groupFor(place === IMMEDIATE, plan, this.table.forFrame(place));
   }
 
   private beginFrame(place: number, plan: FramePlan): GPUBindGroup {

@@ -85,9 +85,15 @@ export function createFrameLayout(device: GPUDevice): GPUBindGroupLayout {
   return device.createBindGroupLayout({ label: 'frame', entries });
 }
 
+interface Written {
+  /** All that the bytes were made from. An edit replaces a field of the scene, and never changes one in place. */
+  inputs: unknown[];
+  slot: number;
+}
+
 /**
  * A ring of uniforms. Every write lands before any pending pass runs, so frames that wait for the same submit
- * each need a place of their own.
+ * each need a place of their own, unless they are alike.
  */
 export class FrameUniforms {
   private readonly buffer: GPUBuffer;
@@ -95,6 +101,10 @@ export class FrameUniforms {
   /** The frame, the materials and the forces, within one place of the ring. */
   private readonly offsets: number[];
   private readonly place: Uint8Array<ArrayBuffer>;
+  private readonly last: Record<'pending' | 'immediate', Written> = {
+    pending: { inputs: [], slot: PENDING_FRAMES - 1 },
+    immediate: { inputs: [], slot: IMMEDIATE },
+  };
 
   constructor(
     private readonly device: GPUDevice,
@@ -114,16 +124,27 @@ export class FrameUniforms {
     });
   }
 
-  write(slot: number, plan: FramePlan, walls: WallCounts): GPUBindGroup {
+  /** The uniforms of a frame that is submitted at once, or of one that may wait. */
+  groupFor(immediate: boolean, plan: FramePlan, walls: WallCounts): GPUBindGroup {
+    const last = immediate ? this.last.immediate : this.last.pending;
+    const inputs = [...Object.values(this.scene), ...Object.values(walls), ...Object.values(plan)];
+    if (inputs.length !== last.inputs.length || inputs.some((input, at) => input !== last.inputs[at])) {
+      if (!immediate) last.slot = (last.slot + 1) % PENDING_FRAMES;
+      this.write(last.slot, plan, walls);
+      last.inputs = inputs;
+    }
+    return this.groups[last.slot];
+  }
+
+  destroy(): void {
+    this.buffer.destroy();
+  }
+
+  private write(slot: number, plan: FramePlan, walls: WallCounts): void {
     const { scene, place } = this;
     const forces = packForces(scene, plan);
     const frame = packFrame(scene, plan, walls, forces.byteLength / ForceLayout.size);
     [frame, packMaterials(scene), forces].forEach((bytes, at) => place.set(new Uint8Array(bytes), this.offsets[at]));
     this.device.queue.writeBuffer(this.buffer, slot * place.length, place);
-    return this.groups[slot];
-  }
-
-  destroy(): void {
-    this.buffer.destroy();
   }
 }

@@ -73,6 +73,32 @@ test('what was encoded ahead is not used for a frame that differs', async () => 
   await expectSameBits(stepped, looped);
 });
 
+test('a frame like the last writes nothing, and any change before the same submit still counts', async () => {
+  const [together, stepped] = [await create(), await create()];
+  const changes = [
+    () => {},
+    (sim) => sim.setGravity([0, -9]),
+    (sim) => sim.setForces([{ type: 'drag', rate: 5 }]),
+    (sim) => sim.setMaterial(Object.keys(mixedScene(2).materials)[0], { density: 1001 }),
+  ];
+  const writes = vi.spyOn(Object.getPrototypeOf(device.queue), 'writeBuffer');
+  submitPass(device, (pass) => {
+    for (const change of changes) {
+      change(together);
+      for (let frame = 0; frame < 3; frame++) together.record(pass, 1e-3);
+    }
+  });
+  expect(writes).toHaveBeenCalledTimes(changes.length);
+  vi.restoreAllMocks();
+  // A read of stresses in between has uniforms of its own, so each of these steps writes its own.
+  for (const change of changes) {
+    change(stepped);
+    for (let frame = 0; frame < 3; frame++)
+      await stepped.step(1e-3).then(() => stepped.read({ fields: ['pressures'] }));
+  }
+  await expectSameBits(together, stepped);
+});
+
 test('64 frames may wait for one submit, and a 65th is refused', async () => {
   const [together, stepped] = [await create(), await create()];
   const steps = Array.from({ length: 64 }, (_, frame) => 1e-4 + frame * 1e-6);
