@@ -6,6 +6,7 @@ import { tileBytes } from '../../src/grid/capacity.ts';
 import { columnsFor } from '../../src/grid/columns.ts';
 import { openAdapter, openDevice } from '../../src/node/device.ts';
 import { blockSide } from '../../src/scene/blocks.ts';
+import { readStatus } from '../../src/solver/readback.ts';
 import { engineOf } from '../../src/solver/simulation.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
@@ -110,6 +111,17 @@ test('in a game loop a full table holds time back, loses nothing, and grows when
   expect((await sim.read()).count).toBe(count);
   submitPass(device, (pass) => sim.record(pass, 0.001));
   expect((await sim.stats()).time).toBeCloseTo(stalled.time + 0.001, 12);
+});
+
+test('a table that has been full is left clean for particles that fit it', async () => {
+  const [small, roomy] = await cramped();
+  small.submit(0.1);
+  // Reading the stats would grow the table.
+  expect((await readStatus(engineOf(small).storage)).census.stalled).toBeGreaterThan(0);
+  await small.reset();
+  for (const sim of [small, roomy]) sim.submit(0.001);
+  expect(await small.stats()).toEqual(await roomy.stats());
+  await expectSameBits(small, roomy);
 });
 
 test('a scene that the device cannot bind is refused with the sizes', async () => {
