@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { LongFirst } from './test/support/sequencer.ts';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
@@ -19,6 +20,7 @@ export default defineConfig({
     pool: 'forks',
     // Most of the time goes on compiling shaders and on the twin, each on one core.
     maxWorkers: '100%',
+    sequence: { sequencer: LongFirst },
     testTimeout: 300_000,
     hookTimeout: 300_000,
   },

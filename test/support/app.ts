@@ -7,13 +7,20 @@ import { run } from './fetching.ts';
 
 const checkout = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Gives the project's folder, which has the browser examples in `web/`. THREE can name another three's folder. */
+function pack(folder: string) {
+  run(checkout, 'npm', 'pack', '--pack-destination', folder);
+  return readdirSync(folder).find((file) => file.endsWith('.tgz'))!;
+}
+
+/**
+ * Gives the project's folder, which has the browser examples in `web/`. THREE can name another three's folder, and
+ * SILT_TARBALL a tarball that is packed already.
+ */
 export function createApp() {
   const app = mkdtempSync(join(tmpdir(), 'silt-app-'));
   const installed = join(app, 'node_modules/silt-mpm');
   mkdirSync(installed, { recursive: true });
-  run(checkout, 'npm', 'pack', '--pack-destination', app);
-  const tarball = readdirSync(app).find((file) => file.endsWith('.tgz'))!;
+  const tarball = process.env.SILT_TARBALL ?? pack(app);
   run(app, 'tar', '-xzf', tarball, '-C', installed, '--strip-components=1');
   const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
   for (const name of Object.keys({ ...dependencies, ...peerDependencies })) {
