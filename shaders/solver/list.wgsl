@@ -1,7 +1,7 @@
 import package::grid::allocate::is_occupied;
 import package::grid::blocks::CORNERS;
 import package::grid::columns::capacity;
-import package::grid::link::{GradeEnds, describe_tiles, link_corner, publish, read_grade_ends, span_of};
+import package::grid::link::{GradeEnds, Span, describe_tiles, link_corner, publish, read_grade_ends, span_of};
 import package::grid::table::{FREE, THREADS, slots};
 import package::solver::bindings::world;
 import package::solver::cull::cull;
@@ -9,24 +9,31 @@ import package::solver::cull::cull;
 // One thread of each workgroup reads the counts. If all did, they would queue at one line of memory.
 var<workgroup> shared_ends: GradeEnds;
 
-fn list_slot(slot: u32, grade_ends: GradeEnds) {
-  let owner = atomicLoad(&slots[slot].owner);
-  if owner == FREE {
-    return;
+fn list_corner(slot: u32, local: u32, grade_ends: GradeEnds) {
+  let corner = local % CORNERS;
+  var owner = FREE;
+  if slot < capacity.table {
+    owner = atomicLoad(&slots[slot].owner);
   }
-  atomicStore(&slots[slot].owner, FREE);
-  if is_occupied(slot) {
-    let span = span_of(slot, grade_ends);
+  var span = Span();
+  if owner != FREE && is_occupied(slot) {
+    span = span_of(slot, grade_ends);
+    link_corner(slot, corner, span);
+  }
+  cull(local, owner - 1, span);
+  // The other corners must have read the owner first.
+  storageBarrier();
+  if owner != FREE && corner == 0 {
     describe_tiles(slot, owner - 1, span);
-    cull(owner - 1, span);
+    atomicStore(&slots[slot].owner, FREE);
   }
 }
 
-// Ends a binning: lists the tiles, with their blocks and the walls near them, and frees the table for the next. No part
-// needs another, so they share a dispatch.
+// Ends a binning: lists the tiles, with their blocks and the walls near them, and frees the table for the next. A thread
+// takes one corner of a slot.
 @compute @workgroup_size(THREADS)
 fn main(
-  @builtin(global_invocation_id) thread: vec3u,
+  @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) local: u32,
 ) {
@@ -34,19 +41,11 @@ fn main(
     shared_ends = read_grade_ends();
   }
   let grade_ends = workgroupUniformLoad(&shared_ends);
-  if thread.x == 0 {
+  if group.x == 0 && local == 0 {
     publish(grade_ends);
     world.clock.run_substeps = 0;
   }
-  // A thread for each slot, and then one for each corner of each.
-  for (var index = thread.x; index < capacity.table * (1 + CORNERS); index += groups.x * THREADS) {
-    if index < capacity.table {
-      list_slot(index, grade_ends);
-      continue;
-    }
-    let slot = (index - capacity.table) / CORNERS;
-    if is_occupied(slot) {
-      link_corner(slot, (index - capacity.table) % CORNERS, span_of(slot, grade_ends));
-    }
+  for (var first = group.x * THREADS; first < capacity.table * CORNERS; first += groups.x * THREADS) {
+    list_corner((first + local) / CORNERS, local, grade_ends);
   }
 }

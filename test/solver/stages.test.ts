@@ -17,9 +17,36 @@ import { resolveScene } from '../../src/scene/resolve.ts';
 import { toWall } from '../../src/scene/walls.ts';
 import { Engine } from '../../src/solver/engine.ts';
 import { testDevice } from '../support/device.ts';
-import { CELL, largestGap, mixedScene } from './scenes.ts';
+import { ball, CELL, largestGap, mixedScene } from './scenes.ts';
 
 const device = await testDevice();
+
+async function readList(engine, name, layout) {
+  const bytes = await readBuffer(device, engine.storage.buffers[name]);
+  const { count } = unpackStruct(ListHeadLayout, bytes);
+  return Array.from({ length: count }, (_, at) => unpackStruct(layout, bytes, ListHeadLayout.size + at * layout.size));
+}
+
+test.each([2, 3])('among hundreds of walls, every tile lists those near it in order, in %iD', async (dim) => {
+  const near = [0, 7, 8, 31, 32, 255, 256, 300, 599];
+  const colliders = Array.from({ length: 600 }, (_, at) => ({
+    shape: near.includes(at) ? ball(dim, [0, 0, 0], 0.3) : ball(dim, [2, 0, 0], 0.01),
+    ...(at === 300 && { velocity: [0.1, 0, 0].slice(0, dim) }),
+  }));
+  const scene = resolveScene(mixedScene(dim, { colliders }));
+  // Sampling would leave out particles that lie inside a wall.
+  const { batches } = startOf(resolveScene(mixedScene(dim, { colliders: [] })));
+  const start = { ...startOf(scene), room: 5000 };
+  const engine = await Engine.create(device, scene, start);
+  await engine.load(batches, start.world);
+  engine.submit([...engine.stages.bin, engine.stages.list]);
+  const tiles = await readList(engine, 'tiles', TileLayout);
+  expect(tiles.length).toBeGreaterThan(2);
+  for (const tile of tiles) {
+    expect(tile.near.slice(0, tile.near_count)).toEqual(near);
+    expect(tile.near_moves).toBe(1);
+  }
+});
 
 // One run of two substeps, a stage at a time on both sides. Each test goes on from the one before.
 describe.each([2, 3])('each stage in %iD', (dim) => {
@@ -48,13 +75,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
     );
   }
 
-  async function list(name, layout) {
-    const bytes = await readBuffer(device, engine.storage.buffers[name]);
-    const { count } = unpackStruct(ListHeadLayout, bytes);
-    return Array.from({ length: count }, (_, at) =>
-      unpackStruct(layout, bytes, ListHeadLayout.size + at * layout.size),
-    );
-  }
+  const list = (name, layout) => readList(engine, name, layout);
 
   /** Whether a tile's particles touched each of the lines through a node. */
   function isCrossed(lines, node) {
