@@ -4,11 +4,14 @@ import { allOf, bindStage } from '../gpu/dispatch.ts';
 import { Kernel } from '../gpu/kernel.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import { PrefixSum, type PrefixSumWorkspace } from '../primitives/index.ts';
+import { tuningFor } from '../primitives/tuning.ts';
 import type { Capacity } from './capacity.ts';
 
 export const BIN_THREADS = 256;
 /** The rows that a thread counts. */
 const ROWS_EACH = 4;
+/** Twice the scan's own choice: a dispatch costs the host more than the longer sums cost the GPU. */
+const DIRECT_TILES = 32;
 
 type Kernels = Record<'count' | 'place', Kernel>;
 
@@ -35,7 +38,7 @@ export class Binning {
       });
     const [kernels, scan] = await Promise.all([
       allOf({ count: compile('count'), place: compile('place') }),
-      PrefixSum.create(device),
+      PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_TILES }),
     ]);
     return new Binning(kernels, scan, 2 ** constants.DIM);
   }

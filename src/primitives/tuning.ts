@@ -43,7 +43,8 @@ export function tuningFor(device: GPUDevice): Tuning {
     threads,
     workgroupsPerDimension: limits.maxComputeWorkgroupsPerDimension,
     scan: subgroups ? { threads: threadsUpTo(128), quads: 4 } : { threads, quads: 2 },
-    directTiles: 32,
+    // On an H100, 16 tiles take as long either way.
+    directTiles: 16,
     lookBack: {
       // A software driver runs its workgroups far out of order, so its look-backs would fall back over and over.
       fromCount: subgroups && !software ? 2 ** 22 : Infinity,
