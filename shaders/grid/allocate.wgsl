@@ -3,8 +3,13 @@ import package::grid::blocks::{corner_offset, pack_key};
 import package::grid::grades::{grade_of, tiles_for};
 import package::grid::table::{census, offsets, slots, touch};
 
+// Whether any slot from `first` up to `end` has particles.
+fn any_occupied(first: u32, end: u32) -> bool {
+  return offsets[first * MATERIALS] != offsets[end * MATERIALS];
+}
+
 fn is_occupied(slot: u32) -> bool {
-  return offsets[slot * MATERIALS] != offsets[(slot + 1) * MATERIALS];
+  return any_occupied(slot, slot + 1);
 }
 
 fn particles_in(slot: u32, material: u32) -> u32 {

@@ -1,10 +1,12 @@
-import package::grid::allocate::is_occupied;
+import package::grid::allocate::{any_occupied, is_occupied};
 import package::grid::blocks::CORNERS;
 import package::grid::columns::capacity;
 import package::grid::link::{GradeEnds, Span, describe_tiles, link_corner, publish, read_grade_ends, span_of};
 import package::grid::table::{FREE, THREADS, slots};
 import package::solver::bindings::world;
 import package::solver::cull::cull;
+
+const SLOTS_EACH = THREADS / CORNERS;
 
 // One thread of each workgroup reads the counts. If all did, they would queue at one line of memory.
 var<workgroup> shared_ends: GradeEnds;
@@ -45,7 +47,13 @@ fn main(
     publish(grade_ends);
     world.clock.run_substeps = 0;
   }
-  for (var first = group.x * THREADS; first < capacity.table * CORNERS; first += groups.x * THREADS) {
-    list_corner((first + local) / CORNERS, local, grade_ends);
+  for (var first = group.x * SLOTS_EACH; first < capacity.table; first += groups.x * SLOTS_EACH) {
+    let end = min(first + SLOTS_EACH, capacity.table);
+    // Much of a table holds no particles, and a software driver is slow to pass a barrier.
+    if any_occupied(first, end) {
+      list_corner(first + local / CORNERS, local, grade_ends);
+    } else if first + local < end {
+      atomicStore(&slots[first + local].owner, FREE);
+    }
   }
 }

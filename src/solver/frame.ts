@@ -61,7 +61,7 @@ export function bindFrame(
   return {
     begin: wallSlots > 0 ? [stage('begin', wallSlots / WALL_THREADS)] : [],
     bin: binning.bind(buffers, capacity, workspace),
-    list: stage('list', (capacity.table * 2 ** scene.dim) / BIN_THREADS),
+    list: stage('list', Math.min(blocks, (capacity.table * 2 ** scene.dim) / BIN_THREADS)),
     keep: stage('keep', wallSlots / WALL_THREADS),
     load: stage('load', tiles),
     scatter: stage('scatter', tiles),
