@@ -1,0 +1,82 @@
+// Each checkpoint comes with what the release read when it was `saved`, and three frames `later`.
+import RAPIER from '@dimforge/rapier2d-compat';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CpuSimulation, Simulation, type Simulator } from '../../src/index.ts';
+import { RapierCoupling } from '../../src/integrations/rapier/index.ts';
+import { testDevice } from '../support/device.ts';
+import {
+  bytesOf,
+  couplingHeader,
+  expectClose,
+  fieldsOf,
+  jsonOf,
+  sceneOf,
+  splitCheckpoint,
+  stateOf,
+} from './fixtures.ts';
+
+const device = await testDevice();
+const create = { cpu: (scene) => CpuSimulation.create(scene), gpu: (scene) => Simulation.create(device, scene) };
+const BACKENDS = ['cpu', 'gpu'] as const;
+
+/** Shares of each field's largest value. float32 rounds differently from the twin, and from driver to driver. */
+const TOLERANCE = { twin: 1e-9, float32Read: 1e-4, float32Steps: 1e-3 };
+
+async function advance(stepper: Pick<Simulator, 'step'>) {
+  for (let frame = 0; frame < 3; frame++) await stepper.step(1 / 60);
+}
+
+describe.each(['2d', '3d'])('%s', (folder) => {
+  describe.each(BACKENDS)('on the %s', (backend) => {
+    let sim: Simulator;
+    beforeAll(async () => void (sim = await create[backend](sceneOf(folder))));
+    afterAll(() => sim.destroy());
+
+    test.each(BACKENDS)('a checkpoint from the %s opens as it was saved, and goes on as it did', async (writer) => {
+      const { saved, later } = jsonOf(`${folder}/${writer}.json`);
+      const twinOnly = backend === 'cpu' && writer === 'cpu';
+      await sim.restore(bytesOf(`${folder}/${writer}.silt`));
+      const state = await stateOf(sim);
+      expect(state.stats).toMatchObject(saved.stats);
+      if (backend === writer) {
+        const { ids, materials, positions, velocities } = saved.particles;
+        expect(state).toMatchObject({
+          particles: { ids, materials, positions, velocities },
+          colliders: saved.colliders,
+        });
+      }
+      expectClose(state, saved, twinOnly ? TOLERANCE.twin : TOLERANCE.float32Read);
+      await advance(sim);
+      expectClose(await stateOf(sim), later, twinOnly ? TOLERANCE.twin : TOLERANCE.float32Steps);
+    });
+
+    test('a checkpoint of its own is written back unchanged, and later with the same fields', async () => {
+      const bytes = bytesOf(`${folder}/${backend}.silt`);
+      const released = splitCheckpoint(bytes);
+      await sim.restore(bytes);
+      expect(splitCheckpoint(await sim.checkpoint())).toEqual(released);
+      // A field that is only carried through would hide a new name until a frame has set it.
+      await advance(sim);
+      expect(fieldsOf(splitCheckpoint(await sim.checkpoint()).header)).toEqual(fieldsOf(released.header));
+    });
+  });
+});
+
+test.each(BACKENDS)("a coupling to the user's own Rapier world opens and goes on, on the %s", async (backend) => {
+  await RAPIER.init();
+  const sim = await create[backend](sceneOf('own-world'));
+  const coupling = await RapierCoupling.create(sim, { rapier: RAPIER, world: new RAPIER.World({ x: 0, y: -9.81 }) });
+  const bytes = bytesOf('own-world/coupling.bin');
+  await sim.restore(bytesOf('own-world/cpu.silt'));
+  coupling.restore(bytes);
+  expect(couplingHeader(coupling.checkpoint())).toEqual(couplingHeader(bytes));
+  await advance(coupling);
+  expectClose(
+    await stateOf(sim),
+    jsonOf('own-world/later.json'),
+    backend === 'cpu' ? TOLERANCE.twin : TOLERANCE.float32Steps,
+  );
+  expect(fieldsOf(couplingHeader(coupling.checkpoint()))).toEqual(fieldsOf(couplingHeader(bytes)));
+  coupling.destroy();
+  sim.destroy();
+});
