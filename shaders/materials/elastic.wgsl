@@ -1,12 +1,7 @@
+import constants::{CRUSHED, LEAST_VOLUME, LINEAR, NEO_HOOKEAN};
 import package::materials::state::{State, deform};
 import package::math::basics::{diagonal, trace};
 import package::math::stretch::left_stretch;
-
-const LINEAR = 1;
-const NEO_HOOKEAN = 2;
-// Below this volume ratio each law's stress fades, and a crushed body would stay flat. A logarithmic term takes over.
-const CRUSHED = 0.5;
-const LEAST_VOLUME = 1e-6;
 
 struct Parameters {
   mu: f32,

@@ -1,7 +1,5 @@
+import constants::LEAST_STRETCH;
 import package::math::svd::{from_principal, svd};
-
-// Keeps the logarithm of a crushed or inverted particle finite.
-const LEAST_STRETCH = 0.05;
 
 // The logarithmic strain along its principal axes, in which a plastic return is a straight line.
 struct HenckyStrain {

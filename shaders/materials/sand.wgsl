@@ -1,8 +1,6 @@
+import constants::BOND_REACH;
 import package::materials::hencky::{limit_shear, measure_strain, to_deformation, to_stress};
 import package::materials::state::{State, deform};
-
-// In log volume: grains this far apart no longer cohere.
-const BOND_REACH = 0.1;
 
 struct Parameters {
   shear_modulus: f32,

@@ -1,10 +1,7 @@
+import constants::{MOST_PACKED, MOST_SPREAD};
 import package::materials::hencky::with_stretches;
 import package::materials::state::{State, deform};
 import package::math::svd::{from_principal, svd};
-
-// The plastic volume ratio lies between that of ice, for snow of the default density, and that of powder.
-const MOST_PACKED = 0.4;
-const MOST_SPREAD = 20.0;
 
 struct Parameters {
   mu: f32,

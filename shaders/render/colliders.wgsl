@@ -1,10 +1,10 @@
 // Rays against the solver's own colliders, so that what is drawn is what the particles feel.
-import package::grid::blocks::MIDDLE_CELL;
+import constants::{MIDDLE_CELL, PLANE};
 import package::math::basics::{conjugate, rotate};
+import package::mpm::bindings::{pieces, world};
+import package::mpm::colliders::geometry::piece_surface;
 import package::render::camera::{NOTHING, Ray, point_on, shot};
-import package::shapes::primitives::{PLANE, Surface, primitive_reach};
-import package::solver::bindings::{parts, world};
-import package::solver::walls::part_surface;
+import package::shapes::primitives::{Surface, primitive_reach};
 
 const MOST_STEPS = 96u;
 // Of a cell.
@@ -12,50 +12,50 @@ const TOUCHING = 0.01;
 
 struct Hit {
   distance: f32,
-  part: u32,
+  piece: u32,
 }
 
-fn wall_center(wall: u32) -> vec3f {
-  return shot.origin + shot.cell_size * (world.walls[wall].whole - f32(MIDDLE_CELL) + world.walls[wall].fraction);
+fn collider_center(collider: u32) -> vec3f {
+  return shot.origin + shot.cell_size * (world.colliders[collider].whole - f32(MIDDLE_CELL) + world.colliders[collider].fraction);
 }
 
 // In metres.
-fn surface_at(part: u32, point: vec3f) -> Surface {
-  let surface = part_surface(part, (point - wall_center(parts[part].wall)) / shot.cell_size);
+fn surface_at(piece: u32, point: vec3f) -> Surface {
+  let surface = piece_surface(piece, (point - collider_center(pieces[piece].collider)) / shot.cell_size);
   return Surface(surface.normal, surface.distance * shot.cell_size);
 }
 
-// For patterns that move with a wall.
-fn in_wall_frame(part: u32, point: vec3f) -> vec3f {
-  let wall = parts[part].wall;
-  return rotate(conjugate(world.walls[wall].rotation), point - wall_center(wall));
+// For patterns that move with a collider.
+fn in_collider_frame(piece: u32, point: vec3f) -> vec3f {
+  let collider = pieces[piece].collider;
+  return rotate(conjugate(world.colliders[collider].rotation), point - collider_center(collider));
 }
 
-// A container is made of parts turned inside out, and of planes set off from its centre.
-fn encloses(part: u32) -> bool {
-  return select(parts[part].side < 0, any(parts[part].offset != vec3f(0)), parts[part].primitive == PLANE);
+// A container is made of pieces turned inside out, and of planes set off from its centre.
+fn encloses(piece: u32) -> bool {
+  return select(pieces[piece].side < 0, any(pieces[piece].offset != vec3f(0)), pieces[piece].primitive == PLANE);
 }
 
-// Where a ray passes from free space into a part. From behind, planes and containers cannot be seen.
-fn distance_to(part: u32, ray: Ray) -> f32 {
-  if parts[part].primitive == PLANE {
-    let surface = surface_at(part, ray.start);
+// Where a ray passes from free space into a piece. From behind, planes and containers cannot be seen.
+fn distance_to(piece: u32, ray: Ray) -> f32 {
+  if pieces[piece].primitive == PLANE {
+    let surface = surface_at(piece, ray.start);
     let approach = -dot(surface.normal, ray.direction);
     return select(NOTHING, surface.distance / approach, approach > 0 && surface.distance > 0);
   }
-  let shape = parts[part];
-  let center = wall_center(shape.wall) + shot.cell_size * rotate(world.walls[shape.wall].rotation, shape.offset);
+  let shape = pieces[piece];
+  let center = collider_center(shape.collider) + shot.cell_size * rotate(world.colliders[shape.collider].rotation, shape.offset);
   let radius = min(shot.cell_size * (primitive_reach(shape.primitive, shape.size, shape.data) + 1), 100 * shot.radius);
   let nearest = dot(center - ray.start, ray.direction);
   let miss = distance(center, point_on(ray, nearest));
   if miss > radius {
     return NOTHING;
   }
-  // A container's far wall is found from outside too, walking back towards the eye.
+  // A container's far collider is found from outside too, walking back towards the eye.
   let half_chord = sqrt(radius * radius - miss * miss);
   var along = max(nearest - shape.side * half_chord, 0);
   for (var step = 0u; step < MOST_STEPS && along >= 0 && abs(along - nearest) <= 1.001 * half_chord; step++) {
-    let gap = surface_at(part, point_on(ray, along)).distance;
+    let gap = surface_at(piece, point_on(ray, along)).distance;
     if shape.side * gap < TOUCHING * shot.cell_size {
       return along;
     }
@@ -67,18 +67,18 @@ fn distance_to(part: u32, ray: Ray) -> f32 {
 // The nearest collider that is not a container. A plane that is no floor ends where the scene does.
 fn first_solid(ray: Ray) -> Hit {
   var hit = Hit(NOTHING, 0);
-  for (var part = 0u; part < shot.part_count; part++) {
-    if encloses(part) {
+  for (var piece = 0u; piece < shot.piece_count; piece++) {
+    if encloses(piece) {
       continue;
     }
-    let along = distance_to(part, ray);
+    let along = distance_to(piece, ray);
     if along >= hit.distance {
       continue;
     }
     let point = point_on(ray, along);
-    let cut = parts[part].primitive == PLANE && surface_at(part, point).normal.y < 0.999;
+    let cut = pieces[piece].primitive == PLANE && surface_at(piece, point).normal.y < 0.999;
     if !cut || all(abs(point - shot.center) <= shot.half_size) {
-      hit = Hit(along, part);
+      hit = Hit(along, piece);
     }
   }
   return hit;

@@ -10,7 +10,7 @@ struct Shot {
   sun: vec3f,
   // Between particles.
   spacing: f32,
-  // Of the part of the world that the material stays in.
+  // Of the piece of the world that the material stays in.
   center: vec3f,
   radius: f32,
   half_size: vec3f,
@@ -26,7 +26,7 @@ struct Shot {
   // The height of the floor that containers stand on, if `has_ground`.
   ground: f32,
   has_ground: u32,
-  part_count: u32,
+  piece_count: u32,
   coloring: u32,
   // The speed at which a liquid turns white.
   foam_speed: f32,

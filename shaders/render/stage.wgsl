@@ -1,11 +1,11 @@
 // The backdrop, the floor and the colliders of a 3D scene.
+import constants::PLANE;
+import package::mpm::bindings::pieces;
 import package::render::backdrop::{backdrop_or_callers, depth_of_callers};
 import package::render::camera::{NOTHING, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, shot};
-import package::render::colliders::{distance_to, encloses, first_solid, in_wall_frame, surface_at};
+import package::render::colliders::{distance_to, encloses, first_solid, in_collider_frame, surface_at};
 import package::render::light::{GROUND, lit};
 import package::render::varyings::{Opaque, Screen};
-import package::shapes::primitives::PLANE;
-import package::solver::bindings::parts;
 
 const DARK = vec3f(0.003, 0.008, 0.022);
 const STONE = vec3f(0.62, 0.57, 0.5);
@@ -27,27 +27,27 @@ fn floor_color(point: vec3f, place: vec2f, ray: Ray, normal: vec3f) -> vec3f {
   return mix(DARK, lit(tiles, 0, point, normal, ray.direction), pool);
 }
 
-// How much of a pixel a container's far wall covers: it is glass, drawn by its edges.
+// How much of a pixel a container's far collider covers: it is glass, drawn by its edges.
 fn glass(ray: Ray, before: f32) -> f32 {
   var cover = 0.0;
-  for (var part = 0u; part < shot.part_count; part++) {
-    if !encloses(part) {
+  for (var piece = 0u; piece < shot.piece_count; piece++) {
+    if !encloses(piece) {
       continue;
     }
-    let along = distance_to(part, ray);
+    let along = distance_to(piece, ray);
     if along >= NOTHING || along > before + shot.cell_size {
       continue;
     }
     let point = point_on(ray, along);
     var to_edge = NOTHING;
-    for (var other = 0u; other < shot.part_count; other++) {
-      if other != part && parts[other].wall == parts[part].wall {
+    for (var other = 0u; other < shot.piece_count; other++) {
+      if other != piece && pieces[other].collider == pieces[piece].collider {
         to_edge = min(to_edge, surface_at(other, point).distance);
       }
     }
     let width = max(1.5 * pixel_metres(point), 0.003 * shot.radius);
-    let grazing = 1 - abs(dot(surface_at(part, point).normal, ray.direction));
-    let pane = 0.004 + select(0.25 * grazing * grazing, 0, parts[part].primitive == PLANE);
+    let grazing = 1 - abs(dot(surface_at(piece, point).normal, ray.direction));
+    let pane = 0.004 + select(0.25 * grazing * grazing, 0, pieces[piece].primitive == PLANE);
     cover = max(cover, select(0, pane + 0.12 * saturate(1.5 - to_edge / width), to_edge >= 0));
   }
   return cover;
@@ -73,9 +73,9 @@ fn main(screen: Screen) -> Opaque {
   } else if along >= NOTHING {
     color = backdrop_or_callers(DARK, screen.pixel.xy);
   } else {
-    let normal = surface_at(hit.part, point).normal;
-    if parts[hit.part].primitive == PLANE && normal.y > 0.3 {
-      color = vec4f(floor_color(point, in_wall_frame(hit.part, point).xz, ray, normal), 1);
+    let normal = surface_at(hit.piece, point).normal;
+    if pieces[hit.piece].primitive == PLANE && normal.y > 0.3 {
+      color = vec4f(floor_color(point, in_collider_frame(hit.piece, point).xz, ray, normal), 1);
     } else {
       color = vec4f(lit(STONE, 0.25, point, normal, ray.direction), 1);
     }

@@ -1,7 +1,7 @@
 // The backdrop and the colliders of a 2D scene.
 import package::render::backdrop::backdrop_or_callers;
 import package::render::camera::{NOTHING, depth_of, flat_point, pixels_per_metre, shot};
-import package::render::colliders::{encloses, in_wall_frame, surface_at};
+import package::render::colliders::{encloses, in_collider_frame, surface_at};
 import package::render::varyings::{Opaque, Screen};
 
 const STEEL = vec3f(0.2, 0.22, 0.26);
@@ -13,11 +13,11 @@ fn main(screen: Screen) -> Opaque {
   let point = flat_point(screen.pixel.xy);
   var gap = NOTHING;
   var nearest = 0u;
-  for (var part = 0u; part < shot.part_count; part++) {
-    let distance = surface_at(part, point).distance;
-    if distance < gap && (shot.draws_backdrop != 0 || !encloses(part)) {
+  for (var piece = 0u; piece < shot.piece_count; piece++) {
+    let distance = surface_at(piece, point).distance;
+    if distance < gap && (shot.draws_backdrop != 0 || !encloses(piece)) {
       gap = distance;
-      nearest = part;
+      nearest = piece;
     }
   }
   let behind = backdrop_or_callers(mix(DUSK, NIGHT, 0.5 + 0.5 * screen.place.y), screen.pixel.xy);
@@ -26,7 +26,7 @@ fn main(screen: Screen) -> Opaque {
     return Opaque(behind, vec2f(NOTHING, 0), 1);
   }
   // Hatching shows how a collider turns.
-  let local = in_wall_frame(nearest, point);
+  let local = in_collider_frame(nearest, point);
   let hatch = smoothstep(0.2, 0.3, abs(fract((local.x + local.y) * 24 / shot.radius) - 0.5));
   let rim = saturate(1 + shot.size.x / 500 - pixels_in);
   let solid = STEEL * mix(select(0.3, 0.12, encloses(nearest)) * (1 + 0.15 * hatch), 1.2, rim);

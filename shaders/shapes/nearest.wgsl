@@ -1,13 +1,6 @@
-@group(0) @binding(14) var<storage, read> shape_data: array<f32>;
+import constants::{CORNER_A, CORNER_B, CORNER_C, EDGE_AB, EDGE_BC, EDGE_CA, FACE};
 
-// Features of a triangle abc, in the order of its baked normals.
-const CORNER_A = 0u;
-const CORNER_B = 1u;
-const CORNER_C = 2u;
-const EDGE_AB = 3u;
-const EDGE_BC = 4u;
-const EDGE_CA = 5u;
-const FACE = 6u;
+@group(0) @binding(14) var<storage, read> shape_data: array<f32>;
 
 const NOTHING_NEAR = 1e30;
 

@@ -1,13 +1,6 @@
+import constants::{BOX, CAPSULE, PLANE, RING, TERRAIN, TRIANGLES};
 import package::shapes::terrain::{terrain_reach, terrain_surface};
 import package::shapes::triangles::{triangles_reach, triangles_surface};
-
-const PLANE = 0u;
-const BOX = 1u;
-const CAPSULE = 2u;
-const RING = 3u;
-const CONE = 4u;
-const TRIANGLES = 5u;
-const TERRAIN = 6u;
 
 // A signed distance, and the unit normal that points out of the solid.
 struct Surface {

@@ -1,14 +1,6 @@
 // The distance to a grid of heights. src/shapes/sampled/terrain.ts describes the data.
+import constants::{BASE, FAR_BOX, HEIGHTS, LEVELS, QUADS, STEP, TERRAIN_STACK, TOP_LEVEL};
 import package::shapes::nearest::{nearest_on_triangle, shape_data, squared, whole_at};
-
-const QUADS = 0u;
-const STEP = 2u;
-const BASE = 4u;
-const TOP_LEVEL = 5u;
-const LEVELS = 6u;
-const HEIGHTS = 18u;
-// A far box that is under this share of its distance across stands in for all that it holds.
-const FAR_BOX = 0.5;
 
 struct Terrain {
   quads: vec2u,
@@ -57,7 +49,7 @@ fn pack_node(level: u32, place: vec2u) -> u32 {
 // From the nearest point, given that it is no further than `bound`. `likely` is a quad to try before any other.
 fn search_terrain(terrain: Terrain, p: vec3f, bound: vec3f, likely: vec2u, range: f32) -> vec3f {
   var away = bound;
-  var stack: array<u32, 40>;
+  var stack: array<u32, TERRAIN_STACK>;
   var top = 0u;
   let low = quad_at(terrain, p.xz - length(away));
   let high = quad_at(terrain, p.xz + length(away));

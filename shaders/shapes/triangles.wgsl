@@ -1,19 +1,9 @@
 // The distance to baked triangles. src/shapes/sampled/triangles.ts describes the data.
-import package::shapes::nearest::{
-  FACE, NOTHING_NEAR, Nearest, nearest_on_triangle, shape_data, squared, vector_at, whole_at
+import constants::{
+  COUNT, FACE, FACES, FIELD, FIELD_COUNTS, FIELD_MIN, FIELD_STEP, FIRST, MAX_DEPTH, NODES, NODE_WORDS, SHEET_WORDS,
+  STRIDE
 };
-
-const FIELD_MIN = 0u;
-const FIELD_STEP = 3u;
-const FIELD_COUNTS = 4u;
-const NODES = 7u;
-const TRIANGLES = 8u;
-const STRIDE = 9u;
-const FIELD = 10u;
-const FIRST = 6u;
-const COUNT = 7u;
-const NODE_WORDS = 8u;
-const SHEET_WORDS = 9u;
+import package::shapes::nearest::{NOTHING_NEAR, Nearest, nearest_on_triangle, shape_data, squared, vector_at, whole_at};
 
 // How far p is at least from the surface, if it is on `side` of it.
 fn clearance(data: u32, p: vec3f, side: f32) -> f32 {
@@ -44,12 +34,12 @@ fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
     return vec4f(0, 1, 0, sign(size.z) * far - size.y);
   }
   let root = data + whole_at(data + NODES);
-  let triangles = data + whole_at(data + TRIANGLES);
+  let triangles = data + whole_at(data + FACES);
   let stride = whole_at(data + STRIDE);
   var best = Nearest(vec3f(0), FACE);
   var least = NOTHING_NEAR;
   var found = triangles;
-  var stack: array<u32, 32>;
+  var stack: array<u32, MAX_DEPTH + 2>;
   stack[0] = root;
   for (var top = 1u; top > 0;) {
     top--;

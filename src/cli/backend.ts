@@ -1,11 +1,11 @@
-import { materialWithoutTwin } from '../cpu/simulation.ts';
 import { SiltError } from '../errors.ts';
 import { CpuSimulation, Simulation } from '../index.ts';
 import { openDevice } from '../node/device.ts';
 import { probeAdapter } from '../node/probe.ts';
-import type { Controls } from '../scene/controls.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { BaseSimulation } from '../simulation/base.ts';
+import { materialWithoutTwin } from '../simulation/cpu.ts';
 
 export interface BackendOptions {
   backend: 'auto' | 'gpu' | 'cpu';
@@ -24,7 +24,7 @@ export interface Backend {
   adapter: AdapterReport | null;
   /** For people, with the reason if `auto` chose the CPU. */
   description: string;
-  simulator: Controls;
+  simulator: BaseSimulation;
   close(): void;
 }
 

@@ -1,5 +1,5 @@
 import type { Lattice } from '../scene/lattice.ts';
-import type { Particles } from '../scene/simulator.ts';
+import type { Particles } from '../simulation/simulator.ts';
 
 export interface Difference {
   /** Root mean square and greatest distance between a particle and its twin. */

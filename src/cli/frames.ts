@@ -1,4 +1,4 @@
-import type { ResolvedScene } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 
 /** A run is whole frames, so that a longer one begins with exactly the frames of a shorter one. */
 export function lastFrameOf({ duration, fps }: Pick<ResolvedScene, 'duration' | 'fps'>): number {

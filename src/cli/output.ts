@@ -3,7 +3,7 @@ import { frameScene } from '../io/picture/framing.ts';
 import { lift, type Bounds } from '../math/vectors.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import type { Format } from '../node/output/writers.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 
 export interface OutputOptions {
   format?: (Format | 'none')[];

@@ -1,5 +1,5 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { FIELD_NAMES } from '../io/write/frame.ts';
+import { FIELD_NAMES } from '../mpm/attributes.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { VERSION } from '../node/package.ts';
 import { listOf, nonNegative, numberList, wholeNumber } from './arguments.ts';

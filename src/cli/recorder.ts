@@ -1,14 +1,22 @@
 import { join } from 'node:path';
 import { createPainter } from '../io/picture/painter.ts';
 import type { Painter, Picture } from '../io/picture/picture.ts';
-import { FIELD_NAMES, type Frame } from '../io/write/frame.ts';
+import type { Frame } from '../io/write/frame.ts';
 import { colliderRow, probeRow } from '../io/write/readings.ts';
+import { FIELD_NAMES } from '../mpm/attributes.ts';
 import { Log } from '../node/output/log.ts';
 import { LOGS, WRITERS, type LogName, type SavedFiles, type Writer } from '../node/output/writers.ts';
 import { Photographer } from '../render/photographer.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
-import type { ColliderState, ParticleField, Particles, ProbeReading, Simulator, Stats } from '../scene/simulator.ts';
-import { Simulation } from '../solver/simulation.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { Simulation } from '../simulation/gpu.ts';
+import type {
+  ColliderState,
+  ParticleField,
+  Particles,
+  ProbeReading,
+  Simulator,
+  Stats,
+} from '../simulation/simulator.ts';
 import type { Output } from './output.ts';
 import type { Stepper } from './stepper.ts';
 

@@ -1,6 +1,6 @@
 import type { OpenedScene } from '../node/load-scene.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { Stats } from '../scene/simulator.ts';
+import type { Stats } from '../simulation/simulator.ts';
 import { count } from './print.ts';
 
 /** `spoils` marks what changes the result, and so fails a `--strict` run. */

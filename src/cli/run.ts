@@ -5,9 +5,10 @@ import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import { CHECKPOINT, clearFolder, frameOf, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
 import { VERSION } from '../node/package.ts';
-import { encodeCheckpoint, type Snapshot } from '../scene/checkpoint.ts';
 import type { Scene } from '../scene/schema.ts';
-import type { Stats } from '../scene/simulator.ts';
+import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
+import type { SavedState } from '../simulation/checkpoint/version-1.ts';
+import type { Stats } from '../simulation/simulator.ts';
 import type { AdapterReport, Backend } from './backend.ts';
 import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
@@ -125,7 +126,7 @@ export class Run {
         more = !this.isLast(capture.number, capture.stats) && !stop.signal;
         const due = !more || performance.now() - this.checkpointedAt >= 1000 * checkpointEvery;
         const state =
-          checkpoint && due ? { rapier: this.stepper.save?.(), snapshot: await simulator.snapshot() } : undefined;
+          checkpoint && due ? { rapier: this.stepper.save?.(), snapshot: await simulator.save() } : undefined;
         // The next frame is simulated while this one is drawn and written. At most two are ever in memory.
         await allFinished([more ? step() : undefined, this.keep(capture, state)]);
       }
@@ -142,7 +143,7 @@ export class Run {
   }
 
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
-  private async keep(capture: Capture, state?: { snapshot: Snapshot; rapier?: string }): Promise<void> {
+  private async keep(capture: Capture, state?: { snapshot: SavedState; rapier?: string }): Promise<void> {
     await this.recorder.write(capture);
     [this.frame, this.stats] = [capture.number, capture.stats];
     if (!state) return;

@@ -8,8 +8,8 @@ import type { OpenedScene } from '../node/load-scene.ts';
 import { CHECKPOINT, RECORD, runFilesIn } from '../node/output/folder.ts';
 import { stillHolds } from '../node/output/mark.ts';
 import { ANIMATIONS, type SavedFiles } from '../node/output/writers.ts';
-import type { Snapshot } from '../scene/checkpoint.ts';
 import type { Scene } from '../scene/schema.ts';
+import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import { outputOf, type Output, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
 
@@ -30,7 +30,7 @@ export interface RunState {
 
 export interface Start extends RunState {
   /** If it goes on from a checkpoint. Else `frame` is -1. */
-  snapshot?: Snapshot;
+  snapshot?: SavedState;
 }
 
 const OR_START_AGAIN = 'Choose another --out, or start again with --overwrite.';

@@ -1,7 +1,7 @@
 import type { RapierCoupling } from '../integrations/rapier/coupling.ts';
 import { needsRapier } from '../integrations/rapier/touch.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
-import type { ColliderState, Simulator } from '../scene/simulator.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import type { ColliderState, Simulator } from '../simulation/simulator.ts';
 
 /** Advances a run: the simulation alone, or with Rapier where free bodies can touch other colliders. */
 export interface Stepper extends Pick<Simulator, 'step' | 'colliders'> {

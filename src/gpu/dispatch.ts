@@ -5,16 +5,11 @@ import type { Stage } from './timestamps.ts';
 const MAX_WORKGROUPS = 65_535;
 
 /** A kernel bound to its buffers in group 0. Its workgroups loop, so any number of them gets the work done. */
-export function bindStage(
-  label: string,
-  kernel: Kernel,
-  buffers: Record<string, BufferLike>,
-  workgroups: number,
-): Stage {
+export function bindStage(kernel: Kernel, buffers: Record<string, BufferLike>, workgroups: number): Stage {
   const group = kernel.bind(buffers);
   const count = Math.min(Math.max(Math.ceil(workgroups), 1), MAX_WORKGROUPS);
   return {
-    label,
+    label: kernel.label,
     record(pass) {
       pass.setPipeline(kernel.pipeline);
       pass.setBindGroup(0, group);

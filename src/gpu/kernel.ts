@@ -1,6 +1,7 @@
-import { link } from 'wesl';
+import { link, minimalMangle, type ManglerFn } from 'wesl';
 import { SiltError } from '../errors.ts';
 import { asBinding, type BufferLike } from './buffers.ts';
+import type { Constants } from './constants.ts';
 
 const COMPUTE_STAGE = 0x4;
 const BINDING = /@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]+)>\s*(\w+)/g;
@@ -8,12 +9,11 @@ const BINDING = /@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]+)>\s*(\w+)/g;
 export interface ShaderSource {
   /** WESL modules by path, from `src/generated/`. */
   sources: Record<string, string>;
-  /** The path of the root module, such as `grid/count.wgsl`. */
+  /** The path of the root module, such as `mpm/grid_update.wgsl`. */
   root: string;
   /** Values for `@if`. */
   conditions?: Record<string, boolean>;
-  /** WGSL expressions for `import constants::NAME`. */
-  constants?: Record<string, string | number>;
+  constants?: Constants;
 }
 
 export interface KernelOptions extends ShaderSource {
@@ -29,18 +29,41 @@ interface Slot {
   type: GPUBufferBindingType;
 }
 
-function slotsOf(code: string): Slot[] {
+interface Linked {
+  code: string;
+  /** Each name in `code` as its module declared it. The linker renames those that clash, as with a user's own. */
+  declared: Map<string, string>;
+}
+
+function slotsOf({ code, declared }: Linked): Slot[] {
   return Array.from(code.matchAll(BINDING), ([, group, binding, space, name]) => ({
-    name,
+    name: declared.get(name) ?? name,
     group: Number(group),
     binding: Number(binding),
     type: space.includes('uniform') ? 'uniform' : space.includes('read_write') ? 'storage' : 'read-only-storage',
   }));
 }
 
-export async function linkShader({ sources, root, conditions, constants }: ShaderSource): Promise<string> {
-  const linked = await link({ weslSrc: sources, rootModuleName: root, conditions, constants, sourceMap: false });
-  return linked.dest;
+async function linkModules({ sources, root, conditions, constants }: ShaderSource): Promise<Linked> {
+  const declared = new Map<string, string>();
+  const mangler: ManglerFn = (declaration, ...rest) => {
+    const name = minimalMangle(declaration, ...rest);
+    declared.set(name, declaration.originalName);
+    return name;
+  };
+  const linked = await link({
+    weslSrc: sources,
+    rootModuleName: root,
+    conditions,
+    constants,
+    mangler,
+    sourceMap: false,
+  });
+  return { code: linked.dest, declared };
+}
+
+export async function linkShader(source: ShaderSource): Promise<string> {
+  return (await linkModules(source)).code;
 }
 
 interface Blueprint {
@@ -49,9 +72,9 @@ interface Blueprint {
   descriptor: GPUComputePipelineDescriptor & { label: string };
 }
 
-function blueprint(device: GPUDevice, options: KernelOptions, code: string): Blueprint {
+function blueprint(device: GPUDevice, options: KernelOptions, linked: Linked): Blueprint {
   const { label = options.root, sharedLayouts = {} } = options;
-  const slots = slotsOf(code);
+  const slots = slotsOf(linked);
   const groups = 1 + Math.max(...slots.map((slot) => slot.group), ...Object.keys(sharedLayouts).map(Number));
   const layouts = Array.from({ length: groups }, (_, group) => {
     const entries = slots
@@ -59,7 +82,7 @@ function blueprint(device: GPUDevice, options: KernelOptions, code: string): Blu
       .map(({ binding, type }) => ({ binding, visibility: COMPUTE_STAGE, buffer: { type } }));
     return sharedLayouts[group] ?? device.createBindGroupLayout({ label, entries });
   });
-  const module = device.createShaderModule({ label, code });
+  const module = device.createShaderModule({ label, code: linked.code });
   const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
   return { slots, layouts, descriptor: { label, layout, compute: { module } } };
 }
@@ -75,17 +98,17 @@ export class Kernel {
   ) {}
 
   static async create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
-    const code = await linkShader(options);
+    const linked = await linkModules(options);
     // The failure is thrown below, and need not also be reported as an uncaptured error.
     device.pushErrorScope('validation');
-    const { slots, layouts, descriptor } = blueprint(device, options, code);
+    const { slots, layouts, descriptor } = blueprint(device, options, linked);
     const refusal = device.popErrorScope().catch(() => null);
     const { label, compute } = descriptor;
     try {
       return new Kernel(device, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
     } catch (cause) {
       const { messages } = await compute.module.getCompilationInfo();
-      const lines = code.split('\n');
+      const lines = linked.code.split('\n');
       const details = messages.map(({ message, lineNum }) => `${message}\n  ${lines[lineNum - 1] ?? ''}`).join('\n');
       const reason = details || (await refusal)?.message || String(cause);
       throw new SiltError('invalid-shader', `${label} does not compile: ${reason}`, { cause });
@@ -94,11 +117,11 @@ export class Kernel {
 
   /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
   static async later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
-    const code = await linkShader(options);
+    const linked = await linkModules(options);
     let kernel: Kernel | undefined;
     return () => {
       if (kernel) return kernel;
-      const { slots, layouts, descriptor } = blueprint(device, options, code);
+      const { slots, layouts, descriptor } = blueprint(device, options, linked);
       return (kernel = new Kernel(device, descriptor.label, device.createComputePipeline(descriptor), layouts, slots));
     };
   }

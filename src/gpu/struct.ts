@@ -4,13 +4,15 @@ export interface FieldLayout {
   readonly scalar: 'f32' | 'u32' | 'i32';
 }
 
-/** Where a WGSL struct keeps its fields. Reflected from a `layout.wgsl` at build time. */
+/** Where a WGSL struct keeps its fields. Reflected from a `layout.wgsl` at build time, with camelCase names. */
 export interface StructLayout {
   readonly size: number;
   readonly fields: Readonly<Record<string, FieldLayout>>;
 }
 
-export type StructValues<L extends StructLayout> = { [Name in keyof L['fields']]?: number | ArrayLike<number> };
+export type StructValues<L extends StructLayout> = {
+  [Name in keyof L['fields']]?: number | boolean | ArrayLike<number>;
+};
 
 export type StructFields<L extends StructLayout> = {
   [Name in keyof L['fields']]: L['fields'][Name]['words'] extends 1 ? number : number[];
@@ -18,20 +20,23 @@ export type StructFields<L extends StructLayout> = {
 
 const VIEWS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array };
 
-/** The bytes of an array of structs. A field left out is zero. */
+/** The bytes of an array of structs. A field left out is zero, and what the struct lacks is left out. */
 export function packStructs<L extends StructLayout>(layout: L, items: readonly StructValues<L>[]): ArrayBuffer {
   const bytes = new ArrayBuffer(layout.size * items.length);
   const views = { f32: new Float32Array(bytes), u32: new Uint32Array(bytes), i32: new Int32Array(bytes) };
   items.forEach((item, index) => {
-    for (const [name, value] of Object.entries(item)) {
-      if (value === undefined) continue;
-      const { offset, scalar } = layout.fields[name];
+    for (const name in layout.fields) {
+      const [value, { offset, scalar }] = [item[name], layout.fields[name]];
       const at = (index * layout.size + offset) / 4;
-      if (typeof value === 'number') views[scalar][at] = value;
-      else views[scalar].set(value, at);
+      if (typeof value === 'object') views[scalar].set(value, at);
+      else views[scalar][at] = Number(value ?? 0);
     }
   });
   return bytes;
+}
+
+export function packStruct<L extends StructLayout>(layout: L, item: StructValues<L>): ArrayBuffer {
+  return packStructs(layout, [item]);
 }
 
 export function unpackStruct<L extends StructLayout>(layout: L, bytes: ArrayBuffer, byteOffset = 0): StructFields<L> {
@@ -40,4 +45,9 @@ export function unpackStruct<L extends StructLayout>(layout: L, bytes: ArrayBuff
     return [name, words === 1 ? view[0] : Array.from(view)];
   });
   return Object.fromEntries(entries) as StructFields<L>;
+}
+
+/** A 3x3 matrix as WGSL holds it, with each column padded to four words. */
+export function paddedColumns(matrix: ArrayLike<number>): number[] {
+  return [0, 3, 6].flatMap((first) => [matrix[first], matrix[first + 1], matrix[first + 2], 0]);
 }

@@ -1,11 +1,11 @@
 import { mat3 } from 'gl-matrix';
 import * as z from 'zod/mini';
+import { enumerate, floats } from '../gpu/constants.ts';
 import { leftCauchyGreen, leftStretch, trace } from '../math/stretch.ts';
 import { createMat3, type Mat3 } from '../math/vectors.ts';
 import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput, type Lame } from './elasticity.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
-/** In the order of the constants in `shaders/materials/elastic.wgsl`. */
 const LAWS = ['corotated', 'linear', 'neo-hookean'] as const;
 
 export interface ElasticInput extends CommonMaterialInput, ElasticityInput {
@@ -22,13 +22,8 @@ const LEAST_VOLUME = 1e-6;
 const b = createMat3();
 const stretch = createMat3();
 
-function update(
-  parameters: Parameters,
-  { deformation }: MaterialState,
-  gradient: Mat3,
-  dt: number,
-  stress: Mat3,
-): void {
+function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+  const { deformation } = state;
   const { mu, lambda } = parameters;
   const law = LAWS[parameters.law];
   deform(deformation, gradient, dt);
@@ -57,6 +52,7 @@ export const elastic: MaterialModel<ElasticInput, Parameters> = {
   type: 'elastic',
   fields: { ...elasticityFields, model: z.optional(z.enum(LAWS)) },
   stiffnessField: 'youngModulus',
+  constants: { ...enumerate(LAWS), ...floats({ CRUSHED, LEAST_VOLUME }) },
   resolve({ density = 1000, youngModulus = 1e5, poissonRatio = 0.3, model = 'corotated' }) {
     const moduli = lame(youngModulus, poissonRatio);
     return {

@@ -3,7 +3,7 @@ import { createMat3, type Mat3 } from '../math/vectors.ts';
 import type { Lame } from './elasticity.ts';
 
 /** Keeps the logarithm of a crushed or inverted particle finite. */
-const LEAST_STRETCH = 0.05;
+export const LEAST_STRETCH = 0.05;
 
 export type Moduli = { shearModulus: number; bulkModulus: number };
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Constants } from '../gpu/constants.ts';
 import { positive } from '../math/vectors.ts';
 import { custom, type CustomInput } from './custom.ts';
 import { elastic, type ElasticInput } from './elastic.ts';
@@ -11,6 +12,8 @@ import { snow, type SnowInput } from './snow.ts';
 export type MaterialInput = FluidInput | ElasticInput | SandInput | SnowInput | PlasticInput | CustomInput;
 
 const MODELS = [fluid, elastic, sand, snow, plastic, custom] as unknown as MaterialModel<MaterialInput>[];
+
+export const MATERIAL_CONSTANTS: Constants = Object.assign({}, ...MODELS.map(({ constants }) => constants));
 
 export interface Material extends Behaviour {
   name: string;

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import type { Constants } from '../gpu/constants.ts';
 import type { Mat3 } from '../math/vectors.ts';
 
 export const MAX_HISTORY = 4;
@@ -69,5 +70,7 @@ export interface MaterialModel<Input extends { type: string }, Parameters = Reco
   fields: z.core.$ZodShape;
   /** The field to lower when its waves are too fast. */
   stiffnessField: string;
+  /** What its shader shares with its twin. */
+  constants?: Constants;
   resolve(input: Input, context: MaterialContext, name: string): Behaviour<Parameters>;
 }

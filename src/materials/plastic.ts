@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { floats } from '../gpu/constants.ts';
 import { positive, type Mat3 } from '../math/vectors.ts';
 import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput } from './elasticity.ts';
-import { HenckyStrain, moduliOf, type Moduli } from './hencky.ts';
+import { HenckyStrain, LEAST_STRETCH, moduliOf, type Moduli } from './hencky.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
 export interface PlasticInput extends CommonMaterialInput, ElasticityInput {
@@ -17,13 +18,8 @@ const YIELD_STRAIN = 0.01;
 const strain = new HenckyStrain();
 
 /** Von Mises, with no hardening. */
-function update(
-  parameters: Parameters,
-  { deformation }: MaterialState,
-  gradient: Mat3,
-  dt: number,
-  stress: Mat3,
-): void {
+function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+  const { deformation } = state;
   const { shearModulus, bulkModulus, shearStrength } = parameters;
   deform(deformation, gradient, dt);
   strain.measure(deformation);
@@ -35,6 +31,7 @@ export const plastic: MaterialModel<PlasticInput, Parameters> = {
   type: 'plastic',
   fields: { ...elasticityFields, yieldStress: z.optional(positive) },
   stiffnessField: 'youngModulus',
+  constants: floats({ LEAST_STRETCH }),
   resolve({ density = 1500, youngModulus = 5e5, poissonRatio = 0.35, yieldStress = YIELD_STRAIN * youngModulus }) {
     const moduli = lame(youngModulus, poissonRatio);
     return {

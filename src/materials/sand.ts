@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { floats } from '../gpu/constants.ts';
 import { nonNegative, type Mat3 } from '../math/vectors.ts';
 import {
   deform,
@@ -8,7 +9,7 @@ import {
   softestModulus,
   type ElasticityInput,
 } from './elasticity.ts';
-import { HenckyStrain, moduliOf, type Moduli } from './hencky.ts';
+import { HenckyStrain, LEAST_STRETCH, moduliOf, type Moduli } from './hencky.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
 export interface SandInput extends CommonMaterialInput, ElasticityInput {
@@ -53,6 +54,7 @@ export const sand: MaterialModel<SandInput, Parameters> = {
     cohesion: z.optional(nonNegative),
   },
   stiffnessField: 'youngModulus',
+  constants: floats({ BOND_REACH, LEAST_STRETCH }),
   resolve({ density = 1600, youngModulus, poissonRatio = 0.3, frictionAngle = 32, cohesion = 0 }, context) {
     youngModulus ??= softestModulus(density, context);
     const moduli = lame(youngModulus, poissonRatio);

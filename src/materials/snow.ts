@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { floats } from '../gpu/constants.ts';
 import { fromPrincipal, svd } from '../math/svd.ts';
 import { createMat3, nonNegative, type Mat3 } from '../math/vectors.ts';
 import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput, type Lame } from './elasticity.ts';
@@ -70,6 +71,7 @@ export const snow: MaterialModel<SnowInput, Parameters> = {
     hardening: z.optional(nonNegative),
   },
   stiffnessField: 'youngModulus',
+  constants: floats({ MOST_PACKED, MOST_SPREAD }),
   resolve(input) {
     const { density = 400, youngModulus = 1.4e5, poissonRatio = 0.2 } = input;
     const { criticalCompression = 0.025, criticalStretch = 0.0075, hardening = 10 } = input;

@@ -1,5 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
-import { mapAxes, type Quat, type Vec3 } from './vectors.ts';
+import { lift, mapAxes, type Quat, type Vec3 } from './vectors.ts';
 
 const turn: Quat = [0.5, 0.5, 0.5, 0.5];
 const axis: Vec3 = [0.5, 0.5, 0.5];
@@ -16,4 +16,12 @@ export function turnBetween(from: Quat, to: Quat): Vec3 {
   const sine = Math.hypot(turn[0], turn[1], turn[2]);
   const scale = sine > 0 ? (2 * Math.atan(sine / turn[3])) / sine : 0;
   return mapAxes((at) => scale * turn[at]);
+}
+
+export function rotated(vector: Vec3, rotation: Quat): Vec3 {
+  return vec3.transformQuat(lift(), vector, rotation) as Vec3;
+}
+
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return vec3.cross(lift(), a, b) as Vec3;
 }

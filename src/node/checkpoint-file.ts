@@ -1,15 +1,16 @@
 import { open } from 'node:fs/promises';
 import { SiltError } from '../errors.ts';
 import { badFile } from '../io/read/input.ts';
-import { decodeCheckpoint, type Snapshot } from '../scene/checkpoint.ts';
 import type { Scene } from '../scene/schema.ts';
+import { decodeCheckpoint } from '../simulation/checkpoint/file.ts';
+import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import { reading } from './files.ts';
 
 /** The most that one call may read. */
 const READ_BYTES = 2 ** 30;
 
 /** Reads a column at a time, so that the file may be larger than any array. */
-export function readCheckpoint(path: string, scene: Scene): Promise<Snapshot> {
+export function readCheckpoint(path: string, scene: Scene): Promise<SavedState> {
   return reading(path, async () => {
     const file = await open(path);
     const read = async (from: number, length: number): Promise<Uint8Array<ArrayBuffer>> => {

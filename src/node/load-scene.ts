@@ -6,9 +6,10 @@ import { SiltError } from '../errors.ts';
 import { badFile, INPUT_LIMITS } from '../io/read/input.ts';
 import { parseJson } from '../io/read/json.ts';
 import { inlineSceneFiles, mapFileUsers } from '../io/read/scene-files.ts';
-import { resolveScene, type ResolvedScene } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { suggest } from '../scene/validate.ts';
+import { checkScene } from '../simulation/check.ts';
 import { readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
 
@@ -43,7 +44,7 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
   try {
     const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
     const input = await inlineSceneFiles(written, (file) => readInput(file, INPUT_LIMITS.fileBytes));
-    return { ...resolveScene(input), written: written as Scene };
+    return { ...checkScene(input), written: written as Scene };
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(

@@ -4,7 +4,7 @@ import { Camera } from '../io/picture/camera.ts';
 import { frameScene } from '../io/picture/framing.ts';
 import { fit, type Picture } from '../io/picture/picture.ts';
 import type { Bounds } from '../math/vectors.ts';
-import { engineOf, type Simulation } from '../solver/simulation.ts';
+import type { Simulation } from '../simulation/gpu.ts';
 import { TextureUsage } from './layers.ts';
 import { Renderer, type DrawOptions, type RendererOptions } from './renderer.ts';
 
@@ -37,7 +37,7 @@ export class Photographer {
     simulation: Simulation,
     { width, height, bounds }: Pick<Picture, 'width' | 'height'> & Pick<RendererOptions, 'bounds'>,
   ): Promise<Photographer> {
-    const { device } = engineOf(simulation);
+    const { device } = simulation.inspect();
     const renderer = await Renderer.create(simulation, { format: FORMAT, bounds });
     const samples = Math.max(width, height) <= LARGEST_DOUBLED ? 2 : 1;
     const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
@@ -47,7 +47,7 @@ export class Photographer {
 
   /** For pictures of the same size as those that are drawn with no GPU: `size` pixels along the longer side. */
   static framing(simulation: Simulation, size: number, view?: Bounds): Promise<Photographer> {
-    const { scene } = engineOf(simulation);
+    const { scene } = simulation.inspect();
     const bounds = view ?? frameScene(scene);
     const { min, max } = bounds;
     const { width, height } =

@@ -1,10 +1,11 @@
-import { gridShaders } from '../generated/grid.ts';
 import { mathShaders } from '../generated/math.ts';
+import { mpmShaders } from '../generated/mpm.ts';
 import { renderShaders } from '../generated/render.ts';
 import { shapesShaders } from '../generated/shapes.ts';
-import { solverShaders } from '../generated/solver.ts';
 import { allOf } from '../gpu/dispatch.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
+import { sharedConstants } from '../mpm/constants.ts';
+import { hasData } from '../scene/collider.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import { LAYERS, LIQUID_SHRINK, type Layer } from './layers.ts';
 import { Program, type ProgramOptions } from './program.ts';
 
@@ -39,10 +40,10 @@ export async function compilePrograms(
 ): Promise<Programs> {
   const { format, depthFormat } = formats;
   const flat = dim === 2;
-  const sources = { ...mathShaders, ...shapesShaders, ...gridShaders, ...solverShaders, ...renderShaders };
+  const sources = { ...mathShaders, ...shapesShaders, ...mpmShaders, ...renderShaders };
   const shared = {
     FLAT: flat,
-    SAMPLED_SHAPES: colliders.some(({ parts }) => parts.some(({ data }) => data)),
+    SAMPLED_SHAPES: colliders.some(hasData),
     ENCODES_SRGB: !/srgb|float/.test(format),
     WRITES_DEPTH: depthFormat !== undefined,
   };
@@ -53,7 +54,7 @@ export async function compilePrograms(
       vertex: 'screen',
       fragment,
       conditions: shared,
-      constants: { DIM: dim },
+      constants: { ...sharedConstants(dim) },
       ...output,
     });
   /** The radius is in particle spacings. */
@@ -61,7 +62,7 @@ export async function compilePrograms(
     Program.create(device, {
       ...{ sources, vertex: 'sprites', fragment, ...output },
       conditions: { ...shared, [only]: true, LIQUID_FRONT: fragment === 'liquid_depth' },
-      constants: { DIM: dim, RADIUS: radius, LEAST_PIXELS: pixels, SHRINK: LIQUID_SHRINK[dim] },
+      constants: { ...sharedConstants(dim), RADIUS: radius, LEAST_PIXELS: pixels, SHRINK: LIQUID_SHRINK[dim] },
     });
 
   const depthStencil = depthTest(LAYERS.depth_buffer.format);

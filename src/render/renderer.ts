@@ -1,9 +1,8 @@
+import type { ParticleView } from '../backends/gpu/view.ts';
 import { SiltError } from '../errors.ts';
 import { ShotLayout } from '../generated/render.ts';
 import { createStorage, createUniform } from '../gpu/buffers.ts';
-import type { Engine } from '../solver/engine.ts';
-import { engineOf, type Simulation } from '../solver/simulation.ts';
-import type { ParticleView } from '../solver/view.ts';
+import type { Inspection, Simulation } from '../simulation/gpu.ts';
 import { cameraFor, isReversed, type Camera } from './camera.ts';
 import { Layers, TextureUsage } from './layers.ts';
 import { recordLayers } from './passes.ts';
@@ -66,7 +65,7 @@ export class Renderer {
   }
 
   static async create(simulation: Simulation, options: RendererOptions): Promise<Renderer> {
-    const { device, scene } = engineOf(simulation);
+    const { device, scene } = simulation.inspect();
     const { format, depthFormat, bounds } = options ?? {};
     if (!format) throw new SiltError('invalid-argument', "The renderer needs its target's format, as { format }.");
     const setting = settingOf(scene, bounds);
@@ -77,14 +76,14 @@ export class Renderer {
   /** Records the render passes of one picture. Up to 16 pictures, all of one size, may wait for one submit. */
   draw(encoder: GPUCommandEncoder, options: DrawOptions): void {
     this.checkTargets(options);
-    const { scene, storage } = this.engine;
+    const { scene, colliderBuffers } = this.engine;
     const { target, depth } = options;
     const shot = this.shotFor(options);
     const bytes = packShot(scene, shot);
     const layers = this.layersFor(encoder, target);
     this.upload(encoder, bytes);
 
-    const resources: Resources = { ...storage.buffers, ...this.fixed, ...layers.views };
+    const resources: Resources = { ...colliderBuffers, ...this.fixed, ...layers.views };
     const readable = (texture?: GPUTexture): texture is GPUTexture =>
       !shot.backdrop && Boolean(texture && texture.usage & TextureUsage.TEXTURE_BINDING);
     const view = target.createView();
@@ -118,8 +117,8 @@ export class Renderer {
     for (const resource of [this.shot, this.pendingShots, ...this.blanks, this.layers]) resource?.destroy();
   }
 
-  private get engine(): Engine {
-    return engineOf(this.simulation);
+  private get engine(): Inspection {
+    return this.simulation.inspect();
   }
 
   private checkTargets({ target, depth }: DrawOptions): void {
@@ -139,12 +138,12 @@ export class Renderer {
 
   private shotFor(options: DrawOptions): Shot {
     const { target, color = 'material', range, backdrop = true, colliders = true, liquidOnly = false } = options;
-    const { scene, partCount } = this.engine;
+    const { scene, pieceCount } = this.engine;
     const { width, height } = target;
     const { surface = color === 'material' } = options;
     const { view, projection } = options.camera ?? cameraFor(this.setting.bounds, scene.dim, width / height);
     const style = { color, range, surface, backdrop, colliders };
-    return { ...this.setting, ...style, view, projection, size: [width, height], partCount, liquidOnly };
+    return { ...this.setting, ...style, view, projection, size: [width, height], pieceCount, liquidOnly };
   }
 
   private layersFor(encoder: GPUCommandEncoder, { width, height }: GPUTexture): Layers {

@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { SiltError } from '../errors.ts';
 import { frameScene } from '../io/picture/framing.ts';
 import { lift, type Bounds } from '../math/vectors.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import { radiusOf } from './camera.ts';
 
 export interface BoundsInput {

@@ -4,7 +4,7 @@ import { ShotLayout } from '../generated/render.ts';
 import { packStructs } from '../gpu/struct.ts';
 import { looksOf } from '../io/picture/painter.ts';
 import { centerOf, mapAxes, type Bounds } from '../math/vectors.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import { isReversed, radiusOf, type Camera } from './camera.ts';
 import type { Setting } from './setting.ts';
 
@@ -28,7 +28,7 @@ export interface Style {
 export interface Shot extends Style, Setting, Camera {
   /** In pixels. */
   size: readonly number[];
-  partCount: number;
+  pieceCount: number;
   liquidOnly: boolean;
 }
 
@@ -86,7 +86,7 @@ export function packShot(scene: ResolvedScene, shot: Shot): ArrayBuffer {
       range: rangeOf(scene, shot),
       ground,
       has_ground: Number(shot.backdrop && ground !== undefined),
-      part_count: shot.colliders ? shot.partCount : 0,
+      piece_count: shot.colliders ? shot.pieceCount : 0,
       coloring: COLORINGS.indexOf(shot.color),
       foam_speed: shot.topSpeed,
       draws_surface: Number(shot.surface),

@@ -2,17 +2,17 @@ import { mat3, vec3 } from 'gl-matrix';
 import { createMat3, lift, liftSpin, type Dim, type Mat3, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { massProperties } from '../shapes/mass.ts';
-import type { Part } from '../shapes/primitives.ts';
+import type { Piece } from '../shapes/primitives.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
 import type { ColliderInput, Scene } from './schema.ts';
-import { resolveScript, type Script } from './script.ts';
+import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
 import { sceneError } from './validate.ts';
 
 /** In the shape's frame, and per metre of depth in 2D. */
 export interface RigidBody {
   mass: number;
-  /** The mass over the surface of the box around it; 0 if a hinge bears its load. */
-  heft: number;
+  /** The mass over the area of the box around it; 0 if a hinge bears its load. */
+  arealDensity: number;
   centroid: Vec3;
   /** What it turns about: the hinge, or else the centroid. */
   pivot: Vec3;
@@ -29,12 +29,12 @@ export interface Collider {
   shape: Shape;
   container: boolean;
   /** The solid, in the shape's frame. */
-  parts: Part[];
+  pieces: Piece[];
   boundary: NonNullable<ColliderInput['boundary']>;
   friction: number;
   velocity: Vec3;
   spin: Vec3;
-  script: Script;
+  motion: PrescribedMotion;
   body: RigidBody | undefined;
 }
 
@@ -45,7 +45,7 @@ function resolveRigidBody({ hinge }: ColliderInput, density: number, shape: Shap
   const [x, y, z] = shape.geometry.halfExtents;
   const surface = dim === 2 ? 4 * (x + y) : 8 * (x * y + y * z + z * x);
   const mass = density * volume;
-  const free = { mass, heft: hinge ? 0 : mass / surface, centroid, pivot: centroid, hinge: undefined };
+  const free = { mass, arealDensity: hinge ? 0 : mass / surface, centroid, pivot: centroid, hinge: undefined };
   if (!hinge && dim === 3) return { ...free, gyration: inertia.map((value) => value / volume) };
 
   const axis = vec3.normalize(lift(), lift(hinge?.axis ?? [0, 0, 1])) as Vec3;
@@ -74,20 +74,25 @@ export function resolveCollider(input: ColliderInput, name: string, { dim, cellS
   const use = { as: container ? 'container' : 'collider', path: `${path}.shape` } as const;
   const drawn = resolveShape(input.shape, dim, cellSize, use);
   const degrees = input.shape.pose?.rotation;
-  const script = resolveScript(input, drawn.pose, typeof degrees === 'number' ? degrees : 0, path);
-  const shape = new Shape(drawn.type, drawn.geometry, script.start);
+  const motion = resolvePrescribedMotion(input, drawn.pose, typeof degrees === 'number' ? degrees : 0, path);
+  const shape = new Shape(drawn.type, drawn.geometry, motion.start);
   const body = density === undefined ? undefined : resolveRigidBody(input, density, shape, dim, path);
   if (body && !(body.mass > 0 && [body.mass, ...body.gyration].every(Number.isFinite))) {
     throw sceneError(`${path}.shape`, 'is too small or too large to have a mass and an inertia; check its units');
   }
   const spin = liftSpin(input.angularVelocity);
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
-  const motion = { velocity: lift(input.velocity), spin, script, body };
-  return { input, name, shape, container, parts: shape.solidParts(container), boundary, friction, ...motion };
+  const moving = { velocity: lift(input.velocity), spin, motion, body };
+  return { input, name, shape, container, pieces: shape.solidPieces(container), boundary, friction, ...moving };
 }
 
 /** Whether the scene itself moves it. */
-export function isMoving({ velocity, spin, script, body }: Collider): boolean {
-  const scripted = script.oscillation.frequency > 0 || script.segments.length > 0;
-  return scripted || body !== undefined || vec3.length(velocity) > 0 || vec3.length(spin) > 0;
+export function isMoving({ velocity, spin, motion, body }: Collider): boolean {
+  const prescribed = motion.oscillation.frequency > 0 || motion.segments.length > 0;
+  return prescribed || body !== undefined || vec3.length(velocity) > 0 || vec3.length(spin) > 0;
+}
+
+/** Whether it is a mesh, polygon or heightfield. */
+export function hasData({ pieces }: Collider): boolean {
+  return pieces.some(({ data }) => data);
 }

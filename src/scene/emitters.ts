@@ -2,45 +2,27 @@ import { vec3 } from 'gl-matrix';
 import { lift, type Vec3 } from '../math/vectors.ts';
 import { isMoving } from './collider.ts';
 import { toGrid } from './lattice.ts';
-import type { Body, ResolvedScene } from './resolve.ts';
-import { sampleBody, siteCount, type Batch } from './sample.ts';
+import type { Body, Emitter, ResolvedScene } from './resolved.ts';
+import { sampleBody, siteCount, type SampledBody } from './sample.ts';
 import { sceneError } from './validate.ts';
 
 /** The room that emitters get when nothing else limits them and the scene names no `maxParticles`. */
 const DEFAULT_ROOM = 2 ** 19;
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
-/** Of the spacing, each way: two particles from one site never coincide. */
-export const EMITTER_JITTER = 0.05;
+export const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
-export interface Emitter extends Body {
-  rate: number | undefined;
-  start: number;
-  stop: number;
-}
-
-/** An emitter as the solver sees it. */
-export interface Source extends Omit<Emitter, 'rate' | 'shape' | 'spin'> {
+/** An emitter as the solver sees it, with its shape sampled into sites. */
+export interface GridEmitter extends Omit<Emitter, 'rate' | 'shape' | 'spin'> {
   /** Particles a second. */
   rate: number;
   /** Grid coordinates, three numbers each, in the order in which they take turns. */
   sites: Float64Array;
 }
 
-export interface SourceState {
-  /** The part of a particle that is due. */
-  owed: number;
-  /** The site whose turn is next. */
-  cursor: number;
-}
-
 const MAX_EMITTER_SITES = 2 ** 22;
 
-/** Far from a simple fraction, so that rounding never decides when a particle is due. */
-export const FRESH_SOURCE: SourceState = { owed: GOLDEN, cursor: 0 };
-
 /** Samples a body that comes while the scene runs, when only the colliders that never move are where they were drawn. */
-export function sampleLater(scene: ResolvedScene, body: Body, salt: number): Batch {
-  const colliders = scene.colliders.filter((collider) => !isMoving(collider) && !scene.orders.has(collider.name));
+export function sampleLater(scene: ResolvedScene, body: Body, salt: number): SampledBody {
+  const colliders = scene.colliders.filter((collider) => !isMoving(collider));
   return sampleBody({ ...scene, colliders }, body, salt);
 }
 
@@ -61,7 +43,7 @@ function jetRate({ gravity, spacing }: ResolvedScene, { velocity }: Emitter, poi
   return (points.length * (speed || Math.sqrt((vec3.length(gravity) * layers) / 2))) / layers;
 }
 
-export function sourcesOf(scene: ResolvedScene): Source[] {
+export function gridEmitters(scene: ResolvedScene): GridEmitter[] {
   return scene.emitters.map((emitter, index) => {
     if (siteCount(emitter.shape, scene.spacing) > MAX_EMITTER_SITES) {
       const limit = MAX_EMITTER_SITES.toLocaleString('en');
@@ -83,8 +65,8 @@ export function sourcesOf(scene: ResolvedScene): Source[] {
 }
 
 /** The most particles at one time. It never depends on `duration`, so that a run can be made longer. */
-export function particleRoom(scene: ResolvedScene, initial: number, sources: readonly Source[]): number {
-  const emitted = sources.reduce((sum, { rate, start, stop }) => sum + (rate && Math.ceil(rate * (stop - start))), 0);
+export function particleRoom(scene: ResolvedScene, initial: number, emitters: readonly GridEmitter[]): number {
+  const emitted = emitters.reduce((sum, { rate, start, stop }) => sum + (rate && Math.ceil(rate * (stop - start))), 0);
   const contained = scene.colliders
     .filter(({ container }) => container)
     .map(({ shape }) => shape.geometry.halfExtents.slice(0, scene.dim))

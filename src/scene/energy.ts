@@ -2,29 +2,9 @@ import { vec3 } from 'gl-matrix';
 import { centerOf, lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { ENDLESS, type Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
-import { forcedSpeed, type Force } from './forces.ts';
-import type { Body } from './resolve.ts';
-import { pointSpeed, scriptSpeed } from './script.ts';
-
-/** What a scene can turn into speed. Sound speeds and the speed bound follow from it. */
-export interface Energy {
-  /** The fastest that anything starts, or is thrown by a collider. */
-  speed: number;
-  /** From the top of the material to the lowest place where it can land. */
-  drop: number;
-  /** Whether something stops every fall. */
-  floored: boolean;
-}
-
-interface Parts {
-  cellSize: number;
-  gravity: Vec3;
-  bounds: Bounds;
-  forces: readonly Force[];
-  bodies: readonly Body[];
-  emitters: readonly Body[];
-  colliders: readonly Collider[];
-}
+import { forcedSpeed } from './forces.ts';
+import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';
+import type { Body, Energy, ResolvedScene } from './resolved.ts';
 
 function highest({ min, max }: Bounds, up: Vec3): number {
   return vec3.dot(
@@ -58,29 +38,31 @@ export function armOf(shape: Shape, bounds: Bounds): number {
 function topSpeed(thing: Body | Collider, bounds: Bounds): number {
   const arm = armOf(thing.shape, bounds);
   const given = thing.shape.geometry.points?.velocities ?? [];
-  let own = 'script' in thing ? scriptSpeed(thing.script, arm) : 0;
+  let own = 'motion' in thing ? prescribedSpeed(thing.motion, arm) : 0;
   for (let at = 0; at < given.length; at += 3) own = Math.max(own, Math.hypot(given[at], given[at + 1], given[at + 2]));
   return pointSpeed(thing.velocity, thing.spin, arm) + own;
 }
 
 /** How high keyframes lift a collider, and with it whatever it holds. */
-function rise({ script: { start, path } }: Collider, up: Vec3): number {
+function rise({ motion: { start, path } }: Collider, up: Vec3): number {
   return path.reduce((most, point) => Math.max(most, vec3.dot(point, up) - vec3.dot(start.position, up)), 0);
 }
 
 /** The height at which a collider would catch material that falls from `from`, and whether it catches all of it. */
-function landing({ shape, container, parts }: Collider, from: Vec3, up: Vec3): { height: number; floor: boolean } {
+function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): { height: number; floor: boolean } {
   if (!isEndless(shape)) {
-    const holds = container || parts.length > 1;
+    const holds = container || pieces.length > 1;
     return { height: (holds ? lowest : highest)(shape.bounds, up), floor: container };
   }
   const sign = container ? -1 : 1;
-  const slope = sign * vec3.dot(vec3.transformQuat([0, 0, 0], parts[0].size, shape.pose.rotation), up);
+  const slope = sign * vec3.dot(vec3.transformQuat([0, 0, 0], pieces[0].size, shape.pose.rotation), up);
   const height = slope > 0.3 ? vec3.dot(from, up) - (sign * shape.distance(...from)) / slope : Infinity;
   return { height, floor: slope > 1 - 1e-9 };
 }
 
-export function sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders }: Parts): Energy {
+type Contents = Pick<ResolvedScene, 'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'colliders'>;
+
+export function sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders }: Contents): Energy {
   const up = vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
   const landings = colliders.map((collider) => landing(collider, centerOf(bounds), up));
   const floors = landings.filter(({ floor }) => floor).map(({ height }) => height);

@@ -1,7 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { lift, mapAxes, nonNegative, positive, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
-import { toGrid, type Lattice } from './lattice.ts';
 
 export const MAX_FORCES = 16;
 
@@ -55,16 +54,6 @@ export function resolveForce(input: ForceInput, dim: Dim): Force {
     case 'drag':
       return { ...force, drag: input.rate, acceleration: mapAxes((at) => input.rate * lift(input.velocity)[at]) };
   }
-}
-
-/** The scene's fields, with lengths in cells. Damping is one more: a drag toward rest, everywhere. */
-export function forcesInCells(scene: Lattice & { forces: readonly Force[]; damping: number }, settling = 0): Force[] {
-  const rate = scene.damping + settling;
-  return [...scene.forces, ...(rate > 0 ? [resolveForce({ type: 'drag', rate }, scene.dim)] : [])].map((force) => ({
-    ...force,
-    center: toGrid(scene, force.center),
-    radius: force.radius / scene.cellSize,
-  }));
 }
 
 /** The speed that a force gives material that crosses it, or a scene of this size, once. */

@@ -1,69 +1,20 @@
 import { vec3 } from 'gl-matrix';
-import { resolveMaterial, type Material } from '../materials/index.ts';
-import type { MaterialContext } from '../materials/model.ts';
+import { resolveMaterial } from '../materials/index.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
-import type { Shape } from '../shapes/shape.ts';
-import { resolveCollider, type Collider } from './collider.ts';
-import type { Emitter } from './emitters.ts';
-import { sceneEnergy, startingBounds, type Energy } from './energy.ts';
-import { resolveForce, type Force } from './forces.ts';
-import { inReach, REACH, toGrid, type Lattice } from './lattice.ts';
-import type { Order } from './orders.ts';
-import { refuseEndlessFrames } from './plan.ts';
-import { resolveRegion, type Region } from './regions.ts';
+import { resolveCollider } from './collider.ts';
+import { sceneEnergy, startingBounds } from './energy.ts';
+import { resolveForce } from './forces.ts';
+import { inReach, REACH, toGrid } from './lattice.ts';
+import { resolveRegion } from './regions.ts';
+import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
 import { indexNamed, sceneError, validate } from './validate.ts';
 
-export type { Collider };
-
 export const MAX_MATERIALS = 64;
 /** How much softer the real-time setting makes the default fluid. */
 const REAL_TIME_SOFTENING = 6;
-
-export interface Body {
-  material: number;
-  shape: Shape;
-  velocity: Vec3;
-  spin: Vec3;
-}
-
-/** A checked scene with every default filled in. A simulation replaces fields of its own as code changes them. */
-export interface ResolvedScene extends Lattice {
-  /** The scene as it was given. */
-  input: Scene;
-  gravity: Vec3;
-  duration: number;
-  fps: number;
-  particlesPerCell: number;
-  /** Between particles, in metres. */
-  spacing: number;
-  /** m³, or m² in 2D. */
-  particleVolume: number;
-  seed: number;
-  maxSpeed: number | undefined;
-  maxTimeStep: number;
-  maxFrameTime: number;
-  maxParticles: number | undefined;
-  /** Of the material at the start. */
-  bounds: Bounds;
-  energy: Energy;
-  materials: Material[];
-  bodies: Body[];
-  colliders: Collider[];
-  /** What code has asked of colliders, by their names. */
-  orders: Map<string, Order>;
-  forces: Force[];
-  damping: number;
-  realTime: boolean;
-  pins: Region[];
-  emitters: Emitter[];
-  sinks: Region[];
-  probes: Region[];
-  /** What the materials' defaults followed from. */
-  context: MaterialContext;
-}
 
 export function resolveBody(input: BodyInput, { dim, cellSize, materials = {} }: Scene, path: string): Body {
   return {
@@ -146,13 +97,11 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     materials: materials.map(([name, material]) => resolveMaterial(name, material, context)),
     bodies,
     colliders,
-    orders: new Map(),
     damping: input.damping ?? 0,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseTooManyParticles(scene);
   bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
   emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));
-  refuseEndlessFrames(scene);
-  return scene;
+  return freezeScene(scene);
 }

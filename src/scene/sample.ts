@@ -2,10 +2,12 @@ import { mat3, vec3 } from 'gl-matrix';
 import { hash } from '../math/hash.ts';
 import { createMat3, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { nearAny } from '../shapes/points.ts';
-import { createSurface, partSurface } from '../shapes/primitives.ts';
+import { pieceSurface } from '../shapes/primitives.ts';
 import { pointAt } from '../shapes/sampled/faces.ts';
 import { toLocal, toWorld, type Geometry, type Shape } from '../shapes/shape.ts';
-import type { Body, Collider, ResolvedScene } from './resolve.ts';
+import { createSurface } from '../shapes/surface.ts';
+import type { Collider } from './collider.ts';
+import type { Body, ResolvedScene } from './resolved.ts';
 import { sceneError } from './validate.ts';
 
 export const MAX_PARTICLES = 2 ** 28;
@@ -14,13 +16,13 @@ export const MAX_PARTICLES = 2 ** 28;
 const JITTER = 0.05;
 /** Grains keep their places, so a lattice would show as stripes in every heap. */
 const GRAIN_JITTER = 0.35;
-/** Pushing a particle off one wall of a wedge can push it onto the other. */
+/** Pushing a particle off one collider of a wedge can push it onto the other. */
 const CLEARING_PASSES = 4;
 /** Of the spacing: the space that a given particle takes up. No place within a lattice is further than √3 / 2. */
 const POINT_REACH = 0.9;
 
 /** The particles of one body. */
-export interface Batch {
+export interface SampledBody {
   body: Body;
   count: number;
   /** In metres, three numbers each. */
@@ -66,16 +68,16 @@ const local: Vec3 = [0.5, 0.5, 0.5];
 const surface = createSurface();
 
 /**
- * Moves `point` to at least `radius` from every wall, so that it starts with no force on it. Gives the room that it
- * had to spare where it was, which is negative inside a wall.
+ * Moves `point` to at least `radius` from every collider, so that it starts with no force on it. Gives the room that it
+ * had to spare where it was, which is negative inside a collider.
  */
-function clearWalls(point: Vec3, colliders: readonly Collider[], radius: number): number {
+function clearColliders(point: Vec3, colliders: readonly Collider[], radius: number): number {
   for (let pass = 0; pass < CLEARING_PASSES; pass++) {
     let nearest = Infinity;
-    for (const { shape, parts } of colliders) {
+    for (const { shape, pieces } of colliders) {
       toLocal(local, shape.pose, point);
-      for (const part of parts) {
-        partSurface(part, local, surface);
+      for (const piece of pieces) {
+        pieceSurface(piece, local, surface);
         if (surface.distance <= 0) return -1;
         nearest = Math.min(nearest, surface.distance);
         if (surface.distance >= radius * (1 - 1e-6)) continue;
@@ -87,8 +89,8 @@ function clearWalls(point: Vec3, colliders: readonly Collider[], radius: number)
   return -1;
 }
 
-function wallsNear({ colliders, spacing }: ResolvedScene, { bounds }: Shape): Collider[] {
-  return colliders.filter((wall) => wall.container || overlap(wall.shape.bounds, bounds, spacing));
+function collidersNear({ colliders, spacing }: ResolvedScene, { bounds }: Shape): Collider[] {
+  return colliders.filter((collider) => collider.container || overlap(collider.shape.bounds, bounds, spacing));
 }
 
 function occupiedBy(shape: Shape, spacing: number): (point: Vec3) => boolean {
@@ -123,17 +125,17 @@ function sampleLattice(
   index: number,
   positions: Float64Array,
   enough = Infinity,
-): Batch {
+): SampledBody {
   const { shape } = body;
   const { dim, spacing } = scene;
   const sites = sitesOf(shape, spacing);
   const isBox = shape.type === 'box';
-  const isFull = isBox && shape.geometry.parts.length === 1;
+  const isFull = isBox && shape.geometry.pieces.length === 1;
   // A box's lattice is stretched to fit, so that its faces lie where they are drawn.
   const step = mapAxes((axis) => (isBox ? (2 * shape.geometry.halfExtents[axis]) / sites[axis] : spacing));
   const { loose, deforms } = scene.materials[body.material];
   const jitter = loose ? 2 * (deforms ? GRAIN_JITTER : JITTER) * spacing : 0;
-  const walls = wallsNear(scene, shape);
+  const colliders = collidersNear(scene, shape);
   const taken = displacers(scene, body).map((other) => occupiedBy(other, spacing));
   const salt = hash(hash(scene.seed) + index);
   const turn = mat3.fromQuat(createMat3(), shape.pose.rotation);
@@ -158,7 +160,7 @@ function sampleLattice(
       }
       if (taken.length > 0 && taken.some(isTaken)) continue;
       if (site[0] >= clearUntil) {
-        const room = clearWalls(point, walls, spacing / 2);
+        const room = clearColliders(point, colliders, spacing / 2);
         if (room < 0) continue;
         clearUntil = site[0] + room - 2 * jitter;
       }
@@ -169,17 +171,17 @@ function sampleLattice(
   return { body, count: words / 3, positions: positions.subarray(0, words) };
 }
 
-/** Given particles stay where they are given, unless that is inside a wall. */
-function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): Batch {
+/** Given particles stay where they are given, unless that is inside a collider. */
+function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): SampledBody {
   const { pose } = body.shape;
-  const walls = wallsNear(scene, body.shape);
+  const colliders = collidersNear(scene, body.shape);
   const positions = new Float64Array(given.positions.length);
   const velocities = given.velocities && new Float64Array(positions.length);
   const point: Vec3 = [0.5, 0.5, 0.5];
   let words = 0;
   for (let at = 0; at < positions.length; at += 3) {
     toWorld(point, pose, pointAt(point, given.positions, at));
-    if (clearWalls(point, walls, 0) < 0) continue;
+    if (clearColliders(point, colliders, 0) < 0) continue;
     positions.set(point, words);
     velocities?.set(vec3.transformQuat(point, pointAt(point, given.velocities!, at), pose.rotation), words);
     words += 3;
@@ -189,19 +191,19 @@ function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geomet
 }
 
 /** `index` seeds the jitter. A body that is not one of the scene's own leaves no room for them. */
-export function sampleBody(scene: ResolvedScene, body: Body, index: number): Batch {
+export function sampleBody(scene: ResolvedScene, body: Body, index: number): SampledBody {
   const { points } = body.shape.geometry;
   if (points) return placePoints(scene, body, points);
   return sampleLattice(scene, body, index, new Float64Array(3 * siteCount(body.shape, scene.spacing)));
 }
 
-function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, batches: readonly Batch[]): void {
-  const total = countParticles(batches);
+function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, samples: readonly SampledBody[]): void {
+  const total = countParticles(samples);
   if (total <= maxParticles) return;
   throw sceneError('maxParticles', `is ${maxParticles}, but the bodies hold ${total} particles; raise it`);
 }
 
-function countBodies(scene: ResolvedScene, enough = Infinity): Batch[] {
+function countBodies(scene: ResolvedScene, enough = Infinity): SampledBody[] {
   return scene.bodies.map((body, index) =>
     body.shape.geometry.points
       ? sampleBody(scene, body, index)
@@ -216,24 +218,24 @@ export function emptyBodies(scene: ResolvedScene): number[] {
 
 /** The particles that each body starts with, found without the memory to hold them. */
 export function countByBody(scene: ResolvedScene): number[] {
-  const batches = countBodies(scene);
-  refuseOverMaxParticles(scene, batches);
-  return batches.map(({ count }) => count);
+  const samples = countBodies(scene);
+  refuseOverMaxParticles(scene, samples);
+  return samples.map(({ count }) => count);
 }
 
-/** The scene's particles at time zero. Their ids count up through the batches. */
-export function sampleScene(scene: ResolvedScene): Batch[] {
-  const batches = scene.bodies.map((body, index) => sampleBody(scene, body, index));
-  refuseOverMaxParticles(scene, batches);
-  return batches;
+/** The scene's particles at time zero. Their ids count up through the bodies. */
+export function sampleScene(scene: ResolvedScene): SampledBody[] {
+  const samples = scene.bodies.map((body, index) => sampleBody(scene, body, index));
+  refuseOverMaxParticles(scene, samples);
+  return samples;
 }
 
-export function countParticles(batches: readonly Batch[]): number {
-  return batches.reduce((total, { count }) => total + count, 0);
+export function countParticles(samples: readonly SampledBody[]): number {
+  return samples.reduce((total, { count }) => total + count, 0);
 }
 
-/** The velocity of a batch's particle, which lies at `point`. */
-export function velocityAt(out: Vec3, { body, velocities }: Batch, index: number, point: Vec3): Vec3 {
+/** The velocity of a sampled particle, which lies at `point`. */
+export function velocityAt(out: Vec3, { body, velocities }: SampledBody, index: number, point: Vec3): Vec3 {
   const { shape, velocity, spin } = body;
   vec3.add(out, vec3.cross(out, spin, vec3.subtract(out, point, shape.pose.position)), velocity);
   if (velocities) for (let axis = 0; axis < 3; axis++) out[axis] += velocities[3 * index + axis];

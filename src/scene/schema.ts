@@ -3,9 +3,8 @@ import { materialSchema, type MaterialInput } from '../materials/index.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
 import { forcesSchema, type ForceInput } from './forces.ts';
-import { scriptFields, spinSchema, type ScriptInput } from './script.ts';
+import { prescribedMotionFields, spinSchema, type PrescribedMotionInput } from './prescribed-motion.ts';
 
-/** In the order of the constants in `shaders/solver/contact.wgsl`. */
 export const BOUNDARIES = ['separate', 'slip', 'stick'] as const;
 
 export const MAX_COLLIDERS = 1024;
@@ -26,7 +25,7 @@ export interface BodyInput extends Moving {
   shape: ShapeInput;
 }
 
-export interface ColliderInput extends Moving, ScriptInput {
+export interface ColliderInput extends Moving, PrescribedMotionInput {
   name?: string;
   shape: ShapeInput;
   /** Makes everything outside the shape solid. */
@@ -123,7 +122,7 @@ export function colliderSchema(dim: Dim): z.ZodMiniType<ColliderInput> {
     boundary: z.optional(z.enum(BOUNDARIES)),
     friction: z.optional(nonNegative),
     ...movingFields(dim),
-    ...scriptFields(dim),
+    ...prescribedMotionFields(dim),
     density: z.optional(positive),
     hinge: z.optional(
       z.strictObject({ point: z.optional(vectorSchema(dim)), ...(dim === 3 && { axis: z.optional(vectorSchema(3)) }) }),

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { centerOf, lift, mapAxes, positive, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
-import { part, type Part } from './primitives.ts';
+import { piece, type Piece } from './primitives.ts';
 import { ENDLESS, type Geometry } from './shape.ts';
 
 export interface BoxInput {
@@ -35,22 +35,22 @@ function addBox(moments: Moments, half: Vec3, dim: Dim, sign = 1, y = 0): Moment
 }
 
 export function boxGeometry(center: Vec3, half: Vec3, dim: Dim, thickness?: number): Geometry {
-  const slab = (size: Vec3, offset?: Vec3): Part => part('box', lift(size.slice(0, dim), ENDLESS), offset);
+  const slab = (size: Vec3, offset?: Vec3): Piece => piece('box', lift(size.slice(0, dim), ENDLESS), offset);
   if (thickness === undefined) {
-    const wall = (normal: Vec3): Part => {
+    const wall = (normal: Vec3): Piece => {
       const offset = mapAxes((axis) => normal[axis] * half[axis]);
       const inward = mapAxes((axis) => 0 - normal[axis]);
-      return part('plane', inward, offset);
+      return piece('plane', inward, offset);
     };
     return {
       center,
       halfExtents: half,
-      parts: [slab(half)],
-      containerParts: faceNormals(dim).map(wall),
+      pieces: [slab(half)],
+      containerPieces: faceNormals(dim).map(wall),
       moments: () => addBox(new Moments(), half, dim),
     };
   }
-  const wall = (normal: Vec3): Part =>
+  const wall = (normal: Vec3): Piece =>
     slab(
       mapAxes((axis) => (normal[axis] === 0 ? half[axis] : thickness / 2)),
       mapAxes((axis) => normal[axis] * (half[axis] - thickness / 2)),
@@ -59,7 +59,7 @@ export function boxGeometry(center: Vec3, half: Vec3, dim: Dim, thickness?: numb
   return {
     center,
     halfExtents: half,
-    parts: faceNormals(dim)
+    pieces: faceNormals(dim)
       .filter(([, up]) => up <= 0)
       .map(wall),
     moments: () => addBox(addBox(new Moments(), half, dim), cavity, dim, -1, thickness / 2),

@@ -2,7 +2,7 @@ import { lift, type Dim } from '../math/vectors.ts';
 import { addCylinder, uprightFields, type Upright } from './cylinder.ts';
 import type { ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
-import { part } from './primitives.ts';
+import { piece } from './primitives.ts';
 import type { Geometry } from './shape.ts';
 
 /** `height` is between the centres of its round ends, as in three.js. */
@@ -28,7 +28,7 @@ export function capsuleGeometry(input: Upright, dim: Dim): Geometry {
   return {
     center: lift(center),
     halfExtents: [radius, radius + height / 2, dim === 3 ? radius : 0],
-    parts: [part('capsule', [radius, height / 2, 0])],
+    pieces: [piece('capsule', [radius, height / 2, 0])],
     moments: () => capsuleMoments(input, dim),
   };
 }

@@ -2,21 +2,21 @@ import { lift } from '../math/vectors.ts';
 import { uprightFields, type Upright } from './cylinder.ts';
 import type { ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
-import { EXACT_RANGE, part, type Part } from './primitives.ts';
+import { EXACT_RANGE, piece, type Piece } from './primitives.ts';
 
 /** Its apex is up, and `center` is half way up. */
 export interface ConeInput extends Upright {
   type: 'cone';
 }
 
-function sideWalls({ radius, height }: Upright, dim: number, cellSize: number): Part[] {
+function sideWalls({ radius, height }: Upright, dim: number, cellSize: number): Piece[] {
   if (dim === 2) {
     const slant = Math.hypot(radius, height);
-    return [-1, 1].map((side) => part('plane', [(side * height) / slant, -radius / slant, 0], [0, height / 2, 0]));
+    return [-1, 1].map((side) => piece('plane', [(side * height) / slant, -radius / slant, 0], [0, height / 2, 0]));
   }
   // A longer cone, whose own base is out of reach behind the floor.
   const extra = EXACT_RANGE * cellSize;
-  return [part('cone', [radius * (1 + extra / height), (height + extra) / 2, 0], [0, -extra / 2, 0], true)];
+  return [piece('cone', [radius * (1 + extra / height), (height + extra) / 2, 0], [0, -extra / 2, 0], true)];
 }
 
 export const cone: ShapeKind<ConeInput> = {
@@ -28,8 +28,8 @@ export const cone: ShapeKind<ConeInput> = {
     return {
       center: lift(center),
       halfExtents: [radius, height / 2, dim === 3 ? radius : 0],
-      parts: [part('cone', [radius, height / 2, 0])],
-      containerParts: [...sideWalls(input, dim, cellSize), part('plane', [0, 1, 0], [0, -height / 2, 0])],
+      pieces: [piece('cone', [radius, height / 2, 0])],
+      containerPieces: [...sideWalls(input, dim, cellSize), piece('plane', [0, 1, 0], [0, -height / 2, 0])],
       moments: () =>
         dim === 2
           ? new Moments().add(radius * height, [0, -height / 6, 0], [r2 / 6, h2 / 18, 0])

@@ -3,7 +3,7 @@ import { lift, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { boxGeometry, thicknessFault } from './box.ts';
 import type { ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
-import { part } from './primitives.ts';
+import { piece } from './primitives.ts';
 import { ENDLESS } from './shape.ts';
 
 /** A shape that is round about y. */
@@ -39,16 +39,16 @@ export const cylinder: ShapeKind<CylinderInput> = {
     const outer = (): Moments => addCylinder(new Moments(), radius, height);
     const frame = { center, halfExtents: lift([radius, half, radius]) };
     if (thickness === undefined) {
-      const containerParts = [
-        part('ring', [radius, ENDLESS, 0], [0, 0, 0], true),
-        part('plane', [0, 1, 0], [0, -half, 0]),
-        part('plane', [0, -1, 0], [0, half, 0]),
+      const containerPieces = [
+        piece('ring', [radius, ENDLESS, 0], [0, 0, 0], true),
+        piece('plane', [0, 1, 0], [0, -half, 0]),
+        piece('plane', [0, -1, 0], [0, half, 0]),
       ];
-      return { ...frame, parts: [part('ring', [radius, half, 0])], containerParts, moments: outer };
+      return { ...frame, pieces: [piece('ring', [radius, half, 0])], containerPieces, moments: outer };
     }
-    const side = part('ring', [thickness / 2, half, radius - thickness / 2]);
-    const floor = part('ring', [radius, thickness / 2, 0], [0, thickness / 2 - half, 0]);
+    const side = piece('ring', [thickness / 2, half, radius - thickness / 2]);
+    const floor = piece('ring', [radius, thickness / 2, 0], [0, thickness / 2 - half, 0]);
     const moments = (): Moments => addCylinder(outer(), radius - thickness, height - thickness, -1, thickness / 2);
-    return { ...frame, parts: [side, floor], moments };
+    return { ...frame, pieces: [side, floor], moments };
   },
 };

@@ -4,7 +4,7 @@ import { cornersFault } from './box.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { countOf, fileFault, fileSchema, flatten, numbersSchema, widthOf, type Numbers } from './numbers.ts';
 import { outlineGeometry } from './polygon.ts';
-import { EXACT_RANGE, part } from './primitives.ts';
+import { EXACT_RANGE, piece } from './primitives.ts';
 import { bakeTerrain, MAX_BAKED_SIDE } from './sampled/terrain.ts';
 
 /** Cells of solid under the lowest point. */
@@ -80,7 +80,7 @@ export const heightfield: ShapeKind<HeightfieldInput> = {
       return outlineGeometry(frame, [...top, width / 2, base, 0, -width / 2, base, 0], cellSize, false);
     }
     const data = bakeTerrain({ ...bakeable(heights, input.columns ?? widthOf(input.heights!)!), width, depth, base });
-    const terrain = part('terrain', [1, 0, EXACT_RANGE * cellSize], [-width / 2, 0, -depth / 2]);
-    return { ...frame, parts: [{ ...terrain, data }] };
+    const terrain = piece('terrain', [1, 0, EXACT_RANGE * cellSize], [-width / 2, 0, -depth / 2]);
+    return { ...frame, pieces: [{ ...terrain, data }] };
   },
 };

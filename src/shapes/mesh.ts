@@ -13,7 +13,7 @@ import {
   scaleSchema,
   type Numbers,
 } from './numbers.ts';
-import { inverse, type Part } from './primitives.ts';
+import { inverse, type Piece } from './primitives.ts';
 import { bakeTriangles, MAX_BAKED, solidOf, TOO_MANY_TO_BAKE } from './sampled/bake.ts';
 import { measure } from './sampled/faces.ts';
 import {
@@ -25,15 +25,15 @@ import {
   THINNEST_WALL,
   type Frame,
 } from './sampled/geometry.ts';
-import { splitPieces, weld, type Piece } from './sampled/pieces.ts';
+import { splitComponents, weld, type Component } from './sampled/components.ts';
 import { closeShells, joinCracked, type Shell } from './sampled/solids.ts';
 import type { Geometry } from './shape.ts';
 
 const MAX_TRIANGLES = 5_000_000;
 /** Of the mesh's size. */
 const WELD_TOLERANCE = 1e-6;
-/** Up to this many shells are a part each, so that they can overlap and a particle feels them all. */
-const MOST_PARTS = 16;
+/** Up to this many shells are a piece each, so that they can overlap and a particle feels them all. */
+const MOST_PIECES = 16;
 /** Of the area: how much may enclose nothing in a mesh that is filled. */
 const MOST_FLAT = 0.1;
 
@@ -54,7 +54,7 @@ export interface MeshInput {
 interface Mesh {
   frame: Frame;
   vertices: number[];
-  pieces: Piece[];
+  components: Component[];
   cellSize: number;
 }
 
@@ -70,21 +70,21 @@ function indicesFault(indices: Numbers | undefined, vertexCount: number): Fault 
   }
 }
 
-const cornersOf = (pieces: readonly { corners: number[] }[]): number[] =>
-  pieces.length === 1 ? pieces[0].corners : pieces.flatMap(({ corners }) => corners);
+const cornersOf = (components: readonly { corners: number[] }[]): number[] =>
+  components.length === 1 ? components[0].corners : components.flatMap(({ corners }) => corners);
 
 function groupShells(shells: Shell[]): Shell[][] {
-  const together = shells.length > MOST_PARTS || shells.some(({ volume }) => volume < 0);
+  const together = shells.length > MOST_PIECES || shells.some(({ volume }) => volume < 0);
   return together ? [shells] : shells.map((shell) => [shell]);
 }
 
-/** Closed pieces are solid, and open ones are sheets. */
-function wallGeometry({ frame, vertices, pieces, cellSize }: Mesh, thickness?: number): Geometry {
-  const isClosed = ({ rim, oneSided }: Piece): boolean => thickness === undefined && rim.length === 0 && !oneSided;
-  const { shells, flat } = closeShells(pieces.filter(isClosed), vertices);
-  const sheet = { vertices, corners: cornersOf([...flat, ...pieces.filter((piece) => !isClosed(piece))]) };
+/** Closed components are solid, and open ones are sheets. */
+function wallGeometry({ frame, vertices, components, cellSize }: Mesh, thickness?: number): Geometry {
+  const isClosed = ({ rim, oneSided }: Component): boolean => thickness === undefined && rim.length === 0 && !oneSided;
+  const { shells, flat } = closeShells(components.filter(isClosed), vertices);
+  const sheet = { vertices, corners: cornersOf([...flat, ...components.filter((component) => !isClosed(component))]) };
   const sheetThickness = thickness ?? THINNEST_WALL * cellSize;
-  const parts = groupShells(shells).map((group) => {
+  const pieces = groupShells(shells).map((group) => {
     const faces = { vertices, corners: cornersOf(group) };
     const { area, volume } = measure(faces);
     return bakeTriangles(faces, {
@@ -94,26 +94,26 @@ function wallGeometry({ frame, vertices, pieces, cellSize }: Mesh, thickness?: n
       solid: solidOf(faces),
     });
   });
-  if (sheet.corners.length > 0) parts.push(bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
+  if (sheet.corners.length > 0) pieces.push(bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
   return {
-    ...padded(frame, Math.max(...parts.map(({ size }) => size[1])), 3),
-    parts,
+    ...padded(frame, Math.max(...pieces.map(({ size }) => size[1])), 3),
+    pieces,
     moments: () =>
       addSolid(addSheet(new Moments(), sheet, 3, sheetThickness), { vertices, corners: cornersOf(shells) }, 3),
   };
 }
 
-/** All that the pieces enclose, with holes capped and cracks bridged. */
-function regionGeometry({ frame, vertices, pieces, cellSize }: Mesh): Geometry | Fault {
+/** All that the components enclose, with holes capped and cracks bridged. */
+function regionGeometry({ frame, vertices, components, cellSize }: Mesh): Geometry | Fault {
   const mend = 'repair it, or give "thickness" to make a shell of it';
-  if (pieces.some(({ oneSided }) => oneSided)) {
+  if (components.some(({ oneSided }) => oneSided)) {
     return ['', `this mesh has no inside, because its surface is one-sided like a Möbius strip; ${mend}`];
   }
-  const open = pieces.filter(({ rim }) => rim.length > 0);
-  const cracked = open.length > 1 ? joinCracked(pieces, vertices) : undefined;
-  const { shells, flat } = cracked ? { shells: [], flat: [] } : closeShells(pieces, vertices);
-  const areaOf = (some: Piece[]): number => measure({ vertices, corners: cornersOf(some) }).area;
-  const flatShare = flat.length > 0 ? areaOf(flat) / areaOf(pieces) : 0;
+  const open = components.filter(({ rim }) => rim.length > 0);
+  const cracked = open.length > 1 ? joinCracked(components, vertices) : undefined;
+  const { shells, flat } = cracked ? { shells: [], flat: [] } : closeShells(components, vertices);
+  const areaOf = (some: Component[]): number => measure({ vertices, corners: cornersOf(some) }).area;
+  const flatShare = flat.length > 0 ? areaOf(flat) / areaOf(components) : 0;
   if (flatShare > MOST_FLAT) {
     return ['', `${Math.round(100 * flatShare)}% of this mesh is flat sheets that enclose nothing; ${mend}`];
   }
@@ -122,21 +122,21 @@ function regionGeometry({ frame, vertices, pieces, cellSize }: Mesh): Geometry |
   const solid = cracked ?? solidOf(faces);
   const baking = { dim: 3, cellSize, padding: 0 } as const;
   // Filling needs no distances, so they are baked only when asked for.
-  let whole: Part | undefined;
-  let parts: Part[] | undefined;
-  const bakeWhole = (): Part => (whole ??= bakeTriangles(faces, { ...baking, solid }));
-  const bakeGroup = (group: Shell[]): Part => {
+  let whole: Piece | undefined;
+  let pieces: Piece[] | undefined;
+  const bakeWhole = (): Piece => (whole ??= bakeTriangles(faces, { ...baking, solid }));
+  const bakeGroup = (group: Shell[]): Piece => {
     const some = { vertices, corners: cornersOf(group) };
     return bakeTriangles(some, { ...baking, solid: solidOf(some) });
   };
   return {
     ...frame,
     contains: solid.contains,
-    get parts() {
+    get pieces() {
       const groups = groupShells(shells);
-      return (parts ??= groups.length > 1 ? groups.map(bakeGroup) : [bakeWhole()]);
+      return (pieces ??= groups.length > 1 ? groups.map(bakeGroup) : [bakeWhole()]);
     },
-    get containerParts() {
+    get containerPieces() {
       return [inverse(bakeWhole())];
     },
     moments: () => addSolid(new Moments(), faces, 3),
@@ -166,7 +166,7 @@ export const mesh: ShapeKind<MeshInput> = {
     const given = input.indices ? flatten(input.indices) : new Int32Array(vertices.length / 3).map((_, at) => at);
     const corners = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
     if (!(measure({ vertices, corners }).area > 0)) return ['vertices', 'make no triangle that has an area'];
-    const resolved = { frame, vertices, pieces: splitPieces(corners), cellSize };
+    const resolved = { frame, vertices, components: splitComponents(corners), cellSize };
     return isWall ? wallGeometry(resolved, input.thickness) : regionGeometry(resolved);
   },
 };

@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { lift, vectorSchema, type Vec3 } from '../math/vectors.ts';
 import type { ShapeKind } from './kind.ts';
-import { part } from './primitives.ts';
+import { piece } from './primitives.ts';
 import { ENDLESS } from './shape.ts';
 
 export interface PlaneInput {
@@ -19,6 +19,6 @@ export const plane: ShapeKind<PlaneInput> = {
   geometry: ({ point, normal }, dim) => ({
     center: lift(point),
     halfExtents: [ENDLESS, ENDLESS, dim === 3 ? ENDLESS : 0],
-    parts: [part('plane', vec3.normalize([0, 0, 0], lift(normal)) as Vec3)],
+    pieces: [piece('plane', vec3.normalize([0, 0, 0], lift(normal)) as Vec3)],
   }),
 };

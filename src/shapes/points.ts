@@ -44,7 +44,7 @@ export const points: ShapeKind<PointsInput> = {
     return {
       ...centerVertices(positions),
       points: { positions, velocities: input.velocities && scaledPoints(input.velocities, dim) },
-      get parts(): never {
+      get pieces(): never {
         throw new SiltError('invalid-scene', 'A shape of type "points" has no inside, so it can only be a body.');
       },
     };

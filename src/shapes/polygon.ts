@@ -36,13 +36,13 @@ function edgesThrough(vertices: number[], closed: boolean): Edge[] {
 function crossingFault(vertices: number[], edges: Edge[]): Fault | undefined {
   const [x, y] = [0, 1].map((axis) => (vertex: number) => vertices[3 * vertex + axis]);
   const turn = ([a, b]: Edge, c: number): number => (x(b) - x(a)) * (y(c) - y(a)) - (y(b) - y(a)) * (x(c) - x(a));
-  const parts = (edge: Edge, [c, d]: Edge): boolean => turn(edge, c) * turn(edge, d) < 0;
+  const straddles = (edge: Edge, [c, d]: Edge): boolean => turn(edge, c) * turn(edge, d) < 0;
   const spans = edges.map((edge) => ({ edge, low: Math.min(...edge.map(x)), high: Math.max(...edge.map(x)) }));
   spans.sort((a, b) => a.low - b.low);
   for (const [at, { edge, high }] of spans.entries()) {
     for (let next = at + 1; next < spans.length && spans[next].low < high; next++) {
       const other = spans[next].edge;
-      if (!parts(edge, other) || !parts(other, edge)) continue;
+      if (!straddles(edge, other) || !straddles(other, edge)) continue;
       return ['vertices', `the edges from vertex ${edge[0]} and from vertex ${other[0]} cross; list them in order`];
     }
   }
@@ -73,7 +73,7 @@ export function outlineGeometry(frame: Frame, vertices: number[], cellSize: numb
   const padding = filled ? 0 : paddingFor(Math.abs(volume), faces.length, cellSize);
   return {
     ...padded(frame, padding, 2),
-    parts: [bakeTriangles(faces, { dim: 2, cellSize, padding, solid })],
+    pieces: [bakeTriangles(faces, { dim: 2, cellSize, padding, solid })],
     contains: filled ? solid.contains : undefined,
     moments: () => addSolid(new Moments(), faces, 2),
   };
@@ -97,7 +97,7 @@ export const polygon: ShapeKind<PolygonInput> = {
     const faces = standUp(vertices, edges);
     return {
       ...padded(frame, thickness / 2, dim),
-      parts: [bakeTriangles(faces, { dim, cellSize, padding: thickness / 2 })],
+      pieces: [bakeTriangles(faces, { dim, cellSize, padding: thickness / 2 })],
       moments: () => addSheet(new Moments(), faces, dim, thickness),
     };
   },

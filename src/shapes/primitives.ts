@@ -1,9 +1,16 @@
+import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
-import { terrainSurface } from './sampled/terrain.ts';
-import { trianglesSurface } from './sampled/triangles.ts';
+import { FAR_BOX, FEATURES } from './sampled/nearest.ts';
+import { TERRAIN_LAYOUT, terrainSurface } from './sampled/terrain.ts';
+import { TRIANGLES_LAYOUT, trianglesSurface } from './sampled/triangles.ts';
+import type { Surface } from './surface.ts';
 
-/** In the order of the constants in `shaders/shapes/primitives.wgsl`. */
 export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone', 'triangles', 'terrain'] as const;
+
+export const SHAPE_CONSTANTS: Constants = {
+  ...unsigned({ ...enumerate(PRIMITIVES), ...FEATURES, ...TRIANGLES_LAYOUT, ...TERRAIN_LAYOUT }),
+  ...floats({ FAR_BOX }),
+};
 
 /** Cells from a surface within which every distance is exact. Further off, one may be too short but never too long. */
 export const EXACT_RANGE = 2.5;
@@ -12,7 +19,7 @@ export const EXACT_RANGE = 2.5;
  * One piece of a solid, in its shape's frame. A container or a cup is several, so that a particle in a corner feels
  * every wall, and a block tests only the walls near it.
  */
-export interface Part {
+export interface Piece {
   primitive: (typeof PRIMITIVES)[number];
   /**
    * plane: its normal. box: half extents. capsule (a sphere if it has no length) and cone: radius, half height.
@@ -28,36 +35,26 @@ export interface Part {
   data?: Float32Array;
 }
 
-/** A signed distance, and the unit normal that points out of the solid. */
-export interface Surface {
-  distance: number;
-  normal: Vec3;
-}
-
-export function createSurface(): Surface {
-  return { distance: 0, normal: [0, 1, 0] };
-}
-
-export function part(primitive: Part['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Part {
+export function piece(primitive: Piece['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Piece {
   return { primitive, size, offset, inverted };
 }
 
 /** The same surface with the solid on its other side. */
-export function inverse(part: Part): Part {
-  const [scale, padding, range] = part.size;
+export function inverse(piece: Piece): Piece {
+  const [scale, padding, range] = piece.size;
   return {
-    ...part,
-    inverted: !part.inverted,
-    size: part.primitive === 'triangles' ? [scale, padding, -range] : part.size,
+    ...piece,
+    inverted: !piece.inverted,
+    size: piece.primitive === 'triangles' ? [scale, padding, -range] : piece.size,
   };
 }
 
-export function partInCells(part: Part, cellSize: number): Part {
-  const scale = part.primitive === 'plane' ? 1 : 1 / cellSize;
+export function pieceInCells(piece: Piece, cellSize: number): Piece {
+  const scale = piece.primitive === 'plane' ? 1 : 1 / cellSize;
   return {
-    ...part,
-    size: mapAxes((axis) => scale * part.size[axis]),
-    offset: mapAxes((axis) => part.offset[axis] / cellSize),
+    ...piece,
+    size: mapAxes((axis) => scale * piece.size[axis]),
+    offset: mapAxes((axis) => piece.offset[axis] / cellSize),
   };
 }
 
@@ -100,8 +97,8 @@ function coneProfile(out: Surface, x: number, y: number, radius: number, halfHei
   else set(out, fromBase, 0, -1, 0);
 }
 
-/** The surface of a part nearest to a point, both in the shape's frame. */
-export function partSurface({ primitive, size, offset, inverted, data }: Part, point: Vec3, out: Surface): void {
+/** The surface of a piece nearest to a point, both in the shape's frame. */
+export function pieceSurface({ primitive, size, offset, inverted, data }: Piece, point: Vec3, out: Surface): void {
   const x = point[0] - offset[0];
   const y = point[1] - offset[1];
   const z = point[2] - offset[2];

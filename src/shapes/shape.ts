@@ -1,7 +1,8 @@
 import { quat, vec3 } from 'gl-matrix';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
 import type { Moments } from './moments.ts';
-import { createSurface, inverse, partSurface, type Part } from './primitives.ts';
+import { inverse, pieceSurface, type Piece } from './primitives.ts';
+import { createSurface } from './surface.ts';
 
 /** Stands in for infinity in a length, in metres: far past any reach, and finite on the GPU. */
 export const ENDLESS = 1e9;
@@ -17,9 +18,9 @@ export interface Geometry {
   /** Half the size of the box that holds it; z is 0 in 2D. */
   halfExtents: Vec3;
   /** The shape as a solid. */
-  parts: Part[];
-  /** Everything outside the shape as a solid, where that is more than each part turned inside out. */
-  containerParts?: Part[];
+  pieces: Piece[];
+  /** Everything outside the shape as a solid, where that is more than each piece turned inside out. */
+  containerPieces?: Piece[];
   /** Where that is quicker or surer to tell than the distance. */
   contains?(point: Vec3): boolean;
   /** Particles that are given one by one, three numbers each. Such a shape has no solid. */
@@ -48,11 +49,6 @@ export function composePoses(outer: Pose, inner: Pose): Pose {
   return { position: toWorld([0, 0, 0], outer, inner.position), rotation: quat.normalize(rotation, rotation) as Quat };
 }
 
-export function inversePose(pose: Pose): Pose {
-  const rotation = quat.conjugate([0, 0, 0, 1], pose.rotation) as Quat;
-  return { position: toLocal([0, 0, 0], pose, [0, 0, 0]), rotation };
-}
-
 /** A geometry placed in the world, in metres. */
 export class Shape {
   readonly bounds: Bounds;
@@ -77,8 +73,8 @@ export class Shape {
 
   localDistance(point: Vec3): number {
     let nearest = Infinity;
-    for (const part of this.geometry.parts) {
-      partSurface(part, point, scratch);
+    for (const piece of this.geometry.pieces) {
+      pieceSurface(piece, point, scratch);
       nearest = Math.min(nearest, scratch.distance);
     }
     return nearest;
@@ -92,8 +88,8 @@ export class Shape {
     return this.geometry.contains?.(point) ?? this.localDistance(point) <= 0;
   }
 
-  solidParts(container: boolean): Part[] {
+  solidPieces(container: boolean): Piece[] {
     const { geometry } = this;
-    return container ? (geometry.containerParts ?? geometry.parts.map(inverse)) : geometry.parts;
+    return container ? (geometry.containerPieces ?? geometry.pieces.map(inverse)) : geometry.pieces;
   }
 }

@@ -1,7 +1,7 @@
 import GUI from 'lil-gui';
 import { COLORINGS, type Style } from '../render/shot.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
-import type { Simulation } from '../solver/simulation.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import type { Simulation } from '../simulation/gpu.ts';
 
 /** What the panel sets and the frame loop reads. */
 export interface Settings extends Pick<Style, 'color' | 'surface'> {

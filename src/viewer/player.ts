@@ -3,10 +3,10 @@ import { RapierCoupling } from '../integrations/rapier/coupling.ts';
 import { needsRapier } from '../integrations/rapier/touch.ts';
 import { Renderer, type Camera } from '../render/index.ts';
 import { settingOf, type Setting } from '../render/setting.ts';
-import type { ResolvedScene } from '../scene/resolve.ts';
 import { MAX_FORCES } from '../scene/forces.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
-import { engineOf, Simulation } from '../solver/simulation.ts';
+import { Simulation } from '../simulation/gpu.ts';
 import { Orbit } from './orbit.ts';
 import { page, showError } from './page.ts';
 import { createPanel, type Settings } from './panel.ts';
@@ -43,7 +43,7 @@ class Player {
     private readonly settings: Settings,
     private readonly signal: AbortSignal,
   ) {
-    this.scene = engineOf(simulation).scene;
+    this.scene = simulation.inspect().scene;
     this.setting = settingOf(this.scene);
     this.orbit = new Orbit(this.setting.bounds, this.scene.dim);
     this.pointer = new Pointer(page.canvas, this.orbit, () => settings.drag === 'stirs', signal);
@@ -51,7 +51,7 @@ class Player {
   }
 
   async run(): Promise<void> {
-    const { queue } = engineOf(this.simulation).device;
+    const { queue } = this.simulation.inspect().device;
     let [last, finished, reporting] = [await nextFrame(), Promise.resolve(), false];
     for (let now = await nextFrame(); !this.signal.aborted; [last, now] = [now, await nextFrame()]) {
       if (this.resetDue) await this.reset();
@@ -103,7 +103,7 @@ class Player {
   }
 
   private frame(elapsed: number): void {
-    const { device } = engineOf(this.simulation);
+    const { device } = this.simulation.inspect();
     const { paused, speed, color, surface } = this.settings;
     const stepped = this.stepsDue > 0;
     const dt = speed * (stepped ? LONGEST_STEP : paused ? 0 : Math.min(elapsed, LONGEST_STEP));
@@ -166,7 +166,7 @@ export async function play(
   let renderer: Renderer | undefined;
   let coupling: RapierCoupling | undefined;
   try {
-    if (needsRapier(engineOf(simulation).scene)) coupling = await RapierCoupling.create(simulation);
+    if (needsRapier(simulation.inspect().scene)) coupling = await RapierCoupling.create(simulation);
     renderer = await Renderer.create(simulation, { format: navigator.gpu.getPreferredCanvasFormat() });
     if (signal.aborted) return;
     page.notice.textContent = '';

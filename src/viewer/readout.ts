@@ -1,4 +1,4 @@
-import type { Stats } from '../scene/simulator.ts';
+import type { Stats } from '../simulation/simulator.ts';
 
 const WARNINGS = {
   clampedSpeeds: 'clamped speeds',

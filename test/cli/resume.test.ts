@@ -3,7 +3,6 @@ import { GifReader } from 'omggif';
 import { describe, expect, test, vi } from 'vitest';
 import { CpuSimulation, Simulation } from '../../src/index.ts';
 import { loadScene } from '../../src/node/index.ts';
-import { engineOf } from '../../src/solver/simulation.ts';
 import { contentsOf, filesIn, FOUNTAIN, readJson, readTable, silt, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
@@ -40,7 +39,7 @@ test('a run moves from the GPU to the CPU and back', async () => {
 test('a lost device is a clear error, and the run goes on from its checkpoint', async () => {
   const { step } = Simulation.prototype;
   const spy = vi.spyOn(Simulation.prototype, 'step').mockImplementation(async function (this: Simulation, dt) {
-    const { device } = engineOf(this);
+    const { device } = this.inspect();
     if (spy.mock.calls.length === 2) await (device.destroy(), device.lost);
     return step.call(this, dt);
   });

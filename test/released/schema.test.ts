@@ -51,7 +51,7 @@ function losses(old, next, path: string): string[] {
 }
 
 test('the JSON Schema has lost no field or value, requires nothing new and has no tighter bound', () => {
-  const script = ['--import', 'tsx', 'src/node/build/json-schema.ts', resolve('schema.json')];
+  const script = ['--import', 'tsx', 'src/build/json-schema.ts', resolve('schema.json')];
   execFileSync(process.execPath, script, { cwd: fileURLToPath(new URL('../..', import.meta.url)) });
   const released = readJson(fileURLToPath(new URL('scene.schema.json', import.meta.url)));
   expect([...new Set(losses(released, readJson('schema.json'), 'scene'))]).toEqual([]);

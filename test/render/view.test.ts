@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readBuffers } from '../../src/gpu/buffers.ts';
 import { Simulation, type Scene } from '../../src/index.ts';
-import type { ParticleView } from '../../src/solver/view.ts';
+import type { ParticleView } from '../../src/backends/gpu/view.ts';
 import { testDevice } from '../support/device.ts';
 
 const device = await testDevice();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CpuSimulation, type Scene } from '../../src/index.ts';
-import { fingerprint } from '../../src/scene/fingerprint.ts';
+import { fingerprint } from '../../src/simulation/checkpoint/fingerprint.ts';
 import { anyScene, fullScene } from './scenes.ts';
 
 const scene = fullScene(2) as Scene;

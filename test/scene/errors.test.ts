@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { toDotPath } from 'zod/v4/core';
 import { SiltError } from '../../src/index.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
-import { summarizeScene } from '../../src/scene/summary.ts';
+import { checkScene, summarizeScene } from '../../src/simulation/check.ts';
 import { fullScene } from './scenes.ts';
 
 type Path = (string | number)[];
@@ -36,7 +36,7 @@ describe.each([2, 3] as const)('in %iD', (dim) => {
   const paths = pathsIn(scene);
 
   test('the scene with every field is valid', () => {
-    expect(Math.min(...summarizeScene(resolveScene(scene)).particlesByBody)).toBeGreaterThan(0);
+    expect(Math.min(...summarizeScene(checkScene(scene)).particlesByBody)).toBeGreaterThan(0);
   });
 
   test.each([NaN, Infinity, null])('%s is refused anywhere, by the name of its field', (value) => {
@@ -64,7 +64,7 @@ describe.each([2, 3] as const)('in %iD', (dim) => {
       fc.oneof({ arbitrary: extreme, weight: 4 }, fc.jsonValue()),
       (path, value) => {
         const refusal = refusalOf(changed(scene, path, value), (input) => {
-          const { particles, substepsPerFrame, timeStep, derived } = summarizeScene(resolveScene(input));
+          const { particles, substepsPerFrame, timeStep, derived } = summarizeScene(checkScene(input));
           expect([particles, substepsPerFrame, timeStep, ...Object.values(derived).flat()].every(Number.isFinite)).toBe(
             true,
           );

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { hash } from '../../src/math/hash.ts';
 import { resolveShape } from '../../src/shapes/index.ts';
 import { massProperties } from '../../src/shapes/mass.ts';
-import { createSurface, EXACT_RANGE, partSurface } from '../../src/shapes/primitives.ts';
+import { EXACT_RANGE, pieceSurface } from '../../src/shapes/primitives.ts';
+import { createSurface } from '../../src/shapes/surface.ts';
 import { catalogue, CELL, ELL, hills } from './catalogue.ts';
 import { cube, mesh, torus, type Soup } from './meshes.ts';
 
@@ -101,12 +102,12 @@ describe.each([2, 3] as const)('%iD', (dim) => {
   test.each(shapes)('the normal of a %s leads to its surface', (name, input) => {
     const [start, end] = [createSurface(), createSurface()];
     let tried = 0;
-    for (const part of resolveShape(input, dim, CELL).geometry.parts) {
+    for (const piece of resolveShape(input, dim, CELL).geometry.pieces) {
       // Beside a heightfield's edge, the distance is only a lower bound.
       for (const point of scatter(1000, dim, name === 'heightfield' ? 0.07 : 0.2)) {
-        partSurface(part, point, start);
+        pieceSurface(piece, point, start);
         if (start.distance < 0 || start.distance > RANGE) continue;
-        partSurface(part, point.map((value, axis) => value - start.distance * start.normal[axis]) as never, end);
+        pieceSurface(piece, point.map((value, axis) => value - start.distance * start.normal[axis]) as never, end);
         expect(Math.abs(end.distance)).toBeLessThan(1e-6);
         tried++;
       }

@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { packPieces } from '../../src/backends/gpu/pieces.ts';
+import { mpmShaders } from '../../src/generated/mpm.ts';
 import { shapesShaders } from '../../src/generated/shapes.ts';
-import { solverShaders } from '../../src/generated/solver.ts';
 import { createStorage, readBuffer } from '../../src/gpu/buffers.ts';
 import { bindStage } from '../../src/gpu/dispatch.ts';
 import { Kernel } from '../../src/gpu/kernel.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
 import { hash } from '../../src/math/hash.ts';
 import { resolveShape } from '../../src/shapes/index.ts';
-import { createSurface, EXACT_RANGE, partInCells, partSurface } from '../../src/shapes/primitives.ts';
-import { packParts } from '../../src/solver/parts.ts';
+import { EXACT_RANGE, pieceInCells, pieceSurface, SHAPE_CONSTANTS } from '../../src/shapes/primitives.ts';
+import { createSurface } from '../../src/shapes/surface.ts';
 import { bothBackends, box, cut, expectParity, mean } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { catalogue, CELL } from './catalogue.ts';
@@ -18,15 +19,16 @@ const device = await testDevice();
 const kernel = await Kernel.create(device, {
   sources: {
     ...shapesShaders,
-    ...solverShaders,
+    ...mpmShaders,
     'surface.wgsl': readFileSync(new URL('surface.wgsl', import.meta.url), 'utf8'),
   },
   root: 'surface.wgsl',
   conditions: { SAMPLED_SHAPES: true },
+  constants: SHAPE_CONSTANTS,
 });
 
-async function surfacesOnGpu(parts, queries: Float32Array) {
-  const contents = { ...packParts([{ parts } as never]), queries: queries.buffer };
+async function surfacesOnGpu(pieces, queries: Float32Array) {
+  const contents = { ...packPieces([{ pieces } as never]), queries: queries.buffer };
   const buffers = Object.fromEntries(
     Object.entries(contents).map(([name, bytes]) => {
       const buffer = createStorage(device, name, bytes.byteLength);
@@ -49,18 +51,18 @@ describe.each([2, 3] as const)('%iD', (dim) => {
   );
 
   test.each(uses)('the distance to a %s as a %s is the same on the GPU', async (_, as, shape) => {
-    const parts = resolveShape(shape, dim, CELL, { as })
-      .solidParts(as === 'container')
-      .map((part) => partInCells(part, CELL));
+    const pieces = resolveShape(shape, dim, CELL, { as })
+      .solidPieces(as === 'container')
+      .map((piece) => pieceInCells(piece, CELL));
     const queries = Float32Array.from({ length: 4 * 3000 }, (_, word) => {
-      if (word % 4 === 3) return hash(word) % parts.length;
+      if (word % 4 === 3) return hash(word) % pieces.length;
       return word % 4 < dim ? 20 * (hash(word) / 2 ** 32 - 0.5) : 0;
     });
-    const found = await surfacesOnGpu(parts, queries);
+    const found = await surfacesOnGpu(pieces, queries);
     const twin = createSurface();
     let [near, worst, turned] = [0, 0, 0];
     for (let at = 0; at < queries.length; at += 4) {
-      partSurface(parts[queries[at + 3]], [queries[at], queries[at + 1], queries[at + 2]], twin);
+      pieceSurface(pieces[queries[at + 3]], [queries[at], queries[at + 1], queries[at + 2]], twin);
       if (Math.abs(twin.distance) >= EXACT_RANGE) {
         // Out of range both give bounds, which need only agree on the side.
         expect(Math.sign(twin.distance) * found[at + 3]).toBeGreaterThan(EXACT_RANGE - 1e-4);

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { Simulation } from 'silt-mpm';
-import { engineOf } from '../../src/solver/simulation.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, cut, expectAlike, expectParity, mean, mixedScene, near } from './scenes.ts';
 
@@ -100,7 +99,7 @@ test('a tap over a drain runs for 10,000 frames in the same buffers', async () =
   const materials = { water: { type: 'fluid', bulkModulus: 1e4 } };
   const scene = open(2, { materials, emitters: [tap(2)], sinks: [{ shape: below(2, -0.05) }], maxParticles: 64 });
   const sim = await Simulation.create(device, scene);
-  const buffers = Object.values(engineOf(sim).storage.buffers);
+  const buffers = Object.values(sim.gpu.storage.buffers);
   for (let frame = 1; frame <= 10_000; frame++) {
     sim.submit(5e-4);
     if (frame % 500 === 0) await sim.stats();
@@ -112,5 +111,5 @@ test('a tap over a drain runs for 10,000 frames in the same buffers', async () =
     withheld: 0,
     tableFull: 0,
   });
-  expect(Object.values(engineOf(sim).storage.buffers).every((buffer, at) => buffer === buffers[at])).toBe(true);
+  expect(Object.values(sim.gpu.storage.buffers).every((buffer, at) => buffer === buffers[at])).toBe(true);
 });

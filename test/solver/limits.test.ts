@@ -1,13 +1,11 @@
 import { expect, test } from 'vitest';
 import { Simulation } from 'silt-mpm';
+import { tileBytes } from '../../src/backends/gpu/capacity.ts';
+import { readStatus } from '../../src/backends/gpu/counters.ts';
 import { readBuffer } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
-import { tileBytes } from '../../src/grid/capacity.ts';
-import { columnsFor } from '../../src/grid/columns.ts';
+import { blockSide } from '../../src/mpm/grid/blocks.ts';
 import { openAdapter, openDevice } from '../../src/node/device.ts';
-import { blockSide } from '../../src/scene/blocks.ts';
-import { readStatus } from '../../src/solver/readback.ts';
-import { engineOf } from '../../src/solver/simulation.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
 
@@ -44,8 +42,7 @@ test('particles that leave the reach are retired and counted, and the rest keep 
 test('a particle that turns non-finite is retired and counted, and spoils no other', async () => {
   const sim = await Simulation.create(device, mixedScene(2));
   const { count } = await sim.read();
-  const { scene, storage } = engineOf(sim);
-  const { buffer, offset } = storage.column('home', columnsFor(scene).VELOCITY);
+  const { buffer, offset } = sim.gpu.storage.column('velocities');
   device.queue.writeBuffer(buffer, offset + 4 * 20, Float32Array.of(NaN, Infinity));
   await sim.step(1 / 60);
   const after = await sim.read();
@@ -79,9 +76,9 @@ async function cramped() {
   const bodies = [{ material: 'water', shape: ball(2, [0, 0], 0.08), angularVelocity: 100 }];
   const scene = weightless(2, bodies, { maxSpeed: 20 });
   const [small, roomy] = [await Simulation.create(device, scene), await Simulation.create(device, scene)];
-  const engine = engineOf(small);
-  engine.storage.capacity = { ...engine.storage.capacity, tiles: 3, blocks: 6 };
-  await engine.grow();
+  const backend = small.gpu;
+  backend.storage.capacity = { ...backend.storage.capacity, tiles: 3, blocks: 6 };
+  await backend.grow();
   return [small, roomy];
 }
 
@@ -117,7 +114,7 @@ test('a table that has been full is left clean for particles that fit it', async
   const [small, roomy] = await cramped();
   small.submit(0.1);
   // Reading the stats would grow the table.
-  expect((await readStatus(engineOf(small).storage)).census.stalled).toBeGreaterThan(0);
+  expect((await readStatus(small.gpu.storage)).grid.stalled).toBeGreaterThan(0);
   await small.reset();
   for (const sim of [small, roomy]) sim.submit(0.001);
   expect(await small.stats()).toEqual(await roomy.stats());
@@ -158,7 +155,7 @@ async function narrowDevice(bytes) {
 test('particles spread over the most buffers give the same bits as on a device with default limits', async () => {
   const narrow = await narrowDevice(5 * 4 * 4096);
   const sims = [await Simulation.create(device, onWedge), await Simulation.create(narrow, onWedge)];
-  expect(Object.keys(engineOf(sims[1]).storage.buffers)).toEqual(expect.arrayContaining(['home_3', 'sorted_2']));
+  expect(Object.keys(sims[1].gpu.storage.buffers)).toEqual(expect.arrayContaining(['particles_3', 'binned_2']));
   for (const sim of sims) await sim.step(0.005);
   await expectSameBits(...sims);
   expect((await sims[0].colliders())[0].force[1]).toBeLessThan(0);
@@ -182,7 +179,7 @@ test.each([2, 3])('tiles spread over the most buffers give the same bits as in o
   const sims = [await Simulation.create(device, drops(dim)), await Simulation.create(narrow, drops(dim))];
   for (const sim of sims) await sim.step(0.002);
   await expectSameBits(...sims);
-  const last = await readBuffer(narrow, engineOf(sims[1]).storage.buffers.sums_3);
+  const last = await readBuffer(narrow, sims[1].gpu.storage.buffers.sums_3);
   expect(new Int32Array(last).some((word) => word !== 0)).toBe(true);
   narrow.destroy();
 });
@@ -190,9 +187,9 @@ test.each([2, 3])('tiles spread over the most buffers give the same bits as in o
 test('a table that outgrows one buffer goes on in the next', async () => {
   const narrow = await narrowDevice(40 * tileBytes(3));
   const sims = [await Simulation.create(device, drops(3)), await Simulation.create(narrow, drops(3))];
-  const engine = engineOf(sims[1]);
-  engine.storage.capacity = { ...engine.storage.capacity, tiles: 15, blocks: 30 };
-  await engine.grow();
+  const backend = sims[1].gpu;
+  backend.storage.capacity = { ...backend.storage.capacity, tiles: 15, blocks: 30 };
+  await backend.grow();
   for (const sim of sims) await sim.step(0.002);
   expect((await sims[1].stats()).tableFull).toBeGreaterThan(0);
   await expectSameBits(...sims);

@@ -1,81 +1,77 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { binParticles } from '../../src/cpu/bin.ts';
-import { Grid } from '../../src/cpu/grid.ts';
-import { ParticleStore } from '../../src/cpu/particles.ts';
-import { readParticles } from '../../src/cpu/read.ts';
-import { placeTile, Transfer } from '../../src/cpu/transfer.ts';
-import { advanceWall, toCpuWall } from '../../src/cpu/motion.ts';
-import { startOf } from '../../src/scene/backend.ts';
-import { BlockLayout, ListHeadLayout, TileLayout } from '../../src/generated/grid.ts';
+import { startOf } from '../../src/backends/backend.ts';
+import { GpuBackend } from '../../src/backends/gpu/backend.ts';
+import { tileBytes } from '../../src/backends/gpu/capacity.ts';
+import { BlockLayout, ListHeadLayout, TileLayout } from '../../src/generated/mpm.ts';
 import { readBuffer } from '../../src/gpu/buffers.ts';
 import { unpackStruct } from '../../src/gpu/struct.ts';
-import { tileBytes } from '../../src/grid/capacity.ts';
-import { columnsFor } from '../../src/grid/columns.ts';
-import { blockSide, cornerKey } from '../../src/scene/blocks.ts';
-import { planFrame } from '../../src/scene/plan.ts';
+import { mapNames } from '../../src/math/records.ts';
+import { firstParticles } from '../../src/mpm/attributes.ts';
+import { frameTiming } from '../../src/mpm/cfl.ts';
+import { toGridCollider } from '../../src/mpm/colliders/collider.ts';
+import { advanceCollider } from '../../src/mpm/colliders/motion.ts';
+import { g2p, g2p2g, p2g } from '../../src/mpm/g2p2g.ts';
+import { gridUpdate } from '../../src/mpm/grid-update.ts';
+import { bin } from '../../src/mpm/grid/bin.ts';
+import { blockSide, cornerKey } from '../../src/mpm/grid/blocks.ts';
+import { Grid } from '../../src/mpm/grid/nodes.ts';
+import { ParticleStore } from '../../src/mpm/particles.ts';
+import { Twin } from '../../src/mpm/twin.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
-import { toWall } from '../../src/scene/walls.ts';
-import { Engine } from '../../src/solver/engine.ts';
+import { readParticles } from '../../src/simulation/readings.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, CELL, largestGap, mixedScene } from './scenes.ts';
 
 const device = await testDevice();
 
-async function readList(engine, name, layout) {
-  const bytes = await readBuffer(device, engine.storage.buffers[name]);
+async function readList(backend, name, layout) {
+  const bytes = await readBuffer(device, backend.storage.buffers[name]);
   const { count } = unpackStruct(ListHeadLayout, bytes);
   return Array.from({ length: count }, (_, at) => unpackStruct(layout, bytes, ListHeadLayout.size + at * layout.size));
 }
 
-test.each([2, 3])('among hundreds of walls, every tile lists those near it in order, in %iD', async (dim) => {
+test.each([2, 3])('among hundreds of colliders, every tile lists those near it in order, in %iD', async (dim) => {
   const near = [0, 7, 8, 31, 32, 255, 256, 300, 599];
   const colliders = Array.from({ length: 600 }, (_, at) => ({
     shape: near.includes(at) ? ball(dim, [0, 0, 0], 0.3) : ball(dim, [2, 0, 0], 0.01),
     ...(at === 300 && { velocity: [0.1, 0, 0].slice(0, dim) }),
   }));
   const scene = resolveScene(mixedScene(dim, { colliders }));
-  // Sampling would leave out particles that lie inside a wall.
-  const { batches } = startOf(resolveScene(mixedScene(dim, { colliders: [] })));
+  // Sampling would leave out particles that lie inside a collider.
+  const { samples } = startOf(resolveScene(mixedScene(dim, { colliders: [] })));
   const start = { ...startOf(scene), room: 5000 };
-  const engine = await Engine.create(device, scene, start);
-  await engine.load(batches, start.world);
-  engine.submit([...engine.stages.bin, engine.stages.list]);
-  const tiles = await readList(engine, 'tiles', TileLayout);
+  const backend = await GpuBackend.create(device, scene, start);
+  await backend.load(scene, firstParticles(scene, samples), start.world);
+  backend.submit(backend.dispatches.bin);
+  const tiles = await readList(backend, 'tiles', TileLayout);
   expect(tiles.length).toBeGreaterThan(2);
   for (const tile of tiles) {
-    expect(tile.near.slice(0, tile.near_count)).toEqual(near);
-    expect(tile.near_moves).toBe(1);
+    expect(tile.near.slice(0, tile.nearCount)).toEqual(near);
+    expect(tile.nearMoves).toBe(1);
   }
 });
 
-// One run of two substeps, a stage at a time on both sides. Each test goes on from the one before.
+// One binning interval of two substeps, a stage at a time on both sides. Each test goes on from the one before.
 describe.each([2, 3])('each stage in %iD', (dim) => {
   const scene = resolveScene(mixedScene(dim));
-  const plan = planFrame(scene, 1 / 60, 6);
-  const store = new ParticleStore();
+  const timing = frameTiming(scene, 1 / 60, 6);
   const start = startOf(scene);
-  for (const batch of start.batches) store.add(scene, batch, store.count);
-  const walls = scene.colliders.map((collider) => toCpuWall(toWall(scene, collider)));
-  const bins = binParticles(store, dim);
-  const tiles = bins.tiles.map((tile) => placeTile(tile, scene, walls, 1));
+  const store = new ParticleStore();
+  for (const chunk of firstParticles(scene, start.samples)) store.append(scene, chunk);
+  const colliders = scene.colliders.map((collider) => toGridCollider(scene, collider));
   const grid = new Grid(dim);
-  grid.resize(bins.blockKeys);
-  const transfer = new Transfer(scene, plan, store, grid, { escaped: 0, nonFinite: 0, clampedSpeeds: 0 });
-  let engine;
+  const twin = new Twin(scene, timing, store, grid, colliders, { ...start.world.counters });
+  twin.substeps = 2;
+  bin(twin);
+  let backend;
 
   beforeAll(async () => {
-    engine = await Engine.create(device, scene, start);
-    await engine.load(start.batches, start.world);
+    backend = await GpuBackend.create(device, scene, start);
+    await backend.load(scene, firstParticles(scene, start.samples), start.world);
   });
 
-  function run(...names) {
-    engine.submit(
-      names.flatMap((name) => engine.stages[name]),
-      plan,
-    );
-  }
-
-  const list = (name, layout) => readList(engine, name, layout);
+  const run = (stage) => backend.submit(backend.dispatches[stage], timing);
+  const list = (name, layout) => readList(backend, name, layout);
 
   /** Whether a tile's particles touched each of the lines through a node. */
   function isCrossed(lines, node) {
@@ -88,8 +84,8 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
 
   /** The tiles' fixed-point sums, decoded and added up into the twin's blocks. */
   async function gpuSums() {
-    const bytes = await readBuffer(device, engine.storage.buffers.sums);
-    const sums = new Float64Array(256 * bins.blockKeys.length);
+    const bytes = await readBuffer(device, backend.storage.buffers.sums);
+    const sums = new Float64Array(256 * grid.keys.length);
     (await list('tiles', TileLayout)).forEach(({ key }, tile) => {
       const words = 256 * 2 ** dim;
       const integers = new Int32Array(bytes, tile * tileBytes(dim), words);
@@ -97,7 +93,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
       const [lines] = new Uint32Array(bytes, tile * tileBytes(dim) + 4 * (words + 7), 1);
       for (let word = 0; word < words; word += 4) {
         if (!isCrossed(lines, word / 4)) continue;
-        const at = 256 * bins.blockKeys.indexOf(key + cornerKey(word >> 8)) + (word & 255);
+        const at = 256 * grid.keys.indexOf(key + cornerKey(word >> 8)) + (word & 255);
         const mass = massUnit * integers[word + 3];
         for (let axis = 0; axis < 3; axis++)
           sums[at + axis] += momentumUnit * integers[word + axis] + mass * reference[axis];
@@ -108,25 +104,28 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
   }
 
   async function expectSumsToMatch() {
-    const theirs = grid.sums.subarray(0, 256 * bins.blockKeys.length);
+    const theirs = grid.sums.subarray(0, 256 * grid.keys.length);
     const largest = theirs.reduce((most, value) => Math.max(most, Math.abs(value)));
     expect(largest).toBeGreaterThan(1000);
     expect(largestGap(await gpuSums(), theirs)).toBeLessThan(2e-5 * largest);
   }
 
   function updateBoth() {
-    run('update');
-    grid.update(scene.gravity, plan.dt);
-    for (const wall of walls) advanceWall(wall, scene, plan);
+    run('grid update');
+    gridUpdate(twin);
+    for (const collider of colliders) advanceCollider(collider, scene, timing);
   }
 
   test('binning finds the same blocks, with the same particles in each', async () => {
-    run('bin', 'list');
-    const order = new Uint32Array(await readBuffer(device, engine.storage.column('sorted', columnsFor(scene).ORDER)));
+    run('bin');
+    const { buffers, columns, capacity } = backend.storage;
+    const order = new Uint32Array(await readBuffer(device, buffers.binned)).subarray(
+      columns.order * capacity.particles,
+    );
     const [gpuTiles, blocks] = [await list('tiles', TileLayout), await list('blocks', BlockLayout)];
-    expect(blocks.map(({ key }) => key).sort()).toEqual([...bins.blockKeys].sort());
+    expect(blocks.map(({ key }) => key).sort()).toEqual([...grid.keys].sort());
     expect(gpuTiles.reduce((total, { count }) => total + count, 0)).toBe(store.count);
-    for (const { key, particles } of bins.tiles) {
+    for (const { key, particles } of twin.tiles) {
       const ours = gpuTiles.filter((tile) => tile.key === key);
       const rows = ours.flatMap(({ first, count }) => [...order.subarray(first, first + count)]);
       expect(Uint32Array.from(rows).sort()).toEqual(particles);
@@ -135,20 +134,20 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
     }
   });
 
-  test('scatter gives the same mass and momentum', async () => {
-    run('load', 'scatter');
-    for (const tile of tiles) transfer.scatter(tile);
+  test('P2G gives the same mass and momentum', async () => {
+    run('P2G');
+    p2g(twin);
     await expectSumsToMatch();
   });
 
   test('the grid update gives the same velocities', async () => {
     const masses = grid.sums.filter((_, index) => index % 4 === 3);
     updateBoth();
-    const nodes = new Float32Array(await readBuffer(device, engine.storage.buffers.nodes));
+    const nodes = new Float32Array(await readBuffer(device, backend.storage.buffers.nodes));
     let worst = 0;
     (await list('blocks', BlockLayout)).forEach(({ key }, block) => {
       for (let word = 0; word < 256; word++) {
-        const at = 256 * bins.blockKeys.indexOf(key) + word;
+        const at = 256 * grid.keys.indexOf(key) + word;
         // A node that holds under a hundredth of a particle is as inexact as it is unimportant.
         if (word % 4 < 3 && masses[at >> 2] > 10)
           worst = Math.max(worst, Math.abs(nodes[256 * block + word] - grid.nodes[at]));
@@ -158,18 +157,20 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
     expect(worst).toBeLessThan(2e-4);
   });
 
-  test('the fused kernel gives the same mass and momentum', async () => {
-    run('fused');
-    for (const tile of tiles) transfer.fused(tile);
+  test('G2P2G gives the same mass and momentum', async () => {
+    run('G2P2G');
+    g2p2g(twin);
     await expectSumsToMatch();
   });
 
-  test('gather gives the same particles', async () => {
+  test('G2P gives the same particles', async () => {
     updateBoth();
-    run('gather');
-    for (const tile of tiles) transfer.measureFill(tile);
-    for (const tile of tiles) transfer.gather(tile, 2 * plan.dt);
-    const [ours, theirs] = [await engine.read([]), readParticles(scene, store)];
+    run('G2P');
+    g2p(twin);
+    const [ours, theirs] = [
+      await readParticles(scene, backend),
+      await readParticles(scene, { columns: async (names) => mapNames(names, (name) => store.columns(scene, name)) }),
+    ];
     expect(largestGap(ours.positions, theirs.positions)).toBeLessThan(1e-5 * CELL);
     expect(largestGap(ours.velocities, theirs.velocities)).toBeLessThan(1e-4);
   });

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import type { TestProject } from 'vitest/node';
-import { embedShaders } from '../../shaders/embed.ts';
+import { embedShaders } from '../../src/build/shaders.ts';
 import { createApp } from './app.ts';
 import { ensureChromium, type Chromium } from './chromium.ts';
 import { ensureAdapter } from './driver.ts';

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
-import { toCpuWall } from '../../src/cpu/motion.ts';
-import { wallShare } from '../../src/cpu/volume.ts';
+import { toGridCollider } from '../../src/mpm/colliders/collider.ts';
+import { colliderShare } from '../../src/mpm/volume.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
-import { toWall } from '../../src/scene/walls.ts';
 
 const RADIUS = 3;
 
@@ -20,16 +19,16 @@ test.each([
   [3, { type: 'cylinder', center: [0, 0, 0], radius: RADIUS, height: 20 }],
 ])("a round wall counts as round, not flat, in a fluid's neighbourhood (%iD)", (dim, shape) => {
   const scene = resolveScene({ dim, cellSize: 1, colliders: [{ shape, container: true }] });
-  const wall = toCpuWall(toWall(scene, scene.colliders[0]));
-  const near = wall.parts.map((part) => ({ wall, part }));
+  const collider = toGridCollider(scene, scene.colliders[0]);
+  const near = collider.pieces.map((piece) => ({ collider, piece }));
   for (const gap of [0.25, 0.75]) {
     const from = RADIUS - gap;
     let share = 0;
     for (let step = 0; step < 100; step++) {
-      const point = [...wall.position];
+      const point = [...collider.position];
       point[0] += from * Math.cos(step);
       point[dim - 1] += from * Math.sin(step);
-      share += wallShare(near, point, dim) / 100;
+      share += colliderShare(near, point, dim) / 100;
     }
     const [round, flat] = [outside(gap, RADIUS), outside(gap, 1e6)];
     expect(Math.abs(share - round)).toBeLessThan((round - flat) / 2);

@@ -1,6 +1,6 @@
+import { gpuBytes } from '../../backends/gpu/capacity.ts';
 import { needsRapier } from '../../integrations/rapier/touch.ts';
-import { summarizeScene } from '../../scene/summary.ts';
-import { gpuBytes } from '../../solver/memory.ts';
+import { summarizeScene } from '../../simulation/check.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
 import { EXIT } from '../exit.ts';
 import { lastFrameOf } from '../frames.ts';

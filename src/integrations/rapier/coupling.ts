@@ -1,10 +1,10 @@
 import { quat, vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { lift, type Quat } from '../../math/vectors.ts';
-import type { Controls } from '../../scene/controls.ts';
-import { checkTimeStep } from '../../scene/pacer.ts';
-import type { Simulator } from '../../scene/simulator.ts';
-import type { Simulation } from '../../solver/simulation.ts';
+import type { BaseSimulation } from '../../simulation/base.ts';
+import type { Simulation } from '../../simulation/gpu.ts';
+import type { Simulator } from '../../simulation/simulator.ts';
+import { checkTimeStep } from '../../simulation/time-step.ts';
 import {
   dimOf,
   fromPose,
@@ -77,7 +77,8 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     simulator: Simulator,
     options?: RapierOptions<World>,
   ): Promise<RapierCoupling<World>> {
-    const scene = (simulator as Controls)['scene'];
+    const base = simulator as BaseSimulation;
+    const { scene } = base.live;
     const { dim } = scene;
     if (options && !(options.rapier?.World && options.world instanceof options.rapier.World)) {
       throw new SiltError('invalid-argument', 'Give { rapier, world }: a Rapier package, and a World of that package.');
@@ -89,7 +90,20 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
     const world = (options?.world as Rapier.World | undefined) ?? ownWorld({ rapier, scene });
     const filter = options?.filter ?? ((): boolean => true);
-    const coupling = new RapierCoupling({ simulator, scene, dim, rapier, world, filter }, options);
+    const sides: Sides = {
+      simulator,
+      dim,
+      rapier,
+      world,
+      filter,
+      get scene() {
+        return base.live.scene;
+      },
+      get commands() {
+        return base.live.commands;
+      },
+    };
+    const coupling = new RapierCoupling(sides, options);
     coupling.links.update(states);
     return coupling;
   }

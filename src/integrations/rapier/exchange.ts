@@ -5,7 +5,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { turnBetween, turned } from '../../math/turns.ts';
 import { lift, liftSpin, mapAxes, type Dim, type Mat3, type Quat, type Vec3 } from '../../math/vectors.ts';
-import type { ColliderState } from '../../scene/simulator.ts';
+import type { ColliderState } from '../../simulation/simulator.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { composePoses, toWorld, type Pose } from '../../shapes/shape.ts';
 import { fromVector, poseOf, toSpin, toVector, type Rapier } from './api.ts';

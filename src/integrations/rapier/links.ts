@@ -1,10 +1,11 @@
 // Keeps a simulation's colliders and a Rapier world's in step as either side gains, changes or loses one.
 import { SiltError } from '../../errors.ts';
+import type { Commands } from '../../mpm/colliders/commands.ts';
 import type { Collider } from '../../scene/collider.ts';
-import type { ResolvedScene } from '../../scene/resolve.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderInput } from '../../scene/schema.ts';
-import type { ColliderState, Simulator } from '../../scene/simulator.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
+import type { ColliderState, Simulator } from '../../simulation/simulator.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
 import { motionInSilt, NO_LOAD, type Load } from './exchange.ts';
 import { densityOf, frameOf, isSolid, nameOf, offsetOf, piecesOf } from './from-rapier.ts';
@@ -24,13 +25,15 @@ export interface Link {
   /** What Rapier did to it in the last step, and the steady part of that. */
   felt: Load;
   steady: Load;
-  /** The serial number of the last order that the coupling has seen. */
+  /** The serial number of the last command that the coupling has seen. */
   seen: number;
 }
 
 export interface Sides extends Target {
   simulator: Simulator;
-  scene: ResolvedScene;
+  /** The simulation's scene and collider commands as they are now, which any live change replaces. */
+  readonly scene: ResolvedScene;
+  readonly commands: Commands;
   filter(collider: Rapier.Collider): boolean;
 }
 
@@ -81,7 +84,7 @@ export class Links {
       };
       this.add(collider, { made: createBodies(this.sides, collider, left), offset: IDENTITY, left });
     }
-    for (const { name } of states) this.all.get(name)!.seen = this.sides.scene.orders.get(name)?.serial ?? 0;
+    for (const { name } of states) this.all.get(name)!.seen = this.sides.commands.get(name)?.serial ?? 0;
   }
 
   colliderOf(link: Link): Collider {
@@ -133,7 +136,7 @@ export class Links {
     for (const [handle, traits] of wanted) {
       if (counted.has(handle)) continue;
       for (const { input, offset } of piecesOf(world.getCollider(handle), dim)) {
-        const find = (): Collider | undefined => scene.colliders.find(({ name }) => name === input.name);
+        const find = (): Collider | undefined => this.sides.scene.colliders.find(({ name }) => name === input.name);
         if (!find()) copyInto(simulator, input);
         const left = poses.get(input.name!) ?? find()!.shape.pose;
         this.add(find()!, { source: { handle, traits }, made: [], offset, left });

@@ -4,7 +4,7 @@ import { svd } from '../../math/svd.ts';
 import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { Collider, RigidBody } from '../../scene/collider.ts';
 import { massProperties } from '../../shapes/mass.ts';
-import type { Part } from '../../shapes/primitives.ts';
+import type { Piece } from '../../shapes/primitives.ts';
 import { trianglesIn } from '../../shapes/sampled/bake.ts';
 import { terrainIn } from '../../shapes/sampled/terrain.ts';
 import { SOLID_WORDS, STRIDE } from '../../shapes/sampled/triangles.ts';
@@ -33,7 +33,7 @@ function placed(desc: Desc, offset: Vec3): Desc {
 }
 
 /** The walls of a round container, from the tangents to its profile: an outward normal's rise, and a distance. */
-function roundWalls({ rapier, dim }: Target, { primitive, size: [radius, half], offset }: Part): Desc[] {
+function roundWalls({ rapier, dim }: Target, { primitive, size: [radius, half], offset }: Piece): Desc[] {
   const slope = Math.atan2(radius, 2 * half);
   const round = sideAngles.slice(0, SIDES / 2 + 1).map((angle) => angle - Math.PI / 2);
   const tangents =
@@ -53,7 +53,7 @@ function roundWalls({ rapier, dim }: Target, { primitive, size: [radius, half], 
   });
 }
 
-function staves({ rapier }: Target, { size: [halfWidth, halfHeight, radius], offset }: Part): Desc[] {
+function staves({ rapier }: Target, { size: [halfWidth, halfHeight, radius], offset }: Piece): Desc[] {
   return sideAngles.map((angle) => {
     const stave = rapier.ColliderDesc.cuboid(halfWidth, halfHeight, (radius + halfWidth) * Math.tan(Math.PI / SIDES));
     const rotation = quat.setAxisAngle([0, 0, 0, 1], [0, 1, 0], angle) as Quat;
@@ -63,7 +63,7 @@ function staves({ rapier }: Target, { size: [halfWidth, halfHeight, radius], off
 }
 
 /** Faces have no inside for contact to push out of, so a free solid is cut into convex pieces. */
-function faces({ rapier, dim }: Target, { data, size }: Part, free: boolean): Desc {
+function faces({ rapier, dim }: Target, { data, size }: Piece, free: boolean): Desc {
   const corners = trianglesIn(data!);
   const vertices = dim === 3 ? corners : corners.filter((_, at) => at % 9 < 6 && at % 3 < 2);
   const indices = new Uint32Array(vertices.length / dim).map((_, at) => at);
@@ -76,7 +76,7 @@ function faces({ rapier, dim }: Target, { data, size }: Part, free: boolean): De
   return (convex ?? sheet()).setContactSkin(size[1]);
 }
 
-function terrain({ rapier }: Target, { data }: Part): Desc {
+function terrain({ rapier }: Target, { data }: Piece): Desc {
   const { heights, columns, width, depth } = terrainIn(data!);
   const rows = heights.length / columns;
   const byColumn = heights.map((_, at) => heights[(at % rows) * columns + Math.floor(at / rows)]);
@@ -84,7 +84,7 @@ function terrain({ rapier }: Target, { data }: Part): Desc {
   return rapier.ColliderDesc.heightfield(rows - 1, columns - 1, byColumn, toVector([width, 1, depth]), flags);
 }
 
-function convex({ rapier, dim }: Target, { primitive, size, inverted }: Part): Desc {
+function convex({ rapier, dim }: Target, { primitive, size, inverted }: Piece): Desc {
   const { ColliderDesc, HalfSpace } = rapier;
   const [radius, half] = size;
   if (primitive === 'plane') return new ColliderDesc(new HalfSpace(toVector(size.map((n) => (inverted ? -n : n)))));
@@ -95,13 +95,13 @@ function convex({ rapier, dim }: Target, { primitive, size, inverted }: Part): D
   return ColliderDesc.convexHull(Float32Array.of(-radius, -half, radius, -half, 0, half))!;
 }
 
-function shapesOf(target: Target, part: Part, free: boolean): Desc[] {
-  const { primitive, inverted, size, offset } = part;
-  if (primitive === 'triangles') return [faces(target, part, free)];
-  if (primitive === 'terrain') return [terrain(target, part)];
-  if (inverted && primitive !== 'plane') return roundWalls(target, part);
-  if (primitive === 'ring' && size[2] > 0) return staves(target, part);
-  return [placed(convex(target, part), offset)];
+function shapesOf(target: Target, piece: Piece, free: boolean): Desc[] {
+  const { primitive, inverted, size, offset } = piece;
+  if (primitive === 'triangles') return [faces(target, piece, free)];
+  if (primitive === 'terrain') return [terrain(target, piece)];
+  if (inverted && primitive !== 'plane') return roundWalls(target, piece);
+  if (primitive === 'ring' && size[2] > 0) return staves(target, piece);
+  return [placed(convex(target, piece), offset)];
 }
 
 function freeBody({ rapier, dim }: Target, collider: Collider, { mass, centroid }: RigidBody): Rapier.RigidBodyDesc {
@@ -123,11 +123,11 @@ function at(desc: Rapier.RigidBodyDesc, { position, rotation }: Pose, dim: Dim):
 /** Gives the handles of the body, whose origin is the shape's centre, and of the post that its hinge is on. */
 export function createBodies(target: Target, collider: Collider, pose: Motion): number[] {
   const { rapier, world, dim } = target;
-  const { body, parts, boundary } = collider;
+  const { body, pieces, boundary } = collider;
   const desc = body ? freeBody(target, collider, body) : rapier.RigidBodyDesc.fixed();
   const made = world.createRigidBody(at(desc, pose, dim));
   const friction = boundary === 'separate' ? collider.friction : FRICTIONS[boundary];
-  for (const shape of parts.flatMap((part) => shapesOf(target, part, body !== undefined))) {
+  for (const shape of pieces.flatMap((piece) => shapesOf(target, piece, body !== undefined))) {
     world.createCollider(shape.setDensity(0).setFriction(friction), made);
   }
   if (!body) return [made.handle];

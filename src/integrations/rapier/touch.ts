@@ -1,14 +1,15 @@
 import { vec3 } from 'gl-matrix';
 import { lift, type Vec3 } from '../../math/vectors.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
-import type { ResolvedScene } from '../../scene/resolve.ts';
-import { createSurface, partSurface } from '../../shapes/primitives.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { pieceSurface } from '../../shapes/primitives.ts';
 import { trianglesIn } from '../../shapes/sampled/bake.ts';
 import { toLocal, toWorld, type Shape } from '../../shapes/shape.ts';
+import { createSurface } from '../../shapes/surface.ts';
 
 /** At least as far as any of a shape lies from a point in its frame. */
-function reachFrom(point: Vec3, { geometry: { parts, halfExtents } }: Shape): number {
-  const reaches = parts.map(({ primitive, size, data }) => {
+function reachFrom(point: Vec3, { geometry: { pieces, halfExtents } }: Shape): number {
+  const reaches = pieces.map(({ primitive, size, data }) => {
     if (primitive === 'capsule') return vec3.length(point) + size[0] + size[1];
     if (primitive !== 'triangles') return vec3.length(point) + vec3.length(halfExtents);
     const corners = trianglesIn(data!);
@@ -28,8 +29,8 @@ function canTouch({ body, shape }: Collider, others: readonly Collider[]): boole
   const [reach, pivot] = [reachFrom(body.pivot, shape), toWorld(lift(), shape.pose, body.pivot)];
   const surface = createSurface();
   const isNear = (other: Collider): boolean =>
-    other.parts.some((part) => {
-      partSurface(part, toLocal(lift(), other.shape.pose, pivot), surface);
+    other.pieces.some((piece) => {
+      pieceSurface(piece, toLocal(lift(), other.shape.pose, pivot), surface);
       return surface.distance < reach;
     });
   return others.some((other) => isMoving(other) || isNear(other));

@@ -3,7 +3,7 @@ import { vec3 } from 'gl-matrix';
 import { turnBetween, turned } from '../../math/turns.ts';
 import { lift, liftSpin, type Vec3 } from '../../math/vectors.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
-import type { ColliderState } from '../../scene/simulator.ts';
+import type { ColliderState } from '../../simulation/simulator.ts';
 import { massProperties } from '../../shapes/mass.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { composePoses, toWorld, type Pose } from '../../shapes/shape.ts';
@@ -63,26 +63,29 @@ function poseAfter(body: Rapier.RigidBody, dt: number, { rapier }: Sides): Pose 
 }
 
 /** Hands Rapier what `moveCollider` has asked of one of the scene's free bodies. */
-function passOrderOn(link: Link, body: Rapier.RigidBody, { scene, dim }: Sides): void {
-  const order = scene.orders.get(link.name);
-  if (!order || order.serial === link.seen) return;
+function passCommandOn(link: Link, body: Rapier.RigidBody, { commands, dim }: Sides): void {
+  const command = commands.get(link.name);
+  if (!command || command.serial === link.seen) return;
   const asked = <T>(...parts: ({ value: T; serial: number } | undefined)[]): T | undefined =>
     parts.find((part) => part && part.serial > link.seen)?.value;
-  const [position, rotation] = [asked(order.position, order.jumpPosition), asked(order.rotation, order.jumpRotation)];
-  const [velocity, spin] = [asked(order.velocity), asked(order.spin)];
+  const [position, rotation] = [
+    asked(command.position, command.jumpPosition),
+    asked(command.rotation, command.jumpRotation),
+  ];
+  const [velocity, spin] = [asked(command.velocity), asked(command.spin)];
   if (position) body.setTranslation(toVector(position), true);
   if (rotation) body.setRotation(toRotation(rotation, dim), true);
   if (velocity) body.setLinvel(toVector(velocity), true);
   if (spin) body.setAngvel(toSpin(spin, dim), true);
-  if (asked(order.force)) {
+  if (asked(command.force)) {
     body.resetForces(true);
-    body.addForce(toVector(order.force!.value), true);
+    body.addForce(toVector(command.force!.value), true);
   }
-  if (asked(order.torque)) {
+  if (asked(command.torque)) {
     body.resetTorques(true);
-    body.addTorque(toSpin(order.torque!.value, dim), true);
+    body.addTorque(toSpin(command.torque!.value, dim), true);
   }
-  // Silt has its own order to jump, if that was asked for.
+  // Silt has its own command to jump, if that was asked for.
   link.left = poseOf(body);
 }
 
@@ -135,7 +138,7 @@ export class Turn {
     const { simulator, scene, dim } = sides;
     const [collider, body] = [links.colliderOf(link), links.bodyOf(link)];
     if (!link.source && !collider.body) return;
-    if (!link.source) passOrderOn(link, body!, sides);
+    if (!link.source) passCommandOn(link, body!, sides);
     const pose = links.poseOf(link);
     if (differ(pose, link.left, sides)) simulator.moveCollider(link.name, { ...poseInput(pose, dim), teleport: true });
     if (collider.body) {
@@ -150,7 +153,7 @@ export class Turn {
     } else if (body && !body.isFixed()) {
       simulator.moveCollider(link.name, poseInput(composePoses(poseAfter(body, dt, sides), link.offset), dim));
     }
-    link.seen = scene.orders.get(link.name)?.serial ?? 0;
+    link.seen = sides.commands.get(link.name)?.serial ?? 0;
   }
 
   private effectOf(link: Link, state: ColliderState): Effect {
@@ -171,11 +174,11 @@ export class Turn {
 
   /** Takes the copy of one of the scene's moving colliders to where Silt has put it. */
   private follow(link: Link, body: Rapier.RigidBody, { position, rotation }: Pose): void {
-    const { rapier, scene, dim } = this.sides;
-    const order = scene.orders.get(link.name);
-    if (!order && !isMoving(this.links.colliderOf(link))) return;
+    const { rapier, commands, dim } = this.sides;
+    const command = commands.get(link.name);
+    if (!command && !isMoving(this.links.colliderOf(link))) return;
     if (body.isFixed()) body.setBodyType(rapier.RigidBodyType.KinematicPositionBased, true);
-    const { jumpPosition, jumpRotation, serial = 0 } = order ?? {};
+    const { jumpPosition, jumpRotation, serial = 0 } = command ?? {};
     if (jumpPosition && jumpPosition.serial > link.seen) body.setTranslation(toVector(jumpPosition.value), true);
     if (jumpRotation && jumpRotation.serial > link.seen) body.setRotation(toRotation(jumpRotation.value, dim), true);
     link.seen = serial;

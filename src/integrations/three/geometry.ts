@@ -6,7 +6,7 @@ import {
   InstancedBufferGeometry,
   type WebGPURenderer,
 } from 'three/webgpu';
-import type { ParticleView } from '../../solver/view.ts';
+import type { ParticleView } from '../../backends/gpu/view.ts';
 
 interface Backend {
   device?: GPUDevice;

@@ -1,7 +1,7 @@
 import { Mesh, type InstancedBufferGeometry, type MeshStandardNodeMaterial, type WebGPURenderer } from 'three/webgpu';
 import { SiltError } from '../../errors.ts';
 import { Renderer } from '../../render/renderer.ts';
-import { engineOf, type Simulation } from '../../solver/simulation.ts';
+import type { Simulation } from '../../simulation/gpu.ts';
 import { backendOf, particleGeometry } from './geometry.ts';
 import { LIQUID_FORMAT, LiquidMesh } from './liquid.ts';
 import { sphereMaterial } from './spheres.ts';
@@ -20,7 +20,7 @@ export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNo
     simulation: Simulation,
     { surface = true }: ParticleObjectOptions = {},
   ): Promise<ParticleObject> {
-    const { device, scene } = engineOf(simulation);
+    const { device, scene } = simulation.inspect();
     await renderer.init?.();
     if (backendOf(renderer)?.device !== device) {
       const advice = 'Make it with new WebGPURenderer({ device }), from three/webgpu.';

@@ -13,7 +13,7 @@ import {
 } from 'three/tsl';
 import { DoubleSide, MeshStandardNodeMaterial, Vector4, type Node } from 'three/webgpu';
 import { FINISHES, packLooks } from '../../render/shot.ts';
-import type { ResolvedScene } from '../../scene/resolve.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 
 /** In particle spacings. */
 const RADIUS = 0.75;

@@ -1,7 +1,8 @@
 // Chooses what the pictures of a run show, from the scene alone, so that the view never moves.
 import { vec3 } from 'gl-matrix';
 import { lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../../math/vectors.ts';
-import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
+import type { Collider } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import { ENDLESS, toWorld } from '../../shapes/shape.ts';
 
 const MARGIN = 0.025;
@@ -26,8 +27,8 @@ function overlap(a: Bounds, b: Bounds): Bounds {
 }
 
 /** Where a collider goes by the scene's orders. A free one counts as it starts, unless it has a hinge to turn on. */
-function sweptBounds({ shape, velocity, spin, script, body }: Collider, duration: number): Bounds {
-  const { oscillation, segments, path } = script;
+function sweptBounds({ shape, velocity, spin, motion, body }: Collider, duration: number): Bounds {
+  const { oscillation, segments, path } = motion;
   const pivot = body?.hinge ? body.pivot : lift();
   const center = toWorld(lift(), shape.pose, pivot);
   const radius = vec3.length(shape.geometry.halfExtents) + vec3.length(pivot);

@@ -1,6 +1,6 @@
 // Particles are summed into a smooth density, and the picture shows where that passes a threshold (metaballs).
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Particles } from '../../scene/simulator.ts';
+import type { Particles } from '../../simulation/simulator.ts';
 import { blur } from './blur.ts';
 import { BACKGROUND, fit, fromSolids, mix, unit, type Painter, type Solid, type Stage } from './picture.ts';
 import { SoftMap } from './soft-map.ts';

@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
 import type { Material } from '../../materials/index.ts';
 import { mapAxes, type Bounds } from '../../math/vectors.ts';
-import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
-import { isMoving } from '../../scene/collider.ts';
+import { isMoving, type Collider } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { ENDLESS, Shape } from '../../shapes/shape.ts';
 import { frameScene } from './framing.ts';
@@ -23,7 +23,7 @@ function finishOf({ type, loose }: Material): Look['finish'] {
   return loose ? 'grainy' : 'solid';
 }
 
-export function looksOf(materials: Material[]): Look[] {
+export function looksOf(materials: readonly Material[]): Look[] {
   const taken = { liquid: 0, solid: 0, grainy: 0 };
   return materials.map((material) => {
     const finish = finishOf(material);

@@ -1,5 +1,5 @@
 import type { Bounds, Vec3 } from '../../math/vectors.ts';
-import type { ColliderState, Particles } from '../../scene/simulator.ts';
+import type { ColliderState, Particles } from '../../simulation/simulator.ts';
 
 /** Rows from the top, three bytes of sRGB to a pixel. Both sides are even, which video needs. */
 export interface Picture {

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Particles } from '../../scene/simulator.ts';
+import type { Particles } from '../../simulation/simulator.ts';
 import { mix, unit, type Stage } from './picture.ts';
 
 const FOAM = 250;

@@ -1,4 +1,5 @@
-import type { ParticleField, ParticleFields } from '../../scene/simulator.ts';
+import { ATTRIBUTE_NAMES, ATTRIBUTES } from '../../mpm/attributes.ts';
+import type { ParticleField, ParticleFields } from '../../simulation/simulator.ts';
 
 /** The particles of one instant, with whichever optional fields were read. */
 export interface Frame {
@@ -23,31 +24,17 @@ export interface Column {
   offset: number;
 }
 
-/** What files call each field, in the order in which they hold them. */
-export const FIELD_NAMES: Record<ParticleField, string> = {
-  ids: 'id',
-  positions: 'position',
-  velocities: 'velocity',
-  materials: 'material',
-  pressures: 'pressure',
-  volumeRatios: 'volumeRatio',
-  vonMises: 'vonMises',
-};
-
-const VECTOR_COLUMNS: Partial<Record<string, string[]>> = { position: ['x', 'y', 'z'], velocity: ['vx', 'vy', 'vz'] };
-
-export function attributesOf({ dim, particles }: Frame): Attribute[] {
-  return Object.entries(FIELD_NAMES).flatMap(([field, name]) => {
-    const values = particles[field as ParticleField];
-    return values ? [{ name, values, components: VECTOR_COLUMNS[name] ? dim : 1 }] : [];
+export function attributesOf({ dim, particles }: Frame): (Attribute & { parts: string[] })[] {
+  return ATTRIBUTE_NAMES.flatMap((field) => {
+    const [values, [name, ...axes] = []] = [particles[field as ParticleField], ATTRIBUTES[field].names];
+    const parts = axes.length > 0 ? axes.slice(0, dim) : [name!];
+    return values ? [{ name: name!, values, components: parts.length, parts }] : [];
   });
 }
 
 export function columnsOf(frame: Frame): Column[] {
-  return attributesOf(frame).flatMap(({ name, values, components }) =>
-    (VECTOR_COLUMNS[name] ?? [name])
-      .slice(0, components)
-      .map((column, offset) => ({ name: column, values, stride: components, offset })),
+  return attributesOf(frame).flatMap(({ parts, values, components }) =>
+    parts.map((name, offset) => ({ name, values, stride: components, offset })),
   );
 }
 

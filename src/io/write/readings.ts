@@ -1,6 +1,6 @@
 // The rows of stats.csv, probes.csv and colliders.csv.
 import Papa from 'papaparse';
-import type { ColliderState, ProbeReading } from '../../scene/simulator.ts';
+import type { ColliderState, ProbeReading } from '../../simulation/simulator.ts';
 import { utf8 } from './frame.ts';
 
 export type Row = Record<string, number | string>;

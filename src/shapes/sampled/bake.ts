@@ -1,11 +1,11 @@
-// Packs triangles into the data of a part: a coarse field of distances, a tree of boxes, and the triangles.
+// Packs triangles into the data of a piece: a coarse field of distances, a tree of boxes, and the triangles.
 import { vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
-import { EXACT_RANGE, part, type Part } from '../primitives.ts';
+import { EXACT_RANGE, piece, type Piece } from '../primitives.ts';
 import { eachFace, edgesOf, pointAt, type Faces } from './faces.ts';
 import { buildTree, type Tree } from './tree.ts';
-import { HEADER, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, TRIANGLES } from './triangles.ts';
+import { FIELD, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, FACES } from './triangles.ts';
 import { rayWinding } from './winding.ts';
 
 /** The far field has about this many nodes at most, and they are never closer than a cell. */
@@ -65,13 +65,13 @@ function planField({ nodes }: Tree, { dim, cellSize, padding }: Baking): { min: 
   return { min, step, counts };
 }
 
-export function bakeTriangles(faces: Faces, baking: Baking): Part {
+export function bakeTriangles(faces: Faces, baking: Baking): Piece {
   const { dim, cellSize, padding, solid } = baking;
   if (faces.corners.length > 3 * MAX_BAKED) throw new SiltError('limit-exceeded', `shape: ${TOO_MANY_TO_BAKE}`);
   const tree = solid?.tree ?? buildTree(faces);
   const { min, step, counts } = planField(tree, baking);
   const stride = solid ? SOLID_WORDS : SHEET_WORDS;
-  const nodesAt = HEADER + counts[0] * counts[1] * counts[2];
+  const nodesAt = FIELD + counts[0] * counts[1] * counts[2];
   const trianglesAt = nodesAt + tree.nodes.length;
   const data = new Float32Array(trianglesAt + stride * tree.order.length);
   data.set([...min, step, ...counts, nodesAt, trianglesAt, stride]);
@@ -80,18 +80,18 @@ export function bakeTriangles(faces: Faces, baking: Baking): Part {
   if (solid) writeNormals(faces, tree, dim, data.subarray(trianglesAt));
 
   const point: Vec3 = [0.5, 0.5, 0.5];
-  for (let node = 0; node < nodesAt - HEADER; node++) {
+  for (let node = 0; node < nodesAt - FIELD; node++) {
     for (let axis = 0, rest = node; axis < 3; rest = Math.floor(rest / counts[axis++])) {
       point[axis] = min[axis] + (rest % counts[axis]) * step;
     }
-    data[HEADER + node] = (solid?.contains(point) ? -1 : 1) * roughDistance(data, point, 0);
+    data[FIELD + node] = (solid?.contains(point) ? -1 : 1) * roughDistance(data, point, 0);
   }
-  return { ...part('triangles', [1, padding, EXACT_RANGE * cellSize]), data };
+  return { ...piece('triangles', [1, padding, EXACT_RANGE * cellSize]), data };
 }
 
 /** The triangles that were baked, nine coordinates each. In 2D each stands on an edge, its first. */
 export function trianglesIn(data: Float32Array): Float32Array {
-  return data.subarray(data[TRIANGLES]).filter((_, word) => word % data[STRIDE] < 9);
+  return data.subarray(data[FACES]).filter((_, word) => word % data[STRIDE] < 9);
 }
 
 /** Closed faces as a solid. */

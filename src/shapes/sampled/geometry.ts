@@ -6,7 +6,7 @@ import type { Geometry } from '../shape.ts';
 import { boundsOf, eachFace, type Faces } from './faces.ts';
 
 /**
- * In cells. A part made of triangles tells only of its nearest wall, so in a corner a particle can step a little way
+ * In cells. A piece made of triangles tells only of its nearest wall, so in a corner a particle can step a little way
  * into the other one. From less than half this deep it is pushed back out on the side where it was.
  */
 export const THINNEST_WALL = 0.5;

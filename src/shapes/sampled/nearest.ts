@@ -1,9 +1,10 @@
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Surface } from '../primitives.ts';
+import type { Surface } from '../surface.ts';
 
 /** Features of a triangle abc, in the order of its baked normals. */
 const [A, B, C, AB, BC, CA] = [0, 1, 2, 3, 4, 5];
 export const FACE = 6;
+export const FEATURES = { CORNER_A: A, CORNER_B: B, CORNER_C: C, EDGE_AB: AB, EDGE_BC: BC, EDGE_CA: CA, FACE };
 
 /** A far box that is under this share of its distance across stands in for all that it holds. */
 export const FAR_BOX = 0.5;

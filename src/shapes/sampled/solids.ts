@@ -1,20 +1,20 @@
-// Works out what the pieces of a mesh enclose.
+// Works out what the components of a mesh enclose.
 import { hash } from '../../math/hash.ts';
 import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import { measure, pointAt } from './faces.ts';
-import { capped, type Piece } from './pieces.ts';
+import { capped, type Component } from './components.ts';
 import { buildTree, type Tree } from './tree.ts';
 import { angleWinding, rayWinding } from './winding.ts';
 
-/** A piece is flat if its volume is under this share of its area to the power 1.5. A ball has 0.094. */
+/** A component is flat if its volume is under this share of its area to the power 1.5. A ball has 0.094. */
 const FLAT = 1e-7;
-/** Vertices of a piece that must lie inside the rest for it to be a cavity. */
+/** Vertices of a component that must lie inside the rest for it to be a cavity. */
 const CAVITY_PROBES = 64;
 const CRACK_PROBES = 2000;
-/** Of the probes inside cracked pieces, the share that may be in doubt. */
+/** Of the probes inside cracked components, the share that may be in doubt. */
 const MOST_DOUBT = 0.1;
 
-/** A closed piece that faces out of the solid, so that a cavity has a negative volume. */
+/** A closed component that faces out of the solid, so that a cavity has a negative volume. */
 export interface Shell {
   corners: number[];
   area: number;
@@ -41,15 +41,15 @@ function faceOutward(shells: Shell[], vertices: number[]): void {
   }
 }
 
-/** The pieces with their holes capped, and apart from them those that enclose nothing even so. */
-export function closeShells(pieces: Piece[], vertices: number[]): { shells: Shell[]; flat: Piece[] } {
+/** The components with their holes capped, and apart from them those that enclose nothing even so. */
+export function closeShells(components: Component[], vertices: number[]): { shells: Shell[]; flat: Component[] } {
   const shells: Shell[] = [];
-  const flat: Piece[] = [];
-  for (const piece of pieces) {
-    const corners = capped(piece, vertices);
+  const flat: Component[] = [];
+  for (const component of components) {
+    const corners = capped(component, vertices);
     const { area, volume } = measure({ vertices, corners });
     if (Math.abs(volume) > FLAT * area ** 1.5) shells.push({ corners, area, volume });
-    else flat.push(piece);
+    else flat.push(component);
   }
   faceOutward(shells, vertices);
   return { shells, flat };
@@ -77,10 +77,12 @@ function tryAsOneSurface(corners: number[], vertices: number[]): Cracked | undef
   return doubtful < MOST_DOUBT * inside ? { corners, tree, contains: (point) => winding(point) > 0.5 } : undefined;
 }
 
-/** The solid that open pieces enclose together, if they are one surface with cracks between them. */
-export function joinCracked(pieces: Piece[], vertices: number[]): Cracked | undefined {
-  const asGiven = ({ corners }: Piece): number[] => corners;
-  const fromCenter = ({ corners }: Piece): number[] =>
+/** The solid that open components enclose together, if they are one surface with cracks between them. */
+export function joinCracked(components: Component[], vertices: number[]): Cracked | undefined {
+  const asGiven = ({ corners }: Component): number[] => corners;
+  const fromCenter = ({ corners }: Component): number[] =>
     measure({ vertices, corners }).volume < 0 ? [...corners].reverse() : corners;
-  return tryAsOneSurface(pieces.flatMap(asGiven), vertices) ?? tryAsOneSurface(pieces.flatMap(fromCenter), vertices);
+  return (
+    tryAsOneSurface(components.flatMap(asGiven), vertices) ?? tryAsOneSurface(components.flatMap(fromCenter), vertices)
+  );
 }

@@ -1,10 +1,12 @@
 // The distance to a grid of heights, two triangles to a quad, through a quadtree of lowest and highest points.
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Surface } from '../primitives.ts';
+import type { Surface } from '../surface.ts';
 import { FAR_BOX, Nearest } from './nearest.ts';
 
 /** Where things lie in the data. The heights follow the header. LEVELS lists where each level of the tree starts. */
-const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEADER] = [0, 2, 4, 5, 6, 18];
+const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS] = [0, 2, 4, 5, 6, 18];
+const TERRAIN_STACK = 40;
+export const TERRAIN_LAYOUT = { QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS, TERRAIN_STACK };
 /** The quadtree's levels fit the header, and a node's place fits 12 bits. */
 export const MAX_BAKED_SIDE = 2049;
 
@@ -23,16 +25,16 @@ const nodesAlong = (quads: number, level: number): number => ((quads - 1) >> lev
 export function bakeTerrain({ heights, columns, width, depth, base }: Terrain): Float32Array {
   const [quadsX, quadsZ] = [columns - 1, heights.length / columns - 1];
   const topLevel = Math.ceil(Math.log2(Math.max(quadsX, quadsZ)));
-  const starts = [HEADER + heights.length];
+  const starts = [HEIGHTS + heights.length];
   for (let level = 0; level <= topLevel; level++) {
     starts.push(starts[level] + 2 * nodesAlong(quadsX, level) * nodesAlong(quadsZ, level));
   }
   const data = new Float32Array(starts.pop()!);
   data.set([quadsX, quadsZ, width / quadsX, depth / quadsZ, base, topLevel, ...starts]);
-  data.set(heights, HEADER);
+  data.set(heights, HEIGHTS);
   starts.forEach((at, level) => {
     // A quad takes in its four corners, and any other node its four children.
-    const [from, words, spread] = level === 0 ? [HEADER, 1, 1] : [starts[level - 1], 2, 2];
+    const [from, words, spread] = level === 0 ? [HEIGHTS, 1, 1] : [starts[level - 1], 2, 2];
     const [belowX, belowZ] = [quadsX, quadsZ].map((quads) => (level === 0 ? quads + 1 : nodesAlong(quads, level - 1)));
     for (let j = 0; j < nodesAlong(quadsZ, level); j++) {
       for (let i = 0; i < nodesAlong(quadsX, level); i++, at += 2) {
@@ -53,12 +55,12 @@ export function bakeTerrain({ heights, columns, width, depth, base }: Terrain): 
 /** What `bakeTerrain` was given. */
 export function terrainIn(data: Float32Array): Terrain {
   const [quadsX, quadsZ] = data.subarray(QUADS);
-  const heights = data.subarray(HEADER, data[LEVELS]);
+  const heights = data.subarray(HEIGHTS, data[LEVELS]);
   return { heights, columns: quadsX + 1, width: quadsX * data[STEP], depth: quadsZ * data[STEP + 1], base: data[BASE] };
 }
 
 const nearest = new Nearest();
-const stack = new Int32Array(40);
+const stack = new Int32Array(TERRAIN_STACK);
 /** The corners of a quad at (0, 0), (0, 1), (1, 0) and (1, 1): its triangles are the first and the last three. */
 const quad = new Float64Array(12);
 const box = new Float64Array(6);
@@ -70,7 +72,7 @@ function quadAt(data: Float32Array, place: number, axis: number): number {
 function tryQuad(data: Float32Array, i: number, j: number): void {
   for (let corner = 0; corner < 4; corner++) {
     quad[3 * corner] = (i + (corner >> 1)) * data[STEP];
-    quad[3 * corner + 1] = data[HEADER + (j + (corner & 1)) * (data[QUADS] + 1) + i + (corner >> 1)];
+    quad[3 * corner + 1] = data[HEIGHTS + (j + (corner & 1)) * (data[QUADS] + 1) + i + (corner >> 1)];
     quad[3 * corner + 2] = (j + (corner & 1)) * data[STEP + 1];
   }
   nearest.tryTriangle(quad, 0);

@@ -1,15 +1,17 @@
 // The distance to baked triangles. `bake.ts` writes the data.
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Surface } from '../primitives.ts';
+import type { Surface } from '../surface.ts';
 import { FACE, FAR_BOX, Nearest } from './nearest.ts';
 
 /** Where things lie in the data. The far field follows the header; the last three say where the rest lies. */
-export const [FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, TRIANGLES, STRIDE, HEADER] = [0, 3, 4, 7, 8, 9, 10];
+export const [FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD] = [0, 3, 4, 7, 8, 9, 10];
 /** A node is a box, the first of its two children or of its triangles, and how many triangles it has. */
 export const [FIRST, COUNT, NODE_WORDS] = [6, 7, 8];
 /** A triangle of a solid goes on with a normal for each corner and each edge. */
 export const [SHEET_WORDS, SOLID_WORDS] = [9, 27];
 export const MAX_DEPTH = 30;
+const HEADER = { FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD };
+export const TRIANGLES_LAYOUT = { ...HEADER, FIRST, COUNT, NODE_WORDS, SHEET_WORDS, MAX_DEPTH };
 
 const nearest = new Nearest();
 const stack = new Int32Array(MAX_DEPTH + 2);
@@ -40,7 +42,7 @@ function search(data: Float32Array, range: number): number {
       stack[top++] = leftFirst ? right : left;
       stack[top++] = leftFirst ? left : right;
     } else {
-      for (let at = (data[TRIANGLES] | 0) + stride * first, left = count; left > 0; at += stride, left--) {
+      for (let at = (data[FACES] | 0) + stride * first, left = count; left > 0; at += stride, left--) {
         if (nearest.tryTriangle(data, at)) found = at;
       }
     }
@@ -69,7 +71,7 @@ function clearance(data: Float32Array, side: number): number {
     beyond += (place - clamped) ** 2;
     within += (clamped - node) ** 2;
   }
-  const bound = side * data[HEADER + index] - step * Math.sqrt(within);
+  const bound = side * data[FIELD + index] - step * Math.sqrt(within);
   return bound > 0 ? Math.sqrt(bound * bound + step * step * beyond) : 0;
 }
 

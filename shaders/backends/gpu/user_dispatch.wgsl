@@ -1,0 +1,76 @@
+import constants::{
+  BLOCK_NODES, BURIED, CELL, DIM, FRICTION_SPRINGS, MIDDLE_CELL, ORDER, POSITIONS, RETIRED, VELOCITIES
+};
+import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_in_row, to_metres};
+import package::math::basics::is_finite;
+import package::math::ticks::seconds_between;
+import package::mpm::bindings::{blocks, frame, grid_counters, nodes, tiles, totals, world};
+import package::mpm::columns::{binned_word, particle_position};
+import package::mpm::grid::blocks::{in_reach, node_position};
+import package::mpm::particles::{store_vector, store_word, store_words};
+import package::user::code::visit;
+
+// Calls a user's `visit` at one of three points of the frame.
+
+const AXES = vec3f(1, 1, DIM - 2);
+
+fn now(dt: f32) -> Moment {
+  return Moment(seconds_between(world.clock.time, vec3u(0)), dt);
+}
+
+@if(AFTER_FRAME)
+fn store_changes(row: u32, before: Particle, after: Particle) {
+  store_vector(VELOCITIES, row, after.velocity);
+  if after.removed {
+    store_word(POSITIONS, row, RETIRED);
+    atomicAdd(&totals.counters.removed, 1);
+  } else if any(bitcast<vec3u>(after.position) != bitcast<vec3u>(before.position)) {
+    let cells = AXES * (after.position - frame.origin) / frame.cell_size;
+    let position = MIDDLE_CELL * CELL + bitcast<vec3u>(vec3i(f32(CELL) * clamp(cells, vec3f(-2047), vec3f(2047))));
+    store_words(POSITIONS, row, position);
+    store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0));
+    if !is_finite(cells.x + cells.y + cells.z) || !in_reach(position) {
+      store_word(POSITIONS, row, RETIRED);
+      atomicAdd(&totals.counters.escaped, 1);
+    }
+  }
+}
+
+@compute @workgroup_size(BLOCK_NODES)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  @if(AFTER_BINNING)
+  for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
+    let item = &tiles.items[tile];
+    let block = Block(tiles.items[(*item).group_first].first, (*item).group_particles);
+    for (var index = thread; index < (*item).count; index += BLOCK_NODES) {
+      let row = binned_word(ORDER, (*item).first + index);
+      var particle = particle_in_row(row);
+      visit(&particle, block, now(frame.interval_time));
+      store_vector(VELOCITIES, row, particle.velocity);
+    }
+  }
+  @if(AFTER_GRID)
+  for (var block = group.x; block < blocks.head.count; block += groups.x) {
+    let at = block * BLOCK_NODES + thread;
+    let fill = nodes[at].w;
+    if fill > 0 {
+      var node = Node(to_metres(node_position(blocks.items[block].key, thread)), nodes[at].xyz, fill);
+      visit(&node, now(frame.dt));
+      nodes[at] = vec4f(AXES * node.velocity, fill);
+    }
+  }
+  // A frame that found the table full is not over.
+  @if(AFTER_FRAME)
+  for (var row = group.x * BLOCK_NODES + thread; row < grid_counters.rows && grid_counters.stalled == 0; row += groups.x * BLOCK_NODES) {
+    if particle_position(row).x != RETIRED {
+      let before = particle_in_row(row);
+      var particle = before;
+      visit(&particle, now(frame.duration));
+      store_changes(row, before, particle);
+    }
+  }
+}

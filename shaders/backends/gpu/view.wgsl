@@ -1,0 +1,50 @@
+import constants::{IDS, MATERIALS, RETIRED, THREADS};
+import package::backends::gpu::user_types::to_metres;
+import package::materials::dispatch::update_material;
+import package::math::basics::trace;
+import package::mpm::bindings::materials;
+import package::mpm::columns::{particle_position, particle_word};
+import package::mpm::grid::blocks::from_middle;
+import package::mpm::grid::layout::GridCounters;
+import package::mpm::particles::{load_motion, load_state};
+
+struct DrawArguments {
+  vertices: u32,
+  instances: atomic<u32>,
+}
+
+@group(0) @binding(30) var<storage, read_write> draw_arguments: DrawArguments;
+@if(!CLEARS) @group(0) @binding(31) var<storage, read_write> grid_counters: GridCounters;
+@if(!CLEARS) @group(0) @binding(33) var<storage, read_write> view_positions: array<vec4f>;
+@if(!CLEARS) @group(0) @binding(34) var<storage, read_write> view_velocities: array<vec4f>;
+@if(!CLEARS) @group(0) @binding(35) var<storage, read_write> view_materials: array<u32>;
+@if(!CLEARS) @group(0) @binding(36) var<storage, read_write> view_ids: array<u32>;
+@if(!CLEARS) @group(0) @binding(37) var<storage, read_write> view_pressures: array<f32>;
+
+@if(CLEARS) @compute @workgroup_size(1)
+fn main() {
+  atomicStore(&draw_arguments.instances, 0);
+}
+
+// Packs the live particles, in SI units, at the front of the view's buffers.
+@if(!CLEARS) @compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var row = thread.x; row < grid_counters.rows; row += groups.x * THREADS) {
+    let steps = particle_position(row);
+    if steps.x == RETIRED {
+      continue;
+    }
+    let material = materials[particle_word(MATERIALS, row)];
+    let motion = load_motion(row);
+    var state = load_state(row, material.deforms != 0);
+    let stress = update_material(material, &state, motion.affine, 0);
+    let volume = select(exp(state.history.x), determinant(state.deformation), material.deforms != 0);
+
+    let slot = atomicAdd(&draw_arguments.instances, 1);
+    view_positions[slot] = vec4f(to_metres(from_middle(steps)), 1);
+    view_velocities[slot] = vec4f(motion.velocity, volume);
+    view_materials[slot] = particle_word(MATERIALS, row);
+    view_ids[slot] = particle_word(IDS, row);
+    view_pressures[slot] = -trace(stress) / (3 * max(abs(volume), 1e-6));
+  }
+}

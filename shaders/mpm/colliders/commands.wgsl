@@ -1,0 +1,72 @@
+// Starts a frame for each collider: applies what is new in its command.
+import constants::{COLLIDER_THREADS, MIDDLE_CELL, NONE};
+import package::math::basics::{compose, conjugate, rotate};
+import package::mpm::bindings::{frame, world};
+import package::mpm::layout::Command;
+
+@group(0) @binding(21) var<storage, read> commands: array<Command>;
+
+// The shortest turn from one rotation to another: its axis times its angle.
+fn turn_between(start: vec4f, goal: vec4f) -> vec3f {
+  let turn = compose(goal, conjugate(start));
+  let sine = length(turn.xyz);
+  let half_angle = select(1.0, -1.0, turn.w < 0) * atan2(sine, abs(turn.w));
+  return select(vec3f(0), (2 * half_angle / sine) * turn.xyz, sine > 1e-15);
+}
+
+fn apply_command(index: u32, order: Command) {
+  let collider = &world.colliders[index];
+  let last_command = (*collider).last_command;
+  let jumps = vec2u(order.jump_position_serial, order.jump_rotation_serial) > vec2u(last_command);
+  let sweeps = vec2u(order.position_serial, order.rotation_serial) > vec2u(last_command);
+  if order.velocity_serial > last_command {
+    (*collider).own_velocity = order.velocity;
+  }
+  if order.spin_serial > last_command {
+    (*collider).own_spin = order.spin;
+  }
+  if jumps.x {
+    (*collider).whole = round(order.jump_position) + f32(MIDDLE_CELL);
+    (*collider).fraction = order.jump_position - round(order.jump_position);
+  }
+  if jumps.y {
+    (*collider).rotation = order.jump_rotation;
+  }
+  (*collider).just_placed |= u32(any(jumps));
+  (*collider).prescribed &= u32(!any(jumps | sweeps));
+  (*collider).moves = 1;
+  (*collider).applied_force = order.force;
+  (*collider).applied_torque = order.torque;
+  // A frame of no time leaves the command pending: a jump can be made twice, and a sweep needs time.
+  if frame.duration == 0 {
+    return;
+  }
+  (*collider).last_command = order.serial;
+  let steered = f32((*collider).mass == 0);
+  let rotation = (*collider).rotation;
+  if sweeps.x {
+    let swing = rotate(select(rotation, order.rotation, sweeps.y), (*collider).pivot) - rotate(rotation, (*collider).pivot);
+    let shift = (order.position - ((*collider).whole - f32(MIDDLE_CELL))) - (*collider).fraction + swing;
+    (*collider).sweep_velocity = (frame.cell_size / frame.duration) * shift - steered * (*collider).own_velocity;
+  }
+  if sweeps.y {
+    (*collider).sweep_spin = turn_between(rotation, order.rotation) / frame.duration - steered * (*collider).own_spin;
+  }
+}
+
+@compute @workgroup_size(COLLIDER_THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+  let index = thread.x;
+  if index >= frame.collider_count {
+    return;
+  }
+  if frame.duration > 0 {
+    world.colliders[index].force = vec3f(0);
+    world.colliders[index].torque = vec3f(0);
+    world.colliders[index].sweep_velocity = vec3f(0);
+    world.colliders[index].sweep_spin = vec3f(0);
+  }
+  if frame.first_command != NONE && commands[frame.first_command + index].serial > 0 {
+    apply_command(index, commands[frame.first_command + index]);
+  }
+}

@@ -1,0 +1,31 @@
+// A particle is a row across columns of one word each. `particles` holds it between binning intervals, and `binned`
+// holds what changes during one, in block order. The host makes the module `shards`, which declares their buffers.
+import constants::{CELL, DIM, MIDDLE_CELL, POSITIONS};
+import package::mpm::grid::layout::Capacity;
+import package::mpm::shards::{binned_at, particles_at, set_binned, set_particles};
+
+@group(0) @binding(0) var<uniform> capacity: Capacity;
+
+fn particle_word(column: u32, row: u32) -> u32 {
+  return particles_at(column, capacity.particles, row);
+}
+
+fn set_particle_word(column: u32, row: u32, word: u32) {
+  set_particles(column, capacity.particles, row, word);
+}
+
+fn binned_word(column: u32, row: u32) -> u32 {
+  return binned_at(column, capacity.particles, row);
+}
+
+fn set_binned_word(column: u32, row: u32, word: u32) {
+  set_binned(column, capacity.particles, row, word);
+}
+
+fn particle_position(row: u32) -> vec3u {
+  var position = vec3u(MIDDLE_CELL * CELL);
+  for (var axis = 0u; axis < DIM; axis++) {
+    position[axis] = particle_word(POSITIONS + axis, row);
+  }
+  return position;
+}

@@ -1,0 +1,112 @@
+// G2P2G (Wang et al. 2020): one particle's substep. G2P, the material's update of F and τ, collider contact,
+// advection, and its contribution to the next P2G. The switches G2P and P2G turn off either end.
+import constants::{CELL, DIM, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, RETIRED};
+import package::materials::dispatch::update_material;
+import package::math::basics::is_finite;
+import package::mpm::bindings::{frame, materials, tiles, totals, world};
+import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, resolve_contact};
+import package::mpm::columns::binned_word;
+import package::mpm::g2p::{advect, grid_to_particle, limit_speed};
+import package::mpm::grid::blocks::{cells_from, in_reach, origin_of};
+import package::mpm::p2g::{Contribution, q_matrix};
+import package::mpm::particles::{
+  Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
+  store_word, store_words
+};
+import package::mpm::stencil::place_stencil;
+import package::mpm::tiles::partition::NEAR_COLLIDERS;
+import package::mpm::tiles::work_items::Lane;
+import package::mpm::volume::{collider_share, relax_volume};
+
+// Read a round ahead of the rest of a particle, so that the wait for memory overlaps with work.
+struct Entry {
+  position: vec3u,
+  order: u32,
+}
+
+fn entry_at(lane: Lane, index: u32) -> Entry {
+  if index >= lane.count {
+    return Entry();
+  }
+  let row = tiles.items[lane.tile].first + index;
+  let order = binned_word(ORDER, row);
+  @if(READS_PARTICLES) let source = order & ~NEAR_COLLIDERS;
+  @else let source = row;
+  return Entry(load_position(source), order);
+}
+
+// Registers limit how many workgroups run at once. To use few, contact comes last, when the fewest values are live, and
+// the tile's fields are read again for each particle.
+fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
+  let row = tiles.items[tile].first + index;
+  let start = entry.position;
+  if start.x == RETIRED {
+    @if(WRITES_PARTICLES) { store_word(POSITIONS, row, RETIRED); }
+    return Contribution();
+  }
+  let origin = origin_of(tiles.items[tile].key);
+  let material = materials[tiles.items[tile].material];
+  let deforms = material.deforms != 0;
+  let particle_row = entry.order & ~NEAR_COLLIDERS;
+  let near_colliders = entry.order >= NEAR_COLLIDERS;
+  @if(READS_PARTICLES) let source = particle_row;
+  @else let source = row;
+  var state = load_state(source, deforms);
+  var friction_spring = vec3f(0);
+  if near_colliders {
+    friction_spring = load_vector(FRICTION_SPRINGS, source);
+  }
+  @if(READS_PARTICLES) { store_state(row, state, deforms); }
+  @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, row, load_word(IDS, source)); }
+
+  @if(G2P) let dt = frame.dt;
+  @else let dt = 0.0;
+  let travel = dt / frame.cell_size;
+  let local = cells_from(origin, start);
+  @if(G2P) let interpolated = grid_to_particle(tile, batched, place_stencil(start - origin * CELL), frame.cell_size);
+  @if(G2P) let motion = Motion(limit_speed(interpolated.motion.velocity), interpolated.motion.affine);
+  @else let motion = load_motion(particle_row);
+
+  let pressed = !deforms && state.history.x < 0;
+  let stress = update_material(material, &state, motion.affine, dt);
+  if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
+    atomicAdd(&totals.counters.non_finite, 1);
+    store_word(POSITIONS, row, RETIRED);
+    return Contribution();
+  }
+  @if(G2P) { store_state(row, state, deforms); }
+  @if(WRITES_PARTICLES) { store_motion(row, motion); }
+
+  let q = q_matrix(motion.affine, stress, material.density);
+  var contact = Contact(travel * motion.velocity, friction_spring, vec3f(0), q);
+  if near_colliders {
+    let particle = MovingParticle(tile, origin, local, motion.velocity, travel, material.density, !deforms, pressed);
+    resolve_contact(&contact, particle);
+    @if(READS_PARTICLES) { store_vector(FRICTION_SPRINGS, row, select(friction_spring, contact.friction_spring, is_buried(contact.friction_spring))); }
+    @if(G2P && P2G)
+    if any(contact.friction_spring != friction_spring) {
+      store_vector(FRICTION_SPRINGS, row, contact.friction_spring);
+    }
+  }
+  var position = start;
+  @if(G2P) { position = advect(start, contact.step, travel); }
+
+  @if(WRITES_PARTICLES) {
+    store_vector(FRICTION_SPRINGS, row, contact.friction_spring);
+    store_word(MATERIALS, row, tiles.items[tile].material);
+    if material.relaxation > 0 && !deforms {
+      let share = material.relaxation * f32(world.clock.interval_substeps) * dt;
+      let fill = interpolated.fill + collider_share(tile, origin, cells_from(origin, position));
+      store_word(HISTORY, row, bitcast<u32>(relax_volume(state.history.x, fill, share)));
+    }
+    if !in_reach(position) {
+      atomicAdd(&totals.counters.escaped, 1);
+      position.x = RETIRED;
+    }
+  }
+  @if(G2P || READS_PARTICLES) { store_words(POSITIONS, row, position); }
+  if DIM == 2 {
+    contact.q[2] = vec3f(0);
+  }
+  return Contribution(true, position - origin * CELL, motion.velocity, frame.dt * contact.acceleration, contact.q);
+}

@@ -1,0 +1,71 @@
+struct Capacity {
+  // Also the length of a column of particle data.
+  particles: u32,
+  // The most particles at one time.
+  room: u32,
+  tiles: u32,
+  blocks: u32,
+  // A power of two.
+  table: u32,
+}
+
+struct GridCounters {
+  // Rows of particle data in use, retired particles among them.
+  rows: u32,
+  // Zero between binnings. The table is full once it passes the capacity.
+  blocks: atomic<u32>,
+  // Binnings that found the table full: in all, and since the last one that did not.
+  failures: u32,
+  stalled: u32,
+  // 1 once a binning interval has been halted. Later ones stall too, until the host has put `earlier_rows` back.
+  halted: u32,
+  earlier_rows: u32,
+  // The tiles of each size class.
+  class_tiles: array<atomic<u32>, 5>,
+}
+
+// A place in the hash table.
+struct Slot {
+  // One more than a block's key, or zero while it is free, as it is between binnings.
+  owner: atomic<u32>,
+  // Where that block is in the list.
+  block: u32,
+  // The rest is only for a block that holds particles: its size class, its place among the tiles of that class,
+  size_class: u32,
+  rank: u32,
+  // and the slots of the blocks that its tiles cover, by corner.
+  covered: array<u32, 8>,
+}
+
+// Particles of one material in one block. A crowded block has several tiles of it.
+struct Tile {
+  key: u32,
+  material: u32,
+  first: u32,
+  count: u32,
+  // The first of the tiles that share the block and the material, and the particles in them all.
+  group_first: u32,
+  group_particles: u32,
+  // How many pieces of colliders are near. If `near` cannot hold them, all pieces are tested.
+  near_count: u32,
+  // 1 if a collider that is near moves.
+  near_moves: u32,
+  // The blocks of nodes that it covers, by corner.
+  blocks: array<u32, 8>,
+  near: array<u32, 32>,
+}
+
+// A block of nodes, with the tiles that cover it at each of their corners.
+struct Block {
+  key: u32,
+  first_tile: array<u32, 8>,
+  tile_count: array<u32, 8>,
+}
+
+// Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.
+struct ListHead {
+  count: u32,
+  ready: u32,
+  // Where each size class of tiles ends. Padded, so that a tile takes whole sectors of memory.
+  @size(24) class_ends: array<u32, 5>,
+}

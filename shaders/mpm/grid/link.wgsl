@@ -1,0 +1,85 @@
+import constants::{MATERIAL_COUNT, NONE, TILE_PARTICLES};
+import package::mpm::columns::capacity;
+import package::mpm::grid::allocate::tiles_in;
+import package::mpm::grid::layout::ListHead;
+import package::mpm::grid::table::{blocks, grid_counters, offsets, slots, tiles};
+import package::mpm::tiles::size_classes::SIZE_CLASSES;
+
+alias ClassEnds = array<u32, SIZE_CLASSES>;
+
+fn read_class_ends() -> ClassEnds {
+  var ends = ClassEnds();
+  var total = 0u;
+  for (var size_class = 0u; size_class < SIZE_CLASSES; size_class++) {
+    total += atomicLoad(&grid_counters.class_tiles[size_class]);
+    ends[size_class] = total;
+  }
+  return ends;
+}
+
+// For one thread. Lists that are not ready are empty, so what the other threads put in them does no harm.
+fn publish(class_ends: ClassEnds) {
+  let block_count = atomicExchange(&grid_counters.blocks, 0);
+  let tile_count = class_ends[SIZE_CLASSES - 1];
+  if block_count > capacity.blocks || tile_count > capacity.tiles || grid_counters.halted != 0 {
+    blocks.head = ListHead();
+    tiles.head = ListHead();
+    grid_counters.failures += 1 - grid_counters.halted;
+    grid_counters.stalled++;
+    return;
+  }
+  blocks.head = ListHead(block_count, 1, class_ends);
+  tiles.head = ListHead(tile_count, 1, class_ends);
+  grid_counters.earlier_rows = grid_counters.rows;
+  // G2P will write the particles back in block order, without the retired ones.
+  grid_counters.rows = offsets[capacity.table * MATERIAL_COUNT];
+  grid_counters.stalled = 0;
+}
+
+// The tiles of a block that holds particles.
+struct Span {
+  first: u32,
+  end: u32,
+}
+
+fn span_of(slot: u32, class_ends: ClassEnds) -> Span {
+  var first = slots[slot].rank;
+  for (var size_class = 1u; size_class < SIZE_CLASSES; size_class++) {
+    first += select(0, class_ends[size_class - 1], slots[slot].size_class == size_class);
+  }
+  return Span(first, min(first + tiles_in(slot), capacity.tiles));
+}
+
+// A block's tiles lie together in order of material, so that the grid adds them up in the same order every time.
+fn describe_tiles(slot: u32, key: u32, span: Span) {
+  var tile = span.first;
+  for (var material = 0u; material < MATERIAL_COUNT; material++) {
+    let start = offsets[slot * MATERIAL_COUNT + material];
+    let end = offsets[slot * MATERIAL_COUNT + material + 1];
+    let group_first = tile;
+    for (var first = start; first < end && tile < span.end; first += TILE_PARTICLES) {
+      let item = &tiles.items[tile];
+      (*item).key = key;
+      (*item).material = material;
+      (*item).first = first;
+      (*item).count = min(end - first, TILE_PARTICLES);
+      (*item).group_first = group_first;
+      (*item).group_particles = end - start;
+      tile++;
+    }
+  }
+}
+
+// Tells a block's tiles which block they cover at one corner, and tells that block.
+fn link_corner(slot: u32, corner: u32, span: Span) {
+  let covered = slots[slot].covered[corner];
+  if covered == NONE || slots[covered].block >= capacity.blocks {
+    return;
+  }
+  let block = slots[covered].block;
+  blocks.items[block].first_tile[corner] = span.first;
+  blocks.items[block].tile_count[corner] = span.end - span.first;
+  for (var tile = span.first; tile < span.end; tile++) {
+    tiles.items[tile].blocks[corner] = block;
+  }
+}

@@ -1,0 +1,77 @@
+// The hash table of active blocks, with open addressing.
+import constants::NONE;
+import package::math::basics::hash;
+import package::mpm::columns::capacity;
+import package::mpm::grid::blocks::{BlockList, CORNERS, KEY_SHIFTS, TileList};
+import package::mpm::grid::layout::{GridCounters, Slot};
+
+const FREE = 0u;
+// Odd, so that it visits every slot, and past the 64 that neighbours take.
+const PROBE_STEP = 67u;
+
+// Columns of `binned` that binning borrows.
+const BUCKET = 0u;
+const RANK = 1u;
+
+@group(0) @binding(3) var<storage, read_write> grid_counters: GridCounters;
+@group(0) @binding(4) var<storage, read_write> slots: array<Slot>;
+// One bucket for each slot and each material, and one for the total: their particles, and the scan of those.
+@if(COUNTS) @group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
+@else @group(0) @binding(5) var<storage, read_write> counts: array<u32>;
+@group(0) @binding(6) var<storage, read> offsets: array<u32>;
+@group(0) @binding(7) var<storage, read_write> tiles: TileList;
+@group(0) @binding(8) var<storage, read_write> blocks: BlockList;
+
+fn is_full() -> bool {
+  return atomicLoad(&grid_counters.blocks) > capacity.blocks;
+}
+
+// Blocks that lie together start from slots that lie together, so that rows and tiles near in space are near in memory.
+fn first_slot(key: u32) -> u32 {
+  const LOW_BITS = (3u << KEY_SHIFTS.x) | (3u << KEY_SHIFTS.y) | (3u << KEY_SHIFTS.z);
+  let within = dot((vec3u(key) >> KEY_SHIFTS) & vec3u(3), vec3u(1, 4, 16));
+  return (hash(key & ~LOW_BITS) + within) & (capacity.table - 1);
+}
+
+fn list_block(slot: u32, key: u32) {
+  let block = atomicAdd(&grid_counters.blocks, 1);
+  slots[slot].block = block;
+  if block < capacity.blocks {
+    blocks.items[block].key = key;
+    for (var corner = 0u; corner < CORNERS; corner++) {
+      blocks.items[block].first_tile[corner] = 0;
+      blocks.items[block].tile_count[corner] = 0;
+    }
+  }
+}
+
+// The slot of a block, which is added if it is new; NONE once the table is full.
+fn activate(key: u32) -> u32 {
+  var slot = first_slot(key);
+  for (var probes = 0u; probes < capacity.table;) {
+    var found = atomicLoad(&slots[slot].owner);
+    if found == FREE {
+      if is_full() {
+        break;
+      }
+      let swap = atomicCompareExchangeWeak(&slots[slot].owner, FREE, key + 1);
+      if swap.exchanged {
+        list_block(slot, key);
+        return slot;
+      }
+      found = swap.old_value;
+    }
+    if found == key + 1 {
+      return slot;
+    }
+    // A weak exchange may fail on a slot that is still empty: try that one again.
+    if found != FREE {
+      slot = (slot + PROBE_STEP) & (capacity.table - 1);
+      probes++;
+      if probes % 16 == 0 && is_full() {
+        break;
+      }
+    }
+  }
+  return NONE;
+}

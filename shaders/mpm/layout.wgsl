@@ -1,0 +1,214 @@
+// The same for every substep of a frame.
+struct Frame {
+  gravity: vec3f,
+  dt: f32,
+  // dt again, exactly: whole seconds, then two words of fraction.
+  ticks: vec3u,
+  cell_size: f32,
+  speed_limit: f32,
+  // A particle this fast is reported, so that the limit can be raised before it bites.
+  speed_warning: f32,
+  // Cells that anything can move between two binnings.
+  interval_travel: f32,
+  // The share of a cell that one particle fills.
+  particle_fill: f32,
+  contact_radius: f32,
+  contact_stiffness: f32,
+  contact_damping: f32,
+  // The smallest range of speeds that a tile's integers stand for; rounding noise stays inside it.
+  least_range: f32,
+  collider_count: u32,
+  piece_count: u32,
+  // In metres, where the middle of the grid lies.
+  origin: vec3f,
+  duration: f32,
+  // From density × acceleration to the units of the collider impulses, and from those to newtons.
+  impulse_scale: f32,
+  impulse_unit: f32,
+  // Where this frame's commands begin, or all ones if it has none.
+  first_command: u32,
+  force_count: u32,
+  // Colliders wait while a scene settles.
+  settling: u32,
+  // The mean time from one binning to the next.
+  interval_time: f32,
+  // The highest density.
+  heaviest: f32,
+  // Always 3. See `stencil_layers` and `keep_alive`.
+  layers: u32,
+  // 1 if the host retries a binning interval that overflows, and how many times wider the ranges of the sums then are.
+  retries: u32,
+  headroom: f32,
+}
+
+// acceleration + radial r̂ + swirl × r̂ − drag v, fading with distance. The centre is in cells from the grid's middle.
+struct Force {
+  center: vec3f,
+  inverse_radius: f32,
+  acceleration: vec3f,
+  radial: f32,
+  swirl: vec3f,
+  drag: f32,
+}
+
+struct Material {
+  parameters: array<vec4f, 4>,
+  density: f32,
+  // Which case of the generated `update_material`.
+  model: u32,
+  deforms: u32,
+  // Per second.
+  relaxation: f32,
+}
+
+struct Clock {
+  // Whole seconds, then two words of fraction.
+  time: vec3u,
+  substeps: u32,
+  // Since the last binning.
+  interval_substeps: u32,
+  // The overflows that had been counted by then.
+  earlier_overflows: u32,
+}
+
+struct Counters {
+  escaped: atomic<u32>,
+  non_finite: atomic<u32>,
+  clamped_speeds: atomic<u32>,
+  overflows: atomic<u32>,
+  speed_warning: atomic<u32>,
+  removed: atomic<u32>,
+  // Also the next id.
+  created: u32,
+  withheld: u32,
+}
+
+// A collider. Lengths are in cells, and the rest in SI units. `GridCollider` on the host says more.
+struct Collider {
+  // The position is split, so that slow motion far from the origin is not rounded away.
+  whole: vec3f,
+  boundary: u32,
+  fraction: vec3f,
+  friction: f32,
+  rotation: vec4f,
+  velocity: vec3f,
+  moves: u32,
+  spin: vec3f,
+  // Zero unless it is a free body.
+  mass: f32,
+  pivot: vec3f,
+  just_placed: u32,
+  own_velocity: vec3f,
+  last_command: u32,
+  own_spin: vec3f,
+  prescribed: u32,
+  sweep_velocity: vec3f,
+  // In 2^-32 of a turn.
+  phase: u32,
+  sweep_spin: vec3f,
+  segment: u32,
+  age: vec3u,
+  last_segment: u32,
+  force: vec3f,
+  frequency: f32,
+  torque: vec3f,
+  ramp: f32,
+  amplitude: vec3f,
+  least_gyration: f32,
+  angle: vec3f,
+  // A free body's mass over its surface, in kg/m³ × cells. Zero if something else bears its load.
+  areal_density: f32,
+  centroid: vec3f,
+  // Zero if it has none.
+  hinge: vec3f,
+  applied_force: vec3f,
+  applied_torque: vec3f,
+  gyration: mat3x3f,
+}
+
+// The steady motion from one keyframe to the next.
+struct Segment {
+  end: vec3u,
+  velocity: vec3f,
+  spin: vec3f,
+}
+
+// What code has asked of a collider. A field is due if its serial number is above the collider's `last_command`.
+// Positions are in cells from the grid's middle.
+struct Command {
+  jump_position: vec3f,
+  jump_position_serial: u32,
+  position: vec3f,
+  position_serial: u32,
+  velocity: vec3f,
+  velocity_serial: u32,
+  spin: vec3f,
+  spin_serial: u32,
+  force: vec3f,
+  jump_rotation_serial: u32,
+  torque: vec3f,
+  rotation_serial: u32,
+  jump_rotation: vec4f,
+  rotation: vec4f,
+  serial: u32,
+}
+
+// One piece of a collider, in the collider's frame.
+struct Piece {
+  size: vec3f,
+  primitive: u32,
+  offset: vec3f,
+  // -1 if the solid is outside the primitive.
+  side: f32,
+  collider: u32,
+  // Where its own data begins in `shape_data`.
+  data: u32,
+}
+
+// One piece of a pin, sink or probe. The position is in cells from the grid's middle, or from its carrier.
+struct RegionPiece {
+  position: vec3f,
+  // The pieces of its region, which lie together.
+  count: u32,
+  rotation: vec4f,
+  size: vec3f,
+  primitive: u32,
+  offset: vec3f,
+  side: f32,
+  data: u32,
+  // All ones for any material, and for no carrier.
+  material: u32,
+  carrier: u32,
+}
+
+struct Emitter {
+  velocity: vec3f,
+  material: u32,
+  start: vec3u,
+  // Particles a second.
+  rate: f32,
+  stop: vec3u,
+  // In cells, from end to end.
+  jitter: f32,
+  first_site: u32,
+  site_count: u32,
+  owed: f32,
+  cursor: u32,
+}
+
+// Heads the positions and velocities of particles that code adds.
+struct NewParticles {
+  affine: mat3x3f,
+  material: u32,
+  count: u32,
+  tickets: atomic<u32>,
+  accepted: u32,
+}
+
+// What a probe adds up. Sums take two words each, and `below` holds the least position with its bits flipped.
+struct ProbeSums {
+  sums: array<atomic<u32>, 16>,
+  below: array<atomic<u32>, 3>,
+  above: array<atomic<u32>, 3>,
+  count: atomic<u32>,
+}

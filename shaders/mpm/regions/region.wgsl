@@ -1,0 +1,34 @@
+import constants::{MATERIALS, MIDDLE_CELL, NONE, RETIRED};
+import package::math::basics::{conjugate, rotate};
+import package::mpm::bindings::world;
+import package::mpm::columns::{particle_position, particle_word};
+import package::mpm::grid::blocks::from_middle;
+import package::mpm::layout::RegionPiece;
+import package::shapes::primitives::primitive_surface;
+
+@group(0) @binding(22) var<storage, read> region_pieces: array<RegionPiece>;
+
+// `point` is in cells from the grid's middle.
+fn in_piece(index: u32, point: vec3f, margin: f32) -> bool {
+  let piece = region_pieces[index];
+  var carried = point;
+  @if(CARRIED)
+  if piece.carrier != NONE {
+    let collider = &world.colliders[piece.carrier];
+    carried = rotate(conjugate((*collider).rotation), point - ((*collider).whole - f32(MIDDLE_CELL)) - (*collider).fraction);
+  }
+  let local = rotate(conjugate(piece.rotation), carried - piece.position) - piece.offset;
+  return piece.side * primitive_surface(piece.primitive, piece.size, piece.data, local).distance <= margin;
+}
+
+// Whether the particle in a row is in any of `count` pieces from `first` that take its material.
+fn in_regions(first: u32, count: u32, row: u32) -> bool {
+  let position = particle_position(row);
+  for (var index = first; index < first + count && position.x != RETIRED; index++) {
+    let material = region_pieces[index].material;
+    if (material == NONE || material == particle_word(MATERIALS, row)) && in_piece(index, from_middle(position), 0) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,35 @@
+import constants::COLLIDER_THREADS;
+import package::mpm::bindings::{frame, tiles, totals, world};
+import package::mpm::layout::{Clock, Collider};
+
+// A binning interval leaves the particles as they were until its G2P. So with the clock, colliders and counters from
+// its start, one that overflows can be retried.
+struct Snapshot {
+  // The first words of the counters.
+  counts: vec4u,
+  clock: Clock,
+  colliders: array<Collider>,
+}
+
+@group(0) @binding(27) var<storage, read_write> snapshot: Snapshot;
+
+@compute @workgroup_size(COLLIDER_THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  if tiles.head.ready == 0 {
+    return;
+  }
+  if thread.x == 0 {
+    let counters = &totals.counters;
+    world.clock.earlier_overflows = atomicLoad(&(*counters).overflows);
+    snapshot.clock = world.clock;
+    snapshot.counts = vec4u(
+      atomicLoad(&(*counters).escaped),
+      atomicLoad(&(*counters).non_finite),
+      atomicLoad(&(*counters).clamped_speeds),
+      world.clock.earlier_overflows,
+    );
+  }
+  for (var collider = thread.x; collider < frame.collider_count; collider += groups.x * COLLIDER_THREADS) {
+    snapshot.colliders[collider] = world.colliders[collider];
+  }
+}

@@ -1,0 +1,54 @@
+import type { Ticks } from '../math/ticks.ts';
+import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
+import type { Timing } from '../mpm/cfl.ts';
+import type { GridColliderState } from '../mpm/colliders/collider.ts';
+import type { Commands } from '../mpm/colliders/commands.ts';
+import type { ProbeSums } from '../mpm/regions/probe.ts';
+import type { Schedule } from '../mpm/schedule.ts';
+import { startingWorld, type Counters, type World } from '../mpm/world.ts';
+import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
+import type { Region } from '../scene/regions.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { countParticles, sampleScene, type SampledBody } from '../scene/sample.ts';
+
+/** What a scene starts with. */
+export interface Start {
+  samples: SampledBody[];
+  emitters: GridEmitter[];
+  /** The most particles at one time. */
+  room: number;
+  world: World;
+}
+
+/** All that a backend needs to run one frame. */
+export interface Frame {
+  timing: Timing;
+  schedule: Schedule;
+  commands: Commands;
+}
+
+/** Stores a simulation's state and runs schedules on it. It knows nothing of speed bounds or of users' input. */
+export interface Backend {
+  /** Takes the scene after a live change. */
+  setScene(scene: ResolvedScene): void;
+  /** Replaces the whole state. The particles come in chunks, in ascending id. */
+  load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
+  /** Gives whether a particle came close to the speed limit. */
+  run(frame: Frame): Promise<boolean>;
+  /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
+  columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
+  world(): Promise<World>;
+  counters(): Promise<Counters>;
+  colliders(): Promise<GridColliderState[]>;
+  probe(): Promise<{ time: Ticks; sums: ProbeSums[] }>;
+  /** False, with nothing added, if they do not all fit. */
+  append(sample: SampledBody): Promise<boolean>;
+  remove(region: Region): Promise<void>;
+  destroy(): void;
+}
+
+export function startOf(scene: ResolvedScene): Start {
+  const [samples, emitters] = [sampleScene(scene), gridEmitters(scene)];
+  const created = countParticles(samples);
+  return { samples, emitters, room: particleRoom(scene, created, emitters), world: startingWorld(scene, created) };
+}

@@ -1,0 +1,151 @@
+import { mapNames } from '../../math/records.ts';
+import type { Ticks } from '../../math/ticks.ts';
+import { lift, mapAxes } from '../../math/vectors.ts';
+import {
+  isDerived,
+  newParticles,
+  type AttributeName,
+  type Column,
+  type Columns,
+  type DerivedName,
+  type NewParticles,
+} from '../../mpm/attributes.ts';
+import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
+import { applyCommand } from '../../mpm/colliders/commands.ts';
+import { advanceCollider } from '../../mpm/colliders/motion.ts';
+import { g2p, g2p2g, p2g } from '../../mpm/g2p2g.ts';
+import { gridUpdate } from '../../mpm/grid-update.ts';
+import { bin } from '../../mpm/grid/bin.ts';
+import { Grid } from '../../mpm/grid/nodes.ts';
+import { ParticleStore } from '../../mpm/particles.ts';
+import { emit } from '../../mpm/regions/emit.ts';
+import { pin } from '../../mpm/regions/pin.ts';
+import { sumParticles, type ProbeSums } from '../../mpm/regions/probe.ts';
+import { particlesIn } from '../../mpm/regions/region.ts';
+import { sink } from '../../mpm/regions/sink.ts';
+import type { StageName } from '../../mpm/schedule.ts';
+import { measureStresses } from '../../mpm/stress.ts';
+import { Twin } from '../../mpm/twin.ts';
+import { startingWorld, type Counters, type World } from '../../mpm/world.ts';
+import type { Collider } from '../../scene/collider.ts';
+import type { Region } from '../../scene/regions.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { SampledBody } from '../../scene/sample.ts';
+import type { Backend, Frame, Start } from '../backend.ts';
+
+/** A long step lets timers and signals in this often. */
+const YIELD_MILLISECONDS = 200;
+
+/** Runs schedules with the twin's stages, in float64. */
+export class CpuBackend implements Backend {
+  private particles = new ParticleStore();
+  private readonly grid: Grid;
+  private placed = new Map<Collider, GridCollider>();
+  private state: Pick<World, 'counters' | 'emitters'>;
+  private yielded = 0;
+
+  constructor(
+    private scene: ResolvedScene,
+    private readonly start: Pick<Start, 'emitters' | 'room'>,
+  ) {
+    this.grid = new Grid(scene.dim);
+    this.state = startingWorld(scene, 0);
+  }
+
+  setScene(scene: ResolvedScene): void {
+    const added = (collider: Collider): GridCollider => ({ ...toGridCollider(scene, collider), justPlaced: true });
+    this.scene = scene;
+    this.placed = new Map(scene.colliders.map((each) => [each, this.placed.get(each) ?? added(each)]));
+  }
+
+  async load(
+    scene: ResolvedScene,
+    chunks: Iterable<NewParticles>,
+    { counters, colliders, emitters }: World,
+  ): Promise<void> {
+    [this.scene, this.particles] = [scene, new ParticleStore()];
+    for (const chunk of chunks) this.particles.append(scene, chunk);
+    this.state = structuredClone({ counters, emitters });
+    // Float64 needs no separate fraction.
+    const states = colliders.map(({ position, fraction, ...state }) => {
+      return { ...state, position: mapAxes((axis) => position[axis] + fraction[axis]), fraction: lift() };
+    });
+    this.placed = new Map(scene.colliders.map((each, at) => [each, toGridCollider(scene, each, states[at])]));
+  }
+
+  async run({ timing, schedule, commands }: Frame): Promise<boolean> {
+    const { scene, particles, placed, state, start } = this;
+    const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], state.counters);
+    // Users' dispatches and the view exist only on the GPU.
+    const none = (): void => {};
+    const stages: Record<StageName, (twin: Twin) => void> = {
+      'collider commands': () =>
+        placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
+      ...{ bin, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
+      'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
+      emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
+      sink: () => scene.sinks.forEach((region) => sink(twin, region)),
+      ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
+    };
+    for (const name of schedule.start) stages[name](twin);
+    for (const interval of schedule.intervals) {
+      twin.substeps = interval.substeps;
+      for (const name of interval.stages) stages[name](twin);
+      particles.compact();
+      if (performance.now() - this.yielded < YIELD_MILLISECONDS) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      this.yielded = performance.now();
+    }
+    for (const name of schedule.end) stages[name](twin);
+    return twin.speedWarning;
+  }
+
+  async columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
+    const { scene, particles } = this;
+    let stresses: Record<DerivedName, Column> | undefined;
+    return mapNames(names, (name: AttributeName) =>
+      isDerived(name) ? [(stresses ??= measureStresses(scene, particles))[name]] : particles.columns(scene, name),
+    );
+  }
+
+  async world(): Promise<World> {
+    return { ...structuredClone(this.state), colliders: [...this.placed.values()].map(stateOf) };
+  }
+
+  async counters(): Promise<Counters> {
+    return { ...this.state.counters };
+  }
+
+  async colliders(): Promise<GridColliderState[]> {
+    return [...this.placed.values()].map(stateOf);
+  }
+
+  async probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
+    const { scene, particles } = this;
+    const { pressures } = measureStresses(scene, particles);
+    const sums = scene.probes.map((probe) => {
+      const inside = particlesIn(scene, particles, probe, probe.carrier && this.placed.get(probe.carrier));
+      return sumParticles(scene, particles, inside, pressures);
+    });
+    return { time: this.state.counters.time, sums };
+  }
+
+  async append(sample: SampledBody): Promise<boolean> {
+    const { scene, particles, state } = this;
+    const first = particles.count;
+    if (first + sample.count > this.start.room) return false;
+    particles.append(scene, newParticles(scene, sample, state.counters.created));
+    state.counters.created += sample.count;
+    for (let index = first; index < particles.count; index++) particles.bury(index);
+    return true;
+  }
+
+  async remove(region: Region): Promise<void> {
+    sink({ scene: this.scene, particles: this.particles, counters: this.state.counters }, region);
+    this.particles.compact();
+  }
+
+  destroy(): void {
+    this.particles = new ParticleStore();
+  }
+}

@@ -1,0 +1,290 @@
+import { SiltError } from '../../errors.ts';
+import { CountersLayout, GridCountersLayout, NewParticlesLayout, ProbeSumsLayout } from '../../generated/mpm.ts';
+import { createStorage, uploadStorage } from '../../gpu/buffers.ts';
+import { bindStage } from '../../gpu/dispatch.ts';
+import { unpackStruct } from '../../gpu/struct.ts';
+import { checked, submitPass } from '../../gpu/submit.ts';
+import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
+import type { Ticks } from '../../math/ticks.ts';
+import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
+import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
+import type { GridColliderState } from '../../mpm/colliders/collider.ts';
+import type { ProbeSums } from '../../mpm/regions/probe.ts';
+import type { Counters, World } from '../../mpm/world.ts';
+import type { GridEmitter } from '../../scene/emitters.ts';
+import type { Region } from '../../scene/regions.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { SampledBody } from '../../scene/sample.ts';
+import type { Backend, Frame, Start } from '../backend.ts';
+import { rowsFor } from './capacity.ts';
+import { ColliderTable } from './colliders.ts';
+import { readStatus, writeCounters, type Status } from './counters.ts';
+import { packEmitters, packSites, readEmitterStates } from './emitters.ts';
+import { FrameEncoder } from './encoder.ts';
+import { compileKernels, type Kernels } from './kernels.ts';
+import { packNewParticles, readColumns, writeParticles } from './particles.ts';
+import { packRegions } from './pieces.ts';
+import { unpackProbe } from './probes.ts';
+import { shardsFor, type Shards } from './shards.ts';
+import {
+  bindDispatches,
+  dispatchesOf,
+  recordAll,
+  regionBuffers,
+  workgroupsFor,
+  type Dispatches,
+  type Extension,
+} from './stages.ts';
+import { Storage } from './storage.ts';
+import { FrameUniforms, heaviest, IMMEDIATE, PENDING_FRAMES, type FrameFields } from './uniforms.ts';
+
+const HEADROOM_GROWTH = 8;
+/** Enough to take the least range of a tile past the speed of any wave. */
+const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
+const PROBE_WORKGROUPS = 128;
+
+/** Runs schedules on a WebGPU device. */
+export class GpuBackend implements Backend {
+  readonly storage: Storage;
+  readonly table: ColliderTable;
+  private dispatches!: Dispatches;
+  private readonly uniforms: FrameUniforms;
+  private readonly encoder: FrameEncoder;
+  private readonly emitters: GridEmitter[];
+  private extensions: Extension[] = [];
+  /** Frames that have gone into callers' passes. */
+  private recorded = 0;
+  /** The frames that there had been when the table last grew. */
+  private grownAt = -1;
+
+  private constructor(
+    readonly device: GPUDevice,
+    private scene: ResolvedScene,
+    readonly kernels: Kernels,
+    { room, emitters }: Start,
+    shards: Shards,
+  ) {
+    this.emitters = emitters;
+    this.storage = new Storage(device, scene, room, shards);
+    this.uniforms = new FrameUniforms(device, kernels.frameLayout, scene);
+    this.encoder = new FrameEncoder(device);
+    this.table = new ColliderTable(this.storage);
+    this.storage.upload({ sites: packSites(emitters) });
+    for (const list of ['pins', 'sinks'] as const) this.storage.upload(packRegions(scene, scene[list]), `${list} `);
+  }
+
+  /** It holds nothing until `load`. */
+  static async create(device: GPUDevice, scene: ResolvedScene, start: Start): Promise<GpuBackend> {
+    const shards = shardsFor(device, scene, rowsFor(start.room));
+    const kernels = await compileKernels(device, scene, shards, start.room);
+    let backend: GpuBackend | undefined;
+    return checked(device, () => (backend = new GpuBackend(device, scene, kernels, start, shards))).catch((error) => {
+      backend?.destroy();
+      throw error;
+    });
+  }
+
+  setScene(scene: ResolvedScene): void {
+    const { colliders } = this.scene;
+    this.scene = scene;
+    if (scene.colliders === colliders) return;
+    this.table.sync(scene.colliders);
+    this.bind();
+  }
+
+  load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void> {
+    const { device, storage, table } = this;
+    this.scene = scene;
+    return checked(device, () => {
+      // Or the table would fill, and be counted as full, where it did not in an unbroken run.
+      while (storage.growths < (world.growths ?? 0) && storage.canGrow) storage.grow();
+      writeCounters(storage, writeParticles(storage, particles), world.counters);
+      storage.upload({ emitters: packEmitters(scene, this.emitters, world.emitters) });
+      table.load(scene.colliders, world.colliders);
+      storage.upload(
+        packRegions(scene, scene.probes, (carrier) => table.slotOf(carrier)),
+        'probes ',
+      );
+      this.bind();
+      this.submit(this.dispatches.view);
+    });
+  }
+
+  record(pass: GPUComputePassEncoder, frame: Frame): void {
+    const uniforms = this.beginFrame(1 + (this.recorded++ % PENDING_FRAMES), frame);
+    recordAll(pass, uniforms, dispatchesOf(this.dispatches, frame.schedule));
+  }
+
+  /** Runs a frame to its end, growing the block table and widening the sums as often as that takes. */
+  async run(frame: Frame): Promise<boolean> {
+    const { device, storage, encoder } = this;
+    storage.setWord('totals', CountersLayout.fields.speedWarning, 0);
+    // What a user's dispatch after the binning does to the particles cannot be undone.
+    const undoable = this.dispatches['after binning'].length === 0;
+    for (let { schedule } = frame, headroom = 1; ;) {
+      const retries = undoable && headroom < MOST_HEADROOM;
+      const { grid, speedWarning } = await checked(device, () => {
+        storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
+        const uniforms = this.beginFrame(IMMEDIATE, frame, { headroom, retries });
+        encoder.submit({
+          dispatches: this.dispatches,
+          schedule,
+          retries,
+          uniforms,
+          particles: storage.capacity.particles,
+        });
+        const status = readStatus(storage);
+        encoder.encodeAhead();
+        return status;
+      });
+      if (grid.stalled === 0) return speedWarning;
+      if (grid.halted) {
+        await checked(device, () => storage.restoreSnapshot(grid.earlierRows, this.table.slots));
+        headroom *= HEADROOM_GROWTH;
+      } else await this.grow();
+      // An interval that stalls changes nothing, and so neither does any after it.
+      schedule = { ...schedule, start: [], intervals: schedule.intervals.slice(-grid.stalled) };
+    }
+  }
+
+  columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
+    return checked(this.device, () => {
+      if (names.some(isDerived)) this.submit([this.overRows('stress')]);
+      return readColumns(this.storage, names);
+    });
+  }
+
+  world(): Promise<World> {
+    const { storage, table } = this;
+    return checked(this.device, async () => {
+      const reads = [readStatus(storage), table.read(), readEmitterStates(storage)] as const;
+      const [{ counters }, colliders, emitters] = await Promise.all(reads);
+      return { counters, colliders, emitters, growths: storage.growths };
+    });
+  }
+
+  /** Also grows the table if recorded frames have found it full. */
+  async counters(): Promise<Counters> {
+    return (await this.status()).counters;
+  }
+
+  colliders(): Promise<GridColliderState[]> {
+    return checked(this.device, () => this.table.read());
+  }
+
+  probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
+    const { device, scene, storage } = this;
+    return checked(device, async () => {
+      const sums = createStorage(device, 'probe sums', scene.probes.length * ProbeSumsLayout.size);
+      const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
+      const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(storage).rows);
+      const { speedLimit } = this.submit([bindStage(this.kernels.onDemand.probe(), buffers, workgroups)]);
+      const reads = [storage.reader.read([sums]), readStatus(storage)] as const;
+      sums.destroy();
+      const [[bytes], { counters }] = await Promise.all(reads);
+      return {
+        time: counters.time,
+        sums: scene.probes.map((_, at) => unpackProbe(bytes, at, heaviest(scene), speedLimit)),
+      };
+    });
+  }
+
+  async append(sample: SampledBody): Promise<boolean> {
+    const { device, storage } = this;
+    if (sample.count > storage.capacity.room) return false;
+    const [head] = await checked(device, () => {
+      const buffer = uploadStorage(device, 'new particles', packNewParticles(this.scene, sample));
+      const count = bindStage(this.kernels.onDemand.countAppended(), { ...storage.buffers, new_particles: buffer }, 1);
+      this.submit([this.overRows('append', { new_particles: buffer }), count, ...this.dispatches.view]);
+      const bytes = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
+      buffer.destroy();
+      return bytes;
+    });
+    return unpackStruct(NewParticlesLayout, head).accepted !== 0;
+  }
+
+  remove(region: Region): Promise<void> {
+    return checked(this.device, () => {
+      const packed = Object.entries(packRegions(this.scene, [region]));
+      const buffers = Object.fromEntries(
+        packed.map(([name, bytes]) => [name, uploadStorage(this.device, name, bytes)]),
+      );
+      this.submit([this.overRows('sink', buffers), ...this.dispatches.view]);
+      for (const buffer of Object.values(buffers)) buffer.destroy();
+    });
+  }
+
+  /** Gives the way to take it out again. */
+  extend(extension: Extension): () => void {
+    this.extensions.push(extension);
+    this.bind();
+    if (extension.stage === 'view') this.submit(this.dispatches.view);
+    return () => {
+      this.extensions = this.extensions.filter((other) => other !== extension);
+      this.bind();
+    };
+  }
+
+  /** Runs a frame with each dispatch in a timed pass of its own. */
+  async profile(frame: Frame): Promise<StageTime[]> {
+    const uniforms = this.beginFrame(IMMEDIATE, frame);
+    const timed = dispatchesOf(this.dispatches, frame.schedule)
+      .flat()
+      .map((dispatch): Stage => ({ ...dispatch, record: (pass) => recordAll(pass, uniforms, [[dispatch]]) }));
+    const times = await profileStages(this.device, timed);
+    if ((await this.status()).grid.stalled === 0) return times;
+    throw new SiltError('limit-exceeded', 'The block table filled up in a profile.');
+  }
+
+  destroy(): void {
+    for (const extension of this.extensions.splice(0)) extension.destroy?.();
+    this.storage.destroy();
+    this.uniforms.destroy();
+  }
+
+  /** Submits dispatches between frames. Gives the timing that their uniforms hold. */
+  private submit(dispatches: Stage[], timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
+    const uniforms = this.uniforms.groupFor(true, this.scene, timing, this.table.forFrame(IMMEDIATE));
+    submitPass(this.device, (pass) => recordAll(pass, uniforms, [dispatches]));
+    return timing;
+  }
+
+  private async status(): Promise<Status> {
+    const { capacity, frames } = this.storage;
+    const status = await checked(this.device, () => readStatus(this.storage));
+    const untried = this.storage.capacity !== capacity || frames <= this.grownAt;
+    if (status.grid.stalled > 0 && !untried) await this.grow();
+    return status;
+  }
+
+  /** `place` is the frame's place in the rings of uniforms and commands. */
+  private beginFrame(place: number, { timing, commands }: Frame, retry?: FrameFields): GPUBindGroup {
+    this.storage.releaseOutgrown();
+    this.storage.frames++;
+    return this.uniforms.groupFor(place === IMMEDIATE, this.scene, timing, {
+      ...this.table.forFrame(place, commands),
+      ...retry,
+    });
+  }
+
+  private overRows(name: keyof Kernels['onDemand'], buffers: Record<string, GPUBuffer> = {}): Stage {
+    return bindStage(
+      this.kernels.onDemand[name](),
+      { ...this.storage.buffers, ...buffers },
+      workgroupsFor(this.storage).rows,
+    );
+  }
+
+  private bind(): void {
+    this.dispatches = bindDispatches(this.kernels, this.storage, this.table.slots, this.extensions);
+  }
+
+  private grow(): Promise<void> {
+    return checked(this.device, () => {
+      this.storage.grow();
+      this.grownAt = this.storage.frames;
+      if (this.recorded === 0) this.storage.releaseOutgrown(0);
+      this.bind();
+    });
+  }
+}

@@ -1,0 +1,99 @@
+import { BlockLayout, ListHeadLayout, SlotLayout, TileLayout } from '../../generated/mpm.ts';
+import type { Dim } from '../../math/vectors.ts';
+import { BLOCK_NODES, blockSide } from '../../mpm/grid/blocks.ts';
+import { gridEmitters, particleRoom } from '../../scene/emitters.ts';
+import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
+import { columnLayout } from './columns.ts';
+
+/** The most particles that one workgroup takes. A block with more is shared out. */
+export const TILE_PARTICLES = 1024;
+
+/** Room for a splash, as a multiple of the tiles that the particles would fill if packed. */
+const SPLASH_ROOM = 6;
+/** What a small scene gets whatever its size, in tiles of nodes: 32 MiB. */
+const LEAST_ROOM_NODES = 2 ** 21;
+const NODE_BYTES = 16;
+/** Vectors of metadata after a tile's sums, padded to a cache line. */
+export const TILE_METADATA = 8;
+
+export interface Capacity {
+  /** Rows in a column. */
+  particles: number;
+  /** The most particles at one time. */
+  room: number;
+  tiles: number;
+  blocks: number;
+  /** Slots in the hash table: a power of two, and at least twice the blocks. */
+  table: number;
+}
+
+export function tileBytes(dim: Dim): number {
+  return NODE_BYTES * (BLOCK_NODES * 2 ** dim + TILE_METADATA);
+}
+
+export function packedTiles({ particlesPerCell }: ResolvedScene, particles: number): number {
+  return Math.ceil(particles / Math.min(BLOCK_NODES * particlesPerCell, TILE_PARTICLES));
+}
+
+/** Columns start on cache lines. */
+export function rowsFor(room: number): number {
+  return 32 * Math.ceil(Math.max(room, 1) / 32);
+}
+
+export function withRoom(room: number, tiles: number, blocks: number): Capacity {
+  return { particles: rowsFor(room), room, tiles, blocks, table: 2 ** Math.ceil(Math.log2(2 * blocks)) };
+}
+
+/** The most blocks that particles inside the scene's smallest container can touch. */
+function containedBlocks({ colliders, cellSize, dim }: ResolvedScene): number {
+  const counts = colliders
+    .filter(({ container }) => container)
+    .map(({ shape: { bounds } }) => bounds.max.slice(0, dim).map((high, axis) => (high - bounds.min[axis]) / cellSize))
+    .map((cells) => cells.reduce((blocks, length) => blocks * (Math.ceil(length / blockSide(dim)) + 2), 1));
+  return Math.min(...counts);
+}
+
+/** Room that a game loop, which cannot grow the table in mid-frame, is unlikely to use up. */
+export function initialCapacity(
+  scene: ResolvedScene,
+  particles: number,
+  maxTiles = Infinity,
+  maxBlocks = Infinity,
+): Capacity {
+  const corners = 2 ** scene.dim;
+  const least = LEAST_ROOM_NODES / (BLOCK_NODES * corners);
+  const packed = packedTiles(scene, particles);
+  const contained = containedBlocks(scene);
+  const possible = Math.min(
+    particles,
+    contained * Math.max(usedMaterials(scene).length, 1) + particles / TILE_PARTICLES,
+  );
+  const tiles = Math.ceil(Math.max(1, Math.min(possible, Math.max(least, SPLASH_ROOM * packed), maxTiles)));
+  const blocks = Math.min(contained, corners * tiles, Math.max(2 * tiles, 3 * least), maxBlocks);
+  return withRoom(particles, tiles, blocks);
+}
+
+/** The size of each buffer that grows with the table, by its name in the shaders. */
+export function gridBytes(
+  { dim, materials }: ResolvedScene,
+  { tiles, blocks, table }: Capacity,
+): Record<string, number> {
+  const buckets = table * Math.max(materials.length, 1) + 1;
+  return {
+    slots: SlotLayout.size * table,
+    counts: 4 * buckets,
+    offsets: 4 * buckets,
+    tiles: ListHeadLayout.size + TileLayout.size * tiles,
+    blocks: ListHeadLayout.size + BlockLayout.size * blocks,
+    sums: tileBytes(dim) * tiles,
+    nodes: NODE_BYTES * BLOCK_NODES * blocks,
+  };
+}
+
+/** The GPU memory that a scene starts with, for particles and grid. */
+export function gpuBytes(scene: ResolvedScene, particles: number): number {
+  const capacity = initialCapacity(scene, particleRoom(scene, particles, gridEmitters(scene)));
+  const { counts } = columnLayout(scene);
+  const columns = 4 * (counts.particles + counts.binned) * capacity.particles;
+  return Object.values(gridBytes(scene, capacity)).reduce((total, bytes) => total + bytes, columns);
+}

@@ -1,0 +1,143 @@
+import { ClockLayout, ColliderLayout, CommandLayout, SegmentLayout } from '../../generated/mpm.ts';
+import { packStruct, packStructs, paddedColumns, unpackStruct } from '../../gpu/struct.ts';
+import { toTicks } from '../../math/ticks.ts';
+import { lift } from '../../math/vectors.ts';
+import {
+  startingState,
+  stateOf,
+  toGridCollider,
+  type GridCollider,
+  type GridColliderState,
+} from '../../mpm/colliders/collider.ts';
+import { COMMAND_FIELDS, type ColliderCommand, type Commands } from '../../mpm/colliders/commands.ts';
+import type { Collider } from '../../scene/collider.ts';
+import { fromMiddle, toGrid, type Lattice } from '../../scene/lattice.ts';
+import { BOUNDARIES, MAX_COLLIDERS } from '../../scene/schema.ts';
+import type { Piece } from '../../shapes/primitives.ts';
+import { NONE, packPieces } from './pieces.ts';
+import type { Storage } from './storage.ts';
+import { PENDING_FRAMES, type FrameFields } from './uniforms.ts';
+
+function packCollider({ position, motion, body, ...collider }: GridCollider, firstSegment: number): ArrayBuffer {
+  const whole = position.map(Math.round);
+  return packStruct(ColliderLayout, {
+    ...{ ...motion.oscillation, ...body, ...collider, whole },
+    fraction: position.map((cells, axis) => cells - whole[axis] + collider.fraction[axis]),
+    boundary: BOUNDARIES.indexOf(collider.boundary),
+    phase: collider.phase * 2 ** 32,
+    segment: firstSegment + collider.segment,
+    lastSegment: firstSegment + motion.segments.length,
+    gyration: body && paddedColumns(body.gyration),
+  });
+}
+
+function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number): GridColliderState {
+  const fields = unpackStruct(ColliderLayout, bytes, slot * ColliderLayout.size);
+  const flags = { prescribed: fields.prescribed !== 0, justPlaced: fields.justPlaced !== 0 };
+  const progress = { phase: fields.phase / 2 ** 32, segment: fields.segment - firstSegment };
+  return stateOf({ ...fields, ...flags, ...progress, position: fields.whole } as unknown as GridColliderState);
+}
+
+function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
+  const fields: Record<string, number | number[] | undefined> = { serial: command.serial };
+  for (const name of COMMAND_FIELDS) {
+    const { value, serial } = command[name] ?? {};
+    const isPoint = value && (name === 'position' || name === 'jumpPosition');
+    [fields[name], fields[`${name}Serial`]] = [isPoint ? fromMiddle(toGrid(lattice, lift(value))) : value, serial];
+  }
+  return new Uint8Array(packStruct(CommandLayout, fields));
+}
+
+/** The colliders on the GPU. Each keeps one slot of the world buffer, since only the GPU knows where it is by now. */
+export class ColliderTable {
+  private placed = new Map<Collider, { slot: number; pieces: Piece[] }>();
+  /** For each slot so far, the frame from which it is free: earlier ones may still use a removed collider. */
+  private freeFrom: number[] = [];
+  private readonly firstSegments = new Map<Collider, number>();
+  private readonly packedCommands = new WeakMap<ColliderCommand, Uint8Array>();
+  /** One frame's commands, by slot. */
+  private commands = new Uint8Array(0);
+  pieceCount = 0;
+
+  constructor(private readonly storage: Storage) {
+    const { scene } = storage;
+    let count = 0;
+    for (const collider of scene.colliders) {
+      this.firstSegments.set(collider, count);
+      count += collider.motion.segments.length;
+    }
+    const segments = scene.colliders.flatMap(({ motion }) => motion.segments);
+    const items = segments.map((segment) => ({ ...segment, end: toTicks(segment.end) }));
+    storage.upload({ segments: packStructs(SegmentLayout, items.length > 0 ? items : [{}]) });
+  }
+
+  get slots(): number {
+    return this.freeFrom.length;
+  }
+
+  slotOf(collider: Collider): number {
+    return this.placed.get(collider)!.slot;
+  }
+
+  load(colliders: readonly Collider[], states: readonly GridColliderState[]): void {
+    [this.placed, this.freeFrom] = [new Map(), []];
+    colliders.forEach((collider, at) => this.place(collider, states[at]));
+    this.sync(colliders);
+  }
+
+  /** Follows the scene's list of colliders. It replaces buffers. */
+  sync(colliders: readonly Collider[]): void {
+    const { storage, placed } = this;
+    const kept = new Set(colliders);
+    for (const [collider, { slot }] of placed) {
+      if (kept.has(collider)) continue;
+      placed.delete(collider);
+      this.freeFrom[slot] = storage.frames + PENDING_FRAMES;
+    }
+    for (const collider of kept) {
+      if (!placed.has(collider)) this.place(collider, { ...startingState(storage.scene, collider), justPlaced: true });
+    }
+    storage.upload(packPieces([...placed.values()]));
+    this.pieceCount = colliders.reduce((count, { pieces }) => count + pieces.length, 0);
+    const commandBytes = CommandLayout.size * 2 ** Math.ceil(Math.log2(Math.max(this.slots, 1)));
+    if (commandBytes <= this.commands.length) return;
+    this.commands = new Uint8Array(commandBytes);
+    storage.upload({ commands: new ArrayBuffer((PENDING_FRAMES + 1) * commandBytes) });
+  }
+
+  /** Writes the standing commands to a place in their ring. */
+  forFrame(place: number, standing?: Commands): FrameFields {
+    const { commands, packedCommands } = this;
+    const { scene, device, buffers } = this.storage;
+    const counts = { colliderCount: this.slots, pieceCount: this.pieceCount };
+    if (!standing?.size) return { ...counts, firstCommand: NONE };
+    commands.fill(0);
+    for (const [{ name }, { slot }] of this.placed) {
+      const command = standing.get(name);
+      if (!command) continue;
+      if (!packedCommands.has(command)) packedCommands.set(command, packCommand(scene, command));
+      commands.set(packedCommands.get(command)!, slot * CommandLayout.size);
+    }
+    device.queue.writeBuffer(buffers.commands, place * commands.length, commands);
+    return { ...counts, firstCommand: (place * commands.length) / CommandLayout.size };
+  }
+
+  async read(): Promise<GridColliderState[]> {
+    const placed = [...this.placed];
+    const { buffers, reader } = this.storage;
+    const size = this.slots * ColliderLayout.size;
+    const [bytes] = await reader.read([{ buffer: buffers.world, offset: ClockLayout.size, size }]);
+    return placed.map(([collider, { slot }]) => unpackCollider(bytes, slot, this.firstSegments.get(collider) ?? 0));
+  }
+
+  private place(collider: Collider, state: GridColliderState): void {
+    const { freeFrom, storage } = this;
+    let slot = freeFrom.findIndex((frame) => frame <= storage.frames);
+    if (slot < 0) slot = this.slots < MAX_COLLIDERS ? this.slots : freeFrom.indexOf(Math.min(...freeFrom));
+    freeFrom[slot] = Infinity;
+    const onGrid = toGridCollider(storage.scene, collider, state);
+    this.placed.set(collider, { slot, pieces: onGrid.pieces });
+    const bytes = packCollider(onGrid, this.firstSegments.get(collider) ?? 0);
+    storage.device.queue.writeBuffer(storage.buffers.world, ClockLayout.size + slot * ColliderLayout.size, bytes);
+  }
+}

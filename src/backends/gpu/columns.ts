@@ -1,0 +1,31 @@
+// Where the attributes lie in the GPU's columns of one word each.
+import { mapNames } from '../../math/records.ts';
+import { ATTRIBUTE_NAMES, ATTRIBUTES, DERIVED_NAMES, STATE_NAMES, type AttributeName } from '../../mpm/attributes.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+
+/** In the first word of a position. */
+export const RETIRED = 0xffffffff;
+
+export interface ColumnLayout {
+  /**
+   * The first column of each attribute. The particles and the binned particles share those before `order`. A derived
+   * attribute is written to a column of the binned particles, which are free between frames.
+   */
+  first: Record<AttributeName, number>;
+  widths: Record<AttributeName, number>;
+  /** The binned particles' last column: the row that each came from. */
+  order: number;
+  counts: Record<'particles' | 'binned', number>;
+}
+
+export function columnLayout(scene: ResolvedScene): ColumnLayout {
+  const widths = mapNames(ATTRIBUTE_NAMES, (name) => ATTRIBUTES[name].stored(scene).length);
+  let next = 0;
+  const place = <Name extends AttributeName>(names: Name[]): Record<Name, number> =>
+    mapNames(names, (name) => (next += widths[name]) - widths[name]);
+  const shared = place(STATE_NAMES.filter((name) => ATTRIBUTES[name].binned));
+  const order = next;
+  const others = place(STATE_NAMES.filter((name) => !ATTRIBUTES[name].binned));
+  const derived = mapNames(DERIVED_NAMES, (name) => DERIVED_NAMES.indexOf(name));
+  return { first: { ...shared, ...others, ...derived }, widths, order, counts: { particles: next, binned: order + 1 } };
+}

@@ -1,0 +1,122 @@
+import { backendsShaders } from '../../generated/backends.ts';
+import { materialsShaders } from '../../generated/materials.ts';
+import { mathShaders } from '../../generated/math.ts';
+import { mpmShaders } from '../../generated/mpm.ts';
+import { shapesShaders } from '../../generated/shapes.ts';
+import { constantName, unsigned, type Constants } from '../../gpu/constants.ts';
+import { allOf } from '../../gpu/dispatch.ts';
+import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
+import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
+import { sharedConstants } from '../../mpm/constants.ts';
+import { PrefixSum } from '../../primitives/scan.ts';
+import { tuningFor } from '../../primitives/tuning.ts';
+import { hasData } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
+import { columnLayout, RETIRED } from './columns.ts';
+import { materialModules } from './materials.ts';
+import { NONE } from './pieces.ts';
+import { PROBE_UNITS } from './probes.ts';
+import { shardModule, type Shards } from './shards.ts';
+import { IMPULSE_ENTRIES } from './storage.ts';
+import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
+
+/** Of a kernel that has a thread for each row, and of one that has a thread for each collider. */
+export const [THREADS, COLLIDER_THREADS] = [256, 64];
+/** Rows that a thread of `count` takes. They are still in the last binning's order, so most can share an atomic. */
+export const ROWS_EACH = 4;
+/** Twice the scan's own choice: a dispatch costs the host more than the longer sums cost the GPU. */
+const DIRECT_SCAN_TILES = 32;
+/** A scene of fewer full tiles cannot fill a large GPU. */
+const FEW_TILES = 256;
+
+type Choice = [label: string, root: string, conditions?: Record<string, boolean>, modules?: Record<string, string>];
+
+export interface Kernels {
+  frameLayout: GPUBindGroupLayout;
+  scan: PrefixSum;
+  always: Record<
+    'commands' | 'count' | 'place' | 'list' | 'snapshot' | 'reorder' | 'p2g' | 'gridUpdate' | 'g2p2g' | 'g2p',
+    Kernel
+  >;
+  /** Those that only some scenes, or some calls, need. */
+  onDemand: Record<'pin' | 'emit' | 'sink' | 'append' | 'countAppended' | 'probe' | 'stress', () => Kernel>;
+  /** For another kernel that works on this scene's buffers. */
+  compile(...choice: Choice): Promise<Kernel>;
+}
+
+/**
+ * Threads to a work item; a multiple of 64. An H100's driver gives each multiprocessor 48 KiB of workgroup memory,
+ * which is three workgroups of G2P2G, and its registers then allow 192 threads to each. P2G is fastest with as many.
+ * The number does not change any result.
+ */
+function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g = false): number {
+  if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return 128;
+  if (packedTiles(scene, room) < FEW_TILES) return 256;
+  return p2g ? 192 : 128;
+}
+
+function constantsFor(scene: ResolvedScene): Constants {
+  const { first, widths, order } = columnLayout(scene);
+  return {
+    ...sharedConstants(scene.dim),
+    ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
+    ...unsigned({ THREADS, COLLIDER_THREADS, ROWS_EACH, RETIRED, NONE, TILE_METADATA, IMPULSE_ENTRIES }),
+    ...{ ORDER: order, HISTORY_WORDS: widths.history },
+    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS, EMITTERS: scene.emitters.length },
+    MATERIAL_COUNT: Math.max(scene.materials.length, 1),
+  };
+}
+
+export async function compileKernels(
+  device: GPUDevice,
+  scene: ResolvedScene,
+  shards: Shards,
+  room: number,
+): Promise<Kernels> {
+  const constants = constantsFor(scene);
+  const sceneConditions = {
+    DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
+    SAMPLED_SHAPES: scene.colliders.some(hasData),
+  };
+  const shipped = { ...mathShaders, ...shapesShaders, ...materialsShaders, ...mpmShaders, ...backendsShaders };
+  const sources = { ...shipped, 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
+  const frameLayout = createFrameLayout(device);
+  const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
+    label,
+    sources: { ...sources, ...modules },
+    root: `${root}.wgsl`,
+    constants: { ...constants, TILE_THREADS: tileThreads(device, scene, room, conditions?.P2G) },
+    conditions: { ...sceneConditions, ...conditions },
+    sharedLayouts: { 1: frameLayout },
+  });
+  const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
+  const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
+  const transfer = 'mpm/tiles/transfer';
+  const [always, scan, onDemand] = await Promise.all([
+    // The slowest to compile start first.
+    allOf({
+      g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
+      p2g: compile('P2G', transfer, { P2G: true }),
+      g2p: compile('G2P', transfer, { G2P: true, WRITES_PARTICLES: true }),
+      reorder: compile('reorder', transfer, { READS_PARTICLES: true }),
+      gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
+      list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
+      snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
+      commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
+      count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
+      place: compile('bin: place', 'mpm/grid/place'),
+    }),
+    PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
+    allOf({
+      pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
+      emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
+      sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
+      probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, CARRIED: true, SAMPLED_SHAPES: true }),
+      stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
+      append: later('append', 'backends/gpu/append', { WRITES_PARTICLES: true }),
+      countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
+    }),
+  ]);
+  return { frameLayout, scan, always, onDemand, compile };
+}

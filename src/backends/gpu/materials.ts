@@ -1,0 +1,47 @@
+import { MaterialLayout } from '../../generated/mpm.ts';
+import { packStructs } from '../../gpu/struct.ts';
+import type { Material } from '../../materials/index.ts';
+import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
+import { customModule } from './custom-material.ts';
+
+/** One material for each shader that the scene needs. */
+function modelsOf(scene: ResolvedScene): Material[] {
+  return [...new Map(usedMaterials(scene).map((material) => [material.shader, material])).values()];
+}
+
+/** The module that calls each material's `update`. It names only those in use, so no other is compiled. */
+function dispatchModule(scene: ResolvedScene): string {
+  const cases = modelsOf(scene).map(({ shader, parameters }, model, models) => {
+    const module = `package::materials::${shader}`;
+    const values = Object.keys(parameters).map((_, index) => `material.parameters[${index >> 2}][${index & 3}]`);
+    const call = `return ${module}::update(${module}::Parameters(${values.join(', ')}), state, gradient, dt);`;
+    return model < models.length - 1 ? `if material.model == ${model} { ${call} }` : call;
+  });
+  return `
+    import package::materials::state::State;
+    import package::mpm::layout::Material;
+    fn update_material(material: Material, state: ptr<function, State>, gradient: mat3x3f, dt: f32) -> mat3x3f {
+      ${cases.join('\n') || 'return mat3x3f();'}
+    }`;
+}
+
+/** The shader modules that are made for a scene's materials, by path. */
+export async function materialModules(device: GPUDevice, scene: ResolvedScene): Promise<Record<string, string>> {
+  const modules: Record<string, string> = { 'materials/dispatch.wgsl': dispatchModule(scene) };
+  for (const material of modelsOf(scene)) {
+    if (material.source) modules[`materials/${material.shader}.wgsl`] = await customModule(device, scene.dim, material);
+  }
+  return modules;
+}
+
+export function packMaterials(scene: ResolvedScene): ArrayBuffer {
+  const shaders = modelsOf(scene).map(({ shader }) => shader);
+  const items = scene.materials.map(({ parameters, density, shader, deforms, relaxation }) => ({
+    parameters: Object.values(parameters),
+    density,
+    model: Math.max(shaders.indexOf(shader), 0),
+    deforms,
+    relaxation,
+  }));
+  return packStructs(MaterialLayout, items.length > 0 ? items : [{}]);
+}

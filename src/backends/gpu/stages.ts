@@ -1,0 +1,100 @@
+// The dispatches that carry out each stage of a schedule.
+import { bindStage } from '../../gpu/dispatch.ts';
+import type { Stage } from '../../gpu/timestamps.ts';
+import { mapNames } from '../../math/records.ts';
+import type { Schedule, StageName } from '../../mpm/schedule.ts';
+import { packedTiles } from './capacity.ts';
+import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
+import type { Storage } from './storage.ts';
+
+/** A small splash is mostly surface, so it has many tiles for its particles. */
+const SPARE_WORKGROUPS = 256;
+
+/** Dispatches that others add to a stage. */
+export interface Extension {
+  /** Those of `view` only look, so they also run after a change between frames. */
+  stage: 'after binning' | 'after grid' | 'after frame' | 'view';
+  /** Called again whenever the backend replaces a buffer. */
+  bind(buffers: Record<string, GPUBuffer>): Stage[];
+  destroy?(): void;
+}
+
+/** Bound and ready to record. A stage that the scene does not need has none. */
+export type Dispatches = Record<StageName | 'snapshot', Stage[]>;
+
+/** A kind of region keeps its buffers under names that begin with its own. */
+export function regionBuffers(buffers: Record<string, GPUBuffer>, kind: string): Record<string, GPUBuffer> {
+  return { ...buffers, region_pieces: buffers[`${kind} region_pieces`], shape_data: buffers[`${kind} shape_data`] };
+}
+
+/** The counts stay on the GPU, so these are guesses: workgroups loop if they are too few, and leave if too many. */
+export function workgroupsFor({ scene, capacity, device }: Storage): Record<'tiles' | 'blocks' | 'rows', number> {
+  const packed = packedTiles(scene, capacity.particles);
+  // On SwiftShader a workgroup costs milliseconds, even one that leaves at once.
+  const tiles = Math.min(
+    capacity.tiles,
+    device.adapterInfo?.isFallbackAdapter ? packed : 2 * packed + SPARE_WORKGROUPS,
+  );
+  return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / THREADS };
+}
+
+export function bindDispatches(
+  kernels: Kernels,
+  storage: Storage,
+  colliderSlots: number,
+  extensions: readonly Extension[],
+): Dispatches {
+  const { scene, buffers, capacity, workspace } = storage;
+  const { tiles, blocks, rows } = workgroupsFor(storage);
+  const corners = (capacity.table * 2 ** scene.dim) / THREADS;
+  const colliders = colliderSlots / COLLIDER_THREADS;
+  const scan = kernels.scan.bind({
+    input: buffers.counts,
+    output: buffers.offsets,
+    count: buffers.counts.size / 4,
+    workspace,
+  });
+  const run = (name: keyof Kernels['always'], workgroups: number): Stage =>
+    bindStage(kernels.always[name], buffers, workgroups);
+  const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['onDemand'], workgroups: number): Stage[] =>
+    scene[list].length > 0 ? [bindStage(kernels.onDemand[name](), regionBuffers(buffers, list), workgroups)] : [];
+  const added = (name: Extension['stage']): Stage[] =>
+    extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
+  return {
+    'collider commands': colliders > 0 ? [run('commands', colliders)] : [],
+    bin: [
+      run('count', rows / ROWS_EACH),
+      { label: 'bin: scan', record: (pass) => scan.record(pass) },
+      run('place', Math.max(rows, corners)),
+      run('list', Math.min(blocks, corners)),
+    ],
+    snapshot: [run('snapshot', colliders)],
+    P2G: [run('reorder', tiles), run('p2g', tiles)],
+    'grid update': [run('gridUpdate', blocks)],
+    // The grid update's dispatch does this too.
+    'collider motion': [],
+    pin: ifAny('pins', 'pin', blocks),
+    G2P2G: [run('g2p2g', tiles)],
+    G2P: [run('g2p', tiles)],
+    emit: ifAny('emitters', 'emit', 1),
+    sink: ifAny('sinks', 'sink', rows),
+    ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
+  };
+}
+
+/** A schedule's dispatches, in parts that may go into one pass or several. */
+export function dispatchesOf(all: Dispatches, { start, intervals, end }: Schedule, retries = false): Stage[][] {
+  return [start, ...intervals.map(({ stages }) => stages), end].map((names) => {
+    const part: Stage[] = [];
+    for (const name of names) {
+      if (retries && name === 'P2G') part.push(...all.snapshot);
+      part.push(...all[name]);
+    }
+    return part;
+  });
+}
+
+export function recordAll(pass: GPUComputePassEncoder, uniforms: GPUBindGroup, parts: readonly Stage[][]): void {
+  pass.setBindGroup(1, uniforms);
+  for (const part of parts) for (const dispatch of part) dispatch.record(pass);
+}

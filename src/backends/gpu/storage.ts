@@ -1,0 +1,163 @@
+import { SiltError } from '../../errors.ts';
+import {
+  CapacityLayout,
+  ClockLayout,
+  ColliderLayout,
+  CountersLayout,
+  GridCountersLayout,
+  ListHeadLayout,
+} from '../../generated/mpm.ts';
+import { createStorage, createUniform, maxStorageBytes, totalBytes, uploadStorage } from '../../gpu/buffers.ts';
+import { Reader } from '../../gpu/reader.ts';
+import { packStruct, unpackStruct, type FieldLayout } from '../../gpu/struct.ts';
+import { isDerived, type AttributeName } from '../../mpm/attributes.ts';
+import { PrefixSumWorkspace } from '../../primitives/index.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { MAX_COLLIDERS } from '../../scene/schema.ts';
+import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from './capacity.ts';
+import { columnLayout, type ColumnLayout } from './columns.ts';
+import type { Shards } from './shards.ts';
+import { PENDING_FRAMES } from './uniforms.ts';
+
+/** A collider's force, mass, torque and inertia, as sums of two words. */
+export const IMPULSE_ENTRIES = 8;
+/** A snapshot holds the counters that come before this one. */
+const SNAPSHOT_COUNTER_BYTES = CountersLayout.fields.speedWarning.offset;
+
+/** A simulation's GPU buffers, by their names in the shaders. */
+export class Storage {
+  readonly buffers: Record<string, GPUBuffer> = {};
+  readonly workspace: PrefixSumWorkspace;
+  readonly reader: Reader;
+  readonly columns: ColumnLayout;
+  capacity: Capacity;
+  /** Frames so far, recorded or stepped. */
+  frames = 0;
+  growths = 0;
+  /** Replaced in that frame, but a pass that has been recorded and not yet submitted may still use them. */
+  private outgrown: { buffer: GPUBuffer; frame: number }[] = [];
+
+  constructor(
+    readonly device: GPUDevice,
+    /** As it started. Live changes alter nothing that storage depends on. */
+    readonly scene: ResolvedScene,
+    room: number,
+    readonly shards: Shards,
+  ) {
+    this.columns = columnLayout(scene);
+    this.reader = new Reader(device);
+    this.capacity = initialCapacity(scene, room, this.maxTiles, this.maxBlocks);
+    const world = ClockLayout.size + MAX_COLLIDERS * ColliderLayout.size;
+    for (const array of ['particles', 'binned'] as const) {
+      this.allocateShards(array, this.columns.counts[array], shards.columns, 4 * this.capacity.particles);
+    }
+    this.allocate({
+      grid_counters: GridCountersLayout.size,
+      totals: CountersLayout.size + MAX_COLLIDERS * 8 * IMPULSE_ENTRIES,
+      ...{ world, snapshot: SNAPSHOT_COUNTER_BYTES + world },
+    });
+    this.allocateGrid(this.capacity);
+    this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.counts.size / 4);
+  }
+
+  column(name: AttributeName, word = 0): Required<GPUBufferBinding> {
+    const { shards } = this;
+    const [column, size] = [this.columns.first[name] + word, 4 * this.capacity.particles];
+    const shard = shards[isDerived(name) ? 'binned' : 'particles'][Math.floor(column / shards.columns)];
+    return { buffer: this.buffers[shard], offset: (column % shards.columns) * size, size };
+  }
+
+  /** Puts new buffers in the place of those that pending frames may still need as they are. */
+  upload(contents: Record<string, ArrayBuffer>, prefix = ''): void {
+    for (const [name, bytes] of Object.entries(contents))
+      this.replace(prefix + name, uploadStorage(this.device, name, bytes));
+  }
+
+  setWord(buffer: string, { offset }: FieldLayout, value: number): void {
+    this.device.queue.writeBuffer(this.buffers[buffer], offset, Uint32Array.of(value));
+  }
+
+  async usage(): Promise<{ bytes: number; tiles: number }> {
+    const [head] = await this.reader.read([{ buffer: this.buffers.tiles, size: ListHeadLayout.size }]);
+    return { bytes: totalBytes(Object.values(this.buffers)), tiles: unpackStruct(ListHeadLayout, head).count };
+  }
+
+  get canGrow(): boolean {
+    const { tiles, blocks } = this.capacity;
+    return tiles < this.maxTiles || blocks < Math.min(tiles * 2 ** this.scene.dim, this.maxBlocks);
+  }
+
+  /** Puts everything back as it was before a binning interval that was halted. */
+  restoreSnapshot(rows: number, colliders: number): void {
+    const { snapshot, totals, world } = this.buffers;
+    const encoder = this.device.createCommandEncoder();
+    const worldBytes = ClockLayout.size + colliders * ColliderLayout.size;
+    encoder.copyBufferToBuffer(snapshot, 0, totals, 0, SNAPSHOT_COUNTER_BYTES);
+    encoder.copyBufferToBuffer(snapshot, SNAPSHOT_COUNTER_BYTES, world, 0, worldBytes);
+    this.device.queue.submit([encoder.finish()]);
+    this.setWord('grid_counters', GridCountersLayout.fields.rows, rows);
+    this.setWord('grid_counters', GridCountersLayout.fields.halted, 0);
+  }
+
+  /** Doubles the block table. The grid is scratch between binnings, so nothing is carried over. */
+  grow(): void {
+    const { room, tiles, blocks } = this.capacity;
+    if (!this.canGrow) {
+      const advice = 'Ask the adapter for higher buffer limits, raise cellSize, or keep the spray in a container.';
+      throw new SiltError(
+        'limit-exceeded',
+        `The particles cover over ${tiles} blocks, all that this device can bind. ${advice}`,
+      );
+    }
+    const grown = Math.min(2 * tiles, this.maxTiles);
+    this.allocateGrid(withRoom(room, grown, Math.min(2 * blocks, grown * 2 ** this.scene.dim, this.maxBlocks)));
+    this.growths++;
+  }
+
+  /** Frees replaced buffers that are at least `age` frames old. No pass waits for more than the default. */
+  releaseOutgrown(age = PENDING_FRAMES): void {
+    if (this.outgrown.length === 0) return;
+    for (const { buffer, frame } of this.outgrown) if (this.frames - frame >= age) buffer.destroy();
+    this.outgrown = this.outgrown.filter(({ frame }) => this.frames - frame < age);
+  }
+
+  destroy(): void {
+    this.releaseOutgrown(0);
+    for (const buffer of Object.values(this.buffers)) buffer.destroy();
+    this.workspace.destroy();
+    this.reader.destroy();
+  }
+
+  private get maxTiles(): number {
+    return this.shards.tiles * this.shards.sums.length;
+  }
+
+  private get maxBlocks(): number {
+    return Math.floor(maxStorageBytes(this.device) / gridBytes(this.scene, withRoom(0, 0, 1)).nodes);
+  }
+
+  private allocateGrid(capacity: Capacity): void {
+    const { sums, ...others } = gridBytes(this.scene, capacity);
+    this.allocate(others);
+    this.allocateShards('sums', sums, this.shards.tiles * tileBytes(this.scene.dim), 1);
+    this.replace('capacity', createUniform(this.device, 'capacity', CapacityLayout.size));
+    this.device.queue.writeBuffer(this.buffers.capacity, 0, packStruct(CapacityLayout, capacity));
+    this.capacity = capacity;
+  }
+
+  /** A shard that the array has not grown into gets the least that can be bound. */
+  private allocateShards(array: 'particles' | 'binned' | 'sums', items: number, each: number, itemBytes: number): void {
+    this.shards[array].forEach((name, shard) => {
+      this.allocate({ [name]: itemBytes * Math.min(each, Math.max(items - shard * each, 0)) });
+    });
+  }
+
+  private allocate(sizes: Record<string, number>): void {
+    for (const [name, bytes] of Object.entries(sizes)) this.replace(name, createStorage(this.device, name, bytes));
+  }
+
+  private replace(name: string, buffer: GPUBuffer): void {
+    if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
+    this.buffers[name] = buffer;
+  }
+}

@@ -1,0 +1,60 @@
+import { SiltError } from '../../errors.ts';
+import type { BufferLike } from '../../gpu/buffers.ts';
+import { bindStage } from '../../gpu/dispatch.ts';
+import { checked } from '../../gpu/submit.ts';
+import type { Stage } from '../../gpu/timestamps.ts';
+import { suggest } from '../../scene/validate.ts';
+import type { GpuBackend } from './backend.ts';
+import { workgroupsFor } from './stages.ts';
+
+const USER_GROUP = 2;
+const POINTS = ['binning', 'grid', 'frame'];
+const IMPORTS = 'import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_at};';
+
+/** A dispatch of the user's own, inside every frame. */
+export interface Dispatch {
+  after: 'binning' | 'grid' | 'frame';
+  /** WGSL that defines `visit`. */
+  code: string;
+  /** For the bindings that `code` declares in group 2, in the order of their numbers from 0. */
+  buffers?: readonly BufferLike[];
+}
+
+export async function addUserDispatch(
+  backend: GpuBackend,
+  { after, code, buffers = [] }: Dispatch,
+): Promise<() => void> {
+  if (!POINTS.includes(after))
+    throw new SiltError('invalid-argument', `after: cannot be "${after}"; ${suggest(after, POINTS)}`);
+  const label = `The dispatch after ${after}`;
+  const conditions = {
+    [`AFTER_${after.toUpperCase()}`]: true,
+    READS_PARTICLES: true,
+    WRITES_PARTICLES: true,
+    UPDATES_GRID: true,
+  };
+  // On the first line, so that the linker's line numbers are the user's.
+  const kernel = await backend.kernels
+    .compile(label, 'backends/gpu/user_dispatch', conditions, { 'user/code.wgsl': IMPORTS + code })
+    .catch((cause) => {
+      if (cause instanceof SiltError) throw cause;
+      throw new SiltError('invalid-shader', `${label} does not compile: ${(cause as Error).message}`, { cause });
+    });
+  const slots = kernel.slots.filter(({ group }) => group === USER_GROUP);
+  const missing = slots.find(({ binding }) => !buffers[binding]);
+  if (missing)
+    throw new SiltError('invalid-argument', `${label} needs buffers[${missing.binding}], for "${missing.name}".`);
+  const named = Object.fromEntries(slots.map(({ name, binding }) => [name, buffers[binding]]));
+  const group = slots.length > 0 && (await checked(backend.device, () => kernel.bind(named, USER_GROUP)));
+  const bind = (own: Record<string, GPUBuffer>): Stage => {
+    const stage = bindStage(kernel, own, workgroupsFor(backend.storage).blocks);
+    return {
+      label,
+      record(pass) {
+        if (group) pass.setBindGroup(USER_GROUP, group);
+        stage.record(pass);
+      },
+    };
+  };
+  return backend.extend({ stage: `after ${after}`, bind: (own) => [bind(own)] });
+}

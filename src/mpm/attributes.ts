@@ -1,0 +1,138 @@
+// The one table of what a particle has. Both backends' storage, upload, `read`, the view, checkpoints and the file
+// writers follow from it.
+import { MAX_HISTORY } from '../materials/model.ts';
+import { createMat3, type Vec3 } from '../math/vectors.ts';
+import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
+import { pointAt } from '../shapes/sampled/faces.ts';
+
+/** Positions are grid coordinates in steps of 2^-20 of a cell: whole numbers on the GPU. The twin's floats are f64. */
+type Scalar = 'u32' | 'position' | 'f32';
+
+interface Attribute {
+  type: Scalar;
+  /** Its numbers in 3D, as a new particle has them. */
+  initial: readonly number[];
+  /** Which of those a scene stores: fewer in 2D, and none if the scene has no need of them. */
+  stored(scene: ResolvedScene): readonly number[];
+  /** Whether substeps carry it along, so that the binned particles need a copy. */
+  binned?: true;
+  /** If `read` gives it: what files call it, and each of its numbers. */
+  names?: readonly [whole: string, ...components: string[]];
+  /** If the view has it: its words there. */
+  view?: number;
+}
+
+const [ZERO, IDENTITY] = [Array<number>(9).fill(0), [...createMat3()]];
+const first = (count: number): number[] => [...ZERO.keys()].slice(0, count);
+const scalar = { initial: [0], stored: () => [0] };
+const vector = { initial: [0, 0, 0], stored: ({ dim }: ResolvedScene) => first(dim) };
+const derived = { type: 'f32', ...scalar } as const;
+const middle = CELL_STEPS * (GRID_CELLS / 2);
+
+const STATE = {
+  ids: { type: 'u32', ...scalar, binned: true, names: ['id'], view: 1 },
+  positions: {
+    ...{ type: 'position', ...vector, initial: [middle, middle, middle] },
+    ...{ binned: true, names: ['position', 'x', 'y', 'z'], view: 4 },
+  },
+  velocities: { type: 'f32', ...vector, names: ['velocity', 'vx', 'vy', 'vz'], view: 4 },
+  materials: { type: 'u32', ...scalar, names: ['material'], view: 1 },
+  /** The APIC matrix C. */
+  affine: { type: 'f32', initial: ZERO, stored: ({ dim }) => (dim === 3 ? first(9) : [0, 1, 3, 4]) },
+  frictionSprings: { type: 'f32', ...vector, binned: true },
+  /** What the material remembers. */
+  history: {
+    ...{ type: 'f32', initial: ZERO.slice(0, MAX_HISTORY), binned: true },
+    stored: (scene) => first(Math.max(0, ...usedMaterials(scene).map(({ history }) => history))),
+  },
+  /** The elastic deformation gradient F. 2D is plane strain, which still stretches along z. */
+  deformations: {
+    ...{ type: 'f32', initial: IDENTITY, binned: true },
+    stored: (scene) =>
+      usedMaterials(scene).some(({ deforms }) => deforms) ? (scene.dim === 3 ? first(9) : [0, 1, 3, 4, 8]) : [],
+  },
+} as const satisfies Record<string, Attribute>;
+
+/** Worked out from the stress when they are asked for. */
+const DERIVED = {
+  pressures: { ...derived, names: ['pressure'], view: 1 },
+  volumeRatios: { ...derived, names: ['volumeRatio'] },
+  vonMises: { ...derived, names: ['vonMises'] },
+} as const satisfies Record<string, Attribute>;
+
+export type StateName = keyof typeof STATE;
+export type DerivedName = keyof typeof DERIVED;
+export type AttributeName = StateName | DerivedName;
+
+export const ATTRIBUTES: Record<AttributeName, Attribute> = { ...STATE, ...DERIVED };
+export const STATE_NAMES = Object.keys(STATE) as StateName[];
+export const DERIVED_NAMES = Object.keys(DERIVED) as DerivedName[];
+export const ATTRIBUTE_NAMES = [...STATE_NAMES, ...DERIVED_NAMES];
+/** The fields that `read` gives, with what files call each, in the order in which files hold them. */
+export const FIELD_NAMES = Object.fromEntries(
+  ATTRIBUTE_NAMES.flatMap((field) => (ATTRIBUTES[field].names ? [[field, ATTRIBUTES[field].names[0]]] : [])),
+);
+
+export function isDerived(name: AttributeName): name is DerivedName {
+  return name in DERIVED;
+}
+
+export type Column = Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+
+/**
+ * Particles in ascending id, with a column for each stored number. A float32 column holds the difference from the
+ * initial value, which keeps small strains exact.
+ */
+export type Columns<Name extends AttributeName = StateName> = Record<Name, Column[]>;
+
+/** What is left out has its initial value. */
+export type NewParticles = Columns<'ids' | 'materials' | 'positions' | 'velocities'> & Partial<Columns>;
+
+/** `count` particles of a sampled body from its `start`, moving as the body does. */
+export function newParticles(
+  scene: ResolvedScene,
+  sample: SampledBody,
+  id: number,
+  start = 0,
+  count = sample.count,
+): NewParticles {
+  const { dim, origin, cellSize } = scene;
+  const [positions, velocities] = [0, 1].map(() => first(dim).map(() => new Float64Array(count)));
+  const ids = new Uint32Array(count);
+  const [point, velocity] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
+  for (let row = 0; row < count; row++) {
+    ids[row] = id + row;
+    velocityAt(velocity, sample, start + row, pointAt(point, sample.positions, 3 * (start + row)));
+    for (let axis = 0; axis < dim; axis++) {
+      positions[axis][row] = ((point[axis] - origin[axis]) / cellSize + GRID_CELLS / 2) * CELL_STEPS;
+      velocities[axis][row] = velocity[axis];
+    }
+  }
+  const spin = spinGradient(sample.body);
+  const affine = spin.some((rate) => rate !== 0) && {
+    affine: STATE.affine.stored(scene).map((entry) => new Float64Array(count).fill(spin[entry])),
+  };
+  return {
+    ids: [ids],
+    materials: [new Uint32Array(count).fill(sample.body.material)],
+    positions,
+    velocities,
+    ...affine,
+  };
+}
+
+/** Particles to a chunk, which bounds the host memory that a large scene needs. */
+const CHUNK = 2 ** 18;
+
+/** A scene's first particles, a chunk at a time. Their ids count up from 0. */
+export function* firstParticles(scene: ResolvedScene, samples: readonly SampledBody[]): Iterable<NewParticles> {
+  let id = 0;
+  for (const sample of samples) {
+    for (let start = 0; start < sample.count; start += CHUNK) {
+      yield newParticles(scene, sample, id + start, start, Math.min(CHUNK, sample.count - start));
+    }
+    id += sample.count;
+  }
+}

@@ -1,0 +1,79 @@
+// The CFL condition: 1 / Δt = c / (0.45 Δx) + ν / (0.15 Δx²) + v / (0.5 Δx), for the wave speed c, the kinematic
+// viscosity ν and the speed bound v.
+import { vec3 } from 'gl-matrix';
+import type { Material } from '../materials/index.ts';
+import { GRID_CELLS } from '../scene/lattice.ts';
+import { usedMaterials, type Energy, type ResolvedScene } from '../scene/resolved.ts';
+import { tileSlack } from './grid/blocks.ts';
+
+/** Cells that a wave may cross in a substep. A lone particle is stable up to 1/√3 (Sun et al. 2020). */
+const WAVE_COURANT = 0.45;
+/** Cells that a particle may cross in a substep. */
+export const FLOW_COURANT = 0.5;
+/** Of Δx² / ν. A lone particle is stable up to 1/4. */
+const VISCOUS_STEP = 0.15;
+/** Jets in a splash outrun the fall that feeds them, and more so in the plane, where trapped fluid has no way round. */
+const SPLASH_FACTOR = { 2: 3.5, 3: 2.5 };
+/** A bound this far under the wave speed costs next to nothing, and covers what stored elastic energy can do. */
+const MIN_MACH = 0.05;
+const MAX_SUBSTEPS_PER_BINNING = 64;
+/** Keeps rounding from using up the last of a tile's slack. */
+const SLACK_USED = 0.98;
+
+/** The speed bound is raised once a particle has come this close to it. */
+export const SPEED_WARNING = 0.8;
+
+/** How one frame is cut into substeps. */
+export interface Timing {
+  frameTime: number;
+  substeps: number;
+  dt: number;
+  /** The most substeps that one binning serves. */
+  binEvery: number;
+  speedLimit: number;
+  /** The longest stable substep. Contact stiffness follows it, so that a short frame does not stiffen the colliders. */
+  stableStep: number;
+  /** The damping of a frame that settles the scene, in which colliders, emitters and sinks wait. */
+  settling?: number;
+}
+
+export function stepRate({ waveSpeed, diffusivity }: Material, cellSize: number): number {
+  return waveSpeed / (WAVE_COURANT * cellSize) + diffusivity / (VISCOUS_STEP * cellSize ** 2);
+}
+
+/** Up to a quarter of an octave, so that a bound changes rarely, and alike on both backends. */
+export function roundBoundUp(speed: number, unit: number): number {
+  return unit * 2 ** (Math.ceil(4 * Math.log2(speed / unit) - 1e-9) / 4);
+}
+
+export function splashSpeed({ dim, gravity }: ResolvedScene, { speed, drop }: Pick<Energy, 'speed' | 'drop'>): number {
+  return SPLASH_FACTOR[dim] * Math.sqrt(speed ** 2 + 2 * vec3.length(gravity) * drop);
+}
+
+/** A speed that nothing in the scene should reach by `time`. */
+export function speedBound(scene: ResolvedScene, time: number): number {
+  if (scene.maxSpeed !== undefined) return scene.maxSpeed;
+  const g = vec3.length(scene.gravity);
+  const waves = usedMaterials(scene).map(({ waveSpeed }) => MIN_MACH * waveSpeed);
+  const splash = Math.max(splashSpeed(scene, scene.energy), ...waves) || scene.cellSize;
+  const fall = scene.energy.floored ? 0 : Math.min(g * time, Math.sqrt(2 * g * GRID_CELLS * scene.cellSize));
+  return roundBoundUp(Math.max(splash, splash / 2 + fall), splash);
+}
+
+export function frameTiming(scene: ResolvedScene, frameTime: number, speedLimit: number): Timing {
+  const { cellSize } = scene;
+  const materialRate = Math.max(0, ...usedMaterials(scene).map((material) => stepRate(material, cellSize)));
+  const stableStep = 1 / (materialRate + speedLimit / (FLOW_COURANT * cellSize));
+  const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
+  const dt = frameTime / Math.max(substeps, 1);
+  // The last move before a binning needs no slack: no P2G follows it.
+  const moves = Math.floor((SLACK_USED * tileSlack(scene.dim) * cellSize) / (speedLimit * dt));
+  const binEvery = Math.min(moves + 1, MAX_SUBSTEPS_PER_BINNING);
+  return { frameTime, substeps, dt, binEvery, speedLimit, stableStep };
+}
+
+/** The substeps of a frame, cut into binning intervals of nearly equal length. */
+export function binningIntervals({ substeps, binEvery }: Timing): number[] {
+  const count = Math.ceil(substeps / binEvery);
+  return Array.from({ length: count }, (_, at) => Math.floor((substeps + at) / count));
+}

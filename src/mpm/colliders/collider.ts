@@ -1,0 +1,100 @@
+import { svd } from '../../math/svd.ts';
+import { createMat3, lift, type Quat, type Vec3 } from '../../math/vectors.ts';
+import { pieceInCells, type Piece } from '../../shapes/primitives.ts';
+import { isMoving, type Collider, type RigidBody } from '../../scene/collider.ts';
+import { toGrid, type Lattice } from '../../scene/lattice.ts';
+import type { PrescribedMotion } from '../../scene/prescribed-motion.ts';
+import type { Ticks } from '../../math/ticks.ts';
+
+/** All of a collider that changes as it runs. Positions are in cells, and the rest in SI units. */
+export interface GridColliderState {
+  /** Of the shape's centre, with `fraction` added: the GPU keeps the two apart. */
+  position: Vec3;
+  fraction: Vec3;
+  rotation: Quat;
+  /** Of the centre, from all causes, in the last substep. */
+  velocity: Vec3;
+  spin: Vec3;
+  /** The steady motion, or a free body's, of the pivot. */
+  ownVelocity: Vec3;
+  ownSpin: Vec3;
+  age: Ticks;
+  /** Of the oscillation, in turns. */
+  phase: number;
+  /** The keyframe segment that it is in. */
+  segment: number;
+  /** Until a pose is set from code. */
+  prescribed: boolean;
+  /** Added or teleported: particles inside it are moved out with no force. */
+  justPlaced: boolean;
+  /** The serial number of the last command applied. */
+  lastCommand: number;
+  /** From the material, averaged over the last frame; the torque is about the centre. */
+  force: Vec3;
+  torque: Vec3;
+}
+
+/** A collider as the solver sees it. The lengths of `pieces` and `body` are in cells. */
+export interface GridCollider extends GridColliderState {
+  boundary: Collider['boundary'];
+  friction: number;
+  pieces: Piece[];
+  motion: PrescribedMotion;
+  body: (RigidBody & { leastGyration: number }) | undefined;
+  moves: boolean;
+  /** What commands add to its motion in this frame. */
+  sweepVelocity: Vec3;
+  sweepSpin: Vec3;
+  /** The load that code has put on a free body. */
+  appliedForce: Vec3;
+  appliedTorque: Vec3;
+  /** What particles put on it in this substep, with arms in cells; and for a free body, their mass and inertia. */
+  impulses: { force: Vec3; torque: Vec3; mass: number; inertia: number };
+}
+
+export function noImpulses(): GridCollider['impulses'] {
+  return { force: lift(), torque: lift(), mass: 0, inertia: 0 };
+}
+
+function bodyInCells(body: RigidBody, cellSize: number): GridCollider['body'] {
+  const [centroid, pivot] = [body.centroid, body.pivot].map((point) => lift(point.map((metres) => metres / cellSize)));
+  const gyration = body.gyration.map((area) => area / cellSize ** 2);
+  const principal = new Float64Array(3);
+  svd(gyration, createMat3(), principal);
+  const [arealDensity, leastGyration] = [body.arealDensity / cellSize, Math.min(...principal)];
+  return { ...body, arealDensity, centroid, pivot, gyration, leastGyration };
+}
+
+export function startingState(lattice: Lattice, { shape, velocity, spin, motion }: Collider): GridColliderState {
+  return {
+    position: toGrid(lattice, shape.pose.position),
+    fraction: lift(),
+    rotation: [...shape.pose.rotation],
+    ...{ velocity: lift(velocity), spin: lift(spin), ownVelocity: lift(velocity), ownSpin: lift(spin) },
+    ...{ age: [0, 0, 0], phase: motion.oscillation.phase, segment: 0, prescribed: true },
+    ...{ justPlaced: false, lastCommand: 0, force: lift(), torque: lift() },
+  };
+}
+
+export function toGridCollider(
+  lattice: Lattice,
+  collider: Collider,
+  state = startingState(lattice, collider),
+): GridCollider {
+  const { pieces, boundary, friction, motion, body } = collider;
+  return {
+    ...structuredClone(state),
+    ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
+    ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
+    moves: isMoving(collider) || state.lastCommand > 0,
+    impulses: noImpulses(),
+    pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),
+  };
+}
+
+export function stateOf(collider: GridColliderState): GridColliderState {
+  const { position, fraction, rotation, velocity, spin, ownVelocity, ownSpin, force, torque } = collider;
+  const { age, phase, segment, prescribed, justPlaced, lastCommand } = collider;
+  const motion = { position, fraction, rotation, velocity, spin, ownVelocity, ownSpin, force, torque };
+  return structuredClone({ ...motion, age, phase, segment, prescribed, justPlaced, lastCommand });
+}

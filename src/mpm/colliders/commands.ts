@@ -1,0 +1,62 @@
+// Starts a frame for each collider: applies what is new in its command.
+import { rotated, turnBetween } from '../../math/turns.ts';
+import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
+import { toGrid } from '../../scene/lattice.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { Timing } from '../cfl.ts';
+import type { GridCollider } from './collider.ts';
+
+const VECTORS = ['jumpPosition', 'position', 'velocity', 'spin', 'force', 'torque'] as const;
+export const COMMAND_FIELDS = [...VECTORS, 'jumpRotation', 'rotation'] as const;
+
+export type Numbered<T> = { value: T; serial: number };
+
+/**
+ * All that code has asked of a collider. Each field is applied once, when its serial number is new to the collider, so
+ * a command outlives a frame that is recorded and never submitted. A force or torque stands until another is set.
+ */
+export type ColliderCommand = { serial: number } & {
+  [Field in (typeof COMMAND_FIELDS)[number]]?: Numbered<Field extends (typeof VECTORS)[number] ? Vec3 : Quat>;
+};
+
+/** By the colliders' names. */
+export type Commands = ReadonlyMap<string, ColliderCommand>;
+
+export function applyCommand(
+  collider: GridCollider,
+  command: ColliderCommand | undefined,
+  scene: ResolvedScene,
+  { frameTime }: Timing,
+): void {
+  if (frameTime > 0)
+    Object.assign(collider, { force: lift(), torque: lift(), sweepVelocity: lift(), sweepSpin: lift() });
+  if (!command) return;
+  const due = <T>(field?: Numbered<T>): T | undefined =>
+    field && field.serial > collider.lastCommand ? structuredClone(field.value) : undefined;
+  const [jumpPosition, position] = [due(command.jumpPosition), due(command.position)];
+  const [jumpRotation, rotation] = [due(command.jumpRotation), due(command.rotation)];
+  collider.ownVelocity = due(command.velocity) ?? collider.ownVelocity;
+  collider.ownSpin = due(command.spin) ?? collider.ownSpin;
+  if (jumpPosition) collider.position = toGrid(scene, jumpPosition);
+  if (jumpRotation) collider.rotation = jumpRotation;
+  if (jumpPosition || jumpRotation) collider.justPlaced = true;
+  if (jumpPosition || jumpRotation || position || rotation) collider.prescribed = false;
+  collider.moves = true;
+  [collider.appliedForce, collider.appliedTorque] = [command.force?.value ?? lift(), command.torque?.value ?? lift()];
+  // A frame of no time leaves the command pending: a jump can be made twice, and a sweep needs time.
+  if (frameTime === 0) return;
+  collider.lastCommand = command.serial;
+  const { body, ownVelocity, ownSpin } = collider;
+  if (position) {
+    const pivot = body?.pivot ?? lift();
+    const [from, to] = [rotated(pivot, collider.rotation), rotated(pivot, rotation ?? collider.rotation)];
+    const goal = toGrid(scene, position);
+    const shift = (axis: number): number =>
+      scene.cellSize * (goal[axis] + to[axis] - collider.position[axis] - from[axis]);
+    collider.sweepVelocity = mapAxes((axis) => shift(axis) / frameTime - (body ? 0 : ownVelocity[axis]));
+  }
+  if (rotation) {
+    const turn = turnBetween(collider.rotation, rotation);
+    collider.sweepSpin = mapAxes((axis) => turn[axis] / frameTime - (body ? 0 : ownSpin[axis]));
+  }
+}

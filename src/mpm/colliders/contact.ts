@@ -1,0 +1,223 @@
+// Penalty contact between a particle and the colliders: a spring and dashpot along the normal, and a friction spring
+// across it (Cundall and Strack 1979). It acts on particles, not on nodes, so a collider may be as thin as it likes.
+import { vec3 } from 'gl-matrix';
+import { createMat3, type Vec3 } from '../../math/vectors.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { createSurface } from '../../shapes/surface.ts';
+import type { Timing } from '../cfl.ts';
+import { BURIED, type Particle } from '../particles.ts';
+import type { GridCollider } from './collider.ts';
+import { colliderSurface, colliderVelocity, type NearPiece } from './geometry.ts';
+import { addImpulse } from './impulses.ts';
+
+// In contact radii. A particle never comes nearer than SKIN. A stick or slip collider takes hold of it within CAPTURE,
+// and loses it past RELEASE.
+export const SKIN = 0.125;
+export const CAPTURE = 1.5;
+export const RELEASE = 3;
+// A free body that is lighter than the particles on it meets softer springs, down to this share, so that it stays
+// stable with its own mass.
+export const SOFTEST = 0.25;
+
+/** Spring rate times the stable step squared. The sum with the material's own must stay under 4. */
+const STIFFNESS = 0.5;
+const DAMPING = 0.25;
+
+/** The constants of contact for one frame. Lengths are in cells. */
+interface ContactLaw {
+  /** Half the particle spacing: a collider pushes on a particle that is nearer than this. */
+  radius: number;
+  /** m/s² for each cell of overlap. */
+  stiffness: number;
+  /** m/s² for each m/s of approach. */
+  damping: number;
+}
+
+export function contactLaw({ spacing, cellSize }: ResolvedScene, { stableStep }: Timing): ContactLaw {
+  return {
+    radius: spacing / (2 * cellSize),
+    stiffness: (STIFFNESS * cellSize) / stableStep ** 2,
+    damping: DAMPING / stableStep,
+  };
+}
+
+const surface = createSurface();
+const colliderMotion: Vec3 = [0.5, 0.5, 0.5];
+const carried: Vec3 = [0.5, 0.5, 0.5];
+const anchorNormal: Vec3 = [0.5, 0.5, 0.5];
+const anchorMotion: Vec3 = [0.5, 0.5, 0.5];
+const point: Vec3 = [0.5, 0.5, 0.5];
+const pull: Vec3 = [0.5, 0.5, 0.5];
+
+export class Contact {
+  /** What the colliders do to the last particle resolved, in m/s². */
+  readonly acceleration: Vec3 = [0.5, 0.5, 0.5];
+  /** Σ acceleration ⊗ (cells from the particle to the collider): a collider's force acts on the collider, not on the particle. */
+  readonly moment = createMat3();
+  /** The mass of the particle, whose force on the colliders they feel; 0 if no P2G follows. */
+  mass = 0;
+  density = 0;
+  /** Whether a collider acts on the last particle resolved. */
+  touching = true;
+
+  constructor(
+    private readonly law: ContactLaw,
+    private readonly cellSize: number,
+    private readonly speedLimit: number,
+  ) {}
+
+  /**
+   * Shortens `step`, the cells that the particle is about to move in `dt`, and finds the force where it lands.
+   * The colliders have already moved.
+   */
+  resolve(near: readonly NearPiece[], particle: Particle, step: Vec3, dt: number, fluid: boolean): void {
+    this.clear();
+    if (dt === 0 && this.isBuried(near, particle.position)) vec3.set(particle.frictionSpring, BURIED, 0, 0);
+    if (particle.frictionSpring[0] === BURIED) this.expel(near, particle, step, dt / this.cellSize);
+    else this.press(near, particle, step, dt, fluid);
+  }
+
+  /** Whether no collider can act on a particle while each moves `travel` cells. */
+  staysClear(near: readonly NearPiece[], position: Vec3, travel: number): boolean {
+    for (const candidate of near) {
+      const { boundary, moves } = candidate.collider;
+      colliderSurface(candidate, position, surface);
+      const range = (boundary === 'separate' ? 1 : RELEASE) * this.law.radius;
+      if (surface.distance <= range + (moves ? 2 : 1) * travel) return false;
+    }
+    return true;
+  }
+
+  /** In place of `resolve`, for a particle that stays clear. */
+  release({ frictionSpring }: Particle): void {
+    this.clear();
+    frictionSpring[0] = frictionSpring[1] = frictionSpring[2] = 0;
+  }
+
+  private isBuried(near: readonly NearPiece[], position: Vec3): boolean {
+    return near.some((candidate) => {
+      colliderSurface(candidate, position, surface);
+      return surface.distance < (candidate.collider.justPlaced ? this.law.radius : 0);
+    });
+  }
+
+  /** The distance to a collider after `step`. Leaves the collider's `surface` and `colliderMotion` set. */
+  private gapTo(candidate: NearPiece, position: Vec3, step: Vec3, travel: number): number {
+    colliderVelocity(colliderMotion, candidate.collider, position, this.cellSize);
+    // Carried along with the collider, the particle is on the side where it was, so even a thin collider cannot skip it.
+    for (let axis = 0; axis < 3; axis++) carried[axis] = position[axis] + travel * colliderMotion[axis];
+    colliderSurface(candidate, carried, surface);
+    let gap = surface.distance;
+    for (let axis = 0; axis < 3; axis++) gap += surface.normal[axis] * (step[axis] - travel * colliderMotion[axis]);
+    return gap;
+  }
+
+  /** Moves a buried particle toward where no collider pushes on it, as fast as the speed limit lets it. */
+  private expel(near: readonly NearPiece[], { position, frictionSpring }: Particle, step: Vec3, travel: number): void {
+    if (travel === 0) return;
+    for (const candidate of near) {
+      const short = this.law.radius - this.gapTo(candidate, position, step, travel);
+      if (short > 0) vec3.scaleAndAdd(step, step, surface.normal, short);
+    }
+    if (Math.max(...step.map(Math.abs)) <= 1.001 * this.speedLimit * travel) vec3.zero(frictionSpring);
+  }
+
+  private press(near: readonly NearPiece[], particle: Particle, step: Vec3, dt: number, fluid: boolean): void {
+    const { radius, stiffness, damping } = this.law;
+    const { position, velocity, frictionSpring } = particle;
+    const { normal } = surface;
+    const travel = dt / this.cellSize;
+    const pressed = fluid && particle.history[0] < 0;
+    const holdRange =
+      radius * (frictionSpring[0] !== 0 || frictionSpring[1] !== 0 || frictionSpring[2] !== 0 ? RELEASE : CAPTURE);
+    let anchor: GridCollider | undefined;
+    let strongest = 0;
+    let frictionLimit = 0;
+    let anchorGap = 0;
+    let buried = false;
+    for (const candidate of near) {
+      const { collider } = candidate;
+      let gap = this.gapTo(candidate, position, step, travel);
+      if (gap >= RELEASE * radius) continue;
+      if (surface.distance < 0) {
+        buried = true;
+        continue;
+      }
+      if (gap < SKIN * radius && dt > 0) vec3.scaleAndAdd(step, step, normal, SKIN * radius - gap);
+      gap = Math.max(gap, SKIN * radius);
+      const spring = stiffness * Math.max(radius - gap, 0);
+      const approach = vec3.dot(normal, colliderMotion) - vec3.dot(normal, velocity);
+      // The dashpot never outweighs the spring: the force starts from zero and never pulls.
+      const push = spring + Math.min(Math.max(damping * approach, -spring), spring);
+      for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - gap * normal[axis];
+      if (push > 0) this.apply(collider, point, normal, push, normal, gap);
+      // Fluid under pressure stays on a slip collider by itself, and held there it could never rejoin the flow.
+      if (pressed && collider.boundary === 'slip') continue;
+      const holds = collider.boundary !== 'separate';
+      if (!holds) frictionLimit += collider.friction * push;
+      // The spring goes to the nearest stick collider, else the one with the most friction, else the nearest slip one.
+      const rank = collider.boundary === 'slip' ? 1e-20 : 1e20;
+      const claim = holds ? (gap < holdRange ? rank / gap : 0) : collider.friction * push;
+      if (claim <= strongest) continue;
+      strongest = claim;
+      anchor = collider;
+      anchorGap = gap;
+      vec3.copy(anchorNormal, normal);
+      vec3.copy(anchorMotion, colliderMotion);
+    }
+    if (anchor) {
+      this.applyFriction(anchor, particle, step, travel, frictionLimit, fluid);
+      for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - anchorGap * anchorNormal[axis];
+      this.apply(anchor, point, pull, -1, anchorNormal, anchorGap);
+    } else vec3.zero(frictionSpring);
+    if (buried) vec3.set(frictionSpring, BURIED, 0, 0);
+  }
+
+  private clear(): void {
+    if (!this.touching) return;
+    this.touching = false;
+    for (let i = 0; i < 3; i++) this.acceleration[i] = 0;
+    for (let i = 0; i < 9; i++) this.moment[i] = 0;
+  }
+
+  private apply(collider: GridCollider, at: Vec3, direction: Vec3, full: number, normal: Vec3, gap: number): void {
+    const arealDensity = collider.body?.arealDensity;
+    const softness = arealDensity ? Math.min(Math.max(arealDensity / (this.law.radius * this.density), SOFTEST), 1) : 1;
+    const scale = softness * full;
+    if (this.mass > 0) addImpulse(collider, at, direction, -full, softness * this.mass);
+    this.touching = true;
+    for (let row = 0; row < 3; row++) {
+      this.acceleration[row] += scale * direction[row];
+      for (let column = 0; column < 3; column++)
+        this.moment[3 * column + row] -= scale * direction[row] * gap * normal[column];
+    }
+  }
+
+  /** The friction spring resists the particle's slide along the collider, or away from it. */
+  private applyFriction(
+    { boundary }: GridCollider,
+    { frictionSpring, velocity }: Particle,
+    step: Vec3,
+    travel: number,
+    friction: number,
+    fluid: boolean,
+  ): void {
+    const { radius, stiffness, damping } = this.law;
+    const limit = boundary === 'separate' ? friction : stiffness * radius;
+    vec3.scaleAndAdd(frictionSpring, vec3.add(frictionSpring, frictionSpring, step), anchorMotion, -travel);
+    // Friction only drags on a fluid. Held still, a film of it would bear any load.
+    keepHeld(frictionSpring, boundary, fluid && boundary === 'separate' ? 0 : limit / stiffness);
+    vec3.scale(pull, vec3.subtract(pull, velocity, anchorMotion), damping);
+    vec3.scaleAndAdd(pull, pull, frictionSpring, stiffness);
+    keepHeld(pull, boundary, limit);
+  }
+}
+
+/** Keeps the directions in which a boundary holds, up to a length. */
+function keepHeld(vector: Vec3, boundary: GridCollider['boundary'], limit: number): void {
+  const along = vec3.dot(vector, anchorNormal);
+  if (boundary === 'separate') vec3.scaleAndAdd(vector, vector, anchorNormal, -along);
+  if (boundary === 'slip') vec3.scale(vector, anchorNormal, along);
+  const length = Math.sqrt(vec3.squaredLength(vector));
+  if (length > limit) vec3.scale(vector, vector, limit / length);
+}

@@ -1,0 +1,95 @@
+// Moves the colliders by one substep: prescribed motion, commands, and Newton-Euler for free bodies.
+import { mat3, quat, vec3 } from 'gl-matrix';
+import { addTicks, fromTicks, toTicks } from '../../math/ticks.ts';
+import { cross, rotated, turned } from '../../math/turns.ts';
+import { createMat3, lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { Timing } from '../cfl.ts';
+import { noImpulses, type GridCollider } from './collider.ts';
+
+/** A free body counts as at least this share of the mass that touches it, which keeps the contact springs stable. */
+export const TOUCHING_SHARE = 0.5;
+
+type Body = NonNullable<GridCollider['body']>;
+
+/** Adds the mean motion of the keyframes and the oscillation over the next `dt`. */
+function addPrescribedMotion(collider: GridCollider, dt: number): void {
+  const { segments, oscillation } = collider.motion;
+  const age = fromTicks(collider.age);
+  const add = (velocity: Vec3, spin: Vec3, weight: number): void => {
+    vec3.scaleAndAdd(collider.velocity, collider.velocity, velocity, weight);
+    vec3.scaleAndAdd(collider.spin, collider.spin, spin, weight);
+  };
+  for (let done = 0; collider.segment < segments.length; collider.segment++) {
+    const { end, velocity, spin } = segments[collider.segment];
+    const until = Math.min(Math.max((end - age) / dt, done), 1);
+    add(velocity, spin, until - done);
+    if ((done = until) === 1) break;
+  }
+  const { amplitude, angle, frequency, ramp } = oscillation;
+  const radians = 2 * Math.PI * (collider.phase + (frequency * dt) / 2);
+  const ramped = ramp > 0 ? Math.min((age + dt / 2) / ramp, 1) : 1;
+  const growth = ramp > 0 ? (6 * ramped * (1 - ramped)) / ramp : 0;
+  const size = ramped * ramped * (3 - 2 * ramped);
+  add(amplitude, angle, growth * Math.sin(radians) + size * 2 * Math.PI * frequency * Math.cos(radians));
+  collider.phase = (collider.phase + frequency * dt) % 1;
+  collider.age = addTicks(collider.age, toTicks(dt));
+}
+
+/** Newton and Euler, for each kilogram of the body. */
+function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: ResolvedScene, dt: number): void {
+  const { impulses, rotation, ownSpin } = collider;
+  const [pivot, centroid] = [rotated(body.pivot, rotation), rotated(body.centroid, rotation)];
+  const weight = mapAxes((axis) => gravity[axis] + collider.appliedForce[axis] / body.mass);
+  if (!body.hinge) {
+    const share = dt / Math.max(1, (TOUCHING_SHARE * impulses.mass) / body.mass);
+    for (let axis = 0; axis < 3; axis++)
+      collider.ownVelocity[axis] += share * (weight[axis] + impulses.force[axis] / body.mass);
+  }
+  const [offCenter, tipping] = [
+    cross(pivot, impulses.force),
+    cross(vec3.subtract(lift(), centroid, pivot) as Vec3, weight),
+  ];
+  const torque = mapAxes((axis) => {
+    const loads = impulses.torque[axis] - offCenter[axis] + collider.appliedTorque[axis] / cellSize;
+    return (loads / body.mass + tipping[axis]) / cellSize;
+  });
+  const undo = quat.conjugate([0, 0, 0, 1], rotation) as Quat;
+  const spin = rotated(ownSpin, undo);
+  const net = vec3.subtract(
+    lift(),
+    rotated(torque, undo),
+    cross(spin, vec3.transformMat3(lift(), spin, body.gyration) as Vec3),
+  );
+  const extra = Math.max(0, (TOUCHING_SHARE * impulses.inertia) / body.mass - body.leastGyration);
+  const resistance = mat3.multiplyScalarAndAdd(createMat3(), body.gyration, createMat3(), extra);
+  const change = rotated(vec3.transformMat3(net, net, mat3.invert(resistance, resistance)!) as Vec3, rotation);
+  if (body.hinge) vec3.scale(change, body.hinge, vec3.dot(change, body.hinge));
+  vec3.scaleAndAdd(ownSpin, ownSpin, change, dt);
+}
+
+export function advanceCollider(
+  collider: GridCollider,
+  scene: ResolvedScene,
+  { dt, frameTime, settling }: Timing,
+): void {
+  const { body, impulses, velocity, spin, position } = collider;
+  const { cellSize } = scene;
+  vec3.scaleAndAdd(collider.force, collider.force, impulses.force, dt / frameTime);
+  vec3.scaleAndAdd(collider.torque, collider.torque, impulses.torque, (cellSize * dt) / frameTime);
+  if (settling) for (const vector of [velocity, spin]) vec3.zero(vector);
+  else if (collider.moves) {
+    if (body) accelerate(collider, body, scene, dt);
+    vec3.add(velocity, collider.ownVelocity, collider.sweepVelocity);
+    vec3.add(spin, collider.ownSpin, collider.sweepSpin);
+    if (collider.prescribed) addPrescribedMotion(collider, dt);
+    const before = rotated(body?.pivot ?? lift(), collider.rotation);
+    turned(collider.rotation, collider.rotation, spin, dt);
+    const after = rotated(body?.pivot ?? lift(), collider.rotation);
+    for (let axis = 0; axis < 3; axis++)
+      position[axis] += (dt * velocity[axis]) / cellSize + before[axis] - after[axis];
+    vec3.scaleAndAdd(velocity, velocity, cross(spin, after), -cellSize);
+  }
+  collider.justPlaced = false;
+  collider.impulses = noImpulses();
+}

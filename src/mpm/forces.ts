@@ -1,0 +1,36 @@
+import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../math/vectors.ts';
+import { resolveForce, type Force } from '../scene/forces.ts';
+import { toGrid } from '../scene/lattice.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+
+const outward: Vec3 = [0.5, 0.5, 0.5];
+const around: Vec3 = [0.5, 0.5, 0.5];
+
+/** The drag is implicit, so that no rate is too high for the substep. */
+export function applyForces(forces: readonly Force[], velocity: Vec3, point: Vec3, dt: number): void {
+  let resistance = 1;
+  for (const { center, radius, acceleration, radial, swirl, drag } of forces) {
+    const distance = vec3.length(vec3.subtract(outward, point, center));
+    const strength = dt * Math.max(1 - (distance / radius) ** 2, 0) ** 2;
+    // Within a cell of the centre or the axis the direction is lost, and the force fades.
+    vec3.cross(around, swirl, outward);
+    const swirling = vec3.length(swirl) / Math.max(vec3.length(around), vec3.length(swirl), 1e-30);
+    for (let axis = 0; axis < 3; axis++) {
+      const pull = (radial * outward[axis]) / Math.max(distance, 1) + swirling * around[axis];
+      velocity[axis] += strength * (acceleration[axis] + pull);
+    }
+    resistance += strength * drag;
+  }
+  vec3.scale(velocity, velocity, 1 / resistance);
+}
+
+/** The scene's fields, with lengths in cells. Damping is one more: a drag toward rest, everywhere. */
+export function forcesInCells(scene: ResolvedScene, settling = 0): Force[] {
+  const rate = scene.damping + settling;
+  return [...scene.forces, ...(rate > 0 ? [resolveForce({ type: 'drag', rate }, scene.dim)] : [])].map((force) => ({
+    ...force,
+    center: toGrid(scene, force.center),
+    radius: force.radius / scene.cellSize,
+  }));
+}

@@ -1,0 +1,48 @@
+// Binning: a counting sort of the particles by block. It also activates the blocks of nodes that they can reach.
+import { mapAxes } from '../../math/vectors.ts';
+import { evalCpu } from '../../primitives/index.ts';
+import { GRID_CELLS } from '../../scene/lattice.ts';
+import { nearPieces } from '../colliders/geometry.ts';
+import { POSITION, ROW } from '../particles.ts';
+import type { Twin } from '../twin.ts';
+import { blockKey, blockOf, blockSide, cornerKey, keyAxis } from './blocks.ts';
+
+function indexIn(table: Map<number, number>, key: number): number {
+  let index = table.get(key);
+  if (index === undefined) table.set(key, (index = table.size));
+  return index;
+}
+
+export function bin(twin: Twin): void {
+  const {
+    scene: { dim, cellSize },
+    particles: { rows, count },
+    timing,
+  } = twin;
+  const table = new Map<number, number>();
+  const blocks = new Uint32Array(count);
+  for (let index = 0; index < count; index++) {
+    const at = ROW * index + POSITION;
+    const z = dim === 3 ? blockOf(rows[at + 2], dim) : 0;
+    blocks[index] = indexIn(table, blockKey(blockOf(rows[at], dim), blockOf(rows[at + 1], dim), z));
+  }
+  const offsets = new Uint32Array(table.size + 1);
+  for (const block of blocks) offsets[block]++;
+  evalCpu(offsets);
+  const order = new Uint32Array(count);
+  const next = offsets.slice();
+  for (let index = 0; index < count; index++) order[next[blocks[index]]++] = index;
+
+  const side = blockSide(dim);
+  const travel = (timing.speedLimit * timing.dt * twin.substeps) / cellSize;
+  twin.tiles = [...table.keys()].map((key, block) => {
+    const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));
+    const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
+    return {
+      ...{ key, origin, travel, near: nearPieces(twin.colliders, center, side * Math.sqrt(dim), travel) },
+      particles: order.subarray(offsets[block], offsets[block + 1]),
+      blocks: Array.from({ length: 2 ** dim }, (_, corner) => indexIn(table, key + cornerKey(corner))),
+    };
+  });
+  twin.grid.resize([...table.keys()]);
+}

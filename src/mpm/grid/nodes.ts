@@ -1,0 +1,105 @@
+import type { Dim, Vec3 } from '../../math/vectors.ts';
+import { GRID_CELLS } from '../../scene/lattice.ts';
+import { pointAt } from '../../shapes/sampled/faces.ts';
+import type { NearPiece } from '../colliders/geometry.ts';
+import { NODE } from '../stencil.ts';
+import { BLOCK_NODES, blockSide, keyAxis } from './blocks.ts';
+
+const BLOCK = NODE * BLOCK_NODES;
+
+/** The particles of one block, and what they need until the next binning. */
+export interface Tile {
+  key: number;
+  /** Indices into the particle store. */
+  particles: Uint32Array;
+  /** The blocks of nodes that it covers, by corner. */
+  blocks: number[];
+  /** Its first node. */
+  origin: Vec3;
+  near: NearPiece[];
+  /** Cells that anything can move before the next binning. */
+  travel: number;
+}
+
+/** The nodes of the active blocks. */
+export class Grid {
+  /** Momentum and mass, from P2G. */
+  sums = new Float64Array(0);
+  /** Velocity, and in the last number the share of the node's space that particles fill. */
+  nodes = new Float64Array(0);
+  /** The same two for the tile that is being worked on, dense so that a stencil needs no look-up. */
+  readonly tileSums: Float64Array;
+  readonly tileNodes: Float64Array;
+  /** The numbers in use. */
+  length = 0;
+  private keys: readonly number[] = [];
+  /** Where each node of each corner's block lies in a tile. */
+  private readonly placeInTile: Uint16Array;
+
+  constructor(private readonly dim: Dim) {
+    const side = blockSide(dim);
+    [this.tileSums, this.tileNodes] = [0, 1].map(() => new Float64Array(BLOCK * 2 ** dim));
+    this.placeInTile = Uint16Array.from({ length: BLOCK_NODES * 2 ** dim }, (_, index) => {
+      const corner = Math.floor(index / BLOCK_NODES);
+      let place = 0;
+      for (let axis = 0; axis < dim; axis++) {
+        const within = Math.floor((index % BLOCK_NODES) / side ** axis) % side;
+        place += (((corner >> axis) & 1) * side + within) * (2 * side) ** axis;
+      }
+      return NODE * place;
+    });
+  }
+
+  resize(keys: readonly number[]): void {
+    this.keys = keys;
+    this.length = BLOCK * keys.length;
+    if (this.length <= this.sums.length) return;
+    this.sums = new Float64Array(2 * this.length);
+    this.nodes = new Float64Array(2 * this.length);
+  }
+
+  loadTile({ blocks }: Tile): void {
+    const { nodes, placeInTile, tileNodes: tile } = this;
+    for (let corner = 0, index = 0; corner < blocks.length; corner++) {
+      for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
+        const place = placeInTile[index++];
+        tile[place] = nodes[at];
+        tile[place + 1] = nodes[at + 1];
+        tile[place + 2] = nodes[at + 2];
+        tile[place + 3] = nodes[at + 3];
+      }
+    }
+  }
+
+  /** Adds the tile's sums to its blocks in `target`, and clears them. */
+  flushTile({ blocks }: Tile, target: Float64Array): void {
+    const { placeInTile, tileSums: tile } = this;
+    for (let corner = 0, index = 0; corner < blocks.length; corner++) {
+      for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
+        const place = placeInTile[index++];
+        if (!(tile[place + 3] > 0)) continue;
+        target[at] += tile[place];
+        target[at + 1] += tile[place + 1];
+        target[at + 2] += tile[place + 2];
+        target[at + 3] += tile[place + 3];
+      }
+    }
+    tile.fill(0);
+  }
+
+  /** Lets `change` alter the velocity of each node that `matters`, given the node's grid coordinates. */
+  changeVelocities(matters: (at: number) => boolean, change: (velocity: Vec3, point: Vec3) => void): void {
+    const velocity: Vec3 = [0.5, 0.5, 0.5];
+    const side = blockSide(this.dim);
+    const point: Vec3 = [0.5, 0.5, GRID_CELLS / 2];
+    for (let at = 0; at < this.length; at += NODE) {
+      if (!matters(at)) continue;
+      const key = this.keys[Math.floor(at / BLOCK)];
+      for (let axis = 0, rest = (at % BLOCK) / NODE; axis < this.dim; axis++, rest = Math.floor(rest / side)) {
+        point[axis] = side * keyAxis(key, axis) + (rest % side);
+      }
+      change(pointAt(velocity, this.nodes, at), point);
+      for (let c = 0; c < 3; c++) this.nodes[at + c] = velocity[c];
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { quat } from 'gl-matrix';
+import { lift, type Quat, type Vec3 } from '../../math/vectors.ts';
+import { toGrid, type Lattice } from '../../scene/lattice.ts';
+import type { Region } from '../../scene/regions.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { pieceInCells, pieceSurface, type Piece } from '../../shapes/primitives.ts';
+import { toLocal, type Pose } from '../../shapes/shape.ts';
+import { createSurface } from '../../shapes/surface.ts';
+import { MATERIAL, POSITION, ROW, type ParticleStore } from '../particles.ts';
+
+/** A region as the solver sees it: in cells, and in its carrier's frame if it has one. */
+export interface GridRegion {
+  position: Vec3;
+  rotation: Quat;
+  pieces: Piece[];
+}
+
+export function toGridRegion(lattice: Lattice, { shape, carrier }: Region): GridRegion {
+  const pieces = shape.geometry.pieces.map((piece) => pieceInCells(piece, lattice.cellSize));
+  const { position, rotation } = shape.pose;
+  if (!carrier) return { position: toGrid(lattice, position), rotation, pieces };
+  const frame = carrier.shape.pose;
+  const undo = quat.conjugate([0, 0, 0, 1], frame.rotation);
+  return {
+    position: lift(toLocal(lift(), frame, position).map((metres) => metres / lattice.cellSize)),
+    rotation: quat.multiply(undo, undo, rotation) as Quat,
+    pieces,
+  };
+}
+
+const local: Vec3 = [0.5, 0.5, 0.5];
+const surface = createSurface();
+
+export function inRegion(region: GridRegion, point: Vec3, margin: number, carrier?: Pose): boolean {
+  toLocal(local, region, carrier ? toLocal(local, carrier, point) : point);
+  for (const piece of region.pieces) {
+    pieceSurface(piece, local, surface);
+    if (surface.distance <= margin) return true;
+  }
+  return false;
+}
+
+/** The indices of the live particles in a region. */
+export function particlesIn(scene: ResolvedScene, store: ParticleStore, region: Region, carrier?: Pose): number[] {
+  const placed = toGridRegion(scene, region);
+  const point: Vec3 = [0.5, 0.5, 0.5];
+  const found = [];
+  for (let index = 0; index < store.count; index++) {
+    const material = store.rows[ROW * index + MATERIAL];
+    if (store.isRetired(index) || material !== (region.material ?? material)) continue;
+    for (let axis = 0; axis < 3; axis++) point[axis] = store.rows[ROW * index + POSITION + axis];
+    if (inRegion(placed, point, 0, carrier)) found.push(index);
+  }
+  return found;
+}

@@ -1,0 +1,29 @@
+import { mat3 } from 'gl-matrix';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { DERIVED_NAMES, type DerivedName } from './attributes.ts';
+import { Particle, type ParticleStore } from './particles.ts';
+
+/** What `read` can give of each particle's Cauchy stress. */
+export function measureStresses(
+  { materials }: ResolvedScene,
+  store: ParticleStore,
+): Record<DerivedName, Float64Array<ArrayBuffer>> {
+  const [pressures, volumeRatios, vonMises] = DERIVED_NAMES.map(() => new Float64Array(store.count));
+  const particle = new Particle();
+  const { stress } = particle;
+  for (let index = 0; index < store.count; index++) {
+    store.load(index, particle, materials);
+    store.loadMotion(particle);
+    const { deforms, parameters, update } = particle.material;
+    update(parameters, particle, particle.affine, 0, stress);
+    const volume = deforms ? mat3.determinant(particle.deformation) : Math.exp(particle.history[0]);
+    const mean = (stress[0] + stress[4] + stress[8]) / 3;
+    for (let axis = 0; axis < 9; axis += 4) stress[axis] -= mean;
+    // Kirchhoff stress over the volume ratio is Cauchy stress.
+    const perVolume = 1 / Math.max(Math.abs(volume), 1e-6);
+    volumeRatios[index] = volume;
+    pressures[index] = -mean * perVolume;
+    vonMises[index] = Math.sqrt(1.5) * mat3.frob(stress) * perVolume;
+  }
+  return { pressures, volumeRatios, vonMises };
+}

@@ -1,0 +1,35 @@
+import type { ResolvedScene } from '../scene/resolved.ts';
+import type { Timing } from './cfl.ts';
+import type { GridCollider } from './colliders/collider.ts';
+import { Contact, contactLaw } from './colliders/contact.ts';
+import type { Grid, Tile } from './grid/nodes.ts';
+import { Particle, type ParticleStore } from './particles.ts';
+import { Stencil } from './stencil.ts';
+import type { Counters } from './world.ts';
+
+/** All that the twin's stages work on during one frame. */
+export class Twin {
+  /** Of the present binning interval. */
+  substeps = 0;
+  tiles: Tile[] = [];
+  /** For each particle, 1 if it cannot touch a collider before the next binning. */
+  clear = new Uint8Array(0);
+  /** Whether a particle has come close to the speed limit. */
+  speedWarning = false;
+  /** The one that is being worked on, with its stencil and its contact. */
+  readonly particle = new Particle();
+  readonly stencil: Stencil;
+  readonly contact: Contact;
+
+  constructor(
+    readonly scene: ResolvedScene,
+    readonly timing: Timing,
+    readonly particles: ParticleStore,
+    readonly grid: Grid,
+    readonly colliders: readonly GridCollider[],
+    readonly counters: Counters,
+  ) {
+    this.stencil = new Stencil(scene.dim);
+    this.contact = new Contact(contactLaw(scene, timing), scene.cellSize, timing.speedLimit);
+  }
+}

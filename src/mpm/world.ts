@@ -1,0 +1,54 @@
+// All of a simulation's state but its particles.
+import type { Ticks } from '../math/ticks.ts';
+import { GOLDEN } from '../scene/emitters.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { startingState, type GridColliderState } from './colliders/collider.ts';
+
+/** Totals since the start. The public `Stats` says what each one counts. */
+export const COUNTER_NAMES = [
+  'escaped',
+  'nonFinite',
+  'removed',
+  'withheld',
+  'clampedSpeeds',
+  'overflows',
+  'tableFull',
+] as const;
+
+export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number> {
+  time: Ticks;
+  substeps: number;
+  /** The particles that there have ever been, and so the next id. */
+  created: number;
+}
+
+export interface EmitterState {
+  /** The fraction of a particle that is due. */
+  owed: number;
+  /** The site whose turn is next. */
+  cursor: number;
+}
+
+export interface World {
+  counters: Counters;
+  /** In the order of the scene's colliders. */
+  colliders: GridColliderState[];
+  emitters: EmitterState[];
+  /** Times that the GPU's block table has doubled. */
+  growths?: number;
+}
+
+export function startingWorld(scene: ResolvedScene, created: number): World {
+  const zeros = Object.fromEntries(COUNTER_NAMES.map((name) => [name, 0]));
+  return {
+    counters: { time: [0, 0, 0], substeps: 0, created, ...zeros } as Counters,
+    colliders: scene.colliders.map((collider) => startingState(scene, collider)),
+    // Far from a simple fraction, so that rounding never decides when a particle is due.
+    emitters: scene.emitters.map(() => ({ owed: GOLDEN, cursor: 0 })),
+  };
+}
+
+export function liveCount({ created, escaped, nonFinite, removed }: Counters): number {
+  // Counters wrap at 2^32 on the GPU.
+  return (created - escaped - nonFinite - removed) >>> 0;
+}

@@ -1,0 +1,85 @@
+import type { Material } from '../materials/index.ts';
+import type { MaterialContext } from '../materials/model.ts';
+import type { Bounds, Vec3 } from '../math/vectors.ts';
+import type { Shape } from '../shapes/shape.ts';
+import type { Collider } from './collider.ts';
+import type { Force } from './forces.ts';
+import type { Lattice } from './lattice.ts';
+import type { Region } from './regions.ts';
+import type { Scene } from './schema.ts';
+
+export interface Body {
+  material: number;
+  shape: Shape;
+  velocity: Vec3;
+  spin: Vec3;
+}
+
+export interface Emitter extends Body {
+  rate: number | undefined;
+  start: number;
+  stop: number;
+}
+
+/** What a scene can turn into speed. Sound speeds and the speed bound follow from it. */
+export interface Energy {
+  /** The fastest that anything starts, or is thrown by a collider. */
+  speed: number;
+  /** From the top of the material to the lowest place where it can land. */
+  drop: number;
+  /** Whether something stops every fall. */
+  floored: boolean;
+}
+
+/** A checked scene with every default filled in. It is frozen: a live change makes a new one. */
+export type ResolvedScene = Readonly<
+  Lattice & {
+    /** The scene as it was given. */
+    input: Scene;
+    gravity: Vec3;
+    duration: number;
+    fps: number;
+    particlesPerCell: number;
+    /** Between particles, in metres. */
+    spacing: number;
+    /** m³, or m² in 2D. */
+    particleVolume: number;
+    seed: number;
+    maxSpeed: number | undefined;
+    maxTimeStep: number;
+    maxFrameTime: number;
+    maxParticles: number | undefined;
+    /** Of the material at the start. */
+    bounds: Bounds;
+    energy: Energy;
+    materials: readonly Material[];
+    bodies: readonly Body[];
+    colliders: readonly Collider[];
+    forces: readonly Force[];
+    damping: number;
+    realTime: boolean;
+    pins: readonly Region[];
+    emitters: readonly Emitter[];
+    sinks: readonly Region[];
+    probes: readonly Region[];
+    /** What the materials' defaults followed from. */
+    context: MaterialContext;
+  }
+>;
+
+/** Vectors stay unfrozen: V8 would box their numbers, and slow down every function that takes one. */
+export function freezeScene(scene: ResolvedScene): ResolvedScene {
+  const { materials, bodies, colliders, forces, pins, emitters, sinks, probes } = scene;
+  const lists = [materials, bodies, colliders, forces, pins, emitters, sinks, probes];
+  [...lists, ...lists.flat(), scene.bounds, scene.energy, scene.context].forEach(Object.freeze);
+  return Object.freeze(scene);
+}
+
+/**
+ * The materials that particles can be made of. Only these are compiled, and only these limit the time step.
+ * A scene with `maxParticles` has room for code to add any.
+ */
+export function usedMaterials({ materials, bodies, emitters, maxParticles }: ResolvedScene): Material[] {
+  const sources = [...bodies, ...emitters];
+  return materials.filter((_, at) => maxParticles !== undefined || sources.some(({ material }) => material === at));
+}

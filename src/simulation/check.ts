@@ -1,0 +1,75 @@
+import { costlyField } from '../materials/index.ts';
+import { FLOW_COURANT, frameTiming, speedBound, stepRate } from '../mpm/cfl.ts';
+import { resolveScene } from '../scene/resolve.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { countByBody } from '../scene/sample.ts';
+import { sceneError } from '../scene/validate.ts';
+
+export const MAX_SUBSTEPS_PER_FRAME = 100_000;
+
+/** Names whatever asks for the most substeps, if a frame would need more than anyone would wait for. */
+export function refuseEndlessFrames(scene: ResolvedScene): void {
+  const { cellSize, fps } = scene;
+  const limit = speedBound(scene, 1 / fps);
+  const { substeps } = frameTiming(scene, 1 / fps, limit);
+  if (substeps <= MAX_SUBSTEPS_PER_FRAME) return;
+  const causes = usedMaterials(scene).map((material) => {
+    const rate = stepRate(material, cellSize);
+    const viscous = stepRate({ ...material, diffusivity: 0 }, cellSize) < rate / 2;
+    const mend = `lower its ${costlyField(material, viscous)}, raise its density`;
+    return { rate, path: `materials.${material.name}`, mend };
+  });
+  causes.push(
+    { rate: 1 / scene.maxTimeStep, path: 'maxTimeStep', mend: 'raise it' },
+    {
+      rate: limit / (FLOW_COURANT * cellSize),
+      path: 'maxSpeed',
+      mend: "lower it or the scene's velocities and gravity",
+    },
+  );
+  const { path, mend } = causes.reduce((worst, cause) => (cause.rate > worst.rate ? cause : worst));
+  throw sceneError(
+    path,
+    `needs ${substeps.toLocaleString('en')} substeps a frame, over the limit of ` +
+      `${MAX_SUBSTEPS_PER_FRAME.toLocaleString('en')}; ${mend}, or raise cellSize or fps`,
+  );
+}
+
+/** A scene that a simulation can run, or an error that says why not. */
+export function checkScene(input: unknown): ResolvedScene {
+  const scene = resolveScene(input);
+  refuseEndlessFrames(scene);
+  return scene;
+}
+
+export interface SceneSummary {
+  particles: number;
+  /** In the order of the scene's bodies. */
+  particlesByBody: number[];
+  /** In the first frame. */
+  substepsPerFrame: number;
+  timeStep: number;
+  substepsPerBinning: number;
+  /** The values that Silt works out where the scene is silent, by the path that would pin them. */
+  derived: Record<string, number | number[]>;
+}
+
+export function summarizeScene(scene: ResolvedScene): SceneSummary {
+  const particlesByBody = countByBody(scene);
+  const timing = frameTiming(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
+  const moduli = scene.materials
+    .filter(({ settings, stiffnessField }) => stiffnessField in settings)
+    .map(({ name, settings, stiffnessField }) => [`materials.${name}.${stiffnessField}`, settings[stiffnessField]]);
+  return {
+    particles: particlesByBody.reduce((total, count) => total + count, 0),
+    particlesByBody,
+    substepsPerFrame: timing.substeps,
+    timeStep: timing.dt,
+    substepsPerBinning: Math.min(timing.binEvery, timing.substeps),
+    derived: {
+      origin: scene.origin.slice(0, scene.dim),
+      maxSpeed: speedBound(scene, scene.duration),
+      ...Object.fromEntries(moduli),
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// What version 1 calls each thing that it holds. The names on the right are in users' files, and never change.
+import { mapNames } from '../../math/records.ts';
+import type { Columns, StateName } from '../../mpm/attributes.ts';
+import type { GridColliderState } from '../../mpm/colliders/collider.ts';
+import type { Numbered } from '../../mpm/colliders/commands.ts';
+import type { Counters, EmitterState, World } from '../../mpm/world.ts';
+import type { Pose } from '../../shapes/shape.ts';
+import type { StandingCommand } from '../commands.ts';
+import type { Changes } from '../live-scene.ts';
+import type { SpeedBounds } from '../time-step.ts';
+import { listOf, named, record } from './codec.ts';
+
+const same = <const Name extends string>(...names: Name[]): Record<Name, string> => mapNames(names, (name) => name);
+
+/** In the order in which they follow the header. */
+export const COLUMN_NAMES: Record<StateName, string> = {
+  ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
+  ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
+};
+
+/** All that a simulation goes on from. */
+export interface SavedState {
+  particles: Columns;
+  world: World;
+  changes: Changes;
+  speedBounds: SpeedBounds;
+  droppedTime: number;
+  /** What `silt run` needs to go on, as JSON. A simulation ignores it. */
+  run?: unknown;
+}
+
+const counters = record<Counters>({
+  ...same('time', 'substeps', 'created', 'escaped', 'nonFinite', 'removed', 'withheld'),
+  ...same('clampedSpeeds', 'overflows', 'tableFull'),
+});
+
+const collider = record<GridColliderState>({
+  ...same('position', 'fraction', 'rotation', 'velocity', 'spin', 'ownVelocity', 'ownSpin', 'force', 'torque'),
+  ...{ ...same('age', 'phase', 'segment'), prescribed: 'scripted', justPlaced: 'fresh', lastCommand: 'obeyed' },
+});
+
+const numbered = record<Numbered<never>>(same('value', 'serial'));
+const pose = record<Pose>(same('position', 'rotation'));
+
+const command = record<StandingCommand>({
+  ...{ jumpPosition: ['jumpPosition', numbered], jumpRotation: ['jumpRotation', numbered] },
+  ...{ position: ['position', numbered], rotation: ['rotation', numbered], velocity: ['velocity', numbered] },
+  ...{ spin: ['spin', numbered], force: ['force', numbered], torque: ['torque', numbered] },
+  ...{ serial: 'serial', goal: ['goal', pose], reached: ['reached', pose] },
+});
+
+const world = record<World>({
+  counters: ['counts', counters],
+  colliders: ['walls', listOf(collider)],
+  emitters: ['sources', listOf(record<EmitterState>(same('owed', 'cursor')))],
+  growths: 'growths',
+});
+
+/** Gravity, forces, materials and colliders are written as in a scene file. */
+const changes = record<Changes>({
+  ...same('gravity', 'forces', 'materials', 'colliders', 'added'),
+  commands: ['orders', listOf(named(command))],
+});
+
+export const HEADER = record<Omit<SavedState, 'particles'>>({
+  world: ['world', world],
+  changes: ['changes', changes],
+  speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge'))],
+  ...same('droppedTime', 'run'),
+});

@@ -1,0 +1,87 @@
+import { vec3 } from 'gl-matrix';
+import * as z from 'zod/mini';
+import { turnBetween } from '../math/turns.ts';
+import { lift, liftSpin, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
+import type { ColliderCommand } from '../mpm/colliders/commands.ts';
+import type { Collider } from '../scene/collider.ts';
+import { pointSpeed, poseFields, spinSchema } from '../scene/prescribed-motion.ts';
+import { resolvePose, type PoseInput } from '../shapes/pose.ts';
+import type { Pose } from '../shapes/shape.ts';
+
+/** What `moveCollider` takes. The position is that of the shape's centre. */
+export interface ColliderMove extends PoseInput {
+  /** Jumps to the pose, rather than sweeping there across the next frame. */
+  teleport?: boolean;
+  /** m/s, from now on; of the centre of mass of a free body. */
+  velocity?: readonly number[];
+  /** rad/s. */
+  angularVelocity?: number | readonly number[];
+  /** A steady load on a free body's centre of mass, in newtons, until another is set. */
+  force?: readonly number[];
+  torque?: number | readonly number[];
+}
+
+export interface StandingCommand extends ColliderCommand {
+  /** The pose last asked for, and the one that the last frame was to end in. */
+  goal: Pose;
+  reached: Pose;
+}
+
+export function moveSchema(dim: Dim): z.ZodMiniType<ColliderMove> {
+  const [vector, spin] = [z.optional(vectorSchema(dim)), z.optional(spinSchema(dim))];
+  const motion = { velocity: vector, angularVelocity: spin, force: vector, torque: spin };
+  return z.strictObject({
+    ...poseFields(dim),
+    teleport: z.optional(z.boolean()),
+    ...motion,
+  }) as z.ZodMiniType<ColliderMove>;
+}
+
+export function amendCommand(
+  before: StandingCommand | undefined,
+  { shape, body }: Collider,
+  move: ColliderMove,
+): StandingCommand {
+  const command = { ...(before ?? { serial: 0, goal: shape.pose, reached: shape.pose }) };
+  const serial = ++command.serial;
+  const pose = resolvePose(move);
+  // A pose takes over from a collider's steady motion; a free body keeps its own.
+  const halt = body ? undefined : { value: lift(), serial };
+  if (move.position) {
+    delete command.position;
+    command[move.teleport ? 'jumpPosition' : 'position'] = { value: pose.position, serial };
+    command.velocity = halt ?? command.velocity;
+    command.goal = { ...command.goal, position: pose.position };
+    if (move.teleport) command.reached = { ...command.reached, position: pose.position };
+  }
+  if (move.rotation !== undefined) {
+    delete command.rotation;
+    command[move.teleport ? 'jumpRotation' : 'rotation'] = { value: pose.rotation, serial };
+    command.spin = halt ?? command.spin;
+    command.goal = { ...command.goal, rotation: pose.rotation };
+    if (move.teleport) command.reached = { ...command.reached, rotation: pose.rotation };
+  }
+  if (move.velocity && !body?.hinge) command.velocity = { value: lift(move.velocity), serial };
+  if (move.angularVelocity !== undefined) {
+    const spin = liftSpin(move.angularVelocity);
+    if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
+    command.spin = { value: spin, serial };
+  }
+  if (move.force) command.force = { value: lift(move.force), serial };
+  if (move.torque !== undefined) command.torque = { value: liftSpin(move.torque), serial };
+  return command;
+}
+
+/** How fast a command moves a point `arm` from the centre in a frame of `dt`. */
+export function commandedSpeed(
+  { goal, reached, velocity, spin }: StandingCommand,
+  free: boolean,
+  arm: number,
+  dt: number,
+): number {
+  const steady = pointSpeed(velocity?.value ?? lift(), spin?.value ?? lift(), arm);
+  // A free body's pose is a small correction to where it went by itself, which the host does not know.
+  if (free) return steady;
+  const shift = vec3.subtract(lift(), goal.position, reached.position) as Vec3;
+  return Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt);
+}

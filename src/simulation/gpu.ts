@@ -1,0 +1,93 @@
+import { startOf } from '../backends/backend.ts';
+import { GpuBackend } from '../backends/gpu/backend.ts';
+import { PENDING_FRAMES } from '../backends/gpu/uniforms.ts';
+import { addUserDispatch, type Dispatch } from '../backends/gpu/user-dispatch.ts';
+import { createView, type ParticleView } from '../backends/gpu/view.ts';
+import { SiltError } from '../errors.ts';
+import { submitPass } from '../gpu/submit.ts';
+import type { StageTime } from '../gpu/timestamps.ts';
+import type { Timing } from '../mpm/cfl.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import type { Scene } from '../scene/schema.ts';
+import { BaseSimulation } from './base.ts';
+import { checkScene } from './check.ts';
+import { checkTimeStep } from './time-step.ts';
+
+/** What Silt's own renderers and benchmarks may know of a simulation on the GPU, as it is now. */
+export interface Inspection {
+  device: GPUDevice;
+  scene: ResolvedScene;
+  /** What `shaders/mpm/colliders/geometry.wgsl` binds, and how many pieces those hold. */
+  colliderBuffers: Record<'world' | 'pieces' | 'shape_data', GPUBuffer>;
+  pieceCount: number;
+  /** The memory of particles and grid, and the tiles of the last binning. */
+  usage(): Promise<{ bytes: number; tiles: number }>;
+  /** Runs a frame, and gives the GPU time of each dispatch. */
+  profile(timing: Timing): Promise<StageTime[]>;
+}
+
+/** MLS-MPM on a WebGPU device. */
+export class Simulation extends BaseSimulation {
+  private readonly framesInPass = new WeakMap<GPUComputePassEncoder, number>();
+  private particleView: Promise<ParticleView> | undefined;
+
+  private constructor(
+    scene: ResolvedScene,
+    private readonly gpu: GpuBackend,
+  ) {
+    super(scene, gpu);
+    const self = new WeakRef(this);
+    void gpu.device.lost.then(({ message }) => self.deref()?.end('device-lost', `The GPU device was lost: ${message}`));
+  }
+
+  static async create(device: GPUDevice, input: Scene): Promise<Simulation> {
+    const scene = checkScene(input);
+    const start = startOf(scene);
+    return new Simulation(scene, await GpuBackend.create(device, scene, start)).begin(start);
+  }
+
+  /**
+   * Records a frame of `dt` seconds, at most the scene's `maxFrameTime`, into the caller's pass. It leaves the pass's
+   * pipeline and bind groups changed. Up to 64 frames may wait for one submit.
+   */
+  record(pass: GPUComputePassEncoder, dt: number): void {
+    this.checkAlive();
+    checkTimeStep(dt);
+    const frames = (this.framesInPass.get(pass) ?? 0) + 1;
+    if (frames > PENDING_FRAMES) {
+      throw new SiltError('limit-exceeded', `Up to ${PENDING_FRAMES} frames may wait for one submit. Submit first.`);
+    }
+    this.framesInPass.set(pass, frames);
+    const capped = Math.min(dt, this.live.scene.maxFrameTime);
+    this.droppedTime += dt - capped;
+    this.gpu.record(pass, this.nextFrame(capped));
+  }
+
+  /** Records a frame into a pass of its own and submits it, without waiting. */
+  submit(dt: number): void {
+    submitPass(this.gpu.device, (pass) => this.record(pass, dt));
+  }
+
+  /** The live particles as GPU buffers, which every later frame keeps up to date. */
+  view(): Promise<ParticleView> {
+    return (this.particleView ??= this.inTurn(() => createView(this.gpu)));
+  }
+
+  /** Adds a dispatch of your own to every later frame. Gives a function that takes it out again. */
+  addDispatch(dispatch: Dispatch): Promise<() => void> {
+    return this.inTurn(() => addUserDispatch(this.gpu, dispatch));
+  }
+
+  /** @internal */
+  inspect(): Inspection {
+    this.checkAlive();
+    const { gpu, live } = this;
+    const { world, pieces, shape_data } = gpu.storage.buffers;
+    return {
+      ...{ device: gpu.device, scene: live.scene },
+      ...{ colliderBuffers: { world, pieces, shape_data }, pieceCount: gpu.table.pieceCount },
+      usage: () => gpu.storage.usage(),
+      profile: (timing) => gpu.profile(live.frame(timing)),
+    };
+  }
+}

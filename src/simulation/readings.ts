@@ -1,0 +1,79 @@
+// What users read, made from what a backend holds.
+import { glMatrix, vec3 } from 'gl-matrix';
+import type { Backend } from '../backends/backend.ts';
+import { SiltError } from '../errors.ts';
+import { mapNames } from '../math/records.ts';
+import { lift, mapAxes, type Vec3 } from '../math/vectors.ts';
+import { ATTRIBUTES, FIELD_NAMES, isDerived, type AttributeName, type Column } from '../mpm/attributes.ts';
+import type { GridColliderState } from '../mpm/colliders/collider.ts';
+import type { ProbeSums } from '../mpm/regions/probe.ts';
+import type { Collider } from '../scene/collider.ts';
+import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { suggest } from '../scene/validate.ts';
+import type { ColliderState, ParticleField, Particles, ProbeReading } from './simulator.ts';
+
+export function colliderState(scene: ResolvedScene, { name, body }: Collider, state: GridColliderState): ColliderState {
+  const { dim } = scene;
+  const { position, fraction, rotation, spin } = state;
+  const about = (vector: Vec3): number | number[] => (dim === 2 ? vector[2] : [...vector]);
+  const velocity = lift(body ? state.ownVelocity : state.velocity);
+  if (body) {
+    const arm = vec3.transformQuat(lift(), vec3.subtract(lift(), body.centroid, body.pivot), rotation);
+    vec3.add(velocity, velocity, vec3.cross(arm, state.ownSpin, arm));
+  }
+  const degrees = (2 * Math.atan(rotation[2] / rotation[3])) / glMatrix.toRadian(1);
+  return {
+    name,
+    position: mapAxes((axis) => fromGrid(scene, position[axis] + fraction[axis], axis)).slice(0, dim),
+    rotation: dim === 2 ? degrees : [...rotation],
+    velocity: velocity.slice(0, dim),
+    angularVelocity: about(body ? state.ownSpin : spin),
+    force: state.force.slice(0, dim),
+    torque: about(state.torque),
+  };
+}
+
+export function probeReading(scene: ResolvedScene, name: string, time: number, sums: ProbeSums): ProbeReading {
+  const { count, density } = sums;
+  const vector = (value: (axis: number) => number): number[] =>
+    mapAxes((axis) => count && value(axis)).slice(0, scene.dim);
+  return {
+    ...{ name, time, count, mass: density * scene.particleVolume },
+    centroid: vector((axis) => fromGrid(scene, sums.position[axis] / density, axis)),
+    velocity: vector((axis) => sums.velocity[axis] / density),
+    pressure: count && sums.pressure / density,
+    min: vector((axis) => fromGrid(scene, sums.min[axis], axis)),
+    max: vector((axis) => fromGrid(scene, sums.max[axis], axis)),
+  };
+}
+
+/** Fields that need the stress are worked out only if they are asked for. */
+export async function readParticles<Field extends ParticleField>(
+  scene: ResolvedScene,
+  backend: Backend,
+  fields: readonly Field[] = [],
+): Promise<Particles<Field>> {
+  const known = Object.keys(FIELD_NAMES) as AttributeName[];
+  const unknown = fields.find((field) => !known.includes(field));
+  if (unknown !== undefined) {
+    throw new SiltError('invalid-argument', `Particles have no field "${unknown}"; ${suggest(unknown, known)}`);
+  }
+  const names = known.filter((name) => !isDerived(name) || fields.includes(name as Field));
+  const columns = await backend.columns(names);
+  const count = columns.ids[0].length;
+  const interleaved = (name: AttributeName): Column => {
+    const [words, isPosition] = [columns[name], ATTRIBUTES[name].type === 'position'];
+    if (words.length === 1) return words[0];
+    const values = new (isPosition || words[0] instanceof Float64Array ? Float64Array : Float32Array)(
+      words.length * count,
+    );
+    words.forEach((column, axis) => {
+      for (let index = 0, at = axis; index < count; index++, at += words.length) {
+        values[at] = isPosition ? fromGrid(scene, column[index] / CELL_STEPS, axis) : column[index];
+      }
+    });
+    return values;
+  };
+  return { count, ...mapNames(names, interleaved) } as unknown as Particles<Field>;
+}

@@ -1,0 +1,123 @@
+import type { MaterialInput } from '../materials/index.ts';
+import type { ForceInput } from '../scene/forces.ts';
+import type { ColliderMove } from './commands.ts';
+import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
+
+export type ParticleField =
+  'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises';
+
+/** Live particles in ascending id. Vectors have `dim` numbers each. */
+export interface ParticleFields {
+  ids: Uint32Array;
+  /** Metres. */
+  positions: Float64Array;
+  /** Metres a second. */
+  velocities: Float32Array | Float64Array;
+  /** Indices into the scene's `materials`, in the order written. */
+  materials: Uint32Array;
+  /** Pascals; positive in compression. */
+  pressures: Float32Array | Float64Array;
+  /** Present volume over unstressed volume. */
+  volumeRatios: Float32Array | Float64Array;
+  /** Von Mises stress, in pascals. */
+  vonMises: Float32Array | Float64Array;
+}
+
+export type DefaultField = 'ids' | 'positions' | 'velocities' | 'materials';
+
+/** What `read` gives: the four default fields, and the others that were asked for. */
+export type Particles<Field extends ParticleField = DefaultField> = { count: number } & Pick<
+  ParticleFields,
+  DefaultField | Field
+>;
+
+/** Counters are totals since the start. */
+export interface Stats {
+  /** Simulated seconds. */
+  time: number;
+  substeps: number;
+  /** Live particles. */
+  particles: number;
+  /** Particles retired because they left the grid's reach. */
+  escaped: number;
+  /** Particles retired because their state turned NaN or infinite. */
+  nonFinite: number;
+  /** Particles taken by sinks and by `removeParticles`. */
+  removed: number;
+  /** Particles that emitters did not make because the scene was at `maxParticles`. */
+  withheld: number;
+  /** Particle-substeps in which a speed was cut to `speedLimit`. */
+  clampedSpeeds: number;
+  /** Particle-substeps in which an impulse was cut to fit the fixed-point range. `step` rescales first. */
+  overflows: number;
+  /** Times that the block table was full. No particle is lost: time waits until the table has grown. */
+  tableFull: number;
+  /** Seconds that `record` dropped by capping its time step at `maxFrameTime`. */
+  droppedTime: number;
+  /** The speed bound of the time step, in metres a second. */
+  speedLimit: number;
+}
+
+/** In 2D, rotations are degrees, spins and torques are numbers, and loads are per metre of depth. */
+export interface ColliderState {
+  name: string;
+  /** Of the shape's centre. */
+  position: number[];
+  rotation: number | number[];
+  /** Of the centre; of the centre of mass of a free body. */
+  velocity: number[];
+  angularVelocity: number | number[];
+  /** From the material, averaged over the last frame, in world axes. The torque is about the shape's centre. */
+  force: number[];
+  torque: number | number[];
+}
+
+/** Means are weighted by mass. With no particle inside, all are zero. */
+export interface ProbeReading {
+  name: string;
+  time: number;
+  count: number;
+  /** Kilograms; per metre of depth in 2D. */
+  mass: number;
+  centroid: number[];
+  velocity: number[];
+  pressure: number;
+  /** The corners of the box around the particles. */
+  min: number[];
+  max: number[];
+}
+
+export interface ReadOptions<Field extends ParticleField> {
+  /** Fields to read beside the default ones. */
+  fields?: readonly Field[];
+}
+
+/** What `Simulation` and `CpuSimulation` share. */
+export interface Simulator {
+  /** Advances by `dt` seconds, in as many substeps as that takes. */
+  step(dt: number): Promise<void>;
+  read<Field extends ParticleField = DefaultField>(options?: ReadOptions<Field>): Promise<Particles<Field>>;
+  stats(): Promise<Stats>;
+  colliders(): Promise<ColliderState[]>;
+  probes(): Promise<ProbeReading[]>;
+  setGravity(gravity: readonly number[]): void;
+  /** Changes a material's numbers. Its model stays. */
+  setMaterial(name: string, changes: Partial<MaterialInput>): void;
+  /** Replaces the force fields, those of the scene too. */
+  setForces(forces: readonly ForceInput[]): void;
+  /** Gives its name. Particles inside it are moved out, with no force. */
+  addCollider(collider: Omit<ColliderInput, 'keyframes'>): string;
+  removeCollider(name: string): void;
+  /** Takes effect with the next frame. A pose ends the motion that the scene gave the collider. */
+  moveCollider(name: string, move: ColliderMove): void;
+  /** Gives how many were added. If `maxParticles` leaves no room for them all, it adds none and rejects. */
+  addParticles(body: BodyInput): Promise<number>;
+  removeParticles(region: RegionInput): Promise<void>;
+  /** Back to time zero, and to the scene as it was given. */
+  reset(): Promise<void>;
+  /** The whole state, with every change that code has made. */
+  checkpoint(): Promise<Uint8Array>;
+  /** Takes a checkpoint of the same scene, from either backend. */
+  restore(checkpoint: Uint8Array): Promise<void>;
+  destroy(): void;
+}
