@@ -2,7 +2,7 @@
 import constants::THREADS;
 import package::primitives::bin_cell::{siltCellAt, siltCellIndex};
 import package::primitives::layout::{BinParams, SiltGrid};
-import package::primitives::team::workgroupIndex;
+import package::primitives::workgroup::workgroupIndex;
 
 @group(0) @binding(0) var<uniform> params: BinParams;
 // Not constants, which a compiler might fold in a way that rounds differently from the CPU twin.

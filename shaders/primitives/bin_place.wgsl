@@ -1,7 +1,7 @@
 // Lists each point in its cell, in the order in which the threads happened to count them.
 import constants::THREADS;
 import package::primitives::layout::BinParams;
-import package::primitives::team::workgroupIndex;
+import package::primitives::workgroup::workgroupIndex;
 
 @group(0) @binding(0) var<uniform> params: BinParams;
 @group(0) @binding(1) var<storage, read> pointCells: array<u32>;

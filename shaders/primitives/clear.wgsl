@@ -1,6 +1,6 @@
 // A compute pass has no clearBuffer.
 import constants::THREADS;
-import package::primitives::team::workgroupIndex;
+import package::primitives::workgroup::workgroupIndex;
 
 @group(0) @binding(0) var<storage, read_write> words: array<u32>;
 

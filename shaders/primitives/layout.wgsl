@@ -13,7 +13,7 @@ struct ScanParams {
 
 struct SortParams {
   count: u32,
-  // A chunk is the run of whole tiles that one workgroup takes.
+  // A chunk is the consecutive whole tiles that one workgroup takes.
   chunkKeys: u32,
   chunks: u32,
   // Set when `sort_offsets` runs. With few chunks, each adds up the counts before it by itself.

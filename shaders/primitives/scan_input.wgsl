@@ -1,7 +1,7 @@
 // What every scan kernel reads. A quad is four values, which is one 16-byte load.
 import constants::{QUADS, THREADS};
 import package::primitives::layout::ScanParams;
-import package::primitives::team::{Seat, scanTeams};
+import package::primitives::workgroup::{Subgroup, scanSubgroups};
 
 const TILE_QUADS = THREADS * QUADS;
 
@@ -41,6 +41,6 @@ fn sumQuads(first: u32) -> vec4u {
 }
 
 // For any tile but the last, which may be partial.
-fn sumTile(seat: Seat, tile: u32) -> u32 {
-  return scanTeams(seat, sumOf(sumQuads(tile * TILE_QUADS + seat.first + seat.lane))).total;
+fn sumTile(subgroup: Subgroup, tile: u32) -> u32 {
+  return scanSubgroups(subgroup, sumOf(sumQuads(tile * TILE_QUADS + subgroup.first + subgroup.lane))).total;
 }

@@ -1,7 +1,7 @@
 // The sum of each tile but the last.
 import constants::THREADS;
 import package::primitives::scan_input::{params, readExtent, sumTile};
-import package::primitives::team::{Thread, takeSeat, workgroupIndex};
+import package::primitives::workgroup::{Thread, numberSubgroup, workgroupIndex};
 
 @if(SUBGROUPS) enable subgroups;
 
@@ -14,6 +14,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, 
   if (index >= lastTile) { return; }
   // Backwards, so that the tiles that the scan starts with are still in the cache.
   let tile = lastTile - 1u - index;
-  let sum = sumTile(takeSeat(thread), tile);
+  let sum = sumTile(numberSubgroup(thread), tile);
   if (thread.index == 0u) { tileSums[tile] = sum; }
 }

@@ -2,7 +2,7 @@
 import constants::{QUADS, THREADS};
 import package::primitives::scan_input::{Extent, TILE_QUADS, input, params, readExtent, sumOf, sumQuads};
 import package::primitives::scan_lookback::lookBack;
-import package::primitives::team::{Seat, Thread, scanInTeam, scanTeams, scanThreads, takeSeat, workgroupIndex};
+import package::primitives::workgroup::{Subgroup, Thread, scanInSubgroup, scanSubgroups, scanThreads, numberSubgroup, workgroupIndex};
 
 @if(SUBGROUPS) enable subgroups;
 
@@ -40,13 +40,13 @@ fn scanQuad(quad: vec4u, before: u32) -> vec4u {
 
 // Reads four tiles at a time, with no branch, so that they wait for memory together.
 @if(!LOOK_BACK && !IN_PLACE)
-fn sumInputBefore(seat: Seat, thread: u32, tile: u32) -> u32 {
+fn sumInputBefore(subgroup: Subgroup, thread: u32, tile: u32) -> u32 {
   var sums = vec4u();
   for (var done = 0u; done < tile; done += 4u) {
     sums += shareOfTile(thread, done, tile) + shareOfTile(thread, done + 1u, tile);
     sums += shareOfTile(thread, done + 2u, tile) + shareOfTile(thread, done + 3u, tile);
   }
-  return scanTeams(seat, sumOf(sums)).total;
+  return scanSubgroups(subgroup, sumOf(sums)).total;
 }
 
 // Nothing for a tile from `end` on.
@@ -57,23 +57,23 @@ fn shareOfTile(thread: u32, tile: u32, end: u32) -> vec4u {
 
 // Up to four tiles a thread are added up here, which saves the dispatch that would scan their sums.
 @if(!LOOK_BACK)
-fn sumTilesBefore(seat: Seat, thread: u32, tile: u32) -> u32 {
+fn sumTilesBefore(subgroup: Subgroup, thread: u32, tile: u32) -> u32 {
   if (tile == 0u) { return 0u; }
   @if(!IN_PLACE)
-  if (params.direct != 0u) { return sumInputBefore(seat, thread, tile); }
+  if (params.direct != 0u) { return sumInputBefore(subgroup, thread, tile); }
   if (params.sumsScanned != 0u) { return tileSums[tile / 4u][tile % 4u]; }
   var sums = vec4u();
   if (4u * thread < tile) { sums = select(sums, tileSums[thread], 4u * thread + vec4u(0u, 1u, 2u, 3u) < vec4u(tile)); }
-  return scanTeams(seat, sumOf(sums)).total;
+  return scanSubgroups(subgroup, sumOf(sums)).total;
 }
 
 // Scans the values after the last tile, and returns their sum.
-fn scanRest(seat: Seat, extent: Extent, before: u32) -> u32 {
-  let first = 4u * (extent.quads + seat.first + seat.lane);
+fn scanRest(subgroup: Subgroup, extent: Extent, before: u32) -> u32 {
+  let first = 4u * (extent.quads + subgroup.first + subgroup.lane);
   let length = min(4u, extent.count - min(first, extent.count));
   var quad = vec4u();
   for (var i = 0u; i < length; i++) { quad[i] = loadValue(first + i); }
-  let sums = scanThreads(seat, sumOf(quad));
+  let sums = scanThreads(subgroup, sumOf(quad));
   let scanned = scanQuad(quad, before + sums.before);
   for (var i = 0u; i < length; i++) { storeValue(first + i, scanned[i]); }
   return sums.total;
@@ -85,33 +85,33 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, 
   let tile = workgroupIndex(id, size);
   if (tile > extent.lastTile) { return; }
 
-  // A team takes one run of the tile, in rows of a quad to a lane, so that its loads are contiguous.
-  let seat = takeSeat(thread);
-  let first = tile * TILE_QUADS + seat.first * QUADS + seat.lane;
+  // A subgroup takes a contiguous piece of the tile, a quad to each lane at a time, so that its loads coalesce.
+  let subgroup = numberSubgroup(thread);
+  let first = tile * TILE_QUADS + subgroup.first * QUADS + subgroup.lane;
   var quads: array<vec4u, QUADS>;
   for (var k = 0u; k < QUADS; k++) {
-    let index = first + k * seat.teamSize;
+    let index = first + k * subgroup.size;
     // With no branch between them, all the loads are in flight at once.
     quads[k] = input[min(index, max(extent.quads, 1u) - 1u)] & vec4u(select(0u, ~0u, index < extent.quads));
   }
   var tilesBefore = 0u;
-  @if(!LOOK_BACK) { tilesBefore = sumTilesBefore(seat, thread.index, tile); }
+  @if(!LOOK_BACK) { tilesBefore = sumTilesBefore(subgroup, thread.index, tile); }
   var own = 0u;
   for (var k = 0u; k < QUADS; k++) { own += sumOf(quads[k]); }
-  let teams = scanTeams(seat, own);
-  @if(LOOK_BACK) { tilesBefore = lookBack(seat, thread.index, tile, teams.total); }
+  let inTile = scanSubgroups(subgroup, own);
+  @if(LOOK_BACK) { tilesBefore = lookBack(subgroup, thread.index, tile, inTile.total); }
 
-  var before = tilesBefore + teams.before;
+  var before = tilesBefore + inTile.before;
   for (var k = 0u; k < QUADS; k++) {
-    let index = first + k * seat.teamSize;
-    let row = scanInTeam(seat, sumOf(quads[k]));
+    let index = first + k * subgroup.size;
+    let row = scanInSubgroup(subgroup, sumOf(quads[k]));
     if (index < extent.quads) { storeQuad(index, scanQuad(quads[k], before + row.before)); }
     before += row.total;
   }
 
   if (tile == extent.lastTile) {
-    var sum = tilesBefore + teams.total;
-    if (extent.count > 4u * extent.quads) { sum += scanRest(seat, extent, sum); }
+    var sum = tilesBefore + inTile.total;
+    if (extent.count > 4u * extent.quads) { sum += scanRest(subgroup, extent, sum); }
     if (thread.index == 0u) { total = sum; }
   }
 }

@@ -2,7 +2,7 @@
 import constants::THREADS;
 import package::primitives::layout::SortPass;
 import package::primitives::sort_keys::{DIGITS, params};
-import package::primitives::team::{Thread, scanThreads, takeSeat};
+import package::primitives::workgroup::{Thread, scanThreads, numberSubgroup};
 
 @if(SUBGROUPS) enable subgroups;
 
@@ -17,8 +17,8 @@ var<workgroup> isShared: array<u32, 4>;
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
-  let seat = takeSeat(thread);
-  let first = (seat.first + seat.lane) * BUCKETS;
+  let subgroup = numberSubgroup(thread);
+  let first = (subgroup.first + subgroup.lane) * BUCKETS;
   let byte = first / DIGITS;
   var counts: array<u32, BUCKETS>;
   var own = 0u;
@@ -28,7 +28,7 @@ fn main(thread: Thread) {
     if (counts[k] == params.count) { isShared[byte] = 1u; }
   }
   // One scan serves all four histograms, since each sums to the number of keys.
-  var offset = scanThreads(seat, own).before - byte * params.count;
+  var offset = scanThreads(subgroup, own).before - byte * params.count;
   for (var k = 0u; k < BUCKETS; k++) {
     digitOffsets[first + k] = offset;
     offset += counts[k];

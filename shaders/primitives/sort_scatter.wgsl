@@ -1,11 +1,11 @@
 // Moves each chunk's keys to their places for one byte. A tile is sorted in workgroup memory first, so that the keys
 // of a digit are written side by side.
-import constants::{CREWS, KEYS, THREADS};
+import constants::{WARPS, KEYS, THREADS};
 import package::primitives::sort_keys::{
   DIGITS, chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, toOrdered
 };
-import package::primitives::sort_rank::{TILE, counterOf, rankInCrew, table, tileIndex};
-import package::primitives::team::{Seat, Thread, scanThreads, takeSeat};
+import package::primitives::sort_rank::{TILE, counterOf, rankInWarp, table, tileIndex};
+import package::primitives::workgroup::{Subgroup, Thread, scanThreads, numberSubgroup};
 
 @if(SUBGROUPS) enable subgroups;
 
@@ -29,41 +29,41 @@ fn firstPlace(digit: u32, chunk: u32) -> u32 {
   return place;
 }
 
-// Turns each crew's count of a digit into the slot of its first such key.
-fn countsToSlots(seat: Seat) {
-  let firstDigit = (seat.first + seat.lane) * OWN_DIGITS;
+// Turns each warp's count of a digit into the slot of its first such key.
+fn countsToSlots(subgroup: Subgroup) {
+  let firstDigit = (subgroup.first + subgroup.lane) * OWN_DIGITS;
   var own = 0u;
   if (firstDigit < DIGITS) {
     for (var k = 0u; k < OWN_DIGITS; k++) {
-      for (var crew = 0u; crew < CREWS; crew++) { own += atomicLoad(&table[crew * DIGITS + firstDigit + k]); }
+      for (var warp = 0u; warp < WARPS; warp++) { own += atomicLoad(&table[warp * DIGITS + firstDigit + k]); }
     }
   }
-  var slot = scanThreads(seat, own).before;
+  var slot = scanThreads(subgroup, own).before;
   if (firstDigit < DIGITS) {
     for (var k = 0u; k < OWN_DIGITS; k++) {
       let digit = firstDigit + k;
       let shift = nextPlace[digit] - slot;
-      for (var crew = 0u; crew < CREWS; crew++) { slot += atomicExchange(&table[crew * DIGITS + digit], slot); }
+      for (var warp = 0u; warp < WARPS; warp++) { slot += atomicExchange(&table[warp * DIGITS + digit], slot); }
       slotToPlace[digit] = shift;
       nextPlace[digit] = shift + slot;
     }
   }
 }
 
-fn scatterTile(seat: Seat, thread: u32, start: u32, length: u32) {
+fn scatterTile(subgroup: Subgroup, thread: u32, start: u32, length: u32) {
   var items: array<u32, KEYS>;
   for (var k = 0u; k < KEYS; k++) { items[k] = keys[start + min(tileIndex(thread, k), length - 1u)]; }
-  for (var counter = thread; counter < CREWS * DIGITS; counter += THREADS) { atomicStore(&table[counter], 0u); }
+  for (var counter = thread; counter < WARPS * DIGITS; counter += THREADS) { atomicStore(&table[counter], 0u); }
   workgroupBarrier();
 
   var slots: array<u32, KEYS>;
   for (var k = 0u; k < KEYS; k++) {
     // Padding sorts after every key, into slots that are never written out.
     items[k] = select(~0u, toOrdered(items[k]), tileIndex(thread, k) < length);
-    slots[k] = rankInCrew(thread, digitOf(items[k]));
+    slots[k] = rankInWarp(thread, digitOf(items[k]));
   }
   workgroupBarrier();
-  countsToSlots(seat);
+  countsToSlots(subgroup);
   workgroupBarrier();
   for (var k = 0u; k < KEYS; k++) { slots[k] += atomicLoad(&table[counterOf(thread, digitOf(items[k]))]); }
   workgroupBarrier();
@@ -108,8 +108,8 @@ fn main(@builtin(workgroup_id) id: vec3u, invocation: Thread) {
   }
 
   for (var digit = thread; digit < DIGITS; digit += THREADS) { nextPlace[digit] = firstPlace(digit, chunk); }
-  let seat = takeSeat(invocation);
+  let subgroup = numberSubgroup(invocation);
   for (var start = begin; start < end; start += TILE) {
-    scatterTile(seat, thread, start, min(TILE, end - start));
+    scatterTile(subgroup, thread, start, min(TILE, end - start));
   }
 }

@@ -68,8 +68,8 @@ export class PrefixSum extends Primitive<ScanOptions> {
 
   /** @internal */
   static async tuned(device: GPUDevice, tuning: Tuning): Promise<PrefixSum> {
-    const { fromCount, threads, quads, window, patience } = tuning.lookBack;
-    const lookBack = { LOOK_BACK: true, THREADS: threads, QUADS: quads, WINDOW: window, PATIENCE: patience };
+    const { fromCount, threads, quads, window, maxPolls } = tuning.lookBack;
+    const lookBack = { LOOK_BACK: true, THREADS: threads, QUADS: quads, WINDOW: window, MAX_POLLS: maxPolls };
     const tile = { THREADS: tuning.scan.threads, QUADS: tuning.scan.quads };
     const hasSinglePass = Number.isFinite(fromCount);
     const [reduce, inPlace, toOutput, clear, scan] = await Promise.all([

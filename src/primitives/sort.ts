@@ -15,7 +15,7 @@ import {
   type SortArrays,
   type Sorted,
 } from './sort-keys.ts';
-import { CREW_SIZE, tuningFor, type Tuning } from './tuning.ts';
+import { WARP_SIZE, tuningFor, type Tuning } from './tuning.ts';
 
 const DIGITS = 256;
 const BYTES = 4;
@@ -52,7 +52,7 @@ export class RadixSort extends Primitive<SortOptions> {
   /** @internal */
   static async tuned(device: GPUDevice, tuning: Tuning): Promise<RadixSort> {
     const { threads, keys, maxChunks } = tuning.sort;
-    const scatter = { THREADS: threads, KEYS: keys, CREWS: threads / CREW_SIZE };
+    const scatter = { THREADS: threads, KEYS: keys, WARPS: threads / WARP_SIZE };
     const [histograms, plan, count, offsets, scatterKeys, scatterPairs] = await Promise.all([
       Dispatcher.create(device, tuning, 'sort_count', { BATCH, ALL_BYTES: true }),
       Dispatcher.create(device, tuning, 'sort_plan'),

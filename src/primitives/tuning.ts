@@ -11,14 +11,14 @@ export interface Tuning {
   scan: { threads: number; quads: number };
   /** From input to output, a scan of up to this many tiles takes one dispatch: each adds up all the input before it. */
   directTiles: number;
-  /** The single-pass scan. It looks at `window` tiles at once, and polls each up to `patience` times. */
-  lookBack: { fromCount: number; threads: number; quads: number; window: number; patience: number };
+  /** The single-pass scan. It looks at `window` tiles at once, and polls each up to `maxPolls` times. */
+  lookBack: { fromCount: number; threads: number; quads: number; window: number; maxPolls: number };
   /** A thread scatters `keys` keys at a time. Up to `directChunks` chunks need no dispatch to scan their counts. */
   sort: { threads: number; keys: number; maxChunks: number; directChunks: number };
 }
 
 /** As in `sort_rank.wgsl`. */
-export const CREW_SIZE = 16;
+export const WARP_SIZE = 16;
 
 /** A thread's share of the counters takes as much room as this many keys. */
 const SORT_KEYS = 16;
@@ -51,7 +51,7 @@ export function tuningFor(device: GPUDevice): Tuning {
       threads,
       quads: 8,
       window: 32,
-      patience: 64,
+      maxPolls: 64,
     },
     sort: {
       threads: Math.min(threads, sortStep * Math.floor(sortRoom / sortStep)),

@@ -102,7 +102,7 @@ for (const [path, device] of Object.entries(devices)) {
   const tuning = tuningFor(device);
   const impatient = await PrefixSum.tuned(device, {
     ...tuning,
-    lookBack: { ...tuning.lookBack, fromCount: 0, patience: 1 },
+    lookBack: { ...tuning.lookBack, fromCount: 0, maxPolls: 1 },
   });
   await repeat('the same, falling back at the first miss', repeats, toOutput(impatient));
   await repeat(`scan of ${count} in place`, repeats, (turn) => [

@@ -45,8 +45,8 @@ function hardwareTuning(device: GPUDevice): Tuning {
 }
 
 /** Tiles of 128 values and a dispatch only 40 wide, so that short inputs reach every level and path. */
-export function smallTuning(device: GPUDevice, patience = 4): Tuning {
-  const lookBack = { fromCount: 300, threads: 32, quads: 2, window: 8, patience };
+export function smallTuning(device: GPUDevice, maxPolls = 4): Tuning {
+  const lookBack = { fromCount: 300, threads: 32, quads: 2, window: 8, maxPolls };
   return {
     ...hardwareTuning(device),
     threads: 32,
