@@ -1,4 +1,4 @@
-const THREADS = 256u;
+import constants::THREADS;
 
 @group(0) @binding(0) var<storage, read> input: array<vec4u>;
 @group(0) @binding(1) var<storage, read_write> output: array<vec4u>;

@@ -1,9 +1,7 @@
 // Counts this pass's digits in each chunk. With ALL_BYTES, the same read builds the histograms of all four bytes.
 // A thread has BATCH loads in flight.
-import constants::{BATCH, THREADS};
-import package::primitives::sort_keys::{
-  DIGITS, chunkEnd, chunkTable, digitOf, isCopy, isSkipped, keys, params, toOrdered
-};
+import constants::{BATCH, DIGITS, THREADS};
+import package::primitives::sort_keys::{chunkEnd, chunkTable, digitOf, isCopy, isSkipped, keys, params, toOrdered};
 
 @if(ALL_BYTES) const BYTES = 4u;
 @if(!ALL_BYTES) const BYTES = 1u;

@@ -1,8 +1,6 @@
 // What every sort kernel reads.
 import package::primitives::layout::{SortParams, SortPass};
 
-const DIGITS = 256u;
-
 @group(0) @binding(0) var<uniform> params: SortParams;
 @group(0) @binding(1) var<storage, read> passes: array<SortPass, 4>;
 // Writable, so that keys and values may be ranges of one buffer.

@@ -1,6 +1,6 @@
 // A workgroup for each digit turns that digit's count in each chunk into the place where the chunk's keys go.
-import constants::{CHUNKS_EACH, THREADS};
-import package::primitives::sort_keys::{DIGITS, chunkTable, isCopy, isSkipped, params};
+import constants::{CHUNKS_EACH, DIGITS, THREADS};
+import package::primitives::sort_keys::{chunkTable, isCopy, isSkipped, params};
 import package::primitives::workgroup::{Thread, scanInSubgroup, scanSubgroups, numberSubgroup};
 
 @if(SUBGROUPS) enable subgroups;

@@ -1,7 +1,7 @@
 // One workgroup turns the four histograms into offsets, and decides which passes run.
-import constants::THREADS;
+import constants::{DIGITS, THREADS};
 import package::primitives::layout::SortPass;
-import package::primitives::sort_keys::{DIGITS, params};
+import package::primitives::sort_keys::params;
 import package::primitives::workgroup::{Thread, scanThreads, numberSubgroup};
 
 @if(SUBGROUPS) enable subgroups;

@@ -1,12 +1,9 @@
 // Numbers the keys of each digit in the order of their input, which is what makes the sort stable.
 // A logical warp is WARP_SIZE consecutive threads, whatever the subgroup size. It takes a contiguous piece of a tile,
 // a row of keys at a time, and has a counter for each digit.
-import constants::{WARPS, KEYS, THREADS};
-import package::primitives::sort_keys::DIGITS;
+import constants::{DIGITS, KEYS, THREADS, WARP_SIZE, WARPS};
 
 const TILE = THREADS * KEYS;
-// So that one word holds a count and, above it, a bit for each thread of the warp.
-const WARP_SIZE = 16u;
 
 // The warps' counters, and later the tile in sorted order.
 var<workgroup> table: array<atomic<u32>, max(WARPS * DIGITS, TILE)>;

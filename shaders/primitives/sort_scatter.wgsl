@@ -1,8 +1,8 @@
 // Moves each chunk's keys to their places for one byte. A tile is sorted in workgroup memory first, so that the keys
 // of a digit are written side by side.
-import constants::{WARPS, KEYS, THREADS};
+import constants::{DIGITS, KEYS, THREADS, WARPS};
 import package::primitives::sort_keys::{
-  DIGITS, chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, toOrdered
+  chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, toOrdered
 };
 import package::primitives::sort_rank::{TILE, counterOf, rankInWarp, table, tileIndex};
 import package::primitives::workgroup::{Subgroup, Thread, scanThreads, numberSubgroup};

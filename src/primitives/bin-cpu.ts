@@ -1,6 +1,7 @@
 import {
   BUCKET_RUN,
   MAX_COORDINATE,
+  MIN_SCALED,
   REACH,
   resolveArrays,
   resolveGrid,
@@ -17,12 +18,12 @@ const { abs, floor, fround, imul } = Math;
 function cellAlong(grid: ResolvedGrid, axis: number, coordinate: number): number {
   const scaled = fround(fround(coordinate - grid.origin[axis]) * grid.inverseCellSize);
   if (!(abs(coordinate) < MAX_COORDINATE && abs(scaled) < REACH)) return NaN;
-  return abs(scaled) < 2 ** -64 ? 0 : floor(scaled);
+  return abs(scaled) < MIN_SCALED ? 0 : floor(scaled);
 }
 
 function hashCell(x: number, y: number, z: number, buckets: number): number {
   const along = x + 3 * y + 9 * z;
-  let hash = imul(along >>> 5, 0x9e3779b1) + imul(y, 0x85ebca77) + imul(z, 0xc2b2ae3d);
+  let hash = imul(along >>> Math.log2(BUCKET_RUN), 0x9e3779b1) + imul(y, 0x85ebca77) + imul(z, 0xc2b2ae3d);
   hash = imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
   hash ^= hash >>> 13;
   return ((hash >>> 0) % (buckets / BUCKET_RUN)) * BUCKET_RUN + (along & (BUCKET_RUN - 1));

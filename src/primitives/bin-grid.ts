@@ -55,11 +55,20 @@ export interface ResolvedGrid {
   cellCount: number;
 }
 
-/** These three are explained in `bin_cell.wgsl`. */
+/** Beyond this many cells, an f32 no longer tells neighbouring cells apart. */
 export const REACH = 2 ** 24;
 export const MAX_COORDINATE = 2 ** 60;
+/** Less than this, in cells, counts as zero, so that GPUs which flush subnormal numbers agree with the rest. */
+export const MIN_SCALED = 2 ** -64;
+/** Buckets come in runs with room for the 27 cells around a point. */
 export const BUCKET_RUN = 32;
-
+/** What `bin_cell.wgsl` imports. */
+export const CELL_CONSTANTS = {
+  SILT_REACH: `${REACH}`,
+  SILT_MAX_COORDINATE_BITS: `${new Uint32Array(Float32Array.of(MAX_COORDINATE).buffer)[0]}u`,
+  SILT_MIN_SCALED: `${MIN_SCALED}f`,
+  SILT_RUN_BITS: `${Math.log2(BUCKET_RUN)}u`,
+};
 const MAX_CELLS = 2 ** 30;
 
 function vectorOf(name: string, vector: ArrayLike<number>, dim: number, z: number): number[] {

@@ -5,6 +5,7 @@ import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import { checkApart, checkBindable, checkInteger, storageRange } from './arguments.ts';
 import {
+  CELL_CONSTANTS,
   resolveArrays,
   resolveGrid,
   resolveLayout,
@@ -70,7 +71,7 @@ export class GridBinner extends Primitive<BinOptions> {
     checkBindable(device, options.cells ? 'cells' : 'buckets', 4 * (grid.cellCount + 1));
     const [clear, count, scan, order] = await Promise.all([
       Dispatcher.create(device, tuning, 'clear'),
-      Dispatcher.create(device, tuning, 'bin_count', { STABLE: Boolean(options.stable) }),
+      Dispatcher.create(device, tuning, 'bin_count', { ...CELL_CONSTANTS, STABLE: Boolean(options.stable) }),
       PrefixSum.tuned(device, tuning),
       options.stable ? RadixSort.tuned(device, tuning) : Dispatcher.create(device, tuning, 'bin_place'),
     ]);
@@ -120,6 +121,7 @@ export class GridBinner extends Primitive<BinOptions> {
       root: 'primitives/bin_neighbors.wgsl',
       conditions: { THREE_D: this.dim === 3 },
       constants: {
+        ...CELL_CONSTANTS,
         SILT_GROUP: group,
         SILT_BINDING: binding,
         SILT_DIM: this.dim,

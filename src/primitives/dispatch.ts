@@ -16,25 +16,27 @@ export class Dispatcher {
     private readonly workgroupsPerDimension: number,
   ) {}
 
-  /** Numbers in `settings` become u32 constants, and booleans become conditions. */
+  /** Numbers in `settings` become u32 constants, strings are WGSL for other constants, and booleans are conditions. */
   static async create(
     device: GPUDevice,
     tuning: Tuning,
     name: string,
-    settings: Record<string, number | boolean> = {},
+    settings: Record<string, number | string | boolean> = {},
   ): Promise<Dispatcher> {
     const { minSize = 1, maxSize = 1 } = tuning.subgroups ?? {};
     const conditions: Record<string, boolean> = { SUBGROUPS: maxSize > 1, VARYING_SUBGROUPS: minSize < maxSize };
     const numbers: Record<string, number> = { THREADS: tuning.threads, LANE_BITS: Math.log2(maxSize) };
+    const expressions: Record<string, string> = {};
     for (const [key, value] of Object.entries(settings)) {
       if (typeof value === 'boolean') conditions[key] = value;
+      else if (typeof value === 'string') expressions[key] = value;
       else numbers[key] = value;
     }
     const source = {
       sources: tuning.unroll ? mapValues(primitivesShaders, (text) => unroll(text, numbers)) : primitivesShaders,
       root: `primitives/${name}.wgsl`,
       conditions,
-      constants: mapValues(numbers, (value) => `${value}u`),
+      constants: { ...expressions, ...mapValues(numbers, (value) => `${value}u`) },
     };
     return new Dispatcher(await Kernel.create(device, source), tuning.workgroupsPerDimension);
   }

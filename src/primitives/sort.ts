@@ -15,11 +15,13 @@ import {
   type SortArrays,
   type Sorted,
 } from './sort-keys.ts';
-import { WARP_SIZE, tuningFor, type Tuning } from './tuning.ts';
+import { tuningFor, type Tuning } from './tuning.ts';
 
 const DIGITS = 256;
 const BYTES = 4;
 const BATCH = 8;
+/** Threads that rank keys together: one word must hold a 16-bit count and a bit for each of them. */
+const WARP_SIZE = 16;
 
 export interface SortOptions {
   /** Sorted in place. Entries past `count` are left alone. */
@@ -52,12 +54,12 @@ export class RadixSort extends Primitive<SortOptions> {
   /** @internal */
   static async tuned(device: GPUDevice, tuning: Tuning): Promise<RadixSort> {
     const { threads, keys, maxChunks } = tuning.sort;
-    const scatter = { THREADS: threads, KEYS: keys, WARPS: threads / WARP_SIZE };
+    const scatter = { DIGITS, THREADS: threads, KEYS: keys, WARP_SIZE, WARPS: threads / WARP_SIZE };
     const [histograms, plan, count, offsets, scatterKeys, scatterPairs] = await Promise.all([
-      Dispatcher.create(device, tuning, 'sort_count', { BATCH, ALL_BYTES: true }),
-      Dispatcher.create(device, tuning, 'sort_plan'),
-      Dispatcher.create(device, tuning, 'sort_count', { BATCH }),
-      Dispatcher.create(device, tuning, 'sort_offsets', { CHUNKS_EACH: Math.ceil(maxChunks / tuning.threads) }),
+      Dispatcher.create(device, tuning, 'sort_count', { DIGITS, BATCH, ALL_BYTES: true }),
+      Dispatcher.create(device, tuning, 'sort_plan', { DIGITS }),
+      Dispatcher.create(device, tuning, 'sort_count', { DIGITS, BATCH }),
+      Dispatcher.create(device, tuning, 'sort_offsets', { DIGITS, CHUNKS_EACH: Math.ceil(maxChunks / tuning.threads) }),
       Dispatcher.create(device, tuning, 'sort_scatter', scatter),
       Dispatcher.create(device, tuning, 'sort_scatter', { ...scatter, VALUES: true }),
     ]);

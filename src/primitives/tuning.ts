@@ -17,9 +17,6 @@ export interface Tuning {
   sort: { threads: number; keys: number; maxChunks: number; directChunks: number };
 }
 
-/** As in `sort_rank.wgsl`. */
-export const WARP_SIZE = 16;
-
 /** A thread's share of the counters takes as much room as this many keys. */
 const SORT_KEYS = 16;
 /** What the sort's scatter keeps in workgroup memory besides its tile. */

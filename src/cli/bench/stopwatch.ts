@@ -7,7 +7,7 @@ import { benchShaders } from '../../generated/bench.ts';
 export type Recording = (pass: GPUComputePassEncoder) => void;
 
 const SAMPLES = 5;
-const WORDS_PER_WORKGROUP = 1024;
+const THREADS = 256;
 const MAX_WORKGROUPS = 2 ** 15;
 
 export function median(samples: number[]): number {
@@ -28,7 +28,11 @@ export class Stopwatch {
   }
 
   static async create(device: GPUDevice, heatMilliseconds: number): Promise<Stopwatch> {
-    const copy = await Kernel.create(device, { sources: benchShaders, root: 'bench/copy.wgsl' });
+    const copy = await Kernel.create(device, {
+      sources: benchShaders,
+      root: 'bench/copy.wgsl',
+      constants: { THREADS },
+    });
     return new Stopwatch(device, copy, heatMilliseconds);
   }
 
@@ -36,7 +40,7 @@ export class Stopwatch {
   copy(input: GPUBuffer, output: GPUBuffer, count: number): Recording {
     const size = 4 * count;
     const group = this.copyKernel.bind({ input: { buffer: input, size }, output: { buffer: output, size } });
-    const workgroups = Math.ceil(count / WORDS_PER_WORKGROUP);
+    const workgroups = Math.ceil(count / 4 / THREADS);
     return (pass) => {
       pass.setPipeline(this.copyKernel.pipeline);
       pass.setBindGroup(0, group);
