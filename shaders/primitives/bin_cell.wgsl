@@ -15,8 +15,8 @@ fn siltCellAt(grid: SiltGrid, position: vec3f) -> vec3i {
   return vec3i(floor(select(scaled, vec3f(), abs(scaled) < vec3f(SILT_MIN_SCALED))));
 }
 
-// The low SILT_RUN_BITS bits of the result differ between any two of the 27 cells around a point. So those never share a
-// bucket, and a search needs no list of the buckets that it has been to.
+// The low SILT_RUN_BITS bits of the result differ between any two of the 27 cells around a point. So those never
+// share a bucket, and a search needs no list of the buckets that it has been to.
 fn siltHashCell(cell: vec3i, buckets: u32) -> u32 {
   let bits = bitcast<vec3u>(cell);
   let along = bits.x + 3u * bits.y + 9u * bits.z;

@@ -2,7 +2,9 @@
 import constants::{QUADS, THREADS};
 import package::primitives::scan_input::{Extent, TILE_QUADS, input, params, readExtent, sumOf, sumQuads};
 import package::primitives::scan_lookback::lookBack;
-import package::primitives::workgroup::{Subgroup, Thread, scanInSubgroup, scanSubgroups, scanThreads, numberSubgroup, workgroupIndex};
+import package::primitives::workgroup::{
+  Subgroup, Thread, numberSubgroup, scanInSubgroup, scanSubgroups, scanThreads, workgroupIndex
+};
 
 @if(SUBGROUPS) enable subgroups;
 

@@ -1,4 +1,6 @@
 import { show } from '../errors.ts';
+import type { SiltGridLayout } from '../generated/primitives.ts';
+import type { StructFields } from '../gpu/struct.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
 
 interface GridBase {
@@ -48,12 +50,7 @@ export interface Bins {
 }
 
 /** A grid as the shaders' `SiltGrid` holds it: in three dimensions, and rounded to f32. */
-export interface ResolvedGrid {
-  origin: number[];
-  inverseCellSize: number;
-  cells: number[];
-  cellCount: number;
-}
+export type ResolvedGrid = StructFields<typeof SiltGridLayout>;
 
 /** Beyond this many cells, an f32 no longer tells neighbouring cells apart. */
 export const REACH = 2 ** 24;

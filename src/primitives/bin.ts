@@ -86,14 +86,10 @@ export class GridBinner extends Primitive<BinOptions> {
   async run(arrays: BinArrays): Promise<Bins> {
     const points = resolveArrays(this.dim, arrays);
     const results = await this.runOnce(({ upload, allocate }) => {
-      const words = (name: string, length: number): GPUBufferBinding => ({
-        buffer: allocate(name, 4 * length),
-        size: 4 * length,
-      });
       const outputs = {
-        counts: words('counts', this.cellCount + 1),
-        offsets: words('offsets', this.cellCount + 1),
-        indices: words('indices', points.count),
+        counts: allocate('counts', 4 * (this.cellCount + 1)),
+        offsets: allocate('offsets', 4 * (this.cellCount + 1)),
+        indices: allocate('indices', 4 * points.count),
       };
       const positions = upload('positions', points.positions);
       return { options: { ...points, positions, ...outputs }, read: Object.values(outputs) };

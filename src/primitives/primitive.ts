@@ -15,8 +15,8 @@ export interface BoundPrimitive {
 
 /** The buffers of one `run`, which are all destroyed when it ends. */
 interface Transfer {
-  upload(name: string, array: ArrayBufferView): GPUBuffer;
-  allocate(name: string, bytes: number): GPUBuffer;
+  upload(name: string, array: ArrayBufferView): GPUBufferBinding;
+  allocate(name: string, bytes: number): GPUBufferBinding;
 }
 
 const identities = new WeakMap<object, number>();
@@ -97,14 +97,14 @@ export abstract class Primitive<Options extends object> {
     this.scratch.assertAlive();
     const { device } = this;
     const scratch = new Scratch(device, this.name);
-    const allocate = (name: string, bytes: number): GPUBuffer => {
+    const allocate = (name: string, bytes: number): GPUBufferBinding => {
       checkBindable(device, name, bytes);
-      return scratch.storage(`run ${name}`, bytes);
+      return { buffer: scratch.storage(`run ${name}`, bytes), size: bytes };
     };
-    const upload = (name: string, array: ArrayBufferView): GPUBuffer => {
-      const buffer = allocate(name, array.byteLength);
-      if (array.byteLength > 0) device.queue.writeBuffer(buffer, 0, array.buffer, array.byteOffset, array.byteLength);
-      return buffer;
+    const upload = (name: string, array: ArrayBufferView): GPUBufferBinding => {
+      const { buffer, size } = allocate(name, array.byteLength);
+      if (size) device.queue.writeBuffer(buffer, 0, array.buffer, array.byteOffset, size);
+      return { buffer, size };
     };
     try {
       return await checked(device, () => {

@@ -86,7 +86,7 @@ export class PrefixSum extends Primitive<ScanOptions> {
   async run(values: Uint32Array, { inclusive }: { inclusive?: boolean } = {}): Promise<Uint32Array> {
     checkArray('values', values, Uint32Array);
     const [sums] = await this.runOnce(({ upload }) => {
-      const input = { buffer: upload('values', values), size: values.byteLength };
+      const input = upload('values', values);
       return { options: { input, count: values.length, inclusive }, read: [input] };
     });
     return new Uint32Array(sums);

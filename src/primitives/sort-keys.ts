@@ -1,3 +1,5 @@
+import type { SortParamsLayout } from '../generated/primitives.ts';
+import type { StructFields } from '../gpu/struct.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
 
 export type KeyType = 'u32' | 'i32' | 'f32';
@@ -18,11 +20,7 @@ export interface Sorted<Input extends SortArrays<KeyArray>> {
 }
 
 /** What maps a key to a u32 of the same order: see `SortParams` in the shaders. */
-export interface KeyOrder {
-  keyMask: number;
-  flipAlways: number;
-  flipNegative: number;
-}
+type KeyOrder = Pick<StructFields<typeof SortParamsLayout>, 'keyMask' | 'flipAlways' | 'flipNegative'>;
 
 const SIGN_BIT = 0x80000000;
 const ARRAYS = { u32: Uint32Array, i32: Int32Array, f32: Float32Array };

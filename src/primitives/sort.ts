@@ -69,11 +69,10 @@ export class RadixSort extends Primitive<SortOptions> {
   /** The keys and values in sorted order, as new arrays. */
   async run<Input extends SortArrays<KeyArray>>(input: Input): Promise<Sorted<Input>> {
     const keyType = keyTypeOf(input);
-    const { byteLength: size, length: count } = input.keys;
     const [sortedKeys, sortedValues] = await this.runOnce(({ upload }) => {
-      const keys = { buffer: upload('keys', input.keys), size };
-      const values = input.values && { buffer: upload('values', input.values), size };
-      const options = { keys, values, count, keyType, keyBits: input.keyBits };
+      const keys = upload('keys', input.keys);
+      const values = input.values && upload('values', input.values);
+      const options = { keys, values, count: input.keys.length, keyType, keyBits: input.keyBits };
       return { options, read: values ? [keys, values] : [keys] };
     });
     return asSorted(keyType, sortedKeys, sortedValues);

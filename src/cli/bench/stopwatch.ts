@@ -28,12 +28,8 @@ export class Stopwatch {
   }
 
   static async create(device: GPUDevice, heatMilliseconds: number): Promise<Stopwatch> {
-    const copy = await Kernel.create(device, {
-      sources: benchShaders,
-      root: 'bench/copy.wgsl',
-      constants: { THREADS },
-    });
-    return new Stopwatch(device, copy, heatMilliseconds);
+    const copy = { sources: benchShaders, root: 'bench/copy.wgsl', constants: { THREADS } };
+    return new Stopwatch(device, await Kernel.create(device, copy), heatMilliseconds);
   }
 
   /** The floor for anything that reads and writes `count` words, which is a power of two. */
