@@ -1,7 +1,8 @@
 import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
 
-// A folder imports only from its own row and the rows above it.
+// A folder imports only from its own row and the rows above it. Files and drawing stay apart, though they share a row.
+const apart = { io: ['render'], render: ['io'] };
 const layers = [
   ['gpu', 'math'],
   ['primitives'],
@@ -9,6 +10,7 @@ const layers = [
   ['scene'],
   ['grid'],
   ['solver', 'cpu'],
+  ['appearance'],
   ['io', 'render'],
   ['integrations', 'node'],
   ['cli', 'viewer'],
@@ -22,23 +24,11 @@ export default tseslint.config(
     files: ['src/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  layers.slice(0, -1).map((folders, row) => ({
-    files: folders.map((folder) => `src/${folder}/**/*.ts`),
-    rules: {
-      'no-restricted-imports': [
-        'error',
-        {
-          patterns: [
-            {
-              regex: `^(\\.\\./)+(${layers
-                .slice(row + 1)
-                .flat()
-                .join('|')})/`,
-              message: 'Lower layer.',
-            },
-          ],
-        },
-      ],
-    },
-  })),
+  layers.slice(0, -1).flatMap((folders, row) =>
+    folders.map((folder) => {
+      const barred = [...layers.slice(row + 1).flat(), ...(apart[folder] ?? [])];
+      const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: 'Lower layer.' }];
+      return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+    }),
+  ),
 );

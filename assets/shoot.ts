@@ -8,10 +8,10 @@ import { mat4 } from 'gl-matrix';
 import { Simulation } from '../src/index.ts';
 import type { Bounds, Vec3 } from '../src/math/vectors.ts';
 import { loadScene, openDevice } from '../src/node/index.ts';
-import { Photographer } from '../src/render/photographer.ts';
-import type { Style } from '../src/render/shot.ts';
+import type { Style } from '../src/render/gpu/draw-state.ts';
+import { createOffscreenRenderer } from '../src/render/gpu/offscreen.ts';
 
-interface Shot {
+interface Figure {
   scene: string;
   eye: Vec3;
   target: Vec3;
@@ -23,8 +23,8 @@ interface Shot {
 }
 
 const FPS = 30;
-const STILL: Shot['size'] = [800, 600];
-const SHOTS: Record<string, Shot> = {
+const STILL: Figure['size'] = [800, 600];
+const FIGURES: Record<string, Figure> = {
   wave: { scene: 'wave', eye: [1.95, 1.3, 3.2], target: [1.23, 0.33, 0.6], size: [960, 540], frames: [0, 81] },
   speed: {
     scene: 'wave',
@@ -55,11 +55,11 @@ const SHOTS: Record<string, Shot> = {
 const [folder = 'out/showcase', ...names] = process.argv.slice(2);
 await mkdir(folder, { recursive: true });
 const device = await openDevice();
-for (const name of names.length > 0 ? names : Object.keys(SHOTS)) {
-  const { scene, eye, target, bounds, size, frames, style } = SHOTS[name];
+for (const name of names.length > 0 ? names : Object.keys(FIGURES)) {
+  const { scene, eye, target, bounds, size, frames, style } = FIGURES[name];
   const [width, height] = size;
   const sim = await Simulation.create(device, await loadScene(`sims/showcase/${scene}.json`));
-  const photographer = await Photographer.create(sim, { width, height, bounds });
+  const renderer = await createOffscreenRenderer(sim, { width, height }, bounds);
   const camera = {
     view: mat4.lookAt(mat4.create(), eye, target, [0, 1, 0]),
     projection: mat4.perspectiveZO(mat4.create(), 0.6, width / height, 0.1, 100),
@@ -67,11 +67,11 @@ for (const name of names.length > 0 ? names : Object.keys(SHOTS)) {
   for (let frame = 0; frame <= frames[1]; frame++) {
     if (frame > 0) await sim.step(1 / FPS);
     if (frame < frames[0]) continue;
-    const { data } = await photographer.take({ camera, ...style });
+    const { data } = await renderer.draw({ camera, ...style });
     await writeFile(join(folder, `${name}_${frame}.ppm`), [`P6 ${width} ${height} 255\n`, data]);
   }
   console.log(name, await sim.stats());
-  photographer.destroy();
+  renderer.destroy();
   sim.destroy();
 }
 device.destroy();

@@ -1,84 +1,86 @@
-// Rays against the solver's own colliders, so that what is drawn is what the particles feel.
+// Rays against the solver's own colliders, so that what is drawn is what the particles collide with.
 import package::grid::blocks::MIDDLE_CELL;
 import package::math::basics::{conjugate, rotate};
-import package::render::camera::{NOTHING, Ray, point_on, shot};
+import package::render::camera::{NO_HIT, Ray, point_on, state};
 import package::shapes::primitives::{PLANE, Surface, primitive_reach};
 import package::solver::bindings::{parts, world};
 import package::solver::walls::part_surface;
 
-const MOST_STEPS = 96u;
-// Of a cell.
+const MAX_STEPS = 96u;
+// A ray has hit once it is this near, in cells.
 const TOUCHING = 0.01;
 
 struct Hit {
   distance: f32,
-  part: u32,
+  piece: u32,
 }
 
-fn wall_center(wall: u32) -> vec3f {
-  return shot.origin + shot.cell_size * (world.walls[wall].whole - f32(MIDDLE_CELL) + world.walls[wall].fraction);
+fn collider_center(collider: u32) -> vec3f {
+  let cells = world.walls[collider].whole - f32(MIDDLE_CELL) + world.walls[collider].fraction;
+  return state.origin + state.cell_size * cells;
 }
 
 // In metres.
-fn surface_at(part: u32, point: vec3f) -> Surface {
-  let surface = part_surface(part, (point - wall_center(parts[part].wall)) / shot.cell_size);
-  return Surface(surface.normal, surface.distance * shot.cell_size);
+fn surface_at(piece: u32, point: vec3f) -> Surface {
+  let surface = part_surface(piece, (point - collider_center(parts[piece].wall)) / state.cell_size);
+  return Surface(surface.normal, surface.distance * state.cell_size);
 }
 
-// For patterns that move with a wall.
-fn in_wall_frame(part: u32, point: vec3f) -> vec3f {
-  let wall = parts[part].wall;
-  return rotate(conjugate(world.walls[wall].rotation), point - wall_center(wall));
+// For patterns that move with a collider.
+fn in_collider_frame(piece: u32, point: vec3f) -> vec3f {
+  let collider = parts[piece].wall;
+  return rotate(conjugate(world.walls[collider].rotation), point - collider_center(collider));
 }
 
-// A container is made of parts turned inside out, and of planes set off from its centre.
-fn encloses(part: u32) -> bool {
-  return select(parts[part].side < 0, any(parts[part].offset != vec3f(0)), parts[part].primitive == PLANE);
+// A container is made of pieces turned inside out, and of planes set off from its centre.
+fn encloses(piece: u32) -> bool {
+  return select(parts[piece].side < 0, any(parts[piece].offset != vec3f(0)), parts[piece].primitive == PLANE);
 }
 
-// Where a ray passes from free space into a part. From behind, planes and containers cannot be seen.
-fn distance_to(part: u32, ray: Ray) -> f32 {
-  if parts[part].primitive == PLANE {
-    let surface = surface_at(part, ray.start);
+// Where a ray passes from free space into a piece. From behind, planes and containers cannot be seen.
+fn distance_to(piece: u32, ray: Ray) -> f32 {
+  if parts[piece].primitive == PLANE {
+    let surface = surface_at(piece, ray.start);
     let approach = -dot(surface.normal, ray.direction);
-    return select(NOTHING, surface.distance / approach, approach > 0 && surface.distance > 0);
+    return select(NO_HIT, surface.distance / approach, approach > 0 && surface.distance > 0);
   }
-  let shape = parts[part];
-  let center = wall_center(shape.wall) + shot.cell_size * rotate(world.walls[shape.wall].rotation, shape.offset);
-  let radius = min(shot.cell_size * (primitive_reach(shape.primitive, shape.size, shape.data) + 1), 100 * shot.radius);
+  let shape = parts[piece];
+  let center = collider_center(shape.wall) + state.cell_size * rotate(world.walls[shape.wall].rotation, shape.offset);
+  let reach = primitive_reach(shape.primitive, shape.size, shape.data);
+  let radius = min(state.cell_size * (reach + 1), 100 * state.radius);
   let nearest = dot(center - ray.start, ray.direction);
   let miss = distance(center, point_on(ray, nearest));
   if miss > radius {
-    return NOTHING;
+    return NO_HIT;
   }
-  // A container's far wall is found from outside too, walking back towards the eye.
+  // A container's far side is found from outside too, walking back towards the eye.
   let half_chord = sqrt(radius * radius - miss * miss);
   var along = max(nearest - shape.side * half_chord, 0);
-  for (var step = 0u; step < MOST_STEPS && along >= 0 && abs(along - nearest) <= 1.001 * half_chord; step++) {
-    let gap = surface_at(part, point_on(ray, along)).distance;
-    if shape.side * gap < TOUCHING * shot.cell_size {
+  for (var step = 0u; step < MAX_STEPS && along >= 0 && abs(along - nearest) <= 1.001 * half_chord; step++) {
+    let gap = surface_at(piece, point_on(ray, along)).distance;
+    if shape.side * gap < TOUCHING * state.cell_size {
       return along;
     }
-    along += max(shape.side * gap, 0.002 * radius * f32(step) / f32(MOST_STEPS)) * shape.side;
+    along += max(shape.side * gap, 0.002 * radius * f32(step) / f32(MAX_STEPS)) * shape.side;
   }
-  return NOTHING;
+  return NO_HIT;
 }
 
 // The nearest collider that is not a container. A plane that is no floor ends where the scene does.
 fn first_solid(ray: Ray) -> Hit {
-  var hit = Hit(NOTHING, 0);
-  for (var part = 0u; part < shot.part_count; part++) {
-    if encloses(part) {
+  var hit = Hit(NO_HIT, 0);
+  for (var piece = 0u; piece < state.piece_count; piece++) {
+    if encloses(piece) {
       continue;
     }
-    let along = distance_to(part, ray);
+    let along = distance_to(piece, ray);
     if along >= hit.distance {
       continue;
     }
     let point = point_on(ray, along);
-    let cut = parts[part].primitive == PLANE && surface_at(part, point).normal.y < 0.999;
-    if !cut || all(abs(point - shot.center) <= shot.half_size) {
-      hit = Hit(along, part);
+    let cut = parts[piece].primitive == PLANE && surface_at(piece, point).normal.y < 0.999;
+    if !cut || all(abs(point - state.center) <= state.half_size) {
+      hit = Hit(along, piece);
     }
   }
   return hit;

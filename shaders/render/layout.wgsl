@@ -1,5 +1,5 @@
-// All that one picture is drawn from, besides particles and colliders. Lengths are in metres, colours linear.
-struct Shot {
+// All that one picture is drawn from, besides particles, colliders and the palette. Lengths are in metres.
+struct DrawState {
   view: mat4x4f,
   view_inverse: mat4x4f,
   projection: mat4x4f,
@@ -8,25 +8,25 @@ struct Shot {
   sun_view_inverse: mat4x4f,
   // Towards the sun.
   sun: vec3f,
-  // Between particles.
+  // The distance between neighbouring particles.
   spacing: f32,
-  // Of the part of the world that the material stays in.
+  // The box that is shown, and that has shadows.
   center: vec3f,
   radius: f32,
   half_size: vec3f,
   // How far light gets into a liquid.
   clarity: f32,
-  // Of the solver's grid.
+  // The solver's grid.
   origin: vec3f,
   cell_size: f32,
-  // Of the target, in pixels.
+  // The target's size in pixels.
   size: vec2f,
   // The speeds or pressures at the ends of the colour ramp.
   range: vec2f,
   // The height of the floor that containers stand on, if `has_ground`.
   ground: f32,
   has_ground: u32,
-  part_count: u32,
+  piece_count: u32,
   coloring: u32,
   // The speed at which a liquid turns white.
   foam_speed: f32,
@@ -36,6 +36,4 @@ struct Shot {
   liquid_only: u32,
   // Whether the projection puts the far plane at 0.
   reversed: u32,
-  // For each material: its colour and its finish.
-  looks: array<vec4f, 64>,
 }

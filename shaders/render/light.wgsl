@@ -1,5 +1,5 @@
 import package::math::basics::hash;
-import package::render::camera::{shot, smoothly};
+import package::render::camera::{state, linear_sampler};
 
 const SUNLIGHT = vec3f(1.25, 1.13, 0.95);
 const HORIZON = vec3f(0.7, 0.86, 1.05);
@@ -45,34 +45,34 @@ fn spiral(tap: u32, taps: u32) -> vec2f {
 
 // How much of each colour a metre of liquid takes.
 fn absorbance(color: vec3f) -> vec3f {
-  return -log(clamp(color, vec3f(0.004), vec3f(1))) * (2.3 / shot.clarity);
+  return -log(clamp(color, vec3f(0.004), vec3f(1))) * (2.3 / state.clarity);
 }
 
 // The share of the sun that reaches a point.
-fn sun_share(point: vec3f, normal: vec3f) -> vec3f {
-  let texel_metres = 2 * shot.radius / f32(textureDimensions(solid_shadow).x);
-  let blur = max(2.5 * texel_metres, 0.6 * shot.spacing);
-  let seen = (shot.sun_view * vec4f(point + 1.5 * blur * normal, 1)).xyz;
+fn sun_visibility(point: vec3f, normal: vec3f) -> vec3f {
+  let texel_metres = 2 * state.radius / f32(textureDimensions(solid_shadow).x);
+  let blur = max(2.5 * texel_metres, 0.6 * state.spacing);
+  let seen = (state.sun_view * vec4f(point + 1.5 * blur * normal, 1)).xyz;
   if any(abs(seen.xy) > vec2f(1)) {
     return vec3f(1);
   }
-  let soft = blur / shot.radius;
+  let soft = blur / state.radius;
   let depth = min(seen.z, 1) - soft;
   var share = vec3f(0);
   for (var tap = 0u; tap < SHADOW_TAPS; tap++) {
     let uv = (seen.xy + soft * spiral(tap, SHADOW_TAPS)) * vec2f(0.5, -0.5) + 0.5;
-    let liquid = textureSampleLevel(liquid_shadow, smoothly, uv, 0);
-    let solid = textureSampleLevel(solid_shadow, smoothly, uv, 0).r;
+    let liquid = textureSampleLevel(liquid_shadow, linear_sampler, uv, 0);
+    let solid = textureSampleLevel(solid_shadow, linear_sampler, uv, 0).r;
     share += saturate(1 + (solid - depth) / soft) * exp(-liquid.rgb * saturate((depth - liquid.a) / (4 * soft)));
   }
   return share / f32(SHADOW_TAPS);
 }
 
 fn highlight(normal: vec3f, looking: vec3f, sharpness: f32) -> f32 {
-  return pow(max(dot(normal, normalize(shot.sun - looking)), 1e-4), sharpness);
+  return pow(max(dot(normal, normalize(state.sun - looking)), 1e-4), sharpness);
 }
 
 fn lit(color: vec3f, gloss: f32, point: vec3f, normal: vec3f, looking: vec3f) -> vec3f {
-  let sun = SUNLIGHT * sun_share(point, normal) * saturate(dot(normal, shot.sun));
+  let sun = SUNLIGHT * sun_visibility(point, normal) * saturate(dot(normal, state.sun));
   return color * (sun + skylight(normal)) + gloss * sun * highlight(normal, looking, 40);
 }

@@ -1,6 +1,6 @@
-import package::render::camera::{NOTHING, projected_depth, shot};
+import package::render::camera::{NO_HIT, projected_depth, state};
 
-// Colours below this are left as they are, so that the caller's own pass through a liquid unchanged.
+// Tone mapping starts here. Darker colours stay as they are, so the caller's do not shift when seen through liquid.
 const SHOULDER = 0.75;
 
 @group(0) @binding(150) var opaque_color: texture_2d<f32>;
@@ -14,8 +14,8 @@ struct Output {
   @if(WRITES_DEPTH) @builtin(frag_depth) depth: f32,
 }
 
-fn finished(color: vec4f, depth: f32) -> Output {
-  if depth >= NOTHING && shot.draws_backdrop == 0 {
+fn tone_mapped(color: vec4f, depth: f32) -> Output {
+  if depth >= NO_HIT && state.draws_backdrop == 0 {
     discard;
   }
   let excess = max(color.rgb - SHOULDER, vec3f(0));

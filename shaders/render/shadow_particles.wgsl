@@ -1,17 +1,17 @@
-import constants::RADIUS;
-import package::render::camera::shot;
+import constants::{LIQUID, RADIUS};
+import package::render::camera::state;
 import package::render::light::absorbance;
-import package::render::varyings::{LIQUID, Shadow, Sprite, bump, sphere_normal};
+import package::render::varyings::{Shadow, Sprite, bump, sphere_normal};
 
 // Liquid that scatters and bends light casts more shadow than absorption alone would. Per spacing.
 const SCATTERING = 0.02;
 
 @fragment
 fn main(sprite: Sprite) -> Shadow {
-  let depth = sprite.center.z - sphere_normal(sprite.corner).z * 0.5 * shot.spacing / shot.radius;
+  let depth = sprite.center.z - sphere_normal(sprite.corner).z * 0.5 * state.spacing / state.radius;
   if sprite.finish != LIQUID {
     return Shadow(vec4f(0, 0, 0, 1), select(1, depth, length(sprite.corner) * RADIUS < 0.8));
   }
   let spacings = bump(sprite.corner) / (RADIUS * RADIUS);
-  return Shadow(vec4f((absorbance(sprite.color) * shot.spacing + SCATTERING) * spacings, depth), 1);
+  return Shadow(vec4f((absorbance(sprite.color) * state.spacing + SCATTERING) * spacings, depth), 1);
 }

@@ -17,7 +17,7 @@ struct Sprite {
   @location(5) @interpolate(flat) foam: f32,
 }
 
-// What is opaque: its colour and coverage, and its depth, and 1 if it is the caller's.
+// An opaque surface: colour and coverage, then depth and a flag that is 1 where the caller drew it.
 struct Opaque {
   @location(0) color: vec4f,
   @location(1) depth: vec2f,
@@ -29,11 +29,6 @@ struct Shadow {
   @location(0) liquid: vec4f,
   @location(1) solid: f32,
 }
-
-// In the order of FINISHES in src/render/shot.ts.
-const LIQUID = 0u;
-const SOLID = 1u;
-const GRAINY = 2u;
 
 // The sphere's normal, in the camera's space.
 fn sphere_normal(corner: vec2f) -> vec3f {

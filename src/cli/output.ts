@@ -1,5 +1,5 @@
+import { frameScene } from '../appearance/framing.ts';
 import { SiltError } from '../errors.ts';
-import { frameScene } from '../io/picture/framing.ts';
 import { lift, type Bounds } from '../math/vectors.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import type { Format } from '../node/output/writers.ts';

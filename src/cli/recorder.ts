@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import { createPainter } from '../io/picture/painter.ts';
-import type { Painter, Picture } from '../io/picture/picture.ts';
+import { pictureSize } from '../appearance/framing.ts';
+import type { Picture } from '../appearance/picture.ts';
 import { FIELD_NAMES, type Frame } from '../io/write/frame.ts';
 import { colliderRow, probeRow } from '../io/write/readings.ts';
 import { Log } from '../node/output/log.ts';
 import { LOGS, WRITERS, type LogName, type SavedFiles, type Writer } from '../node/output/writers.ts';
-import { Photographer } from '../render/photographer.ts';
+import { createCpuRenderer, type CpuRenderer } from '../render/cpu/renderer.ts';
+import { createOffscreenRenderer, type OffscreenRenderer } from '../render/gpu/offscreen.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import type { ColliderState, ParticleField, Particles, ProbeReading, Simulator, Stats } from '../scene/simulator.ts';
 import { Simulation } from '../solver/simulation.ts';
@@ -31,8 +32,8 @@ export class Recorder {
   private readonly logs: Partial<Record<LogName, Log>> = {};
   private readonly fields: ParticleField[];
   private readonly wants: { pictures: boolean; particles: boolean };
-  private painter: Painter | undefined;
-  private photographer: Photographer | undefined;
+  private cpuRenderer: CpuRenderer | undefined;
+  private gpuRenderer: OffscreenRenderer | undefined;
 
   constructor(
     private readonly scene: ResolvedScene,
@@ -64,8 +65,9 @@ export class Recorder {
     const capture: Capture = { number, stats, colliders, probes };
     if (this.writers.length === 0 || number % this.output.every !== 0) return capture;
     if (this.wants.pictures && simulator instanceof Simulation) {
-      this.photographer ??= await Photographer.framing(simulator, this.output.size, this.output.bounds);
-      capture.picture = await this.photographer.take();
+      const { bounds, size } = this.output;
+      this.gpuRenderer ??= await createOffscreenRenderer(simulator, pictureSize(bounds, this.scene.dim, size), bounds);
+      capture.picture = await this.gpuRenderer.draw();
     }
     if (this.wants.particles || !capture.picture) capture.particles = await simulator.read({ fields: this.fields });
     return capture;
@@ -84,8 +86,8 @@ export class Recorder {
     };
     const picture = (): Picture => {
       if (drawn) return drawn;
-      this.painter ??= createPainter(this.scene, { size: this.output.size, view: this.output.bounds });
-      return (drawn = this.painter(particles!, colliders));
+      this.cpuRenderer ??= createCpuRenderer(this.scene, this.output.size, this.output.bounds);
+      return (drawn = this.cpuRenderer(particles!, colliders));
     };
     await allFinished(this.writers.map((writer) => writer.write({ number, frame, picture })));
   }
@@ -98,7 +100,7 @@ export class Recorder {
   }
 
   destroy(): void {
-    this.photographer?.destroy();
+    this.gpuRenderer?.destroy();
   }
 }
 

@@ -1,2 +1,2 @@
-export type { Camera } from './camera.ts';
-export { Renderer, type DrawOptions, type RendererOptions } from './renderer.ts';
+export type { Camera } from '../appearance/camera.ts';
+export { Renderer, type DrawOptions, type RendererOptions } from './gpu/renderer.ts';

@@ -1,5 +1,6 @@
 import GUI from 'lil-gui';
-import { COLORINGS, type Style } from '../render/shot.ts';
+import { COLORINGS } from '../appearance/colors.ts';
+import type { Style } from '../render/gpu/draw-state.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import type { Simulation } from '../solver/simulation.ts';
 

@@ -1,8 +1,8 @@
+import { appearanceOf, type Appearance } from '../appearance/appearance.ts';
 import { submitPass } from '../gpu/submit.ts';
 import { RapierCoupling } from '../integrations/rapier/coupling.ts';
 import { needsRapier } from '../integrations/rapier/touch.ts';
 import { Renderer, type Camera } from '../render/index.ts';
-import { settingOf, type Setting } from '../render/setting.ts';
 import type { ResolvedScene } from '../scene/resolve.ts';
 import { MAX_FORCES } from '../scene/forces.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -24,7 +24,7 @@ const nextFrame = (): Promise<number> => new Promise((done) => requestAnimationF
 /** Runs one scene on the page. */
 class Player {
   private readonly scene: ResolvedScene;
-  private readonly setting: Setting;
+  private readonly appearance: Appearance;
   private readonly orbit: Orbit;
   private readonly pointer: Pointer;
   private pace: Pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
@@ -44,8 +44,8 @@ class Player {
     private readonly signal: AbortSignal,
   ) {
     this.scene = engineOf(simulation).scene;
-    this.setting = settingOf(this.scene);
-    this.orbit = new Orbit(this.setting.bounds, this.scene.dim);
+    this.appearance = appearanceOf(this.scene);
+    this.orbit = new Orbit(this.appearance.bounds, this.scene.dim);
     this.pointer = new Pointer(page.canvas, this.orbit, () => settings.drag === 'stirs', signal);
     this.addControls();
   }
@@ -134,7 +134,7 @@ class Player {
 
   private stir(camera: Camera, seconds: number): void {
     const { scene } = this;
-    const { bounds, topSpeed } = this.setting;
+    const { bounds, topSpeed } = this.appearance;
     const stroke = this.pointer.takeStroke();
     if (seconds === 0 || !(stroke || this.stirring)) return;
     this.stirring = stroke !== undefined;

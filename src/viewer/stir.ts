@@ -1,6 +1,8 @@
 import { mat4, vec3 } from 'gl-matrix';
+import type { Camera } from '../appearance/camera.ts';
+import { radiusOf } from '../appearance/framing.ts';
+import { clipToBox, pointOn, type Ray } from '../math/ray.ts';
 import { centerOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
-import { radiusOf, type Camera } from '../render/camera.ts';
 import type { Scene } from '../scene/schema.ts';
 
 type Force = NonNullable<Scene['forces']>[number];
@@ -11,13 +13,8 @@ export type Place = readonly [number, number];
 /** Of the scene's radius. */
 const REACH = 0.16;
 /** Per second: material under the pointer takes up its speed within a few frames. */
-const GRIP = 40;
+const DRAG_RATE = 40;
 const MOST_SPHERES = 8;
-
-interface Ray {
-  start: Vec3;
-  direction: Vec3;
-}
 
 function rayThrough([x, y]: Place, { view, projection }: Camera): Ray {
   const toWorld = mat4.invert(mat4.create(), mat4.multiply(mat4.create(), projection, view))!;
@@ -25,14 +22,11 @@ function rayThrough([x, y]: Place, { view, projection }: Camera): Ray {
   return { start, direction: vec3.normalize([0, 0, 0], vec3.subtract(further, further, start)) as Vec3 };
 }
 
-const pointOn = ({ start, direction }: Ray, along: number): Vec3 =>
-  vec3.scaleAndAdd([0, 0, 0], start, direction, along) as Vec3;
-
 /** Distances along a ray, `gap` apart where `most` allows, that cover its passage through a box. */
-function stopsIn({ min, max }: Bounds, { start, direction }: Ray, gap: number, most: number): number[] {
-  const slabs = start.map((from, axis) => [min, max].map((side) => (side[axis] - from) / direction[axis]));
-  const enters = Math.max(0, ...slabs.map((slab) => Math.min(...slab)));
-  const length = Math.min(...slabs.map((slab) => Math.max(...slab))) - enters;
+function stopsIn(bounds: Bounds, ray: Ray, gap: number, most: number): number[] {
+  const [enter, leave] = clipToBox(ray, bounds);
+  const enters = Math.max(0, enter);
+  const length = leave - enters;
   const count = length > 0 ? Math.min(Math.ceil(length / gap), most) : 0;
   return Array.from({ length: count }, (_, stop) => enters + (length * (stop + 0.5)) / count);
 }
@@ -61,6 +55,6 @@ export function stirringForces(
     const moved = vec3.subtract([0, 0, 0], center, pointOn(before, along)) as Vec3;
     const perSecond = Math.min(1 / seconds, topSpeed / vec3.length(moved));
     const velocity = moved.slice(0, dim).map((metres) => metres * perSecond);
-    return { type: 'drag', center: center.slice(0, dim), radius, velocity, rate: GRIP };
+    return { type: 'drag', center: center.slice(0, dim), radius, velocity, rate: DRAG_RATE };
   });
 }

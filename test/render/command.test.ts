@@ -6,7 +6,7 @@ import { change, isBlue, patchOf } from './pixels.ts';
 
 useScratchFolder();
 
-test('silt run draws the same view with the renderer on a GPU as with the painter on the CPU', async () => {
+test('silt run draws the same view on the GPU as on the CPU', async () => {
   const pictures = [];
   for (const backend of ['gpu', 'cpu']) {
     const { code } = await silt(`run puddle.json --backend ${backend} --out ${backend} --size 96 --format png,gif,csv`);

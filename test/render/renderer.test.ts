@@ -4,7 +4,7 @@ import type { Scene } from '../../src/index.ts';
 import { Renderer, type DrawOptions } from '../../src/render/index.ts';
 import { testDevice } from '../support/device.ts';
 import { change, colorAt, isBlue, isRed, patchOf, type Color } from './pixels.ts';
-import { frontCamera, HEIGHT, openStudio, project, WIDTH } from './studio.ts';
+import { frontCamera, HEIGHT, openRenderer, project, WIDTH } from './harness.ts';
 
 const device = await testDevice();
 
@@ -41,7 +41,7 @@ function expectDisc(patch: ReturnType<typeof patchOf>, [x, y, z]: number[], radi
 test.each([2, 3] as const)(
   '%iD bodies are drawn in their colours where the camera sees them, and move',
   async (dim) => {
-    const { sim, draw } = await openStudio(device, balls(dim));
+    const { sim, draw } = await openRenderer(device, balls(dim));
     for (const surface of [true, false]) {
       const picture = await draw({ surface });
       expectDisc(patchOf(picture, isRed), JELLY);
@@ -71,7 +71,7 @@ test.each([2, 3] as const)(
 
 test('pressure brightens with depth in a tank', async () => {
   const tank = { type: 'box' as const, min: [-0.2, -0.4], max: [0.2, 0.4] };
-  const { sim, draw } = await openStudio(device, {
+  const { sim, draw } = await openRenderer(device, {
     ...{ dim: 2, cellSize: 0.05, damping: 20, materials: { water: { type: 'fluid' } } },
     bodies: [{ material: 'water', shape: tank }],
     colliders: [{ shape: tank, container: true }],
@@ -86,7 +86,7 @@ test('pressure brightens with depth in a tank', async () => {
 });
 
 test.each([false, true])("the caller's depth is tested and written (reversed: %s)", async (reversed) => {
-  const { draw, depthAt } = await openStudio(device, balls(3));
+  const { draw, depthAt } = await openRenderer(device, balls(3));
   const camera = frontCamera({ reversed });
   const wallAt = (z: number) => ({ color: [0, 0, 0, 1], depth: project(camera, [0, 0, z]).depth });
   expect(patchOf(await draw({ camera }, wallAt(0.5)), isDrawn).share).toBe(0);
@@ -101,7 +101,7 @@ test.each([false, true])("the caller's depth is tested and written (reversed: %s
 });
 
 test("a liquid takes more light where it is thicker, and only down to the caller's surface", async () => {
-  const { draw } = await openStudio(device, balls(3));
+  const { draw } = await openRenderer(device, balls(3));
   const { x, y } = project(frontCamera(), WATER);
   const whole = await draw({}, WHITE);
   const cut = await draw({}, { ...WHITE, depth: project(frontCamera(), [0, 0, 0.2]).depth });
@@ -116,7 +116,7 @@ test('a ball of liquid bends light like a lens, and has a highlight towards the 
     materials: { water: { type: 'fluid', color: '#f0f0f0' }, jelly: { type: 'elastic', color: '#ff0000' } },
   });
   const bar = { material: 'jelly', shape: { type: 'box' as const, min: [-1.2, 0.04, -0.6], max: [0, 0.2, -0.5] } };
-  const { draw } = await openStudio(device, { ...scene, bodies: [scene.bodies![0], bar] });
+  const { draw } = await openRenderer(device, { ...scene, bodies: [scene.bodies![0], bar] });
   const picture = await draw();
   const center = project(frontCamera(), WATER);
   const barHeightAt = (column: number) =>
@@ -130,7 +130,7 @@ test('a ball of liquid bends light like a lens, and has a highlight towards the 
 test.each([2, 3] as const)('%iD colliders are drawn where the solver has them, also when added later', async (dim) => {
   const sphere = (x: number) => ({ type: 'sphere' as const, center: [x, 0, 0].slice(0, dim), radius: RADIUS });
   const colliders = [{ name: 'rising', shape: sphere(0.5), velocity: [0, 2, 0].slice(0, dim) }];
-  const { sim, draw } = await openStudio(device, balls(dim, { bodies: [], colliders }));
+  const { sim, draw } = await openRenderer(device, balls(dim, { bodies: [], colliders }));
   expectDisc(patchOf(await draw(), isDrawn), [0.5, 0, 0]);
   sim.submit(0.1);
   expectDisc(patchOf(await draw(), isDrawn), [0.5, 0.2, 0]);
@@ -142,19 +142,19 @@ test.each([2, 3] as const)('%iD colliders are drawn where the solver has them, a
 });
 
 test('pictures that wait for one submit each keep their camera', async () => {
-  const { renderer, draw, depth, texture, read } = await openStudio(device, balls(2));
-  const shots = [0, 0.4].map((x) => ({ camera: frontCamera({ x }), target: texture('rgba8unorm'), depth }));
+  const { renderer, draw, depth, texture, read } = await openRenderer(device, balls(2));
+  const draws = [0, 0.4].map((x) => ({ camera: frontCamera({ x }), target: texture('rgba8unorm'), depth }));
   const encoder = device.createCommandEncoder();
-  for (const shot of shots) renderer.draw(encoder, shot);
+  for (const options of draws) renderer.draw(encoder, options);
   device.queue.submit([encoder.finish()]);
-  const pictures = await Promise.all(shots.map(({ target }) => read(target)));
+  const pictures = await Promise.all(draws.map(({ target }) => read(target)));
   expect(change(pictures[0], pictures[1])).toBeGreaterThan(0.1);
-  for (const [at, { camera }] of shots.entries())
+  for (const [at, { camera }] of draws.entries())
     expect(change(pictures[at], await draw({ camera, backdrop: true }))).toBe(0);
 });
 
 test('bad options are refused by name', async () => {
-  const { sim, renderer, target, depth, texture } = await openStudio(device, balls(2));
+  const { sim, renderer, target, depth, texture } = await openRenderer(device, balls(2));
   const encoder = device.createCommandEncoder();
   const drawing = (options: object) => () => renderer.draw(encoder, { target, depth, ...options });
   const small = { target: texture('rgba8unorm', [8, 8]), depth: texture('depth32float', [8, 8]) };

@@ -14,8 +14,8 @@ import {
   type Camera,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { TextureUsage } from '../../render/layers.ts';
-import type { Renderer } from '../../render/renderer.ts';
+import { TextureUsage } from '../../render/gpu/layers.ts';
+import type { Renderer } from '../../render/gpu/renderer.ts';
 
 export const LIQUID_FORMAT = 'rgba16float';
 

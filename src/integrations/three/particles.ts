@@ -1,6 +1,6 @@
 import { Mesh, type InstancedBufferGeometry, type MeshStandardNodeMaterial, type WebGPURenderer } from 'three/webgpu';
 import { SiltError } from '../../errors.ts';
-import { Renderer } from '../../render/renderer.ts';
+import { Renderer } from '../../render/gpu/renderer.ts';
 import { engineOf, type Simulation } from '../../solver/simulation.ts';
 import { backendOf, particleGeometry } from './geometry.ts';
 import { LIQUID_FORMAT, LiquidMesh } from './liquid.ts';

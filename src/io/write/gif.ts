@@ -1,5 +1,5 @@
 import { GIFEncoder, nearestColorIndexWithDistance, quantize } from 'gifenc/dist/gifenc.esm.js';
-import type { Picture } from '../picture/picture.ts';
+import type { Picture } from '../../appearance/picture.ts';
 
 /** The byte that ends a GIF. */
 export const GIF_TRAILER = Uint8Array.of(0x3b);

@@ -1,5 +1,5 @@
 import { deflateSync, inflateSync } from 'node:zlib';
-import type { Picture } from '../../io/picture/picture.ts';
+import type { Picture } from '../../appearance/picture.ts';
 import { GIF_TRAILER, GifEncoder, type GifState } from '../../io/write/gif.ts';
 import { Draft } from '../files.ts';
 import { advanced, START, type Mark } from './mark.ts';

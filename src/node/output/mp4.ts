@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { basename, dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { SiltError } from '../../errors.ts';
-import type { Picture } from '../../io/picture/picture.ts';
+import type { Picture } from '../../appearance/picture.ts';
 import { Draft } from '../files.ts';
 
 export function hasFfmpeg(): boolean {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Picture } from '../../io/picture/picture.ts';
+import type { Picture } from '../../appearance/picture.ts';
 import { encodeCsv } from '../../io/write/csv.ts';
 import type { Frame } from '../../io/write/frame.ts';
 import { encodeNpy } from '../../io/write/npy.ts';

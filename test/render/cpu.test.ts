@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { BACKGROUND, paletteOf } from '../../src/appearance/colors.ts';
+import { frameScene, pictureSize } from '../../src/appearance/framing.ts';
 import { CpuSimulation, type Scene } from '../../src/index.ts';
-import { Camera } from '../../src/io/picture/camera.ts';
-import { frameScene } from '../../src/io/picture/framing.ts';
-import { createPainter, looksOf } from '../../src/io/picture/painter.ts';
-import { BACKGROUND } from '../../src/io/picture/picture.ts';
+import { Projection } from '../../src/render/cpu/projection.ts';
+import { createCpuRenderer } from '../../src/render/cpu/renderer.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 
 const SIZE = 120;
@@ -27,7 +27,7 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   };
   const scene = resolveScene(tank);
   const view = frameScene(scene);
-  const paint = createPainter(scene, { size: SIZE });
+  const draw = createCpuRenderer(scene, SIZE);
   const posesAt = (x: number) => [
     { position: vector(1, 0.5, 0.2), rotation: 0 },
     { position: vector(x, 0.6, 0.2), rotation: 0 },
@@ -35,16 +35,17 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   const [drawn, moved] = [posesAt(0.8), posesAt(1.2)];
   const start = async () => (await CpuSimulation.create(tank)).read();
 
-  function colorAt({ width, height, data }: ReturnType<typeof paint>, ...point: number[]) {
+  function colorAt({ width, height, data }: ReturnType<typeof draw>, ...point: number[]) {
     const scale = SIZE / (view.max[0] - view.min[0]);
     const flat = [width / 2 + (point[0] - 1) * scale, height / 2 - (point[1] - 0.5) * scale];
-    const [x, y] = dim === 2 ? flat : new Camera(view, SIZE, 1).project(Float64Array.from(point));
+    const camera = new Projection(view, 3, SIZE);
+    const [x, y] = dim === 2 ? flat : camera.project(Float64Array.from(point)).map((at) => (at + 0.5) / camera.samples);
     const at = 3 * (Math.floor(y) * width + Math.floor(x));
     return [...data.subarray(at, at + 3)];
   }
 
-  test('each material is drawn where it is, in its colour, with no wall in front of it', async () => {
-    const picture = paint(await start(), drawn);
+  test('each material is drawn where it is, in its colour, with no container in front of it', async () => {
+    const picture = draw(await start(), drawn);
     expect([picture.width, picture.height % 2]).toEqual([SIZE, 0]);
     const water = colorAt(picture, 0.2, 0.2, 0.4);
     expect(water[2]).toBeGreaterThan(water[0] + 80);
@@ -54,14 +55,14 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
 
   test('fast liquid is whiter', async () => {
     const particles = await start();
-    const [still] = colorAt(paint(particles, drawn), 0.2, 0.2, 0.4);
+    const [still] = colorAt(draw(particles, drawn), 0.2, 0.2, 0.4);
     particles.velocities.fill(10);
-    expect(colorAt(paint(particles, drawn), 0.2, 0.2, 0.4)[0]).toBeGreaterThan(still + 120);
+    expect(colorAt(draw(particles, drawn), 0.2, 0.2, 0.4)[0]).toBeGreaterThan(still + 120);
   });
 
   test('a moving collider is drawn where it has got to', async () => {
     const particles = await start();
-    const [before, after] = [paint(particles, drawn), paint(particles, moved)];
+    const [before, after] = [draw(particles, drawn), draw(particles, moved)];
     expect(colorAt(after, 1.2, 0.6, 0.2)).not.toEqual(colorAt(before, 1.2, 0.6, 0.2));
     expect(colorAt(after, 0.8, 0.6, 0.2)).toEqual(colorAt(before, 1.2, 0.6, 0.2));
   });
@@ -69,7 +70,7 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   test('particles far outside the view leave no mark', async () => {
     const particles = await start();
     const gone = { ...particles, positions: particles.positions.map((place) => place - 500) };
-    const { data } = createPainter(resolveScene({ ...tank, colliders: [] }), { size: SIZE })(gone, []);
+    const { data } = createCpuRenderer(resolveScene({ ...tank, colliders: [] }), SIZE)(gone, []);
     expect(data.every((level, at) => level === BACKGROUND[at % 3])).toBe(true);
   });
 });
@@ -83,6 +84,13 @@ describe('framing', () => {
   };
   const framed = (...colliders: object[]) => frameScene(resolveScene({ ...drop, colliders }));
   const near = (...values: number[]) => values.map((value) => expect.closeTo(value, 0.5));
+
+  test('pictures have the sizes that saved runs were started with', () => {
+    const sizeOf = (dim: 2 | 3, max: [number, number, number]) => pictureSize({ min: [0, 0, 0], max }, dim, 800);
+    expect(sizeOf(2, [2, 1, 0.4])).toMatchObject({ width: 800, height: 400 });
+    expect(sizeOf(3, [2, 1, 0.4])).toMatchObject({ width: 800, height: 590 });
+    expect(sizeOf(3, [1, 3, 1])).toMatchObject({ width: 328, height: 800 });
+  });
 
   test('a container is shown whole', () => {
     const { min, max } = framed({ shape: { type: 'box', min: [-1, 0], max: [2, 1.5] }, container: true });
@@ -119,7 +127,7 @@ describe('framing', () => {
 
 test('snow is white and sand is not, whichever comes first', () => {
   const scene = resolveScene({ dim: 2, cellSize: 0.1, materials: { a: { type: 'snow' }, b: { type: 'sand' } } });
-  const [snow, sand] = looksOf(scene.materials).map(({ color }) => Math.min(...color));
+  const [snow, sand] = paletteOf(scene.materials).map(({ color }) => Math.min(...color));
   expect(snow).toBeGreaterThan(220);
   expect(sand).toBeLessThan(150);
 });

@@ -2,8 +2,8 @@ import { mat4, vec3 } from 'gl-matrix';
 import { onTestFinished } from 'vitest';
 import { Simulation, type Scene } from '../../src/index.ts';
 import { Renderer, type Camera, type DrawOptions } from '../../src/render/index.ts';
-import { TextureUsage } from '../../src/render/layers.ts';
-import { readPixels } from '../../src/render/photographer.ts';
+import { TextureUsage } from '../../src/render/gpu/layers.ts';
+import { readPixels } from '../../src/render/gpu/offscreen.ts';
 import type { Image } from './pixels.ts';
 
 /** Rows are then a multiple of 256 bytes, with no padding. */
@@ -26,7 +26,7 @@ export function project({ view, projection }: Camera, point: [number, number, nu
 }
 
 /** A simulation and its renderer, which draws into a colour and a depth texture that tests can read. */
-export async function openStudio(device: GPUDevice, scene: Scene) {
+export async function openRenderer(device: GPUDevice, scene: Scene) {
   const sim = await Simulation.create(device, scene);
   const renderer = await Renderer.create(sim, { format: 'rgba8unorm', depthFormat: 'depth32float' });
   const texture = (format: GPUTextureFormat, size = [WIDTH, HEIGHT]) =>

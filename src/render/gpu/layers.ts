@@ -1,25 +1,30 @@
-import type { Dim } from '../math/vectors.ts';
+import type { Dim } from '../../math/vectors.ts';
 
 /** `GPUTextureUsage`, which Node does not have as a global. */
-export const TextureUsage = { COPY_SRC: 0x1, COPY_DST: 0x2, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
+export const TextureUsage = { COPY_SRC: 0x1, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
 
 /** Thickness has no fine detail and much overdraw, so in 3D it is summed at half size. */
 export const LIQUID_SHRINK: Record<Dim, number> = { 2: 1, 3: 2 };
-const LARGEST_SHADOW = 2048;
-const NOTHING = [2e30, 0, 0, 0];
+const MAX_SHADOW_SIZE = 2048;
+/** The depth of a pixel with nothing in it. */
+export const EMPTY_DEPTH = 2e30;
+const EMPTY = [EMPTY_DEPTH, 0, 0, 0];
 const ZERO = [0, 0, 0, 0];
 
 /** The textures between a picture's passes, by their names in the shaders. */
 export const LAYERS = {
   depth_buffer: { format: 'depth32float', extent: 'full', clear: ZERO },
   opaque_color: { format: 'rgba16float', extent: 'full', clear: ZERO },
-  opaque_depth: { format: 'rg32float', extent: 'full', clear: NOTHING },
-  liquid_depth: { format: 'r32float', extent: 'full', clear: NOTHING },
-  half_smoothed: { format: 'r32float', extent: 'full', clear: NOTHING },
+  opaque_depth: { format: 'rg32float', extent: 'full', clear: EMPTY },
+  liquid_depth: { format: 'r32float', extent: 'full', clear: EMPTY },
+  half_smoothed: { format: 'r32float', extent: 'full', clear: EMPTY },
   liquid_amount: { format: 'rgba16float', extent: 'liquid', clear: ZERO },
   foam_amount: { format: 'r16float', extent: 'liquid', clear: ZERO },
   liquid_shadow: { format: 'rgba16float', extent: 'shadow', clear: [0, 0, 0, 1] },
   solid_shadow: { format: 'r16float', extent: 'shadow', clear: [1, 0, 0, 0] },
+  // These stand in for the caller's textures when those cannot be read.
+  target_color: { format: 'rgba8unorm', extent: 'pixel', clear: ZERO },
+  target_depth: { format: 'depth16unorm', extent: 'pixel', clear: ZERO },
 } as const;
 
 export type Layer = keyof typeof LAYERS;
@@ -34,9 +39,10 @@ export class Layers {
     readonly width: number,
     readonly height: number,
   ) {
-    const shadow = dim === 3 ? Math.min(LARGEST_SHADOW, Math.ceil(Math.max(width, height) / 2)) : 1;
+    const shadow = dim === 3 ? Math.min(MAX_SHADOW_SIZE, Math.ceil(Math.max(width, height) / 2)) : 1;
     const full = [width, height];
-    const sizes = { full, liquid: full.map((side) => Math.ceil(side / LIQUID_SHRINK[dim])), shadow: [shadow, shadow] };
+    const liquid = full.map((side) => Math.ceil(side / LIQUID_SHRINK[dim]));
+    const sizes = { full, liquid, shadow: [shadow, shadow], pixel: [1, 1] };
     const usage = TextureUsage.TEXTURE_BINDING | TextureUsage.RENDER_ATTACHMENT;
     for (const [label, { format, extent }] of Object.entries(LAYERS)) {
       const texture = device.createTexture({ label, format, size: sizes[extent], usage });

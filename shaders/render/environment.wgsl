@@ -1,7 +1,7 @@
 // The backdrop, the floor and the colliders of a 3D scene.
-import package::render::backdrop::{backdrop_or_callers, depth_of_callers};
-import package::render::camera::{NOTHING, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, shot};
-import package::render::colliders::{distance_to, encloses, first_solid, in_wall_frame, surface_at};
+import package::render::backdrop::{backdrop_or_target, target_depth_at};
+import package::render::camera::{NO_HIT, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, state};
+import package::render::colliders::{distance_to, encloses, first_solid, in_collider_frame, surface_at};
 import package::render::light::{GROUND, lit};
 import package::render::varyings::{Opaque, Screen};
 import package::shapes::primitives::PLANE;
@@ -16,38 +16,38 @@ fn pixel_metres(point: vec3f) -> f32 {
 
 // Tiles give refraction something to bend. They fade before they are small enough to shimmer.
 fn floor_color(point: vec3f, place: vec2f, ray: Ray, normal: vec3f) -> vec3f {
-  let side = shot.radius / 10;
+  let side = state.radius / 10;
   let blur = pixel_metres(point) / (side * max(abs(dot(ray.direction, normal)), 0.02));
   let wave = clamp((abs(fract(place / (2 * side) + 0.25) - 0.5) - 0.25) * 4 / blur, vec2f(-1), vec2f(1));
   let tiles = GROUND * (1 + 0.13 * wave.x * wave.y * saturate(1.2 - blur));
   // A pool of light: liquid is clear over a bright floor, and spray stands out against the dark beyond it.
-  let away = length((point - shot.center).xz / (shot.half_size.xz + 0.3 * shot.radius));
+  let away = length((point - state.center).xz / (state.half_size.xz + 0.3 * state.radius));
   // Red fades first, so that the dusk is blue and not grey.
   let pool = 1 / (1 + vec3f(2.2, 1.3, 0.62) * pow(0.76 * away + 1e-3, 5.5));
   return mix(DARK, lit(tiles, 0, point, normal, ray.direction), pool);
 }
 
-// How much of a pixel a container's far wall covers: it is glass, drawn by its edges.
+// How much of a pixel a container's far side covers: it is glass, drawn by its edges.
 fn glass(ray: Ray, before: f32) -> f32 {
   var cover = 0.0;
-  for (var part = 0u; part < shot.part_count; part++) {
-    if !encloses(part) {
+  for (var piece = 0u; piece < state.piece_count; piece++) {
+    if !encloses(piece) {
       continue;
     }
-    let along = distance_to(part, ray);
-    if along >= NOTHING || along > before + shot.cell_size {
+    let along = distance_to(piece, ray);
+    if along >= NO_HIT || along > before + state.cell_size {
       continue;
     }
     let point = point_on(ray, along);
-    var to_edge = NOTHING;
-    for (var other = 0u; other < shot.part_count; other++) {
-      if other != part && parts[other].wall == parts[part].wall {
+    var to_edge = NO_HIT;
+    for (var other = 0u; other < state.piece_count; other++) {
+      if other != piece && parts[other].wall == parts[piece].wall {
         to_edge = min(to_edge, surface_at(other, point).distance);
       }
     }
-    let width = max(1.5 * pixel_metres(point), 0.003 * shot.radius);
-    let grazing = 1 - abs(dot(surface_at(part, point).normal, ray.direction));
-    let pane = 0.004 + select(0.25 * grazing * grazing, 0, parts[part].primitive == PLANE);
+    let width = max(1.5 * pixel_metres(point), 0.003 * state.radius);
+    let grazing = 1 - abs(dot(surface_at(piece, point).normal, ray.direction));
+    let pane = 0.004 + select(0.25 * grazing * grazing, 0, parts[piece].primitive == PLANE);
     cover = max(cover, select(0, pane + 0.12 * saturate(1.5 - to_edge / width), to_edge >= 0));
   }
   return cover;
@@ -57,30 +57,30 @@ fn glass(ray: Ray, before: f32) -> f32 {
 fn main(screen: Screen) -> Opaque {
   let ray = eye_ray(screen.pixel.xy);
   let hit = first_solid(ray);
-  let to_ground = (shot.ground - ray.start.y) / ray.direction.y;
-  let grounded = shot.has_ground != 0 && ray.direction.y < 0 && to_ground > 0 && to_ground < hit.distance;
+  let to_ground = (state.ground - ray.start.y) / ray.direction.y;
+  let grounded = state.has_ground != 0 && ray.direction.y < 0 && to_ground > 0 && to_ground < hit.distance;
   let along = select(hit.distance, to_ground, grounded);
   let point = point_on(ray, along);
-  let depth = select(depth_of(point), NOTHING, along >= NOTHING);
-  let theirs = depth_of_callers(screen.pixel.xy);
+  let depth = select(depth_of(point), NO_HIT, along >= NO_HIT);
+  let callers_depth = target_depth_at(screen.pixel.xy);
   // Where the caller has drawn a collider too, its own picture of it wins.
-  if theirs < NOTHING && theirs < depth + 0.1 * shot.cell_size {
-    return Opaque(backdrop_or_callers(vec3f(0), screen.pixel.xy), vec2f(theirs, 1), buffer_depth(theirs));
+  if callers_depth < NO_HIT && callers_depth < depth + 0.1 * state.cell_size {
+    return Opaque(backdrop_or_target(vec3f(0), screen.pixel.xy), vec2f(callers_depth, 1), buffer_depth(callers_depth));
   }
   var color = vec4f(0, 0, 0, 1);
   if grounded {
-    color = vec4f(floor_color(point, point.xz - shot.center.xz, ray, vec3f(0, 1, 0)), 1);
-  } else if along >= NOTHING {
-    color = backdrop_or_callers(DARK, screen.pixel.xy);
+    color = vec4f(floor_color(point, point.xz - state.center.xz, ray, vec3f(0, 1, 0)), 1);
+  } else if along >= NO_HIT {
+    color = backdrop_or_target(DARK, screen.pixel.xy);
   } else {
-    let normal = surface_at(hit.part, point).normal;
-    if parts[hit.part].primitive == PLANE && normal.y > 0.3 {
-      color = vec4f(floor_color(point, in_wall_frame(hit.part, point).xz, ray, normal), 1);
+    let normal = surface_at(hit.piece, point).normal;
+    if parts[hit.piece].primitive == PLANE && normal.y > 0.3 {
+      color = vec4f(floor_color(point, in_collider_frame(hit.piece, point).xz, ray, normal), 1);
     } else {
       color = vec4f(lit(STONE, 0.25, point, normal, ray.direction), 1);
     }
   }
-  if shot.draws_backdrop != 0 {
+  if state.draws_backdrop != 0 {
     color = mix(color, vec4f(0.85, 0.93, 1, 1), glass(ray, along));
   }
   return Opaque(color, vec2f(depth, 0), buffer_depth(depth));

@@ -1,14 +1,18 @@
 // Chooses what the pictures of a run show, from the scene alone, so that the view never moves.
 import { vec3 } from 'gl-matrix';
-import { lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../../math/vectors.ts';
-import type { Collider, ResolvedScene } from '../../scene/resolve.ts';
-import { ENDLESS, toWorld } from '../../shapes/shape.ts';
+import { lift, mapAxes, unionOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
+import type { Collider, ResolvedScene } from '../scene/resolve.ts';
+import { ENDLESS, toWorld } from '../shapes/shape.ts';
+import type { Picture } from './picture.ts';
 
 const MARGIN = 0.025;
 /** The view follows flight, and takes in a container, up to this many times the size of the scene. */
 const FURTHEST = 3;
+/** A 3D picture has the shape of its box seen from these angles. Change them, and saved runs cannot be resumed. */
+const [SIZING_YAW, SIZING_PITCH] = [28, 24].map((degrees) => (degrees * Math.PI) / 180);
 
 const sizeOf = ({ min, max }: Bounds): number => Math.max(...mapAxes((axis) => max[axis] - min[axis]));
+export const radiusOf = ({ min, max }: Bounds): number => vec3.distance(min, max) / 2;
 
 function grown({ min, max }: Bounds, by: (axis: number) => number): Bounds {
   return { min: mapAxes((axis) => min[axis] - by(axis)), max: mapAxes((axis) => max[axis] + by(axis)) };
@@ -25,7 +29,7 @@ function overlap(a: Bounds, b: Bounds): Bounds {
   return min.every((low, axis) => low <= max[axis]) ? { min, max } : a;
 }
 
-/** Where a collider goes by the scene's orders. A free one counts as it starts, unless it has a hinge to turn on. */
+/** What a collider sweeps in its prescribed motion. A free one counts where it starts, or all round its hinge. */
 function sweptBounds({ shape, velocity, spin, script, body }: Collider, duration: number): Bounds {
   const { oscillation, segments, path } = script;
   const pivot = body?.hinge ? body.pivot : lift();
@@ -73,6 +77,7 @@ function reachOfMaterial(scene: ResolvedScene): Bounds {
   return grown(unionOf([bounds, ...stops]), (axis) => size * (spreads && Math.abs(gravity[axis]) < g / 2 ? 1 : 0.15));
 }
 
+/** The part of the world that pictures show by default. */
 export function frameScene(scene: ResolvedScene): Bounds {
   const isPlane = ({ shape }: Collider): boolean => sizeOf(shape.bounds) >= ENDLESS;
   const bounded = scene.colliders.filter((collider) => !isPlane(collider));
@@ -88,4 +93,16 @@ export function frameScene(scene: ResolvedScene): Bounds {
   const view = [...containers, ...scene.colliders.filter(isPlane).map(freeSide)].reduce(overlap, open);
   const margin = MARGIN * Math.max(sizeOf(view), scene.cellSize);
   return grown(view, () => margin);
+}
+
+/** The even width and height of a picture of a box, `size` pixels along the longer side, and its pixels to a metre. */
+export function pictureSize({ min, max }: Bounds, dim: Dim, size: number): Omit<Picture, 'data'> & { scale: number } {
+  const { sin, cos } = Math;
+  const [x, y, z] = mapAxes((axis) => (axis < dim ? max[axis] - min[axis] : 0));
+  const [yaw, pitch] = dim === 3 ? [SIZING_YAW, SIZING_PITCH] : [0, 0];
+  const across = cos(yaw) * x + sin(yaw) * z;
+  const up = sin(pitch) * sin(yaw) * x + cos(pitch) * y + sin(pitch) * cos(yaw) * z;
+  const scale = size / Math.max(across, up);
+  const even = (metres: number): number => 2 * Math.max(8, Math.round((metres * scale) / 2));
+  return { width: even(across), height: even(up), scale };
 }

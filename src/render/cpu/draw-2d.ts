@@ -1,17 +1,18 @@
 // Particles are summed into a smooth density, and the picture shows where that passes a threshold (metaballs).
+import { BACKGROUND, whiteness } from '../../appearance/colors.ts';
+import type { Picture } from '../../appearance/picture.ts';
+import { mix, saturate } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Particles } from '../../scene/simulator.ts';
-import { blur } from './blur.ts';
-import { BACKGROUND, fit, fromSolids, mix, unit, type Painter, type Solid, type Stage } from './picture.ts';
-import { SoftMap } from './soft-map.ts';
-import { tintParticles, whiteness } from './tint.ts';
+import { blur, DensityMap } from './density-map.ts';
+import type { Projection, Splats } from './projection.ts';
+import { nearest, type Placed } from './trace.ts';
 
-const WALL: Vec3 = [38, 50, 66];
-const WALL_EDGE: Vec3 = [122, 142, 166];
+const COLLIDER: Vec3 = [38, 50, 66];
+const COLLIDER_EDGE: Vec3 = [122, 142, 166];
 const SURFACE_GLOW: Vec3 = [190, 236, 255];
 /** The reach of a particle, in spacings: short for a drop or a grain, long enough in a liquid to close its pores. */
 const [SHORT_REACH, LONG_REACH] = [1.6, 3.8];
-/** Of the density at rest, and low enough that a lone particle shows. */
+/** The density at the surface, as a share of that at rest. It is low enough that a lone particle shows. */
 const THRESHOLD = 0.27;
 
 /** The sums that are kept for each pixel. */
@@ -21,42 +22,16 @@ const LIQUID = 2;
 const COLOR = 3;
 const SUMS = 6;
 
-interface Canvas {
-  width: number;
-  height: number;
-  scale: number;
-  /** The world coordinates of the centre of the top left pixel. */
-  left: number;
-  top: number;
-}
-
-function canvasOf({ view: { min, max } }: Stage, size: number): Canvas {
-  const { width, height, scale } = fit(max[0] - min[0], max[1] - min[1], size);
-  const left = (min[0] + max[0] - (width - 1) / scale) / 2;
-  return { width, height, scale, left, top: (min[1] + max[1] + (height - 1) / scale) / 2 };
-}
-
-/** Pixels to the nearest collider, negative inside it. */
-function wallDistances(solids: Solid[], { width, height, scale, left, top }: Canvas): Float32Array {
-  return new Float32Array(width * height).map((_, pixel) => {
-    const [x, y] = [left + (pixel % width) / scale, top - Math.floor(pixel / width) / scale];
-    return solids.reduce((nearest, solid) => Math.min(nearest, scale * solid.distance(x, y, 0)), Infinity);
-  });
-}
-
-function splat(stage: Stage, { width, height, scale, left, top }: Canvas, particles: Particles): Float32Array {
+function splat({ width, height }: Projection, { spacing, points, tints, finishes }: Splats): Float32Array {
   const sums = new Float32Array(SUMS * width * height);
-  const tints = tintParticles(stage, particles, 2);
-  const spacing = stage.spacing * scale;
-  const points = particles.positions.map((place, at) => (at % 2 ? top - place : place - left) * scale);
-  const crowding = new SoftMap(width, height, Math.max(1, 1.5 * spacing));
-  for (let at = 0; at < points.length; at += 2) crowding.add(points[at], points[at + 1], spacing ** 2);
+  const crowding = new DensityMap(width, height, Math.max(1, 1.5 * spacing));
+  for (let at = 0; at < points.length; at += 3) crowding.add(points[at], points[at + 1], spacing ** 2);
   crowding.soften();
 
-  for (let i = 0; i < particles.count; i++) {
-    const [centerX, centerY] = [points[2 * i], points[2 * i + 1]];
-    const liquid = stage.looks[particles.materials[i]].finish === 'liquid';
-    const bulk = liquid ? unit((crowding.at(centerX, centerY) - 0.06) / 0.45) : 0.1;
+  for (let i = 0; i < finishes.length; i++) {
+    const [centerX, centerY] = [points[3 * i], points[3 * i + 1]];
+    const liquid = finishes[i] === 'liquid';
+    const bulk = liquid ? saturate((crowding.at(centerX, centerY) - 0.06) / 0.45) : 0.1;
     const reach = Math.max(mix(SHORT_REACH, LONG_REACH, bulk) * spacing, 1.6);
     // The kernel (1 - r^2 / reach^2)^3 covers an area of pi reach^2 / 4.
     const amount = (4 * spacing ** 2) / (Math.PI * reach ** 2);
@@ -86,48 +61,50 @@ function splat(stage: Stage, { width, height, scale, left, top }: Canvas, partic
 }
 
 /** How much of each pixel is matter: its distance from the threshold's contour, which anti-aliases the edge. */
-function coverageOf(sums: Float32Array, { width, height }: Canvas): Float32Array {
+function coverageOf(sums: Float32Array, { width, height }: Projection): Float32Array {
   const coverage = new Float32Array(width * height);
   for (let pixel = 0; pixel < coverage.length; pixel++) {
     const density = sums[SUMS * pixel + DENSITY];
     if (density === 0) continue;
     const slopeX = (sums[SUMS * (pixel + 1) + DENSITY] ?? 0) - (sums[SUMS * (pixel - 1) + DENSITY] ?? 0);
     const slopeY = (sums[SUMS * (pixel + width) + DENSITY] ?? 0) - (sums[SUMS * (pixel - width) + DENSITY] ?? 0);
-    coverage[pixel] = unit(0.5 + (density - THRESHOLD) / (Math.sqrt(slopeX * slopeX + slopeY * slopeY) / 2 + 1e-3));
+    coverage[pixel] = saturate(0.5 + (density - THRESHOLD) / (Math.sqrt(slopeX * slopeX + slopeY * slopeY) / 2 + 1e-3));
   }
   return coverage;
 }
 
-export function painter2d(stage: Stage, size: number): Painter {
-  const canvas = canvasOf(stage, size);
-  const { width, height } = canvas;
-  const wallsAt = fromSolids(stage, (solids) => wallDistances(solids, canvas));
+/** Measures the colliders, and gives what draws particles among them. */
+export function prepare2d(camera: Projection, colliders: Placed[]): (splats: Splats) => Picture {
+  const { width, height, size, scale } = camera;
+  // Pixels to the nearest collider, negative inside it.
+  const distances = new Float32Array(width * height).map(
+    (_, pixel) => scale * nearest(colliders, camera.rayThrough(pixel % width, Math.floor(pixel / width)), 0),
+  );
   const lineWidth = Math.max(1, size / 500);
 
-  return (particles, poses) => {
-    const walls = wallsAt(poses);
-    const sums = splat(stage, canvas, particles);
-    const coverage = coverageOf(sums, canvas);
-    // Walls count as matter here, so that only a free surface catches the light.
-    const filled = coverage.map((share, pixel) => Math.max(share, unit(1.5 - walls[pixel])));
+  return (splats) => {
+    const sums = splat(camera, splats);
+    const coverage = coverageOf(sums, camera);
+    // Colliders count as matter here, so that only a free surface catches the light.
+    const filled = coverage.map((share, pixel) => Math.max(share, saturate(1.5 - distances[pixel])));
     const near = blur(filled, width, height, size / 400);
     const far = blur(filled, width, height, size / 32);
 
     const data = new Uint8ClampedArray(3 * width * height);
     for (let pixel = 0; pixel < coverage.length; pixel++) {
       const at = SUMS * pixel;
-      const wall = unit(0.5 - walls[pixel]);
-      const wallFace = unit(0.5 - walls[pixel] - lineWidth);
+      const inCollider = saturate(0.5 - distances[pixel]);
+      const pastEdge = saturate(0.5 - distances[pixel] - lineWidth);
       const covered = coverage[pixel] > 0 && sums[at + WEIGHT] > 0;
       let light = 0;
       let glow = 0;
       if (covered) {
         const liquid = sums[at + LIQUID] / sums[at + WEIGHT];
         const foam = whiteness(sums[at + COLOR], sums[at + COLOR + 1], sums[at + COLOR + 2]) / sums[at + WEIGHT];
-        const rim = unit(2.2 * (1 - near[pixel]));
+        const rim = saturate(2.2 * (1 - near[pixel]));
         const facingUp = ((near[pixel + width] ?? 1) - (near[pixel - width] ?? 1)) * lineWidth;
         light = mix(1 + 0.7 * facingUp - 0.12 * rim, mix(0.78 + 0.5 * Math.min(0.5, 1 - far[pixel]), 1, foam), liquid);
-        glow = liquid * rim * unit(0.5 + 1.2 * facingUp);
+        glow = liquid * rim * saturate(0.5 + 1.2 * facingUp);
       }
       for (let channel = 0; channel < 3; channel++) {
         let level = BACKGROUND[channel];
@@ -135,7 +112,7 @@ export function painter2d(stage: Stage, size: number): Painter {
           const body = (light * sums[at + COLOR + channel]) / sums[at + WEIGHT];
           level = mix(level, mix(body, SURFACE_GLOW[channel], glow), coverage[pixel]);
         }
-        data[3 * pixel + channel] = mix(level, mix(WALL_EDGE[channel], WALL[channel], wallFace), wall);
+        data[3 * pixel + channel] = mix(level, mix(COLLIDER_EDGE[channel], COLLIDER[channel], pastEdge), inCollider);
       }
     }
     return { width, height, data: new Uint8Array(data.buffer) };

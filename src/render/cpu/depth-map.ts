@@ -1,27 +1,25 @@
 // Particles drawn as spheres into a depth map, which is then smoothed into one surface: van der Laan, Green and
 // Sainz, "Screen space fluid rendering with curvature flow" (2009), with a bilateral filter in place of the flow.
+import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
-import type { Camera } from './camera.ts';
 
-export class Surface {
+export class DepthMap {
   /** Infinite where no particle is seen. */
   readonly depths: Float32Array;
   /** The particle that each pixel sees. */
   readonly owners: Int32Array;
-  readonly #camera: Camera;
-  readonly #radius: number;
 
-  constructor(camera: Camera, radius: number) {
-    this.#camera = camera;
-    this.#radius = radius;
-    this.depths = new Float32Array(camera.width * camera.height).fill(Infinity);
-    this.owners = new Int32Array(this.depths.length);
+  constructor(
+    private readonly width: number,
+    private readonly height: number,
+    private readonly radius: number,
+  ) {
+    this.depths = new Float32Array(width * height).fill(Infinity);
+    this.owners = new Int32Array(width * height);
   }
 
-  addSphere(points: Float32Array, particle: number): void {
-    const { depths, owners } = this;
-    const { width, height } = this.#camera;
-    const radius = this.#radius;
+  addSphere(points: Float64Array, particle: number): void {
+    const { depths, owners, width, height, radius } = this;
     const [centerX, centerY, center] = [points[3 * particle], points[3 * particle + 1], points[3 * particle + 2]];
     const [lastX, lastY] = [Math.min(width - 1, centerX + radius), Math.min(height - 1, centerY + radius)];
     for (let y = Math.max(0, Math.ceil(centerY - radius)); y <= lastY; y++) {
@@ -38,19 +36,19 @@ export class Surface {
     }
   }
 
-  /** Three taps at a time. Each round reaches less far than the one before, and fills in between its taps. */
+  /** Rounds of a three-tap filter. Each has a shorter stride, and so fills in between the taps of the last. */
   smooth(reach: number): void {
     const covered: number[] = [];
     for (let pixel = 0; pixel < this.depths.length; pixel++) if (this.depths[pixel] < Infinity) covered.push(pixel);
     const smoothed = new Float32Array(covered.length);
     for (let stride = Math.round(reach); stride >= 1; stride = Math.floor(0.6 * stride)) {
-      this.#smoothAlong(stride, 3 * this.#radius + stride, covered, smoothed);
-      this.#smoothAlong(stride * this.#camera.width, 3 * this.#radius + stride, covered, smoothed);
+      this.smoothAlong(stride, 3 * this.radius + stride, covered, smoothed);
+      this.smoothAlong(stride * this.width, 3 * this.radius + stride, covered, smoothed);
     }
   }
 
-  /** Neighbours count in pairs, which leaves a slope as it is. Beyond a few jumps they are of another surface. */
-  #smoothAlong(step: number, jump: number, covered: number[], smoothed: Float32Array): void {
+  /** Neighbours count in pairs, which leaves a slope as it is. Those a few `jump`s away are another surface. */
+  private smoothAlong(step: number, jump: number, covered: number[], smoothed: Float32Array): void {
     const { depths } = this;
     for (let at = 0; at < covered.length; at++) {
       const pixel = covered[at];
@@ -64,17 +62,12 @@ export class Surface {
 
   /** The unit normal in camera space, from whichever neighbours lie on the same surface. */
   normalAt(pixel: number, normal: Vec3): void {
-    const slopeX = this.#slope(pixel, 1);
-    const slopeY = this.#slope(pixel, this.#camera.width);
-    const length = Math.sqrt(slopeX * slopeX + slopeY * slopeY + 1);
-    normal[0] = slopeX / length;
-    normal[1] = slopeY / length;
-    normal[2] = -1 / length;
+    vec3.normalize(normal, vec3.set(normal, this.slope(pixel, 1), this.slope(pixel, this.width), -1));
   }
 
   /** Taken across several pixels, which hides what ripples the smoothing leaves. */
-  #slope(pixel: number, step: number): number {
-    const span = Math.ceil(this.#radius / 2);
+  private slope(pixel: number, step: number): number {
+    const span = Math.ceil(this.radius / 2);
     const ahead = ((this.depths[pixel + span * step] ?? Infinity) - this.depths[pixel]) / span;
     const behind = (this.depths[pixel] - (this.depths[pixel - span * step] ?? Infinity)) / span;
     if (Math.abs(ahead - behind) < 3) return (ahead + behind) / 2;

@@ -1,18 +1,22 @@
-import { SiltError } from '../errors.ts';
-import { ShotLayout } from '../generated/render.ts';
-import { createStorage, createUniform } from '../gpu/buffers.ts';
-import type { Engine } from '../solver/engine.ts';
-import { engineOf, type Simulation } from '../solver/simulation.ts';
-import type { ParticleView } from '../solver/view.ts';
-import { cameraFor, isReversed, type Camera } from './camera.ts';
+import { appearanceOf, type Appearance } from '../../appearance/appearance.ts';
+import { cameraFor, type Camera } from '../../appearance/camera.ts';
+import { SiltError } from '../../errors.ts';
+import { createStorage, createUniform } from '../../gpu/buffers.ts';
+import { lift, type Bounds } from '../../math/vectors.ts';
+import type { Engine } from '../../solver/engine.ts';
+import { engineOf, type Simulation } from '../../solver/simulation.ts';
+import type { ParticleView } from '../../solver/view.ts';
+import { isReversed, packDrawState, PALETTE_OFFSET, UNIFORM_BYTES, type DrawState, type Style } from './draw-state.ts';
 import { Layers, TextureUsage } from './layers.ts';
-import { recordLayers } from './passes.ts';
-import type { Resources } from './program.ts';
-import { compilePrograms, type Programs, type TargetFormats } from './programs.ts';
-import { settingOf, type BoundsInput, type Setting } from './setting.ts';
-import { packShot, type Shot, type Style } from './shot.ts';
+import { compilePipelines, recordLayers, type Pipelines, type TargetFormats } from './passes.ts';
+import type { Resources } from './pipeline.ts';
 
 const PENDING_PICTURES = 16;
+
+interface BoundsInput {
+  min: readonly number[];
+  max: readonly number[];
+}
 
 export interface RendererOptions extends TargetFormats {
   /** The part of the world that has shadows and that the default camera shows. By default, where the material goes. */
@@ -29,15 +33,20 @@ export interface DrawOptions extends Partial<Style> {
   liquidOnly?: boolean;
 }
 
+function checkedBounds({ min, max }: BoundsInput, dim: number): Bounds {
+  const sides = Array.from({ length: dim }, (_, axis) => max?.[axis] - min?.[axis]);
+  if (sides.every((side) => side > 0 && side < Infinity)) return { min: lift(min), max: lift(max) };
+  throw new SiltError('invalid-argument', `bounds needs ${dim} finite numbers in min, each below the one in max.`);
+}
+
 /** Draws a simulation straight from its GPU buffers. */
 export class Renderer {
   /** @internal */
   layers: Layers | undefined;
-  private readonly shot: GPUBuffer;
+  private readonly uniforms: GPUBuffer;
   /** A ring that the encoder copies from, so that pictures which wait for one submit each have their own camera. */
-  private readonly pendingShots: GPUBuffer;
+  private readonly pending: GPUBuffer;
   private readonly picturesIn = new WeakMap<GPUCommandEncoder, number>();
-  private readonly blanks: GPUTexture[];
   private readonly fixed: Resources;
   private pictures = 0;
   private destroyed = false;
@@ -45,23 +54,19 @@ export class Renderer {
   private constructor(
     private readonly simulation: Simulation,
     private readonly view: ParticleView,
-    private readonly programs: Programs,
+    private readonly pipelines: Pipelines,
     private readonly formats: TargetFormats,
-    private readonly setting: Setting,
+    private readonly appearance: Appearance,
   ) {
     const { device } = this.engine;
     const { positions, velocities, materials, ids, pressures } = view;
-    this.shot = createUniform(device, 'shot', ShotLayout.size);
-    this.pendingShots = createStorage(device, 'pending shots', PENDING_PICTURES * ShotLayout.size);
-    this.blanks = (['rgba8unorm', 'depth16unorm'] as const).map((format) =>
-      device.createTexture({ format, size: [1], usage: TextureUsage.TEXTURE_BINDING }),
-    );
+    this.uniforms = createUniform(device, 'draw state', UNIFORM_BYTES);
+    this.pending = createStorage(device, 'pending pictures', PENDING_PICTURES * UNIFORM_BYTES);
     this.fixed = {
       ...{ positions, velocities, materials, ids, pressures },
-      shot: this.shot,
-      callers: this.blanks[0].createView(),
-      callers_depth: this.blanks[1].createView(),
-      smoothly: device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
+      state: this.uniforms,
+      palette: { buffer: this.uniforms, offset: PALETTE_OFFSET },
+      linear_sampler: device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
     };
   }
 
@@ -69,9 +74,9 @@ export class Renderer {
     const { device, scene } = engineOf(simulation);
     const { format, depthFormat, bounds } = options ?? {};
     if (!format) throw new SiltError('invalid-argument', "The renderer needs its target's format, as { format }.");
-    const setting = settingOf(scene, bounds);
-    const [view, programs] = await Promise.all([simulation.view(), compilePrograms(device, scene, options)]);
-    return new Renderer(simulation, view, programs, { format, depthFormat }, setting);
+    const appearance = appearanceOf(scene, bounds ? checkedBounds(bounds, scene.dim) : undefined);
+    const [view, pipelines] = await Promise.all([simulation.view(), compilePipelines(device, scene, options)]);
+    return new Renderer(simulation, view, pipelines, { format, depthFormat }, appearance);
   }
 
   /** Records the render passes of one picture. Up to 16 pictures, all of one size, may wait for one submit. */
@@ -79,26 +84,23 @@ export class Renderer {
     this.checkTargets(options);
     const { scene, storage } = this.engine;
     const { target, depth } = options;
-    const shot = this.shotFor(options);
-    const bytes = packShot(scene, shot);
+    const state = this.stateFor(options);
+    const bytes = packDrawState(scene, state);
     const layers = this.layersFor(encoder, target);
     this.upload(encoder, bytes);
 
     const resources: Resources = { ...storage.buffers, ...this.fixed, ...layers.views };
     const readable = (texture?: GPUTexture): texture is GPUTexture =>
-      !shot.backdrop && Boolean(texture && texture.usage & TextureUsage.TEXTURE_BINDING);
+      !state.backdrop && Boolean(texture && texture.usage & TextureUsage.TEXTURE_BINDING);
     const view = target.createView();
-    if (readable(target) && !shot.liquidOnly) resources.callers = view;
-    if (readable(depth)) resources.callers_depth = depth.createView({ aspect: 'depth-only' });
-    const fluids = scene.materials.map(({ type }) => shot.surface && type === 'fluid');
-    recordLayers(encoder, this.programs, layers, resources, {
-      drawArguments: this.view.drawArguments,
-      spheres: fluids.includes(false),
-      liquid: fluids.includes(true),
-    });
+    if (readable(target) && !state.liquidOnly) resources.target_color = view;
+    if (readable(depth)) resources.target_depth = depth.createView({ aspect: 'depth-only' });
+    const fluids = scene.materials.map(({ type }) => state.surface && type === 'fluid');
+    const particles = { spheres: fluids.includes(false), liquid: fluids.includes(true) };
+    recordLayers(encoder, this.pipelines, layers, resources, this.view.drawArguments, particles);
 
-    const reversed = isReversed(shot.projection);
-    const loadOp = shot.backdrop || shot.liquidOnly ? 'clear' : 'load';
+    const reversed = isReversed(state.projection);
+    const loadOp = state.backdrop || state.liquidOnly ? 'clear' : 'load';
     const pass = encoder.beginRenderPass({
       label: 'compose',
       colorAttachments: [{ view, loadOp, storeOp: 'store' }],
@@ -108,14 +110,14 @@ export class Renderer {
         stencilReadOnly: depth.format.includes('stencil'),
       },
     });
-    this.programs[reversed ? 'composeReversed' : 'compose'].use(pass, resources).draw(3);
+    this.pipelines[reversed ? 'composeReversed' : 'compose'](pass, resources).draw(3);
     pass.end();
   }
 
   /** Frees the renderer's own textures. The simulation lives on. */
   destroy(): void {
     this.destroyed = true;
-    for (const resource of [this.shot, this.pendingShots, ...this.blanks, this.layers]) resource?.destroy();
+    for (const resource of [this.uniforms, this.pending, this.layers]) resource?.destroy();
   }
 
   private get engine(): Engine {
@@ -137,14 +139,14 @@ export class Renderer {
     }
   }
 
-  private shotFor(options: DrawOptions): Shot {
+  private stateFor(options: DrawOptions): DrawState {
     const { target, color = 'material', range, backdrop = true, colliders = true, liquidOnly = false } = options;
     const { scene, partCount } = this.engine;
     const { width, height } = target;
     const { surface = color === 'material' } = options;
-    const { view, projection } = options.camera ?? cameraFor(this.setting.bounds, scene.dim, width / height);
-    const style = { color, range, surface, backdrop, colliders };
-    return { ...this.setting, ...style, view, projection, size: [width, height], partCount, liquidOnly };
+    const { view, projection } = options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height);
+    const style = { color, range, surface, backdrop, colliders, liquidOnly };
+    return { ...this.appearance, ...style, view, projection, size: [width, height], pieceCount: partCount };
   }
 
   private layersFor(encoder: GPUCommandEncoder, { width, height }: GPUTexture): Layers {
@@ -157,14 +159,14 @@ export class Renderer {
     return (this.layers = new Layers(this.engine.device, this.engine.scene.dim, width, height));
   }
 
-  private upload(encoder: GPUCommandEncoder, shot: ArrayBuffer): void {
+  private upload(encoder: GPUCommandEncoder, bytes: ArrayBuffer): void {
     const waiting = this.picturesIn.get(encoder) ?? 0;
     if (waiting === PENDING_PICTURES) {
       throw new SiltError('limit-exceeded', `Up to ${PENDING_PICTURES} pictures may wait for one submit.`);
     }
     this.picturesIn.set(encoder, waiting + 1);
-    const offset = (this.pictures++ % PENDING_PICTURES) * ShotLayout.size;
-    this.engine.device.queue.writeBuffer(this.pendingShots, offset, shot);
-    encoder.copyBufferToBuffer(this.pendingShots, offset, this.shot, 0, ShotLayout.size);
+    const offset = (this.pictures++ % PENDING_PICTURES) * UNIFORM_BYTES;
+    this.engine.device.queue.writeBuffer(this.pending, offset, bytes);
+    encoder.copyBufferToBuffer(this.pending, offset, this.uniforms, 0, UNIFORM_BYTES);
   }
 }

@@ -1,0 +1,73 @@
+import type { Material } from '../materials/index.ts';
+import { mix, saturate } from '../math/scalars.ts';
+import { mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
+import type { Particles } from '../scene/simulator.ts';
+
+export const COLORINGS = ['material', 'speed', 'pressure'] as const;
+export const FINISHES = ['liquid', 'solid', 'grainy'] as const;
+export type Finish = (typeof FINISHES)[number];
+/** How each material is drawn. Colours are sRGB, from 0 to 255. */
+type Palette = { finish: Finish; color: Vec3 }[];
+
+/** For speed and pressure, in linear RGB. It brightens all the way from dark blue, so it reads in grey too. */
+export const RAMP: Vec3[] = [
+  [0.01, 0.02, 0.2],
+  [0.01, 0.16, 0.7],
+  [0.03, 0.6, 0.5],
+  [0.95, 0.7, 0.06],
+  [1, 0.92, 0.8],
+];
+/** Each grain gets a random brightness, and a random shift in spacings that hides the lattice it was sampled on. */
+export const GRAIN = { MIN_SHADE: 0.7, SHADE_RANGE: 0.5, JITTER: 0.35 };
+/** Materials with no `color` take these in turn. */
+const COLORS: Record<Finish, string[]> = {
+  liquid: ['#1673d1', '#d98e1f', '#1fa882', '#b0409c'],
+  solid: ['#f0604d', '#f5b83d', '#6cc46a', '#a583e8'],
+  grainy: ['#d9b36c', '#a3714a', '#8d949e'],
+};
+const SNOW = '#e8eef5';
+const FOAM = 250;
+/** Behind a picture that is drawn on the CPU. */
+export const BACKGROUND: Vec3 = [14, 22, 34];
+
+export function paletteOf(materials: Material[]): Palette {
+  const taken = { liquid: 0, solid: 0, grainy: 0 };
+  return materials.map(({ type, loose, color }) => {
+    const finish = type === 'fluid' ? 'liquid' : loose ? 'grainy' : 'solid';
+    const hex = color ?? (type === 'snow' ? SNOW : COLORS[finish][taken[finish]++ % COLORS[finish].length]);
+    return { finish, color: mapAxes((channel) => parseInt(hex.slice(1 + 2 * channel, 3 + 2 * channel), 16)) };
+  });
+}
+
+/** The palette as shaders take it. For each material: linear red, green and blue, and the index of its finish. */
+export function linearPalette(materials: Material[]): number[][] {
+  const linear = (level: number): number => (level / 255) ** 2.2;
+  return paletteOf(materials).map(({ color, finish }) => [...color.map(linear), FINISHES.indexOf(finish)]);
+}
+
+/** From 0 to 1, and the same for a particle in every frame. */
+function grainOf(id: number): number {
+  const mixed = Math.imul(id ^ (id >>> 15), 0x2c1b3c6d);
+  return (Math.imul(mixed ^ (mixed >>> 12), 0x297a2d39) >>> 8) / 2 ** 24;
+}
+
+/** An sRGB colour for each particle. A liquid first brightens with speed, and then turns to foam. */
+export function tintParticles(particles: Particles, dim: Dim, palette: Palette, topSpeed: number): Float32Array {
+  const { count, ids, materials, velocities } = particles;
+  const tints = new Float32Array(3 * count);
+  for (let i = 0; i < count; i++) {
+    const { finish, color } = palette[materials[i]];
+    let squared = 0;
+    for (let axis = 0; axis < dim; axis++) squared += velocities[dim * i + axis] ** 2;
+    const speed = finish === 'liquid' ? Math.sqrt(squared) / topSpeed : 0;
+    const grain = finish === 'grainy' ? 0.8 + 0.32 * grainOf(ids[i]) : 1;
+    for (let channel = 0; channel < 3; channel++) {
+      const lit = mix(color[channel], Math.min(255, 1.75 * color[channel] + 12), saturate(speed / 0.6));
+      tints[3 * i + channel] = grain * mix(lit, FOAM, saturate((speed - 0.45) / 0.65));
+    }
+  }
+  return tints;
+}
+
+/** From 0 to 1. Foam is shaded less than clear liquid, or it would look grey. */
+export const whiteness = (red: number, green: number, blue: number): number => Math.min(red, green, blue) / FOAM;

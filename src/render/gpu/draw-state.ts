@@ -1,0 +1,96 @@
+import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
+import type { Appearance } from '../../appearance/appearance.ts';
+import type { Camera } from '../../appearance/camera.ts';
+import { COLORINGS, linearPalette } from '../../appearance/colors.ts';
+import { radiusOf } from '../../appearance/framing.ts';
+import { SiltError } from '../../errors.ts';
+import { DrawStateLayout } from '../../generated/render.ts';
+import { packStructs } from '../../gpu/struct.ts';
+import { centerOf, mapAxes, type Bounds } from '../../math/vectors.ts';
+import { MAX_MATERIALS, type ResolvedScene } from '../../scene/resolve.ts';
+
+/** The palette follows the `DrawState` in one buffer, at an offset that any device can bind. */
+export const PALETTE_OFFSET = 256 * Math.ceil(DrawStateLayout.size / 256);
+export const UNIFORM_BYTES = PALETTE_OFFSET + 16 * MAX_MATERIALS;
+const TO_SUN = vec3.normalize([0, 0, 0], [-0.62, 0.74, 0.12]);
+
+export interface Style {
+  color: (typeof COLORINGS)[number];
+  /** The speeds in m/s, or pressures in Pa, at the two ends of the colour ramp. By default, what the scene can reach. */
+  range?: readonly [number, number];
+  /** Draws fluids as a surface, not as particles. By default, when the colour is the material's. */
+  surface: boolean;
+  /** Fills the target with a background, a floor and the containers. Without it, draws over what the target holds. */
+  backdrop: boolean;
+  colliders: boolean;
+}
+
+/** All that one picture is drawn from, besides the simulation. */
+export interface DrawState extends Style, Appearance, Camera {
+  /** In pixels. */
+  size: readonly number[];
+  pieceCount: number;
+  liquidOnly: boolean;
+}
+
+/** Whether a projection's depth falls with distance. */
+export const isReversed = (projection: ReadonlyMat4): boolean =>
+  projection[11] * projection[14] < projection[10] * projection[15];
+
+function inverseOf(matrix: ReadonlyMat4, name: string): mat4 {
+  const inverse = matrix?.length === 16 && mat4.invert(mat4.create(), matrix);
+  if (inverse && Array.from(inverse).every(Number.isFinite)) return inverse;
+  throw new SiltError('invalid-argument', `The camera's ${name} must be a 4x4 matrix that has an inverse.`);
+}
+
+function sunView(bounds: Bounds): mat4 {
+  const [center, radius] = [centerOf(bounds), radiusOf(bounds)];
+  const view = mat4.lookAt(mat4.create(), center, vec3.subtract([0, 0, 0], center, TO_SUN), [0, 1, 0]);
+  return mat4.multiply(view, mat4.orthoNO(mat4.create(), -radius, radius, -radius, radius, -radius, radius), view);
+}
+
+function rangeOf(scene: ResolvedScene, { color, range, topSpeed }: DrawState): readonly number[] {
+  if (range && !(range.length === 2 && range.every(Number.isFinite) && range[0] !== range[1])) {
+    throw new SiltError('invalid-argument', `range must be two different finite numbers, not [${range}].`);
+  }
+  const density = Math.max(1, ...scene.materials.map(({ density }) => density));
+  return range ?? [0, color === 'pressure' ? (density * topSpeed ** 2) / 2 : topSpeed];
+}
+
+export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuffer {
+  const { bounds, view, projection, ground } = state;
+  if (!COLORINGS.includes(state.color)) {
+    throw new SiltError('invalid-argument', `color must be one of ${COLORINGS.join(', ')}, not "${state.color}".`);
+  }
+  inverseOf(projection, 'projection');
+  const sun = sunView(bounds);
+  const fields = {
+    view,
+    view_inverse: inverseOf(view, 'view'),
+    projection,
+    sun_view: sun,
+    sun_view_inverse: mat4.invert(mat4.create(), sun)!,
+    sun: TO_SUN,
+    spacing: scene.spacing,
+    center: centerOf(bounds),
+    radius: radiusOf(bounds),
+    half_size: mapAxes((axis) => (bounds.max[axis] - bounds.min[axis]) / 2),
+    clarity: state.clarity,
+    origin: scene.origin,
+    cell_size: scene.cellSize,
+    size: state.size,
+    range: rangeOf(scene, state),
+    ground,
+    has_ground: Number(state.backdrop && ground !== undefined),
+    piece_count: state.colliders ? state.pieceCount : 0,
+    coloring: COLORINGS.indexOf(state.color),
+    foam_speed: state.topSpeed,
+    draws_surface: Number(state.surface),
+    draws_backdrop: Number(state.backdrop),
+    liquid_only: Number(state.liquidOnly),
+    reversed: Number(isReversed(projection)),
+  };
+  const bytes = packStructs({ ...DrawStateLayout, size: UNIFORM_BYTES }, [fields]);
+  new Float32Array(bytes, PALETTE_OFFSET).set(linearPalette(scene.materials).flat());
+  return bytes;
+}

@@ -1,0 +1,137 @@
+// Screen-space fluid rendering: the pipelines of a picture, and the order of their passes.
+import { COLORINGS, FINISHES, GRAIN, RAMP } from '../../appearance/colors.ts';
+import { gridShaders } from '../../generated/grid.ts';
+import { mathShaders } from '../../generated/math.ts';
+import { renderShaders } from '../../generated/render.ts';
+import { shapesShaders } from '../../generated/shapes.ts';
+import { solverShaders } from '../../generated/solver.ts';
+import { allOf } from '../../gpu/dispatch.ts';
+import { MAX_MATERIALS, type ResolvedScene } from '../../scene/resolve.ts';
+import { EMPTY_DEPTH, LAYERS, LIQUID_SHRINK, type Layer, type Layers } from './layers.ts';
+import { createPipeline, type Pipeline, type PipelineOptions, type Resources } from './pipeline.ts';
+
+export interface TargetFormats {
+  /** Of the textures that are drawn into. */
+  format: GPUTextureFormat;
+  /** Of the depth textures that go with them, if any do. */
+  depthFormat?: GPUTextureFormat;
+}
+
+export type Pipelines = Record<'environment' | 'spheres' | 'thickness' | 'compose' | 'composeReversed', Pipeline> & {
+  only3d?: Record<'colliderShadows' | 'particleShadows' | 'liquidDepth' | 'smooth', Pipeline>;
+};
+
+/** Each pass's direction, and reach in spacings. Diagonals remove streaks. An even count ends in `liquid_depth`. */
+const SMOOTHING_PASSES = ['1, 0, 4', '0, 1, 4', '1, 1, 2.4', '1, -1, 2.4', '1, 0, 1.2', '0, 1, 1.2'];
+
+const vectorArray = (vectors: unknown[]): string => `array(${vectors.map((vector) => `vec3f(${vector})`)})`;
+const CONSTANTS = {
+  ...Object.fromEntries(FINISHES.map((name, index) => [name.toUpperCase(), `${index}u`])),
+  ...Object.fromEntries(COLORINGS.map((name, index) => [`BY_${name.toUpperCase()}`, `${index}u`])),
+  MAX_MATERIALS,
+  EMPTY_DEPTH,
+  ...GRAIN,
+  RAMP: vectorArray(RAMP),
+  RAMP_STOPS: RAMP.length,
+  SMOOTHING_PASSES: vectorArray(SMOOTHING_PASSES),
+};
+
+const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
+const MIN: GPUBlendComponent = { ...ADD, operation: 'min' };
+const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+
+function target(layer: Layer, color?: GPUBlendComponent, alpha = color): GPUColorTargetState {
+  return { format: LAYERS[layer].format, blend: color && alpha && { color, alpha } };
+}
+
+function depthTest(format: GPUTextureFormat, depthCompare: GPUCompareFunction = 'less-equal'): GPUDepthStencilState {
+  return { format, depthWriteEnabled: true, depthCompare };
+}
+
+export async function compilePipelines(
+  device: GPUDevice,
+  { dim, colliders }: ResolvedScene,
+  { format, depthFormat }: TargetFormats,
+): Promise<Pipelines> {
+  const is2d = dim === 2;
+  const sources = { ...mathShaders, ...shapesShaders, ...gridShaders, ...solverShaders, ...renderShaders };
+  const constants = { ...CONSTANTS, DIM: dim };
+  const conditions = {
+    TWO_D: is2d,
+    SAMPLED_SHAPES: colliders.some(({ parts }) => parts.some(({ data }) => data)),
+    ENCODES_SRGB: !/srgb|float/.test(format),
+    WRITES_DEPTH: depthFormat !== undefined,
+  };
+  type Output = Pick<PipelineOptions, 'targets' | 'depthStencil'>;
+  const screen = (fragment: string, output: Output): Promise<Pipeline> =>
+    createPipeline(device, { sources, vertex: 'screen', fragment, conditions, constants, ...output });
+  /** `only` is the condition that picks the particles or the view. The radius is in spacings, and at least `pixels`. */
+  const sprites = (fragment: string, only: string, radius: number, output: Output, pixels = 0.75): Promise<Pipeline> =>
+    createPipeline(device, {
+      ...{ sources, vertex: 'sprites', fragment, ...output },
+      conditions: { ...conditions, [only]: true, LIQUID_FRONT: fragment === 'liquid_depth' },
+      constants: { ...constants, RADIUS: radius, MIN_PIXELS: pixels, SHRINK: LIQUID_SHRINK[dim] },
+    });
+
+  const depthStencil = depthTest(LAYERS.depth_buffer.format);
+  const opaque = { targets: [target('opaque_color'), target('opaque_depth')], depthStencil };
+  const shadows = { targets: [target('liquid_shadow', ADD, MIN), target('solid_shadow', MIN)] };
+  const amounts = { targets: [target('liquid_amount', ADD), target('foam_amount', ADD)] };
+  const composeWith = (compare?: GPUCompareFunction): Promise<Pipeline> =>
+    screen(is2d ? 'compose_2d' : 'compose', {
+      targets: [{ format, blend: { color: OVER, alpha: OVER } }],
+      depthStencil: depthFormat && depthTest(depthFormat, compare),
+    });
+  const compose = composeWith();
+  const common = allOf({
+    environment: screen(is2d ? 'environment_2d' : 'environment', opaque),
+    spheres: sprites('spheres', 'NO_LIQUID', is2d ? 0.72 : 0.75, opaque),
+    thickness: sprites('thickness', 'ONLY_LIQUID', is2d ? 1.8 : 1.4, amounts, 1.5 * LIQUID_SHRINK[dim]),
+    compose,
+    composeReversed: depthFormat ? composeWith('greater-equal') : compose,
+  });
+  if (is2d) return common;
+  const only3d = allOf({
+    colliderShadows: screen('shadow_colliders', shadows),
+    particleShadows: sprites('shadow_particles', 'FROM_SUN', 1.6, shadows),
+    liquidDepth: sprites('liquid_depth', 'ONLY_LIQUID', 0.85, { targets: [target('liquid_depth')], depthStencil }),
+    smooth: screen('smooth', { targets: [target('liquid_depth')] }),
+  });
+  return Promise.all([common, only3d]).then(([pipelines, only3d]) => ({ ...pipelines, only3d }));
+}
+
+/** Fills the layers that a picture is composed from. `any` is whether there may be spheres, and liquid, to draw. */
+export function recordLayers(
+  encoder: GPUCommandEncoder,
+  { environment, spheres, thickness, only3d }: Pipelines,
+  layers: Layers,
+  resources: Resources,
+  drawArguments: GPUBuffer,
+  any: { spheres: boolean; liquid: boolean },
+): void {
+  const particles = (pass: GPURenderPassEncoder, pipeline: Pipeline, needed = true): void => {
+    if (needed) pipeline(pass, resources).drawIndirect(drawArguments, 0);
+  };
+  const drawOpaque = (pass: GPURenderPassEncoder): void => {
+    environment(pass, resources).draw(3);
+    particles(pass, spheres, any.spheres);
+  };
+
+  if (only3d) {
+    layers.pass(encoder, ['liquid_shadow', 'solid_shadow'], (pass) => {
+      only3d.colliderShadows(pass, resources).draw(3);
+      particles(pass, only3d.particleShadows);
+    });
+  }
+  layers.pass(encoder, ['opaque_color', 'opaque_depth'], drawOpaque, 'clear');
+  if (only3d) {
+    layers.pass(encoder, ['liquid_depth'], (pass) => particles(pass, only3d.liquidDepth, any.liquid), 'load');
+    const pingPong = ['liquid_depth', 'half_smoothed'] as const;
+    for (let index = 0; any.liquid && index < SMOOTHING_PASSES.length; index++) {
+      const side = index % 2;
+      const input = { ...resources, unsmoothed: layers.views[pingPong[side]] };
+      layers.pass(encoder, [pingPong[1 - side]], (pass) => only3d.smooth(pass, input, side).draw(3, 1, 0, index));
+    }
+  }
+  layers.pass(encoder, ['liquid_amount', 'foam_amount'], (pass) => particles(pass, thickness, any.liquid));
+}

@@ -1,0 +1,46 @@
+import { SiltError } from '../../errors.ts';
+import { linkShader, type ShaderSource } from '../../gpu/kernel.ts';
+
+const BINDING = /@binding\((\d+)\)\s*var\s*(?:<[^>]+>)?\s*(\w+)/g;
+
+/** By their names in the WGSL. */
+export type Resources = Record<string, GPUBuffer | GPUBufferBinding | GPUTextureView | GPUSampler>;
+
+/** Sets a render pipeline and its bind group. Give a `slot` to each set of resources that one picture uses it with. */
+export type Pipeline = (pass: GPURenderPassEncoder, resources: Resources, slot?: number) => GPURenderPassEncoder;
+
+export interface PipelineOptions extends Omit<ShaderSource, 'root'> {
+  /** Modules under `shaders/render/`, each with the entry point `main`. */
+  vertex: string;
+  fragment: string;
+  targets: GPUColorTargetState[];
+  depthStencil?: GPUDepthStencilState;
+}
+
+export async function createPipeline(device: GPUDevice, options: PipelineOptions): Promise<Pipeline> {
+  const { vertex, fragment: label, targets, depthStencil } = options;
+  const link = (name: string): Promise<string> => linkShader({ ...options, root: `render/${name}.wgsl` });
+  const codes = await Promise.all([vertex, label].map(link));
+  const modules = codes.map((code) => device.createShaderModule({ label, code }));
+  const bindings = [...new Map(Array.from(codes.join().matchAll(BINDING), ([, at, name]) => [name, Number(at)]))];
+  const stages = { vertex: { module: modules[0] }, fragment: { module: modules[1], targets }, depthStencil };
+  const pipeline = await device.createRenderPipelineAsync({ label, layout: 'auto', ...stages }).catch((cause) => {
+    const message = `WebGPU refused the renderer's "${label}" pipeline: ${(cause as Error).message}`;
+    throw new SiltError('gpu-validation', message, { cause });
+  });
+  // By slot: the last bind group, and what it was made of.
+  const bound: { resources: Resources; group: GPUBindGroup }[] = [];
+
+  return (pass, resources, slot = 0) => {
+    if (!bound[slot] || bindings.some(([name]) => bound[slot].resources[name] !== resources[name])) {
+      const entries = bindings.map(([name, binding]) => {
+        const resource = resources[name];
+        return { binding, resource: 'mapAsync' in resource ? { buffer: resource } : resource };
+      });
+      bound[slot] = { resources, group: device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }) };
+    }
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, bound[slot].group);
+    return pass;
+  };
+}
