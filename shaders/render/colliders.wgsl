@@ -1,13 +1,13 @@
-// Rays against the solver's own colliders, so that what is drawn is what the particles feel.
+// Rays against the solver's own colliders, so that what is drawn is what the particles collide with.
 import constants::{MIDDLE_CELL, PLANE};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{pieces, world};
 import package::mpm::colliders::geometry::piece_surface;
-import package::render::camera::{NOTHING, Ray, point_on, shot};
+import package::render::camera::{NO_HIT, Ray, point_on, state};
 import package::shapes::primitives::{Surface, primitive_reach};
 
-const MOST_STEPS = 96u;
-// Of a cell.
+const MAX_STEPS = 96u;
+// A ray has hit once it is this near, in cells.
 const TOUCHING = 0.01;
 
 struct Hit {
@@ -16,13 +16,14 @@ struct Hit {
 }
 
 fn collider_center(collider: u32) -> vec3f {
-  return shot.origin + shot.cell_size * (world.colliders[collider].whole - f32(MIDDLE_CELL) + world.colliders[collider].fraction);
+  let cells = world.colliders[collider].whole - f32(MIDDLE_CELL) + world.colliders[collider].fraction;
+  return state.origin + state.cell_size * cells;
 }
 
 // In metres.
 fn surface_at(piece: u32, point: vec3f) -> Surface {
-  let surface = piece_surface(piece, (point - collider_center(pieces[piece].collider)) / shot.cell_size);
-  return Surface(surface.normal, surface.distance * shot.cell_size);
+  let surface = piece_surface(piece, (point - collider_center(pieces[piece].collider)) / state.cell_size);
+  return Surface(surface.normal, surface.distance * state.cell_size);
 }
 
 // For patterns that move with a collider.
@@ -41,33 +42,34 @@ fn distance_to(piece: u32, ray: Ray) -> f32 {
   if pieces[piece].primitive == PLANE {
     let surface = surface_at(piece, ray.start);
     let approach = -dot(surface.normal, ray.direction);
-    return select(NOTHING, surface.distance / approach, approach > 0 && surface.distance > 0);
+    return select(NO_HIT, surface.distance / approach, approach > 0 && surface.distance > 0);
   }
   let shape = pieces[piece];
-  let center = collider_center(shape.collider) + shot.cell_size * rotate(world.colliders[shape.collider].rotation, shape.offset);
-  let radius = min(shot.cell_size * (primitive_reach(shape.primitive, shape.size, shape.data) + 1), 100 * shot.radius);
+  let center = collider_center(shape.collider) + state.cell_size * rotate(world.colliders[shape.collider].rotation, shape.offset);
+  let reach = primitive_reach(shape.primitive, shape.size, shape.data);
+  let radius = min(state.cell_size * (reach + 1), 100 * state.radius);
   let nearest = dot(center - ray.start, ray.direction);
   let miss = distance(center, point_on(ray, nearest));
   if miss > radius {
-    return NOTHING;
+    return NO_HIT;
   }
-  // A container's far collider is found from outside too, walking back towards the eye.
+  // A container's far side is found from outside too, walking back towards the eye.
   let half_chord = sqrt(radius * radius - miss * miss);
   var along = max(nearest - shape.side * half_chord, 0);
-  for (var step = 0u; step < MOST_STEPS && along >= 0 && abs(along - nearest) <= 1.001 * half_chord; step++) {
+  for (var step = 0u; step < MAX_STEPS && along >= 0 && abs(along - nearest) <= 1.001 * half_chord; step++) {
     let gap = surface_at(piece, point_on(ray, along)).distance;
-    if shape.side * gap < TOUCHING * shot.cell_size {
+    if shape.side * gap < TOUCHING * state.cell_size {
       return along;
     }
-    along += max(shape.side * gap, 0.002 * radius * f32(step) / f32(MOST_STEPS)) * shape.side;
+    along += max(shape.side * gap, 0.002 * radius * f32(step) / f32(MAX_STEPS)) * shape.side;
   }
-  return NOTHING;
+  return NO_HIT;
 }
 
 // The nearest collider that is not a container. A plane that is no floor ends where the scene does.
 fn first_solid(ray: Ray) -> Hit {
-  var hit = Hit(NOTHING, 0);
-  for (var piece = 0u; piece < shot.piece_count; piece++) {
+  var hit = Hit(NO_HIT, 0);
+  for (var piece = 0u; piece < state.piece_count; piece++) {
     if encloses(piece) {
       continue;
     }
@@ -77,7 +79,7 @@ fn first_solid(ray: Ray) -> Hit {
     }
     let point = point_on(ray, along);
     let cut = pieces[piece].primitive == PLANE && surface_at(piece, point).normal.y < 0.999;
-    if !cut || all(abs(point - shot.center) <= shot.half_size) {
+    if !cut || all(abs(point - state.center) <= state.half_size) {
       hit = Hit(along, piece);
     }
   }

@@ -109,7 +109,7 @@ async function heat(device: GPUDevice): Promise<void> {
   await stopwatch.heat().finally(() => stopwatch.destroy());
 }
 
-export async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAMES): Promise<EngineFigures> {
+async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAMES): Promise<EngineFigures> {
   const { name, lead, loop } = item;
   const scene = item.scene();
   const start = performance.now();
@@ -149,7 +149,7 @@ function rate(perSecond: number): string {
   return `${perSecond < 1e8 ? `${(perSecond / 1e6).toFixed(2)} M` : `${(perSecond / 1e9).toFixed(2)} G`} particle-substeps/s`;
 }
 
-export function describe(figures: EngineFigures): string {
+function describe(figures: EngineFigures): string {
   const total = figures.stages.reduce((sum, { microseconds }) => sum + microseconds, 0);
   const stages = figures.stages.map(
     ({ label, microseconds }) =>
@@ -171,7 +171,7 @@ export function describe(figures: EngineFigures): string {
   ].join('\n');
 }
 
-export async function measureTwin(): Promise<string> {
+async function measureTwin(): Promise<string> {
   const twin = await CpuSimulation.create(damBreak(3, 27_000, { type: 'fluid' }));
   await twin.step(2 * FRAME);
   const { substeps, seconds } = await timeSteps(twin, 3);

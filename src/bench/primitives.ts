@@ -50,7 +50,7 @@ async function tabulate(title: string, sizes: number[], measure: Measure): Promi
   return { title, sizes, rows };
 }
 
-export function formatTable({ title, sizes, rows }: BenchTable): string {
+function formatTable({ title, sizes, rows }: BenchTable): string {
   const header = [title, ...sizes.map((size) => `2^${Math.log2(size)}`)];
   const lines = [
     header,

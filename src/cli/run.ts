@@ -17,8 +17,9 @@ import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
 import { allFinished, Recorder, type Capture } from './recorder.ts';
 import { spelledOut, warningCounts, warningsIn } from './report.ts';
+import { RUN_STATE, type RunState } from './run-state.ts';
 import type { StopRequest } from './signals.ts';
-import type { RunState, Start } from './start.ts';
+import type { Start } from './start.ts';
 import { createStepper, type Stepper } from './stepper.ts';
 
 export interface RunSettings {
@@ -148,7 +149,7 @@ export class Run {
     [this.frame, this.stats] = [capture.number, capture.stats];
     if (!state) return;
     const { snapshot, rapier } = state;
-    const run: RunState = { frame: this.frame, output: this.output, files: await this.recorder.save(), rapier };
+    const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.recorder.save(), rapier });
     await writeWhole(join(this.folder, CHECKPOINT), await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
   }

@@ -10,22 +10,13 @@ import { stillHolds } from '../node/output/mark.ts';
 import { ANIMATIONS, type SavedFiles } from '../node/output/writers.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
-import { outputOf, type Output, type OutputOptions } from './output.ts';
+import { outputOf, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
+import { RUN_STATE, type RunState } from './run-state.ts';
 
 export interface StartOptions extends OutputOptions {
   overwrite?: boolean;
   resume?: boolean;
-}
-
-/** What a checkpoint holds of the run around the simulation. */
-export interface RunState {
-  /** The last frame that is written. */
-  frame: number;
-  output: Output;
-  files: SavedFiles;
-  /** What `Stepper.save` gave. */
-  rapier?: string;
 }
 
 export interface Start extends RunState {
@@ -66,7 +57,7 @@ async function resumeIn(folder: string, present: string[], scene: OpenedScene, o
       ? new SiltError(cause.code, `${cause.message} ${OR_START_AGAIN}`, { cause })
       : cause;
   });
-  const run = snapshot.run as RunState | undefined;
+  const run = snapshot.run === undefined ? undefined : RUN_STATE.read(snapshot.run);
   if (!run) throw badFile({ name: path }, 'this checkpoint was made from code, so only restore() takes it.');
   const files = await filesToContinue(folder, present, run.files);
   const output = outputOf(scene, options, run.output);

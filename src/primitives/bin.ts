@@ -5,6 +5,7 @@ import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import { checkApart, checkBindable, checkInteger, storageRange } from './arguments.ts';
 import {
+  CELL_CONSTANTS,
   resolveArrays,
   resolveGrid,
   resolveLayout,
@@ -70,7 +71,7 @@ export class GridBinner extends Primitive<BinOptions> {
     checkBindable(device, options.cells ? 'cells' : 'buckets', 4 * (grid.cellCount + 1));
     const [clear, count, scan, order] = await Promise.all([
       Dispatcher.create(device, tuning, 'clear'),
-      Dispatcher.create(device, tuning, 'bin_count', { STABLE: Boolean(options.stable) }),
+      Dispatcher.create(device, tuning, 'bin_count', { ...CELL_CONSTANTS, STABLE: Boolean(options.stable) }),
       PrefixSum.tuned(device, tuning),
       options.stable ? RadixSort.tuned(device, tuning) : Dispatcher.create(device, tuning, 'bin_place'),
     ]);
@@ -85,14 +86,10 @@ export class GridBinner extends Primitive<BinOptions> {
   async run(arrays: BinArrays): Promise<Bins> {
     const points = resolveArrays(this.dim, arrays);
     const results = await this.runOnce(({ upload, allocate }) => {
-      const words = (name: string, length: number): GPUBufferBinding => ({
-        buffer: allocate(name, 4 * length),
-        size: 4 * length,
-      });
       const outputs = {
-        counts: words('counts', this.cellCount + 1),
-        offsets: words('offsets', this.cellCount + 1),
-        indices: words('indices', points.count),
+        counts: allocate('counts', 4 * (this.cellCount + 1)),
+        offsets: allocate('offsets', 4 * (this.cellCount + 1)),
+        indices: allocate('indices', 4 * points.count),
       };
       const positions = upload('positions', points.positions);
       return { options: { ...points, positions, ...outputs }, read: Object.values(outputs) };
@@ -120,6 +117,7 @@ export class GridBinner extends Primitive<BinOptions> {
       root: 'primitives/bin_neighbors.wgsl',
       conditions: { THREE_D: this.dim === 3 },
       constants: {
+        ...CELL_CONSTANTS,
         SILT_GROUP: group,
         SILT_BINDING: binding,
         SILT_DIM: this.dim,

@@ -10,7 +10,7 @@ import type { Collider } from './collider.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
 import { sceneError } from './validate.ts';
 
-export const MAX_PARTICLES = 2 ** 28;
+const MAX_PARTICLES = 2 ** 28;
 
 /** Of the spacing, each way. Enough to break the lattice's symmetry, too little to stir a tank at rest. */
 const JITTER = 0.05;

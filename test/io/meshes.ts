@@ -3,7 +3,7 @@ import type { TriangleMesh } from '../../src/io/read/mesh.ts';
 
 export const CORNERS = Array.from({ length: 8 }, (_, corner) => [corner & 1, (corner >> 1) & 1, corner >> 2]);
 /** Counter-clockwise from outside. */
-export const QUADS = [
+const QUADS = [
   [0, 2, 3, 1],
   [4, 5, 7, 6],
   [0, 1, 5, 4],

@@ -1,12 +1,10 @@
 import constants::{IDS, MATERIALS, RETIRED, THREADS};
 import package::backends::gpu::user_types::to_metres;
-import package::materials::dispatch::update_material;
-import package::math::basics::trace;
-import package::mpm::bindings::materials;
 import package::mpm::columns::{particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
 import package::mpm::grid::layout::GridCounters;
-import package::mpm::particles::{load_motion, load_state};
+import package::mpm::particles::load_motion;
+import package::mpm::stress::stress_at;
 
 struct DrawArguments {
   vertices: u32,
@@ -34,17 +32,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     if steps.x == RETIRED {
       continue;
     }
-    let material = materials[particle_word(MATERIALS, row)];
-    let motion = load_motion(row);
-    var state = load_state(row, material.deforms != 0);
-    let stress = update_material(material, &state, motion.affine, 0);
-    let volume = select(exp(state.history.x), determinant(state.deformation), material.deforms != 0);
-
+    let stressed = stress_at(row);
     let slot = atomicAdd(&draw_arguments.instances, 1);
     view_positions[slot] = vec4f(to_metres(from_middle(steps)), 1);
-    view_velocities[slot] = vec4f(motion.velocity, volume);
+    view_velocities[slot] = vec4f(load_motion(row).velocity, stressed.volume);
     view_materials[slot] = particle_word(MATERIALS, row);
     view_ids[slot] = particle_word(IDS, row);
-    view_pressures[slot] = -trace(stress) / (3 * max(abs(volume), 1e-6));
+    view_pressures[slot] = stressed.pressure;
   }
 }

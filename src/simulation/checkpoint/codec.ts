@@ -1,4 +1,5 @@
 // Turns objects into JSON under names of the file's own, so that renaming a field in the code cannot change a file.
+import { mapNames } from '../../math/records.ts';
 
 export interface Codec<T> {
   write(value: T): unknown;
@@ -27,14 +28,23 @@ export function record<T>(names: Record<keyof T, string | readonly [string, Code
   return { write: (value) => convert(value, 'write'), read: (json) => convert(json, 'read') as T };
 }
 
-export function listOf<T>({ write, read }: Codec<T>): Codec<T[]> {
-  return { write: (items) => items.map(write), read: (json) => (json as unknown[]).map(read) };
+/** Fields that the file calls as the code does today. After a rename they no longer compile, and need both names. */
+export function same<const Name extends string>(...names: Name[]): Record<Name, string> {
+  return mapNames(names, (name) => name);
 }
 
-/** An entry of a map. */
-export function named<T>({ write, read }: Codec<T>): Codec<[string, T]> {
-  return {
-    write: ([name, item]) => [name, write(item)],
-    read: ([name, json]: [string, unknown]) => [name, read(json)],
-  };
+function each<T>(
+  map: (items: never, convert: (item: unknown) => unknown) => unknown,
+  { write, read }: Codec<unknown>,
+): Codec<T> {
+  return { write: (items) => map(items as never, write), read: (items) => map(items as never, read) as T };
 }
+
+export const listOf = <T>(item: Codec<T>): Codec<T[]> => each((items: T[], convert) => items.map(convert), item);
+
+/** A list of names, each with its value. */
+export const entriesOf = <T>(value: Codec<T>): Codec<[string, T][]> =>
+  each((entries: [string, T][], convert) => entries.map(([name, item]) => [name, convert(item)]), value);
+
+export const valuesOf = <T>(value: Codec<T>): Codec<Record<string, T>> =>
+  each((items: Record<string, T>, convert) => mapNames(Object.keys(items), (name) => convert(items[name])), value);

@@ -1,5 +1,4 @@
 // What version 1 calls each thing that it holds. The names on the right are in users' files, and never change.
-import { mapNames } from '../../math/records.ts';
 import type { Columns, StateName } from '../../mpm/attributes.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { Numbered } from '../../mpm/colliders/commands.ts';
@@ -8,9 +7,7 @@ import type { Pose } from '../../shapes/shape.ts';
 import type { StandingCommand } from '../commands.ts';
 import type { Changes } from '../live-scene.ts';
 import type { SpeedBounds } from '../time-step.ts';
-import { listOf, named, record } from './codec.ts';
-
-const same = <const Name extends string>(...names: Name[]): Record<Name, string> => mapNames(names, (name) => name);
+import { entriesOf, listOf, record, same } from './codec.ts';
 
 /** In the order in which they follow the header. */
 export const COLUMN_NAMES: Record<StateName, string> = {
@@ -59,7 +56,7 @@ const world = record<World>({
 /** Gravity, forces, materials and colliders are written as in a scene file. */
 const changes = record<Changes>({
   ...same('gravity', 'forces', 'materials', 'colliders', 'added'),
-  commands: ['orders', listOf(named(command))],
+  commands: ['orders', entriesOf(command)],
 });
 
 export const HEADER = record<Omit<SavedState, 'particles'>>({
