@@ -1,5 +1,4 @@
 import { checked } from '../gpu/submit.ts';
-import type { StageTime } from '../gpu/timestamps.ts';
 import { frameTiming } from '../mpm/cfl.ts';
 import { openAdapter, type DeviceOptions } from '../node/device.ts';
 import { CpuSimulation } from '../simulation/cpu.ts';
@@ -20,26 +19,6 @@ interface LoopFigures {
   hostMilliseconds: number;
   meanMilliseconds: number;
   slowestMilliseconds: number;
-}
-
-export interface EngineFigures {
-  name: string;
-  particles: number;
-  substepsPerFrame: number;
-  /** By wall clock. */
-  frameMilliseconds: number;
-  /** Only for a game loop. The mean and the slowest frame are those of a longer run, which follows the timed frames. */
-  loop?: LoopFigures;
-  particleSubstepsPerSecond: number;
-  tiles: number;
-  bytesPerParticle: number;
-  /** From `create` to the end of the first frame. */
-  startSeconds: number;
-  /** From there until the clock starts. */
-  leadSeconds: number;
-  /** Clamped speeds, overflows, lost particles and skipped intervals. */
-  warnings: number;
-  stages: StageTime[];
 }
 
 interface Sample {
@@ -91,17 +70,21 @@ async function timeLoop(device: GPUDevice, sim: Simulation, frames: number): Pro
   };
 }
 
-/** GPU time for each substep, by stage. */
-async function profile(sim: Simulation): Promise<StageTime[]> {
-  const engine = sim.inspect();
-  if (!engine.device.features.has('timestamp-query')) return [];
-  const plan = frameTiming(engine.scene, FRAME, (await sim.stats()).speedLimit);
-  const substeps = Math.min(plan.substeps, 8 * plan.binEvery);
-  const totals = new Map<string, number>();
-  for (const { label, microseconds } of await engine.profile({ ...plan, substeps })) {
-    totals.set(label, (totals.get(label) ?? 0) + microseconds / substeps);
+/** A line for each dispatch, with its GPU time in a substep. */
+async function profile(sim: Simulation): Promise<string[]> {
+  const { device, scene, profile } = sim.inspect();
+  if (!device.features.has('timestamp-query')) return [];
+  const timing = frameTiming(scene, FRAME, (await sim.stats()).speedLimit);
+  const substeps = Math.min(timing.substeps, 8 * timing.binEvery);
+  const times = new Map<string, number>();
+  for (const { label, microseconds } of await profile({ ...timing, substeps })) {
+    times.set(label, (times.get(label) ?? 0) + microseconds / substeps);
   }
-  return Array.from(totals, ([label, microseconds]) => ({ label, microseconds }));
+  const total = [...times.values()].reduce((sum, time) => sum + time);
+  return Array.from(times, ([label, time]) => {
+    const share = ((100 * time) / total).toFixed(0);
+    return `    ${label.padEnd(14)}${time.toFixed(1).padStart(9)} µs a substep${share.padStart(5)}%`;
+  });
 }
 
 async function heat(device: GPUDevice): Promise<void> {
@@ -109,7 +92,7 @@ async function heat(device: GPUDevice): Promise<void> {
   await stopwatch.heat().finally(() => stopwatch.destroy());
 }
 
-async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAMES): Promise<EngineFigures> {
+async function measure(device: GPUDevice, item: EngineCase): Promise<string> {
   const { name, lead, loop } = item;
   const scene = item.scene();
   const start = performance.now();
@@ -121,25 +104,23 @@ async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAME
     await run(Math.round(lead / FRAME) - 1);
     const leadSeconds = (performance.now() - start) / 1000 - startSeconds;
     if (leadSeconds < HEAT_SECONDS && !device.adapterInfo.isFallbackAdapter) await heat(device);
-    const { substeps, seconds, loop: timed } = await run(frames);
+    const { substeps, seconds, loop: timed } = await run(TIMED_FRAMES);
     const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
+    const warnings = clampedSpeeds + overflows + escaped + nonFinite + (loop ? tableFull : 0);
     const { bytes, tiles } = await sim.inspect().usage();
     const stages = await profile(sim);
-    const longer = loop ? (await run(LONG_LOOP_FRAMES)).loop : undefined;
-    return {
-      name,
-      particles,
-      substepsPerFrame: substeps,
-      frameMilliseconds: 1000 * seconds,
-      loop: timed && longer && { ...longer, hostMilliseconds: timed.hostMilliseconds },
-      tiles,
-      particleSubstepsPerSecond: (particles * substeps) / seconds,
-      bytesPerParticle: bytes / particles,
-      startSeconds,
-      leadSeconds,
-      warnings: clampedSpeeds + overflows + escaped + nonFinite + (loop ? tableFull : 0),
-      stages,
-    };
+    const lines = [
+      `${name}, ${particles.toLocaleString('en')} particles: ${rate((particles * substeps) / seconds)}`,
+      `  1/60 s in ${(1000 * seconds).toFixed(1)} ms and ${substeps} substeps; ${tiles} tiles; ` +
+        `${(bytes / particles).toFixed(0)} bytes a particle; first frame after ${startSeconds.toFixed(1)} s; ` +
+        `led in for ${leadSeconds.toFixed(1)} s; ${warnings} warnings`,
+    ];
+    if (timed) {
+      const { meanMilliseconds: mean, slowestMilliseconds: slowest } = (await run(LONG_LOOP_FRAMES)).loop!;
+      const longer = `the next ${LONG_LOOP_FRAMES} frames took ${mean.toFixed(1)} ms on average and up to ${slowest.toFixed(1)} ms`;
+      lines.push(`  host ${timed.hostMilliseconds.toFixed(2)} ms a frame; ${longer}`);
+    }
+    return [...lines, ...stages, ''].join('\n');
   } finally {
     sim.destroy();
   }
@@ -147,28 +128,6 @@ async function measure(device: GPUDevice, item: EngineCase, frames = TIMED_FRAME
 
 function rate(perSecond: number): string {
   return `${perSecond < 1e8 ? `${(perSecond / 1e6).toFixed(2)} M` : `${(perSecond / 1e9).toFixed(2)} G`} particle-substeps/s`;
-}
-
-function describe(figures: EngineFigures): string {
-  const total = figures.stages.reduce((sum, { microseconds }) => sum + microseconds, 0);
-  const stages = figures.stages.map(
-    ({ label, microseconds }) =>
-      `    ${label.padEnd(14)}${microseconds.toFixed(1).padStart(9)} µs a substep${((100 * microseconds) / total).toFixed(0).padStart(5)}%`,
-  );
-  const { loop } = figures;
-  const looped =
-    loop &&
-    `  host ${loop.hostMilliseconds.toFixed(2)} ms a frame; the next ${LONG_LOOP_FRAMES} frames took ` +
-      `${loop.meanMilliseconds.toFixed(1)} ms on average and up to ${loop.slowestMilliseconds.toFixed(1)} ms`;
-  return [
-    `${figures.name}, ${figures.particles.toLocaleString('en')} particles: ${rate(figures.particleSubstepsPerSecond)}`,
-    `  1/60 s in ${figures.frameMilliseconds.toFixed(1)} ms and ${figures.substepsPerFrame} substeps; ${figures.tiles} tiles; ` +
-      `${figures.bytesPerParticle.toFixed(0)} bytes a particle; first frame after ${figures.startSeconds.toFixed(1)} s; ` +
-      `led in for ${figures.leadSeconds.toFixed(1)} s; ${figures.warnings} warnings`,
-    ...(looped ? [looped] : []),
-    ...stages,
-    '',
-  ].join('\n');
 }
 
 async function measureTwin(): Promise<string> {
@@ -185,7 +144,7 @@ export async function benchEngine(device: GPUDevice, suite: keyof typeof CASES, 
   const cases: EngineCase[] = device.adapterInfo.isFallbackAdapter ? [SOFTWARE_CASE] : CASES[suite];
   for (const item of cases) {
     const own = item.plain ? await (await openAdapter(options)).requestDevice() : undefined;
-    console.log(describe(await measure(own ?? device, item)));
+    console.log(await measure(own ?? device, item));
     own?.destroy();
   }
 }

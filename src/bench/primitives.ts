@@ -3,21 +3,6 @@ import { checked } from '../gpu/submit.ts';
 import { GridBinner, PrefixSum, RadixSort, type Grid } from '../primitives/index.ts';
 import { Stopwatch, type Recording } from './stopwatch.ts';
 
-export interface PrimitiveBenchOptions {
-  /** Powers of two. By default they suit the adapter, and any that it cannot bind are left out. */
-  scanSizes?: number[];
-  /** Powers of two, for the sort and the binner. */
-  sortSizes?: number[];
-  log?: (line: string) => void;
-}
-
-/** A figure for each size, by name. */
-export interface BenchTable {
-  title: string;
-  sizes: number[];
-  rows: Record<string, number[]>;
-}
-
 const HARDWARE = { scanSizes: [2 ** 16, 2 ** 20, 2 ** 24, 2 ** 27], sortSizes: [2 ** 16, 2 ** 20, 2 ** 24] };
 const SOFTWARE = { scanSizes: [2 ** 14, 2 ** 17], sortSizes: [2 ** 14] };
 const POINTS_PER_CELL = 8;
@@ -42,55 +27,38 @@ function randomWords(length: number): Uint32Array<ArrayBuffer> {
   return words;
 }
 
-async function tabulate(title: string, sizes: number[], measure: Measure): Promise<BenchTable> {
-  const rows: BenchTable['rows'] = {};
+/** Prints a table with a column for each size. */
+async function tabulate(title: string, sizes: number[], measure: Measure): Promise<void> {
+  const rows: Record<string, unknown[]> = { [title]: sizes.map((size) => `2^${Math.log2(size)}`) };
   for (const size of sizes) {
-    for (const [name, figure] of Object.entries(await measure(size))) (rows[name] ??= []).push(figure);
+    const figures = Object.entries(await measure(size));
+    for (const [name, figure] of figures) (rows[`  ${name}`] ??= []).push(Number(figure.toPrecision(3)));
   }
-  return { title, sizes, rows };
+  const width = Math.max(...Object.keys(rows).map(({ length }) => length));
+  for (const [name, cells] of Object.entries(rows)) {
+    console.log(name.padEnd(width) + cells.map((cell) => String(cell).padStart(10)).join(''));
+  }
+  console.log();
 }
 
-function formatTable({ title, sizes, rows }: BenchTable): string {
-  const header = [title, ...sizes.map((size) => `2^${Math.log2(size)}`)];
-  const lines = [
-    header,
-    ...Object.entries(rows).map(([name, row]) => [
-      `  ${name}`,
-      ...row.map((value) => String(Number(value.toPrecision(3)))),
-    ]),
-  ];
-  const width = Math.max(...lines.map(([name]) => name.length));
-  return lines
-    .map(([name, ...cells]) => name.padEnd(width) + cells.map((cell) => cell.padStart(10)).join('') + '\n')
-    .join('');
-}
-
-async function benchScan(
-  { device, stopwatch, random, buffers: [output] }: Bench,
-  sizes: number[],
-): Promise<BenchTable> {
+async function benchScan({ device, stopwatch, random, buffers: [output] }: Bench, sizes: number[]): Promise<void> {
   const scan = await PrefixSum.create(device);
   const hasTimestamps = device.features.has('timestamp-query');
   const repeats = device.adapterInfo.isFallbackAdapter ? 1 : 20;
   const time = (record: Recording): Promise<number> =>
     hasTimestamps ? stopwatch.onGpu(record, repeats) : stopwatch.onWall(record);
-  const table = await tabulate(
-    `Scan, µs by ${hasTimestamps ? 'GPU timestamps' : 'wall clock'}`,
-    sizes,
-    async (count) => ({
-      'copy kernel': await time(stopwatch.copy(random, output, count)),
-      'input to output': await time(scan.bind({ input: random, output, count }).record),
-      'in place': await time(scan.bind({ input: output, count }).record),
-    }),
-  );
+  await tabulate(`Scan, µs by ${hasTimestamps ? 'GPU timestamps' : 'wall clock'}`, sizes, async (count) => ({
+    'copy kernel': await time(stopwatch.copy(random, output, count)),
+    'input to output': await time(scan.bind({ input: random, output, count }).record),
+    'in place': await time(scan.bind({ input: output, count }).record),
+  }));
   scan.destroy();
-  return table;
 }
 
 async function benchSort(
   { device, stopwatch, random, buffers: [keys, values] }: Bench,
   sizes: number[],
-): Promise<BenchTable> {
+): Promise<void> {
   const sort = await RadixSort.create(device);
   const short = createStorage(device, 'short keys', 4 * Math.max(0, ...sizes));
   device.queue.writeBuffer(
@@ -98,7 +66,7 @@ async function benchSort(
     0,
     randomWords(short.size / 4).map((word) => word >>> 16),
   );
-  const table = await tabulate('Sort, G keys/s by wall clock', sizes, async (count) => {
+  await tabulate('Sort, G keys/s by wall clock', sizes, async (count) => {
     // Sorted keys would sort faster, so each sample starts from random ones.
     const rate = async (source: GPUBuffer, values?: GPUBuffer): Promise<number> =>
       count /
@@ -112,10 +80,9 @@ async function benchSort(
   });
   sort.destroy();
   short.destroy();
-  return table;
 }
 
-async function benchBinner({ device, stopwatch, buffers: [indices] }: Bench, sizes: number[]): Promise<BenchTable> {
+async function benchBinner({ device, stopwatch, buffers: [indices] }: Bench, sizes: number[]): Promise<void> {
   return tabulate('Bin random 3D points, G points/s by wall clock', sizes, async (count) => {
     const side = Math.round(Math.cbrt(count / POINTS_PER_CELL));
     const positions = createStorage(device, 'positions', 12 * count);
@@ -145,21 +112,13 @@ async function benchBinner({ device, stopwatch, buffers: [indices] }: Bench, siz
   });
 }
 
-/** Times the scan, the sort and the binner, prints a table for each, and returns the figures. */
-export async function benchPrimitives(
-  device: GPUDevice,
-  options: PrimitiveBenchOptions = {},
-): Promise<Record<'scan' | 'sort' | 'bin', BenchTable>> {
+/** Times the scan, the sort and the binner at sizes that suit the adapter, and prints a table for each. */
+export async function benchPrimitives(device: GPUDevice): Promise<void> {
   const software = device.adapterInfo.isFallbackAdapter;
-  const defaults = software ? SOFTWARE : HARDWARE;
+  const { scanSizes, sortSizes } = software ? SOFTWARE : HARDWARE;
   const bindable = (sizes: number[], bytesEach: number): number[] =>
     sizes.filter((size) => size * bytesEach <= maxStorageBytes(device));
-  const scanSizes = bindable(options.scanSizes ?? defaults.scanSizes, 4);
-  const sortSizes = bindable(options.sortSizes ?? defaults.sortSizes, 4);
-  const largest = Math.max(0, ...scanSizes, ...sortSizes);
-  const { log = console.log } = options;
-  const print = (table: BenchTable): BenchTable => (log(formatTable(table)), table);
-
+  const largest = Math.max(...bindable([...scanSizes, ...sortSizes], 4));
   const [random, first, second] = await checked(device, () =>
     ['random', 'first', 'second'].map((label) => createStorage(device, label, 4 * largest)),
   );
@@ -167,11 +126,9 @@ export async function benchPrimitives(
   try {
     device.queue.writeBuffer(random, 0, randomWords(largest));
     const bench: Bench = { device, stopwatch, random, buffers: [first, second] };
-    return {
-      scan: print(await benchScan(bench, scanSizes)),
-      sort: print(await benchSort(bench, sortSizes)),
-      bin: print(await benchBinner(bench, bindable(sortSizes, 12))),
-    };
+    await benchScan(bench, bindable(scanSizes, 4));
+    await benchSort(bench, bindable(sortSizes, 4));
+    await benchBinner(bench, bindable(sortSizes, 12));
   } finally {
     for (const owner of [stopwatch, random, first, second]) owner.destroy();
   }

@@ -1,7 +1,7 @@
 // How much of its volume a 1 m cube of water keeps with `realTime`, in the benchmark's dam break and standing in a tank
 // that fits it. The level is twice the particles' mean height, so waves raise it: read it once they have died down.
 //
-//   npm run shaders && npx tsx test/bench/real-time-level.ts
+//   npm run shaders && npx tsx src/bench/real-time-level.ts
 import { damBreak } from './scenes.ts';
 import { Simulation } from '../index.ts';
 import { openDevice } from '../node/device.ts';

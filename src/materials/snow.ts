@@ -18,7 +18,7 @@ export interface SnowInput extends CommonMaterialInput, ElasticityInput {
 
 type Parameters = Lame & { leastStretch: number; mostStretch: number; hardening: number; mostExponent: number };
 
-/** The time step is planned for snow this many times stiffer than fresh, so it hardens no further. */
+/** The time step is chosen for snow this many times stiffer than fresh, so it hardens no further. */
 const MOST_HARDENING = 10;
 /** The plastic volume ratio lies between that of ice, for snow of the default density, and that of powder. */
 const MOST_PACKED = 0.4;

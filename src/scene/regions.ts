@@ -1,4 +1,3 @@
-import { quat } from 'gl-matrix';
 import { resolveShape } from '../shapes/index.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';

@@ -16,7 +16,7 @@ const MAX_PARTICLES = 2 ** 28;
 const JITTER = 0.05;
 /** Grains keep their places, so a lattice would show as stripes in every heap. */
 const GRAIN_JITTER = 0.35;
-/** Pushing a particle off one collider of a wedge can push it onto the other. */
+/** Pushing a particle off one side of a wedge can push it onto the other. */
 const CLEARING_PASSES = 4;
 /** Of the spacing: the space that a given particle takes up. No place within a lattice is further than √3 / 2. */
 const POINT_REACH = 0.9;

@@ -31,7 +31,7 @@ export type Particles<Field extends ParticleField = DefaultField> = { count: num
   DefaultField | Field
 >;
 
-/** Counters are totals since the start. */
+/** Counts are totals since the start. */
 export interface Stats {
   /** Simulated seconds. */
   time: number;

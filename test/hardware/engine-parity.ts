@@ -1,7 +1,7 @@
 // The engine at sizes that only a real GPU gets through, where a race would show: splashes against the twin, and
 // long runs against their repeats. It throws at the first mismatch.
 //
-//   npm run shaders && npx tsx test/bench/engine-parity.ts
+//   npm run shaders && npx tsx test/hardware/engine-parity.ts
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { damBreak, withBalls } from '../../src/bench/scenes.ts';

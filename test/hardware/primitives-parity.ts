@@ -1,7 +1,7 @@
 // The primitives against their twins at sizes that only a real GPU gets through, and many times over, since a race
 // between workgroups shows rarely. It throws at the first mismatch.
 //
-//   npm run shaders && npx tsx test/bench/primitives-parity.ts
+//   npm run shaders && npx tsx test/hardware/primitives-parity.ts
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { createStorage, maxStorageBytes, readBuffer } from '../../src/gpu/buffers.ts';

@@ -1,4 +1,4 @@
-// Randomised comparisons with the CPU twins. They need no test runner, so that test/bench/ can run them on any GPU.
+// Randomised comparisons with the CPU twins. They need no test runner, so that test/hardware/ can run them on any GPU.
 import fc from 'fast-check';
 import { readBuffer, Usage } from '../../src/gpu/buffers.ts';
 import { checked } from '../../src/gpu/submit.ts';

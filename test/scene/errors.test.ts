@@ -57,7 +57,7 @@ describe.each([2, 3] as const)('in %iD', (dim) => {
     }
   });
 
-  test('any value anywhere gives a scene with a finite plan, or a refusal that starts with a field', () => {
+  test('any value anywhere gives a scene with a finite time step, or a refusal that starts with a field', () => {
     const extreme = fc.constantFrom(0, -1, 1e-300, 1e-9, 1e9, 1e39, 1e300, -1e300, undefined, '', [], {});
     const property = fc.property(
       fc.constantFrom(...paths),
@@ -118,4 +118,18 @@ describe('limits', () => {
   ])('%#', (fields, message) => {
     expect(refusalOf({ dim: 3, cellSize: 0.1, materials: { water }, ...fields })).toMatch(message);
   });
+});
+
+test('a resolved scene is frozen, and the scene that it came from is not', () => {
+  const scene = checkScene({
+    dim: 2,
+    cellSize: 1,
+    colliders: [{ shape: { type: 'sphere', center: [0, 0], radius: 1 } }],
+  });
+  expect([scene, scene.colliders, scene.colliders[0], scene.input].map(Object.isFrozen)).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
 });

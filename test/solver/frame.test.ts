@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { Simulation } from 'silt-mpm';
+import { createStorage, readBuffer } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
 import { testDevice } from '../support/device.ts';
 import { expectSameBits, mixedScene } from './scenes.ts';
@@ -176,4 +177,15 @@ test('running out of GPU memory is a clear error, and frees what had been alloca
   expect(buffers.length).toBeGreaterThan(10);
   expect(buffers.filter((destroy) => destroy.mock.calls.length === 0)).toEqual([]);
   vi.restoreAllMocks();
+});
+
+test("a user's WGSL may use the names that Silt's own shaders have", async () => {
+  const sim = await Simulation.create(device, mixedScene(2));
+  const seen = createStorage(device, 'seen', 4);
+  const code = `@group(2) @binding(0) var<storage, read_write> particles: atomic<u32>;
+    const totals = 1u;
+    fn visit(particle: ptr<function, Particle>, moment: Moment) { atomicAdd(&particles, totals); }`;
+  await sim.addDispatch({ after: 'frame', code, buffers: [seen] });
+  await sim.step(0.001);
+  expect(new Uint32Array(await readBuffer(device, seen))[0]).toBe((await sim.stats()).particles);
 });

@@ -1,4 +1,4 @@
-// What walls and free bodies must do, at any resolution. The tests run these coarse, and test/bench/world.ts fine.
+// What walls and free bodies must do, at any resolution. The tests run these coarse, and test/world/figures.ts fine.
 import type { Scene, Simulator } from 'silt-mpm';
 
 export interface Size {

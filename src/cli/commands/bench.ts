@@ -13,7 +13,7 @@ export async function bench(suite: (typeof SUITES)[number], options: BenchOption
   try {
     console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
     if (suite !== 'primitives') await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);
-    else await (await import('../../bench/primitives.ts')).benchPrimitives(device, {});
+    else await (await import('../../bench/primitives.ts')).benchPrimitives(device);
     return EXIT.done;
   } finally {
     device.destroy();

@@ -116,7 +116,7 @@ export class Links {
   }
 
   private followWorld(poses: Map<string, Pose>): void {
-    const { world, simulator, scene, filter, dim } = this.sides;
+    const { world, simulator, filter, dim } = this.sides;
     const made = new Set([...this.all.values()].flatMap(({ made }) => made));
     const wanted = new Map<number, string>();
     world.forEachCollider((collider) => {

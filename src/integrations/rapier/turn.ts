@@ -135,7 +135,7 @@ export class Turn {
 
   private send(link: Link): void {
     const { sides, links, dt } = this;
-    const { simulator, scene, dim } = sides;
+    const { simulator, dim } = sides;
     const [collider, body] = [links.colliderOf(link), links.bodyOf(link)];
     if (!link.source && !collider.body) return;
     if (!link.source) passCommandOn(link, body!, sides);
