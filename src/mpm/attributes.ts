@@ -5,7 +5,6 @@ import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
-import { pointAt } from '../shapes/sampled/faces.ts';
 
 /** Positions are grid coordinates in steps of 2^-20 of a cell: whole numbers on the GPU. The twin's floats are f64. */
 type Scalar = 'u32' | 'position' | 'f32';
@@ -104,7 +103,8 @@ export function newParticles(
   const [point, velocity] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
   for (let row = 0; row < count; row++) {
     ids[row] = id + row;
-    velocityAt(velocity, sample, start + row, pointAt(point, sample.positions, 3 * (start + row)));
+    for (let axis = 0; axis < 3; axis++) point[axis] = sample.positions[3 * (start + row) + axis];
+    velocityAt(velocity, sample, start + row, point);
     for (let axis = 0; axis < dim; axis++) {
       positions[axis][row] = ((point[axis] - origin[axis]) / cellSize + GRID_CELLS / 2) * CELL_STEPS;
       velocities[axis][row] = velocity[axis];
@@ -114,13 +114,8 @@ export function newParticles(
   const affine = spin.some((rate) => rate !== 0) && {
     affine: STATE.affine.stored(scene).map((entry) => new Float64Array(count).fill(spin[entry])),
   };
-  return {
-    ids: [ids],
-    materials: [new Uint32Array(count).fill(sample.body.material)],
-    positions,
-    velocities,
-    ...affine,
-  };
+  const materials = [new Uint32Array(count).fill(sample.body.material)];
+  return { ids: [ids], materials, positions, velocities, ...affine };
 }
 
 /** Particles to a chunk, which bounds the host memory that a large scene needs. */

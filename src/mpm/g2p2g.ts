@@ -26,11 +26,11 @@ function advance(twin: Twin, tile: Tile, dt: number, reacts: boolean): boolean {
 }
 
 export function p2g(twin: Twin): void {
-  const { scene, grid, particles, particle, contact } = twin;
+  const { materials, grid, particles, particle, contact } = twin;
   if (twin.clear.length < particles.count) twin.clear = new Uint8Array(particles.count);
   for (const tile of twin.tiles) {
     for (const index of tile.particles) {
-      particles.load(index, particle, scene.materials);
+      particles.load(index, particle, materials);
       particles.loadMotion(particle);
       twin.clear[index] = Number(contact.staysClear(tile.near, particle.position, tile.travel));
       // With no time step, this only finds the stress and the contact force.
@@ -41,11 +41,11 @@ export function p2g(twin: Twin): void {
 }
 
 export function g2p2g(twin: Twin): void {
-  const { scene, timing, grid, particles, particle } = twin;
+  const { materials, timing, grid, particles, particle } = twin;
   for (const tile of twin.tiles) {
     grid.loadTile(tile);
     for (const index of tile.particles) {
-      if (!particles.load(index, particle, scene.materials)) continue;
+      if (!particles.load(index, particle, materials)) continue;
       gridToParticle(twin, tile);
       if (advance(twin, tile, timing.dt, true)) particleToGrid(twin, tile);
     }
@@ -54,12 +54,12 @@ export function g2p2g(twin: Twin): void {
 }
 
 export function g2p(twin: Twin): void {
-  const { scene, timing, grid, particles, particle } = twin;
+  const { materials, timing, grid, particles, particle } = twin;
   measureFill(twin);
   for (const tile of twin.tiles) {
     grid.loadTile(tile);
     for (const index of tile.particles) {
-      if (!particles.load(index, particle, scene.materials)) continue;
+      if (!particles.load(index, particle, materials)) continue;
       gridToParticle(twin, tile);
       if (!advance(twin, tile, timing.dt, false)) continue;
       correctVolume(twin, tile);

@@ -1,4 +1,5 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
+import { memoized } from '../math/records.ts';
 import { binningIntervals, type Timing } from './cfl.ts';
 
 export type StageName =
@@ -29,19 +30,20 @@ export interface Schedule {
   end: StageName[];
 }
 
+const GRID: StageName[] = ['grid update', 'collider motion', 'after grid', 'pin'];
+const [START, END]: StageName[][] = [['collider commands'], ['after frame', 'view']];
+
+/** Equal intervals are one object, by which a backend knows what it has already prepared. */
+const interval = memoized((substeps: number): Interval => {
+  const stages: StageName[] = ['bin', 'after binning', 'P2G'];
+  for (let substep = 1; substep < substeps; substep++) stages.push(...GRID, 'G2P2G');
+  return { substeps, stages: [...stages, ...GRID, 'G2P', 'emit', 'sink'] };
+});
+
 /** Explicit MLS-MPM. The stages named "after" hold users' dispatches. */
 export function explicitSchedule(timing: Timing): Schedule {
-  const grid: StageName[] = ['grid update', 'collider motion', 'after grid', 'pin'];
-  const interval = (substeps: number): Interval => {
-    const stages: StageName[] = ['bin', 'after binning', 'P2G'];
-    for (let substep = 1; substep < substeps; substep++) stages.push(...grid, 'G2P2G');
-    stages.push(...grid, 'G2P');
-    if (!timing.settling) stages.push('emit', 'sink');
-    return { substeps, stages };
-  };
-  return {
-    start: ['collider commands'],
-    intervals: binningIntervals(timing).map(interval),
-    end: ['after frame', 'view'],
-  };
+  const intervals = binningIntervals(timing).map(interval);
+  // Settling is no part of time, so emitters and sinks wait.
+  const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });
+  return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, end: END };
 }

@@ -1,3 +1,4 @@
+import type { Material } from '../materials/index.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Timing } from './cfl.ts';
 import type { GridCollider } from './colliders/collider.ts';
@@ -20,6 +21,8 @@ export class Twin {
   readonly particle = new Particle();
   readonly stencil: Stencil;
   readonly contact: Contact;
+  /** A copy, since V8 is slow to index a frozen array. */
+  readonly materials: Material[];
 
   constructor(
     readonly scene: ResolvedScene,
@@ -29,6 +32,7 @@ export class Twin {
     readonly colliders: readonly GridCollider[],
     readonly counters: Counters,
   ) {
+    this.materials = [...scene.materials];
     this.stencil = new Stencil(scene.dim);
     this.contact = new Contact(contactLaw(scene, timing), scene.cellSize, timing.speedLimit);
   }

@@ -79,12 +79,12 @@ function relaxVolume(logVolume: number, fill: number, share: number): number {
 }
 
 /** Adds up how much of each node's space the particles fill, in the last number of the node. */
-export function measureFill({ scene, tiles, grid, particles, particle, stencil }: Twin): void {
+export function measureFill({ scene, materials, tiles, grid, particles, particle, stencil }: Twin): void {
   const { weights, depth, rowStride, layerStride } = stencil;
   const amount = 1 / scene.particlesPerCell;
   for (const tile of tiles) {
     for (const index of tile.particles) {
-      if (!particles.load(index, particle, scene.materials)) continue;
+      if (!particles.load(index, particle, materials)) continue;
       stencil.place(particle.position, tile.origin);
       for (let k = 0; k < depth; k++) {
         for (let j = 0; j < 3; j++) {
@@ -100,10 +100,8 @@ export function measureFill({ scene, tiles, grid, particles, particle, stencil }
 
 /** For the particle that G2P has just moved. */
 export function correctVolume(twin: Twin, tile: Tile): void {
-  const {
-    particle,
-    grid: { tileNodes: nodes },
-  } = twin;
+  const { particle } = twin;
+  const nodes = twin.grid.tileNodes;
   const { weights: w, first, depth, rowStride, layerStride } = twin.stencil;
   const { material, history, position } = particle;
   if (material.relaxation === 0 || material.deforms) return;

@@ -1,7 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
 import { show, SiltError } from '../errors.ts';
-import type { Dim } from '../math/vectors.ts';
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -81,10 +80,4 @@ export function validate<T>(schema: z.ZodMiniType<T>, input: unknown, root: Prop
     return `${z.core.toDotPath([...root, ...issue.path, ...key]) || 'scene'}: ${issue.message}`;
   });
   throw new SiltError('invalid-scene', faults.join('\n'));
-}
-
-/** Builds schemas once for each dimension, and only when they are needed. */
-export function perDim<T>(build: (dim: Dim) => T): (dim: Dim) => T {
-  const built: T[] = [];
-  return (dim) => (built[dim] ??= build(dim));
 }

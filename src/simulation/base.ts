@@ -1,8 +1,9 @@
 import { startOf, type Backend, type Frame, type Start } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import type { MaterialInput } from '../materials/index.ts';
-import { mapNames } from '../math/records.ts';
+import { mapNames, memoized } from '../math/records.ts';
 import { fromTicks } from '../math/ticks.ts';
+import type { Dim } from '../math/vectors.ts';
 import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
@@ -14,7 +15,7 @@ import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { refuseTooManySites, siteCount } from '../scene/sample.ts';
 import { bodySchema, regionSchema, type BodyInput, type ColliderInput, type RegionInput } from '../scene/schema.ts';
-import { perDim, sceneError, validate } from '../scene/validate.ts';
+import { sceneError, validate } from '../scene/validate.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
@@ -33,7 +34,7 @@ import type {
 } from './simulator.ts';
 import { checkTimeStep, TimeStepControl } from './time-step.ts';
 
-const schemas = perDim((dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
+const schemas = memoized((dim: Dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
 
 /** What users call, on either backend. */
 export abstract class BaseSimulation implements Simulator {
@@ -160,13 +161,9 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   save(): Promise<SavedState> {
     return this.inTurn(async () => {
-      const host = {
-        changes: this.live.changes,
-        speedBounds: { ...this.timeStep.bounds },
-        droppedTime: this.droppedTime,
-      };
+      const [{ changes }, speedBounds, droppedTime] = [this.live, { ...this.timeStep.bounds }, this.droppedTime];
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
-      return { particles, world, ...host };
+      return { particles, world, changes, speedBounds, droppedTime };
     });
   }
 

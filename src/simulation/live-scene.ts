@@ -1,7 +1,8 @@
 import type { Frame } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
-import { lift, unionOf, vectorSchema } from '../math/vectors.ts';
+import { memoized } from '../math/records.ts';
+import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
 import type { Timing } from '../mpm/cfl.ts';
 import { explicitSchedule } from '../mpm/schedule.ts';
 import { hasData, resolveCollider, type Collider } from '../scene/collider.ts';
@@ -9,11 +10,11 @@ import { armOf, sceneEnergy } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
-import { indexNamed, perDim, sceneError, validate } from '../scene/validate.ts';
+import { indexNamed, sceneError, validate } from '../scene/validate.ts';
 import { refuseEndlessFrames } from './check.ts';
 import { amendCommand, commandedSpeed, moveSchema, type ColliderMove, type StandingCommand } from './commands.ts';
 
-const schemas = perDim((dim) => ({
+const schemas = memoized((dim: Dim) => ({
   gravity: vectorSchema(dim),
   forces: forcesSchema(dim),
   collider: colliderSchema(dim),
@@ -127,10 +128,7 @@ export class LiveScene {
 
   /** The fastest that commands move a collider in the next frame, of `dt`. It takes their poses as reached. */
   takeCommandedSpeed(dt: number): number {
-    const {
-      scene: { colliders, bounds },
-      commands,
-    } = this;
+    const [{ colliders, bounds }, commands] = [this.scene, this.commands];
     let fastest = 0;
     for (const { name, shape, body } of dt > 0 && commands.size > 0 ? colliders : []) {
       const command = commands.get(name);

@@ -10,6 +10,7 @@ import { isDerived, type AttributeName, type Columns, type NewParticles } from '
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
+import type { StageName } from '../../mpm/schedule.ts';
 import type { Counters, World } from '../../mpm/world.ts';
 import type { GridEmitter } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
@@ -28,7 +29,7 @@ import { unpackProbe } from './probes.ts';
 import { shardsFor, type Shards } from './shards.ts';
 import {
   bindDispatches,
-  dispatchesOf,
+  expander,
   recordAll,
   regionBuffers,
   workgroupsFor,
@@ -42,12 +43,14 @@ const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
 const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
 const PROBE_WORKGROUPS = 128;
+const NO_STAGES: StageName[] = [];
 
 /** Runs schedules on a WebGPU device. */
 export class GpuBackend implements Backend {
   readonly storage: Storage;
   readonly table: ColliderTable;
   private dispatches!: Dispatches;
+  private expand!: Record<'once' | 'retrying', ReturnType<typeof expander>>;
   private readonly uniforms: FrameUniforms;
   private readonly encoder: FrameEncoder;
   private readonly emitters: GridEmitter[];
@@ -112,7 +115,7 @@ export class GpuBackend implements Backend {
 
   record(pass: GPUComputePassEncoder, frame: Frame): void {
     const uniforms = this.beginFrame(1 + (this.recorded++ % PENDING_FRAMES), frame);
-    recordAll(pass, uniforms, dispatchesOf(this.dispatches, frame.schedule));
+    recordAll(pass, uniforms, this.expand.once(frame.schedule));
   }
 
   /** Runs a frame to its end, growing the block table and widening the sums as often as that takes. */
@@ -126,13 +129,8 @@ export class GpuBackend implements Backend {
       const { grid, speedWarning } = await checked(device, () => {
         storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
         const uniforms = this.beginFrame(IMMEDIATE, frame, { headroom, retries });
-        encoder.submit({
-          dispatches: this.dispatches,
-          schedule,
-          retries,
-          uniforms,
-          particles: storage.capacity.particles,
-        });
+        const parts = this.expand[retries ? 'retrying' : 'once'](schedule);
+        encoder.submit({ parts, schedule, uniforms, particles: storage.capacity.particles });
         const status = readStatus(storage);
         encoder.encodeAhead();
         return status;
@@ -143,7 +141,7 @@ export class GpuBackend implements Backend {
         headroom *= HEADROOM_GROWTH;
       } else await this.grow();
       // An interval that stalls changes nothing, and so neither does any after it.
-      schedule = { ...schedule, start: [], intervals: schedule.intervals.slice(-grid.stalled) };
+      schedule = { ...schedule, start: NO_STAGES, intervals: schedule.intervals.slice(-grid.stalled) };
     }
   }
 
@@ -228,7 +226,8 @@ export class GpuBackend implements Backend {
   /** Runs a frame with each dispatch in a timed pass of its own. */
   async profile(frame: Frame): Promise<StageTime[]> {
     const uniforms = this.beginFrame(IMMEDIATE, frame);
-    const timed = dispatchesOf(this.dispatches, frame.schedule)
+    const timed = this.expand
+      .once(frame.schedule)
       .flat()
       .map((dispatch): Stage => ({ ...dispatch, record: (pass) => recordAll(pass, uniforms, [[dispatch]]) }));
     const times = await profileStages(this.device, timed);
@@ -277,6 +276,7 @@ export class GpuBackend implements Backend {
 
   private bind(): void {
     this.dispatches = bindDispatches(this.kernels, this.storage, this.table.slots, this.extensions);
+    this.expand = { once: expander(this.dispatches, false), retrying: expander(this.dispatches, true) };
   }
 
   private grow(): Promise<void> {

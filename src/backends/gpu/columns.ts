@@ -23,7 +23,8 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
   let next = 0;
   const place = <Name extends AttributeName>(names: Name[]): Record<Name, number> =>
     mapNames(names, (name) => (next += widths[name]) - widths[name]);
-  const shared = place(STATE_NAMES.filter((name) => ATTRIBUTES[name].binned));
+  // Positions are read most, and the first column needs no offset.
+  const shared = place([...new Set(['positions', ...STATE_NAMES] as const)].filter((name) => ATTRIBUTES[name].binned));
   const order = next;
   const others = place(STATE_NAMES.filter((name) => !ATTRIBUTES[name].binned));
   const derived = mapNames(DERIVED_NAMES, (name) => DERIVED_NAMES.indexOf(name));

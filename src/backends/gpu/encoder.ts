@@ -1,7 +1,7 @@
 import { encodePass } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import type { Schedule } from '../../mpm/schedule.ts';
-import { dispatchesOf, recordAll, type Dispatches } from './stages.ts';
+import { recordAll } from './stages.ts';
 
 /** The GPU starts on one submit while the next is encoded, and no submit runs long enough to wake a watchdog. */
 const SUBSTEPS_PER_SUBMIT = 8;
@@ -11,9 +11,8 @@ const MOST_SUBSTEPS_AHEAD = 256;
 
 /** All that the commands of a stepped frame depend on. Its timing is in the uniforms. */
 interface Work {
-  dispatches: Dispatches;
+  parts: Stage[][];
   schedule: Schedule;
-  retries: boolean;
   uniforms: GPUBindGroup;
   particles: number;
 }
@@ -23,18 +22,17 @@ interface Work {
  * the same dispatches as the last, so the next frame's are encoded while the GPU works on this one.
  */
 export class FrameEncoder {
-  private last?: Work & { parts: Stage[][] };
+  private last?: Work;
   private repeats = false;
   private ahead?: GPUCommandBuffer[];
 
   constructor(private readonly device: GPUDevice) {}
 
   submit(work: Work): void {
-    const parts = dispatchesOf(work.dispatches, work.schedule, work.retries);
-    const [now, before] = [parts.flat(), this.last?.parts.flat()];
-    this.repeats = now.length === before?.length && now.every((dispatch, at) => dispatch === before[at]);
+    const before = this.last?.parts;
+    this.repeats = work.parts.length === before?.length && work.parts.every((part, at) => part === before[at]);
     const ahead = this.repeats && this.ahead;
-    [this.last, this.ahead] = [{ ...work, parts }, undefined];
+    [this.last, this.ahead] = [work, undefined];
     for (const command of ahead || this.encode()) this.device.queue.submit([command]);
   }
 

@@ -1,7 +1,7 @@
 // The dispatches that carry out each stage of a schedule.
 import { bindStage } from '../../gpu/dispatch.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
-import { mapNames } from '../../math/records.ts';
+import { mapNames, memoized } from '../../math/records.ts';
 import type { Schedule, StageName } from '../../mpm/schedule.ts';
 import { packedTiles } from './capacity.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
@@ -82,16 +82,11 @@ export function bindDispatches(
   };
 }
 
-/** A schedule's dispatches, in parts that may go into one pass or several. */
-export function dispatchesOf(all: Dispatches, { start, intervals, end }: Schedule, retries = false): Stage[][] {
-  return [start, ...intervals.map(({ stages }) => stages), end].map((names) => {
-    const part: Stage[] = [];
-    for (const name of names) {
-      if (retries && name === 'P2G') part.push(...all.snapshot);
-      part.push(...all[name]);
-    }
-    return part;
-  });
+/** Turns a schedule into dispatches, in parts that may go into one pass or several. Equal parts are one array. */
+export function expander(all: Dispatches, retries: boolean): (schedule: Schedule) => Stage[][] {
+  const stages = retries ? { ...all, P2G: [...all.snapshot, ...all.P2G] } : all;
+  const expand = memoized((names: StageName[]) => names.flatMap((name) => stages[name]));
+  return ({ start, intervals, end }) => [start, ...intervals.map(({ stages }) => stages), end].map(expand);
 }
 
 export function recordAll(pass: GPUComputePassEncoder, uniforms: GPUBindGroup, parts: readonly Stage[][]): void {

@@ -14,11 +14,7 @@ function indexIn(table: Map<number, number>, key: number): number {
 }
 
 export function bin(twin: Twin): void {
-  const {
-    scene: { dim, cellSize },
-    particles: { rows, count },
-    timing,
-  } = twin;
+  const [{ dim, cellSize }, { rows, count }, timing] = [twin.scene, twin.particles, twin.timing];
   const table = new Map<number, number>();
   const blocks = new Uint32Array(count);
   for (let index = 0; index < count; index++) {
