@@ -1,11 +1,11 @@
 // The backdrop, the floor and the colliders of a 3D scene.
+import constants::PLANE;
+import package::mpm::bindings::pieces;
 import package::render::backdrop::{backdrop_or_target, target_depth_at};
 import package::render::camera::{NO_HIT, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, state};
 import package::render::colliders::{distance_to, encloses, first_solid, in_collider_frame, surface_at};
 import package::render::light::{GROUND, lit};
 import package::render::varyings::{Opaque, Screen};
-import package::shapes::primitives::PLANE;
-import package::mpm::bindings::pieces;
 
 const DARK = vec3f(0.003, 0.008, 0.022);
 const STONE = vec3f(0.62, 0.57, 0.5);
