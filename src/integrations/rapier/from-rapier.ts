@@ -145,21 +145,43 @@ export function offsetOf(collider: Rapier.Collider): Pose {
   return collider.parent() ? fromPose(collider.translationWrtParent()!, collider.rotationWrtParent()!) : IDENTITY;
 }
 
-/** The body's whole mass, spread over its colliders as theirs is. 0 if Silt is only to steer this one. */
-export function densityOf(collider: Rapier.Collider): number {
-  const body = collider.parent();
-  if (!body?.isDynamic() || !(collider.volume() > 0)) return 0;
+/** The density of the mass that a body has beside that of its colliders. */
+function addedDensity(body: Rapier.RigidBody): number {
   const all = Array.from({ length: body.numColliders() }, (_, at) => body.collider(at)).filter(isSolid);
   const [mass, volume] = (['mass', 'volume'] as const).map((of) => all.reduce((sum, each) => sum + each[of](), 0));
-  const even = Math.max(body.mass() - mass, 0) / volume;
-  return collider.mass() / collider.volume() + even;
+  return Math.max(body.mass() - mass, 0) / volume;
+}
+
+/** Rapier brings a body's mass up to date only when it steps. Each body is weighed once, for all its colliders. */
+export function updateMasses(colliders: readonly Rapier.Collider[]): void {
+  for (const body of new Set(colliders.map((collider) => collider.parent()))) {
+    body?.recomputeMassPropertiesFromColliders();
+  }
+}
+
+/**
+ * Gives each collider's density in Silt: the body's whole mass, spread over its colliders as theirs is, or 0 if Silt is
+ * only to steer it. Valid until the world changes.
+ */
+export function densities(): (collider: Rapier.Collider) => number {
+  const added = new Map<Rapier.RigidBody, number>();
+  return (collider) => {
+    const body = collider.parent();
+    if (!body?.isDynamic() || !(collider.volume() > 0)) return 0;
+    if (!added.has(body)) added.set(body, addedDensity(body));
+    return collider.mass() / collider.volume() + added.get(body)!;
+  };
 }
 
 /** One collider of Silt's for each piece of the shape, where it is now. */
-export function piecesOf(collider: Rapier.Collider, dim: Dim): { input: ColliderInput; offset: Pose }[] {
+export function piecesOf(
+  collider: Rapier.Collider,
+  density: number,
+  dim: Dim,
+): { input: ColliderInput; offset: Pose }[] {
   // The cached shape is the one that was given: not its hull, and not its present size.
   collider.clearShapeCache();
-  const [name, density, frame] = [nameOf(collider), densityOf(collider), poseOf(frameOf(collider))];
+  const [name, frame] = [nameOf(collider), poseOf(frameOf(collider))];
   return draw(collider.shape, dim, name).map((piece, at, { length }) => {
     const offset = composePoses(offsetOf(collider), piece.offset);
     const { position, rotation } = composePoses(frame, offset);
@@ -175,11 +197,8 @@ export function collidersOf<World extends RapierWorld>(
   world: World,
   filter: (collider: ColliderOf<World>) => boolean = () => true,
 ): ColliderInput[] {
-  const inputs: ColliderInput[] = [];
-  (world as unknown as Rapier.World).forEachCollider((collider) => {
-    if (!isSolid(collider) || !filter(collider)) return;
-    collider.parent()?.recomputeMassPropertiesFromColliders();
-    inputs.push(...piecesOf(collider, dimOf(world)).map(({ input }) => input));
-  });
-  return inputs;
+  const colliders = (world as unknown as Rapier.World).colliders.getAll().filter((one) => isSolid(one) && filter(one));
+  updateMasses(colliders);
+  const densityOf = densities();
+  return colliders.flatMap((one) => piecesOf(one, densityOf(one), dimOf(world)).map(({ input }) => input));
 }

@@ -7,7 +7,7 @@ import type { ColliderState, Simulator } from '../../scene/simulator.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
 import { motionInSilt, NO_LOAD, type Load } from './exchange.ts';
-import { densityOf, frameOf, isSolid, nameOf, offsetOf, piecesOf } from './from-rapier.ts';
+import { densities, frameOf, isSolid, nameOf, offsetOf, piecesOf, updateMasses } from './from-rapier.ts';
 import { createBodies, type Target } from './to-rapier.ts';
 
 /** A collider of the simulation and its counterpart, as plain data. */
@@ -34,15 +34,16 @@ export interface Sides extends Target {
   filter(collider: Rapier.Collider): boolean;
 }
 
-function traitsOf(collider: Rapier.Collider): string {
+function traitsOf(collider: Rapier.Collider, density: number): string {
   const { position, rotation } = offsetOf(collider);
   const size = [collider.shapeType(), collider.volume(), position, rotation];
-  return [...size, densityOf(collider), collider.friction()].join();
+  return [...size, density, collider.friction()].join();
 }
 
-function copyInto(simulator: Simulator, input: ColliderInput): void {
+function copyInto({ simulator, scene }: Sides, input: ColliderInput): Collider {
   try {
-    simulator.addCollider(input);
+    const added = simulator.addCollider(input);
+    return scene.colliders.findLast(({ name }) => name === added)!;
   } catch (cause) {
     if (!(cause instanceof SiltError) || cause.code !== 'invalid-scene') throw cause;
     const mend = 'Give the scene collidersOf(world), or leave it out with "filter".';
@@ -115,12 +116,12 @@ export class Links {
   private followWorld(poses: Map<string, Pose>): void {
     const { world, simulator, scene, filter, dim } = this.sides;
     const made = new Set([...this.all.values()].flatMap(({ made }) => made));
-    const wanted = new Map<number, string>();
-    world.forEachCollider((collider) => {
-      if (made.has(collider.parent()?.handle ?? NaN) || !isSolid(collider) || !filter(collider)) return;
-      if (!this.all.has(nameOf(collider))) collider.parent()?.recomputeMassPropertiesFromColliders();
-      wanted.set(collider.handle, traitsOf(collider));
-    });
+    const solids = world.colliders
+      .getAll()
+      .filter((collider) => !made.has(collider.parent()?.handle ?? NaN) && isSolid(collider) && filter(collider));
+    updateMasses(solids.filter((collider) => !this.all.has(nameOf(collider))));
+    const densityOf = densities();
+    const wanted = new Map(solids.map((collider) => [collider.handle, traitsOf(collider, densityOf(collider))]));
     const counted = new Set<number>();
     for (const link of this.all.values()) {
       if (!link.source) continue;
@@ -130,13 +131,13 @@ export class Links {
         this.drop(link);
       }
     }
-    for (const [handle, traits] of wanted) {
-      if (counted.has(handle)) continue;
-      for (const { input, offset } of piecesOf(world.getCollider(handle), dim)) {
-        const find = (): Collider | undefined => scene.colliders.find(({ name }) => name === input.name);
-        if (!find()) copyInto(simulator, input);
-        const left = poses.get(input.name!) ?? find()!.shape.pose;
-        this.add(find()!, { source: { handle, traits }, made: [], offset, left });
+    const present = new Map(scene.colliders.map((collider) => [collider.name, collider]));
+    for (const source of solids.filter(({ handle }) => !counted.has(handle))) {
+      const { handle } = source;
+      for (const { input, offset } of piecesOf(source, densityOf(source), dim)) {
+        const collider = present.get(input.name!) ?? copyInto(this.sides, input);
+        const left = poses.get(collider.name) ?? collider.shape.pose;
+        this.add(collider, { source: { handle, traits: wanted.get(handle)! }, made: [], offset, left });
       }
     }
   }

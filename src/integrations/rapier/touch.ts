@@ -23,8 +23,9 @@ function reachFrom(point: Vec3, { geometry: { parts, halfExtents } }: Shape): nu
   return Math.max(...reaches);
 }
 
-function canTouch({ body, shape }: Collider, others: readonly Collider[]): boolean {
-  if (!body?.hinge) return body !== undefined && others.length > 0;
+function canTouch(one: Collider, all: readonly Collider[]): boolean {
+  const { body, shape } = one;
+  if (!body?.hinge) return body !== undefined && all.length > 1;
   const [reach, pivot] = [reachFrom(body.pivot, shape), toWorld(lift(), shape.pose, body.pivot)];
   const surface = createSurface();
   const isNear = (other: Collider): boolean =>
@@ -32,10 +33,10 @@ function canTouch({ body, shape }: Collider, others: readonly Collider[]): boole
       partSurface(part, toLocal(lift(), other.shape.pose, pivot), surface);
       return surface.distance < reach;
     });
-  return others.some((other) => isMoving(other) || isNear(other));
+  return all.some((other) => other !== one && (isMoving(other) || isNear(other)));
 }
 
 /** Whether a free body can touch another collider. One on a hinge can only touch what comes within its reach. */
 export function needsRapier({ colliders }: Pick<ResolvedScene, 'colliders'>): boolean {
-  return colliders.some((one, at) => canTouch(one, colliders.toSpliced(at, 1)));
+  return colliders.some((one) => canTouch(one, colliders));
 }

@@ -113,7 +113,8 @@ export class Turn {
     for (const { link, state, body } of pending) {
       if (body?.isDynamic()) {
         effectOn.set(link, this.effectOf(link, state));
-        effects.set(body, [...(effects.get(body) ?? []), effectOn.get(link)!]);
+        if (!effects.has(body)) effects.set(body, []);
+        effects.get(body)!.push(effectOn.get(link)!);
         if (state.force.some((value) => value !== 0)) body.wakeUp();
       } else if (body && !link.source) this.follow(link, body, resolvePose(state));
     }
