@@ -21,3 +21,27 @@ test("start-up asks as little of each of a body's colliders, however many it has
   };
   expect(await callsForEach(40)).toBe(await callsForEach(4));
 });
+
+const headerOf = (bytes: Uint8Array) => Buffer.from(bytes).toString('utf8', 4, 4 + Buffer.from(bytes).readUInt32LE());
+
+test("a checkpoint's header keeps its form, and one that lacks a field is refused", async () => {
+  const { rapier, world, add, shapes } = userWorld(2);
+  add('fixed', [1, 2], shapes.cuboid(1, 1));
+  const floor = { name: 'floor', shape: { type: 'plane', point: [0, 0], normal: [0, 1] } } as const;
+  const sim = await CpuSimulation.create({ ...EMPTY, colliders: [floor] });
+  const coupling = await RapierCoupling.create(sim, { rapier, world });
+  const bytes = coupling.checkpoint();
+  const [zero, rotation] = ['[0,0,0]', '"rotation":[0,0,0,1]'];
+  const load = `{"force":${zero},"torque":${zero}}`;
+  const [loads, offset] = [`"felt":${load},"steady":${load},"seen":0`, `"offset":{"position":${zero},${rotation}}`];
+  expect(headerOf(bytes)).toBe(
+    `{"rapier":"${rapier.version()}","dim":2,"size":${world.takeSnapshot().length},"links":[` +
+      `{"name":"rapier0",${loads},"source":{"handle":0,"traits":"1,4,0,0,0,0,0,0,1,0,0.5"},"made":[],${offset},` +
+      `"left":{"position":[1,2,0],${rotation}}},` +
+      `{"name":"floor",${loads},"made":[5e-324],${offset},` +
+      `"left":{"position":${zero},${rotation},"velocity":${zero},"spin":${zero}}}]}`,
+  );
+  const damaged = Buffer.from(bytes);
+  damaged.write('ste4dy', damaged.indexOf('steady'));
+  expect(() => coupling.restore(damaged)).toThrow(/is damaged/);
+});

@@ -6,7 +6,7 @@ import type { ColliderInput } from '../../scene/schema.ts';
 import type { ColliderState, Simulator } from '../../scene/simulator.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
-import { motionInSilt, NO_LOAD, type Load } from './exchange.ts';
+import { motionInSilt, NO_LOAD, type Load, type Motion } from './exchange.ts';
 import { densities, frameOf, isSolid, nameOf, offsetOf, piecesOf, updateMasses } from './from-rapier.ts';
 import { createBodies, type Target } from './to-rapier.ts';
 
@@ -19,8 +19,8 @@ export interface Link {
   made: number[];
   /** Of the shape's centre, in the frame of the body. */
   offset: Pose;
-  /** Where the last step left that centre. */
-  left: Pose;
+  /** Where the last step left that centre. Before the first, how it started. */
+  left: Pose & Partial<Motion>;
   /** What Rapier did to it in the last step, and the steady part of that. */
   felt: Load;
   steady: Load;

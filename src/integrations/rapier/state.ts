@@ -1,18 +1,50 @@
 // A coupling's checkpoint: the length of a JSON header, the header, and Rapier's own snapshot.
+import * as z from 'zod/mini';
 import { SiltError } from '../../errors.ts';
 import type { Rapier } from './api.ts';
 import type { Link, Sides } from './links.ts';
 
-interface Header {
-  rapier: string;
-  dim: number;
-  size: number;
-  links: Link[];
+const vector = z.tuple([z.number(), z.number(), z.number()]);
+const pose = { position: vector, rotation: z.tuple([z.number(), z.number(), z.number(), z.number()]) };
+const load = z.object({ force: vector, torque: vector });
+
+/** The file's own keys. They stay as they are when `Link` changes. */
+const linkSchema = z.object({
+  name: z.string(),
+  felt: load,
+  steady: load,
+  seen: z.number(),
+  source: z.optional(z.object({ handle: z.number(), traits: z.string() })),
+  made: z.array(z.number()),
+  offset: z.object(pose),
+  // The motion is there until the first step.
+  left: z.object({ ...pose, velocity: z.optional(vector), spin: z.optional(vector) }),
+});
+const headerSchema = z.object({ rapier: z.string(), dim: z.number(), size: z.number(), links: z.array(linkSchema) });
+
+type SavedLink = z.infer<typeof linkSchema>;
+type Header = z.infer<typeof headerSchema>;
+
+function encodeLink({ name, felt, steady, seen, source, made, offset, left }: Link): SavedLink {
+  return {
+    name,
+    felt: { force: felt.force, torque: felt.torque },
+    steady: { force: steady.force, torque: steady.torque },
+    seen,
+    source: source && { handle: source.handle, traits: source.traits },
+    made,
+    offset: { position: offset.position, rotation: offset.rotation },
+    left: { position: left.position, rotation: left.rotation, velocity: left.velocity, spin: left.spin },
+  };
+}
+
+function decodeLink({ name, felt, steady, seen, source, made, offset, left }: SavedLink): Link {
+  return { name, felt, steady, seen, source, made, offset, left };
 }
 
 export function encodeState({ rapier, world, dim }: Sides, links: Link[]): Uint8Array {
   const snapshot = world.takeSnapshot();
-  const header: Header = { rapier: rapier.version(), dim, size: snapshot.length, links };
+  const header: Header = { rapier: rapier.version(), dim, size: snapshot.length, links: links.map(encodeLink) };
   const text = new TextEncoder().encode(JSON.stringify(header));
   const bytes = new Uint8Array(4 + text.length + snapshot.length);
   new DataView(bytes.buffer).setUint32(0, text.length, true);
@@ -28,7 +60,7 @@ function refusal(fault: string, cause?: unknown): SiltError {
 function split(bytes: Uint8Array): [Header, Uint8Array] {
   try {
     const end = 4 + new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(0, true);
-    return [JSON.parse(new TextDecoder().decode(bytes.subarray(4, end))) as Header, bytes.subarray(end)];
+    return [z.parse(headerSchema, JSON.parse(new TextDecoder().decode(bytes.subarray(4, end)))), bytes.subarray(end)];
   } catch (error) {
     throw refusal('is damaged, or is not one', error);
   }
@@ -44,5 +76,5 @@ export function decodeState({ rapier, scene }: Sides, bytes: Uint8Array): { worl
   }
   const world = rapier.World.restoreSnapshot(snapshot) as Rapier.World | null;
   if (!world) throw refusal('is damaged: Rapier cannot read it');
-  return { world, links: header.links };
+  return { world, links: header.links.map(decodeLink) };
 }
