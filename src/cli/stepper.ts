@@ -21,8 +21,7 @@ function withRapier(simulator: Simulator, coupling: RapierCoupling): Stepper {
   let steps: ColliderState[][] = [];
   return {
     async step(dt) {
-      // The world keeps its timestep as a float32.
-      const count = Math.ceil((dt / coupling.world.timestep) * (1 - 1e-6));
+      const count = coupling.stepsIn(dt);
       for (steps = []; steps.length < count; steps.push(await simulator.colliders())) await coupling.step(dt / count);
     },
     colliders: async () =>

@@ -45,3 +45,27 @@ test("a checkpoint's header keeps its form, and one that lacks a field is refuse
   damaged.write('ste4dy', damaged.indexOf('steady'));
   expect(() => coupling.restore(damaged)).toThrow(/is damaged/);
 });
+
+test('a bad argument is a SiltError that names it', async () => {
+  const { rapier, world } = userWorld(2);
+  const sim = await CpuSimulation.create(EMPTY);
+  const coupling = await RapierCoupling.create(sim);
+  const create = (options) => RapierCoupling.create(sim, { rapier, world, ...options });
+  const calls: [() => unknown, RegExp][] = [
+    [() => create({ filtre: () => true }), /options\.filtre: is not a known key; did you mean "filter"/],
+    [() => create({ stepWorld: true }), /options\.stepWorld: must be a function, not true/],
+    [() => create({ rapier: { World: 1 } }), /a World of that package/],
+    [() => RapierCoupling.create(sim, 0 as never), /options: must be an object/],
+    [() => RapierCoupling.create(Promise.resolve(sim) as never), /simulation: .*awaited/],
+    [() => collidersOf(undefined as never), /world: must be a Rapier World/],
+    [() => collidersOf(world, { filter: () => true } as never), /filter: must be a function/],
+    [() => coupling.restore('saved.bin' as never), /checkpoint: must be the Uint8Array/],
+  ];
+  for (const [call, message] of calls) {
+    await expect(async () => call()).rejects.toMatchObject({
+      code: 'invalid-argument',
+      message: expect.stringMatching(message),
+    });
+  }
+  await expect(coupling.step(1e9)).rejects.toMatchObject({ name: 'SiltError' });
+});

@@ -182,6 +182,7 @@ test('a game loop of record, submit and finish gives the bits of step', async ()
     runs.push({ sim, crate, coupling: await RapierCoupling.create(sim, { rapier, world }) });
   }
   const [stepped, { sim, crate, coupling }] = runs;
+  expect(() => coupling.record(device.createCommandEncoder(), 1 / 60)).toThrow(/pass: must be a GPUComputePass/);
   for (let frame = 0; frame < 10; frame++) {
     await stepped.coupling.step(1 / 60);
     submitPass(device, (pass) => coupling.record(pass, 1 / 60));

@@ -1,12 +1,10 @@
 import { quat, vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { lift, type Quat } from '../../math/vectors.ts';
-import type { Controls } from '../../scene/controls.ts';
 import { checkTimeStep } from '../../scene/pacer.ts';
 import type { Simulator } from '../../scene/simulator.ts';
 import type { Simulation } from '../../solver/simulation.ts';
 import {
-  dimOf,
   fromPose,
   loadRapier,
   poseOf,
@@ -17,6 +15,7 @@ import {
   type RapierModule,
   type RapierWorld,
 } from './api.ts';
+import { checkBytes, checkOptions, checkPass, sceneOf } from './arguments.ts';
 import { Links, type Sides } from './links.ts';
 import { decodeState, encodeState } from './state.ts';
 import { Turn } from './turn.ts';
@@ -25,6 +24,8 @@ import { Turn } from './turn.ts';
 const SHORT_STEP = 1 / 240;
 /** Rapier's tolerances are made for bodies of about one unit. */
 const UNIT_IN_CELLS = 10;
+/** In one call. More would take hours, so it is a slip such as a clock's time given for a time step. */
+const MOST_STEPS = 1e7;
 
 export interface RapierOptions<World extends RapierWorld> {
   /** The package that `world` is of, after its `init()`. */
@@ -77,14 +78,9 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     simulator: Simulator,
     options?: RapierOptions<World>,
   ): Promise<RapierCoupling<World>> {
-    const scene = (simulator as Controls)['scene'];
+    const scene = sceneOf(simulator);
     const { dim } = scene;
-    if (options && !(options.rapier?.World && options.world instanceof options.rapier.World)) {
-      throw new SiltError('invalid-argument', 'Give { rapier, world }: a Rapier package, and a World of that package.');
-    }
-    if (options && dimOf(options.world) !== dim) {
-      throw new SiltError('invalid-argument', `The scene is ${dim}D, but the Rapier world is ${5 - dim}D.`);
-    }
+    if (options !== undefined && options !== null) checkOptions(options, scene);
     const rapier = (options?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
     const world = (options?.world as Rapier.World | undefined) ?? ownWorld({ rapier, scene });
@@ -103,11 +99,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   async step(dt: number): Promise<void> {
     checkTimeStep(dt);
     this.checkIdle();
-    const { timestep } = this.sides.world;
-    if (!(timestep > 0))
-      throw new SiltError('invalid-argument', `The world's timestep must be above 0, not ${timestep}.`);
-    // The world keeps its timestep as a float32.
-    const steps = Math.ceil((dt / timestep) * (1 - 1e-6));
+    const steps = this.stepsIn(dt);
     const aim = steps > 1 ? kinematicPaths(this.sides) : undefined;
     await this.alone(async () => {
       for (let step = 1; step <= steps; step++) {
@@ -119,12 +111,31 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     });
   }
 
+  /**
+   * How many steps of the world `dt` seconds take.
+   * @internal
+   */
+  stepsIn(dt: number): number {
+    const { timestep } = this.sides.world;
+    if (!(timestep > 0))
+      throw new SiltError('invalid-argument', `The world's timestep must be above 0, not ${timestep}.`);
+    // The world keeps its timestep as a float32.
+    const steps = Math.ceil((dt / timestep) * (1 - 1e-6));
+    if (steps <= MOST_STEPS) return steps;
+    const count = steps.toLocaleString('en');
+    throw new SiltError(
+      'limit-exceeded',
+      `A time step of ${dt} s is ${count} steps of the world. Give seconds, and fewer.`,
+    );
+  }
+
   /** Records one step into the caller's pass, as `Simulation.record` does. Submit it, then call `finish`. */
   record(pass: GPUComputePassEncoder, dt: number): void {
     checkTimeStep(dt);
     this.checkIdle();
     const { simulator, scene } = this.sides;
     if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
+    checkPass(pass);
     const capped = Math.min(dt, scene.maxFrameTime);
     const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, capped), dt: capped } : undefined;
     (simulator as Simulation).record(pass, dt);
@@ -157,6 +168,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
 
   /** Call it after the simulation's `restore`. It frees the world, and puts the saved one in its place. */
   restore(checkpoint: Uint8Array): void {
+    checkBytes(checkpoint);
     this.checkIdle();
     const { world, links } = decodeState(this.sides, checkpoint);
     this.sides.world.free();

@@ -17,6 +17,7 @@ import {
   type Rapier,
   type RapierWorld,
 } from './api.ts';
+import { checkWorldAndFilter } from './arguments.ts';
 
 /** Rapier's `ShapeType`, whose numbers differ between its packages. A round shape counts as its sharp one. */
 const SHARED = ['ball', 'cuboid', 'capsule', 'segment', 'polyline', 'triangle', 'trimesh', 'heightfield', 'compound'];
@@ -197,6 +198,7 @@ export function collidersOf<World extends RapierWorld>(
   world: World,
   filter: (collider: ColliderOf<World>) => boolean = () => true,
 ): ColliderInput[] {
+  checkWorldAndFilter(world, filter);
   const colliders = (world as unknown as Rapier.World).colliders.getAll().filter((one) => isSolid(one) && filter(one));
   updateMasses(colliders);
   const densityOf = densities();
