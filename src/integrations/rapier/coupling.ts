@@ -19,11 +19,14 @@ import { checkBytes, checkOptions, checkPass, sceneOf } from './arguments.ts';
 import { Links, type Sides } from './links.ts';
 import { decodeState, encodeState } from './state.ts';
 import { Turn } from './turn.ts';
+import { smallestBody, Units, unitsFor } from './units.ts';
 
-/** Of a world that is made here. In a step, a body can go this long into another before Rapier stops it. */
+/** Of a world that is made here, in its units. In a step, a body can go this long into another before Rapier stops it. */
 const SHORT_STEP = 1 / 240;
 /** Rapier's tolerances are made for bodies of about one unit. */
 const UNIT_IN_CELLS = 10;
+/** At most, in a world that is enlarged: its smallest body may be far smaller than a cell. */
+const UNIT_IN_BODIES = 2.5;
 /** In one call. More would take hours, so it is a slip such as a clock's time given for a time step. */
 const MOST_STEPS = 1e7;
 
@@ -37,11 +40,12 @@ export interface RapierOptions<World extends RapierWorld> {
   stepWorld?: (world: World) => void;
 }
 
-function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Rapier.World {
-  const world = new rapier.World(toVector(scene.gravity));
+function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Pick<Sides, 'world' | 'units'> {
+  const [world, units] = [new rapier.World(toVector(scene.gravity)), unitsFor(scene)];
+  const longestUnit = units.scale < 1 ? UNIT_IN_BODIES * smallestBody(scene) : Infinity;
   world.timestep = SHORT_STEP;
-  world.lengthUnit = UNIT_IN_CELLS * scene.cellSize;
-  return world;
+  world.lengthUnit = units.toRapier('length', Math.min(UNIT_IN_CELLS * scene.cellSize, longestUnit));
+  return { world, units };
 }
 
 /** Gives a function that aims each position-based body a share of the way to the next pose that it has now. */
@@ -83,14 +87,27 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     if (options !== undefined && options !== null) checkOptions(options, scene);
     const rapier = (options?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
-    const world = (options?.world as Rapier.World | undefined) ?? ownWorld({ rapier, scene });
+    const { world, units } = options
+      ? { world: options.world as unknown as Rapier.World, units: new Units(dim) }
+      : ownWorld({ rapier, scene });
     const filter = options?.filter ?? ((): boolean => true);
-    const coupling = new RapierCoupling({ simulator, scene, dim, rapier, world, filter }, options);
-    coupling.links.update(states);
+    const coupling = new RapierCoupling(
+      { simulator, scene, dim, rapier, world, units, own: !options, filter },
+      options,
+    );
+    try {
+      coupling.links.update(states);
+    } catch (error) {
+      coupling.destroy();
+      throw error;
+    }
     return coupling;
   }
 
-  /** `restore` replaces it, and so does `reset` if the coupling made it. */
+  /**
+   * `restore` replaces it, and so does `reset` if the coupling made it. One that the coupling made for a very small or
+   * distant scene has coordinates of its own.
+   */
   get world(): World {
     return this.sides.world as unknown as World;
   }
@@ -120,7 +137,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     if (!(timestep > 0))
       throw new SiltError('invalid-argument', `The world's timestep must be above 0, not ${timestep}.`);
     // The world keeps its timestep as a float32.
-    const steps = Math.ceil((dt / timestep) * (1 - 1e-6));
+    const steps = Math.ceil((this.sides.units.toRapier('time', dt) / timestep) * (1 - 1e-6));
     if (steps <= MOST_STEPS) return steps;
     const count = steps.toLocaleString('en');
     throw new SiltError(
@@ -154,7 +171,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     this.checkIdle();
     await this.alone(() => this.sides.simulator.reset());
     this.release();
-    if (!this.options) this.sides.world = ownWorld(this.sides);
+    if (!this.options) Object.assign(this.sides, ownWorld(this.sides));
     this.links = new Links(this.sides);
     this.links.update();
   }
@@ -170,9 +187,9 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   restore(checkpoint: Uint8Array): void {
     checkBytes(checkpoint);
     this.checkIdle();
-    const { world, links } = decodeState(this.sides, checkpoint);
+    const { world, units, links } = decodeState(this.sides, checkpoint);
     this.sides.world.free();
-    this.sides.world = world;
+    Object.assign(this.sides, { world, units });
     this.links = new Links(this.sides, links);
   }
 
@@ -190,10 +207,10 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   private async finishTurn(turn: Turn, dt: number): Promise<void> {
     const states = await this.sides.simulator.colliders();
     this.checkAlive();
-    const { world, scene } = this.sides;
+    const { world, scene, units } = this.sides;
     const { timestep } = world;
     if (!this.options) world.gravity = toVector(scene.gravity);
-    world.timestep = dt;
+    world.timestep = units.toRapier('time', dt);
     try {
       turn.finish(states, () => (this.options?.stepWorld ? this.options.stepWorld(this.world) : world.step()));
     } finally {

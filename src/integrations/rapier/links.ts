@@ -8,9 +8,10 @@ import { composePoses, type Pose } from '../../shapes/shape.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
 import { motionInSilt, NO_LOAD, type Load, type Motion } from './exchange.ts';
 import { densities, frameOf, isSolid, nameOf, offsetOf, piecesOf, updateMasses } from './from-rapier.ts';
+import { refuseUnfitBody } from './limits.ts';
 import { createBodies, type Target } from './to-rapier.ts';
 
-/** A collider of the simulation and its counterpart, as plain data. */
+/** A collider of the simulation and its counterpart, as plain data in the world's units. */
 export interface Link {
   name: string;
   /** If it came from Rapier: that collider's handle, and all that its copy in Silt depends on. */
@@ -31,6 +32,8 @@ export interface Link {
 export interface Sides extends Target {
   simulator: Simulator;
   scene: ResolvedScene;
+  /** Whether the coupling made the world. */
+  own: boolean;
   filter(collider: Rapier.Collider): boolean;
 }
 
@@ -55,6 +58,8 @@ export class Links {
   readonly all = new Map<string, Link>();
   /** Tells a collider from a later one of the same name. */
   private readonly linked = new WeakMap<Link, Collider>();
+  /** New free bodies, until they are found fit for the world. */
+  private readonly unchecked = new Set<Link>();
 
   constructor(
     private readonly sides: Sides,
@@ -65,7 +70,8 @@ export class Links {
 
   /** `states` are of colliders that may have moved since they were drawn. */
   update(states: readonly ColliderState[] = []): void {
-    const moving = new Map(states.map((state) => [state.name, motionInSilt(state)]));
+    const { units } = this.sides;
+    const moving = new Map(states.map((state) => [state.name, motionInSilt(units.stateToRapier(state))]));
     const present = new Map(this.sides.scene.colliders.map((collider) => [collider.name, collider]));
     for (const link of this.all.values()) {
       const collider = present.get(link.name);
@@ -76,13 +82,15 @@ export class Links {
     for (const collider of this.sides.scene.colliders) {
       if (this.all.has(collider.name)) continue;
       const left = moving.get(collider.name) ?? {
-        ...collider.shape.pose,
-        velocity: collider.velocity,
-        spin: collider.spin,
+        position: units.pointToRapier(collider.shape.pose.position),
+        rotation: collider.shape.pose.rotation,
+        velocity: units.toRapier('velocity', collider.velocity),
+        spin: units.toRapier('spin', collider.spin),
       };
       this.add(collider, { made: createBodies(this.sides, collider, left), offset: IDENTITY, left });
     }
     for (const { name } of states) this.all.get(name)!.seen = this.sides.scene.orders.get(name)?.serial ?? 0;
+    this.checkNewBodies();
   }
 
   colliderOf(link: Link): Collider {
@@ -113,12 +121,27 @@ export class Links {
     for (const link of this.all.values()) this.drop(link);
   }
 
+  private checkNewBodies(): void {
+    const bodies = new Map<Rapier.RigidBody | null, Collider[]>();
+    for (const link of this.unchecked) {
+      const body = this.bodyOf(link);
+      if (!bodies.has(body)) bodies.set(body, []);
+      bodies.get(body)!.push(this.colliderOf(link));
+    }
+    for (const pieces of bodies.values()) refuseUnfitBody(this.sides, this.sides.scene, pieces, this.sides.own);
+    this.unchecked.clear();
+  }
+
   private followWorld(poses: Map<string, Pose>): void {
-    const { world, simulator, scene, filter, dim } = this.sides;
+    const { world, simulator, scene, filter, dim, units } = this.sides;
     const made = new Set([...this.all.values()].flatMap(({ made }) => made));
     const solids = world.colliders
       .getAll()
       .filter((collider) => !made.has(collider.parent()?.handle ?? NaN) && isSolid(collider) && filter(collider));
+    if (solids.length > 0 && !units.plain) {
+      const fault = 'the world that the coupling made for this small or distant scene has coordinates of its own';
+      throw new SiltError('unsupported', `${nameOf(solids[0])}: ${fault}. Use the simulation's addCollider.`);
+    }
     updateMasses(solids.filter((collider) => !this.all.has(nameOf(collider))));
     const densityOf = densities();
     const wanted = new Map(solids.map((collider) => [collider.handle, traitsOf(collider, densityOf(collider))]));
@@ -147,11 +170,13 @@ export class Links {
     const link = { name, felt: NO_LOAD, steady: NO_LOAD, seen: 0, ...fields };
     this.all.set(name, link);
     this.linked.set(link, collider);
+    if (collider.body) this.unchecked.add(link);
   }
 
-  private drop({ name, made }: Link): void {
+  private drop(link: Link): void {
     const { world } = this.sides;
-    for (const handle of made) world.removeRigidBody(world.getRigidBody(handle));
-    this.all.delete(name);
+    for (const handle of link.made) world.removeRigidBody(world.getRigidBody(handle));
+    this.all.delete(link.name);
+    this.unchecked.delete(link);
   }
 }

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { SiltError } from '../../errors.ts';
 import type { Rapier } from './api.ts';
 import type { Link, Sides } from './links.ts';
+import { Units } from './units.ts';
 
 const vector = z.tuple([z.number(), z.number(), z.number()]);
 const pose = { position: vector, rotation: z.tuple([z.number(), z.number(), z.number(), z.number()]) };
@@ -20,7 +21,14 @@ const linkSchema = z.object({
   // The motion is there until the first step.
   left: z.object({ ...pose, velocity: z.optional(vector), spin: z.optional(vector) }),
 });
-const headerSchema = z.object({ rapier: z.string(), dim: z.number(), size: z.number(), links: z.array(linkSchema) });
+const headerSchema = z.object({
+  rapier: z.string(),
+  dim: z.number(),
+  size: z.number(),
+  links: z.array(linkSchema),
+  // Left out if they are the scene's own.
+  units: z.optional(z.object({ origin: vector, scale: z.number().check(z.positive()) })),
+});
 
 type SavedLink = z.infer<typeof linkSchema>;
 type Header = z.infer<typeof headerSchema>;
@@ -42,9 +50,10 @@ function decodeLink({ name, felt, steady, seen, source, made, offset, left }: Sa
   return { name, felt, steady, seen, source, made, offset, left };
 }
 
-export function encodeState({ rapier, world, dim }: Sides, links: Link[]): Uint8Array {
+export function encodeState({ rapier, world, dim, units }: Sides, links: Link[]): Uint8Array {
   const snapshot = world.takeSnapshot();
   const header: Header = { rapier: rapier.version(), dim, size: snapshot.length, links: links.map(encodeLink) };
+  if (!units.plain) header.units = { origin: units.origin, scale: units.scale };
   const text = new TextEncoder().encode(JSON.stringify(header));
   const bytes = new Uint8Array(4 + text.length + snapshot.length);
   new DataView(bytes.buffer).setUint32(0, text.length, true);
@@ -66,7 +75,10 @@ function split(bytes: Uint8Array): [Header, Uint8Array] {
   }
 }
 
-export function decodeState({ rapier, scene }: Sides, bytes: Uint8Array): { world: Rapier.World; links: Link[] } {
+export function decodeState(
+  { rapier, scene }: Sides,
+  bytes: Uint8Array,
+): { world: Rapier.World; units: Units; links: Link[] } {
   const [header, snapshot] = split(bytes);
   if (header.size !== snapshot.length) throw refusal('is damaged or cut short');
   if (header.rapier !== rapier.version()) throw refusal(`is of Rapier ${header.rapier}, not ${rapier.version()}`);
@@ -76,5 +88,6 @@ export function decodeState({ rapier, scene }: Sides, bytes: Uint8Array): { worl
   }
   const world = rapier.World.restoreSnapshot(snapshot) as Rapier.World | null;
   if (!world) throw refusal('is damaged: Rapier cannot read it');
-  return { world, links: header.links.map(decodeLink) };
+  const units = new Units(scene.dim, header.units?.origin, header.units?.scale);
+  return { world, units, links: header.links.map(decodeLink) };
 }

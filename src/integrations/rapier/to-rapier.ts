@@ -1,4 +1,4 @@
-// The scene's colliders as Rapier's bodies.
+// The scene's colliders as Rapier's bodies, in the world's units.
 import { quat, vec3 } from 'gl-matrix';
 import { svd } from '../../math/svd.ts';
 import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
@@ -11,6 +11,7 @@ import { SOLID_WORDS, STRIDE } from '../../shapes/sampled/triangles.ts';
 import { toLocal, toWorld, type Pose } from '../../shapes/shape.ts';
 import { IDENTITY, toRotation, toSpin, toVector, type Rapier, type RapierModule } from './api.ts';
 import type { Motion } from './exchange.ts';
+import type { Units } from './units.ts';
 
 /** Rapier has no round hollows, so they get this many flat sides to a turn. The corners are 0.3% too far out. */
 const SIDES = 40;
@@ -22,6 +23,7 @@ export interface Target {
   rapier: RapierModule;
   world: Rapier.World;
   dim: Dim;
+  units: Units;
 }
 
 type Desc = Rapier.ColliderDesc;
@@ -63,8 +65,8 @@ function staves({ rapier }: Target, { size: [halfWidth, halfHeight, radius], off
 }
 
 /** Faces have no inside for contact to push out of, so a free solid is cut into convex pieces. */
-function faces({ rapier, dim }: Target, { data, size }: Part, free: boolean): Desc {
-  const corners = trianglesIn(data!);
+function faces({ rapier, dim, units }: Target, { data, size }: Part, free: boolean): Desc {
+  const corners = trianglesIn(data!).map((value) => value / units.scale);
   const vertices = dim === 3 ? corners : corners.filter((_, at) => at % 9 < 6 && at % 3 < 2);
   const indices = new Uint32Array(vertices.length / dim).map((_, at) => at);
   const { ColliderDesc, TriMeshFlags } = rapier;
@@ -76,12 +78,13 @@ function faces({ rapier, dim }: Target, { data, size }: Part, free: boolean): De
   return (convex ?? sheet()).setContactSkin(size[1]);
 }
 
-function terrain({ rapier }: Target, { data }: Part): Desc {
+function terrain({ rapier, units }: Target, { data }: Part): Desc {
   const { heights, columns, width, depth } = terrainIn(data!);
   const rows = heights.length / columns;
   const byColumn = heights.map((_, at) => heights[(at % rows) * columns + Math.floor(at / rows)]);
   const flags = rapier.HeightFieldFlags.FIX_INTERNAL_EDGES;
-  return rapier.ColliderDesc.heightfield(rows - 1, columns - 1, byColumn, toVector([width, 1, depth]), flags);
+  const size = toVector(units.toRapier('length', [width, 1, depth]));
+  return rapier.ColliderDesc.heightfield(rows - 1, columns - 1, byColumn, size, flags);
 }
 
 function convex({ rapier, dim }: Target, { primitive, size, inverted }: Part): Desc {
@@ -95,6 +98,12 @@ function convex({ rapier, dim }: Target, { primitive, size, inverted }: Part): D
   return ColliderDesc.convexHull(Float32Array.of(-radius, -half, radius, -half, 0, half))!;
 }
 
+/** A plane's size is its normal. Sampled data is scaled where it is read. */
+function scaled(part: Part, units: Units): Part {
+  const size = part.primitive === 'plane' ? part.size : units.toRapier('length', part.size);
+  return { ...part, size, offset: units.toRapier('length', part.offset) };
+}
+
 function shapesOf(target: Target, part: Part, free: boolean): Desc[] {
   const { primitive, inverted, size, offset } = part;
   if (primitive === 'triangles') return [faces(target, part, free)];
@@ -104,15 +113,21 @@ function shapesOf(target: Target, part: Part, free: boolean): Desc[] {
   return [placed(convex(target, part), offset)];
 }
 
-function freeBody({ rapier, dim }: Target, collider: Collider, { mass, centroid }: RigidBody): Rapier.RigidBodyDesc {
-  const inertia = massProperties(collider.shape, dim).inertia.map((value) => value * collider.input.density!);
+function freeBody(
+  { rapier, dim, units }: Target,
+  collider: Collider,
+  { mass, centroid }: RigidBody,
+): Rapier.RigidBodyDesc {
+  const density = collider.input.density! / units.of.inertia;
+  const inertia = massProperties(collider.shape, dim).inertia.map((value) => value * density);
   const [axes, principal] = [createMat3(), new Float64Array(3)];
   svd(inertia, axes, principal);
   const frame = quat.fromMat3([0, 0, 0, 1], axes) as Quat;
   const moments = toSpin(dim === 2 ? [0, 0, inertia[8]] : lift(principal), dim);
+  const center = toVector(units.toRapier('length', centroid));
   return rapier.RigidBodyDesc.dynamic()
-    .setAdditionalMassProperties(mass, toVector(centroid), moments, toRotation(frame, 3))
-    .setSoftCcdPrediction(FORESIGHT * vec3.length(collider.shape.geometry.halfExtents))
+    .setAdditionalMassProperties(units.toRapier('mass', mass), center, moments, toRotation(frame, 3))
+    .setSoftCcdPrediction((FORESIGHT * vec3.length(collider.shape.geometry.halfExtents)) / units.scale)
     .setCanSleep(false);
 }
 
@@ -122,12 +137,12 @@ function at(desc: Rapier.RigidBodyDesc, { position, rotation }: Pose, dim: Dim):
 
 /** Gives the handles of the body, whose origin is the shape's centre, and of the post that its hinge is on. */
 export function createBodies(target: Target, collider: Collider, pose: Motion): number[] {
-  const { rapier, world, dim } = target;
+  const { rapier, world, dim, units } = target;
   const { body, parts, boundary } = collider;
   const desc = body ? freeBody(target, collider, body) : rapier.RigidBodyDesc.fixed();
   const made = world.createRigidBody(at(desc, pose, dim));
   const friction = boundary === 'separate' ? collider.friction : FRICTIONS[boundary];
-  for (const shape of parts.flatMap((part) => shapesOf(target, part, body !== undefined))) {
+  for (const shape of parts.flatMap((part) => shapesOf(target, scaled(part, units), body !== undefined))) {
     world.createCollider(shape.setDensity(0).setFriction(friction), made);
   }
   if (!body) return [made.handle];
@@ -137,9 +152,8 @@ export function createBodies(target: Target, collider: Collider, pose: Motion): 
   if (!body.hinge) return [made.handle];
   // Posed as the body is, the post has the hinge at the same place in its own frame.
   const post = world.createRigidBody(at(rapier.RigidBodyDesc.fixed(), pose, dim));
-  const [pivot, axis] = [body.pivot, toLocal(lift(), { ...IDENTITY, rotation: pose.rotation }, body.hinge)].map(
-    toVector,
-  );
+  const pivot = toVector(units.toRapier('length', body.pivot));
+  const axis = toVector(toLocal(lift(), { ...IDENTITY, rotation: pose.rotation }, body.hinge));
   world.createImpulseJoint(rapier.JointData.revolute(pivot, pivot, axis), post, made, true);
   return [made.handle, post.handle];
 }

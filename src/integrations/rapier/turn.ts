@@ -1,8 +1,10 @@
 // One step of a coupling: Rapier's bodies go to Silt, Silt runs, and its result goes through Rapier.
+// All of it is in the world's units, so what comes from the scene or goes to it is converted.
 import { vec3 } from 'gl-matrix';
 import { turnBetween, turned } from '../../math/turns.ts';
 import { lift, liftSpin, type Vec3 } from '../../math/vectors.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
+import type { ColliderMove } from '../../scene/orders.ts';
 import type { ColliderState } from '../../scene/simulator.ts';
 import { massProperties } from '../../shapes/mass.ts';
 import { resolvePose } from '../../shapes/pose.ts';
@@ -37,18 +39,23 @@ const LEAST_JUMP = 1e-3;
 
 const masses = new WeakMap<Collider, Mass>();
 
-function massOf(collider: Collider, { dim }: Sides): Mass {
+function massOf(collider: Collider, { dim, units }: Sides): Mass {
   if (!masses.has(collider)) {
     const { volume, centroid, inertia } = massProperties(collider.shape, dim);
     const density = collider.input.density!;
     masses.set(collider, { mass: density * volume, centroid, inertia: inertia.map((value) => density * value) });
   }
-  return masses.get(collider)!;
+  const { mass, centroid, inertia } = masses.get(collider)!;
+  return {
+    mass: units.toRapier('mass', mass),
+    centroid: units.toRapier('length', centroid),
+    inertia: inertia.map((value) => value / units.of.inertia),
+  };
 }
 
-function differ(a: Pose, b: Pose, { scene }: Sides): boolean {
+function differ(a: Pose, b: Pose, { scene, units }: Sides): boolean {
   const turn = vec3.length(turnBetween(a.rotation, b.rotation));
-  return Math.max(vec3.distance(a.position, b.position) / scene.cellSize, turn) > LEAST_JUMP;
+  return Math.max((vec3.distance(a.position, b.position) * units.scale) / scene.cellSize, turn) > LEAST_JUMP;
 }
 
 /** Where a body that material does not move will be after `dt`. */
@@ -63,24 +70,24 @@ function poseAfter(body: Rapier.RigidBody, dt: number, { rapier }: Sides): Pose 
 }
 
 /** Hands Rapier what `moveCollider` has asked of one of the scene's free bodies. */
-function passOrderOn(link: Link, body: Rapier.RigidBody, { scene, dim }: Sides): void {
+function passOrderOn(link: Link, body: Rapier.RigidBody, { scene, dim, units }: Sides): void {
   const order = scene.orders.get(link.name);
   if (!order || order.serial === link.seen) return;
   const asked = <T>(...parts: ({ value: T; serial: number } | undefined)[]): T | undefined =>
     parts.find((part) => part && part.serial > link.seen)?.value;
   const [position, rotation] = [asked(order.position, order.jumpPosition), asked(order.rotation, order.jumpRotation)];
   const [velocity, spin] = [asked(order.velocity), asked(order.spin)];
-  if (position) body.setTranslation(toVector(position), true);
+  if (position) body.setTranslation(toVector(units.pointToRapier(position)), true);
   if (rotation) body.setRotation(toRotation(rotation, dim), true);
-  if (velocity) body.setLinvel(toVector(velocity), true);
-  if (spin) body.setAngvel(toSpin(spin, dim), true);
+  if (velocity) body.setLinvel(toVector(units.toRapier('velocity', velocity)), true);
+  if (spin) body.setAngvel(toSpin(units.toRapier('spin', spin), dim), true);
   if (asked(order.force)) {
     body.resetForces(true);
-    body.addForce(toVector(order.force!.value), true);
+    body.addForce(toVector(units.toRapier('force', order.force!.value)), true);
   }
   if (asked(order.torque)) {
     body.resetTorques(true);
-    body.addTorque(toSpin(order.torque!.value, dim), true);
+    body.addTorque(toSpin(units.toRapier('torque', order.torque!.value), dim), true);
   }
   // Silt has its own order to jump, if that was asked for.
   link.left = poseOf(body);
@@ -89,13 +96,15 @@ function passOrderOn(link: Link, body: Rapier.RigidBody, { scene, dim }: Sides):
 export class Turn {
   private readonly sent = new Map<Link, Motion>();
   private readonly gravity: Vec3;
+  private readonly dt: number;
 
-  /** Gives the simulation its orders for a frame of `dt`. */
+  /** Gives the simulation its orders for a frame of `seconds`. */
   constructor(
     private readonly sides: Sides,
     private readonly links: Links,
-    private readonly dt: number,
+    seconds: number,
   ) {
+    this.dt = sides.units.toRapier('time', seconds);
     links.update();
     this.gravity = sides.scene.gravity;
     for (const link of links.all.values()) this.send(link);
@@ -108,7 +117,9 @@ export class Turn {
     const effectOn = new Map<Link, Effect>();
     const pending = states.flatMap((state) => {
       const link = links.all.get(state.name);
-      return link && links.exists(link) ? [{ link, state, body: links.bodyOf(link) }] : [];
+      return link && links.exists(link)
+        ? [{ link, state: sides.units.stateToRapier(state), body: links.bodyOf(link) }]
+        : [];
     });
     for (const { link, state, body } of pending) {
       if (body?.isDynamic()) {
@@ -133,23 +144,24 @@ export class Turn {
 
   private send(link: Link): void {
     const { sides, links, dt } = this;
-    const { simulator, scene, dim } = sides;
+    const { simulator, scene, dim, units } = sides;
+    const move = (to: ColliderMove): void => simulator.moveCollider(link.name, units.moveToSilt(to));
     const [collider, body] = [links.colliderOf(link), links.bodyOf(link)];
     if (!link.source && !collider.body) return;
     if (!link.source) passOrderOn(link, body!, sides);
     const pose = links.poseOf(link);
-    if (differ(pose, link.left, sides)) simulator.moveCollider(link.name, { ...poseInput(pose, dim), teleport: true });
+    if (differ(pose, link.left, sides)) move({ ...poseInput(pose, dim), teleport: true });
     if (collider.body) {
       const motion = motionInRapier(body!, link.offset, massOf(collider, sides));
       const { position, rotation } = poseInput(pose, dim);
-      simulator.moveCollider(link.name, {
+      move({
         ...(!collider.body.hinge && { position, velocity: motion.velocity.slice(0, dim) }),
         ...{ rotation, angularVelocity: spinInput(motion.spin, dim) },
         ...{ force: link.steady.force.slice(0, dim), torque: spinInput(link.steady.torque, dim) },
       });
       this.sent.set(link, motion);
     } else if (body && !body.isFixed()) {
-      simulator.moveCollider(link.name, poseInput(composePoses(poseAfter(body, dt, sides), link.offset), dim));
+      move(poseInput(composePoses(poseAfter(body, dt, sides), link.offset), dim));
     }
     link.seen = scene.orders.get(link.name)?.serial ?? 0;
   }
@@ -172,12 +184,13 @@ export class Turn {
 
   /** Takes the copy of one of the scene's moving colliders to where Silt has put it. */
   private follow(link: Link, body: Rapier.RigidBody, { position, rotation }: Pose): void {
-    const { rapier, scene, dim } = this.sides;
+    const { rapier, scene, dim, units } = this.sides;
     const order = scene.orders.get(link.name);
     if (!order && !isMoving(this.links.colliderOf(link))) return;
     if (body.isFixed()) body.setBodyType(rapier.RigidBodyType.KinematicPositionBased, true);
     const { jumpPosition, jumpRotation, serial = 0 } = order ?? {};
-    if (jumpPosition && jumpPosition.serial > link.seen) body.setTranslation(toVector(jumpPosition.value), true);
+    if (jumpPosition && jumpPosition.serial > link.seen)
+      body.setTranslation(toVector(units.pointToRapier(jumpPosition.value)), true);
     if (jumpRotation && jumpRotation.serial > link.seen) body.setRotation(toRotation(jumpRotation.value, dim), true);
     link.seen = serial;
     body.setNextKinematicTranslation(toVector(position));
