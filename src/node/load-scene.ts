@@ -33,6 +33,8 @@ async function findScene(source: string): Promise<string> {
 export interface OpenedScene extends ResolvedScene {
   /** The scene with the absolute path of each file where `input` has its contents. */
   written: Scene;
+  /** The absolute paths of all the files that were read. */
+  files: string[];
 }
 
 /** Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file. */
@@ -42,8 +44,12 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
   edit?.(scene);
   try {
     const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
-    const input = await inlineSceneFiles(written, (file) => readInput(file, INPUT_LIMITS.fileBytes));
-    return { ...resolveScene(input), written: written as Scene };
+    const files = [resolve(path)];
+    const input = await inlineSceneFiles(written, (file) => {
+      files.push(file);
+      return readInput(file, INPUT_LIMITS.fileBytes);
+    });
+    return { ...resolveScene(input), written: written as Scene, files };
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(
