@@ -70,3 +70,9 @@ test('a run stops when another writes to its log', async () => {
   appendFileSync('stats.csv', 'sand\n');
   await expect(log.add([PUDDLE.materials.water])).rejects.toThrow(/stats\.csv was changed by another program/);
 });
+
+test('a name of several lines, or with space before it, is not a formula either', async () => {
+  const names = ['=1+1\nleft', '@a\r\nb', '\n=1', ' +1', '＝1'];
+  await run({ ...PUDDLE, duration: 0, probes: names.map((name) => ({ ...FOUNTAIN.probes[0], name })) });
+  expect(rowsOf('a/probes.csv').map(({ name }) => name)).toEqual(names.map((name) => `'${name}`));
+});

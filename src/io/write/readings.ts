@@ -35,7 +35,10 @@ export function colliderRow({
   };
 }
 
+/** Papa Parse's own pattern misses text of several lines. Some spreadsheets trim a cell, or take full-width signs. */
+const FORMULA = /^([\t\r]|\s*[=+\-@＝＋－＠])/;
+
 /** A name that a spreadsheet would take for a formula gets an apostrophe before it. */
 export function encodeRows(rows: Row[], header: boolean): Uint8Array {
-  return utf8(Papa.unparse(rows, { header, newline: '\n', escapeFormulae: true }) + '\n');
+  return utf8(Papa.unparse(rows, { header, newline: '\n', escapeFormulae: FORMULA }) + '\n');
 }
