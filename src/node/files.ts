@@ -7,7 +7,7 @@ import { SiltError } from '../errors.ts';
 import { badFile, checkLimit, type InputFile } from '../io/read/input.ts';
 
 /** Such as "no space left on device". */
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }

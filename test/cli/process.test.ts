@@ -78,3 +78,13 @@ test('a write that fails half-way is named, leaves nothing of itself, and can be
   expect(new GifReader(readFileSync('a/animation.gif')).numFrames()).toBe(frames - 1);
   await expectResumeToMend(frames);
 });
+
+test.each([
+  ['output', 1, /^error: Cannot write standard output: bad file descriptor\.\n$/m],
+  ['error', 2, /^$/],
+])('a standard %s that cannot be written fails the command, but not its files', async (_, stream, message) => {
+  const { code, stderr } = await startSilt(`${RUN} --out a`, `exec ${stream}< puddle.json`).ended;
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect([code, readJson('a/run.json').status]).toEqual([1, 'done']);
+});
