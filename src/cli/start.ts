@@ -5,7 +5,8 @@ import { badFile, INPUT_LIMITS, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, RECORD, runFilesIn } from '../node/output/folder.ts';
+import { CHECKPOINT, frameOf, RECORD, runFilesIn } from '../node/output/folder.ts';
+import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { stillHolds } from '../node/output/mark.ts';
 import { ANIMATIONS, type SavedFiles } from '../node/output/writers.ts';
 import type { Snapshot } from '../scene/checkpoint.ts';
@@ -35,16 +36,25 @@ export interface Start extends RunState {
 
 const OR_START_AGAIN = 'Choose another --out, or start again with --overwrite.';
 
-/** Whether the folder's run is of this scene, and stopped before its first checkpoint. */
-async function stoppedEarly(folder: string, scene: OpenedScene): Promise<boolean> {
-  const motionOf = (given: Scene): string => JSON.stringify({ ...given, duration: undefined });
+/** The folder's run.json, if Silt wrote it. */
+async function recordIn(folder: string): Promise<{ status: string; scene: Scene } | undefined> {
   try {
     const record = JSON.parse(textOf(await readInput(join(folder, RECORD), INPUT_LIMITS.fileBytes)));
-    return record.status !== 'done' && motionOf(record.scene) === motionOf(spelledOut(scene));
+    return typeof record.silt === 'string' ? record : undefined;
   } catch {
-    // With no record to read, nothing shows that the files are this run's own.
-    return false;
+    return undefined;
   }
+}
+
+function sameMotion(a: Scene, b: Scene): boolean {
+  return JSON.stringify({ ...a, duration: undefined }) === JSON.stringify({ ...b, duration: undefined });
+}
+
+function refuseToLoseInputs(folder: string, names: string[], scene: OpenedScene): Promise<void> {
+  return refuseToReplaceInputs(
+    names.map((name) => join(folder, name)),
+    scene.files,
+  );
 }
 
 /** The logs and animations that can go on. One that is gone starts anew. */
@@ -68,6 +78,12 @@ async function resumeIn(folder: string, present: string[], scene: OpenedScene, o
   });
   const run = snapshot.run as RunState | undefined;
   if (!run) throw badFile({ name: path }, 'this checkpoint was made from code, so only restore() takes it.');
+  const kept = (name: string): boolean => frameOf(name) <= run.frame;
+  await refuseToLoseInputs(
+    folder,
+    present.filter((name) => !kept(name)),
+    scene,
+  );
   const files = await filesToContinue(folder, present, run.files);
   const output = outputOf(scene, options, run.output);
   const animation = Object.values(ANIMATIONS).find((name) => name in files);
@@ -87,7 +103,17 @@ export async function startIn(folder: string, scene: OpenedScene, options: Start
   const { files } = await runFilesIn(folder);
   if (options.resume && files.includes(CHECKPOINT)) return resumeIn(folder, files, scene, options);
   const start = { frame: -1, output: outputOf(scene, options), files: {} };
-  if (files.length === 0 || options.overwrite || (options.resume && (await stoppedEarly(folder, scene)))) return start;
+  if (files.length === 0) return start;
+  await refuseToLoseInputs(folder, files, scene);
+  const record = await recordIn(folder);
+  // A run writes its record first, so without one these files only happen to have a run's names.
+  if (!record && !files.includes(CHECKPOINT)) {
+    const fault = `has the name of a run's file, but no ${RECORD} or ${CHECKPOINT} of Silt's shows that a run wrote it`;
+    throw new SiltError('invalid-argument', `${join(folder, files[0])} ${fault}. Remove it, or choose another --out.`);
+  }
+  if (options.overwrite) return start;
+  // It stopped before its first checkpoint.
+  if (options.resume && record!.status !== 'done' && sameMotion(record!.scene, spelledOut(scene))) return start;
   const message = options.resume
     ? `${folder} has no ${CHECKPOINT}, and holds a run that is finished or of another scene. ${OR_START_AGAIN}`
     : `${folder} holds an earlier run (${files[0]}). Go on with --resume, replace it with --overwrite, or choose another --out.`;

@@ -43,7 +43,7 @@ export async function writing<Result>(path: string, write: () => Promise<Result>
   }
 }
 
-export const DRAFT_NAME = /^\.(.+)\.[\da-f]+\.part$/;
+export const DRAFT_NAME = /^\.(.+)\.[\da-f]{8}\.part$/;
 
 /** A file that is written under a hidden name and renamed once complete, so that nobody ever sees part of it. */
 export class Draft {

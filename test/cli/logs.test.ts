@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { CpuSimulation } from '../../src/index.ts';
@@ -75,4 +75,10 @@ test('a name of several lines, or with space before it, is not a formula either'
   const names = ['=1+1\nleft', '@a\r\nb', '\n=1', ' +1', '＝1'];
   await run({ ...PUDDLE, duration: 0, probes: names.map((name) => ({ ...FOUNTAIN.probes[0], name })) });
   expect(rowsOf('a/probes.csv').map(({ name }) => name)).toEqual(names.map((name) => `'${name}`));
+});
+
+test('a new log does not write through a link', async () => {
+  symlinkSync('puddle.json', 'stats.csv');
+  await new Log('stats.csv').begin();
+  expect(readJson('puddle.json')).toEqual(PUDDLE);
 });

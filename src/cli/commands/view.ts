@@ -21,10 +21,10 @@ export async function view(source: string | undefined, options: ViewOptions): Pr
   if (options.set && source === undefined) throw new SiltError('invalid-argument', '--set needs a scene to change.');
   source ??= FIRST_SCENE;
   const load = async (): Promise<Scene> => (await sceneFromArguments(source, options)).input;
-  const { description } = await load();
-  const site = await viewerSite({ name: parse(source).name, description, load });
+  const { input, files } = await sceneFromArguments(source, options);
+  const site = await viewerSite({ name: parse(source).name, description: input.description, load });
   if (out) {
-    await writeSite(site, out, overwrite);
+    await writeSite(site, out, overwrite, files);
     console.log(`Wrote the viewer to ${out}. Browsers need it served over HTTPS, or from localhost.`);
     return EXIT.done;
   }

@@ -8,7 +8,7 @@ export const CHECKPOINT = 'checkpoint.silt';
 export const RECORD = 'run.json';
 export const VTK_SERIES = 'frames.pvd';
 
-const FRAME_FILE = /^frame_(\d{5,})\.(csv|ply|vtu|npy|png)$/;
+const FRAME_FILE = /^frame_(\d{5}|[1-9]\d{5,})\.(csv|ply|vtu|npy|png)$/;
 const OTHER_FILE = /^(animation\.(gif|mp4)|frames\.pvd|(stats|probes|colliders)\.csv|run\.json|checkpoint\.silt)$/;
 
 export function frameName(frame: number, extension: string): string {
@@ -22,14 +22,23 @@ export function frameOf(name: string): number {
 
 /** The files that a run has left in `folder`, and the drafts that it never finished. */
 export async function runFilesIn(folder: string): Promise<{ files: string[]; drafts: string[] }> {
-  const names = await writing(folder, () =>
-    readdir(folder).catch((error: NodeJS.ErrnoException) => {
+  const entries = await writing(folder, () =>
+    readdir(folder, { withFileTypes: true }).catch((error: NodeJS.ErrnoException) => {
       if (error.code === 'ENOENT') return [];
       if (error.code !== 'ENOTDIR') throw error;
       throw new SiltError('invalid-argument', `--out needs a folder, but ${folder} is a file or lies in one.`);
     }),
   );
   const isOurs = (name = ''): boolean => FRAME_FILE.test(name) || OTHER_FILE.test(name);
+  const obstacle = entries.find((entry) => entry.isDirectory() && isOurs(entry.name));
+  if (obstacle) {
+    const path = join(folder, obstacle.name);
+    throw new SiltError(
+      'invalid-argument',
+      `${path} is a folder, where a run has a file. Move it, or choose another --out.`,
+    );
+  }
+  const names = entries.map(({ name }) => name).sort();
   return { files: names.filter(isOurs), drafts: names.filter((name) => isOurs(DRAFT_NAME.exec(name)?.[1])) };
 }
 

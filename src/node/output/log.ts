@@ -1,7 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { SiltError } from '../../errors.ts';
 import { encodeRows, type Row } from '../../io/write/readings.ts';
-import { writing } from '../files.ts';
+import { writeWhole, writing } from '../files.ts';
 import { advanced, START, type Mark } from './mark.ts';
 
 /** A CSV file that grows by whole rows, so that a run can be followed. */
@@ -16,7 +16,9 @@ export class Log {
 
   /** Drops whatever was written after the mark. */
   begin(): Promise<void> {
-    return this.#using(this.#mark.bytes > 0 ? 'r+' : 'w', (file) => file.truncate(this.#mark.bytes));
+    const { bytes } = this.#mark;
+    // A new log takes the place of a link, where opening it would empty the file behind.
+    return bytes > 0 ? this.#using('r+', (file) => file.truncate(bytes)) : writeWhole(this.#path, []);
   }
 
   add(rows: Row[]): Promise<void> {

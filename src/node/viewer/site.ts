@@ -8,6 +8,7 @@ import { utf8 } from '../../io/write/frame.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { readInput, writeWhole, writing } from '../files.ts';
 import { loadScene, shippedScenes } from '../load-scene.ts';
+import { refuseToReplaceInputs } from '../output/inputs.ts';
 import { SIMS_FOLDER, VIEWER_FOLDER } from '../package.ts';
 
 const PAGE_FILES = ['index.html', 'main.js', 'style.css'];
@@ -56,10 +57,13 @@ export async function viewerSite(first: Exhibit): Promise<Site> {
   return site.set('gallery.json', async () => toJson(gallery));
 }
 
-export async function writeSite(site: Site, folder: string, overwrite: boolean): Promise<void> {
-  const taken = [...site.keys()].find((url) => existsSync(join(folder, url)));
+/** `inputs` are the files that its scene is read from. */
+export async function writeSite(site: Site, folder: string, overwrite: boolean, inputs: string[]): Promise<void> {
+  const paths = [...site.keys()].map((url) => join(folder, url));
+  await refuseToReplaceInputs(paths, inputs);
+  const taken = paths.find((path) => existsSync(path));
   if (taken && !overwrite) {
-    throw new SiltError('invalid-argument', `${join(folder, taken)} exists. Add --overwrite, or choose another --out.`);
+    throw new SiltError('invalid-argument', `${taken} exists. Add --overwrite, or choose another --out.`);
   }
   for (const [url, read] of site) {
     const [path, bytes] = [join(folder, url), await read()];
