@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { utf8 } from '../io/write/frame.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, clearFolder, frameOf, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import { CHECKPOINT, clearFolder, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
 import { VERSION } from '../node/package.ts';
 import { encodeCheckpoint, type Snapshot } from '../scene/checkpoint.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -50,6 +50,8 @@ export class Run {
   private readonly output: Output;
   private readonly resumedFrom: number | null;
   private readonly lastFrame: number;
+  /** Whether the files that it finds are another run's. */
+  private readonly afresh: boolean;
   private readonly startedAt = performance.now();
   private checkpointedAt = this.startedAt;
   /** The last frame that is fully written, which `stats` are of. */
@@ -61,12 +63,15 @@ export class Run {
     private readonly backend: Backend,
     private readonly stepper: Stepper,
     private readonly folder: string,
-    { frame, output, files }: RunState,
+    { frame, output, files, reached }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
     this.recorder = new Recorder(scene, folder, output, files);
-    [this.output, this.frame, this.lastFrame] = [output, frame, lastFrameOf(scene)];
+    [this.output, this.frame] = [output, frame];
+    this.afresh = reached === undefined;
+    // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
+    this.lastFrame = Math.max(lastFrameOf(scene), frame, reached ?? 0);
     this.resumedFrom = frame < 0 ? null : frame;
   }
 
@@ -88,6 +93,9 @@ export class Run {
   async complete(stop: StopRequest): Promise<RunRecord> {
     const from = this.resumedFrom === null ? '' : `, from frame ${count(this.resumedFrom)}`;
     console.error(`Simulating ${count(this.stats.particles)} particles on ${this.backend.description}${from}.`);
+    if (this.lastFrame > lastFrameOf(this.scene)) {
+      console.error(`warning: this run has reached frame ${count(this.lastFrame)}, so it ends there and not sooner.`);
+    }
     await this.prepareFolder();
     const fail = (error: unknown): void => void (this.error ??= failureOf(error));
     await this.recordFrames(stop).catch(fail);
@@ -99,11 +107,10 @@ export class Run {
     return this.writeRecord(this.error ? 'failed' : ending).catch((error) => (fail(error), this.record('failed')));
   }
 
-  /** In an order that --resume can make sense of, wherever it is cut off. */
+  /** In an order that --resume can make sense of, wherever it is cut off. Its own frames stay until made again. */
   private async prepareFolder(): Promise<void> {
-    const { folder, frame } = this;
-    const afresh = this.resumedFrom === null;
-    await clearFolder(folder, (name) => (afresh ? name === CHECKPOINT : frameOf(name) > frame));
+    const { folder, afresh } = this;
+    await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
     await this.writeRecord('running');
     if (afresh) await clearFolder(folder, (name) => name !== RECORD);
     if (existsSync(join(folder, VTK_SERIES))) await writeVtkSeries(folder, this.scene.fps);

@@ -5,8 +5,9 @@ import { badFile, INPUT_LIMITS, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, frameOf, RECORD, runFilesIn } from '../node/output/folder.ts';
+import { CHECKPOINT, frameOf, RECORD, runFilesIn, STATS } from '../node/output/folder.ts';
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
+import { lastFrameIn } from '../node/output/log.ts';
 import { stillHolds } from '../node/output/mark.ts';
 import { ANIMATIONS, type SavedFiles } from '../node/output/writers.ts';
 import type { Snapshot } from '../scene/checkpoint.ts';
@@ -32,6 +33,8 @@ export interface RunState {
 export interface Start extends RunState {
   /** If it goes on from a checkpoint. Else `frame` is -1. */
   snapshot?: Snapshot;
+  /** If it resumes: the last frame that the run has written, which may lie past its checkpoint. */
+  reached?: number;
 }
 
 const OR_START_AGAIN = 'Choose another --out, or start again with --overwrite.';
@@ -55,6 +58,11 @@ function refuseToLoseInputs(folder: string, names: string[], scene: OpenedScene)
     names.map((name) => join(folder, name)),
     scene.files,
   );
+}
+
+/** A frame's row of stats is written before all its other files. */
+async function reachedIn(folder: string, present: string[]): Promise<number> {
+  return present.includes(STATS) ? lastFrameIn(join(folder, STATS)) : -1;
 }
 
 /** The logs and animations that can go on. One that is gone starts anew. */
@@ -95,7 +103,7 @@ async function resumeIn(folder: string, present: string[], scene: OpenedScene, o
       `--${changed} cannot change part-way through ${join(folder, animation)}. ${mend}`,
     );
   }
-  return { ...run, output, files, snapshot };
+  return { ...run, output, files, snapshot, reached: await reachedIn(folder, present) };
 }
 
 /** Changes no file, so a run that is refused leaves the earlier one as it was. */
@@ -113,7 +121,9 @@ export async function startIn(folder: string, scene: OpenedScene, options: Start
   }
   if (options.overwrite) return start;
   // It stopped before its first checkpoint.
-  if (options.resume && record!.status !== 'done' && sameMotion(record!.scene, spelledOut(scene))) return start;
+  if (options.resume && record!.status !== 'done' && sameMotion(record!.scene, spelledOut(scene))) {
+    return { ...start, reached: await reachedIn(folder, files) };
+  }
   const message = options.resume
     ? `${folder} has no ${CHECKPOINT}, and holds a run that is finished or of another scene. ${OR_START_AGAIN}`
     : `${folder} holds an earlier run (${files[0]}). Go on with --resume, replace it with --overwrite, or choose another --out.`;

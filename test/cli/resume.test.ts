@@ -52,18 +52,31 @@ test('a lost device is a clear error, and the run goes on from its checkpoint', 
   expect(readJson('a/run.json')).toMatchObject({ status: 'done', frames: 4, resumedFrom: 1 });
 });
 
-test('whatever was written after the checkpoint is dropped, torn or not', async () => {
-  await run(`--out whole ${EVERYTHING} --duration 0.06`);
+test('whatever was written after the checkpoint is made again, torn or not, even if the duration is shorter', async () => {
+  await run(`--out whole ${EVERYTHING} --duration 0.2`);
   await run(`--out early ${EVERYTHING} --duration 0.03`);
-  await run(`--out a ${EVERYTHING} --duration 0.2 --checkpoint-every 0`);
+  cpSync('whole', 'a', { recursive: true });
   copyFileSync('early/checkpoint.silt', 'a/checkpoint.silt');
   appendFileSync('a/stats.csv', '7,0.23');
+  writeFileSync('a/frame_00005.csv', 'stale');
   writeFileSync('a/.checkpoint.silt.0123abcd.part', 'SILT');
-  cpSync('a', 'b', { recursive: true });
-  await run('--out a --resume --duration 0.06');
+  expect((await run('--out a --resume --duration 0.06')).stderr).toContain('has reached frame 6');
   expect(contentsOf('a')).toEqual(contentsOf('whole'));
-  await run('--out b --resume --duration 0.03');
-  expect(contentsOf('b')).toEqual(contentsOf('early'));
+});
+
+test.each([
+  ['after its checkpoint', '--duration 0'],
+  ['with no checkpoint', '--duration 0 --no-checkpoint'],
+])('frames %s stay, though the run goes on in another format', async (_, first) => {
+  await run(`--out a --format csv ${first}`);
+  const killed = () => writeFileSync('a/run.json', JSON.stringify({ ...readJson('a/run.json'), status: 'running' }));
+  killed();
+  await run('--out a --resume --format csv --no-checkpoint');
+  killed();
+  const before = contentsOf('a');
+  expect((await run('--out a --resume --format none --no-checkpoint --duration 0')).code).toBe(0);
+  expect(filesIn('a')).toContain('frame_00003.csv');
+  expect(contentsOf('a')).toEqual(before);
 });
 
 test('resuming a finished run changes nothing, and nor does a shorter duration', async () => {

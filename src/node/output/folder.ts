@@ -6,6 +6,7 @@ import { DRAFT_NAME, writeWhole, writing } from '../files.ts';
 
 export const CHECKPOINT = 'checkpoint.silt';
 export const RECORD = 'run.json';
+export const STATS = 'stats.csv';
 export const VTK_SERIES = 'frames.pvd';
 
 const FRAME_FILE = /^frame_(\d{5}|[1-9]\d{5,})\.(csv|ply|vtu|npy|png)$/;

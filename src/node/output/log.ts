@@ -1,8 +1,22 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { SiltError } from '../../errors.ts';
 import { encodeRows, type Row } from '../../io/write/readings.ts';
-import { writeWhole, writing } from '../files.ts';
+import { reading, writeWhole, writing } from '../files.ts';
 import { advanced, START, type Mark } from './mark.ts';
+
+/** Longer than two rows of stats.csv. */
+const TAIL_BYTES = 4096;
+
+/** The frame of the last whole row of stats.csv, or -1 if it has none. */
+export function lastFrameIn(path: string): Promise<number> {
+  return reading(path, async () => {
+    const start = Math.max(0, (await stat(path)).size - TAIL_BYTES);
+    const tail = await text(createReadStream(path, { start }));
+    return Number(/\n(\d+),.*\n.*$/.exec(tail)?.[1] ?? -1);
+  });
+}
 
 /** A CSV file that grows by whole rows, so that a run can be followed. */
 export class Log {
