@@ -9,9 +9,10 @@ import { CHECKPOINT, frameOf, RECORD, runFilesIn, STATS } from '../node/output/f
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
 import { stillHolds } from '../node/output/mark.ts';
-import { ANIMATIONS, type SavedFiles } from '../node/output/writers.ts';
+import type { SavedFiles } from '../node/output/writers.ts';
 import type { Snapshot } from '../scene/checkpoint.ts';
 import type { Scene } from '../scene/schema.ts';
+import { animationGaps, refuseToSpoilAnimations } from './animations.ts';
 import { outputOf, type Output, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
 
@@ -94,16 +95,10 @@ async function resumeIn(folder: string, present: string[], scene: OpenedScene, o
   );
   const files = await filesToContinue(folder, present, run.files);
   const output = outputOf(scene, options, run.output);
-  const animation = Object.values(ANIMATIONS).find((name) => name in files);
-  const changed = (['every', 'size', 'view'] as const).find((key) => String(output[key]) !== String(run.output[key]));
-  if (animation && changed) {
-    const mend = 'Leave the option out, or move that file away.';
-    throw new SiltError(
-      'invalid-argument',
-      `--${changed} cannot change part-way through ${join(folder, animation)}. ${mend}`,
-    );
-  }
-  return { ...run, output, files, snapshot, reached: await reachedIn(folder, present) };
+  const start = { ...run, output, files, snapshot, reached: await reachedIn(folder, present) };
+  refuseToSpoilAnimations(folder, present, start, run.output);
+  for (const gap of animationGaps(folder, start)) console.error(`warning: ${gap}`);
+  return start;
 }
 
 /** Changes no file, so a run that is refused leaves the earlier one as it was. */

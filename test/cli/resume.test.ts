@@ -17,7 +17,7 @@ test('a run made longer has the same files as an unbroken one', async () => {
   await run(`--out a ${EVERYTHING} --every 2 --duration 0.1 --resume`);
   expect(await run('--out a --duration 0.2 --resume')).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining('from frame 3'),
+    stderr: expect.stringMatching(/^Simulating .*from frame 3/),
   });
   expect(contentsOf('a')).toEqual(contentsOf('whole'));
   expect(filesIn('a')).toEqual(expect.arrayContaining(['frame_00006.png', 'probes.csv', 'colliders.csv']));
@@ -113,11 +113,24 @@ test('the checkpoint alone is enough, with a warning for what is gone', async ()
   expect(new GifReader(readFileSync('b/animation.gif')).numFrames()).toBe(2);
 });
 
-test('an animation that is left out for a while keeps its frames', async () => {
+test('an animation that is left out for a while keeps its frames, and its gap is named', async () => {
   await run('--out a --size 48 --duration 0.03');
-  await run('--out a --resume --format none --duration 0.06');
-  await run('--out a --resume --format gif');
+  expect((await run('--out a --resume --format none --duration 0.06')).stderr).toMatch(
+    /animation\.gif will have a gap/,
+  );
+  expect((await run('--out a --resume --format gif')).stderr).toMatch(/animation\.gif lacks 1 of the 3 frames/);
   expect(new GifReader(readFileSync('a/animation.gif')).numFrames()).toBe(3);
+});
+
+test("an animation that starts late says so, and does not replace one that is not the run's", async () => {
+  await run('--out a --format none --size 48 --every 2 --duration 0.06');
+  writeFileSync('a/animation.gif', 'mine');
+  expect(await run('--out a --resume --format gif')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/not part of/),
+  });
+  rmSync('a/animation.gif');
+  expect((await run('--out a --resume --format gif')).stderr).toMatch(/animation\.gif lacks 2 of the 2 frames/);
 });
 
 test("code can restore a run's checkpoint", async () => {
