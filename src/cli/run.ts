@@ -4,6 +4,7 @@ import { utf8 } from '../io/write/frame.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import { CHECKPOINT, clearFolder, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import { encodeCheckpoint, type Snapshot } from '../scene/checkpoint.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -47,6 +48,7 @@ export interface RunRecord {
 /** Takes a simulation from its start or its checkpoint to its last frame, and keeps its folder. */
 export class Run {
   private readonly recorder: Recorder;
+  private readonly folder: string;
   private readonly output: Output;
   private readonly resumedFrom: number | null;
   private readonly lastFrame: number;
@@ -62,12 +64,13 @@ export class Run {
     private readonly scene: OpenedScene,
     private readonly backend: Backend,
     private readonly stepper: Stepper,
-    private readonly folder: string,
+    private readonly lock: FolderLock,
     { frame, output, files, reached }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
-    this.recorder = new Recorder(scene, folder, output, files);
+    this.folder = lock.folder;
+    this.recorder = new Recorder(scene, this.folder, output, files);
     [this.output, this.frame] = [output, frame];
     this.afresh = reached === undefined;
     // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
@@ -78,7 +81,7 @@ export class Run {
   static async create(
     scene: OpenedScene,
     backend: Backend,
-    folder: string,
+    lock: FolderLock,
     start: Start,
     settings: RunSettings,
   ): Promise<Run> {
@@ -87,7 +90,7 @@ export class Run {
     // It is as large as the simulation.
     delete start.snapshot;
     const stepper = await createStepper(scene, simulator, start.rapier);
-    return new Run(scene, backend, stepper, folder, start, settings, await simulator.stats());
+    return new Run(scene, backend, stepper, lock, start, settings, await simulator.stats());
   }
 
   async complete(stop: StopRequest): Promise<RunRecord> {
@@ -100,7 +103,7 @@ export class Run {
     const fail = (error: unknown): void => void (this.error ??= failureOf(error));
     await this.recordFrames(stop).catch(fail);
     // A run that failed keeps the animations that it has made.
-    await this.recorder.save().catch(fail);
+    await this.saveFiles().catch(fail);
     this.recorder.destroy();
     this.stepper.destroy?.();
     const ending = this.frame < this.lastFrame ? 'interrupted' : 'done';
@@ -110,6 +113,7 @@ export class Run {
   /** In an order that --resume can make sense of, wherever it is cut off. Its own frames stay until made again. */
   private async prepareFolder(): Promise<void> {
     const { folder, afresh } = this;
+    await this.lock.claim();
     await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
     await this.writeRecord('running');
     if (afresh) await clearFolder(folder, (name) => name !== RECORD);
@@ -150,13 +154,24 @@ export class Run {
 
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
   private async keep(capture: Capture, state?: { snapshot: Snapshot; rapier?: string }): Promise<void> {
+    await this.lock.confirm();
     await this.recorder.write(capture);
     [this.frame, this.stats] = [capture.number, capture.stats];
     if (!state) return;
     const { snapshot, rapier } = state;
-    const run: RunState = { frame: this.frame, output: this.output, files: await this.recorder.save(), rapier };
-    await writeWhole(join(this.folder, CHECKPOINT), await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
+    const run: RunState = { frame: this.frame, output: this.output, files: await this.saveFiles(), rapier };
+    await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
+  }
+
+  private async saveFiles(): Promise<RunState['files']> {
+    await this.lock.confirm();
+    return this.recorder.save();
+  }
+
+  private async writeFile(name: string, chunks: Iterable<Uint8Array>): Promise<void> {
+    await this.lock.confirm();
+    await writeWhole(join(this.folder, name), chunks);
   }
 
   private record(status: RunRecord['status']): RunRecord {
@@ -171,7 +186,7 @@ export class Run {
 
   private async writeRecord(status: RunRecord['status']): Promise<RunRecord> {
     const record = this.record(status);
-    await writeWhole(join(this.folder, RECORD), [utf8(JSON.stringify(record, null, 2) + '\n')]);
+    await this.writeFile(RECORD, [utf8(JSON.stringify(record, null, 2) + '\n')]);
     return record;
   }
 }

@@ -1,8 +1,10 @@
 import { constants } from 'node:os';
 import { join, parse } from 'node:path';
+import { runFilesIn } from '../../node/output/folder.ts';
+import { FolderLock } from '../../node/output/lock.ts';
 import { ANIMATIONS } from '../../node/output/writers.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
-import { openBackend, type BackendOptions } from '../backend.ts';
+import { openBackend, type Backend, type BackendOptions } from '../backend.ts';
 import { EXIT } from '../exit.ts';
 import type { Output } from '../output.ts';
 import { printJson, rounded } from '../print.ts';
@@ -26,13 +28,20 @@ function printOutcome({ status, out, stats, wallSeconds }: RunRecord, { format }
 export async function run(source: string, options: RunOptions): Promise<number> {
   const scene = await sceneFromArguments(source, options);
   const { out = join('out', parse(source).name) } = options;
-  const start = await startIn(out, scene, options);
-  const backend = await openBackend(scene, options);
-  const stop = new StopRequest();
+  // An earlier run is read under the lock. A new folder is made only once the run is sure to start.
+  let lock = (await runFilesIn(out)).files.length > 0 ? await FolderLock.take(out) : undefined;
+  let backend: Backend | undefined;
+  let stop: StopRequest | undefined;
   try {
-    // Again: while the backend opened, another run may have taken the folder.
-    if (!start.snapshot) await startIn(out, scene, options);
-    const record = await (await Run.create(scene, backend, out, start, options)).complete(stop);
+    let start = await startIn(out, scene, options);
+    backend = await openBackend(scene, options);
+    if (!lock) {
+      lock = await FolderLock.take(out);
+      // While the backend opened, another run may have come and gone.
+      start = await startIn(out, scene, options);
+    }
+    stop = new StopRequest();
+    const record = await (await Run.create(scene, backend, lock, start, options)).complete(stop);
     for (const { message } of warningsIn(record.stats)) console.error(`warning: ${message}`);
     if (record.error) console.error(`error: ${record.error.message}`);
     if (options.json) printJson(record);
@@ -40,7 +49,8 @@ export async function run(source: string, options: RunOptions): Promise<number> 
     if (record.status === 'interrupted') return 128 + constants.signals[stop.signal!];
     return record.error ? EXIT.failed : EXIT.done;
   } finally {
-    stop.release();
-    backend.close();
+    await lock?.release();
+    stop?.release();
+    backend?.close();
   }
 }
