@@ -115,8 +115,9 @@ export class Run {
     const { folder, afresh } = this;
     await this.lock.claim();
     await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
-    await this.writeRecord('running');
+    // The old record goes last, or --resume could take the old frames for this run's.
     if (afresh) await clearFolder(folder, (name) => name !== RECORD);
+    await this.writeRecord('running');
     if (existsSync(join(folder, VTK_SERIES))) await writeVtkSeries(folder, this.scene.fps);
   }
 
