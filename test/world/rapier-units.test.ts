@@ -82,6 +82,17 @@ test('material bears a body of a millimetre, far away, as it does a large one', 
   expect(await heightAt(1000, 1 / 64)).toBeCloseTo(await heightAt(0, 1), 3);
 });
 
+test('crates far smaller than a cell stack, and do not slow a large body', async () => {
+  const crate = (up) => ({ shape: box(2, [0, up], [1e-3, up + 1e-3]), density: 500 });
+  const thrown = { shape: box(2, [0, 5], [0.2, 5.2]), density: 500, velocity: [30, 0] };
+  const colliders = [crate(3e-3), crate(4.5e-3), thrown, { shape: box(2, [-1, -1], [1, 0]) }];
+  const sim = await CpuSimulation.create({ dim: 2, cellSize: 0.05, colliders });
+  await (await RapierCoupling.create(sim)).step(0.1);
+  const [, upper, large] = await sim.colliders();
+  expect(upper.position[1] / 1e-3).toBeCloseTo(1.5, 1);
+  expect(large.velocity[0]).toBeCloseTo(30, 2);
+});
+
 test('a small and distant world goes on from its checkpoint with the same bits', async () => {
   const where = { x: 1e3, scale: 0.01 };
   const [first, second] = [await start(2, where), await start(2, where)];

@@ -19,14 +19,12 @@ import { checkBytes, checkOptions, checkPass, sceneOf } from './arguments.ts';
 import { Links, type Sides } from './links.ts';
 import { decodeState, encodeState } from './state.ts';
 import { Turn } from './turn.ts';
-import { smallestBody, Units, unitsFor } from './units.ts';
+import { Units, unitsFor } from './units.ts';
 
 /** Of a world that is made here, in its units. In a step, a body can go this long into another before Rapier stops it. */
 const SHORT_STEP = 1 / 240;
 /** Rapier's tolerances are made for bodies of about one unit. */
 const UNIT_IN_CELLS = 10;
-/** At most, in a world that is enlarged: its smallest body may be far smaller than a cell. */
-const UNIT_IN_BODIES = 2.5;
 /** In one call. More would take hours, so it is a slip such as a clock's time given for a time step. */
 const MOST_STEPS = 1e7;
 
@@ -42,9 +40,8 @@ export interface RapierOptions<World extends RapierWorld> {
 
 function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Pick<Sides, 'world' | 'units'> {
   const [world, units] = [new rapier.World(toVector(scene.gravity)), unitsFor(scene)];
-  const longestUnit = units.scale < 1 ? UNIT_IN_BODIES * smallestBody(scene) : Infinity;
   world.timestep = SHORT_STEP;
-  world.lengthUnit = units.toRapier('length', Math.min(UNIT_IN_CELLS * scene.cellSize, longestUnit));
+  world.lengthUnit = units.toRapier('length', UNIT_IN_CELLS * scene.cellSize);
   return { world, units };
 }
 

@@ -81,7 +81,7 @@ export function widthOf({ shape }: Collider): number {
 }
 
 /** The width of the smallest free body that the scene has or is likely to get. */
-export function smallestBody({ colliders, cellSize }: ResolvedScene): number {
+function smallestBody({ colliders, cellSize }: ResolvedScene): number {
   return Math.min(BODY_CELLS * cellSize, ...colliders.filter(({ body }) => body).map(widthOf));
 }
 
