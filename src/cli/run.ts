@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { utf8 } from '../io/write/frame.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, clearFolder, frameOf, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import { CHECKPOINT, clearFolder, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import type { Scene } from '../scene/schema.ts';
 import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
@@ -49,9 +50,12 @@ export interface RunRecord {
 /** Takes a simulation from its start or its checkpoint to its last frame, and keeps its folder. */
 export class Run {
   private readonly recorder: Recorder;
+  private readonly folder: string;
   private readonly output: Output;
   private readonly resumedFrom: number | null;
   private readonly lastFrame: number;
+  /** Whether the files that it finds are another run's. */
+  private readonly afresh: boolean;
   private readonly startedAt = performance.now();
   private checkpointedAt = this.startedAt;
   /** The last frame that is fully written, which `stats` are of. */
@@ -62,20 +66,24 @@ export class Run {
     private readonly scene: OpenedScene,
     private readonly backend: Backend,
     private readonly stepper: Stepper,
-    private readonly folder: string,
-    { frame, output, files }: RunState,
+    private readonly lock: FolderLock,
+    { frame, output, files, reached }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
-    this.recorder = new Recorder(scene, folder, output, files);
-    [this.output, this.frame, this.lastFrame] = [output, frame, lastFrameOf(scene)];
+    this.folder = lock.folder;
+    this.recorder = new Recorder(scene, this.folder, output, files);
+    [this.output, this.frame] = [output, frame];
+    this.afresh = reached === undefined;
+    // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
+    this.lastFrame = Math.max(lastFrameOf(scene), frame, reached ?? 0);
     this.resumedFrom = frame < 0 ? null : frame;
   }
 
   static async create(
     scene: OpenedScene,
     backend: Backend,
-    folder: string,
+    lock: FolderLock,
     start: Start,
     settings: RunSettings,
   ): Promise<Run> {
@@ -84,30 +92,34 @@ export class Run {
     // It is as large as the simulation.
     delete start.snapshot;
     const stepper = await createStepper(scene, simulator, start.rapier);
-    return new Run(scene, backend, stepper, folder, start, settings, await simulator.stats());
+    return new Run(scene, backend, stepper, lock, start, settings, await simulator.stats());
   }
 
   async complete(stop: StopRequest): Promise<RunRecord> {
     const from = this.resumedFrom === null ? '' : `, from frame ${count(this.resumedFrom)}`;
     console.error(`Simulating ${count(this.stats.particles)} particles on ${this.backend.description}${from}.`);
+    if (this.lastFrame > lastFrameOf(this.scene)) {
+      console.error(`warning: this run has reached frame ${count(this.lastFrame)}, so it ends there and not sooner.`);
+    }
     await this.prepareFolder();
     const fail = (error: unknown): void => void (this.error ??= failureOf(error));
     await this.recordFrames(stop).catch(fail);
     // A run that failed keeps the animations that it has made.
-    await this.recorder.save().catch(fail);
+    await this.saveFiles().catch(fail);
     this.recorder.destroy();
     this.stepper.destroy?.();
     const ending = this.frame < this.lastFrame ? 'interrupted' : 'done';
     return this.writeRecord(this.error ? 'failed' : ending).catch((error) => (fail(error), this.record('failed')));
   }
 
-  /** In an order that --resume can make sense of, wherever it is cut off. */
+  /** In an order that --resume can make sense of, wherever it is cut off. Its own frames stay until made again. */
   private async prepareFolder(): Promise<void> {
-    const { folder, frame } = this;
-    const afresh = this.resumedFrom === null;
-    await clearFolder(folder, (name) => (afresh ? name === CHECKPOINT : frameOf(name) > frame));
-    await this.writeRecord('running');
+    const { folder, afresh } = this;
+    await this.lock.claim();
+    await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
+    // The old record goes last, or --resume could take the old frames for this run's.
     if (afresh) await clearFolder(folder, (name) => name !== RECORD);
+    await this.writeRecord('running');
     if (existsSync(join(folder, VTK_SERIES))) await writeVtkSeries(folder, this.scene.fps);
   }
 
@@ -145,13 +157,24 @@ export class Run {
 
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
   private async keep(capture: Capture, state?: { snapshot: SavedState; rapier?: string }): Promise<void> {
+    await this.lock.confirm();
     await this.recorder.write(capture);
     [this.frame, this.stats] = [capture.number, capture.stats];
     if (!state) return;
     const { snapshot, rapier } = state;
-    const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.recorder.save(), rapier });
-    await writeWhole(join(this.folder, CHECKPOINT), await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
+    const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.saveFiles(), rapier });
+    await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
+  }
+
+  private async saveFiles(): Promise<RunState['files']> {
+    await this.lock.confirm();
+    return this.recorder.save();
+  }
+
+  private async writeFile(name: string, chunks: Iterable<Uint8Array>): Promise<void> {
+    await this.lock.confirm();
+    await writeWhole(join(this.folder, name), chunks);
   }
 
   private record(status: RunRecord['status']): RunRecord {
@@ -166,7 +189,7 @@ export class Run {
 
   private async writeRecord(status: RunRecord['status']): Promise<RunRecord> {
     const record = this.record(status);
-    await writeWhole(join(this.folder, RECORD), [utf8(JSON.stringify(record, null, 2) + '\n')]);
+    await this.writeFile(RECORD, [utf8(JSON.stringify(record, null, 2) + '\n')]);
     return record;
   }
 }

@@ -7,7 +7,7 @@ import { SiltError } from '../errors.ts';
 import { badFile, checkLimit, type InputFile } from '../io/read/input.ts';
 
 /** Such as "no space left on device". */
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
 }
@@ -43,7 +43,7 @@ export async function writing<Result>(path: string, write: () => Promise<Result>
   }
 }
 
-export const DRAFT_NAME = /^\.(.+)\.[\da-f]+\.part$/;
+export const DRAFT_NAME = /^\.(.+)\.[\da-f]{8}\.part$/;
 
 /** A file that is written under a hidden name and renamed once complete, so that nobody ever sees part of it. */
 export class Draft {

@@ -16,7 +16,7 @@ test('a run made longer has the same files as an unbroken one', async () => {
   await run(`--out a ${EVERYTHING} --every 2 --duration 0.1 --resume`);
   expect(await run('--out a --duration 0.2 --resume')).toMatchObject({
     code: 0,
-    stderr: expect.stringContaining('from frame 3'),
+    stderr: expect.stringMatching(/^Simulating .*from frame 3/),
   });
   expect(contentsOf('a')).toEqual(contentsOf('whole'));
   expect(filesIn('a')).toEqual(expect.arrayContaining(['frame_00006.png', 'probes.csv', 'colliders.csv']));
@@ -51,18 +51,31 @@ test('a lost device is a clear error, and the run goes on from its checkpoint', 
   expect(readJson('a/run.json')).toMatchObject({ status: 'done', frames: 4, resumedFrom: 1 });
 });
 
-test('whatever was written after the checkpoint is dropped, torn or not', async () => {
-  await run(`--out whole ${EVERYTHING} --duration 0.06`);
+test('whatever was written after the checkpoint is made again, torn or not, even if the duration is shorter', async () => {
+  await run(`--out whole ${EVERYTHING} --duration 0.2`);
   await run(`--out early ${EVERYTHING} --duration 0.03`);
-  await run(`--out a ${EVERYTHING} --duration 0.2 --checkpoint-every 0`);
+  cpSync('whole', 'a', { recursive: true });
   copyFileSync('early/checkpoint.silt', 'a/checkpoint.silt');
   appendFileSync('a/stats.csv', '7,0.23');
+  writeFileSync('a/frame_00005.csv', 'stale');
   writeFileSync('a/.checkpoint.silt.0123abcd.part', 'SILT');
-  cpSync('a', 'b', { recursive: true });
-  await run('--out a --resume --duration 0.06');
+  expect((await run('--out a --resume --duration 0.06')).stderr).toContain('has reached frame 6');
   expect(contentsOf('a')).toEqual(contentsOf('whole'));
-  await run('--out b --resume --duration 0.03');
-  expect(contentsOf('b')).toEqual(contentsOf('early'));
+});
+
+test.each([
+  ['after its checkpoint', '--duration 0'],
+  ['with no checkpoint', '--duration 0 --no-checkpoint'],
+])('frames %s stay, though the run goes on in another format', async (_, first) => {
+  await run(`--out a --format csv ${first}`);
+  const killed = () => writeFileSync('a/run.json', JSON.stringify({ ...readJson('a/run.json'), status: 'running' }));
+  killed();
+  await run('--out a --resume --format csv --no-checkpoint');
+  killed();
+  const before = contentsOf('a');
+  expect((await run('--out a --resume --format none --no-checkpoint --duration 0')).code).toBe(0);
+  expect(filesIn('a')).toContain('frame_00003.csv');
+  expect(contentsOf('a')).toEqual(before);
 });
 
 test('resuming a finished run changes nothing, and nor does a shorter duration', async () => {
@@ -99,11 +112,24 @@ test('the checkpoint alone is enough, with a warning for what is gone', async ()
   expect(new GifReader(readFileSync('b/animation.gif')).numFrames()).toBe(2);
 });
 
-test('an animation that is left out for a while keeps its frames', async () => {
+test('an animation that is left out for a while keeps its frames, and its gap is named', async () => {
   await run('--out a --size 48 --duration 0.03');
-  await run('--out a --resume --format none --duration 0.06');
-  await run('--out a --resume --format gif');
+  expect((await run('--out a --resume --format none --duration 0.06')).stderr).toMatch(
+    /animation\.gif will have a gap/,
+  );
+  expect((await run('--out a --resume --format gif')).stderr).toMatch(/animation\.gif lacks 1 of the 3 frames/);
   expect(new GifReader(readFileSync('a/animation.gif')).numFrames()).toBe(3);
+});
+
+test("an animation that starts late says so, and does not replace one that is not the run's", async () => {
+  await run('--out a --format none --size 48 --every 2 --duration 0.06');
+  writeFileSync('a/animation.gif', 'mine');
+  expect(await run('--out a --resume --format gif')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/not part of/),
+  });
+  rmSync('a/animation.gif');
+  expect((await run('--out a --resume --format gif')).stderr).toMatch(/animation\.gif lacks 2 of the 2 frames/);
 });
 
 test("code can restore a run's checkpoint", async () => {

@@ -6,7 +6,6 @@ import type { Simulation } from '../../simulation/gpu.ts';
 import type { Simulator } from '../../simulation/simulator.ts';
 import { checkTimeStep } from '../../simulation/time-step.ts';
 import {
-  dimOf,
   fromPose,
   loadRapier,
   poseOf,
@@ -17,14 +16,18 @@ import {
   type RapierModule,
   type RapierWorld,
 } from './api.ts';
+import { checkBytes, checkOptions, checkPass, sceneOf } from './arguments.ts';
 import { Links, type Sides } from './links.ts';
 import { decodeState, encodeState } from './state.ts';
 import { Turn } from './turn.ts';
+import { Units, unitsFor } from './units.ts';
 
-/** Of a world that is made here. In a step, a body can go this long into another before Rapier stops it. */
+/** Of a world that is made here, in its units. In a step, a body can go this long into another before Rapier stops it. */
 const SHORT_STEP = 1 / 240;
 /** Rapier's tolerances are made for bodies of about one unit. */
 const UNIT_IN_CELLS = 10;
+/** In one call. More would take hours, so it is a slip such as a clock's time given for a time step. */
+const MOST_STEPS = 1e7;
 
 export interface RapierOptions<World extends RapierWorld> {
   /** The package that `world` is of, after its `init()`. */
@@ -36,11 +39,11 @@ export interface RapierOptions<World extends RapierWorld> {
   stepWorld?: (world: World) => void;
 }
 
-function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Rapier.World {
-  const world = new rapier.World(toVector(scene.gravity));
+function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Pick<Sides, 'world' | 'units'> {
+  const [world, units] = [new rapier.World(toVector(scene.gravity)), unitsFor(scene)];
   world.timestep = SHORT_STEP;
-  world.lengthUnit = UNIT_IN_CELLS * scene.cellSize;
-  return world;
+  world.lengthUnit = units.toRapier('length', UNIT_IN_CELLS * scene.cellSize);
+  return { world, units };
 }
 
 /** Gives a function that aims each position-based body a share of the way to the next pose that it has now. */
@@ -77,38 +80,38 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     simulator: Simulator,
     options?: RapierOptions<World>,
   ): Promise<RapierCoupling<World>> {
-    const base = simulator as BaseSimulation;
-    const { scene } = base.live;
+    const scene = sceneOf(simulator);
     const { dim } = scene;
-    if (options && !(options.rapier?.World && options.world instanceof options.rapier.World)) {
-      throw new SiltError('invalid-argument', 'Give { rapier, world }: a Rapier package, and a World of that package.');
-    }
-    if (options && dimOf(options.world) !== dim) {
-      throw new SiltError('invalid-argument', `The scene is ${dim}D, but the Rapier world is ${5 - dim}D.`);
-    }
+    if (options !== undefined && options !== null) checkOptions(options, scene);
     const rapier = (options?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
-    const world = (options?.world as Rapier.World | undefined) ?? ownWorld({ rapier, scene });
+    const { world, units } = options
+      ? { world: options.world as unknown as Rapier.World, units: new Units(dim) }
+      : ownWorld({ rapier, scene });
     const filter = options?.filter ?? ((): boolean => true);
     const sides: Sides = {
-      simulator,
-      dim,
-      rapier,
-      world,
-      filter,
+      ...{ simulator, dim, rapier, world, units, own: !options, filter },
       get scene() {
-        return base.live.scene;
+        return sceneOf(simulator);
       },
       get commands() {
-        return base.live.commands;
+        return (simulator as BaseSimulation).live.commands;
       },
     };
     const coupling = new RapierCoupling(sides, options);
-    coupling.links.update(states);
+    try {
+      coupling.links.update(states);
+    } catch (error) {
+      coupling.destroy();
+      throw error;
+    }
     return coupling;
   }
 
-  /** `restore` replaces it, and so does `reset` if the coupling made it. */
+  /**
+   * `restore` replaces it, and so does `reset` if the coupling made it. One that the coupling made for a very small or
+   * distant scene has coordinates of its own.
+   */
   get world(): World {
     return this.sides.world as unknown as World;
   }
@@ -117,11 +120,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   async step(dt: number): Promise<void> {
     checkTimeStep(dt);
     this.checkIdle();
-    const { timestep } = this.sides.world;
-    if (!(timestep > 0))
-      throw new SiltError('invalid-argument', `The world's timestep must be above 0, not ${timestep}.`);
-    // The world keeps its timestep as a float32.
-    const steps = Math.ceil((dt / timestep) * (1 - 1e-6));
+    const steps = this.stepsIn(dt);
     const aim = steps > 1 ? kinematicPaths(this.sides) : undefined;
     await this.alone(async () => {
       for (let step = 1; step <= steps; step++) {
@@ -133,12 +132,31 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     });
   }
 
+  /**
+   * How many steps of the world `dt` seconds take.
+   * @internal
+   */
+  stepsIn(dt: number): number {
+    const { timestep } = this.sides.world;
+    if (!(timestep > 0))
+      throw new SiltError('invalid-argument', `The world's timestep must be above 0, not ${timestep}.`);
+    // The world keeps its timestep as a float32.
+    const steps = Math.ceil((this.sides.units.toRapier('time', dt) / timestep) * (1 - 1e-6));
+    if (steps <= MOST_STEPS) return steps;
+    const count = steps.toLocaleString('en');
+    throw new SiltError(
+      'limit-exceeded',
+      `A time step of ${dt} s is ${count} steps of the world. Give seconds, and fewer.`,
+    );
+  }
+
   /** Records one step into the caller's pass, as `Simulation.record` does. Submit it, then call `finish`. */
   record(pass: GPUComputePassEncoder, dt: number): void {
     checkTimeStep(dt);
     this.checkIdle();
     const { simulator, scene } = this.sides;
     if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
+    checkPass(pass);
     const capped = Math.min(dt, scene.maxFrameTime);
     const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, capped), dt: capped } : undefined;
     (simulator as Simulation).record(pass, dt);
@@ -157,7 +175,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     this.checkIdle();
     await this.alone(() => this.sides.simulator.reset());
     this.release();
-    if (!this.options) this.sides.world = ownWorld(this.sides);
+    if (!this.options) Object.assign(this.sides, ownWorld(this.sides));
     this.links = new Links(this.sides);
     this.links.update();
   }
@@ -171,10 +189,11 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
 
   /** Call it after the simulation's `restore`. It frees the world, and puts the saved one in its place. */
   restore(checkpoint: Uint8Array): void {
+    checkBytes(checkpoint);
     this.checkIdle();
-    const { world, links } = decodeState(this.sides, checkpoint);
+    const { world, units, links } = decodeState(this.sides, checkpoint);
     this.sides.world.free();
-    this.sides.world = world;
+    Object.assign(this.sides, { world, units });
     this.links = new Links(this.sides, links);
   }
 
@@ -192,10 +211,10 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   private async finishTurn(turn: Turn, dt: number): Promise<void> {
     const states = await this.sides.simulator.colliders();
     this.checkAlive();
-    const { world, scene } = this.sides;
+    const { world, scene, units } = this.sides;
     const { timestep } = world;
     if (!this.options) world.gravity = toVector(scene.gravity);
-    world.timestep = dt;
+    world.timestep = units.toRapier('time', dt);
     try {
       turn.finish(states, () => (this.options?.stepWorld ? this.options.stepWorld(this.world) : world.step()));
     } finally {

@@ -7,11 +7,12 @@ import type { ColliderInput } from '../../scene/schema.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
 import type { ColliderState, Simulator } from '../../simulation/simulator.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
-import { motionInSilt, NO_LOAD, type Load } from './exchange.ts';
-import { densityOf, frameOf, isSolid, nameOf, offsetOf, piecesOf } from './from-rapier.ts';
+import { motionInSilt, NO_LOAD, type Load, type Motion } from './exchange.ts';
+import { densities, frameOf, isSolid, nameOf, offsetOf, piecesOf, updateMasses } from './from-rapier.ts';
+import { refuseUnfitBody } from './limits.ts';
 import { createBodies, type Target } from './to-rapier.ts';
 
-/** A collider of the simulation and its counterpart, as plain data. */
+/** A collider of the simulation and its counterpart, as plain data in the world's units. */
 export interface Link {
   name: string;
   /** If it came from Rapier: that collider's handle, and all that its copy in Silt depends on. */
@@ -20,8 +21,8 @@ export interface Link {
   made: number[];
   /** Of the shape's centre, in the frame of the body. */
   offset: Pose;
-  /** Where the last step left that centre. */
-  left: Pose;
+  /** Where the last step left that centre. Before the first, how it started. */
+  left: Pose & Partial<Motion>;
   /** What Rapier did to it in the last step, and the steady part of that. */
   felt: Load;
   steady: Load;
@@ -34,18 +35,21 @@ export interface Sides extends Target {
   /** The simulation's scene and collider commands as they are now, which any live change replaces. */
   readonly scene: ResolvedScene;
   readonly commands: Commands;
+  /** Whether the coupling made the world. */
+  own: boolean;
   filter(collider: Rapier.Collider): boolean;
 }
 
-function traitsOf(collider: Rapier.Collider): string {
+function traitsOf(collider: Rapier.Collider, density: number): string {
   const { position, rotation } = offsetOf(collider);
   const size = [collider.shapeType(), collider.volume(), position, rotation];
-  return [...size, densityOf(collider), collider.friction()].join();
+  return [...size, density, collider.friction()].join();
 }
 
-function copyInto(simulator: Simulator, input: ColliderInput): void {
+function copyInto(sides: Sides, input: ColliderInput): Collider {
   try {
-    simulator.addCollider(input);
+    const added = sides.simulator.addCollider(input);
+    return sides.scene.colliders.findLast(({ name }) => name === added)!;
   } catch (cause) {
     if (!(cause instanceof SiltError) || cause.code !== 'invalid-scene') throw cause;
     const mend = 'Give the scene collidersOf(world), or leave it out with "filter".';
@@ -57,6 +61,8 @@ export class Links {
   readonly all = new Map<string, Link>();
   /** Tells a collider from a later one of the same name. */
   private readonly linked = new WeakMap<Link, Collider>();
+  /** New free bodies, until they are found fit for the world. */
+  private readonly unchecked = new Set<Link>();
 
   constructor(
     private readonly sides: Sides,
@@ -67,7 +73,8 @@ export class Links {
 
   /** `states` are of colliders that may have moved since they were drawn. */
   update(states: readonly ColliderState[] = []): void {
-    const moving = new Map(states.map((state) => [state.name, motionInSilt(state)]));
+    const { units } = this.sides;
+    const moving = new Map(states.map((state) => [state.name, motionInSilt(units.stateToRapier(state))]));
     const present = new Map(this.sides.scene.colliders.map((collider) => [collider.name, collider]));
     for (const link of this.all.values()) {
       const collider = present.get(link.name);
@@ -78,13 +85,15 @@ export class Links {
     for (const collider of this.sides.scene.colliders) {
       if (this.all.has(collider.name)) continue;
       const left = moving.get(collider.name) ?? {
-        ...collider.shape.pose,
-        velocity: collider.velocity,
-        spin: collider.spin,
+        position: units.pointToRapier(collider.shape.pose.position),
+        rotation: collider.shape.pose.rotation,
+        velocity: units.toRapier('velocity', collider.velocity),
+        spin: units.toRapier('spin', collider.spin),
       };
       this.add(collider, { made: createBodies(this.sides, collider, left), offset: IDENTITY, left });
     }
     for (const { name } of states) this.all.get(name)!.seen = this.sides.commands.get(name)?.serial ?? 0;
+    this.checkNewBodies();
   }
 
   colliderOf(link: Link): Collider {
@@ -115,15 +124,30 @@ export class Links {
     for (const link of this.all.values()) this.drop(link);
   }
 
+  private checkNewBodies(): void {
+    const bodies = new Map<Rapier.RigidBody | null, Collider[]>();
+    for (const link of this.unchecked) {
+      const body = this.bodyOf(link);
+      if (!bodies.has(body)) bodies.set(body, []);
+      bodies.get(body)!.push(this.colliderOf(link));
+    }
+    for (const pieces of bodies.values()) refuseUnfitBody(this.sides, this.sides.scene, pieces, this.sides.own);
+    this.unchecked.clear();
+  }
+
   private followWorld(poses: Map<string, Pose>): void {
-    const { world, simulator, filter, dim } = this.sides;
+    const { world, simulator, scene, filter, dim, units } = this.sides;
     const made = new Set([...this.all.values()].flatMap(({ made }) => made));
-    const wanted = new Map<number, string>();
-    world.forEachCollider((collider) => {
-      if (made.has(collider.parent()?.handle ?? NaN) || !isSolid(collider) || !filter(collider)) return;
-      if (!this.all.has(nameOf(collider))) collider.parent()?.recomputeMassPropertiesFromColliders();
-      wanted.set(collider.handle, traitsOf(collider));
-    });
+    const solids = world.colliders
+      .getAll()
+      .filter((collider) => !made.has(collider.parent()?.handle ?? NaN) && isSolid(collider) && filter(collider));
+    if (solids.length > 0 && !units.plain) {
+      const fault = 'the world that the coupling made for this small or distant scene has coordinates of its own';
+      throw new SiltError('unsupported', `${nameOf(solids[0])}: ${fault}. Use the simulation's addCollider.`);
+    }
+    updateMasses(solids.filter((collider) => !this.all.has(nameOf(collider))));
+    const densityOf = densities();
+    const wanted = new Map(solids.map((collider) => [collider.handle, traitsOf(collider, densityOf(collider))]));
     const counted = new Set<number>();
     for (const link of this.all.values()) {
       if (!link.source) continue;
@@ -133,13 +157,13 @@ export class Links {
         this.drop(link);
       }
     }
-    for (const [handle, traits] of wanted) {
-      if (counted.has(handle)) continue;
-      for (const { input, offset } of piecesOf(world.getCollider(handle), dim)) {
-        const find = (): Collider | undefined => this.sides.scene.colliders.find(({ name }) => name === input.name);
-        if (!find()) copyInto(simulator, input);
-        const left = poses.get(input.name!) ?? find()!.shape.pose;
-        this.add(find()!, { source: { handle, traits }, made: [], offset, left });
+    const present = new Map(scene.colliders.map((collider) => [collider.name, collider]));
+    for (const source of solids.filter(({ handle }) => !counted.has(handle))) {
+      const { handle } = source;
+      for (const { input, offset } of piecesOf(source, densityOf(source), dim)) {
+        const collider = present.get(input.name!) ?? copyInto(this.sides, input);
+        const left = poses.get(collider.name) ?? collider.shape.pose;
+        this.add(collider, { source: { handle, traits: wanted.get(handle)! }, made: [], offset, left });
       }
     }
   }
@@ -149,11 +173,13 @@ export class Links {
     const link = { name, felt: NO_LOAD, steady: NO_LOAD, seen: 0, ...fields };
     this.all.set(name, link);
     this.linked.set(link, collider);
+    if (collider.body) this.unchecked.add(link);
   }
 
-  private drop({ name, made }: Link): void {
+  private drop(link: Link): void {
     const { world } = this.sides;
-    for (const handle of made) world.removeRigidBody(world.getRigidBody(handle));
-    this.all.delete(name);
+    for (const handle of link.made) world.removeRigidBody(world.getRigidBody(handle));
+    this.all.delete(link.name);
+    this.unchecked.delete(link);
   }
 }

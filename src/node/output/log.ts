@@ -1,8 +1,22 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { SiltError } from '../../errors.ts';
 import { encodeRows, type Row } from '../../io/write/readings.ts';
-import { writing } from '../files.ts';
+import { reading, writeWhole, writing } from '../files.ts';
 import { advanced, START, type Mark } from './mark.ts';
+
+/** Longer than two rows of stats.csv. */
+const TAIL_BYTES = 4096;
+
+/** The frame of the last whole row of stats.csv, or -1 if it has none. */
+export function lastFrameIn(path: string): Promise<number> {
+  return reading(path, async () => {
+    const start = Math.max(0, (await stat(path)).size - TAIL_BYTES);
+    const tail = await text(createReadStream(path, { start }));
+    return Number(/\n(\d+),.*\n.*$/.exec(tail)?.[1] ?? -1);
+  });
+}
 
 /** A CSV file that grows by whole rows, so that a run can be followed. */
 export class Log {
@@ -16,7 +30,9 @@ export class Log {
 
   /** Drops whatever was written after the mark. */
   begin(): Promise<void> {
-    return this.#using(this.#mark.bytes > 0 ? 'r+' : 'w', (file) => file.truncate(this.#mark.bytes));
+    const { bytes } = this.#mark;
+    // A new log takes the place of a link, where opening it would empty the file behind.
+    return bytes > 0 ? this.#using('r+', (file) => file.truncate(bytes)) : writeWhole(this.#path, []);
   }
 
   add(rows: Row[]): Promise<void> {
