@@ -32,13 +32,13 @@ struct Frame {
   settling: u32,
   // The mean time from one binning to the next.
   interval_time: f32,
-  // The highest density.
-  heaviest: f32,
   // Always 3. See `stencil_layers` and `keep_alive`.
   layers: u32,
   // 1 if the host retries a binning interval that overflows, and how many times wider the ranges of the sums then are.
   retries: u32,
   headroom: f32,
+  // 1 once more frames have been recorded after this one than may wait for a submit.
+  expired: u32,
 }
 
 // acceleration + radial r̂ + swirl × r̂ − drag v, fading with distance. The centre is in cells from the grid's middle.
@@ -81,6 +81,10 @@ struct Counters {
   // Also the next id.
   created: u32,
   withheld: u32,
+  // 1 if a frame has run after it expired.
+  overrun: u32,
+  // The counters and then the substeps, in 64 bits, as of the last binning interval's start.
+  widened: array<vec2u, 8>,
 }
 
 // A collider. Lengths are in cells, and the rest in SI units. `GridCollider` on the host says more.
@@ -205,7 +209,7 @@ struct NewParticles {
   accepted: u32,
 }
 
-// What a probe adds up. Sums take two words each, and `below` holds the least position with its bits flipped.
+// What a probe adds up of one material. Sums take two words each, and `below` holds the least position with its bits flipped.
 struct ProbeSums {
   sums: array<atomic<u32>, 16>,
   below: array<atomic<u32>, 3>,

@@ -32,8 +32,8 @@ export const BACKGROUND: Vec3 = [14, 22, 34];
 
 export function paletteOf(materials: readonly Material[]): Palette {
   const taken = { liquid: 0, solid: 0, grainy: 0 };
-  return materials.map(({ type, loose, color }) => {
-    const finish = type === 'fluid' ? 'liquid' : loose ? 'grainy' : 'solid';
+  return materials.map(({ type, deforms, loose, color }) => {
+    const finish = !deforms ? 'liquid' : loose ? 'grainy' : 'solid';
     const hex = color ?? (type === 'snow' ? SNOW : COLORS[finish][taken[finish]++ % COLORS[finish].length]);
     return { finish, color: mapAxes((channel) => parseInt(hex.slice(1 + 2 * channel, 3 + 2 * channel), 16)) };
   });

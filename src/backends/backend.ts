@@ -33,8 +33,11 @@ export interface Backend {
   setScene(scene: ResolvedScene): void;
   /** Replaces the whole state. The particles come in chunks, in ascending id. */
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
-  /** Gives whether a particle came close to the speed limit. */
-  run(frame: Frame): Promise<boolean>;
+  /**
+   * Gives whether a particle came close to the speed limit. A frame is `hurried` if the next one will not wait for its
+   * end, so that it cannot be retried.
+   */
+  run(frame: Frame, hurried?: boolean): Promise<boolean>;
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
   world(): Promise<World>;

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
+import { suggest } from '../arguments.ts';
 import { openScene, type OpenedScene } from '../node/load-scene.ts';
 import { emptyBodies } from '../scene/sample.ts';
-import { suggest } from '../scene/validate.ts';
 import { applyOverride } from './overrides.ts';
 
 /** Of every command that takes a scene. */

@@ -6,6 +6,7 @@ import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { BaseSimulation } from '../simulation/base.ts';
 import { materialWithoutTwin } from '../simulation/cpu.ts';
+import { showingProgress } from './progress.ts';
 
 export interface BackendOptions {
   backend: 'auto' | 'gpu' | 'cpu';
@@ -37,7 +38,7 @@ export function adapterLabel({ name, software }: AdapterReport): string {
 }
 
 async function openCpu(scene: Scene, description: string): Promise<Backend> {
-  const simulator = await CpuSimulation.create(scene);
+  const simulator = await showingProgress((observer) => CpuSimulation.observed(scene, observer));
   return { kind: 'cpu', adapter: null, description, simulator, close: () => simulator.destroy() };
 }
 
@@ -45,7 +46,7 @@ async function openGpu(scene: Scene, name?: string): Promise<Backend> {
   const device = await openDevice({ adapter: name });
   const adapter = describeAdapter(device.adapterInfo);
   try {
-    const simulator = await Simulation.create(device, scene);
+    const simulator = await showingProgress((observer) => Simulation.observed(device, scene, observer));
     const close = (): void => {
       simulator.destroy();
       device.destroy();

@@ -1,4 +1,5 @@
 import progress from 'cli-progress';
+import { CONSOLE, type Observer } from '../simulation/observer.ts';
 
 const LOG_INTERVAL_MS = 10_000;
 
@@ -10,6 +11,27 @@ export function clockTime(seconds: number): string {
 }
 
 /** A bar on standard error; where that is not a terminal, a line now and then. */
+function createBar(format: string | progress.GenericFormatter): progress.SingleBar {
+  // Cutting the line leaves the terminal's own settings alone, however the process ends.
+  const options = { format, barsize: 30, noTTYOutput: true, notTTYSchedule: LOG_INTERVAL_MS, linewrap: true };
+  return new progress.SingleBar(options, progress.Presets.shades_classic);
+}
+
+/** Makes a simulation, with a bar for as long as it settles, and its warnings after that. */
+export async function showingProgress<T>(create: (observer: Observer) => Promise<T>): Promise<T> {
+  const bar = createBar('{bar} {percentage}%  settling, round {round}');
+  const warnings: string[] = [];
+  try {
+    return await create({
+      warn: (message) => warnings.push(message),
+      settling: (round, share) => (bar.isActive ? bar.update(share, { round }) : bar.start(1, share, { round })),
+    });
+  } finally {
+    bar.stop();
+    warnings.forEach(CONSOLE.warn);
+  }
+}
+
 export function startProgress(firstFrame: number, lastFrame: number): progress.SingleBar {
   const format: progress.GenericFormatter = (options, { progress: share, value, startTime }) => {
     const gone = (Date.now() - startTime) / 1000;
@@ -17,17 +39,7 @@ export function startProgress(firstFrame: number, lastFrame: number): progress.S
     const bar = progress.Format.BarFormat(share, options);
     return `${bar} ${Math.floor(100 * share)}%  frame ${value}/${lastFrame}  ${clockTime(gone)} gone${left}`;
   };
-  const bar = new progress.SingleBar(
-    {
-      format,
-      barsize: 30,
-      noTTYOutput: true,
-      notTTYSchedule: LOG_INTERVAL_MS,
-      // Cutting the line leaves the terminal's own settings alone, however the process ends.
-      linewrap: true,
-    },
-    progress.Presets.shades_classic,
-  );
+  const bar = createBar(format);
   bar.start(lastFrame, firstFrame);
   return bar;
 }

@@ -88,7 +88,7 @@ export class Run {
     settings: RunSettings,
   ): Promise<Run> {
     const { simulator } = backend;
-    if (start.snapshot) await simulator.restoreFrom(() => start.snapshot!);
+    if (start.snapshot) await simulator.restart(start.snapshot);
     // It is as large as the simulation.
     delete start.snapshot;
     const stepper = await createStepper(scene, simulator, start.rapier);
@@ -163,7 +163,7 @@ export class Run {
     if (!state) return;
     const { snapshot, rapier } = state;
     const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.saveFiles(), rapier });
-    await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene.input, { ...snapshot, run }));
+    await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
   }
 

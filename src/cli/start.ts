@@ -71,7 +71,7 @@ async function filesToContinue(folder: string, present: string[], saved: SavedFi
 
 async function resumeIn(folder: string, present: string[], scene: OpenedScene, options: OutputOptions): Promise<Start> {
   const path = join(folder, CHECKPOINT);
-  const snapshot = await readCheckpoint(path, scene.input).catch((cause) => {
+  const snapshot = await readCheckpoint(path, scene).catch((cause) => {
     throw cause instanceof SiltError
       ? new SiltError(cause.code, `${cause.message} ${OR_START_AGAIN}`, { cause })
       : cause;

@@ -1,6 +1,6 @@
 // All of a simulation's state but its particles.
+import { GOLDEN } from '../math/scalars.ts';
 import type { Ticks } from '../math/ticks.ts';
-import { GOLDEN } from '../scene/emitters.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { startingState, type GridColliderState } from './colliders/collider.ts';
 
@@ -49,6 +49,6 @@ export function startingWorld(scene: ResolvedScene, created: number): World {
 }
 
 export function liveCount({ created, escaped, nonFinite, removed }: Counters): number {
-  // Counters wrap at 2^32 on the GPU.
+  // The counters in a checkpoint may have wrapped at 2^32.
   return (created - escaped - nonFinite - removed) >>> 0;
 }

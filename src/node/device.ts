@@ -1,3 +1,4 @@
+import { checkOptions } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { requestBestDevice } from '../gpu/device.ts';
 
@@ -52,6 +53,7 @@ export async function openAdapter({
 }
 
 /** A device with the adapter's best limits, and with subgroups and timestamps where it has them. */
-export async function openDevice(options?: DeviceOptions): Promise<GPUDevice> {
+export async function openDevice(options: DeviceOptions = {}): Promise<GPUDevice> {
+  checkOptions('options', options, { adapter: 'string' });
   return requestBestDevice(await openAdapter(options));
 }

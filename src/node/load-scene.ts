@@ -2,13 +2,13 @@ import { existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { checkArgument, suggest } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { badFile, INPUT_LIMITS } from '../io/read/input.ts';
 import { parseJson } from '../io/read/json.ts';
 import { inlineSceneFiles, mapFileUsers } from '../io/read/scene-files.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
-import { suggest } from '../scene/validate.ts';
 import { checkScene } from '../simulation/check.ts';
 import { readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
@@ -63,5 +63,11 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
 
 /** A checked scene from a JSON file, which may have comments and trailing commas, or by the name of a shipped one. */
 export async function loadScene(source: string | URL): Promise<Scene> {
+  checkArgument(
+    typeof source === 'string',
+    'source',
+    'the path of a scene file, or the name of a shipped scene',
+    source,
+  );
   return (await openScene(typeof source === 'string' ? source : fileURLToPath(source))).input;
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from '../arguments.ts';
 import { show } from '../errors.ts';
 import type { SiltGridLayout } from '../generated/primitives.ts';
 import type { StructFields } from '../gpu/struct.ts';
@@ -73,10 +74,21 @@ function vectorOf(name: string, vector: ArrayLike<number>, dim: number, z: numbe
   return [...Array.from(vector), z].slice(0, 3);
 }
 
-export function resolveGrid(grid: Grid): ResolvedGrid {
+export const POINT_OPTIONS = { positions: 'any', count: 'any', stride: 'any', offset: 'any' } as const;
+
+/** The twin takes the binner's options, and is stable with or without `stable`. */
+export function resolveGrid(grid: Grid & { stable?: boolean }): ResolvedGrid {
+  checkOptions('grid', grid, {
+    dim: 'any',
+    cellSize: 'any',
+    origin: 'any',
+    cells: 'any',
+    buckets: 'any',
+    stable: 'boolean',
+  });
   const { dim, cellSize, buckets } = grid;
   checkInteger('dim', dim, 2, 3);
-  if (!(cellSize >= 1e-15 && cellSize <= 1e15)) {
+  if (!(typeof cellSize === 'number' && cellSize >= 1e-15 && cellSize <= 1e15)) {
     throw invalid(`"cellSize" must be from 1e-15 to 1e15, not ${show(cellSize)}.`);
   }
   const origin = vectorOf('origin', grid.origin ?? new Array(dim).fill(0), dim, 0).map(Math.fround);
@@ -106,6 +118,7 @@ export function resolveLayout(dim: number, { stride = 4 * dim, offset = 0 }: Poi
 
 /** Checks the arrays, and fills in their defaults. */
 export function resolveArrays(dim: number, arrays: BinArrays): Required<BinArrays> {
+  checkOptions('arrays', arrays, POINT_OPTIONS);
   const { positions } = arrays;
   checkArray('positions', positions, Float32Array);
   const { stride, offset } = resolveLayout(dim, arrays);

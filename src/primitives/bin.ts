@@ -1,3 +1,4 @@
+import { checkKind, checkOptions } from '../arguments.ts';
 import { BinParamsLayout, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { linkShader } from '../gpu/kernel.ts';
@@ -6,6 +7,7 @@ import type { Stage } from '../gpu/timestamps.ts';
 import { checkApart, checkBindable, checkInteger, storageRange } from './arguments.ts';
 import {
   CELL_CONSTANTS,
+  POINT_OPTIONS,
   resolveArrays,
   resolveGrid,
   resolveLayout,
@@ -58,10 +60,11 @@ export class GridBinner extends Primitive<BinOptions> {
     private readonly threads: number,
     private readonly kernels: BinKernels,
   ) {
-    super(device, 'GridBinner');
+    super(device, 'GridBinner', { ...POINT_OPTIONS, counts: 'any', offsets: 'any', indices: 'any' });
   }
 
-  static create(device: GPUDevice, options: GridBinnerOptions): Promise<GridBinner> {
+  static async create(device: GPUDevice, options: GridBinnerOptions): Promise<GridBinner> {
+    checkKind('device', device, 'GPUDevice');
     return GridBinner.tuned(device, options, tuningFor(device));
   }
 
@@ -106,7 +109,9 @@ export class GridBinner extends Primitive<BinOptions> {
    *
    * The loop visits each binned point within `cellSize` once, and some that are further away.
    */
-  async neighborWgsl({ group, binding = 0 }: { group: number; binding?: number }): Promise<string> {
+  async neighborWgsl(options: { group: number; binding?: number }): Promise<string> {
+    checkOptions('options', options, { group: 'any', binding: 'any' });
+    const { group, binding = 0 } = options;
     const { maxBindGroups, maxBindingsPerBindGroup } = this.device.limits;
     checkInteger('group', group, 0, maxBindGroups - 1);
     checkInteger('binding', binding, 0, maxBindingsPerBindGroup - 2);

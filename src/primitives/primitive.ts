@@ -1,3 +1,4 @@
+import { checkKind, checkOptions, type OptionTypes } from '../arguments.ts';
 import { readBuffer } from '../gpu/buffers.ts';
 import { checked, submitPass } from '../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../gpu/timestamps.ts';
@@ -41,6 +42,7 @@ export abstract class Primitive<Options extends object> {
   protected constructor(
     protected readonly device: GPUDevice,
     private readonly name: string,
+    private readonly optionTypes: OptionTypes<Options>,
   ) {
     this.scratch = new Scratch(device, name);
   }
@@ -51,11 +53,12 @@ export abstract class Primitive<Options extends object> {
   /** Fixes the buffers and the length, so that recording allocates nothing. */
   bind(options: Options): BoundPrimitive {
     const own = this.scratch;
-    own.assertAlive();
+    this.checkCall(options);
     const scratch = this.scratchFor(options);
     const stages = this.stages(options, scratch);
     return {
       record(pass) {
+        checkKind('pass', pass, 'GPUComputePassEncoder');
         own.assertAlive();
         scratch.assertAlive();
         for (let i = 0; i < stages.length; i++) stages[i].record(pass);
@@ -75,7 +78,7 @@ export abstract class Primitive<Options extends object> {
 
   /** Runs once, like `submit`, and gives the GPU time of each stage. The device needs `timestamp-query`. */
   async profile(options: Options): Promise<StageTime[]> {
-    this.scratch.assertAlive();
+    this.checkCall(options);
     return profileStages(this.device, this.stages(options, this.scratchFor(options)));
   }
 
@@ -118,8 +121,13 @@ export abstract class Primitive<Options extends object> {
     }
   }
 
+  private checkCall(options: Options): void {
+    this.scratch.assertAlive();
+    checkOptions('options', options, this.optionTypes);
+  }
+
   private bindOnce(options: Options): BoundPrimitive {
-    const key = Object.entries(options).map(([name, value]) => `${name}=${keyOf(value)}`);
+    const key = Object.entries(options ?? {}).map(([name, value]) => `${name}=${keyOf(value)}`);
     return this.calls.get(key.join(), () => this.bind(options));
   }
 }

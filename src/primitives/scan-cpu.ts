@@ -1,7 +1,10 @@
+import { checkOptions } from '../arguments.ts';
 import { checkArray } from './arguments.ts';
 
 /** The CPU twin of `PrefixSum`: scans `values` in place, and returns them. */
-export function evalCpu(values: Uint32Array, { inclusive = false }: { inclusive?: boolean } = {}): Uint32Array {
+export function evalCpu(values: Uint32Array, options: { inclusive?: boolean } = {}): Uint32Array {
+  checkOptions('options', options, { inclusive: 'boolean' });
+  const { inclusive } = options;
   checkArray('values', values, Uint32Array);
   let sum = 0;
   for (let i = 0; i < values.length; i++) {

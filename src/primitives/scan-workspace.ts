@@ -1,3 +1,4 @@
+import { checkKind } from '../arguments.ts';
 import { checkBindable, checkInteger } from './arguments.ts';
 import { scratchBytes } from './scan-layout.ts';
 import { Scratch } from './scratch.ts';
@@ -15,6 +16,7 @@ export class PrefixSumWorkspace {
 
   /** A workspace with every level that a scan of `capacity` values needs. */
   static withCapacity(device: GPUDevice, capacity: number): PrefixSumWorkspace {
+    checkKind('device', device, 'GPUDevice');
     const workspace = new PrefixSumWorkspace(device);
     workspace.reserve(capacity);
     return workspace;

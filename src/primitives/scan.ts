@@ -1,3 +1,4 @@
+import { checkKind, checkOptions } from '../arguments.ts';
 import { ScanParamsLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
@@ -59,10 +60,19 @@ export class PrefixSum extends Primitive<ScanOptions> {
     private readonly tuning: Tuning,
     private readonly kernels: ScanKernels,
   ) {
-    super(device, 'PrefixSum');
+    super(device, 'PrefixSum', {
+      input: 'any',
+      count: 'any',
+      output: 'any',
+      inclusive: 'boolean',
+      total: 'any',
+      countBuffer: 'any',
+      workspace: 'any',
+    });
   }
 
-  static create(device: GPUDevice): Promise<PrefixSum> {
+  static async create(device: GPUDevice): Promise<PrefixSum> {
+    checkKind('device', device, 'GPUDevice');
     return PrefixSum.tuned(device, tuningFor(device));
   }
 
@@ -83,11 +93,12 @@ export class PrefixSum extends Primitive<ScanOptions> {
   }
 
   /** The prefix sums of `values`, as a new array. */
-  async run(values: Uint32Array, { inclusive }: { inclusive?: boolean } = {}): Promise<Uint32Array> {
+  async run(values: Uint32Array, options: { inclusive?: boolean } = {}): Promise<Uint32Array> {
+    checkOptions('options', options, { inclusive: 'boolean' });
     checkArray('values', values, Uint32Array);
     const [sums] = await this.runOnce(({ upload }) => {
       const input = upload('values', values);
-      return { options: { input, count: values.length, inclusive }, read: [input] };
+      return { options: { input, count: values.length, inclusive: options.inclusive }, read: [input] };
     });
     return new Uint32Array(sums);
   }

@@ -1,3 +1,4 @@
+import { checkOptions } from '../arguments.ts';
 import type { SortParamsLayout } from '../generated/primitives.ts';
 import type { StructFields } from '../gpu/struct.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
@@ -37,7 +38,9 @@ export function keyOrder(keyType: KeyType, keyBits: number): KeyOrder {
 }
 
 /** Checks the arrays, and gives the type of their keys. */
-export function keyTypeOf({ keys, values }: SortArrays<KeyArray>): KeyType {
+export function keyTypeOf(input: SortArrays<KeyArray>): KeyType {
+  checkOptions('input', input, { keys: 'any', values: 'any', keyBits: 'any' });
+  const { keys, values } = input;
   checkArray('keys', keys, ...Object.values(ARRAYS));
   if (values !== undefined) checkArray('values', values, Uint32Array);
   if (values && values.length !== keys.length) {

@@ -1,3 +1,4 @@
+import { checkKind } from '../arguments.ts';
 import { SortParamsLayout, SortPassLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
@@ -44,10 +45,11 @@ export class RadixSort extends Primitive<SortOptions> {
     private readonly tuning: Tuning,
     private readonly kernels: SortKernels,
   ) {
-    super(device, 'RadixSort');
+    super(device, 'RadixSort', { keys: 'any', values: 'any', count: 'any', keyType: 'any', keyBits: 'any' });
   }
 
-  static create(device: GPUDevice): Promise<RadixSort> {
+  static async create(device: GPUDevice): Promise<RadixSort> {
+    checkKind('device', device, 'GPUDevice');
     return RadixSort.tuned(device, tuningFor(device));
   }
 

@@ -1,14 +1,15 @@
 import { vec3 } from 'gl-matrix';
+import { GOLDEN } from '../math/scalars.ts';
 import { lift, type Vec3 } from '../math/vectors.ts';
 import { isMoving } from './collider.ts';
 import { toGrid } from './lattice.ts';
+import { crossSection, turnsOf } from './nozzle.ts';
 import type { Body, Emitter, ResolvedScene } from './resolved.ts';
 import { sampleBody, siteCount, type SampledBody } from './sample.ts';
 import { sceneError } from './validate.ts';
 
 /** The room that emitters get when nothing else limits them and the scene names no `maxParticles`. */
 const DEFAULT_ROOM = 2 ** 19;
-export const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** An emitter as the solver sees it, with its shape sampled into sites. */
 export interface GridEmitter extends Omit<Emitter, 'rate' | 'shape' | 'spin'> {
@@ -33,14 +34,26 @@ function turnOrder(count: number): number[] {
   return pairs.flatMap((site) => (2 * site + 1 === count ? [site] : [site, count - 1 - site]));
 }
 
-/** Refills the shape as fast as its material leaves it. */
-function jetRate({ gravity, spacing }: ResolvedScene, { velocity }: Emitter, points: Vec3[]): number {
-  const speed = vec3.length(velocity);
-  const along = vec3.normalize(lift(), speed > 0 ? velocity : gravity);
+/** Below this, the lattice of sites is true to the shape, and needs no correction. */
+const EXACT_ENOUGH = 0.005;
+
+/** The sites' turns and the rate that make an unbroken jet as wide as the shape. */
+function jet(scene: ResolvedScene, emitter: Emitter, points: Vec3[], salt: number): { turns: Vec3[]; rate: number } {
+  const [{ gravity, spacing, dim }, { shape, velocity }] = [scene, emitter];
+  const along = vec3.normalize(lift(), vec3.length(velocity) > 0 ? velocity : gravity) as Vec3;
   const depths = points.map((point) => vec3.dot(point, along));
   const length = depths.reduce((a, b) => Math.max(a, b)) - depths.reduce((a, b) => Math.min(a, b));
   const layers = spacing * (1 + Math.round(length / spacing));
-  return (points.length * (speed || Math.sqrt((vec3.length(gravity) * layers) / 2))) / layers;
+  const speed = vec3.length(velocity) || Math.sqrt((vec3.length(gravity) * layers) / 2);
+  const refill = { turns: points, rate: (points.length * speed) / layers };
+  if (shape.geometry.points || speed === 0) return refill;
+  // What lies inside colliders emits nothing.
+  const open = points.length / sampleBody({ ...scene, colliders: [] }, emitter, salt).count;
+  const rate = (open * crossSection(shape, along, dim) * speed) / scene.particleVolume;
+  if (Math.abs(rate / refill.rate - 1) < EXACT_ENOUGH) return refill;
+  const turns = turnsOf(shape, along, points, spacing);
+  const even = turns.every((count) => count === turns[0]);
+  return { rate, turns: even ? points : points.flatMap((point, at) => Array<Vec3>(turns[at]).fill(point)) };
 }
 
 export function gridEmitters(scene: ResolvedScene): GridEmitter[] {
@@ -49,17 +62,21 @@ export function gridEmitters(scene: ResolvedScene): GridEmitter[] {
       const limit = MAX_EMITTER_SITES.toLocaleString('en');
       throw sceneError(`emitters[${index}].shape`, `holds over ${limit} particles; make it smaller, or use a body`);
     }
-    const { count, positions } = sampleLater(scene, emitter, scene.bodies.length + index);
+    const salt = scene.bodies.length + index;
+    const { count, positions } = sampleLater(scene, emitter, salt);
     if (count === 0) {
       throw sceneError(`emitters[${index}].shape`, 'has room for no particle; enlarge it, or move it out of the walls');
     }
-    const points = turnOrder(count).map((site) => lift(positions.subarray(3 * site)));
-    const rate = emitter.rate === undefined ? jetRate(scene, emitter, points) : emitter.rate / scene.particleVolume;
+    const points = Array.from({ length: count }, (_, site) => lift(positions.subarray(3 * site)));
+    const { turns, rate } =
+      emitter.rate === undefined
+        ? jet(scene, emitter, points, salt)
+        : { turns: points, rate: emitter.rate / scene.particleVolume };
     if (rate === 0 && emitter.rate === undefined) {
       throw sceneError(`emitters[${index}].rate`, 'is missing; with no velocity and no gravity it has no default');
     }
     const { material, velocity, start, stop } = emitter;
-    const sites = Float64Array.from(points.flatMap((point) => toGrid(scene, point)));
+    const sites = Float64Array.from(turnOrder(turns.length).flatMap((turn) => toGrid(scene, turns[turn])));
     return { material, velocity, start, stop, rate, sites };
   });
 }

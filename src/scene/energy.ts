@@ -62,20 +62,49 @@ function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): 
 
 type Contents = Pick<ResolvedScene, 'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'colliders'>;
 
-export function sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders }: Contents): Energy {
-  const up = vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
-  const landings = colliders.map((collider) => landing(collider, centerOf(bounds), up));
-  const floors = landings.filter(({ floor }) => floor).map(({ height }) => height);
-  const deepest = landings.reduce((low, { height }) => Math.min(low, height), lowest(bounds, up));
-  const fastest = (things: readonly (Body | Collider)[]): number =>
-    things.reduce((speed, thing) => Math.max(speed, topSpeed(thing, bounds)), 0);
-  const falling = colliders.filter(({ body }) => body && !body.hinge).map(({ shape }) => shape.bounds);
-  const top = highest(unionOf([bounds, ...falling]), up) + Math.max(0, ...colliders.map((each) => rise(each, up)));
+/** The extremes over some bodies and colliders. Those of more follow from these and the newcomers'. */
+export interface Extremes {
+  bodySpeed: number;
+  colliderSpeed: number;
+  /** Heights: of the lowest landing, of the highest floor, and the most that keyframes lift anything. */
+  deepest: number;
+  floor: number;
+  rise: number;
+  /** Around all that can fall. */
+  falling: Bounds;
+}
+
+const upOf = (gravity: Vec3): Vec3 => vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
+
+export function withCollider(before: Extremes, collider: Collider, { gravity, bounds }: Contents): Extremes {
+  const up = upOf(gravity);
+  const { height, floor } = landing(collider, centerOf(bounds), up);
+  return {
+    bodySpeed: before.bodySpeed,
+    colliderSpeed: Math.max(before.colliderSpeed, topSpeed(collider, bounds)),
+    deepest: Math.min(before.deepest, height),
+    floor: floor ? Math.max(before.floor, height) : before.floor,
+    rise: Math.max(before.rise, rise(collider, up)),
+    falling: collider.body && !collider.body.hinge ? unionOf([before.falling, collider.shape.bounds]) : before.falling,
+  };
+}
+
+export function extremesOf(contents: Contents): Extremes {
+  const { gravity, bounds, bodies, emitters, colliders } = contents;
+  const bodySpeed = [...bodies, ...emitters].reduce((speed, body) => Math.max(speed, topSpeed(body, bounds)), 0);
+  const heights = { deepest: lowest(bounds, upOf(gravity)), floor: -Infinity, rise: 0 };
+  const start = { bodySpeed, colliderSpeed: 0, ...heights, falling: bounds };
+  return colliders.reduce((extremes, collider) => withCollider(extremes, collider, contents), start);
+}
+
+export function sceneEnergy(contents: Contents, extremes = extremesOf(contents)): Energy {
+  const { cellSize, gravity, forces, bounds } = contents;
+  const top = highest(extremes.falling, upOf(gravity)) + extremes.rise;
   const size = Math.max(vec3.distance(bounds.min, bounds.max), cellSize);
   const forced = Math.hypot(...forces.map((force) => forcedSpeed(force, size)));
   return {
-    speed: Math.hypot(fastest([...bodies, ...emitters]) + 2 * fastest(colliders), forced),
-    drop: Math.max(top - Math.max(deepest, ...floors), cellSize),
-    floored: floors.length > 0,
+    speed: Math.hypot(extremes.bodySpeed + 2 * extremes.colliderSpeed, forced),
+    drop: Math.max(top - Math.max(extremes.deepest, extremes.floor), cellSize),
+    floored: extremes.floor > -Infinity,
   };
 }

@@ -135,3 +135,20 @@ export function prescribedSpeed({ oscillation, segments }: PrescribedMotion, arm
 export function pointSpeed(velocity: Vec3, spin: Vec3, arm: number): number {
   return vec3.length(velocity) + vec3.length(spin) * arm;
 }
+
+/** How far prescribed motion has moved and turned a collider at an age, from some fixed start. */
+export function prescribedOffset(
+  { oscillation, segments }: PrescribedMotion,
+  age: number,
+): { shift: Vec3; turn: Vec3 } {
+  const { amplitude, angle, frequency, phase, ramp } = oscillation;
+  const ramped = ramp > 0 ? Math.min(age / ramp, 1) : 1;
+  const swing = ramped * ramped * (3 - 2 * ramped) * Math.sin(2 * Math.PI * (phase + frequency * age));
+  const [shift, turn] = [amplitude, angle].map((vector) => vec3.scale(lift(), vector, swing) as Vec3);
+  for (let at = 0, from = 0; at < segments.length && from < age; from = segments[at++].end) {
+    const seconds = Math.min(segments[at].end, age) - from;
+    vec3.scaleAndAdd(shift, shift, segments[at].velocity, seconds);
+    vec3.scaleAndAdd(turn, turn, segments[at].spin, seconds);
+  }
+  return { shift, turn };
+}

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { resolveMaterial } from '../materials/index.ts';
-import { lift, liftSpin, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
+import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { resolveCollider } from './collider.ts';
 import { sceneEnergy, startingBounds } from './energy.ts';
@@ -39,7 +39,7 @@ function refuseSharedNames(list: string, items: readonly { name: string }[]): vo
 }
 
 /** Near the middle and in line with the lowest corner, so that a scene gives the same result wherever it stands. */
-function defaultOrigin({ min, max }: Bounds, cellSize: number): Vec3 {
+export function defaultOrigin({ min, max }: Bounds, cellSize: number): Vec3 {
   return mapAxes((axis) => min[axis] + Math.round((max[axis] - min[axis]) / (2 * cellSize)) * cellSize);
 }
 
@@ -52,9 +52,33 @@ export function refuseOutOfReach(scene: ResolvedScene, { shape: { bounds } }: Bo
   );
 }
 
+/** Of the top-level fields whose defaults depend on nothing else. */
+export function sceneDefaults(
+  dim: Dim,
+): Required<
+  Pick<
+    Scene,
+    'gravity' | 'duration' | 'fps' | 'particlesPerCell' | 'seed' | 'maxFrameTime' | 'damping' | 'settle' | 'realTime'
+  >
+> {
+  const gravity = [0, -9.81, 0].slice(0, dim);
+  return {
+    gravity,
+    duration: 2,
+    fps: 30,
+    particlesPerCell: 2 ** dim,
+    seed: 0,
+    maxFrameTime: 0.1,
+    damping: 0,
+    settle: false,
+    realTime: false,
+  };
+}
+
 export function resolveScene(unchecked: unknown): ResolvedScene {
   const input = validate(sceneSchema, unchecked);
-  const { dim, cellSize, particlesPerCell = 2 ** dim, realTime = false } = input;
+  const defaults = sceneDefaults(input.dim);
+  const { dim, cellSize, particlesPerCell = defaults.particlesPerCell, realTime = defaults.realTime } = input;
   const materials = Object.entries(input.materials ?? {});
   if (materials.length > MAX_MATERIALS) {
     throw sceneError('materials', `has ${materials.length} entries; the limit is ${MAX_MATERIALS}`);
@@ -69,7 +93,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   );
   refuseSharedNames('colliders', colliders);
   refuseSharedNames('probes', probes);
-  const gravity = lift(input.gravity ?? [0, -9.81]);
+  const gravity = lift(input.gravity ?? defaults.gravity);
   const forces = (input.forces ?? []).map((force) => resolveForce(force, dim));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
   const energy = sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders });
@@ -82,22 +106,22 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     cellSize,
     origin: input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize),
     gravity,
-    duration: input.duration ?? 2,
-    fps: input.fps ?? 30,
+    duration: input.duration ?? defaults.duration,
+    fps: input.fps ?? defaults.fps,
     particlesPerCell,
     spacing: cellSize / particlesPerCell ** (1 / dim),
     particleVolume: cellSize ** dim / particlesPerCell,
-    seed: input.seed ?? 0,
+    seed: input.seed ?? defaults.seed,
     maxSpeed: input.maxSpeed,
     maxTimeStep: input.maxTimeStep ?? Infinity,
-    maxFrameTime: input.maxFrameTime ?? 0.1,
+    maxFrameTime: input.maxFrameTime ?? defaults.maxFrameTime,
     maxParticles: input.maxParticles,
     bounds,
     energy,
     materials: materials.map(([name, material]) => resolveMaterial(name, material, context)),
     bodies,
     colliders,
-    damping: input.damping ?? 0,
+    damping: input.damping ?? defaults.damping,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseTooManyParticles(scene);

@@ -71,15 +71,19 @@ export type ResolvedScene = Readonly<
 export function freezeScene(scene: ResolvedScene): ResolvedScene {
   const { materials, bodies, colliders, forces, pins, emitters, sinks, probes } = scene;
   const lists = [materials, bodies, colliders, forces, pins, emitters, sinks, probes];
-  [...lists, ...lists.flat(), scene.bounds, scene.energy, scene.context].forEach(Object.freeze);
+  for (const list of lists) if (!Object.isFrozen(list)) Object.freeze(list).forEach(Object.freeze);
+  [scene.bounds, scene.energy, scene.context].forEach(Object.freeze);
   return Object.freeze(scene);
 }
+
+/** Every frame asks, and a scene may have thousands of bodies. */
+const madeOf = new WeakMap<Scene, Set<number>>();
 
 /**
  * The materials that particles can be made of. Only these are compiled, and only these limit the time step.
  * A scene with `maxParticles` has room for code to add any.
  */
-export function usedMaterials({ materials, bodies, emitters, maxParticles }: ResolvedScene): Material[] {
-  const sources = [...bodies, ...emitters];
-  return materials.filter((_, at) => maxParticles !== undefined || sources.some(({ material }) => material === at));
+export function usedMaterials({ input, materials, bodies, emitters, maxParticles }: ResolvedScene): Material[] {
+  if (!madeOf.has(input)) madeOf.set(input, new Set([...bodies, ...emitters].map(({ material }) => material)));
+  return materials.filter((_, at) => maxParticles !== undefined || madeOf.get(input)!.has(at));
 }

@@ -1,5 +1,5 @@
-import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
+import { suggest } from '../arguments.ts';
 import { show, SiltError } from '../errors.ts';
 
 type Issue = z.core.$ZodRawIssue;
@@ -16,18 +16,6 @@ const TYPE_NAMES: Record<string, string> = {
 
 export function sceneError(path: string, fault: string): SiltError {
   return new SiltError('invalid-scene', `${path}: ${fault}`);
-}
-
-/** "Did you mean", where one choice is near what was typed; else all the choices. */
-export function suggest(typed: unknown, choices: readonly unknown[]): string {
-  if (choices.length === 0) return 'there are none yet';
-  if (typeof typed === 'string' && typed.length <= 60) {
-    const names = choices.map((choice) => String(choice).toLowerCase());
-    const nearest = closest(typed.toLowerCase(), names);
-    const near = distance(typed.toLowerCase(), nearest) <= Math.max(1, nearest.length / 3);
-    if (near) return `did you mean ${show(choices[names.indexOf(nearest)])}?`;
-  }
-  return `use ${choices.length > 1 ? 'one of ' : ''}${choices.map(show).join(', ')}`;
 }
 
 /** Where `name` stands among the names of the scene's `list`. */
@@ -71,9 +59,25 @@ function describe(issue: Issue): string | undefined {
   }
 }
 
-/** `input` if it fits the schema; else an error with the path and the mend of each fault. */
+/** Deeper than any field of a scene, and a stop for input that contains itself. */
+const MOST_DEPTH = 8;
+
+/** A copy that later changes to `value` cannot reach. A typed array that is short enough for a vector becomes one. */
+function copyOf(value: unknown, depth = 0): unknown {
+  if (typeof value !== 'object' || value === null || depth > MOST_DEPTH) return value;
+  if (ArrayBuffer.isView(value) && 'length' in value) {
+    const numbers = value as Float64Array;
+    return numbers.length <= 4 ? Array.from(numbers) : numbers.slice();
+  }
+  if (Array.isArray(value))
+    return typeof value[0] === 'object' ? value.map((item) => copyOf(item, depth + 1)) : value.slice();
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item, depth + 1)]));
+}
+
+/** A copy of `input` if it fits the schema; else an error with the path and the mend of each fault. */
 export function validate<T>(schema: z.ZodMiniType<T>, input: unknown, root: PropertyKey[] = []): T {
-  const result = z.safeParse(schema, input, { error: describe });
+  const result = z.safeParse(schema, copyOf(input), { error: describe });
   if (result.success) return result.data;
   const faults = result.error.issues.slice(0, MOST_FAULTS_SHOWN).map((issue) => {
     const key = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];

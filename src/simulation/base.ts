@@ -1,3 +1,4 @@
+import type { WithTypedArrays } from '../arguments.ts';
 import { startOf, type Backend, type Frame, type Start } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import type { MaterialInput } from '../materials/index.ts';
@@ -6,6 +7,8 @@ import { fromTicks } from '../math/ticks.ts';
 import type { Dim } from '../math/vectors.ts';
 import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
+import type { Commands } from '../mpm/colliders/commands.ts';
+import { explicitSchedule } from '../mpm/schedule.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
 import { sampleLater } from '../scene/emitters.ts';
 import { sceneEnergy } from '../scene/energy.ts';
@@ -20,7 +23,9 @@ import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } 
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
 import { LiveScene } from './live-scene.ts';
-import { colliderState, probeReading, readParticles } from './readings.ts';
+import type { Observer } from './observer.ts';
+import { CallQueue } from './queue.ts';
+import { checkFields, colliderState, probeReading, readParticles } from './readings.ts';
 import { settle, type Settled } from './settle.ts';
 import type {
   ColliderState,
@@ -32,21 +37,35 @@ import type {
   Simulator,
   Stats,
 } from './simulator.ts';
-import { checkTimeStep, TimeStepControl } from './time-step.ts';
+import { blowUp, checkTimeStep, refuseEndlessStep, TimeStepControl } from './time-step.ts';
 
 const schemas = memoized((dim: Dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
 
-/** What users call, on either backend. */
+/** A frame as it was asked for. Its time step is chosen only when its turn comes. */
+export interface AskedFrame {
+  scene: ResolvedScene;
+  commands: Commands;
+  dt: number;
+  /** The fastest that its commands move a collider. */
+  commandedSpeed: number;
+}
+
+/**
+ * What users call, on either backend. Each call is checked and made on `live` at once, so that the next call sees it.
+ * What it asks of the backend and of the time-step control waits in a queue, with the scene as it was at the call.
+ */
 export abstract class BaseSimulation implements Simulator {
   /** @internal */
-  protected droppedTime = 0;
-  /** @internal */
   live: LiveScene;
-  private timeStep: TimeStepControl;
+  /** @internal */
+  protected readonly queue = new CallQueue();
+  /** @internal */
+  protected droppedTime = 0;
+  private timeStep = new TimeStepControl();
   /** The start of a scene that settles, which `reset` goes back to. */
   private settled: Settled | undefined;
-  /** The last call that later ones must wait for, while it lasts. */
-  private busy: Promise<unknown> | undefined;
+  /** A scene that the backend has yet to be given. A run of changes is handed over as one. */
+  private changed: ResolvedScene | undefined;
   private ended: SiltError | undefined;
 
   /** @internal */
@@ -55,124 +74,140 @@ export abstract class BaseSimulation implements Simulator {
     private readonly backend: Backend,
   ) {
     this.live = new LiveScene(scene);
-    this.timeStep = new TimeStepControl(this.live);
   }
 
-  step(dt: number): Promise<void> {
-    return this.alone(async () => {
-      if (await this.backend.run(this.nextFrame(dt))) this.timeStep.raise();
+  async step(dt: number): Promise<void> {
+    const asked = this.askFrame(dt);
+    return this.inTurn((hurried) => {
+      const stepped = this.run(asked, hurried);
+      this.queue.holdUntil(stepped);
+      return stepped;
     });
   }
 
-  read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
-    return this.inTurn(() => readParticles(this.scene, this.backend, options.fields));
+  async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
+    this.checkAlive();
+    const fields = checkFields(options);
+    return this.inTurn(() => readParticles(this.live.given, this.backend, fields));
   }
 
   stats(): Promise<Stats> {
+    const [{ scene }, droppedTime] = [this.live, this.droppedTime];
     return this.inTurn(async () => {
-      const host = { droppedTime: this.droppedTime, speedLimit: this.timeStep.speedLimit };
+      const speedLimit = this.timeStep.speedLimit(scene);
       const counters = await this.backend.counters();
       const { time, substeps } = counters;
       const warnings = mapNames(COUNTER_NAMES, (name) => counters[name]);
-      return { time: fromTicks(time), substeps, particles: liveCount(counters), ...warnings, ...host };
+      return { time: fromTicks(time), substeps, particles: liveCount(counters), ...warnings, droppedTime, speedLimit };
     });
   }
 
   colliders(): Promise<ColliderState[]> {
-    return this.inTurn(async () => {
-      const { colliders } = this.scene;
-      return (await this.backend.colliders()).map((state, at) => colliderState(this.scene, colliders[at], state));
-    });
+    const { scene } = this.live;
+    return this.inTurn(async () =>
+      (await this.backend.colliders()).map((state, at) => colliderState(scene, scene.colliders[at], state)),
+    );
   }
 
   probes(): Promise<ProbeReading[]> {
+    const { scene } = this.live;
     return this.inTurn(async () => {
-      if (this.scene.probes.length === 0) return [];
+      if (scene.probes.length === 0) return [];
       const { time, sums } = await this.backend.probe();
-      return this.scene.probes.map(({ name }, at) => probeReading(this.scene, name, fromTicks(time), sums[at]));
+      return scene.probes.map(({ name }, at) => probeReading(scene, name, fromTicks(time), sums[at]));
     });
   }
 
-  setGravity(gravity: readonly number[]): void {
-    this.edit(() => this.live.setGravity(gravity));
+  setGravity(gravity: WithTypedArrays<readonly number[]>): void {
+    this.edit((live) => live.setGravity(gravity));
   }
 
   setMaterial(name: string, changes: Partial<MaterialInput>): void {
-    this.edit(() => this.live.setMaterial(name, changes));
+    this.edit((live) => live.setMaterial(name, changes));
   }
 
-  setForces(forces: readonly ForceInput[]): void {
-    this.edit(() => this.live.setForces(forces));
+  setForces(forces: WithTypedArrays<readonly ForceInput[]>): void {
+    this.edit((live) => live.setForces(forces));
   }
 
-  addCollider(collider: Omit<ColliderInput, 'keyframes'>): string {
-    return this.edit(() => this.live.addCollider(collider));
+  addCollider(collider: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): string {
+    return this.edit((live) => live.addCollider(collider));
   }
 
   removeCollider(name: string): void {
-    this.edit(() => this.live.removeCollider(name));
+    this.edit((live) => live.removeCollider(name));
   }
 
-  moveCollider(name: string, move: ColliderMove): void {
+  moveCollider(name: string, move: WithTypedArrays<ColliderMove>): void {
     this.checkAlive();
     this.live.moveCollider(name, move);
   }
 
-  addParticles(input: BodyInput): Promise<number> {
+  async addParticles(input: WithTypedArrays<BodyInput>): Promise<number> {
+    this.checkAlive();
+    const { scene, commands, time } = this.live;
+    const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body');
+    refuseTooManySites(siteCount(body.shape, scene.spacing), 'body');
+    refuseOutOfReach(scene, body, 'body');
+    if (!usedMaterials(scene).includes(scene.materials[body.material])) {
+      throw sceneError('body.material', 'is not in use in the scene; set "maxParticles" there to add any material');
+    }
+    const colliders = scene.colliders.filter(({ name }) => !commands.has(name));
+    const sample = sampleLater({ ...scene, colliders }, body, time * 1e6);
     return this.inTurn(async () => {
-      const { scene } = this;
-      const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body');
-      refuseTooManySites(siteCount(body.shape, scene.spacing), 'body');
-      refuseOutOfReach(scene, body, 'body');
-      if (!usedMaterials(scene).includes(scene.materials[body.material])) {
-        throw sceneError('body.material', 'is not in use in the scene; set "maxParticles" there to add any material');
-      }
-      const colliders = scene.colliders.filter(({ name }) => !this.live.commands.has(name));
-      const sample = sampleLater({ ...scene, colliders }, body, this.timeStep.bounds.time * 1e6);
-      this.timeStep.expect(splashSpeed(scene, sceneEnergy({ ...scene, bodies: [body], bounds: body.shape.bounds })));
+      this.timeStep.expect(
+        scene,
+        splashSpeed(scene, sceneEnergy({ ...scene, bodies: [body], bounds: body.shape.bounds })),
+      );
       if (await this.backend.append(sample)) return sample.count;
       const count = sample.count.toLocaleString('en');
       throw new SiltError('limit-exceeded', `There is no room for ${count} more particles. Raise "maxParticles".`);
     });
   }
 
-  removeParticles(input: RegionInput): Promise<void> {
-    return this.inTurn(() => {
-      const checked = validate(schemas(this.scene.dim).region, input, ['region']);
-      return this.backend.remove(resolveRegion(checked, this.scene.input, [], 'region'));
-    });
+  async removeParticles(input: WithTypedArrays<RegionInput>): Promise<void> {
+    this.checkAlive();
+    const { scene } = this.live;
+    const region = resolveRegion(validate(schemas(scene.dim).region, input, ['region']), scene.input, [], 'region');
+    return this.inTurn(() => this.backend.remove(region));
   }
 
-  reset(): Promise<void> {
-    return this.inTurn(() => {
-      this.restart();
-      return this.loadStart(this.settled ?? startOf(this.live.scene));
-    });
+  async reset(): Promise<void> {
+    this.checkAlive();
+    return this.restart(this.settled ?? startOf(this.live.given));
   }
 
   async checkpoint(): Promise<Uint8Array> {
-    return joinCheckpoint(await encodeCheckpoint(this.scene.input, await this.save()));
+    return joinCheckpoint(await encodeCheckpoint(this.live.given, await this.save()));
   }
 
-  restore(checkpoint: Uint8Array): Promise<void> {
-    return this.restoreFrom(() => decodeCheckpoint(this.scene.input, checkpointSource(checkpoint)));
+  async restore(checkpoint: Uint8Array): Promise<void> {
+    this.checkAlive();
+    return this.restart(decodeCheckpoint(this.live.given, checkpointSource(checkpoint)));
   }
 
   /** @internal */
   save(): Promise<SavedState> {
+    const [{ changes }, droppedTime] = [this.live, this.droppedTime];
     return this.inTurn(async () => {
-      const [{ changes }, speedBounds, droppedTime] = [this.live, { ...this.timeStep.bounds }, this.droppedTime];
+      const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
       return { particles, world, changes, speedBounds, droppedTime };
     });
   }
 
-  /** @internal */
-  restoreFrom(read: () => SavedState | Promise<SavedState>): Promise<void> {
-    return this.alone(async () => {
-      const saved = await read();
-      this.restart(saved);
-      await this.loadStart(saved);
+  /**
+   * Back to the scene as it was given, and from there to a saved state if it is one.
+   * @internal
+   */
+  restart(state: Start | Settled | SavedState): Promise<void> {
+    const saved = 'changes' in state ? state : undefined;
+    const { scene } = (this.live = new LiveScene(this.live.given, saved?.changes, saved?.speedBounds.time));
+    this.droppedTime = saved?.droppedTime ?? 0;
+    const particles = 'samples' in state ? firstParticles(scene, state.samples) : [state.particles];
+    return this.inTurn(() => {
+      this.timeStep = new TimeStepControl(saved?.speedBounds);
+      return this.backend.load(scene, particles, state.world);
     });
   }
 
@@ -183,10 +218,10 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /** @internal */
-  protected async begin(start: Start): Promise<this> {
+  protected async begin(start: Start, observer: Observer): Promise<this> {
     try {
-      if (this.scene.input.settle) this.settled = await settle(this.live, this.backend, start);
-      await this.loadStart(this.settled ?? start);
+      if (this.live.given.input.settle) this.settled = await settle(this.live.given, this.backend, start, observer);
+      await this.restart(this.settled ?? start);
       return this;
     } catch (error) {
       this.destroy();
@@ -195,10 +230,29 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /** @internal */
-  protected nextFrame(dt: number): Frame {
+  protected askFrame(dt: number): AskedFrame {
+    this.checkAlive();
+    const { scene, commands } = this.live;
     checkTimeStep(dt);
-    this.timeStep.expect(splashSpeed(this.scene, { speed: this.live.takeCommandedSpeed(dt), drop: 0 }));
-    return this.live.frame(this.timeStep.next(dt));
+    refuseEndlessStep(scene, dt);
+    return { scene, dt, commands: new Map(commands), commandedSpeed: this.live.advance(dt) };
+  }
+
+  /**
+   * Only in the frame's turn.
+   * @internal
+   */
+  protected schedule({ scene, commands, dt, commandedSpeed }: AskedFrame): Frame {
+    this.handOverChanges();
+    this.timeStep.expect(scene, splashSpeed(scene, { speed: commandedSpeed, drop: 0 }));
+    const timing = this.timeStep.next(scene, dt);
+    return { timing, schedule: explicitSchedule(timing), commands };
+  }
+
+  /** @internal */
+  protected handOverChanges(): void {
+    if (this.changed) this.backend.setScene(this.changed);
+    this.changed = undefined;
   }
 
   /** @internal */
@@ -212,54 +266,48 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /**
-   * After any `step` that is under way, and else at once, so that it keeps its place among recorded frames.
+   * `work` must reach the backend before it first awaits.
    * @internal
    */
-  protected async inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.busy) await this.busy;
-    this.checkAlive();
-    try {
-      return await work();
-    } catch (error) {
-      // A lost device shows first as a failed readback.
-      this.checkAlive();
-      throw error;
-    }
-  }
-
-  private get scene(): ResolvedScene {
-    return this.live.scene;
-  }
-
-  /** Back to the scene as it was given, and from there to a saved state if there is one. */
-  private restart(saved?: SavedState): void {
-    this.live = new LiveScene(this.live.given, saved?.changes);
-    this.timeStep = new TimeStepControl(this.live, saved?.speedBounds);
-    this.droppedTime = saved?.droppedTime ?? 0;
-  }
-
-  private loadStart(start: Start | Settled): Promise<void> {
-    const particles = 'samples' in start ? firstParticles(this.scene, start.samples) : [start.particles];
-    return this.backend.load(this.scene, particles, start.world);
-  }
-
-  /** In turn, and with later calls waiting for its end. */
-  private alone(work: () => Promise<void>): Promise<void> {
-    const done = this.inTurn(work);
-    const release = (): void => {
-      if (this.busy === busy) this.busy = undefined;
+  protected inTurn<T>(work: (hurried: boolean) => T | Promise<T>): Promise<T> {
+    const start = async (hurried: boolean): Promise<T> => {
+      try {
+        this.checkAlive();
+        this.handOverChanges();
+        return await work(hurried);
+      } catch (error) {
+        // A lost device shows first as a failed readback.
+        this.checkAlive();
+        throw error;
+      }
     };
-    const busy = (this.busy = done.then(release, release));
-    return done;
+    return new Promise((resolve) => this.queue.add((hurried) => resolve(start(hurried))));
+  }
+
+  /**
+   * For a change with nothing to wait for. It is dropped once the simulation has ended.
+   * @internal
+   */
+  protected later(change: () => void): void {
+    this.queue.add(() => this.ended ?? change());
+  }
+
+  private async run(asked: AskedFrame, hurried: boolean): Promise<void> {
+    const { scene } = asked;
+    const nearLimit = await this.backend.run(this.schedule(asked), hurried);
+    if (!this.timeStep.heed(scene, nearLimit)) throw blowUp(scene, await readParticles(scene, this.backend));
   }
 
   /** What is already in flight keeps the speed that the scene allowed before the change. */
-  private edit<T>(change: () => T): T {
+  private edit<T>(change: (live: LiveScene) => T): T {
     this.checkAlive();
-    const before = splashSpeed(this.scene, this.scene.energy);
-    const result = change();
-    this.backend.setScene(this.scene);
-    if (splashSpeed(this.scene, this.scene.energy) < before) this.timeStep.expect(before);
+    const before = splashSpeed(this.live.scene, this.live.scene.energy);
+    const result = change(this.live);
+    const { scene } = this.live;
+    this.later(() => {
+      this.changed = scene;
+      if (splashSpeed(scene, scene.energy) < before) this.timeStep.expect(scene, before);
+    });
     return result;
   }
 }

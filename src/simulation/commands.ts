@@ -1,10 +1,10 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
-import { turnBetween } from '../math/turns.ts';
-import { lift, liftSpin, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
+import { turnBetween, turned } from '../math/turns.ts';
+import { lift, liftSpin, mapAxes, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { ColliderCommand } from '../mpm/colliders/commands.ts';
 import type { Collider } from '../scene/collider.ts';
-import { pointSpeed, poseFields, spinSchema } from '../scene/prescribed-motion.ts';
+import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
 import { resolvePose, type PoseInput } from '../shapes/pose.ts';
 import type { Pose } from '../shapes/shape.ts';
 
@@ -22,7 +22,7 @@ export interface ColliderMove extends PoseInput {
 }
 
 export interface StandingCommand extends ColliderCommand {
-  /** The pose last asked for, and the one that the last frame was to end in. */
+  /** The pose that the next frame is to end in, if that has been asked for; and the one that the last ended in. */
   goal: Pose;
   reached: Pose;
 }
@@ -37,12 +37,43 @@ export function moveSchema(dim: Dim): z.ZodMiniType<ColliderMove> {
   }) as z.ZodMiniType<ColliderMove>;
 }
 
-export function amendCommand(
-  before: StandingCommand | undefined,
-  { shape, body }: Collider,
-  move: ColliderMove,
-): StandingCommand {
-  const command = { ...(before ?? { serial: 0, goal: shape.pose, reached: shape.pose }) };
+/**
+ * Where a collider that is not free gets to by itself from `pose`, between two ages. Turns about different axes are
+ * added as vectors, which is near enough for a speed bound.
+ */
+function carried(pose: Pose, collider: Collider, command: ColliderCommand, from: number, to: number): Pose {
+  if (collider.body) return pose;
+  const { position, rotation, jumpPosition, jumpRotation } = command;
+  const prescribed = !(position ?? rotation ?? jumpPosition ?? jumpRotation);
+  const [a, b] = [from, prescribed ? to : from].map((age) => prescribedOffset(collider.motion, age));
+  const [velocity, spin] = [command.velocity?.value ?? collider.velocity, command.spin?.value ?? collider.spin];
+  const turn = mapAxes((axis) => b.turn[axis] - a.turn[axis] + (to - from) * spin[axis]);
+  return {
+    position: mapAxes((axis) => pose.position[axis] + b.shift[axis] - a.shift[axis] + (to - from) * velocity[axis]),
+    rotation: vec3.length(turn) > 0 ? turned([0, 0, 0, 1], pose.rotation, turn, 1) : pose.rotation,
+  };
+}
+
+/** For a collider that code has not moved before. */
+export function emptyCommand(collider: Collider, age: number): StandingCommand {
+  const pose = carried(collider.shape.pose, collider, { serial: 0 }, 0, age);
+  return { serial: 0, goal: pose, reached: pose };
+}
+
+/** The command after a frame of `dt` that began at `age`. */
+export function afterFrame(command: StandingCommand, collider: Collider, age: number, dt: number): StandingCommand {
+  const { goal, reached } = command;
+  const own = carried(reached, collider, command, age, age + dt);
+  const swept = (part: keyof Pose): boolean => goal[part].some((value, at) => value !== reached[part][at]);
+  const pose = {
+    position: (swept('position') ? goal : own).position,
+    rotation: (swept('rotation') ? goal : own).rotation,
+  };
+  return { ...command, goal: pose, reached: pose };
+}
+
+export function amendCommand(before: StandingCommand, { body }: Collider, move: ColliderMove): StandingCommand {
+  const command = { ...before };
   const serial = ++command.serial;
   const pose = resolvePose(move);
   // A pose takes over from a collider's steady motion; a free body keeps its own.

@@ -1,3 +1,4 @@
+import type { WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
 import { CpuBackend } from '../backends/cpu/backend.ts';
 import { SiltError } from '../errors.ts';
@@ -5,6 +6,7 @@ import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
 import { checkScene } from './check.ts';
+import { CONSOLE, type Observer } from './observer.ts';
 
 /** The name of a material in use that has only WGSL. */
 export function materialWithoutTwin(scene: ResolvedScene): string | undefined {
@@ -16,12 +18,20 @@ export function materialWithoutTwin(scene: ResolvedScene): string | undefined {
 
 /** The twin of `Simulation`, in float64 on one core. */
 export class CpuSimulation extends BaseSimulation {
-  static async create(input: Scene): Promise<CpuSimulation> {
+  static create(input: WithTypedArrays<Scene>): Promise<CpuSimulation> {
+    return CpuSimulation.observed(input, CONSOLE);
+  }
+
+  /** @internal */
+  static async observed(input: unknown, observer: Observer): Promise<CpuSimulation> {
     const scene = checkScene(input);
     const name = materialWithoutTwin(scene);
     if (name)
       throw new SiltError('unsupported', `materials.${name}: has no "twin", so it runs only on the GPU backend`);
     const start = startOf(scene);
-    return new CpuSimulation(scene, new CpuBackend(scene, { emitters: start.emitters, room: start.room })).begin(start);
+    return new CpuSimulation(scene, new CpuBackend(scene, { emitters: start.emitters, room: start.room })).begin(
+      start,
+      observer,
+    );
   }
 }

@@ -1,16 +1,19 @@
+import { checkKind, type WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
 import { GpuBackend } from '../backends/gpu/backend.ts';
 import { PENDING_FRAMES } from '../backends/gpu/uniforms.ts';
-import { addUserDispatch, type Dispatch } from '../backends/gpu/user-dispatch.ts';
+import { addUserDispatch, checkDispatch, type Dispatch } from '../backends/gpu/user-dispatch.ts';
 import { createView, type ParticleView } from '../backends/gpu/view.ts';
 import { SiltError } from '../errors.ts';
 import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
 import type { Timing } from '../mpm/cfl.ts';
+import { explicitSchedule } from '../mpm/schedule.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
-import { BaseSimulation } from './base.ts';
+import { BaseSimulation, type AskedFrame } from './base.ts';
 import { checkScene } from './check.ts';
+import { CONSOLE, type Observer } from './observer.ts';
 import { checkTimeStep } from './time-step.ts';
 
 /** What Silt's own renderers and benchmarks may know of a simulation on the GPU, as it is now. */
@@ -40,10 +43,16 @@ export class Simulation extends BaseSimulation {
     void gpu.device.lost.then(({ message }) => self.deref()?.end('device-lost', `The GPU device was lost: ${message}`));
   }
 
-  static async create(device: GPUDevice, input: Scene): Promise<Simulation> {
+  static create(device: GPUDevice, input: WithTypedArrays<Scene>): Promise<Simulation> {
+    return Simulation.observed(device, input, CONSOLE);
+  }
+
+  /** @internal */
+  static async observed(device: GPUDevice, input: unknown, observer: Observer): Promise<Simulation> {
+    checkKind('device', device, 'GPUDevice');
     const scene = checkScene(input);
     const start = startOf(scene);
-    return new Simulation(scene, await GpuBackend.create(device, scene, start)).begin(start);
+    return new Simulation(scene, await GpuBackend.create(device, scene, start)).begin(start, observer);
   }
 
   /**
@@ -52,20 +61,21 @@ export class Simulation extends BaseSimulation {
    */
   record(pass: GPUComputePassEncoder, dt: number): void {
     this.checkAlive();
-    checkTimeStep(dt);
+    checkKind('pass', pass, 'GPUComputePassEncoder');
     const frames = (this.framesInPass.get(pass) ?? 0) + 1;
     if (frames > PENDING_FRAMES) {
       throw new SiltError('limit-exceeded', `Up to ${PENDING_FRAMES} frames may wait for one submit. Submit first.`);
     }
+    const asked = this.askCappedFrame(dt);
     this.framesInPass.set(pass, frames);
-    const capped = Math.min(dt, this.live.scene.maxFrameTime);
-    this.droppedTime += dt - capped;
-    this.gpu.record(pass, this.nextFrame(capped));
+    this.queue.hurry();
+    this.gpu.record(pass, this.schedule(asked));
   }
 
   /** Records a frame into a pass of its own and submits it, without waiting. */
   submit(dt: number): void {
-    submitPass(this.gpu.device, (pass) => this.record(pass, dt));
+    const asked = this.askCappedFrame(dt);
+    this.later(() => submitPass(this.gpu.device, (pass) => this.gpu.record(pass, this.schedule(asked))));
   }
 
   /** The live particles as GPU buffers, which every later frame keeps up to date. */
@@ -74,20 +84,34 @@ export class Simulation extends BaseSimulation {
   }
 
   /** Adds a dispatch of your own to every later frame. Gives a function that takes it out again. */
-  addDispatch(dispatch: Dispatch): Promise<() => void> {
-    return this.inTurn(() => addUserDispatch(this.gpu, dispatch));
+  async addDispatch(dispatch: Dispatch): Promise<() => void> {
+    const copy = checkDispatch(dispatch);
+    const remove = await this.inTurn(() => {
+      const added = addUserDispatch(this.gpu, copy);
+      this.queue.holdUntil(added);
+      return added;
+    });
+    return () => this.later(remove);
   }
 
   /** @internal */
   inspect(): Inspection {
     this.checkAlive();
+    this.handOverChanges();
     const { gpu, live } = this;
     const { world, pieces, shape_data } = gpu.storage.buffers;
     return {
       ...{ device: gpu.device, scene: live.scene },
       ...{ colliderBuffers: { world, pieces, shape_data }, pieceCount: gpu.table.pieceCount },
       usage: () => gpu.storage.usage(),
-      profile: (timing) => gpu.profile(live.frame(timing)),
+      profile: (timing) => gpu.profile({ timing, schedule: explicitSchedule(timing), commands: live.commands }),
     };
+  }
+
+  private askCappedFrame(dt: number): AskedFrame {
+    checkTimeStep(dt);
+    const asked = this.askFrame(Math.min(dt, this.live.scene.maxFrameTime));
+    this.droppedTime += dt - asked.dt;
+    return asked;
   }
 }

@@ -1,18 +1,23 @@
-import type { Frame } from '../backends/backend.ts';
+import { checkArgument } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
 import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
-import type { Timing } from '../mpm/cfl.ts';
-import { explicitSchedule } from '../mpm/schedule.ts';
-import { hasData, resolveCollider, type Collider } from '../scene/collider.ts';
-import { armOf, sceneEnergy } from '../scene/energy.ts';
+import { hasData, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
+import { armOf, extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
 import { refuseEndlessFrames } from './check.ts';
-import { amendCommand, commandedSpeed, moveSchema, type ColliderMove, type StandingCommand } from './commands.ts';
+import {
+  afterFrame,
+  amendCommand,
+  commandedSpeed,
+  emptyCommand,
+  moveSchema,
+  type StandingCommand,
+} from './commands.ts';
 
 const schemas = memoized((dim: Dim) => ({
   gravity: vectorSchema(dim),
@@ -30,6 +35,8 @@ export interface Changes {
   colliders: (string | ColliderInput)[];
   commands: [name: string, command: StandingCommand][];
   added: number;
+  /** When code added each collider that moves by itself. */
+  addedAt?: [name: string, time: number][];
 }
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
@@ -40,33 +47,37 @@ export class LiveScene {
   private materialChanges = new Map<string, Partial<MaterialInput>>();
   /** Colliders added so far, which numbers those with no name. */
   private added = 0;
+  private addedAt = new Map<string, number>();
+  private readonly byName: Map<string, Collider>;
+  /** Behind the present energy, once the scene has changed. */
+  private extremes: Extremes | undefined;
 
   constructor(
     readonly given: ResolvedScene,
     changes?: Changes,
+    /** What the frames asked for so far add up to. */
+    public time = 0,
   ) {
     this.scene = given;
+    this.byName = new Map(given.colliders.map((collider) => [collider.name, collider]));
     if (!changes) return;
-    for (const { name } of given.colliders) if (!changes.colliders.includes(name)) this.removeCollider(name);
+    const kept = new Set(changes.colliders);
+    for (const { name } of given.colliders) if (!kept.has(name)) this.removeCollider(name);
     for (const collider of changes.colliders) if (typeof collider !== 'string') this.addCollider(collider);
     for (const [name, material] of changes.materials) this.setMaterial(name, material);
     if (changes.gravity) this.setGravity(changes.gravity);
     if (changes.forces) this.setForces(changes.forces);
     this.commands = new Map(changes.commands);
-    this.added = changes.added;
+    [this.added, this.addedAt] = [changes.added, new Map(changes.addedAt)];
   }
 
-  frame(timing: Timing): Frame {
-    return { timing, schedule: explicitSchedule(timing), commands: this.commands };
-  }
-
-  setGravity(gravity: readonly number[]): void {
+  setGravity(gravity: unknown): void {
     const checked = validate(schemas(this.scene.dim).gravity, gravity, ['gravity']);
     this.change({ gravity: lift(checked) });
     this.inputs.gravity = checked;
   }
 
-  setForces(forces: readonly ForceInput[]): void {
+  setForces(forces: unknown): void {
     const checked = validate(schemas(this.scene.dim).forces, forces, ['forces']);
     this.change({ forces: checked.map((force) => resolveForce(force, this.scene.dim)) });
     this.inputs.forces = checked;
@@ -78,6 +89,7 @@ export class LiveScene {
     const index = indexNamed(name, names, 'materials', 'name');
     const { type } = materials[index];
     if ((changes?.type ?? type) !== type) throw sceneError(`materials.${name}.type`, 'cannot change while it runs');
+    checkArgument(typeof changes === 'object' && changes !== null, 'changes', 'an object', changes);
     const merged = mergeMaterial(this.materialChanges.get(name) ?? {}, changes);
     const whole = validate(materialSchema, mergeMaterial(input.materials![name], merged), ['materials', name]);
     const [before, after] = [materials[index], resolveMaterial(name, whole, context)];
@@ -88,7 +100,7 @@ export class LiveScene {
     this.materialChanges.set(name, merged);
   }
 
-  addCollider(unchecked: ColliderInput): string {
+  addCollider(unchecked: unknown): string {
     const { colliders, dim, input: sceneInput } = this.scene;
     const input = validate(schemas(dim).collider, unchecked, ['collider']);
     if (input.keyframes) throw sceneError('collider.keyframes', 'belong in the scene; from code, use moveCollider');
@@ -96,7 +108,7 @@ export class LiveScene {
       throw new SiltError('limit-exceeded', `A scene holds up to ${MAX_COLLIDERS} colliders.`);
     }
     const { name = `added${this.added}` } = input;
-    if (colliders.some((other) => other.name === name)) {
+    if (this.byName.has(name)) {
       throw sceneError('collider.name', `${JSON.stringify(name)} is taken; choose another`);
     }
     const collider = resolveCollider({ ...input, name }, name, sceneInput, 'collider');
@@ -104,7 +116,9 @@ export class LiveScene {
       const mend = 'the kernels know meshes, polygons and heightfields only if the scene starts with such a collider';
       throw sceneError('collider.shape', `${mend}; give it one, and remove that if you like`);
     }
-    this.change({ colliders: [...colliders, collider] });
+    this.change({ colliders: Object.freeze([...colliders, Object.freeze(collider)]) }, collider);
+    this.byName.set(name, collider);
+    if (isMoving(collider) && !collider.body) this.addedAt.set(name, this.time);
     this.added++;
     return name;
   }
@@ -114,57 +128,69 @@ export class LiveScene {
     const probe = this.scene.probes.find(({ carrier }) => carrier === collider);
     if (probe) throw sceneError('name', `${JSON.stringify(name)} carries the probe ${JSON.stringify(probe.name)}`);
     this.change({ colliders: this.scene.colliders.filter((other) => other !== collider) });
-    this.commands.delete(name);
+    for (const named of [this.commands, this.addedAt, this.byName]) named.delete(name);
   }
 
-  moveCollider(name: string, unchecked: ColliderMove): void {
+  moveCollider(name: string, unchecked: unknown): void {
     const collider = this.colliderNamed(name);
     const move = validate(schemas(this.scene.dim).move, unchecked, ['move']);
     const load = (['force', 'torque'] as const).find((field) => move[field] !== undefined);
     if (load && !collider.body) throw sceneError(`move.${load}`, 'is for a free body; give the collider a "density"');
     const { commands } = this;
-    commands.set(name, amendCommand(commands.get(name), collider, move));
+    commands.set(
+      name,
+      amendCommand(commands.get(name) ?? emptyCommand(collider, this.ageOf(collider)), collider, move),
+    );
   }
 
-  /** The fastest that commands move a collider in the next frame, of `dt`. It takes their poses as reached. */
-  takeCommandedSpeed(dt: number): number {
+  /** Lets a frame of `dt` pass. Gives the fastest that commands move a collider in it. */
+  advance(dt: number): number {
     const [{ colliders, bounds }, commands] = [this.scene, this.commands];
     let fastest = 0;
-    for (const { name, shape, body } of dt > 0 && commands.size > 0 ? colliders : []) {
+    for (const collider of dt > 0 && commands.size > 0 ? colliders : []) {
+      const { name, shape, body } = collider;
       const command = commands.get(name);
       if (!command) continue;
       fastest = Math.max(fastest, commandedSpeed(command, body !== undefined, armOf(shape, bounds), dt));
-      command.reached = command.goal;
+      commands.set(name, afterFrame(command, collider, this.ageOf(collider), dt));
     }
+    this.time += dt;
     return fastest;
   }
 
   get changes(): Changes {
+    const given = new Set(this.given.colliders);
     return {
       ...this.inputs,
       materials: [...this.materialChanges],
-      colliders: this.scene.colliders.map((collider) =>
-        this.given.colliders.includes(collider) ? collider.name : collider.input,
-      ),
+      colliders: this.scene.colliders.map((collider) => (given.has(collider) ? collider.name : collider.input)),
       commands: structuredClone([...this.commands]),
       added: this.added,
+      addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
     };
   }
 
   private colliderNamed(name: string): Collider {
-    const { colliders } = this.scene;
-    const names = colliders.map(({ name }) => name);
-    return colliders[indexNamed(name, names, 'colliders', 'name')];
+    if (!this.byName.has(name)) indexNamed(name, [...this.byName.keys()], 'colliders', 'name');
+    return this.byName.get(name)!;
   }
 
-  private change(fields: Partial<ResolvedScene>): void {
+  private ageOf({ name }: Collider): number {
+    return this.time - (this.addedAt.get(name) ?? 0);
+  }
+
+  /** `added` is the one collider that is new, if that is the whole change. */
+  private change(fields: Partial<ResolvedScene>, added?: Collider): void {
     const next = { ...this.scene, ...fields };
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
-    const rooms = next.colliders.filter(({ container, shape }) => turned && container && shape.type !== 'plane');
-    next.energy = sceneEnergy({ ...next, bounds: unionOf([next.bounds, ...rooms.map(({ shape }) => shape.bounds)]) });
+    const rooms = turned ? next.colliders.filter(({ container, shape }) => container && shape.type !== 'plane') : [];
+    const contents = { ...next, bounds: unionOf([next.bounds, ...rooms.map(({ shape }) => shape.bounds)]) };
+    const known = added && !rooms.includes(added) && this.extremes;
+    const extremes = known ? withCollider(known, added, contents) : extremesOf(contents);
+    next.energy = sceneEnergy(contents, extremes);
     refuseEndlessFrames(next);
-    this.scene = freezeScene(next);
+    [this.scene, this.extremes] = [freezeScene(next), extremes];
   }
 }
 

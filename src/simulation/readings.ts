@@ -1,5 +1,6 @@
 // What users read, made from what a backend holds.
 import { glMatrix, vec3 } from 'gl-matrix';
+import { checkArgument, checkOptions, suggest } from '../arguments.ts';
 import type { Backend } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import { mapNames } from '../math/records.ts';
@@ -10,8 +11,7 @@ import type { ProbeSums } from '../mpm/regions/probe.ts';
 import type { Collider } from '../scene/collider.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import { suggest } from '../scene/validate.ts';
-import type { ColliderState, ParticleField, Particles, ProbeReading } from './simulator.ts';
+import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions } from './simulator.ts';
 
 export function colliderState(scene: ResolvedScene, { name, body }: Collider, state: GridColliderState): ColliderState {
   const { dim } = scene;
@@ -48,6 +48,16 @@ export function probeReading(scene: ResolvedScene, name: string, time: number, s
   };
 }
 
+export function checkFields<Field extends ParticleField>(options: ReadOptions<Field>): Field[] {
+  checkOptions('options', options, { fields: 'any' });
+  const [{ fields = [] }, known] = [options, Object.keys(FIELD_NAMES)];
+  checkArgument(Array.isArray(fields), 'options.fields', 'an array', fields);
+  for (const field of fields.filter((field) => !known.includes(field))) {
+    throw new SiltError('invalid-argument', `Particles have no field "${field}"; ${suggest(field, known)}`);
+  }
+  return [...fields];
+}
+
 /** Fields that need the stress are worked out only if they are asked for. */
 export async function readParticles<Field extends ParticleField>(
   scene: ResolvedScene,
@@ -55,10 +65,6 @@ export async function readParticles<Field extends ParticleField>(
   fields: readonly Field[] = [],
 ): Promise<Particles<Field>> {
   const known = Object.keys(FIELD_NAMES) as AttributeName[];
-  const unknown = fields.find((field) => !known.includes(field));
-  if (unknown !== undefined) {
-    throw new SiltError('invalid-argument', `Particles have no field "${unknown}"; ${suggest(unknown, known)}`);
-  }
   const names = known.filter((name) => !isDerived(name) || fields.includes(name as Field));
   const columns = await backend.columns(names);
   const count = columns.ids[0].length;

@@ -3,13 +3,14 @@ import type { Backend, Start } from '../backends/backend.ts';
 import { lift } from '../math/vectors.ts';
 import { ATTRIBUTES, firstParticles, STATE_NAMES, type Columns } from '../mpm/attributes.ts';
 import { frameTiming, speedBound } from '../mpm/cfl.ts';
+import { explicitSchedule } from '../mpm/schedule.ts';
 import type { World } from '../mpm/world.ts';
 import { forcedSpeed } from '../scene/forces.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
-import type { LiveScene } from './live-scene.ts';
+import type { Observer } from './observer.ts';
 import { readParticles } from './readings.ts';
 
 const ROUNDS = 8;
@@ -17,6 +18,10 @@ const ROUNDS = 8;
 const ROUND_LENGTH = 12;
 /** At rest, the damping holds back less than this share of the load. */
 const REST = 2e-3;
+/** Reports of progress in a round. */
+const REPORTS = 20;
+/** Of the height of the fall: over what default stiffnesses give under their own weight, also with `realTime`. */
+const LARGEST_SETTLEMENT = { exact: 0.04, realTime: 0.12 };
 
 export interface Settled {
   particles: Columns;
@@ -40,12 +45,41 @@ function setMotion(scene: ResolvedScene, { samples }: Start, particles: Columns)
   }
 }
 
+/** Warns of material that can yield and has moved further than its weight would strain it: a slope that has failed. */
+function warnOfFailure(scene: ResolvedScene, { samples }: Start, particles: Columns, observer: Observer): void {
+  const moved = scene.materials.map(() => 0);
+  let [row, first] = [0, 0];
+  for (const { body, count, positions } of samples) {
+    for (; particles.ids[0][row] < first + count; row++) {
+      const at = 3 * (particles.ids[0][row] - first);
+      const shift = particles.positions.map(
+        (steps, axis) => fromGrid(scene, steps[row] / CELL_STEPS, axis) - positions[at + axis],
+      );
+      moved[body.material] = Math.max(moved[body.material], Math.hypot(...shift));
+    }
+    first += count;
+  }
+  const allowed = Math.max(
+    scene.cellSize / 2,
+    LARGEST_SETTLEMENT[scene.realTime ? 'realTime' : 'exact'] * scene.energy.drop,
+  );
+  scene.materials.forEach(({ name, type, deforms }, at) => {
+    if (type === 'elastic' || !deforms || moved[at] <= allowed) return;
+    const fault = `materials.${name} moved by up to ${moved[at].toPrecision(2)} m while it settled`;
+    observer.warn(`settle: ${fault}, so it does not start as it was drawn. To see it fail or fall, remove "settle".`);
+  });
+}
+
 /**
  * Damps the material to rest, and gives it as it then lies. The first round damps sound critically; each one after it
  * damps half as hard for twice as long, for slower motion such as bending.
  */
-export async function settle(live: LiveScene, backend: Backend, start: Start): Promise<Settled> {
-  const { scene } = live;
+export async function settle(
+  scene: ResolvedScene,
+  backend: Backend,
+  start: Start,
+  observer: Observer,
+): Promise<Settled> {
   const size = Math.max(vec3.distance(scene.bounds.min, scene.bounds.max), scene.cellSize);
   const forced = scene.forces.reduce((sum, force) => sum + forcedSpeed(force, size) ** 2 / (2 * size), 0);
   const load = vec3.length(scene.gravity) + forced;
@@ -60,13 +94,21 @@ export async function settle(live: LiveScene, backend: Backend, start: Start): P
       throw sceneError('settle', 'the material does not come to rest; give it something to lie on, or remove "settle"');
     }
     const rate = (Math.PI * slowestWave) / size / 2 ** round;
-    await backend.run(live.frame({ ...frameTiming(scene, ROUND_LENGTH / rate, speedBound(scene, 0)), settling: rate }));
+    const timing = { ...frameTiming(scene, ROUND_LENGTH / rate, speedBound(scene, 0)), settling: rate };
+    const whole = explicitSchedule(timing);
+    const [{ length }, each] = [whole.intervals, Math.ceil(whole.intervals.length / REPORTS)];
+    for (let done = 0; done < length; done += each) {
+      observer.settling?.(round + 1, done / length);
+      const schedule = { ...whole, intervals: whole.intervals.slice(done, done + each) };
+      await backend.run({ timing, schedule, commands: new Map() });
+    }
     const { count, velocities } = await readParticles(scene, backend);
     let squares = 0;
     for (const speed of velocities) squares += speed * speed;
     resting = rate * Math.sqrt(squares / count) < REST * load;
   }
   const [particles, { escaped, nonFinite }] = await Promise.all([backend.columns(STATE_NAMES), backend.counters()]);
+  warnOfFailure(scene, start, particles, observer);
   setMotion(scene, start, particles);
   return { particles, world: { ...start.world, counters: { ...start.world.counters, escaped, nonFinite } } };
 }

@@ -1,7 +1,8 @@
+import type { WithTypedArrays } from '../arguments.ts';
 import type { MaterialInput } from '../materials/index.ts';
 import type { ForceInput } from '../scene/forces.ts';
-import type { ColliderMove } from './commands.ts';
 import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
+import type { ColliderMove } from './commands.ts';
 
 export type ParticleField =
   'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises';
@@ -92,7 +93,7 @@ export interface ReadOptions<Field extends ParticleField> {
   fields?: readonly Field[];
 }
 
-/** What `Simulation` and `CpuSimulation` share. */
+/** What `Simulation` and `CpuSimulation` share. Calls take effect in the order in which they are made, awaited or not. */
 export interface Simulator {
   /** Advances by `dt` seconds, in as many substeps as that takes. */
   step(dt: number): Promise<void>;
@@ -100,19 +101,19 @@ export interface Simulator {
   stats(): Promise<Stats>;
   colliders(): Promise<ColliderState[]>;
   probes(): Promise<ProbeReading[]>;
-  setGravity(gravity: readonly number[]): void;
+  setGravity(gravity: WithTypedArrays<readonly number[]>): void;
   /** Changes a material's numbers. Its model stays. */
   setMaterial(name: string, changes: Partial<MaterialInput>): void;
   /** Replaces the force fields, those of the scene too. */
-  setForces(forces: readonly ForceInput[]): void;
+  setForces(forces: WithTypedArrays<readonly ForceInput[]>): void;
   /** Gives its name. Particles inside it are moved out, with no force. */
-  addCollider(collider: Omit<ColliderInput, 'keyframes'>): string;
+  addCollider(collider: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): string;
   removeCollider(name: string): void;
   /** Takes effect with the next frame. A pose ends the motion that the scene gave the collider. */
-  moveCollider(name: string, move: ColliderMove): void;
+  moveCollider(name: string, move: WithTypedArrays<ColliderMove>): void;
   /** Gives how many were added. If `maxParticles` leaves no room for them all, it adds none and rejects. */
-  addParticles(body: BodyInput): Promise<number>;
-  removeParticles(region: RegionInput): Promise<void>;
+  addParticles(body: WithTypedArrays<BodyInput>): Promise<number>;
+  removeParticles(region: WithTypedArrays<RegionInput>): Promise<void>;
   /** Back to time zero, and to the scene as it was given. */
   reset(): Promise<void>;
   /** The whole state, with every change that code has made. */

@@ -1,11 +1,16 @@
 import { show, SiltError } from '../errors.ts';
 import { frameTiming, roundBoundUp, speedBound, type Timing } from '../mpm/cfl.ts';
-import type { ResolvedScene } from '../scene/resolved.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
+import type { Particles } from './simulator.ts';
 
 const RAISE = 1.5;
 /** Seconds in which `surge` halves: about as long as a splash stays in the air. */
 const SURGE_HALF_LIFE = 1;
+/** A simulation has blown up once the bound is raised frame after frame, this far past any speed that it accounts for. */
+const [BLOW_UP_FRAMES, BLOW_UP_FACTOR] = [4, 30];
+/** Far more than anyone would wait for, and few enough to list. */
+const MAX_SUBSTEPS_PER_STEP = 2 ** 24;
 
 export interface SpeedBounds {
   /** The time that the frames so far add up to. */
@@ -18,35 +23,62 @@ export interface SpeedBounds {
 
 /** Gives each frame its time step, and keeps the speed bound ahead of the particles. */
 export class TimeStepControl {
-  constructor(
-    private readonly live: { scene: ResolvedScene },
-    readonly bounds: SpeedBounds = { time: 0, raised: 0, surge: 0 },
-  ) {}
+  readonly bounds: SpeedBounds;
+  private raisesInARow = 0;
 
-  get speedLimit(): number {
-    const { time, raised, surge } = this.bounds;
-    const bound = speedBound(this.live.scene, time);
-    return this.live.scene.maxSpeed ?? Math.max(surge > bound ? roundBoundUp(surge, bound) : bound, raised);
+  constructor(bounds: SpeedBounds = { time: 0, raised: 0, surge: 0 }) {
+    this.bounds = { ...bounds };
   }
 
-  next(dt: number): Timing {
+  speedLimit(scene: ResolvedScene): number {
+    const { time, raised, surge } = this.bounds;
+    const bound = speedBound(scene, time);
+    return scene.maxSpeed ?? Math.max(surge > bound ? roundBoundUp(surge, bound) : bound, raised);
+  }
+
+  next(scene: ResolvedScene, dt: number): Timing {
     this.bounds.time += dt;
-    const timing = frameTiming(this.live.scene, dt, this.speedLimit);
+    const timing = frameTiming(scene, dt, this.speedLimit(scene));
     this.bounds.surge *= 0.5 ** (dt / SURGE_HALF_LIFE);
     return timing;
   }
 
-  /** Heeds a speed warning from the last frame. */
-  raise(): void {
-    this.bounds.raised = RAISE * this.speedLimit;
+  /** Raises the bound if a particle came near it in the last frame. False, with no raise, if that is a blow-up. */
+  heed(scene: ResolvedScene, nearLimit: boolean): boolean {
+    this.raisesInARow = nearLimit ? this.raisesInARow + 1 : 0;
+    if (!nearLimit) return true;
+    const raised = RAISE * this.speedLimit(scene);
+    const waves = usedMaterials(scene).map(({ waveSpeed }) => waveSpeed);
+    const accounted = Math.max(speedBound(scene, this.bounds.time), this.bounds.surge, ...waves);
+    const runaway = this.raisesInARow >= BLOW_UP_FRAMES && raised > BLOW_UP_FACTOR * accounted;
+    const endless = frameTiming(scene, 1 / scene.fps, raised).substeps > MAX_SUBSTEPS_PER_FRAME;
+    if (scene.maxSpeed === undefined && (runaway || endless)) return false;
+    this.bounds.raised = raised;
+    return true;
   }
 
   /** Makes room for a speed that a change may bring, as far as a frame can afford it. */
-  expect(speed: number): void {
-    const { cellSize, fps } = this.live.scene;
+  expect({ cellSize, fps }: ResolvedScene, speed: number): void {
     const affordable = (MAX_SUBSTEPS_PER_FRAME * fps * cellSize) / 100;
     this.bounds.surge = Math.max(this.bounds.surge, Math.min(speed, affordable));
   }
+}
+
+/** Names the material of the fastest particle. */
+export function blowUp({ dim, materials }: ResolvedScene, particles: Particles): SiltError {
+  let [fastest, top] = [0, 0];
+  for (let index = 0; index < particles.count; index++) {
+    const speed = Math.hypot(...particles.velocities.subarray(dim * index, dim * (index + 1)));
+    if (speed > top) [fastest, top] = [index, speed];
+  }
+  const material = materials[particles.materials[fastest]];
+  const cause = material?.type === 'custom' ? 'Check its update, waveSpeed and maxViscosity' : 'Lower maxTimeStep';
+  const fault = `has blown up: it has reached ${top.toPrecision(2)} m/s, and gains speed in every frame`;
+  const mend = `${cause}; if such speeds are meant, set maxSpeed above them`;
+  return new SiltError(
+    'limit-exceeded',
+    `${material ? `materials.${material.name}` : 'The material'}: ${fault}. ${mend}.`,
+  );
 }
 
 export function checkTimeStep(dt: number): void {
@@ -54,5 +86,15 @@ export function checkTimeStep(dt: number): void {
   throw new SiltError(
     'invalid-argument',
     `The time step must be a finite number of seconds, 0 or more, not ${show(dt)}.`,
+  );
+}
+
+export function refuseEndlessStep(scene: ResolvedScene, dt: number): void {
+  const { substeps } = frameTiming(scene, dt, speedBound(scene, dt));
+  if (substeps <= MAX_SUBSTEPS_PER_STEP) return;
+  const limit = `the limit is ${MAX_SUBSTEPS_PER_STEP.toLocaleString('en')}`;
+  throw new SiltError(
+    'limit-exceeded',
+    `A time step of ${dt} s needs ${substeps.toPrecision(2)} substeps, and ${limit}. Give seconds, in shorter steps.`,
   );
 }

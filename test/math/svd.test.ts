@@ -82,7 +82,7 @@ async function onGpu(kernel, matrices) {
   matrices.forEach((f, item) => MATRIX_WORDS.forEach((word, at) => (words[ITEM_WORDS * item + word] = f[at])));
   const items = createStorage(device, 'items', words.byteLength);
   device.queue.writeBuffer(items, 0, words);
-  submitPass(device, bindStage('decompose', kernel, { items }, Math.ceil(matrices.length / 64)).record);
+  submitPass(device, bindStage(kernel, { items }, Math.ceil(matrices.length / 64)).record);
   const found = new Float32Array(await readBuffer(device, items));
   return matrices.map((_, item) => {
     const pick = (first, offsets) => offsets.map((word) => found[ITEM_WORDS * item + first + word]);

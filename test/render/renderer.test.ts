@@ -164,9 +164,9 @@ test('bad options are refused by name', async () => {
   expect(drawing({ target: target.createView() })).toThrow(/not a view/);
   expect(drawing({ depth: undefined })).toThrow(/made for a rgba8unorm target and depth32float depth/);
   expect(drawing({ depth: small.depth })).toThrow(/same size/);
-  for (let picture = 0; picture < 16; picture++) drawing({})();
+  expect(drawing({ backdorp: false })).toThrow('options.backdorp: is not a known key; did you mean "backdrop"?');
+  drawing({})();
   expect(drawing(small)).toThrow(/of one size/);
-  expect(drawing({})).toThrow(/Up to 16 pictures/);
   await expect(Renderer.create(sim, { format: 'rgba8unorm', bounds: { min: [0, 0], max: [1, 0] } })).rejects.toThrow(
     /bounds/,
   );

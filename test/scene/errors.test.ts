@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toDotPath } from 'zod/v4/core';
 import { SiltError } from '../../src/index.ts';
-import { resolveScene } from '../../src/scene/resolve.ts';
 import { checkScene, summarizeScene } from '../../src/simulation/check.ts';
 import { fullScene } from './scenes.ts';
 
@@ -22,7 +21,7 @@ function changed(scene: object, path: Path, value: unknown) {
   return copy;
 }
 
-function refusalOf(scene: unknown, check: (scene: unknown) => unknown = resolveScene) {
+function refusalOf(scene: unknown, check: (scene: unknown) => unknown = checkScene) {
   try {
     check(scene);
   } catch (error) {

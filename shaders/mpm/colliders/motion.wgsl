@@ -5,6 +5,7 @@ import package::math::ticks::{add_ticks, seconds_between};
 import package::mpm::bindings::{frame, world};
 import package::mpm::colliders::impulses::{Load, take_load};
 import package::mpm::layout::Segment;
+import package::mpm::world::begin_interval;
 
 const TURN = 6.283185307179586;
 
@@ -112,6 +113,9 @@ fn advance_collider(index: u32) {
 // One substep of the clock and the colliders, shared among `threads`.
 fn advance_world(thread: u32, threads: u32) {
   if thread == 0 {
+    if world.clock.interval_substeps == 0 {
+      begin_interval();
+    }
     world.clock.time = add_ticks(world.clock.time, frame.ticks);
     world.clock.substeps++;
     world.clock.interval_substeps++;

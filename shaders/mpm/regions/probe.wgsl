@@ -1,4 +1,4 @@
-import constants::{MATERIALS, PROBE_UNITS, THREADS};
+import constants::{MATERIALS, MATERIAL_COUNT, PROBE_UNITS, THREADS};
 import package::math::wide::{add_wide, high_part, to_wide};
 import package::mpm::bindings::{frame, grid_counters, materials};
 import package::mpm::columns::{particle_position, particle_word};
@@ -10,23 +10,23 @@ import package::mpm::stress::stress_at;
 
 @group(0) @binding(23) var<storage, read_write> probe_sums: array<ProbeSums>;
 
+// Each material has its own sums, so that a light one is as exact as a heavy one beside it.
 // Each thread adds up its own rows first, so that few of them meet at the reading.
-fn measure(probe: u32, first_piece: u32, thread: u32, threads: u32) {
+fn measure(probe: u32, material: u32, first_piece: u32, thread: u32, threads: u32) {
   var sums: array<vec2u, 8>;
   var below = vec3u(0);
   var above = vec3u(0);
   var count = 0u;
   for (var row = thread; row < grid_counters.rows; row += threads) {
-    if !in_regions(first_piece, region_pieces[first_piece].count, row) {
+    if particle_word(MATERIALS, row) != material || !in_regions(first_piece, region_pieces[first_piece].count, row) {
       continue;
     }
     let position = particle_position(row);
-    let weight = PROBE_UNITS * materials[particle_word(MATERIALS, row)].density / frame.heaviest;
     let velocity = load_motion(row).velocity / frame.speed_limit;
-    let pressure = stress_at(row).pressure / (frame.heaviest * frame.speed_limit * frame.speed_limit);
+    let pressure = stress_at(row).pressure / (materials[material].density * frame.speed_limit * frame.speed_limit);
     for (var entry = 0u; entry < 4; entry++) {
-      sums[entry] = add_wide(sums[entry], to_wide(weight * vec4f(from_middle(position), 1)[entry]));
-      sums[4 + entry] = add_wide(sums[4 + entry], to_wide(weight * vec4f(velocity, pressure)[entry]));
+      sums[entry] = add_wide(sums[entry], to_wide(PROBE_UNITS * vec4f(from_middle(position), 1)[entry]));
+      sums[4 + entry] = add_wide(sums[4 + entry], to_wide(PROBE_UNITS * vec4f(velocity, pressure)[entry]));
     }
     below = max(below, ~position);
     above = max(above, position);
@@ -35,7 +35,7 @@ fn measure(probe: u32, first_piece: u32, thread: u32, threads: u32) {
   if count == 0 {
     return;
   }
-  let reading = &probe_sums[probe];
+  let reading = &probe_sums[probe * MATERIAL_COUNT + material];
   for (var entry = 0u; entry < 8; entry++) {
     let before = atomicAdd(&(*reading).sums[2 * entry], sums[entry].x);
     atomicAdd(&(*reading).sums[2 * entry + 1], high_part(sums[entry], before));
@@ -52,7 +52,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   let count = arrayLength(&region_pieces);
   var probe = 0u;
   for (var first = 0u; first < count; first += region_pieces[first].count) {
-    measure(probe, first, thread.x, groups.x * THREADS);
+    for (var material = 0u; material < MATERIAL_COUNT; material++) {
+      measure(probe, material, first, thread.x, groups.x * THREADS);
+    }
     probe++;
   }
 }

@@ -37,7 +37,7 @@ import {
   type Extension,
 } from './stages.ts';
 import { Storage } from './storage.ts';
-import { FrameUniforms, heaviest, IMMEDIATE, PENDING_FRAMES, type FrameFields } from './uniforms.ts';
+import { FrameUniforms, IMMEDIATE, PENDING_FRAMES, type FrameFields } from './uniforms.ts';
 
 const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
@@ -119,8 +119,9 @@ export class GpuBackend implements Backend {
   }
 
   /** Runs a frame to its end, growing the block table and widening the sums as often as that takes. */
-  async run(frame: Frame): Promise<boolean> {
+  async run(frame: Frame, hurried = false): Promise<boolean> {
     const { device, storage, encoder } = this;
+    if (hurried) return checked(device, () => submitPass(device, (pass) => this.record(pass, frame))).then(() => false);
     storage.setWord('totals', CountersLayout.fields.speedWarning, 0);
     // What a user's dispatch after the binning does to the particles cannot be undone.
     const undoable = this.dispatches['after binning'].length === 0;
@@ -163,7 +164,11 @@ export class GpuBackend implements Backend {
 
   /** Also grows the table if recorded frames have found it full. */
   async counters(): Promise<Counters> {
-    return (await this.status()).counters;
+    const { counters, overrun } = await this.status();
+    if (!overrun) return counters;
+    this.storage.setWord('totals', CountersLayout.fields.overrun, 0);
+    const fault = `Over ${PENDING_FRAMES} recorded frames waited for one submit, so some may have had another's time step`;
+    throw new SiltError('limit-exceeded', `${fault}. Submit more often.`);
   }
 
   colliders(): Promise<GridColliderState[]> {
@@ -173,7 +178,11 @@ export class GpuBackend implements Backend {
   probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
     const { device, scene, storage } = this;
     return checked(device, async () => {
-      const sums = createStorage(device, 'probe sums', scene.probes.length * ProbeSumsLayout.size);
+      const sums = createStorage(
+        device,
+        'probe sums',
+        scene.probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size,
+      );
       const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
       const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(storage).rows);
       const { speedLimit } = this.submit([bindStage(this.kernels.onDemand.probe(), buffers, workgroups)]);
@@ -182,7 +191,7 @@ export class GpuBackend implements Backend {
       const [[bytes], { counters }] = await Promise.all(reads);
       return {
         time: counters.time,
-        sums: scene.probes.map((_, at) => unpackProbe(bytes, at, heaviest(scene), speedLimit)),
+        sums: scene.probes.map((_, at) => unpackProbe(scene, bytes, at, speedLimit)),
       };
     });
   }

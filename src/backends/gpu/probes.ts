@@ -1,23 +1,35 @@
 import { ProbeSumsLayout } from '../../generated/mpm.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
-import { lift, mapAxes } from '../../math/vectors.ts';
+import { mapAxes } from '../../math/vectors.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 
-/** What a cell, the speed limit, or its dynamic pressure counts for in the sums, for the densest particle. */
+/** What a cell, the speed limit, or a material's dynamic pressure at that speed counts for in the sums. */
 export const PROBE_UNITS = 2 ** 22;
 
-export function unpackProbe(bytes: ArrayBuffer, probe: number, heaviest: number, speedLimit: number): ProbeSums {
-  const { sums, below, above, count } = unpackStruct(ProbeSumsLayout, bytes, probe * ProbeSumsLayout.size);
-  const sum = (entry: number): number =>
-    (heaviest / PROBE_UNITS) * (sums[2 * entry] + 2 ** 32 * (sums[2 * entry + 1] | 0));
+/** Weighs each material's sums by its density, and adds them up. */
+export function unpackProbe(
+  { materials }: ResolvedScene,
+  bytes: ArrayBuffer,
+  probe: number,
+  speedLimit: number,
+): ProbeSums {
+  const each = materials.map(({ density }, at) => {
+    return { density, ...unpackStruct(ProbeSumsLayout, bytes, (probe * materials.length + at) * ProbeSumsLayout.size) };
+  });
+  const sum = (entry: number, power = 1): number =>
+    each.reduce(
+      (total, { density, sums }) => total + density ** power * (sums[2 * entry] + 2 ** 32 * (sums[2 * entry + 1] | 0)),
+      0,
+    ) / PROBE_UNITS;
   return {
-    count,
+    count: each.reduce((total, { count }) => total + count, 0),
     density: sum(3),
     position: mapAxes((axis) => sum(axis) + (sum(3) * GRID_CELLS) / 2),
     velocity: mapAxes((axis) => speedLimit * sum(4 + axis)),
-    pressure: heaviest * speedLimit ** 2 * sum(7),
-    min: lift(below.map((flipped) => (~flipped >>> 0) / CELL_STEPS)),
-    max: lift(above.map((steps) => steps / CELL_STEPS)),
+    pressure: speedLimit ** 2 * sum(7, 2),
+    min: mapAxes((axis) => (~Math.max(...each.map(({ below }) => below[axis])) >>> 0) / CELL_STEPS),
+    max: mapAxes((axis) => Math.max(...each.map(({ above }) => above[axis])) / CELL_STEPS),
   };
 }

@@ -7,13 +7,19 @@ import { contactLaw } from '../../mpm/colliders/contact.ts';
 import { forcesInCells } from '../../mpm/forces.ts';
 import { MAX_FORCES } from '../../scene/forces.ts';
 import { fromMiddle } from '../../scene/lattice.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
+import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { packMaterials } from './materials.ts';
 
 /** Calls of `record` that may wait for one submit. */
 export const PENDING_FRAMES = 64;
 /** The place in a ring for work that is submitted at once. Those of the pending frames follow it. */
 export const IMMEDIATE = 0;
+/**
+ * The host cannot see a submit, so it cannot tell when too many frames wait in several passes. The older half of the ring
+ * is marked as expired instead, and the GPU notes when it runs such a frame.
+ */
+const RING = 2 * PENDING_FRAMES;
+const EXPIRED = Uint32Array.of(1);
 
 const COMPUTE_STAGE = 0x4;
 const ALIGNMENT = 256;
@@ -31,8 +37,8 @@ function aligned(bytes: number): number {
 /** Fields of the uniforms that follow from neither the scene nor the timing. */
 export type FrameFields = StructValues<typeof FrameLayout>;
 
-export function heaviest({ materials }: ResolvedScene): number {
-  return materials.reduce((most, { density }) => Math.max(most, density), 0) || 1;
+function heaviest(scene: ResolvedScene): number {
+  return usedMaterials(scene).reduce((most, { density }) => Math.max(most, density), 0) || 1;
 }
 
 function packForces(scene: ResolvedScene, timing: Timing): ArrayBuffer {
@@ -59,7 +65,6 @@ function packFrame(scene: ResolvedScene, timing: Timing, fields: FrameFields, fo
     duration: timing.frameTime,
     intervalTime: timing.frameTime / Math.max(binningIntervals(timing).length, 1),
     impulseUnit: scene.particleVolume / impulseScale,
-    heaviest: heaviest(scene),
     layers: 3,
     headroom: 1,
     settling: timing.settling !== undefined,
@@ -89,7 +94,7 @@ export class FrameUniforms {
   private readonly offsets: number[];
   private readonly place: Uint8Array<ArrayBuffer>;
   private readonly last: Record<'pending' | 'immediate', Written> = {
-    pending: { inputs: [], slot: PENDING_FRAMES },
+    pending: { inputs: [], slot: RING },
     immediate: { inputs: [], slot: IMMEDIATE },
   };
 
@@ -102,8 +107,8 @@ export class FrameUniforms {
     let stride = 0;
     this.offsets = sizes.map((size) => (stride += aligned(size)) - aligned(size));
     this.place = new Uint8Array(stride);
-    const buffer = (this.buffer = createUniform(device, 'frames', (PENDING_FRAMES + 1) * stride));
-    this.groups = Array.from({ length: PENDING_FRAMES + 1 }, (_, slot) => {
+    const buffer = (this.buffer = createUniform(device, 'frames', (RING + 1) * stride));
+    this.groups = Array.from({ length: RING + 1 }, (_, slot) => {
       const entries = sizes.map((size, binding) => {
         return { binding, resource: { buffer, offset: slot * stride + this.offsets[binding], size } };
       });
@@ -116,7 +121,15 @@ export class FrameUniforms {
     const last = immediate ? this.last.immediate : this.last.pending;
     const inputs = [scene, ...Object.values(fields), ...Object.values(timing)];
     if (inputs.length !== last.inputs.length || inputs.some((input, at) => input !== last.inputs[at])) {
-      if (!immediate) last.slot = 1 + (last.slot % PENDING_FRAMES);
+      if (!immediate) {
+        last.slot = 1 + (last.slot % RING);
+        const opposite = 1 + ((last.slot - 1 + PENDING_FRAMES) % RING);
+        this.device.queue.writeBuffer(
+          this.buffer,
+          opposite * this.place.length + FrameLayout.fields.expired.offset,
+          EXPIRED,
+        );
+      }
       this.write(last.slot, scene, timing, fields);
       last.inputs = inputs;
     }

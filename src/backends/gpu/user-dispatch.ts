@@ -1,9 +1,9 @@
+import { checkArgument, checkOptions, suggest } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
-import type { BufferLike } from '../../gpu/buffers.ts';
+import { asBinding, type BufferLike } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { checked } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
-import { suggest } from '../../scene/validate.ts';
 import type { GpuBackend } from './backend.ts';
 import { workgroupsFor } from './stages.ts';
 
@@ -20,12 +20,32 @@ export interface Dispatch {
   buffers?: readonly BufferLike[];
 }
 
+/** Gives a copy, which later changes to the caller's own cannot reach. */
+export function checkDispatch(dispatch: Dispatch): Required<Dispatch> {
+  checkOptions('dispatch', dispatch, { after: 'any', code: 'any', buffers: 'any' });
+  const { after, code, buffers = [] } = dispatch;
+  if (!POINTS.includes(after)) {
+    throw new SiltError('invalid-argument', `after: cannot be "${after}"; ${suggest(after, POINTS)}`);
+  }
+  checkArgument(typeof code === 'string', 'dispatch.code', 'WGSL text', code);
+  checkArgument(Array.isArray(buffers), 'dispatch.buffers', 'an array', buffers);
+  const bindings = buffers.map((given, at) => {
+    const binding = typeof given === 'object' && given ? asBinding(given) : given;
+    checkArgument(
+      !given || typeof binding.buffer?.usage === 'number',
+      `dispatch.buffers[${at}]`,
+      'a GPUBuffer or a GPUBufferBinding',
+      given,
+    );
+    return binding;
+  });
+  return { after, code, buffers: bindings };
+}
+
 export async function addUserDispatch(
   backend: GpuBackend,
-  { after, code, buffers = [] }: Dispatch,
+  { after, code, buffers }: Required<Dispatch>,
 ): Promise<() => void> {
-  if (!POINTS.includes(after))
-    throw new SiltError('invalid-argument', `after: cannot be "${after}"; ${suggest(after, POINTS)}`);
   const label = `The dispatch after ${after}`;
   const conditions = {
     [`AFTER_${after.toUpperCase()}`]: true,

@@ -9,7 +9,7 @@ export interface BenchOptions {
 }
 
 export async function bench(suite: (typeof SUITES)[number], options: BenchOptions): Promise<number> {
-  const device = await openDevice(options);
+  const device = await openDevice({ adapter: options.adapter });
   try {
     console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
     if (suite !== 'primitives') await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);

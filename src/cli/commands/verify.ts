@@ -29,7 +29,7 @@ export async function verify(source: string, options: VerifyOptions): Promise<nu
   try {
     const both = [gpu.simulator, await CpuSimulation.create(scene.input)];
     // A scene that settles does so on each backend, to states that are only alike.
-    await both[1].restoreFrom(() => gpu.simulator.save());
+    await both[1].restart(await gpu.simulator.save());
     const steppers = await Promise.all(both.map((simulator) => createStepper(scene, simulator)));
     console.error(
       `Comparing ${count((await both[1].stats()).particles)} particles on ${gpu.description}, with the CPU twin.`,

@@ -1,4 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
+import { checkKind } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
 import { lift, type Quat } from '../../math/vectors.ts';
 import type { BaseSimulation } from '../../simulation/base.ts';
@@ -16,7 +17,7 @@ import {
   type RapierModule,
   type RapierWorld,
 } from './api.ts';
-import { checkBytes, checkOptions, checkPass, sceneOf } from './arguments.ts';
+import { checkBytes, checkWorld, sceneOf } from './arguments.ts';
 import { Links, type Sides } from './links.ts';
 import { decodeState, encodeState } from './state.ts';
 import { Turn } from './turn.ts';
@@ -82,7 +83,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   ): Promise<RapierCoupling<World>> {
     const scene = sceneOf(simulator);
     const { dim } = scene;
-    if (options !== undefined && options !== null) checkOptions(options, scene);
+    if (options !== undefined && options !== null) checkWorld(options, scene);
     const rapier = (options?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
     const { world, units } = options
@@ -156,7 +157,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     this.checkIdle();
     const { simulator, scene } = this.sides;
     if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
-    checkPass(pass);
+    checkKind('pass', pass, 'GPUComputePassEncoder');
     const capped = Math.min(dt, scene.maxFrameTime);
     const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, capped), dt: capped } : undefined;
     (simulator as Simulation).record(pass, dt);

@@ -1,4 +1,5 @@
 import { Mesh, type InstancedBufferGeometry, type MeshStandardNodeMaterial, type WebGPURenderer } from 'three/webgpu';
+import { checkKind, checkOptions } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
 import { Renderer } from '../../render/gpu/renderer.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
@@ -18,15 +19,18 @@ export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNo
   static async create(
     renderer: WebGPURenderer,
     simulation: Simulation,
-    { surface = true }: ParticleObjectOptions = {},
+    options: ParticleObjectOptions = {},
   ): Promise<ParticleObject> {
+    checkKind('simulation', simulation, 'Simulation');
+    checkOptions('options', options, { surface: 'boolean' });
+    const { surface = true } = options;
     const { device, scene } = simulation.inspect();
-    await renderer.init?.();
+    await renderer?.init?.();
     if (backendOf(renderer)?.device !== device) {
       const advice = 'Make it with new WebGPURenderer({ device }), from three/webgpu.';
       throw new SiltError('invalid-argument', `The renderer is not on the simulation's GPUDevice. ${advice}`);
     }
-    const hasLiquid = surface && scene.dim === 3 && scene.materials.some(({ type }) => type === 'fluid');
+    const hasLiquid = surface && scene.dim === 3 && scene.materials.some(({ deforms }) => !deforms);
     const object = new ParticleObject(
       particleGeometry(renderer, await simulation.view()),
       sphereMaterial(scene, hasLiquid),

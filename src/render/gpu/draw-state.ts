@@ -51,7 +51,7 @@ function sunView(bounds: Bounds): mat4 {
 }
 
 function rangeOf(scene: ResolvedScene, { color, range, topSpeed }: DrawState): readonly number[] {
-  if (range && !(range.length === 2 && range.every(Number.isFinite) && range[0] !== range[1])) {
+  if (range && !(range.length === 2 && Array.from(range).every(Number.isFinite) && range[0] !== range[1])) {
     throw new SiltError('invalid-argument', `range must be two different finite numbers, not [${range}].`);
   }
   const density = Math.max(1, ...scene.materials.map(({ density }) => density));

@@ -1,5 +1,6 @@
 import { appearanceOf, type Appearance } from '../../appearance/appearance.ts';
 import { cameraFor, type Camera } from '../../appearance/camera.ts';
+import { checkKind, checkOptions, type OptionTypes, type WithTypedArrays } from '../../arguments.ts';
 import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
 import { createStorage, createUniform } from '../../gpu/buffers.ts';
@@ -10,11 +11,11 @@ import { Layers, TextureUsage } from './layers.ts';
 import { compilePipelines, recordLayers, type Pipelines, type TargetFormats } from './passes.ts';
 import type { Resources } from './pipeline.ts';
 
-const PENDING_PICTURES = 16;
+const PICTURES_TO_A_BUFFER = 256;
 
 interface BoundsInput {
-  min: readonly number[];
-  max: readonly number[];
+  min: WithTypedArrays<readonly number[]>;
+  max: WithTypedArrays<readonly number[]>;
 }
 
 export interface RendererOptions extends TargetFormats {
@@ -32,7 +33,14 @@ export interface DrawOptions extends Partial<Style> {
   liquidOnly?: boolean;
 }
 
-function checkedBounds({ min, max }: BoundsInput, dim: number): Bounds {
+const DRAW_OPTIONS: OptionTypes<DrawOptions> = {
+  ...{ target: 'any', depth: 'any', camera: 'any', color: 'any', range: 'any' },
+  ...{ surface: 'boolean', backdrop: 'boolean', colliders: 'boolean', liquidOnly: 'boolean' },
+};
+
+function checkedBounds(bounds: BoundsInput, dim: number): Bounds {
+  checkOptions('options.bounds', bounds, { min: 'any', max: 'any' });
+  const { min, max } = bounds;
   const sides = Array.from({ length: dim }, (_, axis) => max?.[axis] - min?.[axis]);
   if (sides.every((side) => side > 0 && side < Infinity)) return { min: lift(min), max: lift(max) };
   throw new SiltError('invalid-argument', `bounds needs ${dim} finite numbers in min, each below the one in max.`);
@@ -43,9 +51,12 @@ export class Renderer {
   /** @internal */
   layers: Layers | undefined;
   private readonly uniforms: GPUBuffer;
-  /** A ring that the encoder copies from, so that pictures which wait for one submit each have their own camera. */
-  private readonly pending: GPUBuffer;
-  private readonly picturesIn = new WeakMap<GPUCommandEncoder, number>();
+  /**
+   * What the encoder copies each picture's uniforms from. Nothing tells when an encoder has been submitted, so no place
+   * is written twice: a full buffer is left to the garbage collector.
+   */
+  private pending: GPUBuffer | undefined;
+  private readonly drawnIn = new WeakSet<GPUCommandEncoder>();
   private readonly fixed: Resources;
   private pictures = 0;
   private destroyed = false;
@@ -60,7 +71,6 @@ export class Renderer {
     const { device } = this.engine;
     const { positions, velocities, materials, ids, pressures } = view;
     this.uniforms = createUniform(device, 'draw state', UNIFORM_BYTES);
-    this.pending = createStorage(device, 'pending pictures', PENDING_PICTURES * UNIFORM_BYTES);
     this.fixed = {
       ...{ positions, velocities, materials, ids, pressures },
       state: this.uniforms,
@@ -70,16 +80,23 @@ export class Renderer {
   }
 
   static async create(simulation: Simulation, options: RendererOptions): Promise<Renderer> {
+    checkKind('simulation', simulation, 'Simulation');
+    checkOptions('options', options ?? {}, { format: 'string', depthFormat: 'string', bounds: 'any' });
     const { device, scene } = simulation.inspect();
     const { format, depthFormat, bounds } = options ?? {};
     if (!format) throw new SiltError('invalid-argument', "The renderer needs its target's format, as { format }.");
     const appearance = appearanceOf(scene, bounds ? checkedBounds(bounds, scene.dim) : undefined);
-    const [view, pipelines] = await Promise.all([simulation.view(), compilePipelines(device, scene, options)]);
+    const [view, pipelines] = await Promise.all([
+      simulation.view(),
+      compilePipelines(device, scene, { format, depthFormat }),
+    ]);
     return new Renderer(simulation, view, pipelines, { format, depthFormat }, appearance);
   }
 
-  /** Records the render passes of one picture. Up to 16 pictures, all of one size, may wait for one submit. */
+  /** Records the render passes of one picture. Pictures that wait for one submit must be of one size. */
   draw(encoder: GPUCommandEncoder, options: DrawOptions): void {
+    checkKind('encoder', encoder, 'GPUCommandEncoder');
+    checkOptions('options', options, DRAW_OPTIONS);
     this.checkTargets(options);
     const { scene, colliderBuffers } = this.engine;
     const { target, depth } = options;
@@ -94,7 +111,7 @@ export class Renderer {
     const view = target.createView();
     if (readable(target) && !state.liquidOnly) resources.target_color = view;
     if (readable(depth)) resources.target_depth = depth.createView({ aspect: 'depth-only' });
-    const fluids = scene.materials.map(({ type }) => state.surface && type === 'fluid');
+    const fluids = scene.materials.map(({ deforms }) => state.surface && !deforms);
     const particles = { spheres: fluids.includes(false), liquid: fluids.includes(true) };
     recordLayers(encoder, this.pipelines, layers, resources, this.view.drawArguments, particles);
 
@@ -145,12 +162,12 @@ export class Renderer {
     const { surface = color === 'material' } = options;
     const { view, projection } = options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height);
     const style = { color, range, surface, backdrop, colliders, liquidOnly };
-    return { ...this.appearance, ...style, view, projection, size: [width, height], pieceCount: pieceCount };
+    return { ...this.appearance, ...style, view, projection, size: [width, height], pieceCount };
   }
 
   private layersFor(encoder: GPUCommandEncoder, { width, height }: GPUTexture): Layers {
     if (this.layers?.width === width && this.layers.height === height) return this.layers;
-    if (this.picturesIn.has(encoder)) {
+    if (this.drawnIn.has(encoder)) {
       const advice = 'Submit first, or make a renderer for each size.';
       throw new SiltError('invalid-argument', `Pictures that wait for one submit must be of one size. ${advice}`);
     }
@@ -159,13 +176,12 @@ export class Renderer {
   }
 
   private upload(encoder: GPUCommandEncoder, bytes: ArrayBuffer): void {
-    const waiting = this.picturesIn.get(encoder) ?? 0;
-    if (waiting === PENDING_PICTURES) {
-      throw new SiltError('limit-exceeded', `Up to ${PENDING_PICTURES} pictures may wait for one submit.`);
-    }
-    this.picturesIn.set(encoder, waiting + 1);
-    const offset = (this.pictures++ % PENDING_PICTURES) * UNIFORM_BYTES;
-    this.engine.device.queue.writeBuffer(this.pending, offset, bytes);
+    const { device } = this.engine;
+    const offset = (this.pictures++ % PICTURES_TO_A_BUFFER) * UNIFORM_BYTES;
+    if (!this.pending || offset === 0)
+      this.pending = createStorage(device, 'pictures', PICTURES_TO_A_BUFFER * UNIFORM_BYTES);
+    this.drawnIn.add(encoder);
+    device.queue.writeBuffer(this.pending, offset, bytes);
     encoder.copyBufferToBuffer(this.pending, offset, this.uniforms, 0, UNIFORM_BYTES);
   }
 }

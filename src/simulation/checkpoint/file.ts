@@ -1,8 +1,9 @@
 // docs/formats.md has the layout.
+import { bytesToHex } from '@noble/hashes/utils';
 import { SiltError } from '../../errors.ts';
 import type { Column, Columns, StateName } from '../../mpm/attributes.ts';
-import type { Scene } from '../../scene/schema.ts';
-import { digest, fingerprint, toJson } from './fingerprint.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { differences, digest, fingerprint, toJson } from './fingerprint.ts';
 import { COLUMN_NAMES, HEADER, type SavedState } from './version-1.ts';
 
 const MAGIC = 'SILTCKPT';
@@ -31,7 +32,9 @@ const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
 export interface CheckpointSource {
   size: number;
   /** A copy of its own. */
-  read(from: number, length: number): Promise<Uint8Array<ArrayBuffer>>;
+  read(from: number, length: number): Uint8Array<ArrayBuffer>;
+  /** SHA-256, in hexadecimal. */
+  digest(bytes: Uint8Array): string;
 }
 
 const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
@@ -39,21 +42,25 @@ const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 async function describeColumn(column: Column): Promise<ColumnEntry> {
   const type = column instanceof Uint32Array ? 'u32' : column instanceof Float32Array ? 'f32' : 'f64';
-  return { type, sha256: await digest(column) };
+  // The platform's own is several times faster, and writing can wait for it.
+  return { type, sha256: bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', column))) };
 }
 
 /** The pieces of the file, in order. They share the state's memory. */
-export async function encodeCheckpoint(scene: Scene, { particles, ...state }: SavedState): Promise<Uint8Array[]> {
+export async function encodeCheckpoint(
+  scene: ResolvedScene,
+  { particles, ...state }: SavedState,
+): Promise<Uint8Array[]> {
   const columns = {} as Header['columns'];
   for (const [field, name] of COLUMNS) columns[name] = await Promise.all(particles[field].map(describeColumn));
   const header = toJson({
-    scene: await fingerprint(scene),
+    scene: fingerprint(scene),
     count: particles.ids[0].length,
     columns,
     ...(HEADER.write(state) as object),
   });
   const pieces = [
-    ...[ascii(MAGIC), Uint32Array.of(VERSION, header.length), ascii(await digest(header)), header],
+    ...[ascii(MAGIC), Uint32Array.of(VERSION, header.length), ascii(digest(header)), header],
     ...COLUMNS.flatMap(([field]) => particles[field]),
   ];
   return pieces.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
@@ -75,15 +82,15 @@ export function joinCheckpoint(pieces: Uint8Array[]): Uint8Array {
 
 export function checkpointSource(bytes: Uint8Array): CheckpointSource {
   if (!(bytes instanceof Uint8Array)) throw new SiltError('invalid-argument', 'A checkpoint must be a Uint8Array.');
-  return { size: bytes.length, read: async (from, length) => new Uint8Array(bytes.subarray(from, from + length)) };
+  return { size: bytes.length, digest, read: (from, length) => new Uint8Array(bytes.subarray(from, from + length)) };
 }
 
 function refusal(fault: string): SiltError {
   return new SiltError('invalid-file', `This checkpoint ${fault}.`);
 }
 
-export async function decodeCheckpoint(scene: Scene, source: CheckpointSource): Promise<SavedState> {
-  const start = await source.read(0, Math.min(HEADER_AT, source.size));
+export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource): SavedState {
+  const start = source.read(0, Math.min(HEADER_AT, source.size));
   if (!MAGIC.startsWith(textOf(start.subarray(0, MAGIC.length)))) {
     throw new SiltError('invalid-file', 'This is not a Silt checkpoint.');
   }
@@ -93,24 +100,23 @@ export async function decodeCheckpoint(scene: Scene, source: CheckpointSource): 
     throw refusal(`has version ${version}, and this Silt reads version ${VERSION}; upgrade Silt`);
 
   let at = HEADER_AT;
-  const take = async (length: number, sha256: string): Promise<Uint8Array<ArrayBuffer>> => {
+  const take = (length: number, sha256: string): Uint8Array<ArrayBuffer> => {
     if (at + length > source.size) throw refusal('is damaged: it is cut short');
-    const bytes = await source.read(at, length);
-    if ((await digest(bytes)) !== sha256) throw refusal('is damaged: a checksum does not match');
+    const bytes = source.read(at, length);
+    if (source.digest(bytes) !== sha256) throw refusal('is damaged: a checksum does not match');
     at += length;
     return bytes;
   };
-  const header = await take(headerLength, textOf(start.subarray(DIGEST_AT)));
+  const header = take(headerLength, textOf(start.subarray(DIGEST_AT)));
   const { scene: theirs, count, columns, ...state } = JSON.parse(textOf(header)) as Header;
-  const ours = await fingerprint(scene);
-  const different = Object.keys({ ...ours, ...theirs }).filter((field) => ours[field] !== theirs[field]);
+  const different = differences(scene, theirs);
   if (different.length > 0) throw refusal(`is of another scene: they differ in ${different.join(', ')}`);
 
   const particles = {} as Columns;
   for (const [field, name] of COLUMNS) {
     particles[field] = [];
     for (const { type, sha256 } of columns[name]) {
-      particles[field].push(new TYPES[type]((await take(count * TYPES[type].BYTES_PER_ELEMENT, sha256)).buffer));
+      particles[field].push(new TYPES[type](take(count * TYPES[type].BYTES_PER_ELEMENT, sha256).buffer));
     }
   }
   if (at < source.size) throw refusal('is damaged: there is more after its end');

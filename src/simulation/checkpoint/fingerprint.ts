@@ -1,14 +1,19 @@
 // Tells one scene from another, for checkpoints.
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
+import { defaultsOf, withoutDefaults } from '../../scene/defaults.ts';
+import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import type { Scene } from '../../scene/schema.ts';
 
 /** A longer list of numbers is digested in pieces of this length: as JSON, a large heightfield would fit no string. */
 const PIECE = 2 ** 16;
 const DIGITS_KEPT = 16;
+/** They shape nothing that a checkpoint holds. */
+const IGNORED = ['$schema', 'version', 'description', 'duration', 'probes', 'maxFrameTime'];
 
-/** SHA-256, in hexadecimal. */
-export async function digest(bytes: ArrayBufferView): Promise<string> {
-  const sum = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>));
-  return Array.from(sum, (byte) => byte.toString(16).padStart(2, '0')).join('');
+/** SHA-256, in hexadecimal. It does not wait, so that a call after `restore` already sees what was restored. */
+export function digest({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
+  return bytesToHex(sha256(new Uint8Array(buffer, byteOffset, byteLength)));
 }
 
 /** With keys in order, so that the same state gives the same bytes. */
@@ -21,35 +26,58 @@ export function toJson(value: unknown): Uint8Array {
   return new TextEncoder().encode(JSON.stringify(value, plain));
 }
 
-async function condensed(value: unknown): Promise<unknown> {
+function condensed(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (!Array.isArray(value) && !ArrayBuffer.isView(value)) {
-    const entries = Object.entries(value);
-    for (const entry of entries) entry[1] = await condensed(entry[1]);
-    return Object.fromEntries(entries);
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, condensed(item)]));
   }
   const list = value as number[];
-  const items = [];
-  if (typeof list[0] !== 'number') for (const item of list) items.push(await condensed(item));
-  else if (list.length <= PIECE) return list;
-  else
-    for (let at = 0; at < list.length; at += PIECE)
-      items.push(await digest(new Float64Array(list.slice(at, at + PIECE))));
-  return items;
+  if (typeof list[0] !== 'number') return Array.from(list, condensed);
+  if (list.length <= PIECE) return list;
+  const piece = (at: number): string => digest(new Float64Array(list.slice(at * PIECE, (at + 1) * PIECE)));
+  return Array.from({ length: Math.ceil(list.length / PIECE) }, (_, at) => piece(at));
 }
 
-/**
- * A digest of each top-level field that shapes the motion. A run may go on for longer, in other colours, or from
- * another folder.
- */
-export async function fingerprint(scene: Scene): Promise<Record<string, string>> {
-  const materials = Object.entries(scene.materials ?? {}).map(([name, material]) => {
-    return [name, { ...material, color: undefined, file: undefined }];
-  });
-  const ignored = { $schema: undefined, version: undefined, description: undefined, duration: undefined };
-  const digests: Record<string, string> = {};
-  for (const [field, value] of Object.entries({ ...scene, materials, ...ignored })) {
-    if (value !== undefined) digests[field] = (await digest(toJson(await condensed(value)))).slice(0, DIGITS_KEPT);
+function fieldDigest(field: string, value: unknown): string | undefined {
+  // A run may go on in other colours, or from another folder.
+  const unmarked = ([name, material]: [string, object]): unknown => [
+    name,
+    { ...material, color: undefined, file: undefined },
+  ];
+  const kept = field === 'materials' ? Object.entries(value ?? {}).map(unmarked) : value;
+  return kept === undefined ? undefined : digest(toJson(condensed(kept))).slice(0, DIGITS_KEPT);
+}
+
+const known = new WeakMap<ResolvedScene, Record<string, string>>();
+
+/** A digest of each top-level field that shapes the motion, less whatever says no more than a default. */
+export function fingerprint(scene: ResolvedScene): Record<string, string> {
+  if (!known.has(scene)) {
+    const fields = Object.entries({ materials: {}, ...withoutDefaults(scene) }).filter(
+      ([field]) => !IGNORED.includes(field),
+    );
+    known.set(scene, Object.fromEntries(fields.map(([field, value]) => [field, fieldDigest(field, value)!])));
   }
-  return digests;
+  return known.get(scene)!;
+}
+
+/** The other ways in which a checkpoint that fits this scene may have had a field. */
+function alternatives(scene: ResolvedScene, field: string): unknown[] {
+  // Some checkpoints digest fields as they were written, defaults and all.
+  const written = [scene.input[field as keyof Scene], defaultsOf(scene)[field]];
+  if (field !== 'materials') return written;
+  // Materials that were added after the others change nothing until something is made of them.
+  const [used, plain] = [usedMaterials(scene), Object.entries(withoutDefaults(scene).materials ?? {})];
+  const least = scene.materials.findLastIndex((material) => used.includes(material)) + 1;
+  return [...written, ...plain.slice(least).map((_, extra) => Object.fromEntries(plain.slice(0, least + extra)))];
+}
+
+/** The fields in which a scene differs, in a way that can matter, from the one with this fingerprint. */
+export function differences(scene: ResolvedScene, theirs: Record<string, string>): string[] {
+  const ours = fingerprint(scene);
+  const fits = (field: string): boolean =>
+    IGNORED.includes(field) ||
+    ours[field] === theirs[field] ||
+    alternatives(scene, field).some((value) => value !== undefined && fieldDigest(field, value) === theirs[field]);
+  return Object.keys({ ...ours, ...theirs }).filter((field) => !fits(field));
 }

@@ -1,0 +1,18 @@
+// Counting is done in 32 bits, which a long run can wrap. Once a binning interval the counts are carried into 64.
+import package::math::wide::{add_wide, widen};
+import package::mpm::bindings::{frame, totals, world};
+
+fn begin_interval() {
+  let counters = &totals.counters;
+  let counts = array(
+    atomicLoad(&(*counters).escaped), atomicLoad(&(*counters).non_finite), atomicLoad(&(*counters).clamped_speeds),
+    atomicLoad(&(*counters).overflows), atomicLoad(&(*counters).removed), (*counters).created, (*counters).withheld,
+    world.clock.substeps,
+  );
+  for (var at = 0u; at < 8; at++) {
+    // With a sign, since a retry takes counts back.
+    let gain = bitcast<i32>(counts[at] - (*counters).widened[at].x);
+    (*counters).widened[at] = add_wide((*counters).widened[at], widen(gain));
+  }
+  (*counters).overrun |= frame.expired;
+}
