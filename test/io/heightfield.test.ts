@@ -33,6 +33,9 @@ test('a damaged, mislabelled or vast picture is refused', async () => {
     /^cut\.png: cannot be read as PNG/,
   );
   await expect(parseHeightfield(file('photo.png', 'JFIF and so on'))).rejects.toThrow(/not a PNG/);
+  good.writeUInt32BE(8000, 16);
+  good.writeUInt32BE(8000, 20);
+  await expect(parseHeightfield(file('hollow.png', good))).rejects.toThrow(/cannot hold 8000 by 8000 pixels/);
   good.writeUInt32BE(100_000, 16);
   await expect(parseHeightfield(file('vast.png', good))).rejects.toMatchObject({ code: 'limit-exceeded' });
 });

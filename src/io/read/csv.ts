@@ -1,8 +1,11 @@
 import { badFile, checkLimit, INPUT_LIMITS, textOf, type InputFile } from './input.ts';
+import { badLine, isPlainNumber, quoted } from './text.ts';
 
 const SEPARATORS = [',', ';', '\t', '|', ' '];
 /** How far down a file its header may be, in characters. */
 const HEADER_REACH = 1 << 16;
+/** A longer heading names no column that is read, and would be slow to match. */
+const LONGEST_HEADING = 64;
 const PARAVIEW_NAMES = new Map(
   ['x', 'y', 'z'].flatMap((axis, index) => [
     [`points:${index}`, axis],
@@ -14,14 +17,25 @@ const SI_UNITS = new Set(['m', 'm/s']);
 
 /** Splits "# X (m)" into the name "x" and the unit "m". */
 function parseHeading(heading: string): { name: string; unit?: string } {
-  const [, name, unit] = /^[\s"#/]*(.*?)\s*(?:[([](.*)[)\]])?[\s"]*$/s.exec(heading.toLowerCase())!;
+  const text = heading
+    .replace(/^[\s"#/]*/, '')
+    .replace(/\s+/g, ' ')
+    .toLowerCase();
+  if (text.length > LONGEST_HEADING) return { name: text };
+  const [, name, unit] = /^(.*?) ?(?:[([](.*)[)\]])?[ "]*$/.exec(text)!;
   return { name: PARAVIEW_NAMES.get(name) ?? name, unit };
+}
+
+/** Spaces part "x (m)" into two cells, which head one column. */
+function withUnitsAttached(cells: string[]): string[] {
+  const isUnit = (cell = ''): boolean => /^[([].*[)\]]$/.test(cell);
+  return cells.flatMap((cell, at) => (isUnit(cell) ? [] : isUnit(cells[at + 1]) ? cell + cells[at + 1] : cell));
 }
 
 /** The first line that names x and y, and the separator under which it does. */
 function findHeader(file: InputFile, text: string): { line: number; offset: number; separator: string } {
   let line = 1;
-  for (const { 1: content, index } of text.slice(0, HEADER_REACH).matchAll(/(.*)(?:\r\n?|\n|$)/g)) {
+  for (const { 1: content, index } of text.slice(0, HEADER_REACH).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     const separator = SEPARATORS.find((candidate) => {
       const names = content.split(candidate).map((heading) => parseHeading(heading).name);
       // Under spaces a sentence could pass for a header.
@@ -42,27 +56,31 @@ export async function parseCsvColumns(file: InputFile, wanted: string[]): Promis
   const { line: headerLine, offset, separator } = findHeader(file, text);
   const columns = new Map<string, number[]>();
   let names: string[] | undefined;
-  let line = headerLine - 1;
+  /** The columns up to the last that has a heading. */
+  let width = 0;
+  let [line, nextLine] = [headerLine, headerLine];
   const marks = new DecimalMarks(file);
 
   const readHeader = (cells: string[]): string[] =>
     cells.map(parseHeading).map(({ name, unit }) => {
       if (!wanted.includes(name)) return name;
-      if (columns.has(name)) throw badFile(file, `line ${line}: there are two columns "${name}".`);
+      if (columns.has(name)) throw badLine(file, line, `there are two columns "${name}".`);
       if (unit && !SI_UNITS.has(unit)) {
-        throw badFile(file, `line ${line}: column "${name}" is in "${unit}". Give metres and metres a second.`);
+        throw badLine(file, line, `column "${name}" is in "${unit}". Give metres and metres a second.`);
       }
       columns.set(name, []);
       return name;
     });
   const readRow = (cells: string[], names: string[]): void => {
-    if (cells.slice(names.length).some(Boolean)) {
-      const hint = separator === ',' ? ' With decimal commas, separate the values by semicolons.' : '';
-      throw badFile(file, `line ${line} has ${cells.length} values but the header has ${names.length}.${hint}`);
-    }
     const summary = cells.find((cell) => SUMMARY_LABEL.test(cell));
     if (summary) throw badFile(file, `line ${line} is labelled "${summary}", so it is not a particle. Remove it.`);
-    names.forEach((name, index) => columns.get(name)?.push(marks.parse(cells[index] ?? '', name, line)));
+    // In a short row nothing tells which value is missing, so those after it would land in the wrong columns.
+    const isLong = cells.slice(names.length).some(Boolean);
+    if (isLong || cells.length < width) {
+      const hint = isLong && separator === ',' ? ' With decimal commas, separate the values by semicolons.' : '';
+      throw badFile(file, `line ${line} has ${cells.length} values but the header has ${width}.${hint}`);
+    }
+    for (let at = 0; at < width; at++) columns.get(names[at])?.push(marks.parse(cells[at], names[at], line));
     checkLimit(file, columns.get('x')?.length ?? 0, INPUT_LIMITS.points, 'rows');
   };
 
@@ -72,14 +90,17 @@ export async function parseCsvColumns(file: InputFile, wanted: string[]): Promis
     newline: '\n',
     chunkSize: 1 << 22,
     step({ data, errors }: { data: string[]; errors: { message: string }[] }) {
-      line++;
-      if (errors.length > 0) throw badFile(file, `line ${line}: ${errors[0].message}.`);
+      line = nextLine++;
+      // A quoted value may run over several lines.
+      for (const cell of data) if (cell.includes('\n')) nextLine += cell.split('\n').length - 1;
+      if (errors.length > 0) throw badLine(file, line, `${errors[0].message}.`);
       const cells = data.map((cell) => cell.trim()).filter((cell) => cell || separator !== ' ');
       // In a column of text "#" may begin a label, and a spreadsheet's "#N/A" is a missing value.
-      const isComment = names && columns.has(names[0]) && /^#(?![A-Z]{3}|N\/A)/.test(cells[0]);
+      const isComment = names && (columns.has(names[0]) || cells.length === 1) && /^#(?![A-Z]{3}|N\/A)/.test(cells[0]);
       if (isComment || !cells.some(Boolean)) return;
-      if (names) readRow(cells, names);
-      else names = readHeader(cells);
+      if (names) return readRow(cells, names);
+      names = readHeader(separator === ' ' ? withUnitsAttached(cells) : cells);
+      width = names.findLastIndex(Boolean) + 1;
     },
   } as Parameters<typeof papa.parse<string[]>>[1]);
   marks.refuseAmbiguity();
@@ -99,9 +120,9 @@ class DecimalMarks {
 
   parse(cell: string, column: string, line: number): number {
     const plain = cell.replace('\u2212', '-').replace(',', '.');
-    if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain)) {
-      const problem = cell ? `is "${cell.slice(0, 40)}", which is not a plain number` : 'is empty';
-      throw badFile(this.#file, `line ${line}: ${column} ${problem}.`);
+    if (!isPlainNumber(plain)) {
+      const problem = cell ? `is ${quoted(cell)}, which is not a plain number` : 'is empty';
+      throw badLine(this.#file, line, `${column} ${problem}.`);
     }
     if (cell.includes('.')) this.#pointIsDecimal = true;
     else if (/^\D?[1-9]\d{0,2},\d{3}$/.test(cell)) this.#doubt ??= `line ${line}: ${column} is "${cell}"`;

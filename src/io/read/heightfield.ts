@@ -1,4 +1,4 @@
-import { badFile, checkLimit, formatOf, INPUT_LIMITS, parsing, type InputFile } from './input.ts';
+import { badFile, checkLimit, formatOf, INPUT_LIMITS, parsing, viewOf, type InputFile } from './input.ts';
 
 /** Heights from 0 (black) to 1 (white), row by row from the top of the picture. */
 export interface Heightfield {
@@ -9,6 +9,8 @@ export interface Heightfield {
 
 /** In the IHDR chunk, which every PNG begins with. */
 const [SIZE_OFFSET, DEPTH_OFFSET, INTERLACE_OFFSET] = [16, 24, 28];
+/** Deflate shrinks no data by more than this factor. */
+const BEST_DEFLATION = 1032;
 /** Rec. 709 luma. */
 const [RED, GREEN, BLUE] = [0.2126, 0.7152, 0.0722];
 
@@ -18,11 +20,14 @@ export async function parseHeightfield(file: InputFile): Promise<Heightfield> {
   const { decode, hasPngSignature } = await import('fast-png');
   const { bytes } = file;
   if (!hasPngSignature(bytes)) throw badFile(file, 'this is not a PNG picture, despite its name.');
-  const { width, height, data, depth, channels, palette } = await parsing(file, 'png', () => {
+  const { width, height, data, depth, channels, palette } = await parsing(file, 'PNG', () => {
     // Before decoding, since a small file can hold a vast picture.
-    const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const side = Math.max(header.getUint32(SIZE_OFFSET), header.getUint32(SIZE_OFFSET + 4));
-    checkLimit(file, side, INPUT_LIMITS.heightfieldSide, 'pixels a side');
+    const header = viewOf(file);
+    const [across, down] = [header.getUint32(SIZE_OFFSET), header.getUint32(SIZE_OFFSET + 4)];
+    checkLimit(file, Math.max(across, down), INPUT_LIMITS.heightfieldSide, 'pixels a side');
+    if ((across * down * bytes[DEPTH_OFFSET]) / 8 > BEST_DEFLATION * bytes.length) {
+      throw badFile(file, `${bytes.length} bytes cannot hold ${across} by ${down} pixels. Is it cut short?`);
+    }
     if (bytes[DEPTH_OFFSET] < 8 && bytes[INTERLACE_OFFSET] > 0) {
       throw badFile(file, 'an interlaced picture must have 8 or 16 bits. Save it without interlacing.');
     }

@@ -43,6 +43,20 @@ export function textOf({ bytes }: InputFile): string {
   return new TextDecoder().decode(bytes);
 }
 
+export function viewOf({ bytes }: Pick<InputFile, 'bytes'>): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** Zero, tab, line ends, the end-of-file mark of DOS, and space. */
+const PADDING = [0, 9, 10, 13, 26, 32];
+
+/** Refuses what follows the `end` that a binary file's header gives, unless it is padding. */
+export function refuseSurplus(file: InputFile, end: number): void {
+  const rest = file.bytes.subarray(end);
+  if (rest.every((byte) => PADDING.includes(byte))) return;
+  throw badFile(file, `its header accounts for ${end} bytes, but ${rest.length} more follow. Is a count too low?`);
+}
+
 /** Runs a library's parser, and blames the file for what it throws. */
 export async function parsing<Parsed>(
   file: InputFile,
@@ -53,6 +67,6 @@ export async function parsing<Parsed>(
     return await parse();
   } catch (error) {
     if (error instanceof SiltError) throw error;
-    throw badFile(file, `cannot be read as ${format.toUpperCase()}: ${(error as Error).message}`, error);
+    throw badFile(file, `cannot be read as ${format}: ${(error as Error).message}`, error);
   }
 }
