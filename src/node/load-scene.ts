@@ -33,17 +33,29 @@ async function findScene(source: string): Promise<string> {
 export interface OpenedScene extends ResolvedScene {
   /** The scene with the absolute path of each file where `input` has its contents. */
   written: Scene;
+  /** The absolute path of every file that was read: the scene's own, those that it names, and those that they name. */
+  files: string[];
 }
 
-/** Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file. */
+/**
+ * Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file, and
+ * so do warnings, which go to standard error.
+ */
 export async function openScene(source: string, edit?: (scene: unknown) => void): Promise<OpenedScene> {
   const path = await findScene(source);
   const scene = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes));
   edit?.(scene);
+  const files = new Set([resolve(path)]);
   try {
     const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
-    const input = await inlineSceneFiles(written, (file) => readInput(file, INPUT_LIMITS.fileBytes));
-    return { ...resolveScene(input), written: written as Scene };
+    const input = await inlineSceneFiles(written, {
+      read(file) {
+        files.add(resolve(file));
+        return readInput(resolve(file), INPUT_LIMITS.fileBytes);
+      },
+      warn: (message) => console.error(`warning: ${source}: ${message}`),
+    });
+    return { ...resolveScene(input), written: written as Scene, files: [...files] };
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(

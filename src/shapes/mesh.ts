@@ -43,7 +43,7 @@ export interface MeshInput {
   vertices?: Numbers;
   /** Three for each triangle. Without them, each three vertices are a triangle. */
   indices?: Numbers;
-  /** In a scene file: an OBJ, STL, PLY or GLB file that gives `vertices` and `indices`. */
+  /** In a scene file: an OBJ, STL, PLY or glTF file that gives `vertices` and `indices`. */
   file?: string;
   /** Multiplies the vertices. */
   scale?: number | readonly number[];

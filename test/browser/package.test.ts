@@ -35,12 +35,12 @@ test.each([
     expect(modules).not.toMatch(/dist\/(generated\/)?(solver|grid|cpu|scene|materials)/);
 });
 
-test("mesh files load through the package's own copy of three, and never the user's", () => {
+test("an OBJ file loads without the user's three or the libraries of glTF", () => {
   writeFileSync(join(app, 'part.obj'), 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n');
   const colliders = [{ shape: { type: 'mesh', file: 'part.obj' } }];
   writeFileSync(join(app, 'part.json'), JSON.stringify({ dim: 3, cellSize: 0.2, colliders }));
   const hook = `export async function load(url, context, next) {
-    if (url.includes('/node_modules/three/')) throw new Error(url);
+    if (/node_modules.(three|@gltf-transform|draco3dgltf|meshoptimizer)./.test(url)) throw new Error(url);
     return next(url, context);
   }`;
   const script = `(await import('node:module')).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});

@@ -11,7 +11,7 @@ export const QUADS = [
   [0, 4, 6, 2],
   [1, 3, 7, 5],
 ];
-const TRIANGLES = QUADS.flatMap(([a, b, c, d]) => [
+export const TRIANGLES = QUADS.flatMap(([a, b, c, d]) => [
   [a, b, c],
   [a, c, d],
 ]);
@@ -74,12 +74,48 @@ export function binaryPly(order: 'little' | 'big') {
   ]);
 }
 
-/** The cube is mesh 0 and has a texture; `changes` replace top-level keys of the glTF. */
-export function glb(changes: object = {}) {
-  const data = Buffer.concat(
-    [Float32Array.from(CORNERS.flat()), Uint16Array.from(TRIANGLES.flat())].map(({ buffer }) => Buffer.from(buffer)),
+/** Two chunks of compressed splats, in the layout that SuperSplat writes. `words` are the packed positions. */
+export function splatPly(
+  words: number[],
+  chunks = [
+    [0, 0, 0, 2047, 1023, 2047],
+    [10, 20, 30, 11, 22, 33],
+  ],
+) {
+  const bounds = ['', 'scale_'].flatMap((kind) =>
+    ['min', 'max'].flatMap((end) => [...'xyz'].map((axis) => `property float ${end}_${kind}${axis}`)),
   );
-  const json = JSON.stringify({
+  const header = lines([
+    ...['ply', 'format binary_little_endian 1.0', `element chunk ${chunks.length}`, ...bounds],
+    `element vertex ${words.length}`,
+    ...['position', 'rotation', 'scale', 'color'].map((name) => `property uint packed_${name}`),
+    ...[`element sh ${words.length}`, 'property uchar f_rest_0', 'end_header'],
+  ]);
+  const data = [
+    Float32Array.from(chunks.flatMap((box) => [...box, -5, -5, -5, -4, -4, -4])),
+    Uint32Array.from(words.flatMap((word) => [word, 1, 2, 3])),
+    new Uint8Array(words.length).fill(7),
+  ];
+  return Buffer.concat([Buffer.from(header), ...data.map(({ buffer }) => Buffer.from(buffer))]);
+}
+
+type Data = Float32Array | Uint16Array | Int16Array | Uint8Array;
+const COMPONENT_TYPES = { Float32Array: 5126, Uint16Array: 5123, Int16Array: 5122, Uint8Array: 5121 };
+const TYPES = { 1: 'SCALAR', 3: 'VEC3', 4: 'VEC4', 16: 'MAT4' };
+/** An accessor's numbers, how many make an element, and any other fields. */
+export type Extra = [data: Data, width: keyof typeof TYPES, fields?: object];
+
+const padded = (bytes: Buffer, fill = 0) => Buffer.concat([bytes, Buffer.alloc(-bytes.length & 3, fill)]);
+
+/**
+ * The cube is mesh 0, from accessors 0 and 1, and has a texture. `extras` are the accessors after those, and `changes`
+ * replace top-level keys.
+ */
+export function gltfParts(changes: object = {}, extras: Extra[] = []) {
+  const all: Extra[] = [[Float32Array.from(CORNERS.flat()), 3], [Uint16Array.from(TRIANGLES.flat()), 1], ...extras];
+  const views = all.map(([data]) => padded(Buffer.from(data.buffer)));
+  const data = Buffer.concat(views);
+  const json = {
     asset: { version: '2.0' },
     scenes: [{ nodes: [0] }],
     nodes: [{ mesh: 0 }],
@@ -87,19 +123,27 @@ export function glb(changes: object = {}) {
     materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
     textures: [{ source: 0 }],
     images: [{ uri: 'absent.png' }],
-    accessors: [
-      { bufferView: 0, componentType: 5126, count: 8, type: 'VEC3', min: [0, 0, 0], max: [1, 1, 1] },
-      { bufferView: 1, componentType: 5123, count: 36, type: 'SCALAR' },
-    ],
-    bufferViews: [
-      { buffer: 0, byteLength: 96 },
-      { buffer: 0, byteOffset: 96, byteLength: 72 },
-    ],
+    accessors: all.map(([numbers, width, fields], bufferView) => ({
+      bufferView,
+      componentType: COMPONENT_TYPES[numbers.constructor.name as keyof typeof COMPONENT_TYPES],
+      count: numbers.length / width,
+      type: TYPES[width],
+      ...fields,
+    })),
+    bufferViews: views.map(({ length }, at) => ({
+      buffer: 0,
+      byteOffset: Buffer.concat(views.slice(0, at)).length,
+      byteLength: length,
+    })),
     buffers: [{ byteLength: data.length }],
     ...changes,
-  });
+  };
+  return { json, data };
+}
+
+export function packGlb(json: string, data: Uint8Array) {
   const word = (value: number) => Buffer.from(Uint32Array.of(value).buffer);
-  const text = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
+  const text = padded(Buffer.from(json), 32);
   const chunks = Buffer.concat([
     word(text.length),
     Buffer.from('JSON'),
@@ -109,4 +153,16 @@ export function glb(changes: object = {}) {
     data,
   ]);
   return Buffer.concat([Buffer.from('glTF'), word(2), word(12 + chunks.length), chunks]);
+}
+
+export function glb(changes?: object, extras?: Extra[]) {
+  const { json, data } = gltfParts(changes, extras);
+  return packGlb(JSON.stringify(json), data);
+}
+
+/** With its buffer inside it, unless that has a `uri`. */
+export function gltf(uri?: string) {
+  const { json, data } = gltfParts();
+  uri ??= `data:application/octet-stream;base64,${data.toString('base64')}`;
+  return JSON.stringify({ ...json, buffers: [{ byteLength: data.length, uri }] }, null, 1);
 }

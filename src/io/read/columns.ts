@@ -1,6 +1,6 @@
 import { badFile, type InputFile } from './input.ts';
 
-/** Weaves the columns of these names into one array of vectors. All must be there, and finite. */
+/** Weaves the columns of these names into one array of vectors. All must be there. */
 export function interleave(file: InputFile, columns: Map<string, ArrayLike<number>>, names: string[]): Float64Array {
   const sources = names.map((name) => {
     const column = columns.get(name);
@@ -9,10 +9,7 @@ export function interleave(file: InputFile, columns: Map<string, ArrayLike<numbe
   });
   const vectors = new Float64Array(names.length * sources[0].length);
   sources.forEach((source, axis) => {
-    for (let row = 0; row < source.length; row++) {
-      if (!Number.isFinite(source[row])) throw badFile(file, `${names[axis]} of point ${row + 1} is ${source[row]}.`);
-      vectors[row * names.length + axis] = source[row];
-    }
+    for (let row = 0; row < source.length; row++) vectors[row * names.length + axis] = source[row];
   });
   return vectors;
 }

@@ -26,8 +26,8 @@ function decode(file: InputFile): string {
 }
 
 /** JSON as people type it: with comments, trailing commas or a byte-order mark. A key given twice is an error. */
-export function parseJson(file: InputFile): unknown {
-  checkLimit(file, file.bytes.length, INPUT_LIMITS.sceneBytes, 'bytes');
+export function parseJson(file: InputFile, mostBytes = INPUT_LIMITS.sceneBytes): unknown {
+  checkLimit(file, file.bytes.length, mostBytes, 'bytes');
   const text = decode(file);
   const fail = (line: number, column: number, problem: string): never => {
     throw badFile(file, `line ${line + 1}, column ${column + 1}: ${problem}.`);

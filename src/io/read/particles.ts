@@ -17,7 +17,7 @@ const VELOCITY = ['vx', 'vy', 'vz'];
 export async function parseParticles(file: InputFile, dim: 2 | 3): Promise<ParticleCloud> {
   const columns =
     formatOf(file, ['ply', 'csv', 'tsv', 'txt']) === 'ply'
-      ? parsePly(file).columns
+      ? parsePly(file, { names: [...POSITION, ...VELOCITY], faces: false }).columns
       : await parseCsvColumns(file, [...POSITION, ...VELOCITY]);
   const positions = interleave(file, columns, POSITION.slice(0, dim));
   if (positions.length === 0) throw badFile(file, 'there are no particles in it.');

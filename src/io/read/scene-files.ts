@@ -5,11 +5,17 @@ import { parseHeightfield } from './heightfield.ts';
 import { badFile, textOf, type InputFile } from './input.ts';
 import { parseMesh } from './mesh.ts';
 import { parseParticles } from './particles.ts';
+import type { MeshContext } from './triangles.ts';
 
 type Fields = Record<string, unknown>;
 
+export interface SceneContext {
+  read(path: string): Promise<InputFile>;
+  warn(message: string): void;
+}
+
 /** The fields that a file gives to each type of shape or material. */
-const READERS = new Map<unknown, (file: InputFile, dim: unknown) => Promise<Fields>>([
+const READERS = new Map<unknown, (file: InputFile, dim: unknown, context: MeshContext) => Promise<Fields>>([
   [
     'custom',
     async (file) => {
@@ -19,7 +25,7 @@ const READERS = new Map<unknown, (file: InputFile, dim: unknown) => Promise<Fiel
       return { wgsl, file: file.name.replace(/^.*[/\\]/, '') };
     },
   ],
-  ['mesh', async (file) => ({ ...(await parseMesh(file)) })],
+  ['mesh', async (file, _, context) => ({ ...(await parseMesh(file, context)) })],
   [
     'heightfield',
     async (file, dim) => {
@@ -69,13 +75,25 @@ export async function mapFileUsers(
   return Object.fromEntries(entries);
 }
 
+/** The scene is not checked yet. A `scale` that is no number or vector is refused later. */
+function largestFactor(scale: unknown): number {
+  const factors = [scale].flat().filter((factor) => typeof factor === 'number');
+  return factors.reduce((largest, factor) => Math.max(largest, Math.abs(factor)), 0) || 1;
+}
+
 /** A copy of `scene` with what each `file` holds in its place. */
-export function inlineSceneFiles(scene: unknown, read: (file: string) => Promise<InputFile>): Promise<unknown> {
+export function inlineSceneFiles(scene: unknown, { read, warn }: SceneContext): Promise<unknown> {
   const loaded = new Map<string, Fields>();
   return mapFileUsers(scene, async ({ file, ...user }, path) => {
-    const key = `${user.type} ${file}`;
+    const context: MeshContext = {
+      scale: largestFactor(user.scale),
+      readBeside: (name) => read(file.replace(/[^/\\]*$/, '') + name),
+      warn: (message) => warn(`${path}.file: ${file}: ${message}`),
+    };
+    const key = `${user.type} ${context.scale} ${file}`;
     try {
-      if (!loaded.has(key)) loaded.set(key, await READERS.get(user.type)!(await read(file), (scene as Fields).dim));
+      const reader = READERS.get(user.type)!;
+      if (!loaded.has(key)) loaded.set(key, await reader(await read(file), (scene as Fields).dim, context));
     } catch (cause) {
       throw cause instanceof SiltError ? new SiltError(cause.code, `${path}.file: ${cause.message}`, { cause }) : cause;
     }

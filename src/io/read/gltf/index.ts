@@ -1,0 +1,52 @@
+// The triangles of a glTF file's default scene, at rest. glTF Transform unpacks them.
+import { Logger, WebIO, type Document, type JSONDocument } from '@gltf-transform/core';
+import { EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import { parsing, type InputFile } from '../input.ts';
+import { roughOrExact } from '../precision.ts';
+import { quoted } from '../text.ts';
+import type { MeshContext, TriangleMesh } from '../triangles.ts';
+import { assemble } from './assemble.ts';
+import { bufferReader, openContainer } from './container.ts';
+import { exactPose, roughPose } from './pose.ts';
+import { DRACO, INSTANCING, MESHOPT, NEWER_MESHOPT, Source } from './schema.ts';
+import { Storage } from './storage.ts';
+import { trim } from './trim.ts';
+
+const UNDERSTOOD = [DRACO, INSTANCING, MESHOPT, NEWER_MESHOPT, 'KHR_mesh_quantization', 'KHR_accessor_float64'];
+/** Extensions that change only how a model looks. */
+const COSMETIC = /_(materials?|textures?|lights|techniques?)_/;
+
+async function unpack(trimmed: JSONDocument): Promise<Document> {
+  // `readJSON` takes its buffers as given, and fetches nothing.
+  const io = new WebIO()
+    .setLogger(new Logger(Logger.Verbosity.SILENT))
+    .registerExtensions([EXTMeshGPUInstancing, EXTMeshoptCompression, KHRDracoMeshCompression]);
+  const used = trimmed.json.extensionsUsed!;
+  if (used.includes(DRACO)) {
+    // A decoder for each file, since its memory never shrinks.
+    const { default: draco } = await import('draco3dgltf');
+    io.registerDependencies({ 'draco3d.decoder': await draco.createDecoderModule() });
+  }
+  if (used.includes(MESHOPT)) {
+    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+    await MeshoptDecoder.ready;
+    io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+  }
+  return io.readJSON(trimmed);
+}
+
+export function readGltf(file: InputFile, context: MeshContext): Promise<TriangleMesh> {
+  return parsing(file, 'glTF', async () => {
+    const container = openContainer(file);
+    const source = new Source(file, container.json);
+    const { animations, extensionsRequired } = source.root;
+    for (const name of new Set(extensionsRequired)) {
+      if (UNDERSTOOD.includes(name) || COSMETIC.test(name)) continue;
+      context.warn(`it requires the extension ${quoted(name)}, which is ignored.`);
+    }
+    const document = await unpack(await trim(source, new Storage(source, bufferReader(file, container, context))));
+    const [rough, exact] = [roughPose, exactPose].map((pose) => assemble(file, document, pose(file, document)));
+    if (animations.length > 0) context.warn('its animation is dropped, so the mesh keeps its rest pose.');
+    return roughOrExact(rough, exact, context.scale);
+  });
+}

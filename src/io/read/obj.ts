@@ -1,0 +1,74 @@
+// The vertices and faces of Wavefront OBJ. three's loader rounds to float32, reads "1.2.3" as 1.2 and names no lines.
+import { badFile, textOf, type InputFile } from './input.ts';
+import { roughOrExact } from './precision.ts';
+import { badLine, linesOf, numberOn, numberOrNaNOn, quoted, wordsOf, type Line } from './text.ts';
+import { checkMeshSize, unshared, type MeshContext, type TriangleMesh } from './triangles.ts';
+
+/** Numbers whose keyword is lost, or stuck to them. To skip such a line would renumber the vertices after it. */
+const STRAY_NUMBERS = /^[vf]?[-+.\d][-+.\deE/\s]*$/;
+
+/** Lines without their comments, and joined where one ends in a backslash. */
+function* statementsOf(file: InputFile): Generator<Line> {
+  let begun: Line | undefined;
+  let last = 0;
+  for (const { number, text } of linesOf(textOf(file))) {
+    // A blank line ends a statement.
+    if (begun && number > last + 1) {
+      yield begun;
+      begun = undefined;
+    }
+    last = number;
+    const content = text.split('#', 1)[0];
+    // The path of a material library may end in one too.
+    const continues = content.endsWith('\\') && (begun !== undefined || !/^(mtllib|usemtl|[og])\s/.test(content));
+    begun ??= { number, text: '' };
+    begun.text += continues ? `${content.slice(0, -1)} ` : content;
+    if (continues) continue;
+    yield begun;
+    begun = undefined;
+  }
+  if (begun) yield begun;
+}
+
+/** The vertex, from 0, of a corner such as "7", "7/2/5" or "-1". */
+function vertexOf(file: InputFile, line: number, corner: string, count: number): number {
+  const match = /^([+-]?\d+(?:\.0*)?)(?:\/[-+.\d]*)*$/.exec(corner);
+  if (!match) throw badLine(file, line, `${quoted(corner)} is not a corner such as 7 or 7/2/5.`);
+  const given = Number(match[1]);
+  const vertex = given < 0 ? count + given : given - 1;
+  if (vertex >= 0 && vertex < count) return vertex;
+  throw badLine(file, line, `a face uses vertex ${given}, but those before it count from 1 to ${count}.`);
+}
+
+export function readObj(file: InputFile, { scale, warn }: MeshContext): TriangleMesh {
+  const points: number[] = [];
+  const corners: number[] = [];
+  let freeForms = 0;
+  for (const { number: line, text } of statementsOf(file)) {
+    const [keyword, ...words] = wordsOf(text);
+    if (keyword === 'surf') freeForms++;
+    if (keyword !== 'v' && keyword !== 'f') {
+      if (STRAY_NUMBERS.test(text)) throw badLine(file, line, `expected "v" or "f" and a space in ${quoted(text)}.`);
+      continue;
+    }
+    if (words.length < 3) throw badLine(file, line, `expected three or more numbers in ${quoted(text)}.`);
+    if (keyword === 'v') {
+      // A weight or a colour may follow.
+      const [x, y, z] = words.map((word, at) => (at < 3 ? numberOn : numberOrNaNOn)(file, line, word));
+      points.push(x, y, z);
+    } else {
+      checkMeshSize(file, corners.length / 3 + words.length - 2, 0);
+      const face = words.map((word) => vertexOf(file, line, word, points.length / 3));
+      for (let at = 2; at < face.length; at++) corners.push(face[0], face[at - 1], face[at]);
+    }
+    checkMeshSize(file, 0, points.length / 3);
+  }
+  if (points.length === 0) throw badFile(file, 'found no line such as "v 0 0 0". The file must be UTF-8.');
+  if (freeForms > 0) warn('its free-form surfaces are left out. Export them as polygons.');
+
+  const exact = unshared(
+    new Float64Array(3 * corners.length).map((_, at) => points[3 * corners[(at / 3) | 0] + (at % 3)]),
+  );
+  // Adding 0 turns -0 into 0, which a digest tells apart.
+  return roughOrExact({ ...exact, vertices: exact.vertices.map((value) => Math.fround(value) + 0) }, exact, scale);
+}

@@ -1,0 +1,27 @@
+// What the readers of meshes give, and what they are given.
+import { checkLimit, INPUT_LIMITS, type InputFile } from './input.ts';
+
+/** Three coordinates to a vertex, three indices to a triangle. Triangles need not share their vertices. */
+export interface TriangleMesh {
+  vertices: Float64Array;
+  indices: Uint32Array;
+}
+
+export interface MeshContext {
+  /** Metres in the scene for each of the file's units. */
+  scale: number;
+  /** Reads a file by its path from the mesh's folder. */
+  readBeside(path: string): Promise<InputFile>;
+  /** Tells the user of something in the file that is left out. */
+  warn(message: string): void;
+}
+
+export function checkMeshSize(file: InputFile, triangles: number, vertices: number): void {
+  checkLimit(file, triangles, INPUT_LIMITS.triangles, 'triangles');
+  checkLimit(file, vertices, 3 * INPUT_LIMITS.triangles, 'vertices');
+}
+
+/** A mesh in which each three vertices are a triangle. */
+export function unshared(vertices: Float64Array): TriangleMesh {
+  return { vertices, indices: new Uint32Array(vertices.length / 3).map((_, at) => at) };
+}
