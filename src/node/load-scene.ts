@@ -10,6 +10,7 @@ import { inlineSceneFiles, mapFileUsers } from '../io/read/scene-files.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { checkScene } from '../simulation/check.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 import { readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
 
@@ -34,23 +35,29 @@ async function findScene(source: string): Promise<string> {
 export interface OpenedScene extends ResolvedScene {
   /** The scene with the absolute path of each file where `input` has its contents. */
   written: Scene;
-  /** The absolute paths of all the files that were read. */
+  /** The absolute path of every file that was read: the scene's own, those that it names, and those that they name. */
   files: string[];
 }
 
-/** Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file. */
+/**
+ * Reads a scene, lets `edit` change it, reads the files that it names, and checks it. Errors name the scene's file, and
+ * so do warnings, which go to standard error.
+ */
 export async function openScene(source: string, edit?: (scene: unknown) => void): Promise<OpenedScene> {
   const path = await findScene(source);
   const scene = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes));
   edit?.(scene);
+  const files = new Set([resolve(path)]);
   try {
     const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
-    const files = [resolve(path)];
-    const input = await inlineSceneFiles(written, (file) => {
-      files.push(file);
-      return readInput(file, INPUT_LIMITS.fileBytes);
+    const input = await inlineSceneFiles(written, {
+      read(file) {
+        files.add(resolve(file));
+        return readInput(resolve(file), INPUT_LIMITS.fileBytes);
+      },
+      warn: (message) => CONSOLE.warn(`${source}: ${message}`),
     });
-    return { ...checkScene(input), written: written as Scene, files };
+    return { ...checkScene(input), written: written as Scene, files: [...files] };
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(
@@ -64,9 +71,9 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
 /** A checked scene from a JSON file, which may have comments and trailing commas, or by the name of a shipped one. */
 export async function loadScene(source: string | URL): Promise<Scene> {
   checkArgument(
-    typeof source === 'string',
+    typeof source === 'string' || source instanceof URL,
     'source',
-    'the path of a scene file, or the name of a shipped scene',
+    'the path or URL of a scene file, or the name of a shipped scene',
     source,
   );
   return (await openScene(typeof source === 'string' ? source : fileURLToPath(source))).input;
