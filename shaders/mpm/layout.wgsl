@@ -80,11 +80,12 @@ struct Counters {
   removed: atomic<u32>,
   // Also the next id.
   created: u32,
-  withheld: u32,
   // 1 if a frame has run after it expired.
   overrun: u32,
-  // The counters and then the substeps, in 64 bits, as of the last binning interval's start.
-  widened: array<vec2u, 8>,
+  // In 64 bits, since one binning interval alone can take it past 32.
+  withheld: vec2u,
+  // The other counters and then the substeps, in 64 bits, as of the last binning interval's start.
+  widened: array<vec2u, 7>,
 }
 
 // A collider. Lengths are in cells, and the rest in SI units. `GridCollider` on the host says more.

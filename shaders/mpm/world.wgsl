@@ -6,10 +6,10 @@ fn begin_interval() {
   let counters = &totals.counters;
   let counts = array(
     atomicLoad(&(*counters).escaped), atomicLoad(&(*counters).non_finite), atomicLoad(&(*counters).clamped_speeds),
-    atomicLoad(&(*counters).overflows), atomicLoad(&(*counters).removed), (*counters).created, (*counters).withheld,
+    atomicLoad(&(*counters).overflows), atomicLoad(&(*counters).removed), (*counters).created,
     world.clock.substeps,
   );
-  for (var at = 0u; at < 8; at++) {
+  for (var at = 0u; at < 7; at++) {
     // With a sign, since a retry takes counts back.
     let gain = bitcast<i32>(counts[at] - (*counters).widened[at].x);
     (*counters).widened[at] = add_wide((*counters).widened[at], widen(gain));

@@ -64,21 +64,23 @@ export class TimeStepControl {
   }
 }
 
-/** Names the material of the fastest particle. */
+/**
+ * Names the material that has blown up. It throws what it hits as fast as itself, so among the fast ones a custom
+ * material is blamed first: the time step keeps the built-in ones stable.
+ */
 export function blowUp({ dim, materials }: ResolvedScene, particles: Particles): SiltError {
-  let [fastest, top] = [0, 0];
-  for (let index = 0; index < particles.count; index++) {
+  const speeds = materials.map(() => 0);
+  particles.materials.forEach((kind, index) => {
     const speed = Math.hypot(...particles.velocities.subarray(dim * index, dim * (index + 1)));
-    if (speed > top) [fastest, top] = [index, speed];
-  }
-  const material = materials[particles.materials[fastest]];
-  const cause = material?.type === 'custom' ? 'Check its update, waveSpeed and maxViscosity' : 'Lower maxTimeStep';
-  const fault = `has blown up: it has reached ${top.toPrecision(2)} m/s, and gains speed in every frame`;
+    if (speed > speeds[kind]) speeds[kind] = speed;
+  });
+  const top = Math.max(...speeds);
+  const custom = materials.find(({ type }, kind) => type === 'custom' && speeds[kind] >= top / 10);
+  const material = custom ?? materials[speeds.indexOf(top)];
+  const cause = custom ? 'Check its update, waveSpeed and maxViscosity' : 'Lower maxTimeStep';
+  const fault = `has blown up: speeds have reached ${top.toPrecision(2)} m/s, and grow in every frame`;
   const mend = `${cause}; if such speeds are meant, set maxSpeed above them`;
-  return new SiltError(
-    'limit-exceeded',
-    `${material ? `materials.${material.name}` : 'The material'}: ${fault}. ${mend}.`,
-  );
+  return new SiltError('limit-exceeded', `materials.${material.name}: ${fault}. ${mend}.`);
 }
 
 export function checkTimeStep(dt: number): void {

@@ -65,6 +65,18 @@ describe.each(['2d', '3d'])('%s', (folder) => {
   });
 });
 
+// The release gave such a nozzle another rate, so only the opening can be compared.
+test('a checkpoint whose emitter has the default rate opens, and the emitter goes on', async () => {
+  const scene = sceneOf('2d');
+  delete scene.emitters[0].rate;
+  const sim = await create.cpu(scene);
+  await sim.restore(bytesOf('nozzle/cpu.silt'));
+  expect(await sim.stats()).toMatchObject({ substeps: 125, particles: 82, removed: 5 });
+  await advance(sim);
+  const { particles, removed } = await sim.stats();
+  expect(particles + removed).toBeGreaterThan(87);
+});
+
 test.each(BACKENDS)("a coupling to the user's own Rapier world opens and goes on, on the %s", async (backend) => {
   await RAPIER.init();
   const sim = await create[backend](sceneOf('own-world'));

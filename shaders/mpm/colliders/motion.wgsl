@@ -41,11 +41,11 @@ fn add_prescribed_motion(index: u32) {
   let ramped = min((seconds_between((*collider).age, vec3u(0)) + dt / 2) / ramp, 1);
   let growth = 6 * ramped * (1 - ramped) / ramp;
   let size = ramped * ramped * (3 - 2 * ramped);
-  let g2p2g = u32(round(fract((*collider).frequency * dt) * 0x1p32f));
-  let phase = (*collider).phase + g2p2g / 2;
+  let advance = u32(round(fract((*collider).frequency * dt) * 0x1p32f));
+  let phase = (*collider).phase + advance / 2;
   let rate = growth * sine_of_turns(phase) + size * TURN * (*collider).frequency * sine_of_turns(phase + (1u << 30));
   add_motion(index, (*collider).amplitude, (*collider).angle, rate);
-  (*collider).phase += g2p2g;
+  (*collider).phase += advance;
   (*collider).age = add_ticks((*collider).age, frame.ticks);
 }
 

@@ -1,6 +1,7 @@
 import constants::{CELL, EMITTERS, THREADS};
 import package::math::basics::hash;
 import package::math::ticks::seconds_between;
+import package::math::wide::{add_wide, negate_wide, to_wide};
 import package::mpm::bindings::{frame, grid_counters, totals, world};
 import package::mpm::columns::capacity;
 import package::mpm::layout::Emitter;
@@ -22,8 +23,8 @@ fn main(@builtin(local_invocation_index) thread: u32) {
   for (var index = 0u; index < EMITTERS; index++) {
     let emitter = emitters[index];
     let owed = emitter.owed + emitter.rate * (since(emitter.start) - since(emitter.stop));
-    let due = u32(owed);
-    let made = min(due, capacity.room - grid_counters.rows);
+    let due = floor(owed);
+    let made = min(u32(due), capacity.room - grid_counters.rows);
     for (var turn = thread; turn < made; turn += THREADS) {
       let id = totals.counters.created + turn;
       let site = sites[emitter.first_site + (emitter.cursor + turn) % emitter.site_count].xyz;
@@ -35,11 +36,12 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     }
     storageBarrier();
     if thread == 0 {
-      emitters[index].owed = owed - f32(due);
+      emitters[index].owed = owed - due;
       emitters[index].cursor = (emitter.cursor + made) % emitter.site_count;
       grid_counters.rows += made;
       totals.counters.created += made;
-      totals.counters.withheld += due - made;
+      let withheld = add_wide(to_wide(due), negate_wide(vec2u(made, 0)));
+      totals.counters.withheld = add_wide(totals.counters.withheld, withheld);
     }
     storageBarrier();
   }
