@@ -3,6 +3,8 @@ import type { Scene, Simulator } from 'silt-mpm';
 /** Where and how finely a case is run. */
 export interface Rig {
   open(scene: Scene): Promise<Simulator>;
+  /** What `open` opens. Some tolerances follow its precision. */
+  backend: 'cpu' | 'gpu';
   /** In 3D a plane scene becomes a slab between slip walls. */
   dim: 2 | 3;
   /** Multiplies the cell size of the scene's file. */

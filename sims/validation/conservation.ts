@@ -1,51 +1,67 @@
-import { GRAVITY, within, type Case } from './case.ts';
+import { between, GRAVITY, within, type Case, type Check, type Rig } from './case.ts';
 import collisionScene from './collision.json' with { type: 'json' };
 import freeFallScene from './free-fall.json' with { type: 'json' };
+import { gridMass, vorticities } from './internals.ts';
 import { along, densities, mean, sum } from './measure.ts';
 import { ENDS, prepare, run, type Frame } from './run.ts';
+
+/** The method keeps these exactly, so only rounding may show. These relative errors are for the files' own cell sizes. */
+const ROUNDING = {
+  cpu: { mass: 1e-11, momentum: 1e-11, angularMomentum: 1e-11, speed: 1e-12 },
+  gpu: { mass: 1e-6, momentum: 1e-3, angularMomentum: 5e-4, speed: 3e-3 },
+};
+/** Of the collision's kinetic energy. Cells twice as large lose as much twice over. */
+const LEAST_KEPT = 0.72;
+
+/** A coarser run has fewer substeps in which rounding can add up. */
+function error(rig: Rig, kind: keyof typeof ROUNDING.cpu, name: string, measured: number, expected: number): Check {
+  const allowed = ROUNDING[rig.backend][kind] / rig.coarseness;
+  return between(`relative error of ${name}`, Math.abs(measured / expected - 1), 0, 0, allowed);
+}
 
 export const freeFall: Case = async (rig) => {
   const frames = await run(rig, prepare(rig, freeFallScene), ENDS);
   const [first, last] = [frames[0], frames.at(-1)!];
-  const checks = Object.values(freeFallScene.materials).map(({ density }, material) => {
-    const height = (frame: Frame): number => mean(along(frame, 1).filter((_, at) => frame.materials[at] === material));
-    return within(`drop at ${density} kg/m³ (m)`, height(first) - height(last), (GRAVITY * last.time ** 2) / 2, 0.005);
+  const checks = Object.values(freeFallScene.materials).flatMap(({ density }, material) => {
+    const own = (frame: Frame, field?: 'velocities'): number =>
+      mean(along(frame, 1, field).filter((_, at) => frame.materials[at] === material));
+    return [
+      within(`drop at ${density} kg/m³ (m)`, own(first) - own(last), (GRAVITY * last.time ** 2) / 2, 0.005),
+      error(rig, 'speed', `the speed at ${density} kg/m³`, -own(last, 'velocities'), GRAVITY * last.time),
+    ];
   });
   return { checks };
 };
 
-/** The rate of the rigid turn about z that fits a material's particles best. */
-function spinOf(frame: Frame, material: number): number {
-  const centred = (values: number[]): number[] => {
-    const own = values.filter((_, at) => frame.materials[at] === material);
-    const middle = mean(own);
-    return own.map((value) => value - middle);
-  };
-  const [x, y] = [0, 1].map((axis) => centred(along(frame, axis)));
-  const [u, v] = [0, 1].map((axis) => centred(along(frame, axis, 'velocities')));
-  return sum(x.map((_, at) => x[at] * v[at] - y[at] * u[at])) / sum(x.map((_, at) => x[at] ** 2 + y[at] ** 2));
-}
-
 export const collision: Case = async (rig) => {
   const scene = prepare(rig, collisionScene);
-  const frames = await run(rig, scene, ENDS);
-  // A particle also spins about itself, with the inertia of its stencil (Jiang et al. 2015).
-  const gyration = scene.cellSize ** 2 / 2;
-  const [before, after] = [frames[0], frames.at(-1)!].map((frame) => {
+  const end = { spins: [] as number[], gridMass: NaN };
+  const frames = await run(rig, scene, ENDS, async (simulation) => {
+    end.spins = await vorticities(simulation);
+    end.gridMass = await gridMass(simulation);
+  });
+  const totals = (frame: Frame, spins: number[]) => {
     const masses = densities(scene, frame).map((density) => density * (scene.cellSize / 2) ** frame.dim);
+    const total = (each: (at: number) => number): number => sum(masses.map((mass, at) => mass * each(at)));
     const [x, y] = [along(frame, 0), along(frame, 1)];
     const [u, v] = [along(frame, 0, 'velocities'), along(frame, 1, 'velocities')];
-    const spins = [0, 1].map((material) => spinOf(frame, material));
     return {
       mass: sum(masses),
-      momentum: sum(masses.map((mass, at) => mass * u[at])),
-      'angular momentum': sum(
-        masses.map((mass, at) => mass * (x[at] * v[at] - y[at] * u[at] + gyration * spins[frame.materials[at]])),
-      ),
+      momentum: total((at) => u[at]),
+      // A particle also spins about itself, with the inertia of its stencil (Jiang et al. 2015).
+      angularMomentum: total((at) => x[at] * v[at] - y[at] * u[at] + (scene.cellSize ** 2 / 4) * spins[at]),
+      kinetic: total((at) => (u[at] ** 2 + v[at] ** 2) / 2),
       lightSpeed: mean(u.filter((_, at) => frame.materials[at] === 0)),
     };
-  });
+  };
+  const [before, after] = [totals(frames[0], Array(frames[0].count).fill(0)), totals(frames.at(-1)!, end.spins)];
   if (after.lightSpeed > before.lightSpeed / 2) throw new Error('The balls have not collided.');
-  const kept = ['mass', 'momentum', 'angular momentum'] as const;
-  return { checks: kept.map((name) => within(`${name}, end over start`, after[name] / before[name], 1, 0.005)) };
+  return {
+    checks: [
+      error(rig, 'mass', "the grid's mass", end.gridMass, before.mass),
+      error(rig, 'momentum', 'momentum', after.momentum, before.momentum),
+      error(rig, 'angularMomentum', 'angular momentum', after.angularMomentum, before.angularMomentum),
+      between('kinetic energy, end over start', after.kinetic / before.kinetic, 1, LEAST_KEPT ** rig.coarseness, 1),
+    ],
+  };
 };

@@ -20,9 +20,14 @@ export function prepare({ coarseness }: Rig, file: object, offset?: number): Sce
 
 /**
  * The first frame, those from the time `from` on, and the last. A run that lost a particle or cut a speed measures
- * nothing.
+ * nothing. `atEnd` may look at the simulation before it is destroyed.
  */
-export async function run({ open, dim }: Rig, scene: Scene, from = 0): Promise<Frame[]> {
+export async function run(
+  { open, dim }: Rig,
+  scene: Scene,
+  from = 0,
+  atEnd?: (simulation: Simulator) => Promise<void>,
+): Promise<Frame[]> {
   const { duration = 2, fps = 30 } = scene;
   const simulation = await open(dim > scene.dim ? to3d(scene) : scene);
   try {
@@ -39,8 +44,10 @@ export async function run({ open, dim }: Rig, scene: Scene, from = 0): Promise<F
     }
     const { escaped, nonFinite, clampedSpeeds, overflows } = await simulation.stats();
     const faults = { escaped, nonFinite, clampedSpeeds, overflows, missing: frames[0].count - frames.at(-1)!.count };
-    if (Object.values(faults).every((count) => count === 0)) return frames;
-    throw new Error(`The run was not clean: ${JSON.stringify(faults)}`);
+    if (Object.values(faults).some((count) => count !== 0))
+      throw new Error(`The run was not clean: ${JSON.stringify(faults)}`);
+    await atEnd?.(simulation);
+    return frames;
   } finally {
     simulation.destroy();
   }

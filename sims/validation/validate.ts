@@ -35,7 +35,9 @@ const options = command.opts();
 async function measure({ name, dim }: Job): Promise<Outcome> {
   const device = options.backend === 'gpu' ? await openDevice() : undefined;
   const open: Rig['open'] = (scene) => (device ? Simulation.create(device, scene) : CpuSimulation.create(scene));
-  return CASES[name]({ open, dim, coarseness: options.coarseness }).finally(() => device?.destroy());
+  return CASES[name]({ open, backend: options.backend, dim, coarseness: options.coarseness }).finally(() =>
+    device?.destroy(),
+  );
 }
 
 function inWorker(job: Job): Promise<Result> {

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { gpuNodeSums, gridMass } from '../../sims/validation/internals.ts';
 import { startOf } from '../../src/backends/backend.ts';
 import { GpuBackend } from '../../src/backends/gpu/backend.ts';
-import { tileBytes } from '../../src/backends/gpu/capacity.ts';
 import { BlockLayout, ListHeadLayout, TileLayout } from '../../src/generated/mpm.ts';
 import { readBuffer } from '../../src/gpu/buffers.ts';
 import { unpackStruct } from '../../src/gpu/struct.ts';
@@ -13,14 +13,14 @@ import { advanceCollider } from '../../src/mpm/colliders/motion.ts';
 import { g2p, g2p2g, p2g } from '../../src/mpm/g2p2g.ts';
 import { gridUpdate } from '../../src/mpm/grid-update.ts';
 import { bin } from '../../src/mpm/grid/bin.ts';
-import { blockSide, cornerKey } from '../../src/mpm/grid/blocks.ts';
+import { cornerKey } from '../../src/mpm/grid/blocks.ts';
 import { Grid } from '../../src/mpm/grid/nodes.ts';
 import { ParticleStore } from '../../src/mpm/particles.ts';
 import { Twin } from '../../src/mpm/twin.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { readParticles } from '../../src/simulation/readings.ts';
 import { testDevice } from '../support/device.ts';
-import { ball, CELL, largestGap, mixedScene } from './scenes.ts';
+import { ball, bothBackends, CELL, largestGap, mixedScene } from './scenes.ts';
 
 const device = await testDevice();
 
@@ -51,6 +51,29 @@ test.each([2, 3])('among hundreds of colliders, every tile lists those near it i
   }
 });
 
+// Each material is the heavier in turn, so that neither hides in the other's mass. The last has crowded blocks.
+describe.each([2, 3])('in %iD', (dim) => {
+  test.each([
+    [1, 20_000, 2],
+    [13_600, 0.1, 2],
+    [700, 2500, dim === 2 ? 8 : 3],
+  ])("P2G gives the grid the particles' mass, at densities of %d and %d", async (water, jelly, across) => {
+    const materials = {
+      water: { type: 'fluid', density: water },
+      jelly: { type: 'elastic', density: jelly, youngModulus: 50 * jelly },
+    };
+    const [gpu, cpu] = await bothBackends(device, mixedScene(dim, { materials, particlesPerCell: across ** dim }));
+    for (const [backend, sim] of Object.entries({ gpu, cpu })) {
+      // Off the lattice on which they start, the particles have weights of every size.
+      await sim.step(0.002);
+      const densities = (await sim.read()).materials.reduce((total, material) => total + [water, jelly][material], 0);
+      const mass = densities * (CELL / across) ** dim;
+      expect(Math.abs((await gridMass(sim)) / mass - 1), backend).toBeLessThan({ gpu: 5e-7, cpu: 2e-13 }[backend]);
+      sim.destroy();
+    }
+  });
+});
+
 // One binning interval of two substeps, a stage at a time on both sides. Each test goes on from the one before.
 describe.each([2, 3])('each stage in %iD', (dim) => {
   const scene = resolveScene(mixedScene(dim));
@@ -73,41 +96,13 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
   const run = (stage) => backend.submit(backend.dispatches[stage], timing);
   const list = (name, layout) => readList(backend, name, layout);
 
-  /** Whether a tile's particles touched each of the lines through a node. */
-  function isCrossed(lines, node) {
-    const side = blockSide(dim);
-    return [0, 1, 2].slice(0, dim).every((axis) => {
-      const line = side * ((node >> (6 + axis)) & 1) + (Math.floor((node & 63) / side ** axis) % side);
-      return (lines >>> (2 * side * axis + line)) & 1;
-    });
-  }
-
-  /** The tiles' fixed-point sums, decoded and added up into the twin's blocks. */
-  async function gpuSums() {
-    const bytes = await readBuffer(device, backend.storage.buffers.sums);
-    const sums = new Float64Array(256 * grid.keys.length);
-    (await list('tiles', TileLayout)).forEach(({ key }, tile) => {
-      const words = 256 * 2 ** dim;
-      const integers = new Int32Array(bytes, tile * tileBytes(dim), words);
-      const [momentumUnit, massUnit, , , ...reference] = new Float32Array(bytes, tile * tileBytes(dim) + 4 * words, 7);
-      const [lines] = new Uint32Array(bytes, tile * tileBytes(dim) + 4 * (words + 7), 1);
-      for (let word = 0; word < words; word += 4) {
-        if (!isCrossed(lines, word / 4)) continue;
-        const at = 256 * grid.keys.indexOf(key + cornerKey(word >> 8)) + (word & 255);
-        const mass = massUnit * integers[word + 3];
-        for (let axis = 0; axis < 3; axis++)
-          sums[at + axis] += momentumUnit * integers[word + axis] + mass * reference[axis];
-        sums[at + 3] += mass;
-      }
-    });
-    return sums;
-  }
-
   async function expectSumsToMatch() {
     const theirs = grid.sums.subarray(0, 256 * grid.keys.length);
     const largest = theirs.reduce((most, value) => Math.max(most, Math.abs(value)));
     expect(largest).toBeGreaterThan(1000);
-    expect(largestGap(await gpuSums(), theirs)).toBeLessThan(2e-5 * largest);
+    const blocks = await gpuNodeSums(backend);
+    const ours = grid.keys.flatMap((key) => [...blocks.get(key)]);
+    expect(largestGap(ours, theirs)).toBeLessThan(2e-5 * largest);
   }
 
   function updateBoth() {
@@ -154,7 +149,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
       }
     });
     expect(worst).toBeGreaterThan(0);
-    expect(worst).toBeLessThan(2e-4);
+    expect(worst).toBeLessThan(1e-4);
   });
 
   test('G2P2G gives the same mass and momentum', async () => {
@@ -172,6 +167,6 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
       await readParticles(scene, { columns: async (names) => mapNames(names, (name) => store.columns(scene, name)) }),
     ];
     expect(largestGap(ours.positions, theirs.positions)).toBeLessThan(1e-5 * CELL);
-    expect(largestGap(ours.velocities, theirs.velocities)).toBeLessThan(1e-4);
+    expect(largestGap(ours.velocities, theirs.velocities)).toBeLessThan(5e-5);
   });
 });
