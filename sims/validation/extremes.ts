@@ -1,7 +1,7 @@
 // Scenes that break a simulator whose time step or number ranges were tuned by hand.
 import type { Scene } from 'silt-mpm';
 import { between, GRAVITY, type Case } from './case.ts';
-import { along, densities, greatest, sum } from './measure.ts';
+import { along, densities, greatest, least, sum } from './measure.ts';
 import { JELLY, ONE_OF_EACH, room, type Body, type Material } from './room.ts';
 import { prepare, run, type Frame } from './run.ts';
 
@@ -35,25 +35,43 @@ export const MIXTURES: Scenes = {
   'two of each in one place': room([...ONE_OF_EACH, ...ONE_OF_EACH], middle(0.03)),
 };
 
-/** Kinetic and gravitational. Bodies start unstressed, so it can never pass its first value. */
-function energy(scene: Scene, frame: Frame): number {
-  const heights = along(frame, 1);
-  const kinetic = (at: number): number =>
-    Math.hypot(...frame.velocities.subarray(frame.dim * at, frame.dim * (at + 1))) ** 2 / 2;
-  return sum(densities(scene, frame).map((density, at) => density * (GRAVITY * heights[at] + kinetic(at))));
+/** The kinetic and the gravitational energy of a frame. */
+function energies(scene: Scene, frame: Frame): [kinetic: number, height: number] {
+  const [masses, heights] = [densities(scene, frame), along(frame, 1)];
+  const speed = (at: number): number => Math.hypot(...frame.velocities.subarray(frame.dim * at, frame.dim * (at + 1)));
+  return [
+    sum(masses.map((mass, at) => (mass * speed(at) ** 2) / 2)),
+    sum(masses.map((mass, at) => mass * GRAVITY * heights[at])),
+  ];
 }
 
-/** The greatest energy of each scene over its first. `run` has checked that nothing was lost, cut or infinite. */
+/**
+ * Bodies start unstressed and in flight, so their energy is kept at first and can never pass its first value. Bodies
+ * that froze would keep it too, so the kinetic energy must also change by much of what they have when they first hit.
+ * `run` has checked that nothing was lost, cut or infinite.
+ */
 export function extremes(scenes: Scenes): Case {
   return async (rig) => {
-    const checks = Object.entries(scenes).map(async ([name, file]) => {
+    const outcomes = Object.entries(scenes).map(async ([name, file]) => {
       const scene = prepare(rig, file);
       const frames = await run(rig, scene).catch(({ message }: Error) => {
         throw new Error(`${name}: ${message}`);
       });
-      const [first, ...later] = frames.map((frame) => energy(scene, frame));
-      return between(`${name}: energy`, greatest(later) / first, 1, 0, 1.01);
+      const parts = frames.map((frame) => energies(scene, frame));
+      const [first, ...later] = parts.map(sum);
+      const kinetic = parts.map(([energy]) => energy);
+      // A particle touches the floor from half a spacing above it.
+      const fall = least(along(frames[0], 1)) - scene.cellSize / 4;
+      const atImpact = kinetic[0] + sum(densities(scene, frames[0])) * GRAVITY * fall;
+      return {
+        energy: between(`${name}: energy`, greatest(later) / first, 1, 0.995, 1.01),
+        swing: (greatest(kinetic) - least(kinetic)) / atImpact,
+      };
     });
-    return { checks: await Promise.all(checks) };
+    const all = await Promise.all(outcomes);
+    const swing = least(all.map((each) => each.swing));
+    return {
+      checks: [...all.map(({ energy }) => energy), between('least swing of kinetic energy', swing, 1, 0.6, Infinity)],
+    };
   };
 }

@@ -14,6 +14,10 @@ export function greatest(values: readonly number[]): number {
   return values.reduce((most, value) => Math.max(most, value), -Infinity);
 }
 
+export function least(values: readonly number[]): number {
+  return values.reduce((lowest, value) => Math.min(lowest, value), Infinity);
+}
+
 /** One component of every particle's position or velocity. */
 export function along(frame: Frame, axis: number, field: 'positions' | 'velocities' = 'positions'): number[] {
   return Array.from({ length: frame.count }, (_, index) => frame[field][frame.dim * index + axis]);

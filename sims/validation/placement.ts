@@ -4,8 +4,8 @@ import { between, type Case } from './case.ts';
 import { greatest } from './measure.ts';
 import { ENDS, prepare, run } from './run.ts';
 
-/** In cells, for the particle that differs most. */
-const MATCHING = 0.01;
+/** In cells, for the particle that differs most. Scaling changes how float32 rounds, and moving does not. */
+const [MATCHING, MATCHING_IN_FLOAT32] = [1e-6, 0.005];
 const PLACEMENTS = { 'moved 1,000 m': [1000, 1], 'scaled to millimetres': [0, 0.001] };
 
 /** Under the same gravity, stresses scale as lengths, times as their root, and viscosities as both. */
@@ -44,7 +44,8 @@ export const placement: Case = async (rig) => {
   for (const [name, [shift, scale]] of Object.entries(PLACEMENTS)) {
     const away = await endInCells(shift, scale);
     const gap = greatest(home.map((value, at) => Math.abs(away[at] - value)));
-    checks.push(between(`${name}: greatest difference (cells)`, gap, 0, 0, MATCHING));
+    const allowed = rig.backend === 'gpu' && scale !== 1 ? MATCHING_IN_FLOAT32 : MATCHING;
+    checks.push(between(`${name}: greatest difference (cells)`, gap, 0, 0, allowed));
   }
   return { checks };
 };

@@ -28,7 +28,12 @@ export function table(results: readonly Result[]): string {
     const own = results.filter((result) => result.name === name);
     const { checks } = own.find(({ error }) => !error) ?? own[0];
     const measured = checks.map(({ name: quantity, expected, low, high }, at) => [
-      ...[name, quantity, figure(expected), `${figure(low)} to ${figure(high)}`],
+      ...[
+        name,
+        quantity,
+        figure(expected),
+        high === Infinity ? `${figure(low)} or more` : `${figure(low)} to ${figure(high)}`,
+      ],
       ...dims.map((dim) => measurement(own.find((result) => result.dim === dim)?.checks[at])),
     ]);
     const failed = own.flatMap(({ error, dim }) =>

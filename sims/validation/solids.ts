@@ -7,6 +7,8 @@ import { turn, turnBack } from './transform.ts';
 
 const DENSITY = 1000;
 const POISSON_RATIO = 0.3;
+/** Of the ball's energy after 2 s, at the file's own cell size. Larger cells lose more. */
+const LEAST_KEPT = 0.42;
 
 /** Kinetic, gravitational and elastic energy for each kilogram. The last is Hooke's, and true only of small strains. */
 function energies(frame: Frame, youngModulus: number): [number, number, number] {
@@ -38,6 +40,13 @@ export const bounce: Case = async (rig) => {
   return {
     checks: [
       between('greatest energy over the first', greatest(totals), 1, 0, 1.01),
+      between(
+        'energy in the last flight over the first',
+        flights.at(-1)!,
+        1,
+        LEAST_KEPT / Math.sqrt(rig.coarseness),
+        1,
+      ),
       between('greatest rise from any moment in flight to a later one', rise, 0, 0, 0.01),
     ],
     plot: { x: 'time (s)', y: 'energy over first energy', series },
@@ -69,8 +78,8 @@ export const slope: Case = async (rig) => {
     const [sliding, held] = [await speeds(floor.friction), await speeds(HOLDING_FRICTION)];
     const creep = mean(held.filter(([time]) => time > duration / 2).map(([, speed]) => speed));
     checks.push(
-      within(`acceleration at μ = ${floor.friction}, ${label} (m/s²)`, slopeOf(sliding), expected, 0.05),
-      between(`speed at μ = ${HOLDING_FRICTION}, ${label} (m/s)`, creep, 0, -0.001, 0.001),
+      within(`acceleration at μ = ${floor.friction}, ${label} (m/s²)`, slopeOf(sliding), expected, 0.01),
+      between(`speed at μ = ${HOLDING_FRICTION}, ${label} (m/s)`, creep, 0, -1e-4, 1e-4),
     );
     series.push({ label: `μ = ${floor.friction}, ${label}`, points: sliding });
     if (degrees !== 0) series.push({ label: `μ = ${HOLDING_FRICTION}, ${label}`, points: held });

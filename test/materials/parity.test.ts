@@ -38,7 +38,7 @@ describe.each([2, 3])('%iD', (dim) => {
           read[field].filter((_, at) => read.materials[at] === material),
         );
         const spread = Math.max(...expected) - Math.min(...expected);
-        expect(largestGap(measured, expected), `${field} of ${name}`).toBeLessThan(0.01 * spread);
+        expect(largestGap(measured, expected), `${field} of ${name}`).toBeLessThan(0.002 * spread);
       }
     });
   });

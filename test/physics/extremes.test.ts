@@ -10,13 +10,13 @@ const device = await testDevice();
 const scenes = { ...IMPACTS, ...CONTRASTS, ...MIXTURES };
 const only = (name) => extremes({ [name]: scenes[name] });
 
-test.each(Object.keys(scenes))('%s gains no energy and loses no particle, on the twin', (name) =>
+test.each(Object.keys(scenes))('%s moves, gains no energy and loses no particle, on the twin', (name) =>
   expectToPass(only(name), 2, name.includes('smaller') ? 4 : 2.5),
 );
 
 // Single precision and integer sums have limits of their own.
 test.each(['corotated jelly at 50 m/s', 'densities of 10 and 10,000 kg/m³', 'a single particle'])(
-  '%s gains no energy and loses no particle, on the GPU',
+  '%s moves, gains no energy and loses no particle, on the GPU',
   (name) => {
     // Two materials to a scene, as in the free fall, so that all share their shaders.
     const [material] = Object.values(scenes[name].materials);
