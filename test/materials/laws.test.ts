@@ -64,6 +64,13 @@ test('a fluid resists shear by its viscosity, and squeezing by its bulk modulus,
   expect(pressureOf(pulled.strain(stretching(0, 0, 0)))).toBeCloseTo(0, 9);
 });
 
+test('a fluid resists the rate at which it is squeezed by a tenth of ρ c Δx, which damps sound', () => {
+  const { strain } = specimen({ type: 'fluid', density: 1000, bulkModulus: 1e5 });
+  const squeezed = pressureOf(strain(stretching(-0.01, 0, 0)));
+  const held = pressureOf(strain(stretching(0, 0, 0)));
+  expect((squeezed - held) / 0.01).toBeCloseTo(0.1 * 1000 * 10 * 0.01, 6);
+});
+
 test('the tension of a flowing fluid never does more work than its viscosity takes', () => {
   const entry = fc.double({ min: -1, max: 1, noNaN: true });
   const dissipates = fc.property(fc.array(entry, { minLength: 9, maxLength: 9 }), (gradient) => {
