@@ -54,7 +54,7 @@ export async function gridMass(simulator: Simulator): Promise<number> {
   const simulation = simulator as BaseSimulation;
   const backend = simulation['backend'] as CpuBackend | GpuBackend;
   await backend.run({
-    ...simulation['nextFrame'](1e-6),
+    ...simulation['schedule'](simulation['askFrame'](1e-6)),
     schedule: { start: [], intervals: [{ substeps: 1, stages: ['bin', 'P2G'] }], end: [] },
   });
   const blocks = backend instanceof GpuBackend ? [...(await gpuNodeSums(backend)).values()] : [backend['grid'].sums];

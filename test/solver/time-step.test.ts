@@ -113,7 +113,7 @@ describe.each([
     const sim = await open(mixedScene(2, { gravity: [0, 0], colliders: [], bodies, ...changes }));
     const [saved, { speedLimit }] = [await sim.save(), await sim.stats()];
     [0.6, -0.8].forEach((part, axis) => saved.particles.velocities[axis].fill(part * share * speedLimit));
-    await sim.restoreFrom(() => saved);
+    await sim.restart(saved);
     const step = async () => {
       const before = await sim.stats();
       await sim.step(0.02);
@@ -158,12 +158,12 @@ describe('a surge', () => {
 
   test("halves each second, whatever the frames' length, down to the scene's own bound", () => {
     for (const frames of [1, 60]) {
-      const control = new TimeStepControl({ scene });
-      control.expect(7.9 * bound);
-      control.expect(2 * bound);
+      const control = new TimeStepControl();
+      control.expect(scene, 7.9 * bound);
+      control.expect(scene, 2 * bound);
       // The bound is rounded up to a quarter of an octave.
       for (const times of [8, 4, 2, 1, 1]) {
-        const timings = Array.from({ length: frames }, () => control.next(1 / frames));
+        const timings = Array.from({ length: frames }, () => control.next(scene, 1 / frames));
         expect(timings[0].speedLimit / bound).toBeCloseTo(times, 9);
       }
     }
@@ -185,9 +185,9 @@ describe('a surge', () => {
   });
 
   test('is cut to what a frame can afford', () => {
-    const control = new TimeStepControl({ scene });
-    control.expect(1e12);
-    const { substeps } = control.next(1 / scene.fps);
+    const control = new TimeStepControl();
+    control.expect(scene, 1e12);
+    const { substeps } = control.next(scene, 1 / scene.fps);
     expect(substeps).toBeGreaterThan(1000);
     expect(substeps).toBeLessThan(MAX_SUBSTEPS_PER_FRAME / 10);
   });
