@@ -14,8 +14,9 @@ import {
   type Numbers,
 } from './numbers.ts';
 import { inverse, type Piece } from './primitives.ts';
-import { bakeTriangles, MAX_BAKED, solidOf, TOO_MANY_TO_BAKE } from './sampled/bake.ts';
-import { measure } from './sampled/faces.ts';
+import { bakeTriangles, MAX_BAKED, TOO_MANY_TO_BAKE } from './sampled/bake.ts';
+import { splitComponents, weld } from './sampled/components.ts';
+import { cornersOf, edgesOf, measure } from './sampled/faces.ts';
 import {
   addSheet,
   addSolid,
@@ -25,17 +26,16 @@ import {
   THINNEST_WALL,
   type Frame,
 } from './sampled/geometry.ts';
-import { splitComponents, weld, type Component } from './sampled/components.ts';
-import { closeShells, joinCracked, type Shell } from './sampled/solids.ts';
+import { asFilled, asWalls, type Mesh } from './sampled/inside.ts';
+import { outerSurface } from './sampled/outer-surface.ts';
+import type { Solid } from './sampled/solids.ts';
+import { joinTouching } from './sampled/touching.ts';
+import { distanceTo } from './sampled/tree.ts';
 import type { Geometry } from './shape.ts';
 
 const MAX_TRIANGLES = 5_000_000;
 /** Of the mesh's size. */
 const WELD_TOLERANCE = 1e-6;
-/** Up to this many shells are a piece each, so that they can overlap and a particle feels them all. */
-const MOST_PIECES = 16;
-/** Of the area: how much may enclose nothing in a mesh that is filled. */
-const MOST_FLAT = 0.1;
 
 export interface MeshInput {
   type: 'mesh';
@@ -51,13 +51,6 @@ export interface MeshInput {
   thickness?: number;
 }
 
-interface Mesh {
-  frame: Frame;
-  vertices: number[];
-  components: Component[];
-  cellSize: number;
-}
-
 function indicesFault(indices: Numbers | undefined, vertexCount: number): Fault | undefined {
   const triangles = { item: 'triangle', width: 3, least: 1, most: MAX_TRIANGLES };
   if (!indices) return vertexCount % 3 === 0 ? undefined : groupsFault('indices', indices, triangles);
@@ -70,76 +63,61 @@ function indicesFault(indices: Numbers | undefined, vertexCount: number): Fault 
   }
 }
 
-const cornersOf = (components: readonly { corners: number[] }[]): number[] =>
-  components.length === 1 ? components[0].corners : components.flatMap(({ corners }) => corners);
-
-function groupShells(shells: Shell[]): Shell[][] {
-  const together = shells.length > MOST_PIECES || shells.some(({ volume }) => volume < 0);
-  return together ? [shells] : shells.map((shell) => [shell]);
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
 }
 
-/** Closed components are solid, and open ones are sheets. */
-function wallGeometry({ frame, vertices, components, cellSize }: Mesh, thickness?: number): Geometry {
-  const isClosed = ({ rim, oneSided }: Component): boolean => thickness === undefined && rim.length === 0 && !oneSided;
-  const { shells, flat } = closeShells(components.filter(isClosed), vertices);
-  const sheet = { vertices, corners: cornersOf([...flat, ...components.filter((component) => !isClosed(component))]) };
+/** What is closed, or nearly, is solid. The rest is sheets, as all of it is with a `thickness`. */
+function wallGeometry(mesh: Mesh, frame: Frame, cellSize: number, thickness?: number): Geometry {
+  const { inside, sheets } = thickness === undefined ? asWalls(mesh) : { sheets: mesh.components };
+  const sheet = { vertices: mesh.vertices, corners: cornersOf(sheets) };
   const sheetThickness = thickness ?? THINNEST_WALL * cellSize;
-  const pieces = groupShells(shells).map((group) => {
-    const faces = { vertices, corners: cornersOf(group) };
-    const { area, volume } = measure(faces);
-    return bakeTriangles(faces, {
-      dim: 3,
-      cellSize,
-      padding: paddingFor(volume, area, cellSize),
-      solid: solidOf(faces),
-    });
+  const parts = inside?.parts().map(outerSurface) ?? [];
+  const pieces = parts.map((solid) => {
+    const { area, volume } = measure(solid.faces);
+    return bakeTriangles(solid.faces, { dim: 3, cellSize, padding: paddingFor(volume, area, cellSize), solid });
   });
-  if (sheet.corners.length > 0) pieces.push(bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
+  if (sheets.length > 0) pieces.push(bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
+  let outer = parts.length === 1 ? parts[0] : undefined;
   return {
     ...padded(frame, Math.max(...pieces.map(({ size }) => size[1])), 3),
     pieces,
-    moments: () =>
-      addSolid(addSheet(new Moments(), sheet, 3, sheetThickness), { vertices, corners: cornersOf(shells) }, 3),
+    takenFor: thickness !== undefined ? 'shell' : !inside ? 'sheet' : sheets.length > 0 ? 'solid and sheet' : 'solid',
+    isTangled: () => [...parts, outer].some((solid) => solid?.tangled),
+    moments: once(() => {
+      const moments = addSheet(new Moments(), sheet, 3, sheetThickness);
+      return inside ? addSolid(moments, (outer ??= outerSurface(inside.whole)).faces, 3) : moments;
+    }),
   };
 }
 
-/** All that the components enclose, with holes capped and cracks bridged. */
-function regionGeometry({ frame, vertices, components, cellSize }: Mesh): Geometry | Fault {
-  const mend = 'repair it, or give "thickness" to make a shell of it';
-  if (components.some(({ oneSided }) => oneSided)) {
-    return ['', `this mesh has no inside, because its surface is one-sided like a Möbius strip; ${mend}`];
-  }
-  const open = components.filter(({ rim }) => rim.length > 0);
-  const cracked = open.length > 1 ? joinCracked(components, vertices) : undefined;
-  const { shells, flat } = cracked ? { shells: [], flat: [] } : closeShells(components, vertices);
-  const areaOf = (some: Component[]): number => measure({ vertices, corners: cornersOf(some) }).area;
-  const flatShare = flat.length > 0 ? areaOf(flat) / areaOf(components) : 0;
-  if (flatShare > MOST_FLAT) {
-    return ['', `${Math.round(100 * flatShare)}% of this mesh is flat sheets that enclose nothing; ${mend}`];
-  }
-
-  const faces = { vertices, corners: cracked?.corners ?? cornersOf(shells) };
-  const solid = cracked ?? solidOf(faces);
-  const baking = { dim: 3, cellSize, padding: 0 } as const;
+/** All that the mesh encloses, with every opening capped. */
+function regionGeometry(mesh: Mesh, frame: Frame, cellSize: number): Geometry | Fault {
+  const inside = asFilled(mesh);
+  if (typeof inside === 'string') return ['', `${inside}; repair it, or give "thickness" to make a shell of it`];
+  const { whole, contains, capped } = inside;
   // Filling needs no distances, so they are baked only when asked for.
-  let whole: Piece | undefined;
-  let pieces: Piece[] | undefined;
-  const bakeWhole = (): Piece => (whole ??= bakeTriangles(faces, { ...baking, solid }));
-  const bakeGroup = (group: Shell[]): Piece => {
-    const some = { vertices, corners: cornersOf(group) };
-    return bakeTriangles(some, { ...baking, solid: solidOf(some) });
-  };
+  const bake = (solid: Solid): Piece => bakeTriangles(solid.faces, { dim: 3, cellSize, padding: 0, solid });
+  const outer = once(() => outerSurface(whole));
+  const wholePiece = once(() => bake(outer()));
+  const pieces = once(() => {
+    const parts = inside.parts();
+    return parts.length > 1 ? parts.map(outerSurface).map(bake) : [wholePiece()];
+  });
   return {
     ...frame,
-    contains: solid.contains,
+    contains,
+    depth: (point, most) => distanceTo(whole.tree, point, most),
+    takenFor: capped ? 'capped solid' : 'solid',
+    isTangled: () => outer().tangled === true,
     get pieces() {
-      const groups = groupShells(shells);
-      return (pieces ??= groups.length > 1 ? groups.map(bakeGroup) : [bakeWhole()]);
+      return pieces();
     },
     get containerPieces() {
-      return [inverse(bakeWhole())];
+      return [inverse(wholePiece())];
     },
-    moments: () => addSolid(new Moments(), faces, 3),
+    moments: () => addSolid(new Moments(), outer().faces, 3),
   };
 }
 
@@ -164,9 +142,14 @@ export const mesh: ShapeKind<MeshInput> = {
     const vertices = Array.from(scaledPoints(input.vertices!, dim, input.scale));
     const frame = centerVertices(vertices);
     const given = input.indices ? flatten(input.indices) : new Int32Array(vertices.length / 3).map((_, at) => at);
-    const corners = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
+    const welded = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
+    const { corners } = welded;
     if (!(measure({ vertices, corners }).area > 0)) return ['vertices', 'make no triangle that has an area'];
-    const resolved = { frame, vertices, components: splitComponents(corners), cellSize };
-    return isWall ? wallGeometry(resolved, input.thickness) : regionGeometry(resolved);
+    const edges = edgesOf(corners);
+    const split = splitComponents(corners, edges);
+    const components = input.thickness === undefined ? joinTouching(split, welded, edges, vertices) : split;
+    return isWall
+      ? wallGeometry({ vertices, components }, frame, cellSize, input.thickness)
+      : regionGeometry({ vertices, components }, frame, cellSize);
   },
 };

@@ -3,9 +3,10 @@ import { positive } from '../math/vectors.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
 import { groupsFault, numbersSchema, scaledPoints, scaleSchema, type Numbers } from './numbers.ts';
-import { bakeTriangles, solidOf } from './sampled/bake.ts';
+import { bakeTriangles } from './sampled/bake.ts';
 import type { Faces } from './sampled/faces.ts';
 import { addSheet, addSolid, centerVertices, padded, paddingFor, type Frame } from './sampled/geometry.ts';
+import { solidOf } from './sampled/solids.ts';
 import type { Geometry } from './shape.ts';
 
 /** The search for crossing edges compares every pair at worst. */

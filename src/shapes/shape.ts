@@ -12,6 +12,9 @@ export interface Pose {
   rotation: Quat;
 }
 
+/** What a mesh was taken for. A capped solid has a wide opening, and would be a sheet as a collider. */
+export type MeshReading = 'solid' | 'sheet' | 'solid and sheet' | 'capped solid' | 'shell';
+
 /** What a kind of shape makes of its parameters. Everything but `center` is in the shape's own frame. */
 export interface Geometry {
   center: Vec3;
@@ -23,8 +26,15 @@ export interface Geometry {
   containerPieces?: Piece[];
   /** Where that is quicker or surer to tell than the distance. */
   contains?(point: Vec3): boolean;
+  /** For `Shape.localDepth`, where the pieces are costly or absent. */
+  depth?(point: Vec3, most: number): number;
+  takenFor?: MeshReading;
+  /** Whether a mesh's faces cross too often for the buried ones to be found. It may take as long as baking does. */
+  isTangled?(): boolean;
   /** Particles that are given one by one, three numbers each. Such a shape has no solid. */
   points?: { positions: Float64Array; velocities?: Float64Array };
+  /** The velocities of a cloud that is filled, three numbers each, and which of them applies at a point. */
+  flow?: { velocities: Float64Array; nearest(point: Vec3): number };
   /** Absent if it has no volume. */
   moments?(): Moments;
 }
@@ -86,6 +96,12 @@ export class Shape {
 
   localContains(point: Vec3): boolean {
     return this.geometry.contains?.(point) ?? this.localDistance(point) <= 0;
+  }
+
+  /** A point inside is at least this far from the outside. It need not look further than `most`. */
+  localDepth(point: Vec3, most: number): number {
+    const { geometry } = this;
+    return geometry.depth?.(point, most) ?? -this.localDistance(point);
   }
 
   solidPieces(container: boolean): Piece[] {

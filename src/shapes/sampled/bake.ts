@@ -1,12 +1,12 @@
 // Packs triangles into the data of a piece: a coarse field of distances, a tree of boxes, and the triangles.
-import { vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
 import { EXACT_RANGE, piece, type Piece } from '../primitives.ts';
-import { eachFace, edgesOf, pointAt, type Faces } from './faces.ts';
+import { pointAt, type Faces } from './faces.ts';
+import { writeNormals } from './normals.ts';
+import type { Solid } from './solids.ts';
 import { buildTree, type Tree } from './tree.ts';
 import { FIELD, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, FACES } from './triangles.ts';
-import { rayWinding } from './winding.ts';
 
 /** The far field has about this many nodes at most, and they are never closer than a cell. */
 const FIELD_NODES = 20_000;
@@ -21,35 +21,7 @@ export interface Baking {
   /** How far the solid reaches out past the triangles. */
   padding: number;
   /** Absent for a sheet, which has no inside. */
-  solid?: { tree: Tree; contains(point: Vec3): boolean };
-}
-
-/** Writes the normals of corners and edges, whose signs tell inside from outside (Bærentzen and Aanæs 2005). */
-function writeNormals(faces: Faces, { order }: Tree, dim: Dim, out: Float32Array): void {
-  const { corners } = faces;
-  const edges = edgesOf(corners);
-  const atVertices = new Float32Array(faces.vertices.length);
-  const atEdges = new Float32Array(3 * corners.length);
-  const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
-  eachFace(faces, (points, area, at) => {
-    const size = Math.sqrt(vec3.squaredLength(area));
-    for (let corner = 0; corner < 3 && size > 0; corner++) {
-      vec3.subtract(forward, points[(corner + 1) % 3], points[corner]);
-      vec3.subtract(back, points[(corner + 2) % 3], points[corner]);
-      const angle = dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1;
-      for (let axis = 0; axis < 3; axis++) {
-        atVertices[3 * corners[at + corner] + axis] += (angle * area[axis]) / size;
-        atEdges[3 * edges[at + corner] + axis] += area[axis] / size;
-      }
-    }
-  });
-  order.forEach((face, place) => {
-    for (let word = 0; word < 9; word++) {
-      const corner = 3 * face + Math.floor(word / 3);
-      out[SOLID_WORDS * place + 9 + word] = atVertices[3 * corners[corner] + (word % 3)];
-      out[SOLID_WORDS * place + 18 + word] = atEdges[3 * edges[corner] + (word % 3)];
-    }
-  });
+  solid?: Solid;
 }
 
 function planField({ nodes }: Tree, { dim, cellSize, padding }: Baking): { min: Vec3; step: number; counts: Vec3 } {
@@ -77,7 +49,7 @@ export function bakeTriangles(faces: Faces, baking: Baking): Piece {
   data.set([...min, step, ...counts, nodesAt, trianglesAt, stride]);
   data.set(tree.nodes, nodesAt);
   tree.triangles.forEach((value, word) => (data[trianglesAt + stride * Math.floor(word / 9) + (word % 9)] = value));
-  if (solid) writeNormals(faces, tree, dim, data.subarray(trianglesAt));
+  if (solid) writeNormals(solid, dim, data.subarray(trianglesAt));
 
   const point: Vec3 = [0.5, 0.5, 0.5];
   for (let node = 0; node < nodesAt - FIELD; node++) {
@@ -92,11 +64,4 @@ export function bakeTriangles(faces: Faces, baking: Baking): Piece {
 /** The triangles that were baked, nine coordinates each. In 2D each stands on an edge, its first. */
 export function trianglesIn(data: Float32Array): Float32Array {
   return data.subarray(data[FACES]).filter((_, word) => word % data[STRIDE] < 9);
-}
-
-/** Closed faces as a solid. */
-export function solidOf(faces: Faces): NonNullable<Baking['solid']> {
-  const tree = buildTree(faces);
-  const winding = rayWinding(tree);
-  return { tree, contains: (point) => winding(point) !== 0 };
 }

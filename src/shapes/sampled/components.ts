@@ -1,16 +1,24 @@
 // Splits triangles, as untidy as modelling tools leave them, into connected components that each face one way.
-import { edgesOf, firstEqual, nextCorner, type Faces } from './faces.ts';
+import { firstEqual, nextCorner, twinsOf, type Faces } from './faces.ts';
 
 export interface Component {
   corners: number[];
+  /** Which of the welded faces it has. */
+  faces: number[];
   /** The edges round its holes, as from and to. */
   rim: [number, number][];
   /** No choice of sides suits all its faces, as on a Möbius strip. */
   oneSided: boolean;
 }
 
+export interface Welded {
+  corners: Int32Array;
+  /** For each face, how many more times it was given this way round than the other. */
+  copies: Int32Array;
+}
+
 /** Joins vertices that are about `tolerance` apart, and drops the faces that collapse or come twice. */
-export function weld({ vertices, corners }: Faces, tolerance: number): Int32Array {
+export function weld({ vertices, corners }: Faces, tolerance: number): Welded {
   const keys = new Int32Array(vertices.length);
   for (let at = 0; at < keys.length; at++) keys[at] = Math.round(vertices[at] / tolerance);
   const welded = firstEqual(keys);
@@ -21,37 +29,39 @@ export function weld({ vertices, corners }: Faces, tolerance: number): Int32Arra
     sorted[at + 2] = Math.max(joined[at], joined[at + 1], joined[at + 2]);
     sorted[at + 1] = joined[at] + joined[at + 1] + joined[at + 2] - sorted[at] - sorted[at + 2];
   }
+  const turnAt = (at: number): number =>
+    Math.sign((joined[at + 1] - joined[at]) * (joined[at + 2] - joined[at + 1]) * (joined[at + 2] - joined[at]));
+  const firsts = firstEqual(sorted);
+  const copies = new Int32Array(firsts.length);
+  firsts.forEach((first, face) => (copies[first] += turnAt(3 * first) * turnAt(3 * face)));
   let kept = 0;
-  firstEqual(sorted).forEach((first, face) => {
+  firsts.forEach((first, face) => {
     const at = 3 * face;
     if (first !== face || sorted[at] === sorted[at + 1] || sorted[at + 1] === sorted[at + 2]) return;
+    copies[kept / 3] = copies[face];
     for (let corner = 0; corner < 3; corner++) joined[kept++] = joined[at + corner];
   });
-  return joined.subarray(0, kept);
+  return { corners: joined.subarray(0, kept), copies };
 }
 
-/** For each corner's edge, the corner that has it in the one other face; -1 where there is none, or several. */
-function twinsOf(edges: Int32Array): Int32Array {
-  const uses = new Int32Array(edges.length);
-  const twins = new Int32Array(edges.length).fill(-1);
-  for (const edge of edges) uses[edge]++;
-  edges.forEach((edge, corner) => {
-    if (uses[edge] !== 2 || edge === corner) return;
-    twins[corner] = edge;
-    twins[edge] = corner;
-  });
-  return twins;
+/** From how many more faces run along each edge with the corner that names it than against. */
+export function rimOf(unmatched: ReadonlyMap<number, number>, corners: Int32Array): Component['rim'] {
+  const rim: Component['rim'] = [];
+  for (const [edge, excess] of unmatched) {
+    const [from, to] = [corners[edge], corners[nextCorner(edge)]];
+    for (let left = Math.abs(excess); left > 0; left--) rim.push(excess > 0 ? [from, to] : [to, from]);
+  }
+  return rim;
 }
 
-export function splitComponents(corners: Int32Array): Component[] {
-  const edges = edgesOf(corners);
+export function splitComponents(corners: Int32Array, edges: Int32Array): Component[] {
   const twins = twinsOf(edges);
   /** 1 as given, -1 flipped, 0 not reached yet. */
   const turns = new Int8Array(corners.length / 3);
 
   const grow = (seed: number): Component => {
-    const component: Component = { corners: [], rim: [], oneSided: false };
     const faces = [seed];
+    const component: Component = { corners: [], faces, rim: [], oneSided: false };
     turns[seed] = 1;
     let majority = 0;
     for (const face of faces) {
@@ -77,11 +87,7 @@ export function splitComponents(corners: Int32Array): Component[] {
         unmatched.set(edge, (unmatched.get(edge) ?? 0) + (corners[edge] === corners[corner] ? turn : -turn));
       }
     }
-    for (const [edge, excess] of unmatched) {
-      const [from, to] = [corners[edge], corners[nextCorner(edge)]];
-      for (let left = Math.abs(excess); left > 0; left--) component.rim.push(excess > 0 ? [from, to] : [to, from]);
-    }
-    return component;
+    return { ...component, rim: rimOf(unmatched, corners) };
   };
 
   const components: Component[] = [];

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { hash } from '../../math/hash.ts';
-import type { Bounds, Vec3 } from '../../math/vectors.ts';
+import { mapAxes, type Bounds, type Vec3 } from '../../math/vectors.ts';
 
 /** Triangles that share their vertices, three numbers to each. Seen from outside, corners run anticlockwise. */
 export interface Faces {
@@ -73,4 +73,56 @@ export function edgesOf(corners: ArrayLike<number>): Int32Array {
     keys[3 * corner + 1] = Math.max(corners[corner], corners[nextCorner(corner)]);
   }
   return firstEqual(keys);
+}
+
+/** How many faces have each edge, at the corner that names it. */
+export function usesOf(edges: Int32Array): Int32Array {
+  const uses = new Int32Array(edges.length);
+  for (const edge of edges) uses[edge]++;
+  return uses;
+}
+
+/** For each corner's edge, the corner that has it in the one other face; -1 where there is none, or several. */
+export function twinsOf(edges: Int32Array): Int32Array {
+  const uses = usesOf(edges);
+  const twins = new Int32Array(edges.length).fill(-1);
+  edges.forEach((edge, corner) => {
+    if (uses[edge] !== 2 || edge === corner) return;
+    twins[corner] = edge;
+    twins[edge] = corner;
+  });
+  return twins;
+}
+
+export function cornersOf(parts: readonly { corners: number[] }[]): number[] {
+  return parts.length === 1 ? parts[0].corners : parts.flatMap(({ corners }) => corners);
+}
+
+/** At most `most` of the whole numbers below `count`, evenly spread. */
+export function spreadOver(count: number, most: number): number[] {
+  const length = Math.min(count, most);
+  return Array.from({ length }, (_, at) => Math.floor((at * count) / length));
+}
+
+export interface Face {
+  points: Vec3[];
+  center: Vec3;
+  /** Of unit length, or zero if the face has no area. */
+  normal: Vec3;
+}
+
+export function faceAt({ vertices, corners }: Faces, face: number): Face {
+  const points = [0, 1, 2].map((corner) => pointAt([0.5, 0.5, 0.5], vertices, 3 * corners[3 * face + corner]));
+  const [a, b, c] = points;
+  const normal = mapAxes((axis) => b[axis] - a[axis]);
+  vec3.normalize(normal, vec3.cross(normal, normal, vec3.subtract([0.5, 0.5, 0.5], c, a)));
+  return { points, center: meanOf(points), normal };
+}
+
+export function meanOf(points: readonly Vec3[]): Vec3 {
+  return mapAxes((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+}
+
+export function moved(point: Vec3, direction: Vec3, distance: number): Vec3 {
+  return mapAxes((axis) => point[axis] + distance * direction[axis]);
 }

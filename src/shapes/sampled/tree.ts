@@ -1,4 +1,6 @@
+import type { Vec3 } from '../../math/vectors.ts';
 import type { Faces } from './faces.ts';
+import { Nearest } from './nearest.ts';
 import { COUNT, FIRST, MAX_DEPTH, NODE_WORDS } from './triangles.ts';
 
 const LEAF_FACES = 4;
@@ -83,4 +85,41 @@ export function buildTree({ vertices, corners }: Faces): Tree {
   const tree = { nodes: nodes.slice(0, used * NODE_WORDS), triangles, order };
   fitBoxes(tree);
   return tree;
+}
+
+/** Visits the triangles under every node that `enter` accepts. */
+export function walk({ nodes }: Tree, enter: (node: number) => boolean, visit: (at: number) => void): void {
+  const pending = [0];
+  while (pending.length > 0) {
+    const at = NODE_WORDS * pending.pop()!;
+    if (!enter(at)) continue;
+    const first = nodes[at + FIRST];
+    if (nodes[at + COUNT] === 0) pending.push(first, first + 1);
+    for (let face = first; face < first + nodes[at + COUNT]; face++) visit(9 * face);
+  }
+}
+
+const nearest = new Nearest();
+
+/** Visits the triangles in every leaf that comes within `reach` of a point. */
+export function walkNear(tree: Tree, point: Vec3, reach: number, visit: (at: number) => void): void {
+  nearest.start(...point);
+  walk(tree, (node) => nearest.boxDistance(tree.nodes, node) <= reach * reach, visit);
+}
+
+/** The distance to the nearest triangle, or `most` if that is less. */
+export function distanceTo(tree: Tree, point: Vec3, most: number): number {
+  nearest.start(...point);
+  nearest.squared = most * most;
+  walk(
+    tree,
+    (node) => nearest.boxDistance(tree.nodes, node) < nearest.squared,
+    (at) => nearest.tryTriangle(tree.triangles, at),
+  );
+  return nearest.squared < most * most ? Math.sqrt(nearest.squared) : most;
+}
+
+/** The furthest that the triangles reach from the origin along an axis. */
+export function sizeOf({ nodes }: Tree): number {
+  return Math.max(...nodes.subarray(0, 6).map(Math.abs));
 }

@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import { eachFace, pointAt, type Faces } from './faces.ts';
-import type { Tree } from './tree.ts';
+import { sizeOf, walk, type Tree } from './tree.ts';
 import { COUNT, FIRST, NODE_WORDS } from './triangles.ts';
 
 export type Winding = (point: Vec3) => number;
@@ -11,18 +11,6 @@ export type Winding = (point: Vec3) => number;
 const [ASIDE_Y, ASIDE_Z] = [Math.SQRT2 * 1e-9, Math.PI * 1e-13];
 /** In diagonals of its box. From further off, a node's triangles count as one. */
 const FAR = 1.5;
-
-/** Visits the triangles under every node that `enter` accepts. */
-function walk({ nodes }: Tree, enter: (node: number) => boolean, visit: (at: number) => void): void {
-  const pending = [0];
-  while (pending.length > 0) {
-    const at = NODE_WORDS * pending.pop()!;
-    if (!enter(at)) continue;
-    const first = nodes[at + FIRST];
-    if (nodes[at + COUNT] === 0) pending.push(first, first + 1);
-    for (let face = first; face < first + nodes[at + COUNT]; face++) visit(9 * face);
-  }
-}
 
 /** Where a line along x crosses the surface, and whether it leaves (1) or enters (-1) there. */
 function crossingsOf(tree: Tree, y: number, z: number): [x: number, leaves: number][] {
@@ -44,7 +32,7 @@ function crossingsOf(tree: Tree, y: number, z: number): [x: number, leaves: numb
 
 /** Exact for a closed surface. Points that follow each other along x share one ray. */
 export function rayWinding(tree: Tree): Winding {
-  const size = Math.max(...tree.nodes.subarray(0, 6).map(Math.abs));
+  const size = sizeOf(tree);
   let [rowY, rowZ] = [NaN, NaN];
   let crossings: [number, number][] = [];
   return (point) => {
@@ -60,11 +48,16 @@ export function rayWinding(tree: Tree): Winding {
 
 const [a, b, c, across] = Array.from({ length: 4 }, (): Vec3 => [0.5, 0.5, 0.5]);
 
+/** From a point to a corner, and how far that is. */
+function toward(out: Vec3, triangles: Float32Array, corner: number, point: Vec3): number {
+  return Math.sqrt(vec3.squaredLength(vec3.subtract(out, pointAt(out, triangles, corner), point)));
+}
+
 /** Van Oosterom and Strackee 1983. */
 function solidAngle(triangles: Float32Array, at: number, point: Vec3): number {
-  const toward = (out: Vec3, corner: number): number =>
-    Math.sqrt(vec3.squaredLength(vec3.subtract(out, pointAt(out, triangles, corner), point)));
-  const [la, lb, lc] = [toward(a, at), toward(b, at + 3), toward(c, at + 6)];
+  const la = toward(a, triangles, at, point);
+  const lb = toward(b, triangles, at + 3, point);
+  const lc = toward(c, triangles, at + 6, point);
   const below = la * lb * lc + vec3.dot(a, b) * lc + vec3.dot(b, c) * la + vec3.dot(c, a) * lb;
   return 2 * Math.atan2(vec3.dot(a, vec3.cross(across, b, c)), below);
 }
@@ -87,10 +80,10 @@ export function angleWinding(tree: Tree, faces: Faces): Winding {
     const isNear = (at: number): boolean => {
       let [squared, diagonal, flux] = [0, 0, 0];
       for (let axis = 0; axis < 3; axis++) {
-        const toward = (nodes[at + axis] + nodes[at + 3 + axis]) / 2 - point[axis];
-        squared += toward * toward;
+        const along = (nodes[at + axis] + nodes[at + 3 + axis]) / 2 - point[axis];
+        squared += along * along;
         diagonal += (nodes[at + 3 + axis] - nodes[at + axis]) ** 2;
-        flux += toward * areas[at + axis];
+        flux += along * areas[at + axis];
       }
       if (squared < FAR * FAR * diagonal) return true;
       angle += flux / (squared * Math.sqrt(squared));
