@@ -36,7 +36,7 @@ async function surfacesOnGpu(pieces, queries: Float32Array) {
       return [name, buffer];
     }),
   );
-  submitPass(device, bindStage('surface', kernel, buffers, queries.length / 4 / 64).record);
+  submitPass(device, bindStage(kernel, buffers, queries.length / 4 / 64).record);
   return new Float32Array(await readBuffer(device, buffers.queries));
 }
 
