@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { openScene, type OpenedScene } from '../node/load-scene.ts';
-import { emptyBodies } from '../scene/sample.ts';
+import { seedingWarnings } from '../scene/seeding-warnings.ts';
 import { suggest } from '../scene/validate.ts';
 import { applyOverride } from './overrides.ts';
 
@@ -16,10 +16,7 @@ export async function sceneFromArguments(source: string, { set = [], duration }:
   const scene = await openScene(source, (given) =>
     assignments.forEach((assignment) => applyOverride(given, assignment)),
   );
-  for (const body of emptyBodies(scene)) {
-    const causes = 'outside its container, inside a collider or another body, or too thin for cellSize';
-    console.error(`warning: bodies[${body}] gets no particles: it is ${causes}.`);
-  }
+  for (const warning of seedingWarnings(scene)) console.error(`warning: ${warning}`);
   return scene;
 }
 

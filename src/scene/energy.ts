@@ -37,7 +37,7 @@ export function armOf(shape: Shape, bounds: Bounds): number {
 
 function topSpeed(thing: Body | Collider, bounds: Bounds): number {
   const arm = armOf(thing.shape, bounds);
-  const given = thing.shape.geometry.points?.velocities ?? [];
+  const given = (thing.shape.geometry.points ?? thing.shape.geometry.flow)?.velocities ?? [];
   let own = 'motion' in thing ? prescribedSpeed(thing.motion, arm) : 0;
   for (let at = 0; at < given.length; at += 3) own = Math.max(own, Math.hypot(given[at], given[at + 1], given[at + 2]));
   return pointSpeed(thing.velocity, thing.spin, arm) + own;

@@ -32,10 +32,11 @@ function resolveEmitter(input: EmitterInput, scene: Scene, path: string): Emitte
 }
 
 function refuseSharedNames(list: string, items: readonly { name: string }[]): void {
-  const names = items.map(({ name }) => name);
-  const again = names.findIndex((name, index) => names.indexOf(name) < index);
-  if (again >= 0)
-    throw sceneError(`${list}[${again}].name`, `${JSON.stringify(names[again])} is taken; choose another`);
+  const taken = new Set<string>();
+  items.forEach(({ name }, at) => {
+    if (taken.has(name)) throw sceneError(`${list}[${at}].name`, `${JSON.stringify(name)} is taken; choose another`);
+    taken.add(name);
+  });
 }
 
 /** Near the middle and in line with the lowest corner, so that a scene gives the same result wherever it stands. */

@@ -1,12 +1,11 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { hash } from '../math/hash.ts';
-import { createMat3, mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
-import { nearAny } from '../shapes/points.ts';
-import { pieceSurface } from '../shapes/primitives.ts';
+import { createMat3, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { pointAt } from '../shapes/sampled/faces.ts';
 import { toLocal, toWorld, type Geometry, type Shape } from '../shapes/shape.ts';
-import { createSurface } from '../shapes/surface.ts';
 import type { Collider } from './collider.ts';
+import { BLOCKED, clearColliders, collidersNear, occupiedBy, stepOffWalls, WEDGED } from './obstacles.ts';
+import { overlapFinder } from './overlaps.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
 import { sceneError } from './validate.ts';
 
@@ -16,10 +15,12 @@ const MAX_PARTICLES = 2 ** 28;
 const JITTER = 0.05;
 /** Grains keep their places, so a lattice would show as stripes in every heap. */
 const GRAIN_JITTER = 0.35;
-/** Pushing a particle off one side of a wedge can push it onto the other. */
-const CLEARING_PASSES = 4;
-/** Of the spacing: the space that a given particle takes up. No place within a lattice is further than √3 / 2. */
-const POINT_REACH = 0.9;
+/** Sites in a row that share a list of the obstacles near them. */
+const STRETCH = 16;
+/** Up to this many obstacles are all tested at every site. */
+const FEW = 4;
+/** In spacings: further than jitter and colliders can move a particle from its site. */
+const NEAR = 4;
 
 /** The particles of one body. */
 export interface SampledBody {
@@ -29,6 +30,11 @@ export interface SampledBody {
   positions: Float64Array;
   /** In m/s, three numbers each, on top of the body's own motion. */
   velocities?: Float64Array;
+}
+
+interface Seeded extends SampledBody {
+  /** Given points that lie in a collider, or sites outside every collider that had no room for a particle. */
+  dropped: number;
 }
 
 /** Lattice sites along each of a shape's own axes. */
@@ -57,144 +63,156 @@ export function refuseTooManyParticles({ bodies, emitters, spacing, maxParticles
   }
 }
 
-function overlap(a: Bounds, b: Bounds, margin: number): boolean {
-  for (let axis = 0; axis < 3; axis++) {
-    if (!(a.min[axis] <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin)) return false;
-  }
-  return true;
-}
-
-const local: Vec3 = [0.5, 0.5, 0.5];
-const surface = createSurface();
-
-/**
- * Moves `point` to at least `radius` from every collider, so that it starts with no force on it. Gives the room that it
- * had to spare where it was, which is negative inside a collider.
- */
-function clearColliders(point: Vec3, colliders: readonly Collider[], radius: number): number {
-  for (let pass = 0; pass < CLEARING_PASSES; pass++) {
-    let nearest = Infinity;
-    for (const { shape, pieces } of colliders) {
-      toLocal(local, shape.pose, point);
-      for (const piece of pieces) {
-        pieceSurface(piece, local, surface);
-        if (surface.distance <= 0) return -1;
-        nearest = Math.min(nearest, surface.distance);
-        if (surface.distance >= radius * (1 - 1e-6)) continue;
-        toWorld(point, shape.pose, vec3.scaleAndAdd(local, local, surface.normal, radius - surface.distance) as Vec3);
-      }
-    }
-    if (nearest >= radius * (1 - 1e-6)) return pass === 0 ? Math.max(nearest - radius, 0) : 0;
-  }
-  return -1;
-}
-
-function collidersNear({ colliders, spacing }: ResolvedScene, { bounds }: Shape): Collider[] {
-  return colliders.filter((collider) => collider.container || overlap(collider.shape.bounds, bounds, spacing));
-}
-
-function occupiedBy(shape: Shape, spacing: number): (point: Vec3) => boolean {
-  const { points } = shape.geometry;
-  const { min, max } = shape.bounds;
-  const inside = points ? nearAny(points.positions, POINT_REACH * spacing) : shape.localContains.bind(shape);
-  const margin = points ? spacing : 0;
-  return (point) => {
-    for (let axis = 0; axis < 3; axis++) {
-      if (point[axis] < min[axis] - margin || point[axis] > max[axis] + margin) return false;
-    }
-    return inside(toLocal(local, shape.pose, point));
-  };
-}
-
 /** The bodies that a loose body leaves room for: solid ones, points, and loose ones that are smaller or come first. */
-function displacers({ bodies, materials, spacing }: ResolvedScene, body: Body): Shape[] {
-  if (!materials[body.material].loose || !bodies.includes(body)) return [];
+function displacers({ bodies, materials, spacing }: ResolvedScene, body: Body, index: number): Body[] {
+  if (!materials[body.material].loose || bodies[index] !== body) return [];
   const sites = siteCount(body.shape, spacing);
-  const rank = (other: Body): number =>
-    siteCount(other.shape, spacing) - sites || bodies.indexOf(other) - bodies.indexOf(body);
-  return bodies
-    .filter((other) => overlap(other.shape.bounds, body.shape.bounds, 0))
-    .filter((other) => !materials[other.material].loose || other.shape.geometry.points || rank(other) < 0)
-    .map(({ shape }) => shape);
+  const displaces = (at: number): boolean => {
+    const { material, shape } = bodies[at];
+    if (!materials[material].loose || shape.geometry.points) return true;
+    return (siteCount(shape, spacing) - sites || at - index) < 0;
+  };
+  return overlapFinder(bodies)(body.shape.bounds, 0)
+    .filter(displaces)
+    .map((at) => bodies[at]);
 }
 
-/** With no room in `positions`, it only counts. It stops after the row that brings it to `enough`. */
-function sampleLattice(
-  scene: ResolvedScene,
-  body: Body,
-  index: number,
-  positions: Float64Array,
-  enough = Infinity,
-): SampledBody {
+/** Narrows a list to the items that may reach into a box. */
+function narrowing<Item extends { shape: Shape }>(items: Item[], margin: number): (box: () => Bounds) => Item[] {
+  if (items.length <= FEW) return () => items;
+  const find = overlapFinder(items);
+  return (box) => find(box(), margin).map((at) => items[at]);
+}
+
+/** What is wanted of a body's particles: all of them, how many there are, or how many are dropped and whether any are not. */
+type Want = 'positions' | 'count' | 'dropped';
+
+function sampleLattice(scene: ResolvedScene, body: Body, index: number, want: Want): Seeded {
   const { shape } = body;
+  const { geometry, pose } = shape;
   const { dim, spacing } = scene;
   const sites = sitesOf(shape, spacing);
+  const positions = new Float64Array(want === 'positions' ? 3 * siteCount(shape, spacing) : 0);
   const isBox = shape.type === 'box';
-  const isFull = isBox && shape.geometry.pieces.length === 1;
+  const isFull = isBox && geometry.pieces.length === 1;
   // A box's lattice is stretched to fit, so that its faces lie where they are drawn.
-  const step = mapAxes((axis) => (isBox ? (2 * shape.geometry.halfExtents[axis]) / sites[axis] : spacing));
+  const step = mapAxes((axis) => (isBox ? (2 * geometry.halfExtents[axis]) / sites[axis] : spacing));
   const { loose, deforms } = scene.materials[body.material];
   const jitter = loose ? 2 * (deforms ? GRAIN_JITTER : JITTER) * spacing : 0;
-  const colliders = collidersNear(scene, shape);
-  const taken = displacers(scene, body).map((other) => occupiedBy(other, spacing));
+  const allColliders = collidersNear(scene, shape);
+  const collidersIn = narrowing(allColliders, NEAR * spacing);
+  const others = displacers(scene, body, index).map(({ shape }) => ({ shape, occupies: occupiedBy(shape, spacing) }));
+  const othersIn = narrowing(others, NEAR * spacing);
   const salt = hash(hash(scene.seed) + index);
-  const turn = mat3.fromQuat(createMat3(), shape.pose.rotation);
-  const center = shape.pose.position;
-  const [site, point] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
-  const isTaken = (occupied: (point: Vec3) => boolean): boolean => occupied(point);
-  let words = 0;
-  for (let row = 0; row < sites[1] * sites[2] && words < 3 * enough; row++) {
+  const turn = mat3.fromQuat(createMat3(), pose.rotation);
+  const [site, point, local] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
+  let colliders: Collider[] = [];
+  let taken = others;
+  // The room round one site vouches for the next ones along the row: from colliders, and from the shape's own surface.
+  let [clearUntil, insideUntil] = [-Infinity, -Infinity];
+
+  const stretchBounds = (): Bounds =>
+    unionOf(
+      [0, STRETCH * step[0]].map((along) => {
+        const end = toWorld([0, 0, 0], pose, [site[0] + along, site[1], site[2]]);
+        return { min: end, max: end };
+      }),
+    );
+  const isTaken = ({ occupies }: (typeof others)[number]): boolean => occupies(point);
+  const isInShape = (): boolean => shape.localContains(toLocal(local, pose, point));
+  const jitterStaysIn = (): boolean => {
+    if (jitter === 0 || (isFull && jitter <= step[0] && jitter <= step[1] && (dim === 2 || jitter <= step[2])))
+      return true;
+    if (site[0] >= insideUntil) insideUntil = site[0] + shape.localDepth(site, NEAR * spacing) - jitter;
+    return site[0] < insideUntil || isInShape();
+  };
+  /** Puts `point` near the site. Jitter that takes it out of the shape is taken back. */
+  const place = (key: number, spread: number): 'kept' | 'occupied' | 'dropped' => {
+    const x = site[0] + spread * (hash(key) / 2 ** 32 - 0.5);
+    const y = site[1] + spread * (hash(key + 1) / 2 ** 32 - 0.5);
+    const z = dim === 3 ? site[2] + spread * (hash(key + 2) / 2 ** 32 - 0.5) : 0;
+    for (let axis = 0; axis < 3; axis++) {
+      point[axis] = turn[axis] * x + turn[3 + axis] * y + turn[6 + axis] * z + pose.position[axis];
+    }
+    if (taken.length > 0 && taken.some(isTaken)) return 'occupied';
+    let pushed = false;
+    if (site[0] >= clearUntil) {
+      const room = clearColliders(point, colliders, spacing / 2);
+      if (room === BLOCKED) return spread > 0 && !isInShape() ? place(key, 0) : 'occupied';
+      if (room === WEDGED) return 'dropped';
+      clearUntil = site[0] + room - 2 * jitter;
+      pushed = room === 0;
+    }
+    if (pushed ? isInShape() : spread === 0 || jitterStaysIn()) return 'kept';
+    return spread > 0 ? place(key, 0) : 'dropped';
+  };
+
+  let [count, dropped] = [0, 0];
+  for (let row = 0; row < sites[1] * sites[2]; row++) {
+    if (want === 'dropped' && count > 0 && allColliders.length === 0) break;
     site[1] = ((row % sites[1]) - (sites[1] - 1) / 2) * step[1];
     site[2] = (Math.floor(row / sites[1]) - (sites[2] - 1) / 2) * step[2];
-    // The room round one particle vouches for the next ones along the row.
-    let clearUntil = -Infinity;
+    clearUntil = insideUntil = -Infinity;
     for (let column = 0; column < sites[0]; column++) {
       site[0] = (column - (sites[0] - 1) / 2) * step[0];
+      if (column % STRETCH === 0) {
+        colliders = collidersIn(stretchBounds);
+        taken = othersIn(stretchBounds);
+        if (colliders !== allColliders) clearUntil = -Infinity;
+      }
+      // Only a collider drops a particle.
+      if (want === 'dropped' && count > 0 && site[0] < clearUntil) continue;
       if (!isFull && !shape.localContains(site)) continue;
-      const key = salt + 3 * (row * sites[0] + column);
-      const x = site[0] + jitter * (hash(key) / 2 ** 32 - 0.5);
-      const y = site[1] + jitter * (hash(key + 1) / 2 ** 32 - 0.5);
-      const z = dim === 3 ? site[2] + jitter * (hash(key + 2) / 2 ** 32 - 0.5) : 0;
-      for (let axis = 0; axis < 3; axis++) {
-        point[axis] = turn[axis] * x + turn[3 + axis] * y + turn[6 + axis] * z + center[axis];
-      }
-      if (taken.length > 0 && taken.some(isTaken)) continue;
-      if (site[0] >= clearUntil) {
-        const room = clearColliders(point, colliders, spacing / 2);
-        if (room < 0) continue;
-        clearUntil = site[0] + room - 2 * jitter;
-      }
-      if (positions.length > 0) for (let axis = 0; axis < 3; axis++) positions[words + axis] = point[axis];
-      words += 3;
+      const outcome = place(salt + 3 * (row * sites[0] + column), jitter);
+      if (outcome === 'dropped') dropped++;
+      if (outcome !== 'kept') continue;
+      if (want === 'positions') for (let axis = 0; axis < 3; axis++) positions[3 * count + axis] = point[axis];
+      count++;
     }
   }
-  return { body, count: words / 3, positions: positions.subarray(0, words) };
+  const kept = positions.subarray(0, 3 * count);
+  return { body, count, dropped, positions: kept, velocities: geometry.flow && flowAt(kept, shape, geometry.flow) };
+}
+
+/** Each particle of a filled cloud moves as the point nearest to it does. */
+function flowAt(positions: Float64Array, { pose }: Shape, flow: NonNullable<Geometry['flow']>): Float64Array {
+  const velocities = new Float64Array(positions.length);
+  const point: Vec3 = [0.5, 0.5, 0.5];
+  for (let at = 0; at < positions.length; at += 3) {
+    const nearest = flow.nearest(toLocal(point, pose, pointAt(point, positions, at)));
+    velocities.set(vec3.transformQuat(point, pointAt(point, flow.velocities, 3 * nearest), pose.rotation), at);
+  }
+  return velocities;
 }
 
 /** Given particles stay where they are given, unless that is inside a collider. */
-function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): SampledBody {
+function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): Seeded {
   const { pose } = body.shape;
-  const colliders = collidersNear(scene, body.shape);
+  const collidersIn = narrowing(collidersNear(scene, body.shape), scene.spacing);
   const positions = new Float64Array(given.positions.length);
   const velocities = given.velocities && new Float64Array(positions.length);
   const point: Vec3 = [0.5, 0.5, 0.5];
+  const around = (): Bounds => ({ min: point, max: point });
   let words = 0;
   for (let at = 0; at < positions.length; at += 3) {
     toWorld(point, pose, pointAt(point, given.positions, at));
-    if (clearColliders(point, colliders, 0) < 0) continue;
+    if (!stepOffWalls(point, collidersIn(around), scene.spacing)) continue;
     positions.set(point, words);
     velocities?.set(vec3.transformQuat(point, pointAt(point, given.velocities!, at), pose.rotation), words);
     words += 3;
   }
   const kept = { positions: positions.subarray(0, words), velocities: velocities?.subarray(0, words) };
-  return { body, count: words / 3, ...kept };
+  return { body, count: words / 3, dropped: (positions.length - words) / 3, ...kept };
+}
+
+function sample(scene: ResolvedScene, body: Body, index: number, want: Want): Seeded {
+  const { points } = body.shape.geometry;
+  return points ? placePoints(scene, body, points) : sampleLattice(scene, body, index, want);
 }
 
 /** `index` seeds the jitter. A body that is not one of the scene's own leaves no room for them. */
 export function sampleBody(scene: ResolvedScene, body: Body, index: number): SampledBody {
-  const { points } = body.shape.geometry;
-  if (points) return placePoints(scene, body, points);
-  return sampleLattice(scene, body, index, new Float64Array(3 * siteCount(body.shape, scene.spacing)));
+  return sample(scene, body, index, 'positions');
 }
 
 function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, samples: readonly SampledBody[]): void {
@@ -203,24 +221,19 @@ function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, samp
   throw sceneError('maxParticles', `is ${maxParticles}, but the bodies hold ${total} particles; raise it`);
 }
 
-function countBodies(scene: ResolvedScene, enough = Infinity): SampledBody[] {
-  return scene.bodies.map((body, index) =>
-    body.shape.geometry.points
-      ? sampleBody(scene, body, index)
-      : sampleLattice(scene, body, index, new Float64Array(), enough),
-  );
+/** Whether each body starts with no particle, and how many it drops. It only looks at the sites near colliders. */
+export function lossesByBody(scene: ResolvedScene): { empty: boolean; dropped: number }[] {
+  return scene.bodies.map((body, index) => {
+    const { count, dropped } = sample(scene, body, index, 'dropped');
+    return { empty: count === 0, dropped };
+  });
 }
 
-/** The indices of the bodies that start with no particle. */
-export function emptyBodies(scene: ResolvedScene): number[] {
-  return countBodies(scene, 1).flatMap(({ count }, index) => (count === 0 ? [index] : []));
-}
-
-/** The particles that each body starts with, found without the memory to hold them. */
-export function countByBody(scene: ResolvedScene): number[] {
-  const samples = countBodies(scene);
+/** The particles that each body starts with and drops, found without the memory to hold them. */
+export function countByBody(scene: ResolvedScene): Pick<Seeded, 'count' | 'dropped'>[] {
+  const samples = scene.bodies.map((body, index) => sample(scene, body, index, 'count'));
   refuseOverMaxParticles(scene, samples);
-  return samples.map(({ count }) => count);
+  return samples.map(({ count, dropped }) => ({ count, dropped }));
 }
 
 /** The scene's particles at time zero. Their ids count up through the bodies. */

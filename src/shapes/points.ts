@@ -1,6 +1,6 @@
+import * as z from 'zod/mini';
 import { SiltError } from '../errors.ts';
-import { hash } from '../math/hash.ts';
-import type { Vec3 } from '../math/vectors.ts';
+import { enclosedBy } from './cloud/enclosed.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import {
   countOf,
@@ -12,9 +12,12 @@ import {
   scaleSchema,
   type Numbers,
 } from './numbers.ts';
-import { centerVertices } from './sampled/geometry.ts';
+import { centerVertices, padded } from './sampled/geometry.ts';
 
-/** Particles given one by one. Each has the volume of any other: a cell's, over `particlesPerCell`. */
+/**
+ * Particles given one by one. Each has the volume of any other: a cell's, over `particlesPerCell`. Or, with
+ * `fill`, a cloud that marks out a volume.
+ */
 export interface PointsInput {
   type: 'points';
   /** `dim` numbers for each particle. */
@@ -25,6 +28,8 @@ export interface PointsInput {
   file?: string;
   /** Multiplies the positions. */
   scale?: number | readonly number[];
+  /** Fills the volume that the points enclose or take up, as any other shape is filled, whatever their number. */
+  fill?: boolean;
 }
 
 function velocitiesFault({ positions, velocities }: PointsInput): Fault | undefined {
@@ -34,44 +39,34 @@ function velocitiesFault({ positions, velocities }: PointsInput): Fault | undefi
 
 export const points: ShapeKind<PointsInput> = {
   type: 'points',
-  fields: (dim) => ({ positions: numbersSchema, velocities: numbersSchema, file: fileSchema, scale: scaleSchema(dim) }),
+  fields: (dim) => ({
+    positions: numbersSchema,
+    velocities: numbersSchema,
+    file: fileSchema,
+    scale: scaleSchema(dim),
+    fill: z.optional(z.boolean()),
+  }),
   fault: (input, dim) =>
     fileFault(input.file, '"positions"') ??
     groupsFault('positions', input.positions, { item: 'particle', width: dim, least: 1, most: Infinity }) ??
     velocitiesFault(input),
-  geometry(input, dim) {
+  geometry(input, dim, cellSize) {
     const positions = scaledPoints(input.positions!, dim, input.scale);
+    const velocities = input.velocities && scaledPoints(input.velocities, dim);
+    const frame = centerVertices(positions);
+    const volume = input.fill ? enclosedBy(positions, frame.halfExtents, dim, cellSize) : undefined;
+    if (input.fill && !volume) {
+      const causes = 'they are too few, flat, thinner than about a cell, or a surface with a side missing';
+      return ['fill', `these points enclose no volume: ${causes}; lower cellSize, or remove "fill"`];
+    }
     return {
-      ...centerVertices(positions),
-      points: { positions, velocities: input.velocities && scaledPoints(input.velocities, dim) },
+      ...padded(frame, volume?.padding ?? 0, dim),
+      ...(volume
+        ? { contains: volume.contains, depth: () => 0, flow: velocities && { velocities, nearest: volume.nearest } }
+        : { points: { positions, velocities } }),
       get pieces(): never {
         throw new SiltError('invalid-scene', 'A shape of type "points" has no inside, so it can only be a body.');
       },
     };
   },
 };
-
-/** A test of whether any of `positions` lies within `radius` of a point. */
-export function nearAny(positions: Float64Array, radius: number): (point: Vec3) => boolean {
-  const next = new Int32Array(positions.length / 3);
-  const heads = new Int32Array(2 ** Math.ceil(Math.log2(next.length + 1))).fill(-1);
-  const cell = (coordinate: number): number => Math.floor(coordinate / (2 * radius));
-  const slot = (x: number, y: number, z: number): number =>
-    hash(hash(hash(cell(x)) ^ cell(y)) ^ cell(z)) & (heads.length - 1);
-  for (let item = 0; item < next.length; item++) {
-    const at = slot(positions[3 * item], positions[3 * item + 1], positions[3 * item + 2]);
-    next[item] = heads[at];
-    heads[at] = item;
-  }
-  return ([x, y, z]) => {
-    for (let corner = 0; corner < 8; corner++) {
-      const reach = (axis: number): number => ((corner >> axis) & 1 ? radius : -radius);
-      for (let item = heads[slot(x + reach(0), y + reach(1), z + reach(2))]; item >= 0; item = next[item]) {
-        const at = 3 * item;
-        const squared = (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2;
-        if (squared < radius * radius) return true;
-      }
-    }
-    return false;
-  };
-}

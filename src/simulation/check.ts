@@ -4,6 +4,7 @@ import { resolveScene } from '../scene/resolve.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { countByBody } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
+import type { MeshReading } from '../shapes/shape.ts';
 
 export const MAX_SUBSTEPS_PER_FRAME = 100_000;
 
@@ -46,6 +47,10 @@ export interface SceneSummary {
   particles: number;
   /** In the order of the scene's bodies. */
   particlesByBody: number[];
+  /** Given points that lie in a collider, and particles that found no room beside one. */
+  droppedByBody: number[];
+  /** What each mesh was taken for, by the path of its shape. */
+  meshes: Record<string, MeshReading>;
   /** In the first frame. */
   substepsPerFrame: number;
   timeStep: number;
@@ -54,8 +59,19 @@ export interface SceneSummary {
   derived: Record<string, number | number[]>;
 }
 
+function meshReadings({ bodies, colliders, pins, emitters, sinks, probes }: ResolvedScene): SceneSummary['meshes'] {
+  const readings: SceneSummary['meshes'] = {};
+  for (const [list, items] of Object.entries({ bodies, colliders, pins, emitters, sinks, probes })) {
+    items.forEach(({ shape: { geometry } }, at) => {
+      if (geometry.takenFor) readings[`${list}[${at}].shape`] = geometry.takenFor;
+    });
+  }
+  return readings;
+}
+
 export function summarizeScene(scene: ResolvedScene): SceneSummary {
-  const particlesByBody = countByBody(scene);
+  const counts = countByBody(scene);
+  const particlesByBody = counts.map(({ count }) => count);
   const timing = frameTiming(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
   const moduli = scene.materials
     .filter(({ settings, stiffnessField }) => stiffnessField in settings)
@@ -63,6 +79,8 @@ export function summarizeScene(scene: ResolvedScene): SceneSummary {
   return {
     particles: particlesByBody.reduce((total, count) => total + count, 0),
     particlesByBody,
+    droppedByBody: counts.map(({ dropped }) => dropped),
+    meshes: meshReadings(scene),
     substepsPerFrame: timing.substeps,
     timeStep: timing.dt,
     substepsPerBinning: Math.min(timing.binEvery, timing.substeps),

@@ -90,3 +90,20 @@ test('with --json, bad input is JSON too', async () => {
   expect(JSON.parse(stdout)).toMatchObject({ version: 1, status: 'failed', error: { code: 'limit-exceeded' } });
   expect(code).toBe(2);
 });
+
+test('check says what a mesh was taken for, and counts the points that it drops', async () => {
+  const tetrahedron = {
+    type: 'mesh',
+    vertices: [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1],
+    indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
+  };
+  const bodies = [{ material: 'water', shape: { type: 'points', positions: [0.1, 0.1, 0.1, 1, 1, 1] } }];
+  const changes = Object.entries({ dim: 3, cellSize: 0.2, bodies, colliders: [{ shape: tetrahedron }] }).flatMap(
+    ([field, value]) => ['--set', `${field}=${JSON.stringify(value)}`],
+  );
+  const { stdout, stderr } = await silt('check puddle.json', ...changes);
+  expect(stdout).toMatch(/particles +1, and 1 dropped\n.*colliders\[0\]\.shape +a solid/s);
+  expect(stderr).toMatch(/warning: bodies\[0\] drops 1 of its points/);
+  const report = JSON.parse((await silt('check puddle.json --json', ...changes)).stdout);
+  expect(report).toMatchObject({ droppedByBody: [1], meshes: { 'colliders[0].shape': 'solid' } });
+});

@@ -1,0 +1,57 @@
+// Finds which of many shapes reach into a box, through a tree of their bounds.
+import { unionOf, type Bounds } from '../math/vectors.ts';
+import type { Shape } from '../shapes/shape.ts';
+
+/** A container's solid lies all round it. */
+type Item = { shape: Shape; container?: boolean };
+/** Gives indices, in order. */
+type Finder = (box: Bounds, margin: number) => number[];
+
+interface Node extends Bounds {
+  children: Node[];
+  /** Of a leaf's item. */
+  index: number;
+}
+
+function overlap(a: Bounds, b: Bounds, margin: number): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(a.min[axis] <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin)) return false;
+  }
+  return true;
+}
+
+function gather(leaves: Node[]): Node[] {
+  if (leaves.length <= 4) return leaves;
+  const middle = ({ min, max }: Node, axis: number): number => min[axis] + max[axis];
+  const spreads = [0, 1, 2].map((axis) => {
+    const middles = leaves.map((leaf) => middle(leaf, axis));
+    return middles.reduce((a, b) => Math.max(a, b)) - middles.reduce((a, b) => Math.min(a, b));
+  });
+  const widest = spreads.indexOf(Math.max(...spreads));
+  leaves.sort((a, b) => middle(a, widest) - middle(b, widest));
+  return [leaves.slice(0, leaves.length >> 1), leaves.slice(leaves.length >> 1)]
+    .map(gather)
+    .map((children) => ({ ...unionOf(children), children, index: -1 }));
+}
+
+const finders = new WeakMap<readonly Item[], Finder>();
+
+/** The tree is kept for as long as the list, which must not change. */
+export function overlapFinder(items: readonly Item[]): Finder {
+  if (finders.has(items)) return finders.get(items)!;
+  const leaves = items.map(({ shape }, index): Node => ({ ...shape.bounds, children: [], index }));
+  const containers = [...items.keys()].filter((index) => items[index].container);
+  const roots = gather(leaves.filter(({ index }) => !items[index].container));
+  const find: Finder = (box, margin) => {
+    const found = [...containers];
+    const pending = [...roots];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (!overlap(node, box, margin)) continue;
+      if (node.index >= 0) found.push(node.index);
+      else pending.push(...node.children);
+    }
+    return found.sort((a, b) => a - b);
+  };
+  finders.set(items, find);
+  return find;
+}
