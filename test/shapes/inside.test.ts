@@ -7,7 +7,7 @@ import { massProperties } from '../../src/shapes/mass.ts';
 import { pieceSurface } from '../../src/shapes/primitives.ts';
 import { createSurface } from '../../src/shapes/surface.ts';
 import { summarizeScene } from '../../src/simulation/check.ts';
-import { cube, exploded, flipped, globe, join, mesh, soupOf, without, type Soup } from './meshes.ts';
+import { cube, exploded, flipped, globe, join, mesh, soupOf, torus, without, type Soup } from './meshes.ts';
 
 const CELL = 0.04;
 const LITRE = 0.001;
@@ -80,6 +80,11 @@ test.each([
     return answers.includes(!region.localContains(point));
   });
   expect(differing).toEqual([]);
+});
+
+test('scraps that holes cut loose from a scan add no sheet to it', () => {
+  const scan = without(torus(0.15, 0.06), (_, face) => hash(face) % 20 === 0);
+  expect(resolveShape(mesh(scan), 3, CELL).geometry.takenFor).toBe('solid');
 });
 
 test('a container of stacked boxes has no wall between them', () => {

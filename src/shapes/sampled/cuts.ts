@@ -1,7 +1,7 @@
 // Cuts a triangle into convex fragments along the lines where other triangles meet it.
 import { vec3 } from 'gl-matrix';
 import { lift, type Vec3 } from '../../math/vectors.ts';
-import { pointAt, type Face } from './faces.ts';
+import { moved, pointAt, type Face } from './faces.ts';
 
 export type Segment = [from: Vec3, to: Vec3];
 /** Convex, and anticlockwise about the normal of the face that it is part of. */
@@ -19,6 +19,27 @@ function leftOf(a: Vec3, b: Vec3, normal: Vec3, point: Vec3): number {
     (normal[2] * x - normal[0] * z) * (point[1] - a[1]) +
     (normal[0] * y - normal[1] * x) * (point[2] - a[2]);
   return across / Math.sqrt(x * x + y * y + z * z);
+}
+
+/** A quick test of whether a triangle lies beyond one of a face's edges, but for a corner, and so cannot meet it along a line. */
+export function clearOf({ points, normal }: Face, triangles: Float32Array, tolerance: number): (at: number) => boolean {
+  const outward = points.map((from, corner) => {
+    const along = moved(points[(corner + 1) % 3], from, -1);
+    return vec3.normalize(along, vec3.cross(along, along, normal));
+  });
+  return (at) => {
+    for (let edge = 0; edge < 3; edge++) {
+      const out = outward[edge];
+      const start = vec3.dot(out, points[edge]);
+      let beyond = 0;
+      for (let word = at; word < at + 9; word += 3) {
+        const past = out[0] * triangles[word] + out[1] * triangles[word + 1] + out[2] * triangles[word + 2] - start;
+        beyond += past > tolerance ? 1 : past < -tolerance ? -3 : 0;
+      }
+      if (beyond >= 2) return true;
+    }
+    return false;
+  };
 }
 
 const heights: Vec3 = [0.5, 0.5, 0.5];

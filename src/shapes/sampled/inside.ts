@@ -100,8 +100,8 @@ function shareOf(some: Component[], { vertices, components }: Mesh): number {
   return areaOf(some) / areaOf(components);
 }
 
-/** Whether the closed shells are the whole solid already, and the sheets only trim such as hair or eyelids. */
-function areTrim({ inside, sheets }: Sorted, cracked: Cracked, mesh: Mesh): boolean {
+/** Whether the closed shells are the whole solid already, and the sheets only scraps on it. */
+function areScraps({ inside, sheets }: Sorted, cracked: Cracked, mesh: Mesh): boolean {
   return inside !== undefined && shareOf(sheets, mesh) < MOST_FLAT && areAlike(inside.whole, cracked);
 }
 
@@ -112,9 +112,8 @@ export function asWalls(mesh: Mesh): { inside?: Inside; sheets: Component[] } {
   const sorted = sortComponents(mesh);
   const { inside, sheets } = sorted;
   const cracked = sheets.length > 0 ? asOneSurface(mesh) : undefined;
-  return cracked && !areTrim(sorted, cracked, mesh) && arePatches(sheets, cracked)
-    ? { inside: insideCracked(cracked), sheets: [] }
-    : { inside, sheets };
+  if (!cracked || !arePatches(sheets, cracked)) return { inside, sheets };
+  return { inside: areScraps(sorted, cracked, mesh) ? inside : insideCracked(cracked), sheets: [] };
 }
 
 /** The reading of a body, a container or a region, which caps wide openings too. A string says why there is no inside. */
@@ -131,7 +130,7 @@ export function asFilled(mesh: Mesh): (Inside & Pick<Solid, 'contains'> & { capp
     return { ...inside, contains, capped: false };
   }
   if (cracked) {
-    const solid = areTrim(sorted, cracked, mesh) ? inside! : insideCracked(cracked);
+    const solid = areScraps(sorted, cracked, mesh) ? inside! : insideCracked(cracked);
     return { ...solid, contains: cracked.contains, capped: !arePatches(sheets, cracked) };
   }
 

@@ -2,7 +2,7 @@
 // give distances the wrong sign, divide a container, and count mass twice.
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
-import { lengthWithin, liesOn, meetings, split, type Fragment } from './cuts.ts';
+import { clearOf, lengthWithin, liesOn, meetings, split, type Fragment } from './cuts.ts';
 import { edgesOf, faceAt, meanOf, moved, spreadOver, twinsOf, type Face } from './faces.ts';
 import type { Solid } from './solids.ts';
 import { buildTree, sizeOf, walk } from './tree.ts';
@@ -10,7 +10,9 @@ import { buildTree, sizeOf, walk } from './tree.ts';
 /** Of a mesh's size: faces this close touch. It is well over the rounding of float32. */
 export const TOUCHING = 4e-6;
 /** Comparisons, in all and for each face. A tangle that needs more is left as it is, so that no mesh takes minutes. */
-const [WORK, WORK_PER_FACE] = [30_000_000, 100];
+const [WORK, WORK_PER_FACE] = [200_000_000, 500];
+/** The quick comparisons that cost as much as finding where two faces meet. */
+const CLOSE_LOOK = 20;
 
 /** A cracked surface tells inside from outside by solid angles, which are slow, and so may ask only this often. */
 const MOST_CRACKED_PROBES = 50_000;
@@ -45,9 +47,11 @@ function cutFaces({ faces, tree }: Solid, twins: Int32Array, tolerance: number):
     }
     const [first, second, third] = [0, 1, 2].map((corner) => Math.floor(twins[3 * index + corner] / 3));
     const found: Met = { fragments: [points], earlier: [] };
+    const isClear = clearOf(face, triangles, tolerance);
     walk(tree, reachesBox, (at) => {
       const other = order[at / 9];
-      if (other === index || work-- < 0) return;
+      if (other === index || work-- < 0 || isClear(at)) return;
+      work -= CLOSE_LOOK;
       const segments = meetings(face, triangles, at, tolerance);
       const isTwin = other === first || other === second || other === third;
       if (segments.length === 3 && other < index) found.earlier.push(other);
@@ -56,7 +60,7 @@ function cutFaces({ faces, tree }: Solid, twins: Int32Array, tolerance: number):
       for (const segment of segments) {
         if (lengthWithin(points, normal, segment, isTwin ? tolerance : -tolerance) <= 10 * tolerance) continue;
         met.set(index, found);
-        work -= 4 * found.fragments.length;
+        work -= CLOSE_LOOK * found.fragments.length;
         found.fragments = found.fragments.flatMap((fragment) => split(fragment, normal, segment, tolerance));
       }
     });
