@@ -220,6 +220,7 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   protected async begin(start: Start, observer: Observer): Promise<this> {
     try {
+      observer.seeded?.(this.live.given, start.samples);
       if (this.live.given.input.settle) this.settled = await settle(this.live.given, this.backend, start, observer);
       await this.restart(this.settled ?? start);
       return this;

@@ -96,6 +96,14 @@ test('a slope that fails while it settles is named, and one that stands is not',
   expect(warn.mock.calls).toEqual([[expect.stringMatching(/^warning: settle: materials.soil moved by up to/)]]);
 });
 
+test('create warns of a body that gets no particles', async () => {
+  const warn = vi.spyOn(console, 'error').mockImplementation(() => {});
+  warn.mockClear();
+  const bodies = [0, 5].map((x) => ({ material: 'water', shape: box(2, [x, 0], [x + 0.1, 0.1]) }));
+  await CpuSimulation.create({ ...water, bodies, colliders: [{ shape: box(2, [0, 0], [1, 1]), container: true }] });
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/^warning: bodies\[1\] gets no particles/)]]);
+});
+
 const goo = {
   ...{ type: 'custom', phase: 'fluid', waveSpeed: 10 },
   // A viscous fluid with a slip of the sign.
