@@ -1,7 +1,7 @@
 // What a user should know of how a scene's bodies became particles.
 import { neighbourDistances, quantile } from '../shapes/cloud/neighbours.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
-import { lossesByBody } from './sample.ts';
+import { lossesByBody, siteCount } from './sample.ts';
 
 /** Sites of a lattice within two spacings of one, by dimension. */
 const NEIGHBOURS = { 2: 12, 3: 32 };
@@ -9,6 +9,8 @@ const NEIGHBOURS = { 2: 12, 3: 32 };
 const [LIGHTEST, HEAVIEST] = [0.4, 1.5];
 /** Fewer points that lie far apart are taken for separate drops. */
 const FEWEST_SPARSE = 100;
+/** Of a body's lattice. The toe of any slope drops a few particles, which changes less than the lattice itself does. */
+const USUAL_DROPS = 0.01;
 /** Bodies that each kind of warning names. */
 const MOST_NAMED = 10;
 
@@ -31,8 +33,8 @@ function spacingFault({ dim, spacing, particleVolume }: ResolvedScene, { shape }
   return `has points too far apart ${fit}, or only on a surface, so it is too light and may not hold together. ${mend}`;
 }
 
-function dropFault({ shape }: Body, dropped: number): string | undefined {
-  if (dropped === 0) return undefined;
+function dropFault({ spacing }: ResolvedScene, { shape }: Body, dropped: number): string | undefined {
+  if (dropped <= (shape.geometry.points ? 0 : USUAL_DROPS * siteCount(shape, spacing))) return undefined;
   const amount = dropped.toLocaleString('en');
   return shape.geometry.points
     ? `drops ${amount} of its points, for lying inside a collider or outside a container.`
@@ -58,7 +60,7 @@ export function seedingWarnings(scene: ResolvedScene, losses = lossesByBody(scen
   );
   return [
     losses.map(({ count }) => (count === 0 ? `gets no particles: it is ${causes}.` : undefined)),
-    losses.map(({ count, dropped }, at) => (count === 0 ? undefined : dropFault(scene.bodies[at], dropped))),
+    losses.map(({ count, dropped }, at) => (count === 0 ? undefined : dropFault(scene, scene.bodies[at], dropped))),
     scene.bodies.map((body) => spacingFault(scene, body)),
   ]
     .flatMap(named)
