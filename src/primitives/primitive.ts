@@ -58,9 +58,9 @@ export abstract class Primitive<Options extends object> {
     const stages = this.stages(options, scratch);
     return {
       record(pass) {
-        checkKind('pass', pass, 'GPUComputePassEncoder');
         own.assertAlive();
         scratch.assertAlive();
+        checkKind('pass', pass, 'GPUComputePassEncoder');
         for (let i = 0; i < stages.length; i++) stages[i].record(pass);
       },
     };

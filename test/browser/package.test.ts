@@ -23,7 +23,7 @@ async function bundle(entryPoint: string) {
 const OUTSIDERS = /browser-external|node:|node_modules\/(three|webgpu\/|@dimforge)|dist\/(node|cli|integrations)\//;
 
 test.each([
-  ['silt-mpm', 150_000, /dist\/solver\//],
+  ['silt-mpm', 150_000, /dist\/mpm\//],
   ['silt-mpm/render', 150_000, /dist\/render\//],
   ['silt-mpm/primitives', 60_000, /dist\/primitives\//],
 ])('%s needs no Node module, three or Rapier, and is under %i bytes gzipped', async (entryPoint, limit, own) => {
@@ -32,7 +32,7 @@ test.each([
   expect(modules).not.toMatch(OUTSIDERS);
   expect(gzipped).toBeLessThan(limit);
   if (entryPoint.endsWith('primitives'))
-    expect(modules).not.toMatch(/dist\/(generated\/)?(solver|grid|cpu|scene|materials)/);
+    expect(modules).not.toMatch(/dist\/(generated\/)?(mpm|backends|simulation|scene|materials)/);
 });
 
 test("an OBJ file loads without the user's three or the libraries of glTF", () => {

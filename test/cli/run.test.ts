@@ -101,11 +101,11 @@ test("an earlier run is replaced only when asked, and other people's files never
 });
 
 test('a folder that another run takes while this one starts is left to it', async () => {
-  const { create } = CpuSimulation;
-  vi.spyOn(CpuSimulation, 'create').mockImplementationOnce((scene) => {
+  const { observed } = CpuSimulation;
+  vi.spyOn(CpuSimulation, 'observed').mockImplementationOnce((scene, observer) => {
     mkdirSync('a');
     writeFileSync('a/stats.csv', 'theirs');
-    return create(scene);
+    return observed(scene, observer);
   });
   expect((await run('--out a')).code).toBe(2);
   expect(readTable('a/stats.csv')).toEqual([['theirs']]);

@@ -89,7 +89,8 @@ test('a frame like the last writes nothing, and any change before the same submi
       for (let frame = 0; frame < 3; frame++) together.record(pass, 1e-3);
     }
   });
-  expect(writes).toHaveBeenCalledTimes(changes.length);
+  // Its own place in the ring, and the mark on the place that has expired.
+  expect(writes).toHaveBeenCalledTimes(2 * changes.length);
   vi.restoreAllMocks();
   // A read of stresses in between has uniforms of its own, so each of these steps writes its own.
   for (const change of changes) {

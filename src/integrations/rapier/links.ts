@@ -136,7 +136,7 @@ export class Links {
   }
 
   private followWorld(poses: Map<string, Pose>): void {
-    const { world, simulator, scene, filter, dim, units } = this.sides;
+    const { world, simulator, filter, dim, units } = this.sides;
     const made = new Set([...this.all.values()].flatMap(({ made }) => made));
     const solids = world.colliders
       .getAll()
@@ -157,7 +157,7 @@ export class Links {
         this.drop(link);
       }
     }
-    const present = new Map(scene.colliders.map((collider) => [collider.name, collider]));
+    const present = new Map(this.sides.scene.colliders.map((collider) => [collider.name, collider]));
     for (const source of solids.filter(({ handle }) => !counted.has(handle))) {
       const { handle } = source;
       for (const { input, offset } of piecesOf(source, densityOf(source), dim)) {
