@@ -89,6 +89,15 @@ export type Columns<Name extends AttributeName = StateName> = Record<Name, Colum
 /** What is left out has its initial value. */
 export type NewParticles = Columns<'ids' | 'materials' | 'positions' | 'velocities'> & Partial<Columns>;
 
+/** One axis of points in metres, as a column in steps of the grid. */
+function inSteps(points: Float64Array, axis: number, origin: number, cellSize: number): Float64Array {
+  const column = new Float64Array(points.length / 3);
+  for (let row = 0; row < column.length; row++) {
+    column[row] = ((points[3 * row + axis] - origin) / cellSize + GRID_CELLS / 2) * CELL_STEPS;
+  }
+  return column;
+}
+
 /** `count` particles of a sampled body from its `start`, moving as the body does. */
 export function newParticles(
   scene: ResolvedScene,
@@ -98,20 +107,22 @@ export function newParticles(
   count = sample.count,
 ): NewParticles {
   const { dim, origin, cellSize } = scene;
-  const [positions, velocities] = [0, 1].map(() => first(dim).map(() => new Float64Array(count)));
   const ids = new Uint32Array(count);
-  const [point, velocity] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
-  for (let row = 0; row < count; row++) {
-    ids[row] = id + row;
-    for (let axis = 0; axis < 3; axis++) point[axis] = sample.positions[3 * (start + row) + axis];
-    velocityAt(velocity, sample, start + row, point);
-    for (let axis = 0; axis < dim; axis++) {
-      positions[axis][row] = ((point[axis] - origin[axis]) / cellSize + GRID_CELLS / 2) * CELL_STEPS;
-      velocities[axis][row] = velocity[axis];
+  for (let row = 0; row < count; row++) ids[row] = id + row;
+  const given = sample.positions.subarray(3 * start, 3 * (start + count));
+  const positions = first(dim).map((axis) => inSteps(given, axis, origin[axis], cellSize));
+  const velocities = first(dim).map((axis) => new Float64Array(count).fill(sample.body.velocity[axis]));
+  const spin = spinGradient(sample.body);
+  const spins = spin.some((rate) => rate !== 0);
+  if (spins || sample.velocities) {
+    const [point, velocity] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
+    for (let row = 0; row < count; row++) {
+      for (let axis = 0; axis < 3; axis++) point[axis] = given[3 * row + axis];
+      velocityAt(velocity, sample, start + row, point);
+      for (let axis = 0; axis < dim; axis++) velocities[axis][row] = velocity[axis];
     }
   }
-  const spin = spinGradient(sample.body);
-  const affine = spin.some((rate) => rate !== 0) && {
+  const affine = spins && {
     affine: STATE.affine.stored(scene).map((entry) => new Float64Array(count).fill(spin[entry])),
   };
   const materials = [new Uint32Array(count).fill(sample.body.material)];

@@ -120,9 +120,8 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number, want: Wa
     );
   const isTaken = ({ occupies }: (typeof others)[number]): boolean => occupies(point);
   const isInShape = (): boolean => shape.localContains(toLocal(local, pose, point));
+  const alwaysIn = jitter === 0 || (isFull && step.slice(0, dim).every((length) => jitter <= length));
   const jitterStaysIn = (): boolean => {
-    if (jitter === 0 || (isFull && jitter <= step[0] && jitter <= step[1] && (dim === 2 || jitter <= step[2])))
-      return true;
     if (site[0] >= insideUntil) insideUntil = site[0] + shape.localDepth(site, NEAR * spacing) - jitter;
     return site[0] < insideUntil || isInShape();
   };
@@ -143,7 +142,7 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number, want: Wa
       clearUntil = site[0] + room - 2 * jitter;
       pushed = room === 0;
     }
-    if (pushed ? isInShape() : spread === 0 || jitterStaysIn()) return 'kept';
+    if (pushed ? isInShape() : alwaysIn || spread === 0 || jitterStaysIn()) return 'kept';
     return spread > 0 ? place(key, 0) : 'dropped';
   };
 

@@ -12,7 +12,7 @@ import { PUDDLE, readJson, useScratchFolder } from './harness.ts';
 useScratchFolder();
 
 test('the JSON Schema accepts the shipped scenes and catches mistakes', async () => {
-  const script = ['--import', 'tsx', 'src/node/build/json-schema.ts', resolve('schema.json')];
+  const script = ['--import', 'tsx', 'src/build/json-schema.ts', resolve('schema.json')];
   execFileSync(process.execPath, script, { cwd: fileURLToPath(new URL('../..', import.meta.url)) });
   const fits = new Ajv({ strict: false }).compile(readJson('schema.json'));
   for (const name of await shippedScenes()) {
