@@ -90,7 +90,7 @@ export type Columns<Name extends AttributeName = StateName> = Record<Name, Colum
 export type NewParticles = Columns<'ids' | 'materials' | 'positions' | 'velocities'> & Partial<Columns>;
 
 /** One axis of points in metres, as a column in steps of the grid. */
-function inSteps(points: Float64Array, axis: number, origin: number, cellSize: number): Float64Array {
+function inSteps(points: Float64Array, axis: number, origin: number, cellSize: number): Column {
   const column = new Float64Array(points.length / 3);
   for (let row = 0; row < column.length; row++) {
     column[row] = ((points[3 * row + axis] - origin) / cellSize + GRID_CELLS / 2) * CELL_STEPS;
