@@ -9,11 +9,11 @@ import { startingWorld, type Counters, type World } from '../mpm/world.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import { countParticles, sampleScene, type SampledBody, type Seeded } from '../scene/sample.ts';
+import { countParticles, sampleScene, type SampledBody } from '../scene/sample.ts';
 
 /** What a scene starts with. */
 export interface Start {
-  samples: Seeded[];
+  samples: SampledBody[];
   emitters: GridEmitter[];
   /** The most particles at one time. */
   room: number;

@@ -5,7 +5,7 @@ import { isMoving } from './collider.ts';
 import { toGrid } from './lattice.ts';
 import { crossSection, turnsOf } from './nozzle.ts';
 import type { Body, Emitter, ResolvedScene } from './resolved.ts';
-import { sampleBody, siteCount, type SampledBody } from './sample.ts';
+import { countBody, sampleBody, siteCount, type SampledBody } from './sample.ts';
 import { sceneError } from './validate.ts';
 
 /** The room that emitters get when nothing else limits them and the scene names no `maxParticles`. */
@@ -48,7 +48,7 @@ function jet(scene: ResolvedScene, emitter: Emitter, points: Vec3[], salt: numbe
   const refill = { turns: points, rate: (points.length * speed) / layers };
   if (shape.geometry.points || speed === 0) return refill;
   // What lies inside colliders emits nothing.
-  const open = points.length / sampleBody({ ...scene, colliders: [] }, emitter, salt).count;
+  const open = points.length / countBody({ ...scene, colliders: [] }, emitter, salt);
   const rate = (open * crossSection(shape, along, dim) * speed) / scene.particleVolume;
   if (Math.abs(rate / refill.rate - 1) < EXACT_ENOUGH) return refill;
   const turns = turnsOf(shape, along, points, spacing);

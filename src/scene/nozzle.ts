@@ -9,7 +9,10 @@ const RAYS = { 2: 2048, 3: 6765 };
 /** Along each ray, across the whole shape. */
 const STEPS = 48;
 
-/** The length of the line through `point` that lies inside the shape, from `from` to `to` along `along`. */
+/**
+ * The length of the line through `point` that lies inside the shape, from `from` to `to` along `along`. With `any` it
+ * stops at the first step inside.
+ */
 function chord(shape: Shape, point: Vec3, along: Vec3, [from, to]: number[], any = false): number {
   const [step, depth] = [(to - from) / STEPS, vec3.dot(point, along)];
   let inside = 0;
@@ -36,16 +39,8 @@ export function crossSection(shape: Shape, along: Vec3, dim: Dim): number {
   for (let ray = 0; ray < RAYS[dim]; ray++) {
     // A Fibonacci lattice, which lines up with no edge.
     const [s, t] = [mix(u0, u1, (ray + 0.5) / RAYS[dim]), dim === 2 ? 0 : mix(v0, v1, ((ray + 0.5) * GOLDEN) % 1)];
-    if (
-      chord(
-        shape,
-        mapAxes((axis) => s * u[axis] + t * v[axis]),
-        along,
-        depths,
-        true,
-      ) > 0
-    )
-      hits++;
+    const start = mapAxes((axis) => s * u[axis] + t * v[axis]);
+    if (chord(shape, start, along, depths, true) > 0) hits++;
   }
   return (hits / RAYS[dim]) * (u1 - u0) * (dim === 2 ? 1 : v1 - v0);
 }

@@ -30,9 +30,6 @@ export interface SampledBody {
   positions: Float64Array;
   /** In m/s, three numbers each, on top of the body's own motion. */
   velocities?: Float64Array;
-}
-
-export interface Seeded extends SampledBody {
   /** Given points that lie in a collider, or sites outside every collider that had no room for a particle. */
   dropped: number;
 }
@@ -87,7 +84,7 @@ function narrowing<Item extends { shape: Shape }>(items: Item[], margin: number)
 /** What is wanted of a body's particles: all of them, how many there are, or how many are dropped and whether any are not. */
 type Want = 'positions' | 'count' | 'dropped';
 
-function sampleLattice(scene: ResolvedScene, body: Body, index: number, want: Want): Seeded {
+function sampleLattice(scene: ResolvedScene, body: Body, index: number, want: Want): SampledBody {
   const { shape } = body;
   const { geometry, pose } = shape;
   const { dim, spacing } = scene;
@@ -185,7 +182,7 @@ function flowAt(positions: Float64Array, { pose }: Shape, flow: NonNullable<Geom
 }
 
 /** Given particles stay where they are given, unless that is inside a collider. */
-function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): Seeded {
+function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): SampledBody {
   const { pose } = body.shape;
   const collidersIn = narrowing(collidersNear(scene, body.shape), scene.spacing);
   const positions = new Float64Array(given.positions.length);
@@ -204,7 +201,7 @@ function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geomet
   return { body, count: words / 3, dropped: (positions.length - words) / 3, ...kept };
 }
 
-function sample(scene: ResolvedScene, body: Body, index: number, want: Want): Seeded {
+function sample(scene: ResolvedScene, body: Body, index: number, want: Want): SampledBody {
   const { points } = body.shape.geometry;
   return points ? placePoints(scene, body, points) : sampleLattice(scene, body, index, want);
 }
@@ -214,6 +211,11 @@ export function sampleBody(scene: ResolvedScene, body: Body, index: number): Sam
   return sample(scene, body, index, 'positions');
 }
 
+/** How many particles `sampleBody` would give. */
+export function countBody(scene: ResolvedScene, body: Body, index: number): number {
+  return sample(scene, body, index, 'count').count;
+}
+
 function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, samples: readonly SampledBody[]): void {
   const total = countParticles(samples);
   if (total <= maxParticles) return;
@@ -221,20 +223,20 @@ function refuseOverMaxParticles({ maxParticles = Infinity }: ResolvedScene, samp
 }
 
 /** How many particles each body drops. It only looks at sites near colliders, so `count` tells only none from some. */
-export function lossesByBody(scene: ResolvedScene): Pick<Seeded, 'count' | 'dropped'>[] {
+export function lossesByBody(scene: ResolvedScene): Pick<SampledBody, 'count' | 'dropped'>[] {
   return scene.bodies.map((body, index) => sample(scene, body, index, 'dropped'));
 }
 
 /** The particles that each body starts with and drops, found without the memory to hold them. */
-export function countByBody(scene: ResolvedScene): Pick<Seeded, 'count' | 'dropped'>[] {
+export function countByBody(scene: ResolvedScene): Pick<SampledBody, 'count' | 'dropped'>[] {
   const samples = scene.bodies.map((body, index) => sample(scene, body, index, 'count'));
   refuseOverMaxParticles(scene, samples);
   return samples.map(({ count, dropped }) => ({ count, dropped }));
 }
 
 /** The scene's particles at time zero. Their ids count up through the bodies. */
-export function sampleScene(scene: ResolvedScene): Seeded[] {
-  const samples = scene.bodies.map((body, index) => sample(scene, body, index, 'positions'));
+export function sampleScene(scene: ResolvedScene): SampledBody[] {
+  const samples = scene.bodies.map((body, index) => sampleBody(scene, body, index));
   refuseOverMaxParticles(scene, samples);
   return samples;
 }

@@ -1,11 +1,11 @@
 import type { ResolvedScene } from '../scene/resolved.ts';
-import type { Seeded } from '../scene/sample.ts';
+import type { SampledBody } from '../scene/sample.ts';
 import { seedingWarnings } from '../scene/seeding-warnings.ts';
 
 /** Hears what happens while a simulation is made. The command line has its own; other callers get this one. */
 export interface Observer {
   warn(message: string): void;
-  seeded?(scene: ResolvedScene, bodies: Seeded[]): void;
+  seeded?(scene: ResolvedScene, bodies: SampledBody[]): void;
   /** `share` of this round of settling is done. */
   settling?(round: number, share: number): void;
 }

@@ -84,8 +84,8 @@ export async function settle(
   const forced = scene.forces.reduce((sum, force) => sum + forcedSpeed(force, size) ** 2 / (2 * size), 0);
   const load = vec3.length(scene.gravity) + forced;
   const slowestWave = Math.min(...usedMaterials(scene).map(({ waveSpeed }) => waveSpeed));
-  const still = start.samples.map(({ body, count, positions }) => {
-    return { body: { ...body, velocity: lift(), spin: lift() }, count, positions };
+  const still = start.samples.map(({ body, count, dropped, positions }) => {
+    return { body: { ...body, velocity: lift(), spin: lift() }, count, dropped, positions };
   });
   await backend.load(scene, firstParticles(scene, still), start.world);
   let resting = load === 0 || start.world.counters.created === 0;
