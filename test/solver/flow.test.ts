@@ -95,6 +95,18 @@ test('at maxParticles an emitter pauses, says so, and goes on when there is room
   }
 });
 
+test('what is emitted in a moving collider, or within its reach, is moved out and not thrown', async () => {
+  // One row of the tap's sites is under the belt's surface, and the other is 2 mm over it.
+  const colliders = [{ shape: below(2, 0.003), velocity: [0.01, 0] }];
+  const emitters = [tap(2, { material: 'jelly', velocity: [0, 0], rate: 0.08, stop: 0.0105 })];
+  for (const sim of await bothBackends(device, open(2, { gravity: [0, 0], maxSpeed: 2, emitters, colliders }))) {
+    for (let frame = 0; frame < 3; frame++) await sim.step(0.01);
+    const { positions, velocities } = await sim.read();
+    expect([...positions.filter((_, at) => at % 2 === 1)]).toEqual(near(Array(9).fill(0.008), 4));
+    expect(Math.max(...velocities.map(Math.abs))).toBeLessThan(0.01);
+  }
+});
+
 test('a tap over a drain runs for 10,000 frames in the same buffers', async () => {
   const materials = { water: { type: 'fluid', bulkModulus: 1e4 } };
   const scene = open(2, { materials, emitters: [tap(2)], sinks: [{ shape: below(2, -0.05) }], maxParticles: 64 });

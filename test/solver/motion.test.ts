@@ -6,6 +6,7 @@ import {
   ball,
   bothBackends,
   box,
+  CELL,
   cut,
   expectAlike,
   expectParity,
@@ -136,6 +137,29 @@ describe.each([2, 3])('%iD', (dim) => {
     }
     expect(Math.max(...lifts)).toBeGreaterThan(0.1);
   });
+});
+
+test('jelly that hits a hinged door keeps its angular momentum about the hinge', async () => {
+  const [length, width, density] = [0.2, 0.04, 2000];
+  const scene = mixedScene(2, {
+    gravity: [0, 0],
+    bodies: [{ material: 'jelly', shape: box(2, [0.12, 0.03], [0.18, 0.07]), velocity: [0, -1] }],
+    colliders: [{ shape: box(2, [0, -width / 2], [length, width / 2]), density, hinge: { point: [0, 0] } }],
+  });
+  const inertia = density * length * width * (length ** 2 / 3 + width ** 2 / 12);
+  const jellyMomentum = async (sim) => {
+    const { count, positions: x, velocities: v } = await sim.read();
+    let sum = 0;
+    for (let at = 0; at < 2 * count; at += 2) sum += x[at] * v[at + 1] - x[at + 1] * v[at];
+    return 1000 * (CELL / 2) ** 2 * sum;
+  };
+  for (const sim of await bothBackends(device, scene)) {
+    const before = await jellyMomentum(sim);
+    await sim.step(0.05);
+    const share = (inertia * (await sim.colliders())[0].angularVelocity) / before;
+    expect(share).toBeGreaterThan(0.5);
+    expect(share + (await jellyMomentum(sim)) / before).toBeCloseTo(1, 2);
+  }
 });
 
 test('a teleport into material moves it aside and throws nothing', async () => {

@@ -40,6 +40,18 @@ test('step does an overflowing run again with wider sums, and matches the twin',
   expect(Math.min(...(await gpu.read()).velocities)).toBeLessThan(-0.3);
 });
 
+test('a sink takes nothing in a run that is done again', async () => {
+  const sims = await bothBackends(device, { ...scene, maxParticles: 1000 });
+  // It is out of the sink by the end of the run in which the charge goes off.
+  const leaving = { material: 'charge', shape: box(2, [1.05, 0.5], [1.06, 0.54]), velocity: [-6, 0] };
+  for (const sim of sims) {
+    await sim.step(0.05);
+    expect(await sim.addParticles(leaving)).toBeGreaterThan(0);
+    await sim.step(0.002);
+  }
+  await expectParity(...sims);
+});
+
 test('a game loop counts the overflow and loses no particle', async () => {
   const sim = await Simulation.create(device, { ...scene, emitters: [], maxFrameTime: 0.07 });
   const { particles } = await sim.stats();
