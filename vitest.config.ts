@@ -1,10 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { bindImports } from './test/support/bind-imports.ts';
 import { LongFirst } from './test/support/sequencer.ts';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
 export default defineConfig({
+  plugins: [bindImports(source)],
   resolve: {
     alias: [
       { find: /^silt-mpm$/, replacement: `${source}/index.ts` },
