@@ -66,12 +66,14 @@ export async function expectSameBits(first, second) {
   }
 }
 
-/** Every number of two readings, within `tolerance` of the largest of its field. */
-export function expectAlike(ours, theirs, tolerance) {
+/** Every number of two readings, within `tolerance` of the largest of its field, or of its entry in `scales`. */
+export function expectAlike(ours, theirs, tolerance, scales = {}) {
   expect(ours.map(({ name }) => name)).toEqual(theirs.map(({ name }) => name));
   for (const field of Object.keys(theirs[0]).filter((name) => name !== 'name')) {
     const [a, b] = [ours, theirs].map((readings) => readings.flatMap((reading) => reading[field]));
-    expect(largestGap(a, b), field).toBeLessThanOrEqual(tolerance * Math.max(1e-3, ...b.map(Math.abs)));
+    expect(largestGap(a, b), field).toBeLessThanOrEqual(
+      tolerance * Math.max(scales[field] ?? 1e-3, ...b.map(Math.abs)),
+    );
   }
 }
 
