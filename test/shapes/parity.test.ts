@@ -11,7 +11,7 @@ import { hash } from '../../src/math/hash.ts';
 import { resolveShape } from '../../src/shapes/index.ts';
 import { EXACT_RANGE, pieceInCells, pieceSurface, SHAPE_CONSTANTS } from '../../src/shapes/primitives.ts';
 import { createSurface } from '../../src/shapes/surface.ts';
-import { bothBackends, box, cut, expectParity, mean } from '../solver/scenes.ts';
+import { bothBackends, box, cut, expectParity, mean, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { catalogue, CELL } from './catalogue.ts';
 
@@ -85,7 +85,8 @@ describe.each([2, 3] as const)('%iD', (dim) => {
       dim,
       cellSize: CELL,
       gravity: v([0, 0, 0]),
-      materials: { jelly: { type: 'elastic', youngModulus: 5e4 } },
+      // With the same materials as other tests, it has the same shaders, and the driver compiles them once.
+      materials: mixedScene(dim).materials,
       bodies: [{ material: 'jelly', shape: box(dim, [-0.1, -0.1, -0.03], [0.1, 0.04, 0.03]), velocity: v([0, -1, 0]) }],
       colliders: [{ shape: { ...shape, pose }, friction: 0.3, angularVelocity: dim === 2 ? 1 : [0.5, 0, 1] }],
     });

@@ -144,7 +144,7 @@ const onWedge = mixedScene(2, {
   colliders: [{ shape: { type: 'polygon', vertices: [-0.1, -0.1, 0.4, -0.1, 0.15, 0] } }],
 });
 
-/** A device that claims to bind only `bytes` to a buffer. */
+/** A device that claims to bind only `bytes` to a buffer. Each size has shaders of its own, which are slow to compile. */
 async function narrowDevice(bytes) {
   const narrow = await openDevice();
   const limits = {};
@@ -163,8 +163,7 @@ test('particles spread over the most buffers give the same bits as on a device w
 });
 
 /** Over 120 spinning drops in a square or cube, each in a tile of its own. */
-function drops(dim) {
-  const across = dim === 2 ? 11 : 5;
+function drops(dim, across = dim === 2 ? 11 : 5) {
   const bodies = Array.from({ length: across ** dim }, (_, drop) => {
     const min = [0, 1, 2].map((axis) => ((Math.floor(drop / across ** axis) % across) * blockSide(dim) + 4) * CELL);
     const max = min.map((at) => at + CELL);
@@ -197,8 +196,8 @@ test('a table that outgrows one buffer goes on in the next', async () => {
 });
 
 test('particles that cover more tiles than all the buffers hold are a clear error', async () => {
-  const narrow = await narrowDevice(30 * tileBytes(2));
-  const sim = await Simulation.create(narrow, drops(2));
-  await expect(sim.step(0.002)).rejects.toThrow(/cover over 120 blocks/);
+  const narrow = await narrowDevice(40 * tileBytes(2));
+  const sim = await Simulation.create(narrow, drops(2, 13));
+  await expect(sim.step(0.002)).rejects.toThrow(/cover over 160 blocks/);
   narrow.destroy();
 });

@@ -61,17 +61,17 @@ test('damping and drag act at their rates', async () => {
 const tank = (changes) =>
   mixedScene(2, {
     materials: { water: { type: 'fluid' } },
-    bodies: [{ material: 'water', shape: box(2, [0, 0], [0.1, 0.3]) }],
-    colliders: [{ shape: box(2, [0, 0], [0.1, 0.5]), container: true }],
+    bodies: [{ material: 'water', shape: box(2, [0, 0], [0.06, 0.3]) }],
+    colliders: [{ shape: box(2, [0, 0], [0.06, 0.5]), container: true }],
     ...changes,
   });
 
 test('a settled tank starts at time zero, at rest and under its own weight', async () => {
   for (const sim of await bothBackends(device, tank({ settle: true }))) {
-    expect(await sim.stats()).toMatchObject({ time: 0, substeps: 0, particles: 300 });
+    expect(await sim.stats()).toMatchObject({ time: 0, substeps: 0, particles: 180 });
     for (let frame = 0; frame < 4; frame++) {
       await sim.step(0.02);
-      expect((await sim.colliders())[0].force[1] / (30 * 9.81)).toBeCloseTo(-1, 1);
+      expect((await sim.colliders())[0].force[1] / (18 * 9.81)).toBeCloseTo(-1, 1);
     }
   }
 });

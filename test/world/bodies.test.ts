@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { box, mean } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
-import { ballOnJelly, lightRaft, tankLoad } from './cases.ts';
+import { ballOnJelly, lightRaft, softJelly, tankLoad } from './cases.ts';
 
 const device = await testDevice();
 const gpu = (scene) => Simulation.create(device, scene);
@@ -30,7 +30,7 @@ describe.each([2, 3])('%iD', (dim) => {
 test('a light plate, two cells thick, that hits jelly flat on keeps the momentum within 1%', async () => {
   for (const create of [gpu, twin]) {
     const sim = await create({
-      ...{ ...coarse(2), gravity: [0, 0], materials: { jelly: { type: 'elastic', youngModulus: 2e4 } } },
+      ...{ ...coarse(2), gravity: [0, 0], materials: softJelly },
       bodies: [{ material: 'jelly', shape: box(2, [0, 0], [0.08, 0.08]) }],
       colliders: [{ shape: box(2, [-0.05, 0], [-0.01, 0.08]), density: 100, velocity: [1, 0], friction: 0.5 }],
     });

@@ -11,6 +11,8 @@ export type Create = (scene: Scene) => Promise<Simulator>;
 const G = 9.81;
 const water = { water: { type: 'fluid' } } as const;
 const sand = { sand: { type: 'sand' } } as const;
+/** The water is unused. With it, a scene has the shaders of other tests' scenes, and the driver compiles them once. */
+export const softJelly = { ...water, jelly: { type: 'elastic', youngModulus: 2e4 } } as const;
 
 /** Every wall lies off the grid lines. */
 function frame({ dim, cellSize }: Size) {
@@ -149,7 +151,7 @@ export async function ballOnJelly(create: Create, size: Size, density: number) {
   const sim = await create({
     ...base,
     gravity: v(0, 0, 0),
-    materials: { jelly: { type: 'elastic', youngModulus: 2e4 } },
+    materials: softJelly,
     bodies: [{ material: 'jelly', shape: box([-0.04, -0.04, -0.04], [0.04, 0.04, 0.04]) }],
     colliders: [
       { shape: { type: 'sphere', center: v(-0.08, 0.02, 0.01), radius }, density, velocity: v(1, 0, 0), friction: 0.5 },

@@ -5,6 +5,7 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { box, cut, expectSameBits, mean, near } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
+import { softJelly } from './cases.ts';
 import { numbers, packages, userWorld, vector } from './rapier.ts';
 
 const device = await testDevice();
@@ -100,7 +101,7 @@ describe.each([2, 3])('%iD', (dim) => {
     body.setLinvel(vector([0.5, 0, 0]), true);
     const { sim, coupling } = await coupled(
       {
-        ...{ dim, cellSize: 0.02, gravity: v([0, 0, 0]), materials: { jelly: { type: 'elastic', youngModulus: 2e4 } } },
+        ...{ dim, cellSize: 0.02, gravity: v([0, 0, 0]), materials: softJelly },
         bodies: [{ material: 'jelly', shape: box(dim, [-0.04, -0.04, -0.03], [0.04, 0.04, 0.03]) }],
       },
       user,
