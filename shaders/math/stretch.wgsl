@@ -29,3 +29,10 @@ fn left_stretch(f: mat3x3f, b: mat3x3f, volume: f32) -> mat3x3f {
   let parts = svd(f);
   return from_principal(parts.u, parts.sigma);
 }
+
+// γ̇ = √(2 D′ : D′) of a velocity gradient, which in simple shear is its one entry.
+fn shear_rate(g: mat3x3f) -> f32 {
+  let normal = vec3f(g[0].x, g[1].y, g[2].z) - vec3f(g[1].y, g[2].z, g[0].x);
+  let shear = vec3f(g[0].y + g[1].x, g[0].z + g[2].x, g[1].z + g[2].y);
+  return sqrt(2.0 / 3.0 * dot(normal, normal) + dot(shear, shear));
+}

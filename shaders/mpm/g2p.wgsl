@@ -9,13 +9,15 @@ import package::mpm::tiles::node_cache::{cached_layer, grid_layer};
 struct Interpolated {
   motion: Motion,
   fill: f32,
+  // For a cell.
+  fill_gradient: vec3f,
 }
 
 // The weights are a product of one for each axis, so the sums are taken one axis at a time.
 fn grid_to_particle(tile: u32, batched: bool, stencil: Stencil, cell_size: f32) -> Interpolated {
   let w = stencil.weights;
   var sum = vec4f(0);
-  var moments = mat3x3f();
+  var moments = mat3x4f();
   let layers = stencil_layers();
   for (var k = 0u; k < layers; k++) {
     var found: array<vec4f, 9>;
@@ -25,24 +27,24 @@ fn grid_to_particle(tile: u32, batched: bool, stencil: Stencil, cell_size: f32) 
       found = cached_layer(stencil, k);
     }
     var layer = vec4f(0);
-    var along_x = vec3f(0);
-    var along_y = vec3f(0);
+    var along_x = vec4f(0);
+    var along_y = vec4f(0);
     for (var j = 0u; j < 3; j++) {
       let third = w[2].x * found[3 * j + 2];
       let later = w[1].x * found[3 * j + 1] + third;
       let row = w[0].x * found[3 * j] + later;
       layer += w[j].y * row;
-      along_x += w[j].y * (later + third).xyz;
-      along_y += (f32(j) * w[j].y) * row.xyz;
+      along_x += w[j].y * (later + third);
+      along_y += (f32(j) * w[j].y) * row;
     }
     let wz = layer_weight(stencil, k);
     sum += wz * layer;
-    moments += mat3x3f(wz * along_x, wz * along_y, (f32(k) * wz) * layer.xyz);
+    moments += mat3x4f(wz * along_x, wz * along_y, (f32(k) * wz) * layer);
   }
   let offset = stencil.offset;
-  let velocity = sum.xyz;
-  let b = moments - mat3x3f(offset.x * velocity, offset.y * velocity, offset.z * velocity);
-  return Interpolated(Motion(velocity, (4 / cell_size) * b), sum.w);
+  let b = moments - mat3x4f(offset.x * sum, offset.y * sum, offset.z * sum);
+  let affine = (4 / cell_size) * mat3x3f(b[0].xyz, b[1].xyz, b[2].xyz);
+  return Interpolated(Motion(sum.xyz, affine), sum.w, 4 * vec3f(b[0].w, b[1].w, b[2].w));
 }
 
 fn limit_speed(velocity: vec3f) -> vec3f {

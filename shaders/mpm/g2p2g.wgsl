@@ -1,8 +1,9 @@
 // G2P2G (Wang et al. 2020): one particle's substep. G2P, the material's update of F and τ, collider contact,
 // advection, and its contribution to the next P2G. The switches G2P and P2G turn off either end.
-import constants::{CELL, DIM, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, RETIRED};
+import constants::{CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, RETIRED};
 import package::materials::dispatch::update_material;
 import package::math::basics::is_finite;
+import package::mpm::average::{change_volume, flip_residual};
 import package::mpm::bindings::{frame, materials, tiles, totals, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, resolve_contact};
 import package::mpm::columns::binned_word;
@@ -16,7 +17,7 @@ import package::mpm::particles::{
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::partition::NEAR_COLLIDERS;
 import package::mpm::tiles::work_items::Lane;
-import package::mpm::volume::{collider_share, relax_volume};
+import package::mpm::volume::{collider_share, corrected_history};
 
 // Read a round ahead of the rest of a particle, so that the wait for memory overlaps with work.
 struct Entry {
@@ -56,6 +57,10 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   if near_colliders {
     friction_spring = load_vector(FRICTION_SPRINGS, source);
   }
+  @if(READS_PARTICLES && AVERAGING)
+  if material.pressure_share > 0 {
+    change_volume(material, particle_row, &state);
+  }
   @if(READS_PARTICLES) { store_state(row, state, deforms); }
   @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, row, load_word(IDS, source)); }
 
@@ -66,8 +71,11 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(G2P) let interpolated = grid_to_particle(tile, batched, place_stencil(start - origin * CELL), frame.cell_size);
   @if(G2P) let motion = Motion(limit_speed(interpolated.motion.velocity), interpolated.motion.affine);
   @else let motion = load_motion(particle_row);
+  // The particle moves with the grid, and carries FLIP's share on top of that.
+  @if(G2P) let residual = flip_residual(material, particle_row);
+  @else let residual = vec3f(0);
 
-  let pressed = !deforms && state.history.x < 0;
+  let in_bulk = !deforms && state.history.x < FILM_VOLUME;
   let stress = update_material(material, &state, motion.affine, dt);
   if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
     atomicAdd(&totals.counters.non_finite, 1);
@@ -75,12 +83,14 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
     return Contribution();
   }
   @if(G2P) { store_state(row, state, deforms); }
-  @if(WRITES_PARTICLES) { store_motion(row, motion); }
+  @if(WRITES_PARTICLES) { store_motion(row, Motion(motion.velocity + residual, motion.affine)); }
 
   let q = q_matrix(motion.affine, stress, material.density);
-  var contact = Contact(travel * motion.velocity, friction_spring, vec3f(0), q);
+  var contact = Contact(travel * motion.velocity, friction_spring, residual, q);
   if near_colliders {
-    let particle = MovingParticle(tile, origin, local, motion.velocity, travel, material.density, !deforms, pressed);
+    let particle = MovingParticle(
+      tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, !deforms, in_bulk
+    );
     resolve_contact(&contact, particle);
     @if(READS_PARTICLES) { store_vector(FRICTION_SPRINGS, row, select(friction_spring, contact.friction_spring, is_buried(contact.friction_spring))); }
     @if(G2P && P2G)
@@ -94,10 +104,11 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(WRITES_PARTICLES) {
     store_vector(FRICTION_SPRINGS, row, contact.friction_spring);
     store_word(MATERIALS, row, tiles.items[tile].material);
-    if material.relaxation > 0 && !deforms {
-      let share = material.relaxation * f32(world.clock.interval_substeps) * dt;
-      let fill = interpolated.fill + collider_share(tile, origin, cells_from(origin, position));
-      store_word(HISTORY, row, bitcast<u32>(relax_volume(state.history.x, fill, share)));
+    if material.relaxation > 0 {
+      let colliders = collider_share(tile, origin, cells_from(origin, position));
+      let fill = vec4f(interpolated.fill_gradient, interpolated.fill) + colliders;
+      let time = f32(world.clock.interval_substeps) * dt;
+      store_word(HISTORY, row, bitcast<u32>(corrected_history(material, state, motion.affine, fill, time)));
     }
     if !in_reach(position) {
       atomicAdd(&totals.counters.escaped, 1);
@@ -108,5 +119,5 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   if DIM == 2 {
     contact.q[2] = vec3f(0);
   }
-  return Contribution(true, position - origin * CELL, motion.velocity, frame.dt * contact.acceleration, contact.q);
+  return Contribution(true, position - origin * CELL, motion.velocity, contact.push, contact.q);
 }

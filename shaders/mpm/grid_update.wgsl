@@ -1,10 +1,11 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 // To save a dispatch, the first workgroups also advance the clock and the colliders.
-import constants::BLOCK_NODES;
+import constants::{BLOCK_NODES, FIELDS};
 import package::mpm::bindings::{blocks, frame, nodes};
 import package::mpm::colliders::motion::advance_world;
 import package::mpm::forces::apply_forces;
-import package::mpm::grid::blocks::{CORNERS, node_position};
+import package::mpm::grid::blocks::{BOUNDARY_LAYER, CORNERS, first_node, node_position};
+import package::mpm::slip::coupling_impulse;
 import package::mpm::tiles::reduce::{add_tiles, find_cover};
 import package::mpm::tiles::retry::halt_on_overflow;
 
@@ -26,11 +27,24 @@ fn main(
       find_cover(block, node);
     }
     workgroupBarrier();
-    let total = add_tiles(node);
-    let fallen = total.momentum / total.mass + frame.dt * frame.gravity;
-    let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
-    let velocity = select(vec3f(0), forced, total.mass > 0);
-    nodes[block * BLOCK_NODES + node] = vec4f(velocity, total.fill);
+    var totals = add_tiles(node);
+    var fill = totals[0].fill;
+    @if(SLIP) {
+      let impulse = coupling_impulse(totals[0], totals[1], nodes[first_node(block, BOUNDARY_LAYER) + node]);
+      totals[0].momentum += impulse;
+      totals[1].momentum -= impulse;
+      fill += totals[1].fill;
+    }
+    for (var field = 0u; field < FIELDS; field++) {
+      // A field that has no mass here moves as the other does.
+      var total = totals[field];
+      if total.mass == 0 {
+        total = totals[FIELDS - 1 - field];
+      }
+      let fallen = total.momentum / total.mass + frame.dt * frame.gravity;
+      let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
+      nodes[first_node(block, field) + node] = vec4f(select(vec3f(0), forced, total.mass > 0), fill);
+    }
     workgroupBarrier();
   }
 }

@@ -54,11 +54,20 @@ struct Force {
 struct Material {
   parameters: array<vec4f, 4>,
   density: f32,
+  diffusivity: f32,
   // Which case of the generated `update_material`.
   model: u32,
   deforms: u32,
   // Per second.
   relaxation: f32,
+  inelastic_volume: u32,
+  // `Averaging` on the host says what these are.
+  flip_share: f32,
+  pressure_share: f32,
+  firm: u32,
+  // Its velocity field, and its pressure for each unit of log volume.
+  field: u32,
+  modulus: f32,
 }
 
 struct Clock {

@@ -4,6 +4,7 @@ import package::math::basics::{diagonal, trace};
 import package::mpm::bindings::materials;
 import package::mpm::columns::{capacity, particle_word, set_binned_word};
 import package::mpm::particles::{load_motion, load_state};
+import package::mpm::volume::volume_ratio;
 
 struct Stressed {
   stress: mat3x3f,
@@ -16,7 +17,7 @@ fn stress_at(row: u32) -> Stressed {
   let material = materials[particle_word(MATERIALS, row)];
   var state = load_state(row, material.deforms != 0);
   let kirchhoff = update_material(material, &state, load_motion(row).affine, 0);
-  let volume = select(exp(state.history.x), determinant(state.deformation), material.deforms != 0);
+  let volume = volume_ratio(material, state);
   let stress = kirchhoff * (1 / max(abs(volume), 1e-6));
   return Stressed(stress, -trace(stress) / 3, volume);
 }

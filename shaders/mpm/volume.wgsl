@@ -1,8 +1,16 @@
-// The volume correction. A fluid that only integrates J = det F drifts, so once a binning J is relaxed toward 1 / fill:
-// the share of the particle's neighbourhood that particles and colliders take up.
-import constants::{BOX, COLLIDER_RANGE, DIM, LARGEST_ERROR};
+// The volume correction. A volume that is only integrated drifts from the room that particles really take up. So once a
+// binning, the J of a fluid or of sand is relaxed toward 1 / fill: the share of the particle's neighbourhood that particles
+// and colliders take up.
+import constants::{
+  BOX, COLLIDER_RANGE, DILATANCY, DIM, FILL_NOISE, LARGEST_ERROR, LARGEST_SHARE, LEAST_VOLUME, LOG_VOLUME, SHARE_SLOPE,
+  SURFACE_SLOPE, UNPACKING, VOLUME_CHANGE
+};
+import package::materials::hencky::log_near_one;
+import package::materials::state::State;
+import package::math::stretch::shear_rate;
 import package::mpm::bindings::pieces;
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface};
+import package::mpm::layout::Material;
 import package::shapes::primitives::Surface;
 
 // The share of a normal distribution that lies beyond each `z`, by a logistic fit.
@@ -31,9 +39,10 @@ fn flat_distance(piece: u32, arm: vec3f, surface: Surface) -> f32 {
 
 // The share of a particle's neighbourhood that colliders fill. P2G and G2P each blur like a Gaussian of half a cell.
 // Along the axis nearest to a collider's normal G2P is summed node by node, or a tank's level would depend on where
-// its sides lie between grid lines.
-fn collider_share(tile: u32, origin: vec3u, local: vec3f) -> f32 {
+// its sides lie between grid lines. Its gradient comes first.
+fn collider_share(tile: u32, origin: vec3u, local: vec3f) -> vec4f {
   var open = 1.0;
+  var gradient = vec3f(0);
   for (var index = 0u; index < near_count(tile); index++) {
     let piece = near_piece(tile, index);
     let arm = arm_to(pieces[piece].collider, origin, local);
@@ -46,18 +55,45 @@ fn collider_share(tile: u32, origin: vec3u, local: vec3f) -> f32 {
       let past = axis.y - floor(axis.y + 0.5);
       let weights = vec3f(0.5 * (0.5 - past) * (0.5 - past), 0.75 - past * past, 0.5 * (0.5 + past) * (0.5 + past));
       let distances = max(flat_distance(piece, arm, surface), 0) + slant * (vec3f(-1, 0, 1) - past);
-      open *= 1 - dot(weights, tails(2 * inverseSqrt(2 - slant * slant) * distances));
+      let share = dot(weights, tails(2 * inverseSqrt(2 - slant * slant) * distances));
+      gradient = (1 - share) * (gradient - SHARE_SLOPE * open * share * surface.normal);
+      open *= 1 - share;
     }
   }
-  return 1 - open;
+  return vec4f(gradient, 1 - open);
 }
 
-// Moves log J by `share` of the way toward what the fill shows.
-fn relax_volume(log_volume: f32, fill: f32, share: f32) -> f32 {
-  let seen = -log(fill);
+// Moves log J toward what the fill shows: by `share` of the way, and where particles are packed by `packed_share` too.
+// `fill` has its gradient first.
+fn relax_volume(log_volume: f32, fill: vec4f, share: f32, packed_share: f32) -> f32 {
+  let seen = -log(fill.w);
   // Spray counts as expanded only while its neighbourhood is still sparse.
   let kept = min(log_volume, max(seen, 0));
-  let crowded = clamp(min(seen, 0) - kept, -LARGEST_ERROR, 0);
-  let sparse = max(seen - kept, 0) * saturate(2 - 2 * seen / LARGEST_ERROR);
-  return kept + share * (crowded + sparse);
+  // Beside a flat free surface the fill is low only by what its slope shows. In froth it is lower.
+  let hidden = -log(fill.w + SURFACE_SLOPE * dot(fill.xyz, fill.xyz));
+  let crowded = clamp(kept - min(seen, max(hidden, 0)), 0, LARGEST_ERROR);
+  let sparse = clamp(hidden - kept, 0, LARGEST_ERROR);
+  return kept + share * (sparse - crowded) - packed_share * max(crowded - FILL_NOISE, 0);
+}
+
+// Zero for a fluid.
+fn elastic_log_volume(state: State) -> f32 {
+  @if(DEFORMATION_KEPT) { return log_near_one(vec3f(max(determinant(state.deformation), LEAST_VOLUME))).x; }
+  @else { return 0; }
+}
+
+// The first word of a particle's history, corrected for the `time` since the binning.
+fn corrected_history(material: Material, state: State, affine: mat3x3f, fill: vec4f, time: f32) -> f32 {
+  // Grains drift only as they shear, and a heap at rest must stay so.
+  let drift = select(material.relaxation, DILATANCY * shear_rate(affine), material.deforms != 0);
+  let shares = min(time * vec2f(drift, UNPACKING * material.relaxation), vec2f(LARGEST_SHARE));
+  let elastic = elastic_log_volume(state);
+  return relax_volume(elastic + state.history.x, fill, shares.x, shares.y) - elastic;
+}
+
+// J, with what the material has gained or lost for good.
+fn volume_ratio(material: Material, state: State) -> f32 {
+  let kind = material.inelastic_volume;
+  let inelastic = select(select(1, 1 + state.history.x, kind == VOLUME_CHANGE), exp(state.history.x), kind == LOG_VOLUME);
+  return inelastic * determinant(state.deformation);
 }

@@ -9,7 +9,7 @@ export interface Rig {
   dim: 2 | 3;
   /** Multiplies the cell size of the scene's file. */
   coarseness: number;
-  /** Of a slope's two turns and the sand's three columns, only the last. */
+  /** Of a slope's two turns and the sand's three columns, only the last; and no finer grid or longer run. */
   brief?: boolean;
 }
 
@@ -68,4 +68,9 @@ export function between(name: string, measured: number, expected: number, low: n
 
 export function passes({ measured, low, high }: Check): boolean {
   return measured >= low && measured <= high;
+}
+
+/** The twin would take hours over the finest grids. */
+export function hasFinestGrids({ backend, brief }: Rig): boolean {
+  return backend === 'gpu' && !brief;
 }

@@ -15,7 +15,7 @@ function blocksAt(shift: number, scale: number): Scene {
   const materials: Scene['materials'] = {
     water: { type: 'fluid', viscosity: 0.001 * scale * slower },
     jelly: { type: 'elastic', youngModulus: 5e4 * scale },
-    sand: { type: 'sand' },
+    sand: { type: 'sand', grainSize: 0.002 * scale },
     snow: { type: 'snow', youngModulus: 2e4 * scale },
     clay: { type: 'plastic', youngModulus: 1e5 * scale },
   };

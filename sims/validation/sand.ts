@@ -1,11 +1,20 @@
-import { between, variants, within, type Case, type Check, type Point, type Series } from './case.ts';
-import { areaUnderSurface, frontOfMainMass, mean, surfaceOf } from './measure.ts';
-import { ENDS, prepare, run } from './run.ts';
+import { between, hasFinestGrids, variants, within, type Case, type Check, type Point, type Series } from './case.ts';
+import { along, areaUnderSurface, frontOfMainMass, mean, surfaceOf } from './measure.ts';
+import roundScene from './round-column.json' with { type: 'json' };
+import { ENDS, prepare, run, type Frame } from './run.ts';
 import columnScene from './sand-column.json' with { type: 'json' };
 
 const ASPECTS = [0.5, 1, 2];
 /** m/s, root mean square. */
 const AT_REST = 0.01;
+
+/** Of a round column as high as its radius (Lube et al. 2004). */
+const ROUND_RUNOUT = 1.24;
+
+function refuseMoving({ dim, velocities }: Frame): void {
+  const speed = Math.sqrt(dim * mean(Array.from(velocities, (v) => v * v)));
+  if (speed > AT_REST) throw new Error(`The sand still moves at ${speed} m/s.`);
+}
 
 export const sandColumn: Case = async (rig) => {
   const [body] = columnScene.bodies;
@@ -16,8 +25,7 @@ export const sandColumn: Case = async (rig) => {
     const bodies = [{ ...body, shape: { ...body.shape, max: [width, aspect * width] } }];
     const scene = prepare(rig, { ...columnScene, bodies });
     const last = (await run(rig, scene, ENDS)).at(-1)!;
-    const speed = Math.sqrt(last.dim * mean(Array.from(last.velocities, (v) => v * v)));
-    if (speed > AT_REST) throw new Error(`The sand still moves at ${speed} m/s.`);
+    refuseMoving(last);
     // As in the DEM study, grains that have lost touch with the main mass do not count.
     const runout = (frontOfMainMass(last, scene.cellSize) + scene.cellSize / 4) / width - 1;
     const strip = 2 * scene.cellSize;
@@ -38,4 +46,34 @@ export const sandColumn: Case = async (rig) => {
   const experiments = ASPECTS.map((aspect): Point => [1 + 1.2 * aspect, 0]);
   series.unshift({ label: 'runout in experiments', reference: 'experiment', points: experiments });
   return { checks, plot: { x: 'x / L₀', y: 'height / L₀', series } };
+};
+
+/** The radius of a disc as large as the floor's cells that have at least half a layer of particles on them. */
+function coveredRadius(frame: Frame, cellSize: number): number {
+  const zs = along(frame, 2);
+  const counts = new Map<string, number>();
+  along(frame, 0).forEach((x, at) => {
+    const cell = `${Math.floor(x / cellSize)} ${Math.floor(zs[at] / cellSize)}`;
+    counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  });
+  return cellSize * Math.sqrt([...counts.values()].filter((count) => count >= 2).length / Math.PI);
+}
+
+export const roundColumn: Case = async (rig) => {
+  const { radius } = roundScene.bodies[0].shape;
+  const points: Point[] = [];
+  for (const factor of hasFinestGrids(rig) ? [2, 1, 0.5] : [2, 1]) {
+    const scene = prepare({ ...rig, coarseness: factor * rig.coarseness }, roundScene);
+    const last = (await run(rig, scene, ENDS)).at(-1)!;
+    refuseMoving(last);
+    points.push([radius / scene.cellSize, coveredRadius(last, scene.cellSize) / radius - 1]);
+  }
+  const [[coarse, stunted], ...finer] = points;
+  const name = (cells: number): string => `(R∞ − R₀) / R₀ at ${cells} cells`;
+  const checks = [
+    between(name(coarse), stunted, ROUND_RUNOUT, 0, 1.2 * ROUND_RUNOUT),
+    ...finer.map(([cells, runout]) => within(name(cells), runout, ROUND_RUNOUT, 0.2)),
+  ];
+  if (finer.length > 1) checks.push(within('on the finest grid over the next', finer[1][1] / finer[0][1], 1, 0.1));
+  return { checks };
 };

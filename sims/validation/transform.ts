@@ -1,10 +1,10 @@
 import type { Scene } from 'silt-mpm';
 import type { Frame } from './run.ts';
 
-const SLAB_CELLS = 4;
+export const SLAB_CELLS = 4;
 
 type Shape = NonNullable<Scene['bodies']>[number]['shape'];
-type Thing = { shape: Shape; velocity?: readonly number[] };
+type Thing = { shape: Shape; velocity?: readonly number[]; oscillation?: { amplitude?: readonly number[] } };
 
 function turned([x, y]: readonly number[], degrees: number): number[] {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
@@ -50,7 +50,11 @@ function extrude<Kind extends Thing>(thing: Kind, half: number): Kind {
     const [cos, sin] = turned([1, 0], shape.pose.rotation / 2);
     shape.pose = { position: [...shape.pose.position, 0], rotation: [0, 0, sin, cos] };
   }
-  return { ...thing, shape, ...(thing.velocity && { velocity: [...thing.velocity, 0] }) };
+  const { velocity, oscillation } = thing;
+  return {
+    ...{ ...thing, shape, ...(velocity && { velocity: [...velocity, 0] }) },
+    ...(oscillation?.amplitude && { oscillation: { ...oscillation, amplitude: [...oscillation.amplitude, 0] } }),
+  };
 }
 
 /** The same scene in 3D. Discs become balls; boxes become a slab between slip walls, which is plane strain again. */
@@ -67,7 +71,21 @@ export function to3d(scene: Scene): Scene {
     ...(scene.gravity && { gravity: [...scene.gravity, 0] }),
     ...(scene.origin && { origin: [...scene.origin, 0] }),
     bodies: scene.bodies?.map((body) => extrude(body, half)),
+    emitters: scene.emitters?.map(({ rate, ...emitter }) => ({
+      ...extrude(emitter, half),
+      rate: rate && 2 * half * rate,
+    })),
+    probes: scene.probes?.map((probe) => extrude(probe, half)),
     pins: scene.pins?.map((pin) => extrude(pin, 4 * half)),
     colliders: [...(scene.colliders ?? []).map((collider) => extrude(collider, 4 * half)), ...sides],
   };
+}
+
+/** The scene in the rig's dimensions, for one that is no slab: in 3D discs become balls, and boxes as deep as wide. */
+export function inTheRound(scene: Scene, dim: 2 | 3): Scene {
+  const deepen = <Kind extends Thing>(thing: Kind): Kind =>
+    extrude(thing, thing.shape.type === 'box' ? (thing.shape.max[0] - thing.shape.min[0]) / 2 : 0);
+  if (dim === 2) return scene;
+  const { bodies, pins, colliders } = scene;
+  return { ...scene, dim, bodies: bodies?.map(deepen), pins: pins?.map(deepen), colliders: colliders?.map(deepen) };
 }

@@ -7,7 +7,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { openDevice } from 'silt-mpm/node';
 import type { Outcome, Rig } from './case.ts';
-import { CASES } from './cases.ts';
+import { CASES, ONLY_IN_3D } from './cases.ts';
 import { drawPlot } from './plot.ts';
 import { missesOf, table, type Result } from './report.ts';
 
@@ -75,8 +75,11 @@ async function validate(): Promise<void> {
   const { out, dim } = options;
   const names = new Set(command.args.length > 0 ? command.args : Object.keys(CASES));
   const dims = ([2, 3] as const).filter((each) => dim === 'both' || dim === String(each));
+  const flat = command.args.find((name) => ONLY_IN_3D.includes(name) && !dims.includes(3));
+  if (flat) command.error(`error: ${flat} runs only in 3D; add --dim 3`);
   mkdirSync(out, { recursive: true });
-  const results = await runAll([...names].flatMap((name) => dims.map((dim) => ({ name, dim }))));
+  const jobs = [...names].flatMap((name) => dims.map((dim) => ({ name, dim })));
+  const results = await runAll(jobs.filter(({ name, dim }) => dim === 3 || !ONLY_IN_3D.includes(name)));
   const misses = results.reduce((count, result) => count + missesOf(result), 0);
   console.log(
     `${table(results)}\n${misses === 0 ? 'Every check passed' : `${misses} missed`}. The plots are in ${out}.`,

@@ -31,6 +31,7 @@ export const CASES = {
     splash(3, 8e6),
     ...(['elastic', 'sand', 'snow'] as const).map((type) => splash(3, 1e6, { type })),
     splash(2, 1e6),
+    variant('no high accuracy', (scene) => ({ ...scene, highAccuracy: false })),
     { ...variant('real time', (scene) => ({ ...scene, realTime: true })), loop: true },
     { ...variant('default limits', (scene) => scene), plain: true },
     variant('256 colliders', withBalls),

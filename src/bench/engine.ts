@@ -83,7 +83,7 @@ async function profile(sim: Simulation): Promise<string[]> {
   const total = [...times.values()].reduce((sum, time) => sum + time);
   return Array.from(times, ([label, time]) => {
     const share = ((100 * time) / total).toFixed(0);
-    return `    ${label.padEnd(14)}${time.toFixed(1).padStart(9)} µs a substep${share.padStart(5)}%`;
+    return `    ${label.padEnd(22)}${time.toFixed(1).padStart(9)} µs a substep${share.padStart(5)}%`;
   });
 }
 

@@ -29,7 +29,8 @@ export function warningsIn(stats: Stats): { spoils: boolean; message: string }[]
 
 /** The scene with its defaults written out, and its files by their paths. It is valid, and runs to the same result. */
 export function spelledOut(scene: OpenedScene): Scene {
-  const { written, dim, duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime } = scene;
+  const { written, dim, duration, fps, particlesPerCell, seed, maxFrameTime, damping } = scene;
+  const { realTime, highAccuracy, wallFunction } = scene;
   const materials = scene.materials.map(({ name, settings }) => [name, { ...written.materials![name], ...settings }]);
   const colliders = scene.colliders.map(({ name, container, boundary, friction }, index) => ({
     ...written.colliders![index],
@@ -38,7 +39,8 @@ export function spelledOut(scene: OpenedScene): Scene {
   return {
     ...written,
     ...{ gravity: scene.gravity.slice(0, dim), origin: scene.origin.slice(0, dim) },
-    ...{ duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime, settle: written.settle ?? false },
+    ...{ duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime, highAccuracy, wallFunction },
+    settle: written.settle ?? false,
     ...{ materials: Object.fromEntries(materials), colliders },
   };
 }

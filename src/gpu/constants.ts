@@ -16,9 +16,9 @@ export function floats(values: Record<string, number>): Constants {
   return spelled(values, (value) => value.toExponential());
 }
 
-/** "frictionSprings" and "neo-hookean" become FRICTION_SPRINGS and NEO_HOOKEAN. */
+/** "frictionSprings", "neo-hookean" and "log volume" become FRICTION_SPRINGS, NEO_HOOKEAN and LOG_VOLUME. */
 export function constantName(name: string): string {
-  return name.replace(/-|(?=[A-Z])/g, '_').toUpperCase();
+  return name.replace(/[- ]|(?=[A-Z])/g, '_').toUpperCase();
 }
 
 /** A constant for each name, which holds its index. */

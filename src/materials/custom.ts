@@ -84,6 +84,8 @@ export const custom: MaterialModel<CustomInput> = {
       diffusivity: maxViscosity / density,
       relaxation: phase === 'fluid' ? volumeRelaxation(waveSpeed, context) : 0,
       history: MAX_HISTORY,
+      locks: false,
+      inelasticVolume: phase === 'fluid' ? 'log volume' : 'no volume',
       deforms: phase !== 'fluid',
       loose: phase !== 'solid',
     };

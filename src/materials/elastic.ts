@@ -3,7 +3,15 @@ import * as z from 'zod/mini';
 import { enumerate, floats } from '../gpu/constants.ts';
 import { leftCauchyGreen, leftStretch, trace } from '../math/stretch.ts';
 import { createMat3, type Mat3 } from '../math/vectors.ts';
-import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput, type Lame } from './elasticity.ts';
+import {
+  deform,
+  elasticityFields,
+  lame,
+  locking,
+  pressureWaveSpeed,
+  type ElasticityInput,
+  type Lame,
+} from './elasticity.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
 const LAWS = ['corotated', 'linear', 'neo-hookean'] as const;
@@ -17,7 +25,7 @@ type Parameters = Lame & { law: number };
 
 /** Below this volume ratio each law's stress fades, and a crushed body would stay flat. A logarithmic term takes over. */
 const CRUSHED = 0.5;
-const LEAST_VOLUME = 1e-6;
+export const LEAST_VOLUME = 1e-6;
 
 const b = createMat3();
 const stretch = createMat3();
@@ -64,7 +72,8 @@ export const elastic: MaterialModel<ElasticInput, Parameters> = {
       waveSpeed: pressureWaveSpeed(moduli, density),
       diffusivity: 0,
       relaxation: 0,
-      history: 0,
+      ...locking(poissonRatio),
+      inelasticVolume: 'no volume',
       deforms: true,
       loose: false,
     };

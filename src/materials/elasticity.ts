@@ -13,6 +13,7 @@ export type Lame = { mu: number; lambda: number };
 
 const COMPRESSION = 0.01;
 const WEIGHTLESS_SOUND_SPEED = 5;
+const LOCKING_POISSON_RATIO = 0.4;
 
 export const elasticityFields = {
   youngModulus: z.optional(positive),
@@ -31,6 +32,17 @@ export function pressureWaveSpeed({ mu, lambda }: Lame, density: number): number
 /** The modulus that the scene's greatest pressure strains by about 1%. Anything stiffer only costs substeps. */
 export function softestModulus(density: number, { head, hasGravity }: MaterialContext): number {
   return density * Math.max(head / COMPRESSION, hasGravity ? 0 : WEIGHTLESS_SOUND_SPEED ** 2);
+}
+
+/** m/s. How fast material typically moves in the scene. */
+export function flowSpeed(context: MaterialContext): number {
+  return Math.sqrt(COMPRESSION * softestModulus(1, context));
+}
+
+/** A solid's pressure is averaged with F-bar if it is nearly incompressible. Its history then holds the last scaling. */
+export function locking(poissonRatio: number): { locks: boolean; history: number } {
+  const locks = poissonRatio > LOCKING_POISSON_RATIO;
+  return { locks, history: Number(locks) };
 }
 
 const change = createMat3();

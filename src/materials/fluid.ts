@@ -18,8 +18,9 @@ const SOUND_DAMPING = 0.1;
 /** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
 const VOLUME_RELAXATION = 0.016;
 
-export function volumeRelaxation(waveSpeed: number, { cellSize }: MaterialContext): number {
-  return (VOLUME_RELAXATION * waveSpeed) / cellSize;
+/** No faster than at the default stiffness: the correction stirs the material in proportion. */
+export function volumeRelaxation(waveSpeed: number, context: MaterialContext): number {
+  return (VOLUME_RELAXATION * Math.min(waveSpeed, Math.sqrt(softestModulus(1, context)))) / context.cellSize;
 }
 
 function update(parameters: Parameters, { history }: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
@@ -59,6 +60,8 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
       diffusivity: viscosity / density,
       relaxation: volumeRelaxation(waveSpeed, context),
       history: 1,
+      locks: false,
+      inelasticVolume: 'log volume',
       deforms: false,
       loose: true,
     };

@@ -5,6 +5,8 @@ import type { Mat3 } from '../math/vectors.ts';
 export const MAX_HISTORY = 4;
 export const MAX_PARAMETERS = 16;
 
+export const INELASTIC_VOLUMES = ['no volume', 'log volume', 'volume change'] as const;
+
 /** What a particle remembers. It starts as the identity and zeros. */
 export interface MaterialState {
   /** The elastic deformation gradient. 2D is plane strain. */
@@ -59,6 +61,10 @@ export interface Behaviour<Parameters = Record<string, number>> {
   relaxation: number;
   /** Words of history that it keeps. A material that keeps no deformation has its log volume ratio in the first. */
   history: number;
+  /** What the first word says of the volume ratio beyond det F: nothing, its logarithm, or it less one. */
+  inelasticVolume: (typeof INELASTIC_VOLUMES)[number];
+  /** Whether it is a solid that needs F-bar. */
+  locks: boolean;
   deforms: boolean;
   /** Poured rather than made: sampled with jitter, and only into room that nothing else fills. */
   loose: boolean;

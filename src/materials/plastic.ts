@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { floats } from '../gpu/constants.ts';
 import { positive, type Mat3 } from '../math/vectors.ts';
-import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput } from './elasticity.ts';
+import { deform, elasticityFields, lame, locking, pressureWaveSpeed, type ElasticityInput } from './elasticity.ts';
 import { HenckyStrain, LEAST_STRETCH, moduliOf, type Moduli } from './hencky.ts';
 import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
@@ -43,7 +43,8 @@ export const plastic: MaterialModel<PlasticInput, Parameters> = {
       waveSpeed: pressureWaveSpeed(moduli, density),
       diffusivity: 0,
       relaxation: 0,
-      history: 0,
+      ...locking(poissonRatio),
+      inelasticVolume: 'no volume',
       deforms: true,
       loose: false,
     };

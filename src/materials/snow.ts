@@ -88,6 +88,8 @@ export const snow: MaterialModel<SnowInput, Parameters> = {
       diffusivity: 0,
       relaxation: 0,
       history: 1,
+      locks: false,
+      inelasticVolume: 'volume change',
       deforms: true,
       loose: true,
     };

@@ -44,3 +44,9 @@ export function leftStretch(out: Mat3, f: Mat3, b: Mat3, volume: number): void {
     fromPrincipal(out, u, sigma);
   }
 }
+
+/** γ̇ = √(2 D′ : D′) of a velocity gradient, which in simple shear is its one entry. */
+export function shearRate(g: Mat3): number {
+  const normal = (g[0] - g[4]) ** 2 + (g[4] - g[8]) ** 2 + (g[8] - g[0]) ** 2;
+  return Math.sqrt((2 / 3) * normal + (g[1] + g[3]) ** 2 + (g[2] + g[6]) ** 2 + (g[5] + g[7]) ** 2);
+}

@@ -4,6 +4,7 @@ import { vec3 } from 'gl-matrix';
 import type { Material } from '../materials/index.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
 import { usedMaterials, type Energy, type ResolvedScene } from '../scene/resolved.ts';
+import { hasAveraging, hasFlip } from './cures.ts';
 import { tileSlack } from './grid/blocks.ts';
 
 /** Cells that a wave may cross in a substep. A lone particle is stable up to 1/√3 (Sun et al. 2020). */
@@ -14,9 +15,15 @@ export const FLOW_COURANT = 0.5;
 const VISCOUS_STEP = 0.15;
 /** Jets in a splash outrun the fall that feeds them, and more so in the plane, where trapped fluid has no way round. */
 const SPLASH_FACTOR = { 2: 3.5, 3: 2.5 };
+/** FLIP lets them keep more of their speed. */
+const FLIP_SPLASH_FACTOR = 3;
 /** A bound this far under the wave speed costs next to nothing, and covers what stored elastic energy can do. */
 const MIN_MACH = 0.05;
 const MAX_SUBSTEPS_PER_BINNING = 64;
+/** An average that serves more substeps is too stale: a fluid's fine motion then gains inertia. */
+const MAX_SUBSTEPS_PER_AVERAGE = 24;
+/** In cells. FLIP's residuals go stale as particles move, and stale ones feed a vortex energy. */
+const FLIP_TRAVEL = 1;
 /** Keeps rounding from using up the last of a tile's slack. */
 const SLACK_USED = 0.98;
 
@@ -46,8 +53,9 @@ export function roundBoundUp(speed: number, unit: number): number {
   return unit * 2 ** (Math.ceil(4 * Math.log2(speed / unit) - 1e-9) / 4);
 }
 
-export function splashSpeed({ dim, gravity }: ResolvedScene, { speed, drop }: Pick<Energy, 'speed' | 'drop'>): number {
-  return SPLASH_FACTOR[dim] * Math.sqrt(speed ** 2 + 2 * vec3.length(gravity) * drop);
+export function splashSpeed(scene: ResolvedScene, { speed, drop }: Pick<Energy, 'speed' | 'drop'>): number {
+  const factor = Math.max(SPLASH_FACTOR[scene.dim], hasFlip(scene) ? FLIP_SPLASH_FACTOR : 0);
+  return factor * Math.sqrt(speed ** 2 + 2 * vec3.length(scene.gravity) * drop);
 }
 
 /** A speed that nothing in the scene should reach by `time`. */
@@ -67,8 +75,9 @@ export function frameTiming(scene: ResolvedScene, frameTime: number, speedLimit:
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: no P2G follows it.
-  const moves = Math.floor((SLACK_USED * tileSlack(scene.dim) * cellSize) / (speedLimit * dt));
-  const binEvery = Math.min(moves + 1, MAX_SUBSTEPS_PER_BINNING);
+  const slack = hasFlip(scene) ? FLIP_TRAVEL : tileSlack(scene.dim);
+  const moves = Math.floor((SLACK_USED * slack * cellSize) / (speedLimit * dt));
+  const binEvery = Math.min(moves + 1, hasAveraging(scene) ? MAX_SUBSTEPS_PER_AVERAGE : MAX_SUBSTEPS_PER_BINNING);
   return { frameTime, substeps, dt, binEvery, speedLimit, stableStep };
 }
 
@@ -76,4 +85,9 @@ export function frameTiming(scene: ResolvedScene, frameTime: number, speedLimit:
 export function binningIntervals({ substeps, binEvery }: Timing): number[] {
   const count = Math.ceil(substeps / binEvery);
   return Array.from({ length: count }, (_, at) => Math.floor((substeps + at) / count));
+}
+
+/** The mean time from one binning to the next. */
+export function intervalTime({ frameTime, substeps, binEvery }: Timing): number {
+  return frameTime / Math.max(Math.ceil(substeps / binEvery), 1);
 }

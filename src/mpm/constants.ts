@@ -1,23 +1,29 @@
 // What the shaders are given of the constants that they share with the twin.
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import { MATERIAL_CONSTANTS } from '../materials/index.ts';
+import { INELASTIC_VOLUMES } from '../materials/model.ts';
 import type { Dim } from '../math/vectors.ts';
 import { CELL_STEPS, GRID_CELLS, REACH } from '../scene/lattice.ts';
 import { BOUNDARIES } from '../scene/schema.ts';
 import { SHAPE_CONSTANTS } from '../shapes/primitives.ts';
-import { CAPTURE, RELEASE, SKIN, SOFTEST } from './colliders/contact.ts';
+import { LARGEST_AVERAGED } from './average.ts';
+import { CAPTURE, CROSSING, FILM_VOLUME, RELEASE, SKIN, SOFTEST } from './colliders/contact.ts';
 import { COLLIDER_RANGE } from './colliders/geometry.ts';
 import { TOUCHING_SHARE } from './colliders/motion.ts';
+import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
 import { BURIED } from './particles.ts';
 import { PIN_MARGIN } from './regions/pin.ts';
-import { LARGEST_ERROR } from './volume.ts';
+import { SLIP_CONSTANTS } from './slip.ts';
+import { VOLUME_CONSTANTS } from './volume.ts';
 
 export function sharedConstants(dim: Dim): Constants {
   return {
     ...{ ...MATERIAL_CONSTANTS, ...SHAPE_CONSTANTS, DIM: dim, REACH },
     ...unsigned({ BLOCK_NODES, BLOCK_SIDE: blockSide(dim), TILE_SLACK: tileSlack(dim), KEY_BITS }),
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
-    ...floats({ SKIN, CAPTURE, RELEASE, SOFTEST, BURIED, TOUCHING_SHARE, COLLIDER_RANGE, LARGEST_ERROR, PIN_MARGIN }),
+    ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),
+    ...floats({ TOUCHING_SHARE, COLLIDER_RANGE, LARGEST_AVERAGED, PIN_MARGIN, TURBULENT_DRAG }),
+    ...{ ...VOLUME_CONSTANTS, ...SLIP_CONSTANTS, ...unsigned(enumerate(INELASTIC_VOLUMES)) },
   };
 }

@@ -15,7 +15,13 @@ export function gridToParticle(twin: Twin, tile: Tile): void {
 }
 
 /** The weights are a product of one for each axis, so the sums are taken one axis at a time. */
-function interpolate(stencil: Stencil, nodes: Float64Array, cellSize: number, velocity: Vec3, affine: Mat3): void {
+export function interpolate(
+  stencil: Stencil,
+  nodes: Float64Array,
+  cellSize: number,
+  velocity: Vec3,
+  affine: Mat3,
+): void {
   const { weights, offset, first, depth, rowStride, layerStride, dim } = stencil;
   const scale = 4 / cellSize;
   const w0 = weights[0],

@@ -6,13 +6,15 @@ import type { Tile } from './grid/nodes.ts';
 import { particleToGrid } from './p2g.ts';
 import { BURIED } from './particles.ts';
 import type { Twin } from './twin.ts';
-import { correctVolume, measureFill } from './volume.ts';
+import { correctVolume, measureTotalFill } from './volume.ts';
 
 /** Moves the particle by `dt`, and updates its F and τ. False if that retires it. */
 function advance(twin: Twin, tile: Tile, dt: number, reacts: boolean): boolean {
-  const { particle, particles } = twin;
+  const { particle, particles, residuals } = twin;
   const { material, velocity, stress: t } = particle;
   advect(twin, tile, dt, reacts);
+  // The particle moves with the grid, and carries FLIP's share on top of that.
+  if (dt > 0 && residuals.length > 0) for (let i = 0; i < 3; i++) velocity[i] += residuals[3 * particle.index + i];
   material.update(material.parameters, particle, particle.affine, dt, t);
   const stress = t[0] + t[1] + t[2] + t[3] + t[4] + t[5] + t[6] + t[7] + t[8];
   if (Number.isFinite(velocity[0] + velocity[1] + velocity[2] + stress)) {
@@ -55,7 +57,7 @@ export function g2p2g(twin: Twin): void {
 
 export function g2p(twin: Twin): void {
   const { materials, timing, grid, particles, particle } = twin;
-  measureFill(twin);
+  measureTotalFill(twin);
   for (const tile of twin.tiles) {
     grid.loadTile(tile);
     for (const index of tile.particles) {

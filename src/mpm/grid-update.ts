@@ -1,16 +1,23 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 import { addTicks, toTicks } from '../math/ticks.ts';
 import { applyForces, forcesInCells } from './forces.ts';
+import { coupleFields } from './slip.ts';
 import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
+import { measureFill } from './volume.ts';
 
-export function gridUpdate({ scene, timing: { dt, settling }, grid, counters }: Twin): void {
+export function gridUpdate(twin: Twin): void {
+  const { scene, grid, counters } = twin;
+  const { dt, settling } = twin.timing;
   const { sums, nodes } = grid;
   const { gravity } = scene;
+  if (grid.fields > 1) {
+    measureFill(twin);
+    coupleFields(twin);
+  }
   for (let at = 0; at < grid.length; at += NODE) {
     const mass = sums[at + 3];
     for (let c = 0; c < 3; c++) nodes[at + c] = mass > 0 ? sums[at + c] / mass + dt * gravity[c] : 0;
-    nodes[at + 3] = 0;
   }
   const forces = forcesInCells(scene, settling);
   const hasMass = (at: number): boolean => sums[at + 3] > 0;

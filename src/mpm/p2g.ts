@@ -1,7 +1,7 @@
 // P2G (Hu et al. 2018, equation 29). Each particle p adds to each node i around it
 //   m_i += w_ip m_p,    (m v)_i += w_ip m_p (v_p + Q_p (x_i − x_p) / Δx),    Q = Δx C − 4 Δt τ / (ρ Δx).
 // C is the APIC matrix, and τ the Kirchhoff stress. Masses are in units of a particle's volume.
-import { createMat3, type Vec3 } from '../math/vectors.ts';
+import { createMat3, type Mat3, type Vec3 } from '../math/vectors.ts';
 import type { Tile } from './grid/nodes.ts';
 import { NODE, type Stencil } from './stencil.ts';
 import type { Twin } from './twin.ts';
@@ -27,7 +27,7 @@ export function particleToGrid({ scene, timing: { dt }, particle, contact, stenc
   // The stress along z moves nothing in 2D.
   q[8] *= scene.dim - 2;
   stencil.place(particle.position, tile.origin);
-  addToNodes(stencil, grid.tileSums, material.density, velocity);
+  addToNodes(stencil, grid.tileSums, material.density, velocity, q);
 }
 
 function add(sums: Float64Array, at: number, mass: number, x: number, y: number, z: number): void {
@@ -38,7 +38,7 @@ function add(sums: Float64Array, at: number, mass: number, x: number, y: number,
 }
 
 /** The sum over the stencil, with the loop along x written out. */
-function addToNodes(stencil: Stencil, sums: Float64Array, mass: number, velocity: Vec3): void {
+export function addToNodes(stencil: Stencil, sums: Float64Array, mass: number, velocity: Vec3, q: Mat3): void {
   const { weights, offset, first, depth, rowStride, layerStride } = stencil;
   const w0 = weights[0],
     w1 = weights[1],

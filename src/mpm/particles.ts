@@ -96,6 +96,10 @@ export class ParticleStore {
     this.rows.set([BURIED, 0, 0], ROW * index + SPRING);
   }
 
+  materialOf(index: number, materials: readonly Material[]): Material {
+    return materials[this.rows[ROW * index + MATERIAL] | 0];
+  }
+
   /** Reads all but the velocity and C, which a substep takes from the grid. False if it is retired. */
   load(index: number, particle: Particle, materials: readonly Material[]): boolean {
     if (this.isRetired(index)) return false;

@@ -5,6 +5,7 @@ import { binningIntervals, type Timing } from './cfl.ts';
 export type StageName =
   | 'collider commands'
   | 'bin'
+  | 'average'
   | 'P2G'
   | 'grid update'
   | 'pin'
@@ -35,7 +36,7 @@ const [START, END]: StageName[][] = [['collider commands'], ['after frame', 'vie
 
 /** Equal intervals are one object, by which a backend knows what it has already prepared. */
 const interval = memoized((substeps: number): Interval => {
-  const stages: StageName[] = ['bin', 'after binning', 'P2G'];
+  const stages: StageName[] = ['bin', 'after binning', 'average', 'P2G'];
   for (let substep = 1; substep < substeps; substep++) stages.push(...GRID, 'G2P2G');
   return { substeps, stages: [...stages, ...GRID, 'G2P', 'emit', 'sink'] };
 });

@@ -2,6 +2,7 @@ import { mat3 } from 'gl-matrix';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { DERIVED_NAMES, type DerivedName } from './attributes.ts';
 import { Particle, type ParticleStore } from './particles.ts';
+import { volumeRatio } from './volume.ts';
 
 /** What `read` can give of each particle's Cauchy stress. */
 export function measureStresses(
@@ -14,9 +15,9 @@ export function measureStresses(
   for (let index = 0; index < store.count; index++) {
     store.load(index, particle, materials);
     store.loadMotion(particle);
-    const { deforms, parameters, update } = particle.material;
+    const { parameters, update } = particle.material;
     update(parameters, particle, particle.affine, 0, stress);
-    const volume = deforms ? mat3.determinant(particle.deformation) : Math.exp(particle.history[0]);
+    const volume = volumeRatio(particle);
     const mean = (stress[0] + stress[4] + stress[8]) / 3;
     for (let axis = 0; axis < 9; axis += 4) stress[axis] -= mean;
     // Kirchhoff stress over the volume ratio is Cauchy stress.

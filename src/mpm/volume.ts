@@ -1,19 +1,39 @@
-// The volume correction. A fluid that only integrates J = det F drifts, so once a binning J is relaxed toward 1 / fill:
-// the share of the particle's neighbourhood that particles and colliders take up.
-import { vec3 } from 'gl-matrix';
+// The volume correction. A volume that is only integrated drifts from the room that particles really take up. So once a
+// binning, the J of a fluid or of sand is relaxed toward 1 / fill: the share of the particle's neighbourhood that particles
+// and colliders take up.
+import { mat3, vec3 } from 'gl-matrix';
+import { floats } from '../gpu/constants.ts';
+import { LEAST_VOLUME } from '../materials/elastic.ts';
+import { shearRate } from '../math/stretch.ts';
 import type { Dim, Vec3 } from '../math/vectors.ts';
 import { createSurface } from '../shapes/surface.ts';
 import { COLLIDER_RANGE, colliderSurface, type NearPiece } from './colliders/geometry.ts';
-import type { Tile } from './grid/nodes.ts';
+import { BLOCK, type Tile } from './grid/nodes.ts';
+import type { Particle } from './particles.ts';
 import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
 
-/** In log volume. No more crowding than this is acted on at once, and a neighbourhood this sparse is a free surface. */
-export const LARGEST_ERROR = 0.2;
+/** In log volume: no larger an error is acted on at once, and well-spread particles show up to the noise. */
+const [LARGEST_ERROR, FILL_NOISE] = [0.3, 0.1];
+/** How many times faster than a drift the crowding beyond that noise is undone. An emitter under water needs it. */
+const UNPACKING = 6;
+/** The share of its error that sand loses for each unit of shear. Times the largest error, it is less than friction. */
+const DILATANCY = 1;
+/** Of the error, in one binning interval. More could overshoot. */
+const LARGEST_SHARE = 0.5;
+/** Beside a flat free surface, the fill is short of 1 by about this times the square of its slope. */
+const SURFACE_SLOPE = 1.4;
+/** The slope of the share s that a flat collider fills, over s (1 − s). */
+const SHARE_SLOPE = 2.35;
+
+export const VOLUME_CONSTANTS = floats({
+  ...{ LARGEST_ERROR, FILL_NOISE, UNPACKING, DILATANCY, LARGEST_SHARE, SURFACE_SLOPE, SHARE_SLOPE },
+});
 
 const surface = createSurface();
 const beside = createSurface();
 const across: Vec3 = [0.5, 0.5, 0.5];
+const gradient: Vec3 = [0.5, 0.5, 0.5];
 const scratch: Vec3 = [0.5, 0.5, 0.5];
 
 /** The share of a normal distribution that lies beyond `z`, by a logistic fit. */
@@ -44,10 +64,11 @@ function flatDistance(candidate: NearPiece, position: Vec3, dim: Dim): number {
 /**
  * The share of a particle's neighbourhood that colliders fill. P2G and G2P each blur like a Gaussian of half a cell.
  * Along the axis nearest to a collider's normal G2P is summed node by node, or a tank's level would depend on where
- * its sides lie between grid lines.
+ * its sides lie between grid lines. Its `gradient` is written too.
  */
-export function colliderShare(near: readonly NearPiece[], position: Vec3, dim: Dim): number {
+export function colliderShare(near: readonly NearPiece[], position: Vec3, dim: Dim, gradient: Vec3): number {
   let open = 1;
+  vec3.zero(gradient);
   for (const candidate of near) {
     colliderSurface(candidate, position, surface);
     if (surface.distance >= COLLIDER_RANGE) continue;
@@ -63,25 +84,45 @@ export function colliderShare(near: readonly NearPiece[], position: Vec3, dim: D
       const weight = node === 0 ? 0.75 - past * past : 0.5 * (0.5 + node * past) ** 2;
       share += weight * tail((distance + slant * (node - past)) / blur);
     }
+    vec3.scale(gradient, gradient, 1 - share);
+    vec3.scaleAndAdd(gradient, gradient, normal, -SHARE_SLOPE * open * share * (1 - share));
     open *= 1 - share;
   }
   return 1 - open;
 }
 
-/** Moves log J by `share` of the way toward what the fill shows. */
-function relaxVolume(logVolume: number, fill: number, share: number): number {
+/**
+ * Moves log J toward what the fill shows: by `share` of the way, and where particles are packed by `packedShare` too.
+ * `slope` is the length of the fill's gradient, for a cell.
+ */
+function relaxVolume(logVolume: number, fill: number, slope: number, share: number, packedShare: number): number {
   const seen = -Math.log(fill);
   // Spray counts as expanded only while its neighbourhood is still sparse.
   const kept = Math.min(logVolume, Math.max(seen, 0));
-  const crowded = Math.min(Math.max(Math.min(seen, 0) - kept, -LARGEST_ERROR), 0);
-  const sparse = Math.max(seen - kept, 0) * Math.min(Math.max(2 - (2 * seen) / LARGEST_ERROR, 0), 1);
-  return kept + share * (crowded + sparse);
+  // Beside a flat free surface the fill is low only by what its slope shows. In froth it is lower.
+  const hidden = -Math.log(fill + SURFACE_SLOPE * slope * slope);
+  const crowded = Math.min(Math.max(kept - Math.min(seen, Math.max(hidden, 0)), 0), LARGEST_ERROR);
+  const sparse = Math.min(Math.max(hidden - kept, 0), LARGEST_ERROR);
+  return kept + share * (sparse - crowded) - packedShare * Math.max(crowded - FILL_NOISE, 0);
+}
+
+/** Zero for a fluid. */
+export function elasticLogVolume({ material, deformation }: Particle): number {
+  return material.deforms ? Math.log(Math.max(mat3.determinant(deformation), LEAST_VOLUME)) : 0;
+}
+
+/** J, with what the material has gained or lost for good. */
+export function volumeRatio({ material, deformation, history }: Particle): number {
+  const { deforms, inelasticVolume: kind } = material;
+  const inelastic = kind === 'log volume' ? Math.exp(history[0]) : kind === 'volume change' ? 1 + history[0] : 1;
+  return deforms ? inelastic * mat3.determinant(deformation) : inelastic;
 }
 
 /** Adds up how much of each node's space the particles fill, in the last number of the node. */
 export function measureFill({ scene, materials, tiles, grid, particles, particle, stencil }: Twin): void {
   const { weights, depth, rowStride, layerStride } = stencil;
   const amount = 1 / scene.particlesPerCell;
+  for (let at = 3; at < grid.length; at += NODE) grid.nodes[at] = 0;
   for (const tile of tiles) {
     for (const index of tile.particles) {
       if (!particles.load(index, particle, materials)) continue;
@@ -98,21 +139,40 @@ export function measureFill({ scene, materials, tiles, grid, particles, particle
   }
 }
 
+/** Measures the fill of all material together, whatever its velocity field. */
+export function measureTotalFill(twin: Twin): void {
+  const { nodes, fields, length } = twin.grid;
+  measureFill(twin);
+  for (let block = 0; fields > 1 && block < length; block += 2 * BLOCK) {
+    for (let at = block + 3; at < block + BLOCK; at += NODE) nodes[at + BLOCK] = nodes[at] += nodes[at + BLOCK];
+  }
+}
+
 /** For the particle that G2P has just moved. */
 export function correctVolume(twin: Twin, tile: Tile): void {
   const { particle } = twin;
   const nodes = twin.grid.tileNodes;
-  const { weights: w, first, depth, rowStride, layerStride } = twin.stencil;
-  const { material, history, position } = particle;
-  if (material.relaxation === 0 || material.deforms) return;
-  let fill = 0;
+  const { weights: w, offset, first, depth, rowStride, layerStride } = twin.stencil;
+  const { material, history, position, affine } = particle;
+  if (material.relaxation === 0) return;
+  let fill = colliderShare(tile.near, position, twin.scene.dim, gradient);
   for (let k = 0; k < depth; k++) {
     for (let j = 0; j < 3; j++) {
-      const at = first + k * layerStride + j * rowStride + 3;
-      fill += w[3 + j] * w[6 + k] * (w[0] * nodes[at] + w[1] * nodes[at + NODE] + w[2] * nodes[at + 2 * NODE]);
+      for (let i = 0; i < 3; i++) {
+        const part = w[i] * w[3 + j] * w[6 + k] * nodes[first + k * layerStride + j * rowStride + i * NODE + 3];
+        fill += part;
+        gradient[0] += 4 * part * (i - offset[0]);
+        gradient[1] += 4 * part * (j - offset[1]);
+        gradient[2] += 4 * part * (k - offset[2]);
+      }
     }
   }
-  const share = material.relaxation * (twin.substeps * twin.timing.dt);
-  history[0] = relaxVolume(history[0], fill + colliderShare(tile.near, position, twin.scene.dim), share);
+  const time = twin.substeps * twin.timing.dt;
+  const packedShare = Math.min(UNPACKING * material.relaxation * time, LARGEST_SHARE);
+  // Grains drift only as they shear, and a heap at rest must stay so.
+  const drift = material.deforms ? DILATANCY * shearRate(affine) : material.relaxation;
+  const share = Math.min(drift * time, LARGEST_SHARE);
+  const elastic = elasticLogVolume(particle);
+  history[0] = relaxVolume(elastic + history[0], fill, vec3.length(gradient), share, packedShare) - elastic;
   twin.particles.save(particle);
 }

@@ -16,10 +16,10 @@ const alike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.st
 
 /** Of the top-level fields that the scene has no other value for. */
 export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
-  const { dim, cellSize, bodies, emitters, colliders, input } = scene;
+  const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks'], () => []);
-  const all = Object.entries({ ...sceneDefaults(dim), origin, ...lists });
+  const all = Object.entries({ ...sceneDefaults(dim), origin, highAccuracy: !realTime, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

@@ -59,7 +59,16 @@ export function sceneDefaults(
 ): Required<
   Pick<
     Scene,
-    'gravity' | 'duration' | 'fps' | 'particlesPerCell' | 'seed' | 'maxFrameTime' | 'damping' | 'settle' | 'realTime'
+    | 'gravity'
+    | 'duration'
+    | 'fps'
+    | 'particlesPerCell'
+    | 'seed'
+    | 'maxFrameTime'
+    | 'damping'
+    | 'settle'
+    | 'realTime'
+    | 'wallFunction'
   >
 > {
   const gravity = [0, -9.81, 0].slice(0, dim);
@@ -73,6 +82,7 @@ export function sceneDefaults(
     damping: 0,
     settle: false,
     realTime: false,
+    wallFunction: false,
   };
 }
 
@@ -123,6 +133,8 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,
+    wallFunction: input.wallFunction ?? defaults.wallFunction,
+    highAccuracy: input.highAccuracy ?? !realTime,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseTooManyParticles(scene);

@@ -58,6 +58,8 @@ export type ResolvedScene = Readonly<
     forces: readonly Force[];
     damping: number;
     realTime: boolean;
+    highAccuracy: boolean;
+    wallFunction: boolean;
     pins: readonly Region[];
     emitters: readonly Emitter[];
     sinks: readonly Region[];

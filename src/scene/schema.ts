@@ -88,6 +88,10 @@ export interface Scene {
   settle?: boolean;
   /** Softens the default fluid, for about half the substeps. */
   realTime?: boolean;
+  /** Keeps liquids and sand lively, and a liquid's pressure smooth, at some cost in time. By default, unless `realTime` is set. */
+  highAccuracy?: boolean;
+  /** Makes every `separate` collider drag on liquids as a real, smooth wall does. */
+  wallFunction?: boolean;
   materials?: Record<string, MaterialInput>;
   bodies?: readonly BodyInput[];
   colliders?: readonly ColliderInput[];
@@ -176,6 +180,8 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     damping: z.optional(nonNegative),
     settle: z.optional(z.boolean()),
     realTime: z.optional(z.boolean()),
+    wallFunction: z.optional(z.boolean()),
+    highAccuracy: z.optional(z.boolean()),
     materials: z.optional(z.record(z.string(), materialSchema)),
     bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),

@@ -92,8 +92,10 @@ export class LiveScene {
     checkArgument(typeof changes === 'object' && changes !== null, 'changes', 'an object', changes);
     const merged = mergeMaterial(this.materialChanges.get(name) ?? {}, changes);
     const whole = validate(materialSchema, mergeMaterial(input.materials![name], merged), ['materials', name]);
-    const [before, after] = [materials[index], resolveMaterial(name, whole, context)];
-    if (after.shader !== before.shader || after.deforms !== before.deforms || after.history !== before.history) {
+    const before = materials[index];
+    // Whether it has F-bar decides what is stored and compiled, so that stays as it started.
+    const after = { ...resolveMaterial(name, whole, context), locks: before.locks, history: before.history };
+    if (after.shader !== before.shader || after.deforms !== before.deforms) {
       throw sceneError(`materials.${name}`, 'keeps its type and model while it runs; change only its numbers');
     }
     this.change({ materials: materials.map((material) => (material === before ? after : material)) });

@@ -48,12 +48,16 @@ async function digestOfRun(scene: Scene): Promise<string> {
   return digest;
 }
 
-/** Water on sand among 256 balls, in blocks so crowded that they are shared out. */
+/** Water on sand and rubber among 256 balls, in blocks so crowded that they are shared out. */
 function medley(particles: number): Scene {
   const scene = withBalls(damBreak(3, particles / 3.375, { type: 'fluid' }));
   const sand = { material: 'sand', shape: { type: 'box' as const, min: [1.1, 0, 0], max: [1.4, 0.4, 1.5] } };
-  const materials = { ...scene.materials, sand: { type: 'sand' as const } };
-  return { ...scene, particlesPerCell: 27, materials, bodies: [...scene.bodies!, sand] };
+  const rubber = { material: 'rubber', shape: { type: 'box' as const, min: [1.5, 0, 0.3], max: [1.8, 0.3, 0.6] } };
+  const materials: Scene['materials'] = {
+    ...scene.materials,
+    ...{ sand: { type: 'sand' }, rubber: { type: 'elastic', poissonRatio: 0.45 } },
+  };
+  return { ...scene, particlesPerCell: 27, materials, bodies: [...scene.bodies!, sand, rubber] };
 }
 
 const water = (dim: 2 | 3) => (particles: number) => damBreak(dim, particles, { type: 'fluid' });

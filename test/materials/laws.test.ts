@@ -97,6 +97,25 @@ test.each([
   expect(radius / (middle * Math.sin(angle) + cohesion * Math.cos(angle))).toBeCloseTo(1, 3);
 });
 
+test.each([0.01, 0.279, 3])(
+  'the friction of sand at an inertial number of %d is that of Jop et al. (2006)',
+  (number) => {
+    const [grainSize, density, frictionAngle] = [0.5, 1500, 21];
+    const { strain } = specimen({ type: 'sand', youngModulus: 1e7, frictionAngle, grainSize, density });
+    const pressure = pressureOf(strain(stretching(-1e-4, -1e-4, -1e-4)));
+    const rate = number / (grainSize * Math.sqrt(density / 0.6 / pressure));
+    const stress = strain(stretching(rate / 2, -rate / 2, 0));
+    const [least, greatest] = [1, 1.68].map((rise) =>
+      Math.sin(Math.atan(rise * Math.tan((frictionAngle * Math.PI) / 180))),
+    );
+    const friction = (stress[0] - stress[4]) / 2 / pressureOf(stress);
+    expect(friction).toBeCloseTo(
+      least + (greatest - least) / (1 + (0.279 / number) * Math.sqrt(pressureOf(stress) / pressure)),
+      3,
+    );
+  },
+);
+
 test('sand that was pulled apart bears no load until it is back at its first volume', () => {
   const { strain } = specimen({ type: 'sand', youngModulus: 1e6 });
   expect(mat3.frob(strain(stretching(0.2, 0.2, 0)))).toBe(0);

@@ -8,11 +8,13 @@ import {
   bytesOf,
   couplingHeader,
   expectClose,
+  expectSameCourse,
   fieldsOf,
   jsonOf,
   sceneOf,
   splitCheckpoint,
   stateOf,
+  withKirchhoffStress,
 } from './fixtures.ts';
 
 const device = await testDevice();
@@ -20,7 +22,7 @@ const create = { cpu: (scene) => CpuSimulation.create(scene), gpu: (scene) => Si
 const BACKENDS = ['cpu', 'gpu'] as const;
 
 /** Shares of each field's largest value. float32 rounds differently from the twin, and from driver to driver. */
-const TOLERANCE = { twin: 1e-9, float32Read: 1e-4, float32Steps: 1e-3 };
+const TOLERANCE = { twin: 1e-9, float32Read: 1e-4 };
 
 async function advance(stepper: Pick<Simulator, 'step'>) {
   for (let frame = 0; frame < 3; frame++) await stepper.step(1 / 60);
@@ -45,9 +47,10 @@ describe.each(['2d', '3d'])('%s', (folder) => {
           colliders: saved.colliders,
         });
       }
-      expectClose(state, saved, twinOnly ? TOLERANCE.twin : TOLERANCE.float32Read);
+      const tolerance = twinOnly ? TOLERANCE.twin : TOLERANCE.float32Read;
+      expectClose(withKirchhoffStress(state), withKirchhoffStress(saved), tolerance);
       await advance(sim);
-      expectClose(await stateOf(sim), later, twinOnly ? TOLERANCE.twin : TOLERANCE.float32Steps);
+      expectSameCourse(await stateOf(sim), later, sceneOf(folder).cellSize);
     });
 
     test('a checkpoint of its own is written back unchanged, and later with the same fields', async () => {
@@ -63,6 +66,20 @@ describe.each(['2d', '3d'])('%s', (folder) => {
       expect(fieldsOf(splitCheckpoint(await sim.checkpoint()).header)).toEqual(fieldsOf(released.header));
     });
   });
+});
+
+// Its particles had no history then, and F-bar needs one number of it.
+test.each(BACKENDS)('a checkpoint of nearly incompressible rubber opens and goes on, on the %s', async (backend) => {
+  const scene = sceneOf('rubber');
+  const sim = await create[backend](scene);
+  for (const writer of BACKENDS) {
+    const { saved, later } = jsonOf(`rubber/${writer}.json`);
+    await sim.restore(bytesOf(`rubber/${writer}.silt`));
+    expectClose(await stateOf(sim), saved, TOLERANCE.float32Read);
+    await advance(sim);
+    expectSameCourse(await stateOf(sim), later, scene.cellSize);
+  }
+  sim.destroy();
 });
 
 // The release gave such a nozzle another rate, so only the opening can be compared.
@@ -86,11 +103,7 @@ test.each(BACKENDS)("a coupling to the user's own Rapier world opens and goes on
   coupling.restore(bytes);
   expect(couplingHeader(coupling.checkpoint())).toEqual(couplingHeader(bytes));
   await advance(coupling);
-  expectClose(
-    await stateOf(sim),
-    jsonOf('own-world/later.json'),
-    backend === 'cpu' ? TOLERANCE.twin : TOLERANCE.float32Steps,
-  );
+  expectSameCourse(await stateOf(sim), jsonOf('own-world/later.json'), sceneOf('own-world').cellSize);
   expect(fieldsOf(couplingHeader(coupling.checkpoint()))).toEqual(fieldsOf(couplingHeader(bytes)));
   coupling.destroy();
   sim.destroy();

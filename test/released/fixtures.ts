@@ -53,6 +53,28 @@ export function expectClose(actual: unknown, released: unknown, tolerance: numbe
   expect(wrong.slice(0, 10).map(([path, value]) => `${path} was ${value}, and is ${found.get(path)}`)).toEqual([]);
 }
 
+/** Sand and snow have since been given their true volume ratio, which Cauchy stress is divided by. */
+export function withKirchhoffStress({
+  particles: { pressures, vonMises, volumeRatios, ...particles },
+  probes,
+  ...state
+}) {
+  const kirchhoff = (values: number[]) => values.map((value, at) => value * volumeRatios[at]);
+  return {
+    ...state,
+    particles: { ...particles, pressures: kirchhoff(pressures), vonMises: kirchhoff(vonMises) },
+    probes: probes.map((probe) => ({ ...probe, pressure: undefined })),
+  };
+}
+
+/** The method has been corrected since, so a run that goes on keeps the release's counts and follows its path closely. */
+export function expectSameCourse(state, released, cellSize: number) {
+  expect(state.stats).toEqual({ ...released.stats, time: expect.closeTo(released.stats.time, 12) });
+  const placesOf = ({ particles, colliders }) => [particles.positions, colliders.map(({ position }) => position)];
+  expect(state.particles).toMatchObject({ ids: released.particles.ids, materials: released.particles.materials });
+  expectClose(placesOf(state), placesOf(released), 0.1 * cellSize);
+}
+
 /** A fixture's scene, with the twin of its custom material, which JSON cannot hold. */
 export function sceneOf(folder: string) {
   const scene = jsonOf(`${folder}/scene.json`);

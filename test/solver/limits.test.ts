@@ -72,12 +72,12 @@ test('speeds over maxSpeed are cut and counted', async () => {
 });
 
 /** A simulation of spray whose block table has room for its start only. */
-async function cramped() {
+async function cramped(changes = {}, tiles = 3) {
   const bodies = [{ material: 'water', shape: ball(2, [0, 0], 0.08), angularVelocity: 100 }];
-  const scene = weightless(2, bodies, { maxSpeed: 20 });
+  const scene = weightless(2, bodies, { maxSpeed: 20, ...changes });
   const [small, roomy] = [await Simulation.create(device, scene), await Simulation.create(device, scene)];
   const backend = small.gpu;
-  backend.storage.capacity = { ...backend.storage.capacity, tiles: 3, blocks: 6 };
+  backend.storage.capacity = { ...backend.storage.capacity, tiles, blocks: 2 * tiles };
   await backend.grow();
   return [small, roomy];
 }
@@ -87,6 +87,13 @@ test('step grows a full block table, and gives the same bits as with room to spa
   await Promise.all([small.step(0.1), roomy.step(0.1)]);
   expect((await small.stats()).tableFull).toBeGreaterThan(0);
   expect(await roomy.stats()).toMatchObject({ tableFull: 0, substeps: (await small.stats()).substeps });
+  await expectSameBits(small, roomy);
+});
+
+test('a sink takes nothing while a full table holds time back', async () => {
+  const [small, roomy] = await cramped({ sinks: [{ shape: box(2, [0, 0], [1, 1]) }] }, 1);
+  await Promise.all([small.step(0.001), roomy.step(0.001)]);
+  expect((await small.stats()).removed).toBeGreaterThan(0);
   await expectSameBits(small, roomy);
 });
 
@@ -168,9 +175,10 @@ function drops(dim, across = dim === 2 ? 11 : 5) {
     const min = [0, 1, 2].map((axis) => ((Math.floor(drop / across ** axis) % across) * blockSide(dim) + 4) * CELL);
     const max = min.map((at) => at + CELL);
     const angularVelocity = dim === 2 ? 1 + drop / 10 : [0, 1, drop / 10];
-    return { material: drop % 2 ? 'water' : 'jelly', shape: box(dim, min, max), angularVelocity };
+    return { material: drop % 2 ? 'water' : 'sand', shape: box(dim, min, max), angularVelocity };
   });
-  return weightless(dim, bodies);
+  // With grains in place of a solid there is one velocity field, so the nodes fit a buffer as narrow as the sums'.
+  return { ...weightless(dim, bodies), materials: { water: { type: 'fluid' }, sand: { type: 'sand' } } };
 }
 
 test.each([2, 3])('tiles spread over the most buffers give the same bits as in one, in %iD', async (dim) => {

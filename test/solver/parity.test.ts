@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { testDevice } from '../support/device.ts';
-import { ball, bothBackends, box, CELL, cut, expectParity, mean, mixedScene } from './scenes.ts';
+import { ball, bothBackends, box, CELL, cut, expectParity, largestGap, mean, mixedScene } from './scenes.ts';
 
 const device = await testDevice();
 
@@ -15,7 +15,27 @@ describe.each([2, 3])('%iD', (dim) => {
       await Promise.all([gpu.step(dt), twin.step(dt)]);
       await expectParity(gpu, twin);
     }
-    expect(mean((await gpu.read()).positions, dim, 1)).toBeLessThan(mean(start.positions, dim, 1) - 0.1 * CELL);
+    expect(largestGap((await gpu.read()).positions, start.positions)).toBeGreaterThan(CELL);
+  });
+
+  test('the wall function matches the twin, for a thin and a thick liquid', async () => {
+    const sheet = (material, x) => ({
+      material,
+      shape: box(dim, [x, 0, 0], [x + 0.06, 0.02, 0.04]),
+      velocity: v([2, 0, 1]),
+    });
+    const [gpu, twin] = await bothBackends(
+      device,
+      mixedScene(dim, {
+        wallFunction: true,
+        materials: { water: { type: 'fluid' }, oil: { type: 'fluid', viscosity: 0.1 } },
+        bodies: [sheet('water', 0), sheet('oil', 0.2)],
+        colliders: [{ shape: { type: 'plane', point: v([0, 0, 0]), normal: v([0, 1, 0]) } }],
+      }),
+    );
+    await Promise.all([gpu.step(0.05), twin.step(0.05)]);
+    await expectParity(gpu, twin);
+    expect(mean((await gpu.read()).velocities, dim, 0)).toBeLessThan(1.97);
   });
 
   test('a crowded block is shared out, and matches the twin', async () => {

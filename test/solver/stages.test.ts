@@ -76,13 +76,13 @@ describe.each([2, 3])('in %iD', (dim) => {
 
 // One binning interval of two substeps, a stage at a time on both sides. Each test goes on from the one before.
 describe.each([2, 3])('each stage in %iD', (dim) => {
-  const scene = resolveScene(mixedScene(dim));
+  const scene = resolveScene(mixedScene(dim, { highAccuracy: false }));
   const timing = frameTiming(scene, 1 / 60, 6);
   const start = startOf(scene);
   const store = new ParticleStore();
   for (const chunk of firstParticles(scene, start.samples)) store.append(scene, chunk);
   const colliders = scene.colliders.map((collider) => toGridCollider(scene, collider));
-  const grid = new Grid(dim);
+  const grid = new Grid(dim, 1);
   const twin = new Twin(scene, timing, store, grid, colliders, { ...start.world.counters });
   twin.substeps = 2;
   bin(twin);

@@ -28,7 +28,7 @@ test.each([
       const point = [...collider.position];
       point[0] += from * Math.cos(step);
       point[dim - 1] += from * Math.sin(step);
-      share += colliderShare(near, point, dim) / 100;
+      share += colliderShare(near, point, dim, [0, 0, 0]) / 100;
     }
     const [round, flat] = [outside(gap, RADIUS), outside(gap, 1e6)];
     expect(Math.abs(share - round)).toBeLessThan((round - flat) / 2);

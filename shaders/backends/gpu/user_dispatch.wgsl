@@ -1,12 +1,12 @@
 import constants::{
-  BLOCK_NODES, BURIED, CELL, DIM, FRICTION_SPRINGS, MIDDLE_CELL, ORDER, POSITIONS, RETIRED, VELOCITIES
+  BLOCK_NODES, BURIED, CELL, DIM, FIELDS, FRICTION_SPRINGS, MIDDLE_CELL, ORDER, POSITIONS, RETIRED, VELOCITIES
 };
 import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_in_row, to_metres};
 import package::math::basics::is_finite;
 import package::math::ticks::seconds_between;
 import package::mpm::bindings::{blocks, frame, grid_counters, nodes, tiles, totals, world};
 import package::mpm::columns::{binned_word, particle_position};
-import package::mpm::grid::blocks::{in_reach, node_position};
+import package::mpm::grid::blocks::{first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};
 import package::user::code::visit;
 
@@ -55,12 +55,17 @@ fn main(
   }
   @if(AFTER_GRID)
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
-    let at = block * BLOCK_NODES + thread;
+    let at = first_node(block, 0) + thread;
+    let last = first_node(block, FIELDS - 1) + thread;
     let fill = nodes[at].w;
     if fill > 0 {
-      var node = Node(to_metres(node_position(blocks.items[block].key, thread)), nodes[at].xyz, fill);
+      // Where a liquid slips along a solid, the user sees the mean of the two, and a change moves both alike.
+      let mean = (nodes[at].xyz + nodes[last].xyz) / 2;
+      var node = Node(to_metres(node_position(blocks.items[block].key, thread)), mean, fill);
       visit(&node, now(frame.dt));
-      nodes[at] = vec4f(AXES * node.velocity, fill);
+      let half_slip = (nodes[at].xyz - nodes[last].xyz) / 2;
+      nodes[at] = vec4f(AXES * node.velocity + half_slip, fill);
+      nodes[last] = vec4f(AXES * node.velocity - half_slip, fill);
     }
   }
   // A frame that found the table full is not over.

@@ -1,10 +1,12 @@
 // Penalty contact between a particle and the colliders: a spring and dashpot along the normal, and a friction spring
 // across it (Cundall and Strack 1979). It acts on particles, not on nodes, so a collider may be as thin as it likes.
-import constants::{BURIED, CAPTURE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
+import constants::{BURIED, CAPTURE, CROSSING, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
 import package::math::basics::{largest, outer};
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface};
 import package::mpm::colliders::impulses::add_impulse;
+import package::mpm::colliders::wall_function::wall_drag;
+import package::shapes::primitives::Surface;
 
 // A particle that is about to move at `velocity` for Δt. `travel` is Δt / Δx.
 struct MovingParticle {
@@ -15,8 +17,9 @@ struct MovingParticle {
   velocity: vec3f,
   travel: f32,
   density: f32,
+  diffusivity: f32,
   fluid: bool,
-  pressed: bool,
+  in_bulk: bool,
 }
 
 struct Contact {
@@ -24,7 +27,8 @@ struct Contact {
   step: vec3f,
   // The stretch of its friction spring, in cells.
   friction_spring: vec3f,
-  acceleration: vec3f,
+  // What is added to its velocity in the next P2G.
+  push: vec3f,
   // P2G's matrix. Contact adds a moment to it, since the force acts at the collider's surface and not at the particle.
   q: mat3x3f,
 }
@@ -34,7 +38,7 @@ struct ContactPoint {
   piece: u32,
   collider: u32,
   normal: vec3f,
-  // Before the particle's step, and after it.
+  // Negative if the particle was inside before its step; and the distance after it.
   distance: f32,
   gap: f32,
   motion: vec3f,
@@ -58,9 +62,21 @@ fn contact_point(particle: MovingParticle, index: u32, step: vec3f) -> ContactPo
   let collider = pieces[piece].collider;
   let arm = arm_to(collider, particle.origin, particle.local);
   let motion = collider_velocity(collider, arm);
-  // Carried along with the collider, the particle is on the side where it was, so even a thin collider cannot skip it.
-  let surface = piece_surface(piece, arm + particle.travel * motion);
-  let gap = surface.distance + dot(surface.normal, step - particle.travel * motion);
+  // The normal must be the one where the particle lands, or a curved wall would drive material along it. But if it may
+  // have crossed, it is carried along with the collider instead: then it is on the side where it was. For a plane
+  // that is always enough.
+  let slide = step - particle.travel * motion;
+  var surface = Surface();
+  var back = f32(pieces[piece].primitive == PLANE);
+  loop {
+    surface = piece_surface(piece, arm + step - back * slide);
+    let crossing = CROSSING * length(slide);
+    if surface.distance > crossing || crossing == 0 || back == 1 {
+      break;
+    }
+    back = 1;
+  }
+  let gap = surface.distance + back * dot(surface.normal, slide);
   return ContactPoint(piece, collider, surface.normal, surface.distance, gap, motion, arm);
 }
 
@@ -68,7 +84,7 @@ fn apply(contact: ptr<function, Contact>, particle: MovingParticle, touch: Conta
   let areal_density = world.colliders[touch.collider].areal_density;
   let softness = select(1, clamp(areal_density / (frame.contact_radius * particle.density), SOFTEST, 1), areal_density > 0);
   let acceleration = softness * full;
-  (*contact).acceleration += acceleration;
+  (*contact).push += frame.dt * acceleration;
   (*contact).q -= outer(acceleration, (4 * frame.dt * touch.gap) * touch.normal);
   let to_collider = touch.arm + (*contact).step - touch.gap * touch.normal;
   @if(P2G) { add_impulse(touch.piece, touch.collider, to_collider, -full, softness * particle.density); }
@@ -82,6 +98,18 @@ fn keep_held(vector: vec3f, boundary: u32, normal: vec3f, limit: f32) -> vec3f {
   return select(held, held * (limit / size), size > limit);
 }
 
+// Friction only drags on a fluid, along each piece by itself. Held still, a film of it would bear any load.
+fn fluid_drag(particle: MovingParticle, touch: ContactPoint, friction: f32) -> vec3f {
+  let slide = particle.velocity - touch.motion;
+  var limit = friction;
+  @if(WALL_FUNCTION) {
+    let speed = length(slide - dot(slide, touch.normal) * touch.normal);
+    let radius = frame.contact_radius;
+    limit += speed * wall_drag(speed, particle.diffusivity, radius * frame.cell_size, touch.gap / radius);
+  }
+  return keep_held(frame.contact_damping * slide, SEPARATE, touch.normal, limit);
+}
+
 // The friction spring resists the particle's slide along the collider, or away from it.
 fn apply_friction(contact: ptr<function, Contact>, particle: MovingParticle, anchor: Anchor, friction: f32) {
   let collider = pieces[anchor.piece].collider;
@@ -91,9 +119,7 @@ fn apply_friction(contact: ptr<function, Contact>, particle: MovingParticle, anc
   let boundary = world.colliders[touch.collider].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);
   let slide = (*contact).friction_spring + (*contact).step - particle.travel * touch.motion;
-  // Friction only drags on a fluid. Held still, a film of it would bear any load.
-  let creeps = particle.fluid && boundary == SEPARATE;
-  (*contact).friction_spring = keep_held(slide, boundary, touch.normal, select(limit / stiffness, 0, creeps));
+  (*contact).friction_spring = keep_held(slide, boundary, touch.normal, limit / stiffness);
   let pull = stiffness * (*contact).friction_spring + frame.contact_damping * (particle.velocity - touch.motion);
   apply(contact, particle, touch, -keep_held(pull, boundary, touch.normal, limit));
 }
@@ -133,11 +159,16 @@ fn resolve_contact(contact: ptr<function, Contact>, particle: MovingParticle) {
     let spring = frame.contact_stiffness * max(radius - touch.gap, 0);
     // The dashpot never outweighs the spring: the force starts from zero and never pulls.
     let push = spring + clamp(frame.contact_damping * dot(touch.normal, touch.motion - particle.velocity), -spring, spring);
-    if push > 0 {
-      apply(contact, particle, touch, push * touch.normal);
+    let drags = particle.fluid && (*collider).boundary == SEPARATE;
+    var force = push * touch.normal;
+    if drags {
+      force -= fluid_drag(particle, touch, (*collider).friction * push);
     }
-    // Fluid under pressure stays on a slip collider by itself, and held there it could never rejoin the flow.
-    if particle.pressed && (*collider).boundary == SLIP {
+    if any(force != vec3f(0)) {
+      apply(contact, particle, touch, force);
+    }
+    // A body of fluid stays on a slip collider by itself. Held there, it would pile up and never rejoin the flow.
+    if drags || (particle.in_bulk && (*collider).boundary == SLIP) {
       continue;
     }
     var claim = (*collider).friction * push;

@@ -1,6 +1,6 @@
 // Coordinates of the sparse grid. A block has 64 nodes, and a tile covers 2 blocks each way: its corners.
 // Positions are fixed-point grid coordinates, with CELL steps to a cell.
-import constants::{BLOCK_NODES, BLOCK_SIDE, CELL, DIM, KEY_BITS, MIDDLE_CELL, REACH, TILE_SLACK};
+import constants::{BLOCK_NODES, BLOCK_SIDE, CELL, DIM, KEY_BITS, MIDDLE_CELL, NODE_LAYERS, REACH, TILE_SLACK};
 import package::mpm::grid::layout::{Block, ListHead, Tile};
 
 const CORNERS = 1u << DIM;
@@ -10,6 +10,9 @@ const TILE_NODES = BLOCK_NODES * CORNERS;
 const LINE_BITS = select(vec3u(1, 0x10000, 0), vec3u(1, 0x100, 0x10000), DIM == 3);
 
 const KEY_SHIFTS = KEY_BITS * vec3u(0, 1, 2);
+
+// A block of `nodes` has a layer for each velocity field. With two, a third holds the boundary between them.
+const BOUNDARY_LAYER = 2u;
 
 struct TileList {
   head: ListHead,
@@ -47,6 +50,10 @@ fn key_of(position: vec3u) -> u32 {
 fn origin_of(key: u32) -> vec3u {
   let cell = ((vec3u(key) >> KEY_SHIFTS) & vec3u((1u << KEY_BITS) - 1)) * BLOCK_SIDE;
   return vec3u(cell.xy, select(MIDDLE_CELL, cell.z, DIM == 3));
+}
+
+fn first_node(block: u32, layer: u32) -> u32 {
+  return (block * NODE_LAYERS + layer) * BLOCK_NODES;
 }
 
 fn corner_offset(corner: u32) -> vec3u {

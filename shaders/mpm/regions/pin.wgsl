@@ -1,6 +1,6 @@
-import constants::{BLOCK_NODES, PIN_MARGIN};
+import constants::{BLOCK_NODES, FIELDS, PIN_MARGIN};
 import package::mpm::bindings::{blocks, nodes};
-import package::mpm::grid::blocks::node_position;
+import package::mpm::grid::blocks::{first_node, node_position};
 import package::mpm::regions::region::{in_piece, region_pieces};
 
 // Stops the nodes in pinned regions.
@@ -12,10 +12,12 @@ fn main(
 ) {
   let count = arrayLength(&region_pieces);
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
-    let at = block * BLOCK_NODES + node;
     for (var piece = 0u; piece < count; piece++) {
       if in_piece(piece, node_position(blocks.items[block].key, node), PIN_MARGIN) {
-        nodes[at] = vec4f(0, 0, 0, nodes[at].w);
+        for (var field = 0u; field < FIELDS; field++) {
+          let at = first_node(block, field) + node;
+          nodes[at] = vec4f(0, 0, 0, nodes[at].w);
+        }
       }
     }
   }

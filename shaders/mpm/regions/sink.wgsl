@@ -7,7 +7,10 @@ import package::mpm::regions::region::{in_regions, region_pieces};
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let count = arrayLength(&region_pieces);
-  for (var row = thread.x; row < grid_counters.rows && grid_counters.halted == 0; row += groups.x * THREADS) {
+  // A binning interval that found the table full changes nothing. A call between frames always acts.
+  @if(IN_FRAME) let rows = select(0, grid_counters.rows, grid_counters.stalled == 0);
+  @else let rows = grid_counters.rows;
+  for (var row = thread.x; row < rows; row += groups.x * THREADS) {
     if in_regions(0, count, row) {
       set_particle_word(POSITIONS, row, RETIRED);
       atomicAdd(&totals.counters.removed, 1);

@@ -1,8 +1,9 @@
-import constants::{BLOCK_NODES, BLOCK_SIDE, DIM};
+import constants::{BLOCK_SIDE, DIM};
 import package::math::basics::largest;
 import package::mpm::bindings::{nodes, tiles};
-import package::mpm::grid::blocks::{corner_of, place_in_block};
+import package::mpm::grid::blocks::{corner_of, first_node, place_in_block};
 import package::mpm::stencil::Stencil;
+import package::mpm::tiles::work_items::field_of;
 import package::mpm::tiles::workgroup::{
   CACHED_WORDS, LAST_LAYER, PLANE_WORDS, STRIDES, SWEEPS, has_node, scratch, swept_node
 };
@@ -24,7 +25,7 @@ fn fetch_nodes(tile: u32, thread: u32) -> array<vec4f, SWEEPS> {
   var fetched: array<vec4f, SWEEPS>;
   for (var sweep = 0u; sweep < SWEEPS; sweep++) {
     let node = swept_node(thread, sweep);
-    fetched[sweep] = nodes[tiles.items[tile].blocks[corner_of(node)] * BLOCK_NODES + place_in_block(node)];
+    fetched[sweep] = nodes[first_node(tiles.items[tile].blocks[corner_of(node)], field_of(tile)) + place_in_block(node)];
   }
   return fetched;
 }
@@ -77,7 +78,8 @@ fn grid_layer(tile: u32, stencil: Stencil, k: u32) -> array<vec4f, 9> {
   let blocks = vec4u((*covered)[corner], (*covered)[corner + 1], (*covered)[corner + 2], (*covered)[corner + 3]);
   for (var j = 0u; j < 3; j++) {
     let y = stencil.node.y + j;
-    let rows = select(blocks.xy, blocks.zw, y >= BLOCK_SIDE) * BLOCK_NODES + place_in_block(vec3u(0, y, z));
+    let pair = select(blocks.xy, blocks.zw, y >= BLOCK_SIDE);
+    let rows = pair * first_node(1, 0) + first_node(0, field_of(tile)) + place_in_block(vec3u(0, y, z));
     for (var i = 0u; i < 3; i++) {
       let x = stencil.node.x + i;
       layer[3 * j + i] = nodes[select(rows.x, rows.y, x >= BLOCK_SIDE) + x % BLOCK_SIDE];

@@ -17,7 +17,8 @@ fn stays_clear(tile: u32, position: vec3u) -> bool {
   for (var index = 0u; index < near_count(tile); index++) {
     let piece = near_piece(tile, index);
     let collider = pieces[piece].collider;
-    let range = select(RELEASE, 1, world.colliders[collider].boundary == SEPARATE) * frame.contact_radius;
+    @if(WALL_FUNCTION) let range = RELEASE * frame.contact_radius;
+    @else let range = select(RELEASE, 1, world.colliders[collider].boundary == SEPARATE) * frame.contact_radius;
     let reach = range + f32(1 + world.colliders[collider].moves) * frame.interval_travel;
     clear &= piece_surface(piece, arm_to(collider, origin, cells_from(origin, position))).distance > reach;
   }

@@ -1,5 +1,5 @@
 // Adds up the tiles' fixed-point sums into each node's mass and momentum.
-import constants::{BLOCK_NODES, BLOCK_SIDE};
+import constants::{BLOCK_NODES, BLOCK_SIDE, FIELDS};
 import package::mpm::bindings::blocks;
 import package::mpm::grid::blocks::{CORNERS, corner_offset, is_crossed, node_in_block};
 import package::mpm::tiles::sums::{META_REFERENCE, META_UNITS, metadata_at, sum_at};
@@ -12,9 +12,11 @@ struct NodeSums {
   fill: f32,
 }
 
+alias FieldSums = array<NodeSums, FIELDS>;
+
 struct Metadata {
   units: vec3f,
-  tiles: u32,
+  tiles_and_field: u32,
   reference: vec3f,
   lines: u32,
 }
@@ -53,16 +55,23 @@ fn group_sum(first: u32, count: u32, corner: u32, node: u32) -> vec4i {
   return sum;
 }
 
-fn add_sum(total: ptr<function, NodeSums>, metadata: Metadata, sum: vec4i) {
+fn add_sum(totals: ptr<function, FieldSums>, metadata: Metadata, sum: vec4i) {
+  for (var field = 0u; field < FIELDS; field++) {
+    if metadata.tiles_and_field % FIELDS == field {
+      (*totals)[field] = with_sum((*totals)[field], metadata, sum);
+    }
+  }
+}
+
+fn with_sum(total: NodeSums, metadata: Metadata, sum: vec4i) -> NodeSums {
   let mass = metadata.units.y * f32(sum.w);
   // Momentum on a node whose weight rounded to nothing would give it any speed at all.
-  (*total).momentum += select(0, metadata.units.x, sum.w > 0) * vec3f(sum.xyz) + mass * metadata.reference;
-  (*total).mass += mass;
-  (*total).fill += metadata.units.z * f32(sum.w);
+  let momentum = select(0, metadata.units.x, sum.w > 0) * vec3f(sum.xyz) + mass * metadata.reference;
+  return NodeSums(total.momentum + momentum, total.mass + mass, total.fill + metadata.units.z * f32(sum.w));
 }
 
 // The tiles of a group add up exactly, as integers; groups add up as floats, in a fixed order.
-fn add_tiles(node: u32) -> NodeSums {
+fn add_tiles(node: u32) -> FieldSums {
   // Most corners have one tile. Those are read with no branch, so that all wait for memory together.
   var only: array<vec4i, CORNERS>;
   for (var corner = 0u; corner < CORNERS; corner++) {
@@ -70,7 +79,7 @@ fn add_tiles(node: u32) -> NodeSums {
     let touched = is_touched(covers[corner].metadata.lines, corner, node);
     only[corner] = select(vec4i(0), sum_at(covers[corner].first, select(META_UNITS, index, touched)), touched);
   }
-  var total: NodeSums;
+  var total = FieldSums();
   for (var corner = 0u; corner < CORNERS; corner++) {
     add_sum(&total, covers[corner].metadata, only[corner]);
   }
@@ -78,8 +87,9 @@ fn add_tiles(node: u32) -> NodeSums {
     let corner = firstTrailingBit(left);
     for (var tile = covers[corner].first; tile < covers[corner].end;) {
       let metadata = metadata_of(tile);
-      add_sum(&total, metadata, group_sum(tile, metadata.tiles, corner, node));
-      tile += max(metadata.tiles, 1);
+      let count = metadata.tiles_and_field / FIELDS;
+      add_sum(&total, metadata, group_sum(tile, count, corner, node));
+      tile += max(count, 1);
     }
   }
   return total;

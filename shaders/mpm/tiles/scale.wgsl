@@ -1,4 +1,4 @@
-import constants::{DIM, TILE_THREADS};
+import constants::{DIM, FIELDS, TILE_THREADS};
 import package::math::basics::largest;
 import package::mpm::bindings::{frame, materials, tiles, world};
 import package::mpm::colliders::geometry::{collider_speed_at, near_count, near_piece};
@@ -6,7 +6,7 @@ import package::mpm::stencil::LARGEST_WEIGHT;
 import package::mpm::tiles::node_cache::{fastest_node, fastest_velocity};
 import package::mpm::tiles::size_classes::{MOST_IN_SMALL_TILE, tiles_for};
 import package::mpm::tiles::sums::{META_PEAK, META_REFERENCE, META_UNITS, metadata_at, set_sum, write_metadata};
-import package::mpm::tiles::work_items::MAX_BATCH_TILES;
+import package::mpm::tiles::work_items::{MAX_BATCH_TILES, field_of};
 
 // The fixed-point scale of a tile's sums. A batch knows all its impulses before P2G adds the first. A single tile
 // must predict them.
@@ -115,10 +115,14 @@ fn touched_lines(lane: u32) -> u32 {
   return atomicLoad(&reports[lane].lines);
 }
 
+// However a group's particles fall on the nodes, no sum passes 2^31.
+fn weight_scale(particles: u32) -> f32 {
+  return min(LARGEST_TERM, 2.14e9 / f32(particles)) * (0.999 / LARGEST_WEIGHT);
+}
+
 fn scale_for(reference: vec3f, range: f32, particles: u32) -> Scale {
   let widened = max(range, frame.least_range) * frame.headroom;
-  // However the group's particles fall on the nodes, no sum passes 2^31.
-  let weight = min(LARGEST_TERM, 2.14e9 / f32(particles)) * (0.999 / LARGEST_WEIGHT);
+  let weight = weight_scale(particles);
   return Scale(reference, widened, weight / widened, weight);
 }
 
@@ -145,7 +149,7 @@ fn write_peak(tile: u32) {
 fn write_scale(tile: u32, lane: u32, scale: Scale) {
   let density = materials[tiles.items[tile].material].density;
   let units = vec3f(density / scale.velocity, density / scale.weight, frame.particle_fill / scale.weight);
-  write_metadata(tile, META_UNITS, vec4f(units, f32(group_tiles(tile))));
+  write_metadata(tile, META_UNITS, vec4f(units, f32(FIELDS * group_tiles(tile) + field_of(tile))));
   set_sum(tile, META_REFERENCE, vec4i(bitcast<vec3i>(scale.reference), bitcast<i32>(touched_lines(lane))));
 }
 

@@ -5,7 +5,8 @@ import package::mpm::shards::{set_sums, sums_at};
 
 const TILE_STRIDE = TILE_NODES + TILE_METADATA;
 
-// What one unit of the sums is worth as momentum, mass and fill. Then the tiles in the group, which share them.
+// What one unit of the sums is worth as momentum, mass and fill. Then, in one number, the tiles in the group, which share
+// them, and their velocity field.
 const META_UNITS = TILE_NODES;
 // The velocity that the sums are relative to, and the lines that were touched: only where they cross are there sums.
 const META_REFERENCE = TILE_NODES + 1;

@@ -1,5 +1,5 @@
 import constants::TILE_THREADS;
-import package::mpm::bindings::tiles;
+import package::mpm::bindings::{materials, tiles};
 import package::mpm::tiles::size_classes::{FIRST_SMALL_CLASS, SIZE_CLASSES, most_in_class};
 
 // All that workgroup memory has room for.
@@ -23,6 +23,12 @@ struct Lane {
   // Its first particle in that tile, and how many the tile has. A spare thread finds none.
   index: u32,
   count: u32,
+}
+
+// The velocity field that a tile's particles move with.
+fn field_of(tile: u32) -> u32 {
+  @if(SLIP) { return materials[tiles.items[tile].material].field; }
+  @else { return 0; }
 }
 
 fn class_end(size_class: u32) -> u32 {

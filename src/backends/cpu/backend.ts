@@ -10,9 +10,11 @@ import {
   type DerivedName,
   type NewParticles,
 } from '../../mpm/attributes.ts';
+import { average } from '../../mpm/average.ts';
 import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
+import { fieldCount } from '../../mpm/cures.ts';
 import { g2p, g2p2g, p2g } from '../../mpm/g2p2g.ts';
 import { gridUpdate } from '../../mpm/grid-update.ts';
 import { bin } from '../../mpm/grid/bin.ts';
@@ -48,7 +50,7 @@ export class CpuBackend implements Backend {
     private scene: ResolvedScene,
     private readonly start: Pick<Start, 'emitters' | 'room'>,
   ) {
-    this.grid = new Grid(scene.dim);
+    this.grid = new Grid(scene.dim, fieldCount(scene));
     this.state = startingWorld(scene, 0);
   }
 
@@ -81,7 +83,7 @@ export class CpuBackend implements Backend {
     const stages: Record<StageName, (twin: Twin) => void> = {
       'collider commands': () =>
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
-      ...{ bin, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
+      ...{ bin, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
       emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
       sink: () => scene.sinks.forEach((region) => sink(twin, region)),

@@ -216,7 +216,7 @@ export class GpuBackend implements Backend {
       const buffers = Object.fromEntries(
         packed.map(([name, bytes]) => [name, uploadStorage(this.device, name, bytes)]),
       );
-      this.submit([this.overRows('sink', buffers), ...this.dispatches.view]);
+      this.submit([this.overRows('remove', buffers), ...this.dispatches.view]);
       for (const buffer of Object.values(buffers)) buffer.destroy();
     });
   }

@@ -1,5 +1,6 @@
 import { BlockLayout, ListHeadLayout, SlotLayout, TileLayout } from '../../generated/mpm.ts';
 import type { Dim } from '../../math/vectors.ts';
+import { hasSlip } from '../../mpm/cures.ts';
 import { BLOCK_NODES, blockSide } from '../../mpm/grid/blocks.ts';
 import { gridEmitters, particleRoom } from '../../scene/emitters.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
@@ -29,6 +30,11 @@ export interface Capacity {
 
 export function tileBytes(dim: Dim): number {
   return NODE_BYTES * (BLOCK_NODES * 2 ** dim + TILE_METADATA);
+}
+
+/** One velocity field, or two and the boundary between them. */
+export function nodeLayers(scene: ResolvedScene): number {
+  return hasSlip(scene) ? 3 : 1;
 }
 
 export function packedTiles({ particlesPerCell }: ResolvedScene, particles: number): number {
@@ -74,10 +80,8 @@ export function initialCapacity(
 }
 
 /** The size of each buffer that grows with the table, by its name in the shaders. */
-export function gridBytes(
-  { dim, materials }: ResolvedScene,
-  { tiles, blocks, table }: Capacity,
-): Record<string, number> {
+export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capacity): Record<string, number> {
+  const { dim, materials } = scene;
   const buckets = table * Math.max(materials.length, 1) + 1;
   return {
     slots: SlotLayout.size * table,
@@ -86,7 +90,7 @@ export function gridBytes(
     tiles: ListHeadLayout.size + TileLayout.size * tiles,
     blocks: ListHeadLayout.size + BlockLayout.size * blocks,
     sums: tileBytes(dim) * tiles,
-    nodes: NODE_BYTES * BLOCK_NODES * blocks,
+    nodes: NODE_BYTES * BLOCK_NODES * nodeLayers(scene) * blocks,
   };
 }
 

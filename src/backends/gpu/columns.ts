@@ -1,6 +1,7 @@
 // Where the attributes lie in the GPU's columns of one word each.
 import { mapNames } from '../../math/records.ts';
 import { ATTRIBUTE_NAMES, ATTRIBUTES, DERIVED_NAMES, STATE_NAMES, type AttributeName } from '../../mpm/attributes.ts';
+import { hasAveraging, hasFlip } from '../../mpm/cures.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 
 /** In the first word of a position. */
@@ -13,8 +14,10 @@ export interface ColumnLayout {
    */
   first: Record<AttributeName, number>;
   widths: Record<AttributeName, number>;
-  /** The binned particles' last column: the row that each came from. */
+  /** Columns that only the binned particles have: the row that each came from, and what the average leaves. */
   order: number;
+  volumeChanges: number;
+  residuals: number;
   counts: Record<'particles' | 'binned', number>;
 }
 
@@ -28,5 +31,8 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
   const order = next;
   const others = place(STATE_NAMES.filter((name) => !ATTRIBUTES[name].binned));
   const derived = mapNames(DERIVED_NAMES, (name) => DERIVED_NAMES.indexOf(name));
-  return { first: { ...shared, ...others, ...derived }, widths, order, counts: { particles: next, binned: order + 1 } };
+  const volumeChanges = order + 1;
+  const residuals = volumeChanges + Number(hasAveraging(scene));
+  const counts = { particles: next, binned: residuals + (hasFlip(scene) ? scene.dim : 0) };
+  return { first: { ...shared, ...others, ...derived }, widths, order, volumeChanges, residuals, counts };
 }

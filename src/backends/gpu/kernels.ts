@@ -8,11 +8,12 @@ import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
+import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
 import { hasData } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
+import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { materialModules } from './materials.ts';
 import { NONE } from './pieces.ts';
@@ -23,6 +24,7 @@ import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
 
 /** Of a kernel that has a thread for each row, and of one that has a thread for each collider. */
 export const [THREADS, COLLIDER_THREADS] = [256, 64];
+const AVERAGING_THREADS = 128;
 /** Rows that a thread of `count` takes. They are still in the last binning's order, so most can share an atomic. */
 export const ROWS_EACH = 4;
 /** Twice the scan's own choice: a dispatch costs the host more than the longer sums cost the GPU. */
@@ -39,8 +41,10 @@ export interface Kernels {
     'commands' | 'count' | 'place' | 'list' | 'snapshot' | 'reorder' | 'p2g' | 'gridUpdate' | 'g2p2g' | 'g2p',
     Kernel
   >;
+  /** The kernels of the average, in order. None if the scene has no need of it. */
+  averaging: Kernel[];
   /** Those that only some scenes, or some calls, need. */
-  onDemand: Record<'pin' | 'emit' | 'sink' | 'append' | 'countAppended' | 'probe' | 'stress', () => Kernel>;
+  onDemand: Record<'pin' | 'emit' | 'sink' | 'remove' | 'append' | 'countAppended' | 'probe' | 'stress', () => Kernel>;
   /** For another kernel that works on this scene's buffers. */
   compile(...choice: Choice): Promise<Kernel>;
 }
@@ -57,15 +61,27 @@ function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g 
 }
 
 function constantsFor(scene: ResolvedScene): Constants {
-  const { first, widths, order } = columnLayout(scene);
+  const { first, widths, order, residuals, volumeChanges } = columnLayout(scene);
   return {
     ...sharedConstants(scene.dim),
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
     ...unsigned({ THREADS, COLLIDER_THREADS, ROWS_EACH, RETIRED, NONE, TILE_METADATA, IMPULSE_ENTRIES }),
-    ...{ ORDER: order, HISTORY_WORDS: widths.history },
+    ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },
+    ...unsigned({ AVERAGING_THREADS, FIELDS: fieldCount(scene), NODE_LAYERS: nodeLayers(scene) }),
     ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS, EMITTERS: scene.emitters.length },
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),
   };
+}
+
+function averagingChoices(scene: ResolvedScene): Choice[] {
+  if (!hasAveraging(scene)) return [];
+  const choices: Choice[] = [
+    ['average: to grid', 'mpm/averaging/to_grid', { READS_PARTICLES: true }],
+    ['average: to particles', 'mpm/averaging/to_particles', { READS_PARTICLES: true }],
+  ];
+  return hasSlip(scene)
+    ? [...choices, ['average: boundary', 'mpm/averaging/boundary', { UPDATES_GRID: true }]]
+    : choices;
 }
 
 export async function compileKernels(
@@ -78,6 +94,12 @@ export async function compileKernels(
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     SAMPLED_SHAPES: scene.colliders.some(hasData),
+    ...{
+      AVERAGING: hasAveraging(scene),
+      FLIP: hasFlip(scene),
+      SLIP: hasSlip(scene),
+      WALL_FUNCTION: scene.wallFunction,
+    },
   };
   const shipped = { ...mathShaders, ...shapesShaders, ...materialsShaders, ...mpmShaders, ...backendsShaders };
   const sources = { ...shipped, 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
@@ -93,7 +115,7 @@ export async function compileKernels(
   const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
   const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
-  const [always, scan, onDemand] = await Promise.all([
+  const [always, averaging, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
     allOf({
       g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
@@ -107,16 +129,18 @@ export async function compileKernels(
       count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
       place: compile('bin: place', 'mpm/grid/place'),
     }),
+    Promise.all(averagingChoices(scene).map((choice) => compile(...choice))),
     PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
     allOf({
       pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
       emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
-      sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
+      sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),
+      remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
       probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, CARRIED: true, SAMPLED_SHAPES: true }),
       stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
       append: later('append', 'backends/gpu/append', { WRITES_PARTICLES: true }),
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, onDemand, compile };
+  return { frameLayout, scan, always, averaging, onDemand, compile };
 }

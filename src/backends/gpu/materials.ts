@@ -1,6 +1,9 @@
 import { MaterialLayout } from '../../generated/mpm.ts';
 import { packStructs } from '../../gpu/struct.ts';
 import type { Material } from '../../materials/index.ts';
+import { INELASTIC_VOLUMES } from '../../materials/model.ts';
+import { averagingOf } from '../../mpm/average.ts';
+import type { Timing } from '../../mpm/cfl.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { customModule } from './custom-material.ts';
 
@@ -34,14 +37,16 @@ export async function materialModules(device: GPUDevice, scene: ResolvedScene): 
   return modules;
 }
 
-export function packMaterials(scene: ResolvedScene): ArrayBuffer {
+export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer {
   const shaders = modelsOf(scene).map(({ shader }) => shader);
-  const items = scene.materials.map(({ parameters, density, shader, deforms, relaxation }) => ({
-    parameters: Object.values(parameters),
-    density,
-    model: Math.max(shaders.indexOf(shader), 0),
-    deforms,
-    relaxation,
-  }));
+  const items = scene.materials.map((material) => {
+    const { parameters, density, diffusivity, shader, deforms, relaxation, inelasticVolume } = material;
+    return {
+      ...{ density, diffusivity, deforms, relaxation, ...averagingOf(scene, timing, material) },
+      parameters: Object.values(parameters),
+      model: Math.max(shaders.indexOf(shader), 0),
+      inelasticVolume: INELASTIC_VOLUMES.indexOf(inelasticVolume),
+    };
+  });
   return packStructs(MaterialLayout, items.length > 0 ? items : [{}]);
 }

@@ -68,6 +68,7 @@ export function bindDispatches(
       run('place', Math.max(rows, corners)),
       run('list', Math.min(blocks, corners)),
     ],
+    average: kernels.averaging.map((kernel) => bindStage(kernel, buffers, tiles)),
     snapshot: [run('snapshot', colliders)],
     P2G: [run('reorder', tiles), run('p2g', tiles)],
     'grid update': [run('gridUpdate', blocks)],

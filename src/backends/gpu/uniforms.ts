@@ -1,8 +1,8 @@
-import { ForceLayout, FrameLayout } from '../../generated/mpm.ts';
+import { ForceLayout, FrameLayout, MaterialLayout } from '../../generated/mpm.ts';
 import { createUniform } from '../../gpu/buffers.ts';
 import { packStruct, packStructs, type StructValues } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
-import { binningIntervals, SPEED_WARNING, type Timing } from '../../mpm/cfl.ts';
+import { intervalTime, SPEED_WARNING, type Timing } from '../../mpm/cfl.ts';
 import { contactLaw } from '../../mpm/colliders/contact.ts';
 import { forcesInCells } from '../../mpm/forces.ts';
 import { MAX_FORCES } from '../../scene/forces.ts';
@@ -63,7 +63,7 @@ function packFrame(scene: ResolvedScene, timing: Timing, fields: FrameFields, fo
     contactDamping: law.damping,
     leastRange: (LEAST_RANGE * scene.cellSize) / timing.stableStep,
     duration: timing.frameTime,
-    intervalTime: timing.frameTime / Math.max(binningIntervals(timing).length, 1),
+    intervalTime: intervalTime(timing),
     impulseUnit: scene.particleVolume / impulseScale,
     layers: 3,
     headroom: 1,
@@ -103,7 +103,11 @@ export class FrameUniforms {
     layout: GPUBindGroupLayout,
     scene: ResolvedScene,
   ) {
-    const sizes = [FrameLayout.size, packMaterials(scene).byteLength, FORCE_SLOTS * ForceLayout.size];
+    const sizes = [
+      FrameLayout.size,
+      Math.max(scene.materials.length, 1) * MaterialLayout.size,
+      FORCE_SLOTS * ForceLayout.size,
+    ];
     let stride = 0;
     this.offsets = sizes.map((size) => (stride += aligned(size)) - aligned(size));
     this.place = new Uint8Array(stride);
@@ -144,7 +148,9 @@ export class FrameUniforms {
     const { place } = this;
     const forces = packForces(scene, timing);
     const frame = packFrame(scene, timing, fields, forces.byteLength / ForceLayout.size);
-    [frame, packMaterials(scene), forces].forEach((bytes, at) => place.set(new Uint8Array(bytes), this.offsets[at]));
+    [frame, packMaterials(scene, timing), forces].forEach((bytes, at) =>
+      place.set(new Uint8Array(bytes), this.offsets[at]),
+    );
     this.device.queue.writeBuffer(this.buffer, slot * place.length, place);
   }
 }

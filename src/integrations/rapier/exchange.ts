@@ -86,6 +86,11 @@ export function steadyPart(earlier: Load, later: Load): Load {
   return { force: common(earlier.force, later.force), torque: common(earlier.torque, later.torque) };
 }
 
+export function toward(from: Load, to: Load, share: number): Load {
+  const between = (a: Vec3, b: Vec3): Vec3 => vec3.lerp(lift(), a, b, share) as Vec3;
+  return { force: between(from.force, to.force), torque: between(from.torque, to.torque) };
+}
+
 /** Puts effects on a body. Gives a function that takes them off after the step, and leaves the user's own forces. */
 export function applyEffects(body: Rapier.RigidBody, effects: readonly Effect[], dim: Dim): () => void {
   const [force, torque] = [body.userForce(), body.userTorque()];

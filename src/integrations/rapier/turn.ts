@@ -4,6 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { turnBetween, turned } from '../../math/turns.ts';
 import { lift, liftSpin, type Vec3 } from '../../math/vectors.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
+import { usedMaterials } from '../../scene/resolved.ts';
 import type { ColliderMove } from '../../simulation/commands.ts';
 import type { ColliderState } from '../../simulation/simulator.ts';
 import { massProperties } from '../../shapes/mass.ts';
@@ -28,6 +29,7 @@ import {
   NO_LOAD,
   nudgeBetween,
   steadyPart,
+  toward,
   type Effect,
   type Mass,
   type Motion,
@@ -36,6 +38,12 @@ import type { Link, Links, Sides } from './links.ts';
 
 /** In cells and in radians: a change of pose between steps that is more than rounding. */
 const LEAST_JUMP = 1e-3;
+
+/**
+ * Of the way to a new steady load that a light body goes in one step. The material that moves with it outweighs it, and
+ * answers late, so the whole way would make it swing on a rope for ever.
+ */
+const LIGHT_SHARE = 0.25;
 
 const masses = new WeakMap<Collider, Mass>();
 
@@ -51,6 +59,10 @@ function massOf(collider: Collider, { dim, units }: Sides): Mass {
     centroid: units.toRapier('length', centroid),
     inertia: inertia.map((value) => value / units.of.inertia),
   };
+}
+
+function isLight({ input }: Collider, { scene }: Sides): boolean {
+  return usedMaterials(scene).some(({ density }) => density > input.density!);
 }
 
 function differ(a: Pose, b: Pose, { scene, units }: Sides): boolean {
@@ -141,7 +153,8 @@ export class Turn {
       const mass = massOf(links.colliderOf(link), sides);
       const now = motionInRapier(body!, link.offset, mass);
       const felt = loadBetween(mass, this.sent.get(link)!, now, dt, gravity, effectOn.get(link)!.load);
-      Object.assign(link, { felt, steady: steadyPart(link.felt, felt) });
+      const share = isLight(links.colliderOf(link), sides) ? LIGHT_SHARE : 1;
+      Object.assign(link, { felt, steady: toward(link.steady, steadyPart(link.felt, felt), share) });
     }
   }
 

@@ -9,12 +9,17 @@ import { BURIED, type Particle } from '../particles.ts';
 import type { GridCollider } from './collider.ts';
 import { colliderSurface, colliderVelocity, type NearPiece } from './geometry.ts';
 import { addImpulse } from './impulses.ts';
+import { wallDrag } from './wall-function.ts';
 
 // In contact radii. A particle never comes nearer than SKIN. A stick or slip collider takes hold of it within CAPTURE,
 // and loses it past RELEASE.
 export const SKIN = 0.125;
 export const CAPTURE = 1.5;
 export const RELEASE = 3;
+/** A particle that lands within this many of its steps from a collider may have crossed it. */
+export const CROSSING = 1.5;
+/** In log volume. Fluid that has expanded this much is a film or spray, with no pressure to keep it on a wall. */
+export const FILM_VOLUME = 0.1;
 // A free body that is lighter than the particles on it meets softer springs, down to this share, so that it stays
 // stable with its own mass.
 export const SOFTEST = 0.25;
@@ -31,19 +36,22 @@ interface ContactLaw {
   stiffness: number;
   /** m/s² for each m/s of approach. */
   damping: number;
+  wallFunction: boolean;
 }
 
-export function contactLaw({ spacing, cellSize }: ResolvedScene, { stableStep }: Timing): ContactLaw {
+export function contactLaw({ spacing, cellSize, wallFunction }: ResolvedScene, { stableStep }: Timing): ContactLaw {
   return {
     radius: spacing / (2 * cellSize),
     stiffness: (STIFFNESS * cellSize) / stableStep ** 2,
     damping: DAMPING / stableStep,
+    wallFunction,
   };
 }
 
 const surface = createSurface();
 const colliderMotion: Vec3 = [0.5, 0.5, 0.5];
 const carried: Vec3 = [0.5, 0.5, 0.5];
+const slide: Vec3 = [0.5, 0.5, 0.5];
 const anchorNormal: Vec3 = [0.5, 0.5, 0.5];
 const anchorMotion: Vec3 = [0.5, 0.5, 0.5];
 const point: Vec3 = [0.5, 0.5, 0.5];
@@ -82,7 +90,7 @@ export class Contact {
     for (const candidate of near) {
       const { boundary, moves } = candidate.collider;
       colliderSurface(candidate, position, surface);
-      const range = (boundary === 'separate' ? 1 : RELEASE) * this.law.radius;
+      const range = (boundary === 'separate' && !this.law.wallFunction ? 1 : RELEASE) * this.law.radius;
       if (surface.distance <= range + (moves ? 2 : 1) * travel) return false;
     }
     return true;
@@ -104,12 +112,16 @@ export class Contact {
   /** The distance to a collider after `step`. Leaves the collider's `surface` and `colliderMotion` set. */
   private gapTo(candidate: NearPiece, position: Vec3, step: Vec3, travel: number): number {
     colliderVelocity(colliderMotion, candidate.collider, position, this.cellSize);
+    vec3.scaleAndAdd(slide, step, colliderMotion, -travel);
+    // The normal must be the one where the particle lands, or a curved wall would drive material along it.
+    if (candidate.piece.primitive !== 'plane') {
+      colliderSurface(candidate, vec3.add(carried, position, step) as Vec3, surface);
+      const crossing = CROSSING * Math.sqrt(vec3.squaredLength(slide));
+      if (surface.distance > crossing || crossing === 0) return surface.distance;
+    }
     // Carried along with the collider, the particle is on the side where it was, so even a thin collider cannot skip it.
-    for (let axis = 0; axis < 3; axis++) carried[axis] = position[axis] + travel * colliderMotion[axis];
-    colliderSurface(candidate, carried, surface);
-    let gap = surface.distance;
-    for (let axis = 0; axis < 3; axis++) gap += surface.normal[axis] * (step[axis] - travel * colliderMotion[axis]);
-    return gap;
+    colliderSurface(candidate, vec3.scaleAndAdd(carried, position, colliderMotion, travel) as Vec3, surface);
+    return surface.distance + vec3.dot(surface.normal, slide);
   }
 
   /** Moves a buried particle toward where no collider pushes on it, as fast as the speed limit lets it. */
@@ -127,7 +139,7 @@ export class Contact {
     const { position, velocity, frictionSpring } = particle;
     const { normal } = surface;
     const travel = dt / this.cellSize;
-    const pressed = fluid && particle.history[0] < 0;
+    const inBulk = fluid && particle.history[0] < FILM_VOLUME;
     const holdRange =
       radius * (frictionSpring[0] !== 0 || frictionSpring[1] !== 0 || frictionSpring[2] !== 0 ? RELEASE : CAPTURE);
     let anchor: GridCollider | undefined;
@@ -150,9 +162,13 @@ export class Contact {
       // The dashpot never outweighs the spring: the force starts from zero and never pulls.
       const push = spring + Math.min(Math.max(damping * approach, -spring), spring);
       for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - gap * normal[axis];
+      if (fluid && collider.boundary === 'separate') {
+        this.pushAndDrag(collider, particle, push, gap);
+        continue;
+      }
       if (push > 0) this.apply(collider, point, normal, push, normal, gap);
-      // Fluid under pressure stays on a slip collider by itself, and held there it could never rejoin the flow.
-      if (pressed && collider.boundary === 'slip') continue;
+      // A body of fluid stays on a slip collider by itself. Held there, it would pile up and never rejoin the flow.
+      if (inBulk && collider.boundary === 'slip') continue;
       const holds = collider.boundary !== 'separate';
       if (!holds) frictionLimit += collider.friction * push;
       // The spring goes to the nearest stick collider, else the one with the most friction, else the nearest slip one.
@@ -166,7 +182,7 @@ export class Contact {
       vec3.copy(anchorMotion, colliderMotion);
     }
     if (anchor) {
-      this.applyFriction(anchor, particle, step, travel, frictionLimit, fluid);
+      this.applyFriction(anchor, particle, step, travel, frictionLimit);
       for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - anchorGap * anchorNormal[axis];
       this.apply(anchor, point, pull, -1, anchorNormal, anchorGap);
     } else vec3.zero(frictionSpring);
@@ -193,6 +209,19 @@ export class Contact {
     }
   }
 
+  /** Friction only drags on a fluid, along each piece by itself. Held still, a film of it would bear any load. */
+  private pushAndDrag(collider: GridCollider, { velocity, material }: Particle, push: number, gap: number): void {
+    const { radius, damping, wallFunction } = this.law;
+    if (push === 0 && !wallFunction) return;
+    let limit = collider.friction * push;
+    keepHeld(vec3.subtract(pull, velocity, colliderMotion) as Vec3, 'separate', surface.normal, Infinity);
+    const speed = vec3.length(pull);
+    if (wallFunction) limit += speed * wallDrag(speed, material.diffusivity, radius * this.cellSize, gap / radius);
+    if (speed > 0) vec3.scale(pull, pull, -Math.min(damping, limit / speed));
+    vec3.scaleAndAdd(pull, pull, surface.normal, push);
+    if (vec3.squaredLength(pull) > 0) this.apply(collider, point, pull, 1, surface.normal, gap);
+  }
+
   /** The friction spring resists the particle's slide along the collider, or away from it. */
   private applyFriction(
     { boundary }: GridCollider,
@@ -200,24 +229,22 @@ export class Contact {
     step: Vec3,
     travel: number,
     friction: number,
-    fluid: boolean,
   ): void {
     const { radius, stiffness, damping } = this.law;
     const limit = boundary === 'separate' ? friction : stiffness * radius;
     vec3.scaleAndAdd(frictionSpring, vec3.add(frictionSpring, frictionSpring, step), anchorMotion, -travel);
-    // Friction only drags on a fluid. Held still, a film of it would bear any load.
-    keepHeld(frictionSpring, boundary, fluid && boundary === 'separate' ? 0 : limit / stiffness);
+    keepHeld(frictionSpring, boundary, anchorNormal, limit / stiffness);
     vec3.scale(pull, vec3.subtract(pull, velocity, anchorMotion), damping);
     vec3.scaleAndAdd(pull, pull, frictionSpring, stiffness);
-    keepHeld(pull, boundary, limit);
+    keepHeld(pull, boundary, anchorNormal, limit);
   }
 }
 
 /** Keeps the directions in which a boundary holds, up to a length. */
-function keepHeld(vector: Vec3, boundary: GridCollider['boundary'], limit: number): void {
-  const along = vec3.dot(vector, anchorNormal);
-  if (boundary === 'separate') vec3.scaleAndAdd(vector, vector, anchorNormal, -along);
-  if (boundary === 'slip') vec3.scale(vector, anchorNormal, along);
+function keepHeld(vector: Vec3, boundary: GridCollider['boundary'], normal: Vec3, limit: number): void {
+  const along = vec3.dot(vector, normal);
+  if (boundary === 'separate') vec3.scaleAndAdd(vector, vector, normal, -along);
+  if (boundary === 'slip') vec3.scale(vector, normal, along);
   const length = Math.sqrt(vec3.squaredLength(vector));
   if (length > limit) vec3.scale(vector, vector, limit / length);
 }

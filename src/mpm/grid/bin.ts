@@ -3,7 +3,8 @@ import { mapAxes } from '../../math/vectors.ts';
 import { evalCpu } from '../../primitives/index.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { nearPieces } from '../colliders/geometry.ts';
-import { POSITION, ROW } from '../particles.ts';
+import { fieldOf } from '../cures.ts';
+import { MATERIAL, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { blockKey, blockOf, blockSide, cornerKey, keyAxis } from './blocks.ts';
 
@@ -16,29 +17,34 @@ function indexIn(table: Map<number, number>, key: number): number {
 export function bin(twin: Twin): void {
   const [{ dim, cellSize }, { rows, count }, timing] = [twin.scene, twin.particles, twin.timing];
   const table = new Map<number, number>();
-  const blocks = new Uint32Array(count);
+  const { fields } = twin.grid;
+  const fieldOfMaterial = twin.materials.map((material) => fieldOf(twin.scene, material));
+  const buckets = new Uint32Array(count);
   for (let index = 0; index < count; index++) {
     const at = ROW * index + POSITION;
     const z = dim === 3 ? blockOf(rows[at + 2], dim) : 0;
-    blocks[index] = indexIn(table, blockKey(blockOf(rows[at], dim), blockOf(rows[at + 1], dim), z));
+    const block = indexIn(table, blockKey(blockOf(rows[at], dim), blockOf(rows[at + 1], dim), z));
+    buckets[index] = fields * block + fieldOfMaterial[rows[ROW * index + MATERIAL] | 0];
   }
-  const offsets = new Uint32Array(table.size + 1);
-  for (const block of blocks) offsets[block]++;
+  const offsets = new Uint32Array(fields * table.size + 1);
+  for (const bucket of buckets) offsets[bucket]++;
   evalCpu(offsets);
   const order = new Uint32Array(count);
   const next = offsets.slice();
-  for (let index = 0; index < count; index++) order[next[blocks[index]]++] = index;
+  for (let index = 0; index < count; index++) order[next[buckets[index]]++] = index;
 
   const side = blockSide(dim);
   const travel = (timing.speedLimit * timing.dt * twin.substeps) / cellSize;
-  twin.tiles = [...table.keys()].map((key, block) => {
+  twin.tiles = [...table.keys()].flatMap((key, block) => {
     const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));
     const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
-    return {
-      ...{ key, origin, travel, near: nearPieces(twin.colliders, center, side * Math.sqrt(dim), travel) },
-      particles: order.subarray(offsets[block], offsets[block + 1]),
-      blocks: Array.from({ length: 2 ** dim }, (_, corner) => indexIn(table, key + cornerKey(corner))),
-    };
+    const near = nearPieces(twin.colliders, center, side * Math.sqrt(dim), travel);
+    const covered = Array.from({ length: 2 ** dim }, (_, corner) => indexIn(table, key + cornerKey(corner)));
+    return Array.from({ length: fields }, (_, field) => ({
+      ...{ key, origin, travel, near },
+      particles: order.subarray(offsets[fields * block + field], offsets[fields * block + field + 1]),
+      blocks: covered.map((each) => fields * each + field),
+    })).filter(({ particles }) => particles.length > 0);
   });
   twin.grid.resize([...table.keys()]);
 }

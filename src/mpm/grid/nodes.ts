@@ -5,14 +5,15 @@ import type { NearPiece } from '../colliders/geometry.ts';
 import { NODE } from '../stencil.ts';
 import { BLOCK_NODES, blockSide, keyAxis } from './blocks.ts';
 
-const BLOCK = NODE * BLOCK_NODES;
+/** Numbers to a block of one velocity field. */
+export const BLOCK = NODE * BLOCK_NODES;
 
-/** The particles of one block, and what they need until the next binning. */
+/** The particles of one block and velocity field, and what they need until the next binning. */
 export interface Tile {
   key: number;
   /** Indices into the particle store. */
   particles: Uint32Array;
-  /** The blocks of nodes that it covers, by corner. */
+  /** Its field's part of the blocks that it covers, by corner. */
   blocks: number[];
   /** Its first node. */
   origin: Vec3;
@@ -21,13 +22,15 @@ export interface Tile {
   travel: number;
 }
 
-/** The nodes of the active blocks. */
+/** The nodes of the active blocks. If there are two velocity fields, each block has the one and then the other. */
 export class Grid {
   /** Momentum and mass, from P2G. */
   sums = new Float64Array(0);
   /** Velocity, and in the last number the share of the node's space that particles fill. */
   nodes = new Float64Array(0);
-  /** The same two for the tile that is being worked on, dense so that a stencil needs no look-up. */
+  /** With two fields, as of the binning: Σ w (x_i − x_p) and Σ w of the firm solids, and Σ w p and Σ w of the liquids. */
+  boundary = new Float64Array(0);
+  /** The first two for the tile that is being worked on, dense so that a stencil needs no look-up. */
   readonly tileSums: Float64Array;
   readonly tileNodes: Float64Array;
   /** The numbers in use. */
@@ -36,7 +39,10 @@ export class Grid {
   /** Where each node of each corner's block lies in a tile. */
   private readonly placeInTile: Uint16Array;
 
-  constructor(private readonly dim: Dim) {
+  constructor(
+    private readonly dim: Dim,
+    readonly fields: number,
+  ) {
     const side = blockSide(dim);
     [this.tileSums, this.tileNodes] = [0, 1].map(() => new Float64Array(BLOCK * 2 ** dim));
     this.placeInTile = Uint16Array.from({ length: BLOCK_NODES * 2 ** dim }, (_, index) => {
@@ -52,10 +58,11 @@ export class Grid {
 
   resize(keys: readonly number[]): void {
     this.keys = keys;
-    this.length = BLOCK * keys.length;
+    this.length = BLOCK * this.fields * keys.length;
     if (this.length <= this.sums.length) return;
     this.sums = new Float64Array(2 * this.length);
     this.nodes = new Float64Array(2 * this.length);
+    if (this.fields > 1) this.boundary = new Float64Array(2 * this.length);
   }
 
   loadTile({ blocks }: Tile): void {
@@ -94,7 +101,7 @@ export class Grid {
     const point: Vec3 = [0.5, 0.5, GRID_CELLS / 2];
     for (let at = 0; at < this.length; at += NODE) {
       if (!matters(at)) continue;
-      const key = this.keys[Math.floor(at / BLOCK)];
+      const key = this.keys[Math.floor(at / (BLOCK * this.fields))];
       for (let axis = 0, rest = (at % BLOCK) / NODE; axis < this.dim; axis++, rest = Math.floor(rest / side)) {
         point[axis] = side * keyAxis(key, axis) + (rest % side);
       }

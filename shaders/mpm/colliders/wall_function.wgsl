@@ -1,0 +1,10 @@
+// The drag of a smooth wall on a liquid. Its boundary layer is far thinner than a cell, so the shear stress comes from
+// the law of the wall, as Werner and Wengle (1991) fit it: u⁺ = y⁺ in the viscous sublayer, and 8.3 y⁺^(1/7) beyond.
+import constants::TURBULENT_DRAG;
+
+// The share of its speed that a particle loses in a second. `height` is that of the first layer of particles, in m, and
+// `gap` is the particle's own, in those heights. The drag fades to nothing at the second layer.
+fn wall_drag(speed: f32, diffusivity: f32, height: f32, gap: f32) -> f32 {
+  let viscous = diffusivity / height;
+  return max(viscous, TURBULENT_DRAG * sqrt(speed * sqrt(speed * viscous))) * (3 - gap) / (4 * height);
+}

@@ -1,0 +1,132 @@
+// Once a binning, each material's velocity and volume go to the grid and back with no force. What does not come back is
+// too fine for the grid to carry, and three cures follow from it:
+//   FLIP (Fei et al. 2021)   e_p = α (v_p − v̄_p) is given back to fluid and sand in every substep. α = exp(−Δt / T),
+//                            so what the transfers take depends on time and not on the number of substeps.
+//   Pressure averaging       a fluid's log J moves toward its average, or it would lock like an elastic solid.
+//   F-bar (Zhao et al. 2023) a nearly incompressible solid's F is scaled to the average volume.
+// The same transfer gives the normals along which a liquid slips on a solid.
+import { mat3 } from 'gl-matrix';
+import { flowSpeed } from '../materials/elasticity.ts';
+import type { Material } from '../materials/index.ts';
+import { createMat3, type Vec3 } from '../math/vectors.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { intervalTime, type Timing } from './cfl.ts';
+import { fieldOf, flips, hasFlip, hasSlip, isFirm } from './cures.ts';
+import { interpolate } from './g2p.ts';
+import type { Tile } from './grid/nodes.ts';
+import { addToNodes } from './p2g.ts';
+import type { Particle } from './particles.ts';
+import { NODE } from './stencil.ts';
+import type { Twin } from './twin.ts';
+import { elasticLogVolume } from './volume.ts';
+
+/** FLIP's T, in the time that the scene's typical flow takes to cross a cell. */
+const FLIP_TIME = 1;
+/** How fast a fluid's pressure is averaged, in units of sound crossing a cell. */
+const PRESSURE_AVERAGING = 0.15;
+/** In log volume. No more than this is averaged, which bounds the shader's integer sums. */
+export const LARGEST_AVERAGED = 1;
+
+/** What the average does with a material. */
+interface Averaging {
+  /** α, or zero. */
+  flipShare: number;
+  /** How far log J moves toward its average: all the way for F-bar, and not at all if it is not averaged. */
+  pressureShare: number;
+  /** For slip: whether liquids slip along it, its velocity field, and its pressure for each unit of log volume. */
+  firm: boolean;
+  field: number;
+  modulus: number;
+}
+
+export function averagingOf(scene: ResolvedScene, timing: Timing, material: Material): Averaging {
+  const { density, waveSpeed, deforms, locks } = material;
+  const flipping = flips(scene, material);
+  const remaining = (speed: number, time: number): number => Math.exp((-speed * time) / scene.cellSize);
+  return {
+    flipShare: flipping ? remaining(flowSpeed(scene.context) / FLIP_TIME, timing.dt) : 0,
+    pressureShare:
+      flipping && !deforms ? 1 - remaining(PRESSURE_AVERAGING * waveSpeed, intervalTime(timing)) : Number(locks),
+    ...{ firm: hasSlip(scene) && isFirm(material), field: fieldOf(scene, material), modulus: density * waveSpeed ** 2 },
+  };
+}
+
+/** The log volume that is averaged. An expanded fluid has no pressure. A solid's `history[0]` undoes its last scaling. */
+function averagedVolume(particle: Particle): number {
+  const { material, history } = particle;
+  const volume = material.deforms ? elasticLogVolume(particle) + history[0] : Math.min(history[0], 0);
+  return Math.min(Math.max(volume, -LARGEST_AVERAGED), LARGEST_AVERAGED);
+}
+
+const [REST, OUTWARD, NO_CHANGE] = [[0, 0, 0] as Vec3, createMat3(), createMat3().fill(0)];
+const q = createMat3();
+const mean: Vec3 = [0.5, 0.5, 0.5];
+
+/** Calls `visit` with each particle of one material loaded and its stencil placed. */
+function eachParticle(twin: Twin, tile: Tile, material: Material, visit: () => void): void {
+  const { particles, particle, materials, stencil } = twin;
+  for (const index of tile.particles) {
+    if (particles.materialOf(index, materials) !== material) continue;
+    particles.load(index, particle, materials);
+    particles.loadMotion(particle);
+    stencil.place(particle.position, tile.origin);
+    visit();
+  }
+}
+
+/** Adds what `add` gives to `target`, with each node's weight in its last number. */
+function toGrid(twin: Twin, material: Material, target: Float64Array, add: () => void): void {
+  for (const tile of twin.tiles) {
+    eachParticle(twin, tile, material, add);
+    twin.grid.flushTile(tile, target);
+  }
+}
+
+/** Calls `use` for each particle, with the average of what `add` gives in `mean`. */
+function roundTrip(twin: Twin, material: Material, add: () => void, use: () => void): void {
+  const { grid, stencil, scene } = twin;
+  const { sums, nodes } = grid;
+  toGrid(twin, material, sums, add);
+  for (let at = 0; at < grid.length; at += NODE) {
+    for (let c = 0; c < 3; c++) nodes[at + c] = sums[at + 3] > 0 ? sums[at + c] / sums[at + 3] : 0;
+  }
+  sums.fill(0, 0, grid.length);
+  for (const tile of twin.tiles) {
+    grid.loadTile(tile);
+    eachParticle(twin, tile, material, () => {
+      interpolate(stencil, grid.tileNodes, scene.cellSize, mean, q);
+      use();
+    });
+  }
+}
+
+export function average(twin: Twin): void {
+  const { scene, timing, grid, stencil, particles, particle } = twin;
+  const { velocity, affine, history, deformation } = particle;
+  const addVelocity = (): void =>
+    addToNodes(stencil, grid.tileSums, 1, velocity, mat3.multiplyScalar(q, affine, scene.cellSize) as Float64Array);
+  const addScalar = (value: number): void => addToNodes(stencil, grid.tileSums, 1, mean.fill(value) as Vec3, NO_CHANGE);
+  const addVolume = (): void => addScalar(averagedVolume(particle));
+  if (hasFlip(scene)) twin.residuals = new Float64Array(3 * particles.count);
+  grid.boundary.fill(0, 0, grid.length);
+  for (const material of usedMaterials(scene)) {
+    const { flipShare, pressureShare, firm, field, modulus } = averagingOf(scene, timing, material);
+    if (firm) toGrid(twin, material, grid.boundary, () => addToNodes(stencil, grid.tileSums, 1, REST, OUTWARD));
+    if (field > 0) toGrid(twin, material, grid.boundary, () => addScalar(-modulus * averagedVolume(particle)));
+    if (flipShare > 0) {
+      roundTrip(twin, material, addVelocity, () => {
+        for (let axis = 0; axis < scene.dim; axis++) {
+          twin.residuals[3 * particle.index + axis] = flipShare * (velocity[axis] - mean[axis]);
+        }
+      });
+    }
+    if (pressureShare > 0) {
+      roundTrip(twin, material, addVolume, () => {
+        const change = pressureShare * (mean[0] - averagedVolume(particle));
+        if (material.deforms) mat3.multiplyScalar(deformation, deformation, Math.exp((change + history[0]) / 3));
+        history[0] = material.deforms ? -change : history[0] + change;
+        particles.save(particle);
+      });
+    }
+  }
+}
