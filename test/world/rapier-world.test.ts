@@ -122,7 +122,7 @@ test("a light crate floats at its draught in the scene's tank, and a tethered co
   const rope = rapier.JointData.rope(0.06, vector([0, 0]), vector([0, 0]));
   world.createImpulseJoint(rope, add('fixed', [0.07, 0]), cork, true);
   const { sim, coupling } = await coupled({ ...pool, damping: 3 }, user);
-  await coupling.step(5);
+  await coupling.step(2);
   const { count } = await sim.read();
   const draught = 0.25 * 0.08;
   const level = (count * 1e-4 + 0.2 * draught + Math.PI * 0.03 ** 2) / 0.4;

@@ -43,7 +43,7 @@ const LEAST_JUMP = 1e-3;
  * Of the way to a new steady load that a light body goes in one step. The material that moves with it outweighs it, and
  * answers late, so the whole way would make it swing on a rope for ever.
  */
-const LIGHT_SHARE = 0.25;
+const LIGHT_SHARE = 0.1;
 
 const masses = new WeakMap<Collider, Mass>();
 
