@@ -11,6 +11,8 @@ const generated = new URL('../generated/', import.meta.url);
 
 /** Structs in a file of this name are shared with the host. It holds plain WGSL, with no imports or conditions. */
 const LAYOUT_FILE = 'layout.wgsl';
+/** The solver needs only the scan, so these files go into an export of their own, named by the group. */
+const SET_APART = /^primitives\/(sort|bin)_/;
 
 function scalarOf(type: TypeInfo): FieldLayout['scalar'] {
   const name = type.getTypeName();
@@ -39,9 +41,14 @@ async function embedFolder(folder: string): Promise<void> {
   for (const file of files.filter((file) => file.endsWith('.wgsl')).sort()) {
     sources[`${folder}/${file}`] = withoutComments(await readFile(new URL(`${folder}/${file}`, shaders), 'utf8'));
   }
+  const exports: Record<string, typeof sources> = {};
+  for (const [path, source] of Object.entries(sources))
+    (exports[SET_APART.exec(path)?.[1] ?? folder] ??= {})[path] = source;
   const lines = [
     `// Generated from shaders/${folder}/ by src/build/shaders.ts.`,
-    `export const ${folder}Shaders: Record<string, string> = ${JSON.stringify(sources, null, 2)};`,
+    ...Object.entries(exports).map(
+      ([name, some]) => `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(some, null, 2)};`,
+    ),
     ...Object.entries(sources).flatMap(([path, source]) => (path.endsWith(LAYOUT_FILE) ? reflectLayouts(source) : [])),
   ];
   // Renamed into place, so that a test run in progress never imports half a file.

@@ -1,5 +1,5 @@
 import { checkKind, checkOptions } from '../arguments.ts';
-import { BinParamsLayout, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
+import { BinParamsLayout, binShaders, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { linkShader } from '../gpu/kernel.ts';
 import { packStructs } from '../gpu/struct.ts';
@@ -74,9 +74,15 @@ export class GridBinner extends Primitive<BinOptions> {
     checkBindable(device, options.cells ? 'cells' : 'buckets', 4 * (grid.cellCount + 1));
     const [clear, count, scan, order] = await Promise.all([
       Dispatcher.create(device, tuning, 'clear'),
-      Dispatcher.create(device, tuning, 'bin_count', { ...CELL_CONSTANTS, STABLE: Boolean(options.stable) }),
+      Dispatcher.create(
+        device,
+        tuning,
+        'bin_count',
+        { ...CELL_CONSTANTS, STABLE: Boolean(options.stable) },
+        binShaders,
+      ),
       PrefixSum.tuned(device, tuning),
-      options.stable ? RadixSort.tuned(device, tuning) : Dispatcher.create(device, tuning, 'bin_place'),
+      options.stable ? RadixSort.tuned(device, tuning) : Dispatcher.create(device, tuning, 'bin_place', {}, binShaders),
     ]);
     return new GridBinner(device, options.dim, grid, tuning.threads, { clear, count, scan, order });
   }
@@ -118,7 +124,7 @@ export class GridBinner extends Primitive<BinOptions> {
     const { origin, inverseCellSize, cells, cellCount } = this.grid;
     const float = (value: number): string => `${value.toExponential()}f`;
     return linkShader({
-      sources: primitivesShaders,
+      sources: { ...primitivesShaders, ...binShaders },
       root: 'primitives/bin_neighbors.wgsl',
       conditions: { THREE_D: this.dim === 3 },
       constants: {

@@ -16,12 +16,16 @@ export class Dispatcher {
     private readonly workgroupsPerDimension: number,
   ) {}
 
-  /** Numbers in `settings` become u32 constants, strings are WGSL for other constants, and booleans are conditions. */
+  /**
+   * Numbers in `settings` become u32 constants, strings are WGSL for other constants, and booleans are conditions.
+   * `own` has the shaders that the scan does not need.
+   */
   static async create(
     device: GPUDevice,
     tuning: Tuning,
     name: string,
     settings: Record<string, number | string | boolean> = {},
+    own: Record<string, string> = {},
   ): Promise<Dispatcher> {
     const { minSize = 1, maxSize = 1 } = tuning.subgroups ?? {};
     const conditions: Record<string, boolean> = { SUBGROUPS: maxSize > 1, VARYING_SUBGROUPS: minSize < maxSize };
@@ -32,8 +36,9 @@ export class Dispatcher {
       else if (typeof value === 'string') expressions[key] = value;
       else numbers[key] = value;
     }
+    const sources = { ...primitivesShaders, ...own };
     const source = {
-      sources: tuning.unroll ? mapValues(primitivesShaders, (text) => unroll(text, numbers)) : primitivesShaders,
+      sources: tuning.unroll ? mapValues(sources, (text) => unroll(text, numbers)) : sources,
       root: `primitives/${name}.wgsl`,
       conditions,
       constants: { ...expressions, ...mapValues(numbers, (value) => `${value}u`) },

@@ -1,5 +1,5 @@
 import { checkKind } from '../arguments.ts';
-import { SortParamsLayout, SortPassLayout } from '../generated/primitives.ts';
+import { SortParamsLayout, SortPassLayout, sortShaders } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
@@ -58,12 +58,18 @@ export class RadixSort extends Primitive<SortOptions> {
     const { threads, keys, maxChunks } = tuning.sort;
     const scatter = { DIGITS, THREADS: threads, KEYS: keys, WARP_SIZE, WARPS: threads / WARP_SIZE };
     const [histograms, plan, count, offsets, scatterKeys, scatterPairs] = await Promise.all([
-      Dispatcher.create(device, tuning, 'sort_count', { DIGITS, BATCH, ALL_BYTES: true }),
-      Dispatcher.create(device, tuning, 'sort_plan', { DIGITS }),
-      Dispatcher.create(device, tuning, 'sort_count', { DIGITS, BATCH }),
-      Dispatcher.create(device, tuning, 'sort_offsets', { DIGITS, CHUNKS_EACH: Math.ceil(maxChunks / tuning.threads) }),
-      Dispatcher.create(device, tuning, 'sort_scatter', scatter),
-      Dispatcher.create(device, tuning, 'sort_scatter', { ...scatter, VALUES: true }),
+      Dispatcher.create(device, tuning, 'sort_count', { DIGITS, BATCH, ALL_BYTES: true }, sortShaders),
+      Dispatcher.create(device, tuning, 'sort_plan', { DIGITS }, sortShaders),
+      Dispatcher.create(device, tuning, 'sort_count', { DIGITS, BATCH }, sortShaders),
+      Dispatcher.create(
+        device,
+        tuning,
+        'sort_offsets',
+        { DIGITS, CHUNKS_EACH: Math.ceil(maxChunks / tuning.threads) },
+        sortShaders,
+      ),
+      Dispatcher.create(device, tuning, 'sort_scatter', scatter, sortShaders),
+      Dispatcher.create(device, tuning, 'sort_scatter', { ...scatter, VALUES: true }, sortShaders),
     ]);
     return new RadixSort(device, tuning, { histograms, plan, count, offsets, scatterKeys, scatterPairs });
   }
