@@ -2,8 +2,8 @@
 // binning, the J of a fluid or of sand is relaxed toward 1 / fill: the share of the particle's neighbourhood that particles
 // and colliders take up.
 import constants::{
-  BOX, COLLIDER_RANGE, DILATANCY, DIM, FILL_NOISE, LARGEST_ERROR, LARGEST_SHARE, LEAST_VOLUME, LOG_VOLUME, SHARE_SLOPE,
-  SURFACE_SLOPE, UNPACKING, VOLUME_CHANGE
+  BOX, COLLIDER_RANGE, DILATANCY, DIM, FLUID_NOISE, GRAIN_NOISE, LARGEST_ERROR, LARGEST_SHARE, LEAST_VOLUME, LOG_VOLUME,
+  SHARE_SLOPE, SURFACE_SLOPE, UNPACKING, VOLUME_CHANGE
 };
 import package::materials::hencky::log_near_one;
 import package::materials::state::State;
@@ -65,7 +65,7 @@ fn collider_share(tile: u32, origin: vec3u, local: vec3f) -> vec4f {
 
 // Moves log J toward what the fill shows: by `share` of the way, and where particles are packed by `packed_share` too.
 // `fill` has its gradient first.
-fn relax_volume(log_volume: f32, fill: vec4f, share: f32, packed_share: f32) -> f32 {
+fn relax_volume(log_volume: f32, fill: vec4f, share: f32, packed_share: f32, noise: f32) -> f32 {
   let seen = -log(fill.w);
   // Spray counts as expanded only while its neighbourhood is still sparse.
   let kept = min(log_volume, max(seen, 0));
@@ -73,7 +73,7 @@ fn relax_volume(log_volume: f32, fill: vec4f, share: f32, packed_share: f32) -> 
   let hidden = -log(fill.w + SURFACE_SLOPE * dot(fill.xyz, fill.xyz));
   let crowded = clamp(kept - min(seen, max(hidden, 0)), 0, LARGEST_ERROR);
   let sparse = clamp(hidden - kept, 0, LARGEST_ERROR);
-  return kept + share * (sparse - crowded) - packed_share * max(crowded - FILL_NOISE, 0);
+  return kept + share * (sparse - crowded) - packed_share * max(crowded - noise, 0);
 }
 
 // Zero for a fluid.
@@ -88,7 +88,8 @@ fn corrected_history(material: Material, state: State, affine: mat3x3f, fill: ve
   let drift = select(material.relaxation, DILATANCY * shear_rate(affine), material.deforms != 0);
   let shares = min(time * vec2f(drift, UNPACKING * material.relaxation), vec2f(LARGEST_SHARE));
   let elastic = elastic_log_volume(state);
-  return relax_volume(elastic + state.history.x, fill, shares.x, shares.y) - elastic;
+  let noise = select(FLUID_NOISE, GRAIN_NOISE, material.deforms != 0);
+  return relax_volume(elastic + state.history.x, fill, shares.x, shares.y, noise) - elastic;
 }
 
 // J, with what the material has gained or lost for good.

@@ -14,7 +14,7 @@ import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
 
 /** In log volume: no larger an error is acted on at once, and well-spread particles show up to the noise. */
-const [LARGEST_ERROR, FILL_NOISE] = [0.3, 0.1];
+const [LARGEST_ERROR, FLUID_NOISE, GRAIN_NOISE] = [0.3, 0.06, 0.1];
 /** How many times faster than a drift the crowding beyond that noise is undone. An emitter under water needs it. */
 const UNPACKING = 6;
 /** The share of its error that sand loses for each unit of shear. Times the largest error, it is less than friction. */
@@ -27,7 +27,7 @@ const SURFACE_SLOPE = 1.4;
 const SHARE_SLOPE = 2.35;
 
 export const VOLUME_CONSTANTS = floats({
-  ...{ LARGEST_ERROR, FILL_NOISE, UNPACKING, DILATANCY, LARGEST_SHARE, SURFACE_SLOPE, SHARE_SLOPE },
+  ...{ LARGEST_ERROR, FLUID_NOISE, GRAIN_NOISE, UNPACKING, DILATANCY, LARGEST_SHARE, SURFACE_SLOPE, SHARE_SLOPE },
 });
 
 const surface = createSurface();
@@ -92,10 +92,17 @@ export function colliderShare(near: readonly NearPiece[], position: Vec3, dim: D
 }
 
 /**
- * Moves log J toward what the fill shows: by `share` of the way, and where particles are packed by `packedShare` too.
+ * Moves log J toward what the fill shows: by `share` of the way, and where it is packed beyond `noise` by `packedShare` too.
  * `slope` is the length of the fill's gradient, for a cell.
  */
-function relaxVolume(logVolume: number, fill: number, slope: number, share: number, packedShare: number): number {
+function relaxVolume(
+  logVolume: number,
+  fill: number,
+  slope: number,
+  share: number,
+  packedShare: number,
+  noise: number,
+): number {
   const seen = -Math.log(fill);
   // Spray counts as expanded only while its neighbourhood is still sparse.
   const kept = Math.min(logVolume, Math.max(seen, 0));
@@ -103,7 +110,7 @@ function relaxVolume(logVolume: number, fill: number, slope: number, share: numb
   const hidden = -Math.log(fill + SURFACE_SLOPE * slope * slope);
   const crowded = Math.min(Math.max(kept - Math.min(seen, Math.max(hidden, 0)), 0), LARGEST_ERROR);
   const sparse = Math.min(Math.max(hidden - kept, 0), LARGEST_ERROR);
-  return kept + share * (sparse - crowded) - packedShare * Math.max(crowded - FILL_NOISE, 0);
+  return kept + share * (sparse - crowded) - packedShare * Math.max(crowded - noise, 0);
 }
 
 /** Zero for a fluid. */
@@ -173,6 +180,7 @@ export function correctVolume(twin: Twin, tile: Tile): void {
   const drift = material.deforms ? DILATANCY * shearRate(affine) : material.relaxation;
   const share = Math.min(drift * time, LARGEST_SHARE);
   const elastic = elasticLogVolume(particle);
-  history[0] = relaxVolume(elastic + history[0], fill, vec3.length(gradient), share, packedShare) - elastic;
+  const noise = material.deforms ? GRAIN_NOISE : FLUID_NOISE;
+  history[0] = relaxVolume(elastic + history[0], fill, vec3.length(gradient), share, packedShare, noise) - elastic;
   twin.particles.save(particle);
 }

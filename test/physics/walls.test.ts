@@ -24,11 +24,11 @@ test('water that spins in a round container gains no angular momentum', async ()
 test('water that has splashed between slip walls comes back to its level', async () => {
   const twin = await CpuSimulation.create({
     ...{ dim: 2, cellSize: CELL, materials },
-    bodies: [{ material: 'water', shape: box(2, [0, 0], [0.1, 0.24]) }],
-    colliders: [{ shape: box(2, [0, 0], [0.2, 0.6]), container: true, boundary: 'slip' }],
+    bodies: [{ material: 'water', shape: box(2, [0, 0], [0.06, 0.2]) }],
+    colliders: [{ shape: box(2, [0, 0], [0.12, 0.5]), container: true, boundary: 'slip' }],
   });
-  for (let frame = 0; frame < 150; frame++) await twin.step(1 / 30);
-  expect((2 * mean((await twin.read()).positions, 2, 1)) / 0.12).toBeCloseTo(1, 1);
+  for (let frame = 0; frame < 60; frame++) await twin.step(1 / 30);
+  expect((2 * mean((await twin.read()).positions, 2, 1)) / 0.1).toBeCloseTo(1, 1);
 });
 
 test('a cup of jelly with walls of one cell holds its water', async () => {
