@@ -1,6 +1,7 @@
 import { link, minimalMangle, type ManglerFn } from 'wesl';
 import { SiltError } from '../errors.ts';
 import { asBinding, type BufferLike } from './buffers.ts';
+import { compileOnce } from './cache.ts';
 import type { Constants } from './constants.ts';
 
 const COMPUTE_STAGE = 0x4;
@@ -18,7 +19,10 @@ export interface ShaderSource {
 
 export interface KernelOptions extends ShaderSource {
   label?: string;
-  /** Layouts to use, by group, in place of those derived from the source, so that kernels can share a bind group. */
+  /**
+   * Layouts to use, by group, in place of those derived from the source, so that kernels can share a bind group.
+   * Kernels are kept, so one shader must always be given layouts with the same entries.
+   */
   sharedLayouts?: Record<number, GPUBindGroupLayout>;
 }
 
@@ -97,7 +101,18 @@ export class Kernel {
     readonly slots: readonly Slot[],
   ) {}
 
-  static async create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
+  static create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
+    const { sources, ...choices } = options;
+    return compileOnce(device, sources, choices, () => Kernel.compile(device, options));
+  }
+
+  /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
+  static later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
+    const { sources, ...choices } = options;
+    return compileOnce(device, sources, { ...choices, later: true }, () => Kernel.defer(device, options));
+  }
+
+  private static async compile(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
     const linked = await linkModules(options);
     // The failure is thrown below, and need not also be reported as an uncaptured error.
     device.pushErrorScope('validation');
@@ -115,8 +130,7 @@ export class Kernel {
     }
   }
 
-  /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
-  static async later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
+  private static async defer(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
     const linked = await linkModules(options);
     let kernel: Kernel | undefined;
     return () => {

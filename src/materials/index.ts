@@ -45,7 +45,7 @@ export function resolveMaterial(name: string, input: MaterialInput, context: Mat
 const NEARLY_INCOMPRESSIBLE = 0.499;
 
 /** What to lower in a material that needs too many substeps, for its viscosity or else for its waves. */
-export function costlyField({ settings, stiffnessField }: Material, viscous: boolean): string {
-  if (viscous) return 'maxViscosity' in settings ? 'maxViscosity' : 'viscosity';
-  return Number(settings.poissonRatio) > NEARLY_INCOMPRESSIBLE ? `poissonRatio or ${stiffnessField}` : stiffnessField;
+export function costlyFields({ settings, stiffnessField }: Material, viscous: boolean): string[] {
+  if (viscous) return ['maxViscosity' in settings ? 'maxViscosity' : 'viscosity'];
+  return Number(settings.poissonRatio) > NEARLY_INCOMPRESSIBLE ? ['poissonRatio', stiffnessField] : [stiffnessField];
 }

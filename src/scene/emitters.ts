@@ -90,3 +90,20 @@ export function particleRoom(scene: ResolvedScene, initial: number, emitters: re
     .map((halves) => halves.reduce((sites, half) => sites * Math.ceil((2 * half) / scene.spacing), 1));
   return scene.maxParticles ?? initial + Math.min(emitted, DEFAULT_ROOM, ...contained);
 }
+
+/** Over the scene's `duration`, if no sink takes any. */
+export function meanParticles(scene: ResolvedScene, initial: number): number {
+  const emitters = gridEmitters(scene);
+  const room = particleRoom(scene, initial, emitters);
+  const moments = 100;
+  let sum = 0;
+  for (let moment = 0; moment < moments; moment++) {
+    const time = (scene.duration * (moment + 0.5)) / moments;
+    const made = emitters.reduce(
+      (all, { rate, start, stop }) => all + rate * Math.max(Math.min(time, stop) - start, 0),
+      0,
+    );
+    sum += Math.min(initial + made, room);
+  }
+  return sum / moments;
+}

@@ -22,6 +22,7 @@ import { sceneError, validate } from '../scene/validate.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
+import { limitOf } from './cost.ts';
 import { LiveScene } from './live-scene.ts';
 import type { Observer } from './observer.ts';
 import { CallQueue } from './queue.ts';
@@ -29,6 +30,7 @@ import { checkFields, colliderState, probeReading, readParticles } from './readi
 import { settle, type Settled } from './settle.ts';
 import type {
   ColliderState,
+  Cost,
   DefaultField,
   ParticleField,
   Particles,
@@ -100,6 +102,13 @@ export abstract class BaseSimulation implements Simulator {
       const warnings = mapNames(COUNTER_NAMES, (name) => counters[name]);
       return { time: fromTicks(time), substeps, particles: liveCount(counters), ...warnings, droppedTime, speedLimit };
     });
+  }
+
+  cost(): Cost {
+    this.checkAlive();
+    const { scene } = this.live;
+    const timing = new TimeStepControl(this.timeStep.bounds).next(scene, 1 / 60);
+    return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
   }
 
   colliders(): Promise<ColliderState[]> {

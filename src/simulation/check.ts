@@ -1,38 +1,27 @@
-import { costlyField } from '../materials/index.ts';
-import { FLOW_COURANT, frameTiming, speedBound, stepRate } from '../mpm/cfl.ts';
+import { frameTiming, speedBound, type Timing } from '../mpm/cfl.ts';
 import { resolveScene } from '../scene/resolve.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import { countByBody } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { MeshReading } from '../shapes/shape.ts';
+import { limitOf, type Limit } from './cost.ts';
 
 export const MAX_SUBSTEPS_PER_FRAME = 100_000;
 
+function firstTiming(scene: ResolvedScene): Timing {
+  return frameTiming(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
+}
+
 /** Names whatever asks for the most substeps, if a frame would need more than anyone would wait for. */
 export function refuseEndlessFrames(scene: ResolvedScene): void {
-  const { cellSize, fps } = scene;
-  const limit = speedBound(scene, 1 / fps);
-  const { substeps } = frameTiming(scene, 1 / fps, limit);
+  const timing = firstTiming(scene);
+  const { substeps } = timing;
   if (substeps <= MAX_SUBSTEPS_PER_FRAME) return;
-  const causes = usedMaterials(scene).map((material) => {
-    const rate = stepRate(material, cellSize);
-    const viscous = stepRate({ ...material, diffusivity: 0 }, cellSize) < rate / 2;
-    const mend = `lower its ${costlyField(material, viscous)}, raise its density`;
-    return { rate, path: `materials.${material.name}`, mend };
-  });
-  causes.push(
-    { rate: 1 / scene.maxTimeStep, path: 'maxTimeStep', mend: 'raise it' },
-    {
-      rate: limit / (FLOW_COURANT * cellSize),
-      path: 'maxSpeed',
-      mend: "lower it or the scene's velocities and gravity",
-    },
-  );
-  const { path, mend } = causes.reduce((worst, cause) => (cause.rate > worst.rate ? cause : worst));
+  const { owner, advice } = limitOf(scene, timing);
   throw sceneError(
-    path,
+    owner,
     `needs ${substeps.toLocaleString('en')} substeps a frame, over the limit of ` +
-      `${MAX_SUBSTEPS_PER_FRAME.toLocaleString('en')}; ${mend}, or raise cellSize or fps`,
+      `${MAX_SUBSTEPS_PER_FRAME.toLocaleString('en')}; ${advice}, or raise cellSize or fps`,
   );
 }
 
@@ -55,6 +44,7 @@ export interface SceneSummary {
   substepsPerFrame: number;
   timeStep: number;
   substepsPerBinning: number;
+  limit: Limit;
   /** The values that Silt works out where the scene is silent, by the path that would pin them. */
   derived: Record<string, number | number[]>;
 }
@@ -72,7 +62,7 @@ function meshReadings({ bodies, colliders, pins, emitters, sinks, probes }: Reso
 export function summarizeScene(scene: ResolvedScene): SceneSummary {
   const counts = countByBody(scene);
   const particlesByBody = counts.map(({ count }) => count);
-  const timing = frameTiming(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
+  const timing = firstTiming(scene);
   const moduli = scene.materials
     .filter(({ settings, stiffnessField }) => stiffnessField in settings)
     .map(({ name, settings, stiffnessField }) => [`materials.${name}.${stiffnessField}`, settings[stiffnessField]]);
@@ -84,6 +74,7 @@ export function summarizeScene(scene: ResolvedScene): SceneSummary {
     substepsPerFrame: timing.substeps,
     timeStep: timing.dt,
     substepsPerBinning: Math.min(timing.binEvery, timing.substeps),
+    limit: limitOf(scene, timing),
     derived: {
       origin: scene.origin.slice(0, scene.dim),
       maxSpeed: speedBound(scene, scene.duration),

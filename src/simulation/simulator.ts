@@ -59,6 +59,13 @@ export interface Stats {
   speedLimit: number;
 }
 
+/** What a frame of 1/60 s would take now. */
+export interface Cost {
+  substeps: number;
+  /** The path in the scene of what asks for most of them, such as `materials.water.bulkModulus` or `maxSpeed`. */
+  limitedBy: string;
+}
+
 /** In 2D, rotations are degrees, spins and torques are numbers, and loads are per metre of depth. */
 export interface ColliderState {
   name: string;
@@ -99,6 +106,8 @@ export interface Simulator {
   step(dt: number): Promise<void>;
   read<Field extends ParticleField = DefaultField>(options?: ReadOptions<Field>): Promise<Particles<Field>>;
   stats(): Promise<Stats>;
+  /** It does not wait, so it knows nothing of the speeds in frames that have yet to finish. */
+  cost(): Cost;
   colliders(): Promise<ColliderState[]>;
   probes(): Promise<ProbeReading[]>;
   setGravity(gravity: WithTypedArrays<readonly number[]>): void;

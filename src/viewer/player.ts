@@ -147,10 +147,10 @@ class Player {
   private async report(): Promise<void> {
     const { pace, signal } = this;
     this.pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
-    await this.simulation.stats().then(
-      (stats) => signal.aborted || (page.readout.textContent = describe(stats, pace)),
-      (error) => signal.aborted || showError(error),
-    );
+    await this.simulation
+      .stats()
+      .then((stats) => signal.aborted || (page.readout.textContent = describe(stats, this.simulation.cost(), pace)))
+      .catch((error) => signal.aborted || showError(error));
   }
 }
 

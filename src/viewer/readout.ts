@@ -1,4 +1,4 @@
-import type { Stats } from '../simulation/simulator.ts';
+import type { Cost, Stats } from '../simulation/simulator.ts';
 
 const WARNINGS = {
   clampedSpeeds: 'clamped speeds',
@@ -16,12 +16,17 @@ export interface Pace {
 
 const count = (amount: number): string => amount.toLocaleString('en-US');
 
-export function describe(stats: Stats, { frames, realSeconds, simulatedSeconds }: Pace): string {
+export function describe(
+  stats: Stats,
+  { substeps, limitedBy }: Cost,
+  { frames, realSeconds, simulatedSeconds }: Pace,
+): string {
   const facts = [`${count(stats.particles)} particles`, `${stats.time.toFixed(3)} s`];
   if (frames > 0) facts.push(`${((1000 * realSeconds) / frames).toFixed(1)} ms a frame`);
   if (simulatedSeconds > 0) facts.push(`${(simulatedSeconds / realSeconds).toFixed(2)} × real time`);
   const warnings = (Object.keys(WARNINGS) as (keyof typeof WARNINGS)[])
     .filter((key) => stats[key] > 0)
     .map((key) => `${count(stats[key])} ${WARNINGS[key]}`);
-  return `${facts.join(' · ')}\n${warnings.join(' · ')}`.trim();
+  const cost = `${count(substeps)} substeps in 1/60 s, set by ${limitedBy}`;
+  return [facts.join(' · '), cost, warnings.join(' · ')].join('\n').trim();
 }

@@ -42,7 +42,9 @@ test('the viewer runs a scene: stirring, pause, step, reset, a slider and the ga
   await page.goto(url);
   const { time, picture, water, runFor, drag } = viewerOn(page);
   await runFor(0.02);
-  await expect.poll(() => page.textContent('#readout'), PATIENCE).toMatch(/^64 particles.* [\d.]+ ms a frame/);
+  await expect
+    .poll(() => page.textContent('#readout'), PATIENCE)
+    .toMatch(/^64 particles.* [\d.]+ ms a frame.*\n\d+ substeps in 1\/60 s, set by \w/);
   expect(await page.textContent('#description')).toBe(POND.description);
   expect(await page.locator('nav a').allTextContents()).toEqual(['pond & co', ...(await shippedScenes())]);
 

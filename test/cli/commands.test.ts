@@ -16,6 +16,15 @@ test('check counts what a run will use, and writes nothing', async () => {
   expect(ran).toMatchObject({ frames: checked.frames, stats: { substeps: checked.substepsPerFrame, particles: 64 } });
 });
 
+test('check names what sets the substeps, and counts the work of what emitters make', async () => {
+  const tap = { material: 'water', shape: { type: 'box', min: [0, 0.1], max: [0.04, 0.12] }, rate: 0.01, start: 1 };
+  const scene = { dim: 2, cellSize: 0.02, duration: 2, fps: 10, maxTimeStep: 1e-5, emitters: [tap] };
+  writeFileSync('tap.json', JSON.stringify({ ...scene, materials: { water: { type: 'fluid' } } }));
+  // 100 particles in the last second, so 25 on average, in 200,000 substeps.
+  expect((await silt('check tap.json')).stdout).toMatch(/limited by +maxTimeStep: raise it.*\nwork +about 5,000,000 /);
+  expect(JSON.parse((await silt('check tap.json --json')).stdout).limitedBy).toBe('maxTimeStep');
+});
+
 test('list shows every shipped scene, and a name works beside a folder of that name', async () => {
   const { stdout } = await silt('list');
   expect(

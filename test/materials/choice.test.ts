@@ -1,5 +1,6 @@
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { expect, test, vi } from 'vitest';
+import { compileOnce } from '../../src/gpu/cache.ts';
 import { ball, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
@@ -24,6 +25,17 @@ test('a scene compiles only the materials that it uses: water pays nothing for t
   const uses = (code) => [fluidOnly, sandOnly, snowOnly].map((pattern) => pattern.test(code));
   expect(uses(water)).toEqual([true, false, false]);
   expect(uses(sand)).toEqual([false, true, false]);
+});
+
+test('a device compiles the same shaders once, whatever numbers a scene has, and a fault every time', async () => {
+  const clay = (yieldStress) => sceneOf({ clay: { type: 'plastic', yieldStress } });
+  expect(await compiledFor(clay(1000))).toMatch(/fn main/);
+  expect(await compiledFor({ ...clay(2000), cellSize: 0.01, gravity: [1, 0] })).toBe('');
+  expect(await compiledFor({ ...clay(2000), wallFunction: true })).toMatch(/wall_drag/);
+  const compile = vi.fn().mockRejectedValueOnce(new Error('Full.')).mockResolvedValue('kernel');
+  await expect(compileOnce(device, {}, 1, compile)).rejects.toThrow('Full.');
+  for (let again = 0; again < 2; again++) expect(await compileOnce(device, {}, 1, compile)).toBe('kernel');
+  expect(compile).toHaveBeenCalledTimes(2);
 });
 
 test.each([

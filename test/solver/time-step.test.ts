@@ -192,3 +192,32 @@ describe('a surge', () => {
     expect(substeps).toBeLessThan(MAX_SUBSTEPS_PER_FRAME / 10);
   });
 });
+
+test.each([
+  ['materials.jelly.youngModulus', {}],
+  [
+    'materials.jelly.poissonRatio',
+    { materials: { water: { type: 'fluid' }, jelly: { ...jelly, poissonRatio: 0.4995 } } },
+  ],
+  ['materials.water.viscosity', { materials: { water: { type: 'fluid', viscosity: 2000 }, jelly } }],
+  ['materials.water.bulkModulus', { materials: { water: { type: 'fluid', bulkModulus: 1e7 }, jelly } }],
+  ['maxSpeed', { maxSpeed: 100 }],
+  ['maxTimeStep', { maxTimeStep: 5e-5 }],
+])('cost names %s, and foretells the substeps of the next frame', async (limitedBy, changes) => {
+  const materials = { water: { type: 'fluid' }, jelly: { ...jelly, youngModulus: 2e6 } };
+  const twin = await CpuSimulation.create(mixedScene(2, { materials, ...changes }));
+  const cost = twin.cost();
+  await twin.step(1 / 60);
+  expect(cost).toEqual({ limitedBy, substeps: (await twin.stats()).substeps });
+});
+
+test('cost follows a live change at once, and changes nothing', async () => {
+  const sim = await Simulation.create(device, mixedScene(2));
+  const checkpoint = await sim.checkpoint();
+  expect(sim.cost().limitedBy).toBe('materials.water.bulkModulus');
+  expect(await sim.checkpoint()).toEqual(checkpoint);
+  sim.setMaterial('jelly', { youngModulus: 5e6 });
+  const cost = sim.cost();
+  await sim.step(1 / 60);
+  expect(cost).toEqual({ limitedBy: 'materials.jelly.youngModulus', substeps: (await sim.stats()).substeps });
+});

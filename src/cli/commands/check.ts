@@ -1,5 +1,6 @@
 import { gpuBytes } from '../../backends/gpu/capacity.ts';
 import { needsRapier } from '../../integrations/rapier/touch.ts';
+import { meanParticles } from '../../scene/emitters.ts';
 import type { MeshReading } from '../../shapes/shape.ts';
 import { summarizeScene } from '../../simulation/check.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
@@ -18,14 +19,22 @@ const READINGS: Record<MeshReading, string> = {
 
 export async function check(source: string, options: SceneOptions): Promise<number> {
   const scene = await sceneFromArguments(source, options);
-  const { particles, particlesByBody, droppedByBody, meshes, substepsPerFrame, timeStep, derived } =
+  const { particles, particlesByBody, droppedByBody, meshes, substepsPerFrame, timeStep, limit, derived } =
     summarizeScene(scene);
   const lastFrame = lastFrameOf(scene);
   const bytes = gpuBytes(scene, particles);
 
   if (options.json) {
     const cost = { particles, particlesByBody, frames: lastFrame + 1, substepsPerFrame, timeStep, gpuBytes: bytes };
-    printJson({ status: 'done', ...cost, droppedByBody, meshes, derived, scene: spelledOut(scene) });
+    printJson({
+      status: 'done',
+      ...cost,
+      limitedBy: limit.path,
+      droppedByBody,
+      meshes,
+      derived,
+      scene: spelledOut(scene),
+    });
     return EXIT.done;
   }
   console.log(`${source} is a valid ${scene.dim}D scene.\n`);
@@ -34,7 +43,11 @@ export async function check(source: string, options: SceneOptions): Promise<numb
     ['particles', count(particles) + (dropped > 0 ? `, and ${count(dropped)} dropped` : '')],
     ['frames', `0 to ${count(lastFrame)}: ${scene.duration} s at ${scene.fps} a second`],
     ['substeps', `${count(substepsPerFrame)} a frame at the start, of ${rounded(timeStep * 1000)} ms each`],
-    ['work', `about ${count(rounded(particles * substepsPerFrame * lastFrame))} particle-substeps`],
+    ['limited by', `${limit.path}: ${limit.advice}, or raise cellSize`],
+    [
+      'work',
+      `about ${count(rounded(meanParticles(scene, particles) * substepsPerFrame * lastFrame))} particle-substeps`,
+    ],
     ['GPU memory', byteSize(bytes)],
   ]);
   if (needsRapier(scene))

@@ -1,0 +1,28 @@
+// What sets the number of substeps, and what would lower it.
+import { costlyFields } from '../materials/index.ts';
+import { FLOW_COURANT, stepRate, type Timing } from '../mpm/cfl.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+
+export interface Limit {
+  /** In the scene: what asks for the most substeps, and the field of it that does. */
+  owner: string;
+  path: string;
+  advice: string;
+}
+
+/** The material's rate and the speed bound's are added, so this is the larger of the two, unless `maxTimeStep` is shorter. */
+export function limitOf(scene: ResolvedScene, { speedLimit, stableStep }: Timing): Limit {
+  const { cellSize, maxTimeStep } = scene;
+  if (maxTimeStep < stableStep) return { owner: 'maxTimeStep', path: 'maxTimeStep', advice: 'raise it' };
+  let most = speedLimit / (FLOW_COURANT * cellSize);
+  let limit = { owner: 'maxSpeed', path: 'maxSpeed', advice: "lower it or the scene's velocities and gravity" };
+  for (const material of usedMaterials(scene)) {
+    const rate = stepRate(material, cellSize);
+    if (rate < most) continue;
+    const fields = costlyFields(material, stepRate({ ...material, diffusivity: 0 }, cellSize) < rate / 2);
+    const owner = `materials.${material.name}`;
+    limit = { owner, path: `${owner}.${fields[0]}`, advice: `lower its ${fields.join(' or ')}, raise its density` };
+    most = rate;
+  }
+  return limit;
+}
