@@ -2,7 +2,7 @@ import { openDevice } from '../../node/device.ts';
 import { adapterLabel, describeAdapter } from '../backend.ts';
 import { EXIT } from '../exit.ts';
 
-export const SUITES = ['engine', 'scale', 'largest', 'primitives'] as const;
+export const SUITES = ['engine', 'frames', 'scale', 'largest', 'primitives'] as const;
 
 export interface BenchOptions {
   adapter?: string;
@@ -12,8 +12,9 @@ export async function bench(suite: (typeof SUITES)[number], options: BenchOption
   const device = await openDevice({ adapter: options.adapter });
   try {
     console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
-    if (suite !== 'primitives') await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);
-    else await (await import('../../bench/primitives.ts')).benchPrimitives(device);
+    if (suite === 'frames') await (await import('../../bench/frames.ts')).benchFrames(device);
+    else if (suite === 'primitives') await (await import('../../bench/primitives.ts')).benchPrimitives(device);
+    else await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);
     return EXIT.done;
   } finally {
     device.destroy();

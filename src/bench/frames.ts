@@ -1,0 +1,76 @@
+import { RapierCoupling } from '../integrations/rapier/coupling.ts';
+import { Simulation } from '../simulation/gpu.ts';
+import { FRAME_CASES, type FrameCase } from './frame-scenes.ts';
+
+const FRAME = 1 / 60;
+const READS = 5;
+/** A software driver would take days over the real sizes, so there each scene only shows that it runs. */
+const SIZES = { hardware: { particles: 1e6, frameShare: 1 }, software: { particles: 4096, frameShare: 0.02 } };
+
+type Size = (typeof SIZES)['hardware'];
+
+async function millisecondsOf(work: () => Promise<unknown>, repeats: number): Promise<number[]> {
+  const times: number[] = [];
+  while (times.length < repeats) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+const mean = (times: number[]): number => times.reduce((sum, time) => sum + time) / times.length;
+const row = (name: string, ...cells: (string | number)[]): string =>
+  name.padEnd(32) + cells.map((cell) => String(cell).padStart(11)).join('');
+
+async function measure(device: GPUDevice, { name, scene, frames, rapier }: FrameCase, size: Size): Promise<string> {
+  const [first, end] = frames.map((frame) => Math.round(frame * size.frameShare));
+  const sim = await Simulation.create(device, scene(size.particles));
+  try {
+    // Some kernels compile in the first frame.
+    await sim.step(FRAME);
+    await sim.reset();
+    const coupling = rapier ? await RapierCoupling.create(sim) : undefined;
+    const step = (): Promise<void> => (coupling ?? sim).step(FRAME);
+    await millisecondsOf(step, first);
+    const before = await sim.stats();
+    const times = (await millisecondsOf(step, end - first)).sort((a, b) => a - b);
+    const { particles, substeps, clampedSpeeds, overflows, escaped, nonFinite } = await sim.stats();
+    coupling?.destroy();
+    const each = (substeps - before.substeps) / times.length;
+    const slow = times[Math.ceil(0.99 * times.length) - 1];
+    const figures = [
+      mean(times).toFixed(1),
+      slow.toFixed(1),
+      each.toFixed(0),
+      ((particles * each) / mean(times) / 1e6).toPrecision(3),
+    ];
+    return row(name, particles.toLocaleString('en'), ...figures, clampedSpeeds + overflows + escaped + nonFinite);
+  } finally {
+    sim.destroy();
+  }
+}
+
+async function measureRead(device: GPUDevice, size: Size): Promise<string> {
+  const sim = await Simulation.create(device, FRAME_CASES[0].scene(size.particles));
+  try {
+    // Once the splash has shuffled the rows, which `read` puts in order.
+    await millisecondsOf(() => sim.step(FRAME), 60 * size.frameShare);
+    const { count } = await sim.read();
+    return row(
+      'read() of the dam',
+      count.toLocaleString('en'),
+      mean(await millisecondsOf(() => sim.read(), READS)).toFixed(1),
+    );
+  } finally {
+    sim.destroy();
+  }
+}
+
+/** The wall time of each `step` of 1/60 s, over whole runs. */
+export async function benchFrames(device: GPUDevice): Promise<void> {
+  const size = SIZES[device.adapterInfo.isFallbackAdapter ? 'software' : 'hardware'];
+  console.log(row('scene', 'particles', 'mean ms', '99% ms', 'substeps', 'G/s', 'warnings'));
+  for (const item of FRAME_CASES) console.log(await measure(device, item, size));
+  console.log(await measureRead(device, size));
+}
