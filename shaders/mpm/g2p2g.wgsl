@@ -3,7 +3,7 @@
 import constants::{CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, RETIRED};
 import package::materials::dispatch::update_material;
 import package::math::basics::is_finite;
-import package::mpm::average::{change_volume, flip_residual};
+import package::mpm::average::{change_volume, flip_residuals};
 import package::mpm::bindings::{frame, materials, tiles, totals, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, resolve_contact};
 import package::mpm::columns::binned_word;
@@ -71,9 +71,6 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(G2P) let interpolated = grid_to_particle(tile, batched, place_stencil(start - origin * CELL), frame.cell_size);
   @if(G2P) let motion = Motion(limit_speed(interpolated.motion.velocity), interpolated.motion.affine);
   @else let motion = load_motion(particle_row);
-  // The particle moves with the grid, and carries FLIP's share on top of that.
-  @if(G2P) let residual = flip_residual(material, particle_row);
-  @else let residual = vec3f(0);
 
   let in_bulk = !deforms && state.history.x < FILM_VOLUME;
   let stress = update_material(material, &state, motion.affine, dt);
@@ -83,10 +80,19 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
     return Contribution();
   }
   @if(G2P) { store_state(row, state, deforms); }
-  @if(WRITES_PARTICLES) { store_motion(row, Motion(motion.velocity + residual, motion.affine)); }
 
-  let q = q_matrix(motion.affine, stress, material.density);
-  var contact = Contact(travel * motion.velocity, friction_spring, residual, q);
+  // The particle moves and strains with the grid, and carries its residuals on top of that.
+  @if(G2P) let residuals = flip_residuals(material, particle_row);
+  @else let residuals = mat4x3f();
+  let finer = mat3x3f(residuals[0], residuals[1], residuals[2]);
+  @if(WRITES_PARTICLES) {
+    let share = material.flip_share;
+    store_motion(row, Motion(motion.velocity + share * residuals[3], motion.affine + share / frame.cell_size * finer));
+  }
+
+  @if(FLIP) let q = q_matrix(motion.affine, stress, material.density) + finer;
+  @else let q = q_matrix(motion.affine, stress, material.density);
+  var contact = Contact(travel * motion.velocity, friction_spring, residuals[3], q);
   if near_colliders {
     let particle = MovingParticle(
       tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, !deforms, in_bulk

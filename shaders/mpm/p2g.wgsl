@@ -12,7 +12,7 @@ struct Contribution {
   // Its position from the tile's first node.
   steps: vec3u,
   velocity: vec3f,
-  // The colliders' impulse over the next substep, and FLIP's share.
+  // The colliders' impulse over the next substep, and FLIP's residual.
   push: vec3f,
   q: mat3x3f,
 }

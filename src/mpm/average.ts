@@ -1,7 +1,9 @@
 // Once a binning, each material's velocity and volume go to the grid and back with no force. What does not come back is
 // too fine for the grid to carry, and three cures follow from it:
-//   FLIP (Fei et al. 2021)   e_p = α (v_p − v̄_p) is given back to fluid and sand in every substep. α = exp(−Δt / T),
-//                            so what the transfers take depends on time and not on the number of substeps.
+//   FLIP (Fei et al. 2021)   the residuals v − v̄ and C − C̄ are given back to fluid and sand in every substep. After the
+//                            last, at a time t, exp(−t / T) of them is kept: so the loss follows time, not substeps.
+//                            One without the other would not keep angular momentum, and a jet would burst. C's is
+//                            kept without its trace, which builds up in a vortex and would brake it.
 //   Pressure averaging       a fluid's log J moves toward its average, or it would lock like an elastic solid.
 //   F-bar (Zhao et al. 2023) a nearly incompressible solid's F is scaled to the average volume.
 // The same transfer gives the normals along which a liquid slips on a solid.
@@ -27,9 +29,12 @@ const PRESSURE_AVERAGING = 0.15;
 /** In log volume. No more than this is averaged, which bounds the shader's integer sums. */
 export const LARGEST_AVERAGED = 1;
 
+/** Numbers for each particle: those of v, and then those of C. */
+const RESIDUAL = 12;
+
 /** What the average does with a material. */
 interface Averaging {
-  /** α, or zero. */
+  /** Of the residuals, at the end of an interval. Zero without FLIP. */
   flipShare: number;
   /** How far log J moves toward its average: all the way for F-bar, and not at all if it is not averaged. */
   pressureShare: number;
@@ -44,7 +49,7 @@ export function averagingOf(scene: ResolvedScene, timing: Timing, material: Mate
   const flipping = flips(scene, material);
   const remaining = (speed: number, time: number): number => Math.exp((-speed * time) / scene.cellSize);
   return {
-    flipShare: flipping ? remaining(flowSpeed(scene.context) / FLIP_TIME, timing.dt) : 0,
+    flipShare: flipping ? remaining(flowSpeed(scene.context) / FLIP_TIME, intervalTime(timing)) : 0,
     pressureShare:
       flipping && !deforms ? 1 - remaining(PRESSURE_AVERAGING * waveSpeed, intervalTime(timing)) : Number(locks),
     ...{ firm: hasSlip(scene) && isFirm(material), field: fieldOf(scene, material), modulus: density * waveSpeed ** 2 },
@@ -100,6 +105,13 @@ function roundTrip(twin: Twin, material: Material, add: () => void, use: () => v
   }
 }
 
+/** The particle moves and strains with the grid, and carries its residuals on top of that. */
+export function addResiduals({ residuals, particle: { index, velocity, affine } }: Twin, share: number): void {
+  if (residuals.length === 0) return;
+  for (let axis = 0; axis < 3; axis++) velocity[axis] += share * residuals[RESIDUAL * index + axis];
+  for (let entry = 0; entry < 9; entry++) affine[entry] += share * residuals[RESIDUAL * index + 3 + entry];
+}
+
 export function average(twin: Twin): void {
   const { scene, timing, grid, stencil, particles, particle } = twin;
   const { velocity, affine, history, deformation } = particle;
@@ -107,7 +119,7 @@ export function average(twin: Twin): void {
     addToNodes(stencil, grid.tileSums, 1, velocity, mat3.multiplyScalar(q, affine, scene.cellSize) as Float64Array);
   const addScalar = (value: number): void => addToNodes(stencil, grid.tileSums, 1, mean.fill(value) as Vec3, NO_CHANGE);
   const addVolume = (): void => addScalar(averagedVolume(particle));
-  if (hasFlip(scene)) twin.residuals = new Float64Array(3 * particles.count);
+  if (hasFlip(scene)) twin.residuals = new Float64Array(RESIDUAL * particles.count);
   grid.boundary.fill(0, 0, grid.length);
   for (const material of usedMaterials(scene)) {
     const { flipShare, pressureShare, firm, field, modulus } = averagingOf(scene, timing, material);
@@ -115,8 +127,13 @@ export function average(twin: Twin): void {
     if (field > 0) toGrid(twin, material, grid.boundary, () => addScalar(-modulus * averagedVolume(particle)));
     if (flipShare > 0) {
       roundTrip(twin, material, addVelocity, () => {
+        const at = RESIDUAL * particle.index;
+        const divergence = affine[0] - q[0] + affine[4] - q[4] + affine[8] - q[8];
         for (let axis = 0; axis < scene.dim; axis++) {
-          twin.residuals[3 * particle.index + axis] = flipShare * (velocity[axis] - mean[axis]);
+          twin.residuals[at + axis] = velocity[axis] - mean[axis];
+          for (let entry = axis; entry < 3 * scene.dim; entry += 3)
+            twin.residuals[at + 3 + entry] = affine[entry] - q[entry];
+          twin.residuals[at + 3 + 4 * axis] -= divergence / scene.dim;
         }
       });
     }

@@ -22,7 +22,7 @@ const MIN_MACH = 0.05;
 const MAX_SUBSTEPS_PER_BINNING = 64;
 /** An average that serves more substeps is too stale: a fluid's fine motion then gains inertia. */
 const MAX_SUBSTEPS_PER_AVERAGE = 24;
-/** In cells. FLIP's residuals go stale as particles move, and stale ones feed a vortex energy. */
+/** In cells. FLIP's residuals go stale as particles move, and stale ones do not keep angular momentum. */
 const FLIP_TRAVEL = 1;
 /** Keeps rounding from using up the last of a tile's slack. */
 const SLACK_USED = 0.98;

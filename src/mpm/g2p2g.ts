@@ -1,6 +1,7 @@
 // The three stages that pass over the particles. A binning interval starts with P2G and ends with G2P. In between, one
 // substep's G2P and the next one's P2G are a single pass, G2P2G (Wang et al. 2020), and v and C are never stored.
 import { inReach } from '../scene/lattice.ts';
+import { addResiduals, averagingOf } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
 import { particleToGrid } from './p2g.ts';
@@ -10,11 +11,9 @@ import { correctVolume, measureTotalFill } from './volume.ts';
 
 /** Moves the particle by `dt`, and updates its F and τ. False if that retires it. */
 function advance(twin: Twin, tile: Tile, dt: number, reacts: boolean): boolean {
-  const { particle, particles, residuals } = twin;
+  const { particle, particles } = twin;
   const { material, velocity, stress: t } = particle;
   advect(twin, tile, dt, reacts);
-  // The particle moves with the grid, and carries FLIP's share on top of that.
-  if (dt > 0 && residuals.length > 0) for (let i = 0; i < 3; i++) velocity[i] += residuals[3 * particle.index + i];
   material.update(material.parameters, particle, particle.affine, dt, t);
   const stress = t[0] + t[1] + t[2] + t[3] + t[4] + t[5] + t[6] + t[7] + t[8];
   if (Number.isFinite(velocity[0] + velocity[1] + velocity[2] + stress)) {
@@ -49,7 +48,9 @@ export function g2p2g(twin: Twin): void {
     for (const index of tile.particles) {
       if (!particles.load(index, particle, materials)) continue;
       gridToParticle(twin, tile);
-      if (advance(twin, tile, timing.dt, true)) particleToGrid(twin, tile);
+      if (!advance(twin, tile, timing.dt, true)) continue;
+      addResiduals(twin, 1);
+      particleToGrid(twin, tile);
     }
     grid.flushTile(tile, grid.sums);
   }
@@ -57,6 +58,9 @@ export function g2p2g(twin: Twin): void {
 
 export function g2p(twin: Twin): void {
   const { materials, timing, grid, particles, particle } = twin;
+  const flipShares = new Map(
+    materials.map((material) => [material, averagingOf(twin.scene, timing, material).flipShare]),
+  );
   measureTotalFill(twin);
   for (const tile of twin.tiles) {
     grid.loadTile(tile);
@@ -65,6 +69,7 @@ export function g2p(twin: Twin): void {
       gridToParticle(twin, tile);
       if (!advance(twin, tile, timing.dt, false)) continue;
       correctVolume(twin, tile);
+      addResiduals(twin, flipShares.get(particle.material)!);
       particles.saveMotion(particle);
       if (particle.position.every(inReach)) continue;
       particles.retire(index);

@@ -1,14 +1,14 @@
 // The second half of the average: G2P. A workgroup takes a tile, and first adds up its core's nodes from the cores of the
 // same material around it.
-import constants::{AVERAGING_THREADS, BLOCK_SIDE, CELL, DIM, NONE, ORDER, VELOCITIES};
+import constants::{AVERAGING_THREADS, BLOCK_SIDE, CELL, DIM, NONE, ORDER};
 import package::mpm::average::{averaged_volume, is_averaged, store_cures};
 import package::mpm::averaging::sums::{
   CORE_NODES, CORE_SIDE, CORE_START, CoreSum, core_node, core_sum, core_units
 };
-import package::mpm::bindings::{blocks, materials, tiles};
+import package::mpm::bindings::{blocks, frame, materials, tiles};
 import package::mpm::columns::{binned_word, particle_position};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, origin_of};
-import package::mpm::particles::particle_vector;
+import package::mpm::particles::load_motion;
 import package::mpm::stencil::{Stencil, layer_weight, place_stencil, stencil_layers};
 
 const NEIGHBOURS = select(9u, 27u, DIM == 3);
@@ -53,20 +53,28 @@ fn average_at(node: vec3u) -> vec4f {
   return total.values / max(total.weight, 1e-20);
 }
 
-fn interpolate(stencil: Stencil) -> vec4f {
+// The change across a cell along each axis, and then the value.
+fn interpolate(stencil: Stencil) -> mat4x4f {
   var sum = vec4f(0);
+  var moments = mat3x4f();
   let w = stencil.weights;
   let layers = stencil_layers();
   for (var k = 0u; k < layers; k++) {
     let first = min(dot(stencil.node - CORE_START, STRIDES) + k * STRIDES.z, CORE_NODES - 3 - 2 * CORE_SIDE);
-    var layer = vec4f(0);
+    let wz = layer_weight(stencil, k);
     for (var j = 0u; j < 3; j++) {
       let at = first + j * CORE_SIDE;
-      layer += w[j].y * (w[0].x * averages[at] + w[1].x * averages[at + 1] + w[2].x * averages[at + 2]);
+      let weight = wz * w[j].y;
+      let third = weight * w[2].x * averages[at + 2];
+      let later = weight * w[1].x * averages[at + 1] + third;
+      let row = weight * w[0].x * averages[at] + later;
+      sum += row;
+      moments += mat3x4f(later + third, f32(j) * row, f32(k) * row);
     }
-    sum += layer_weight(stencil, k) * layer;
   }
-  return sum;
+  let offset = stencil.offset;
+  let slopes = 4 * (moments - mat3x4f(offset.x * sum, offset.y * sum, offset.z * sum));
+  return mat4x4f(slopes[0], slopes[1], slopes[2], sum);
 }
 
 @compute @workgroup_size(AVERAGING_THREADS)
@@ -92,9 +100,12 @@ fn main(
     for (var index = thread; index < (*item).count; index += AVERAGING_THREADS) {
       let row = binned_word(ORDER, (*item).first + index);
       let volume = averaged_volume(material, row);
-      let own = vec4f(particle_vector(VELOCITIES, row), volume);
+      let own = load_motion(row);
+      let slopes = frame.cell_size * own.affine;
       let stencil = place_stencil(particle_position(row) - origin_of((*item).key) * CELL);
-      store_cures(material, row, own - interpolate(stencil));
+      let mean = interpolate(stencil);
+      let lost = mat4x3f(slopes[0], slopes[1], slopes[2], own.velocity) - mat4x3f(mean[0].xyz, mean[1].xyz, mean[2].xyz, mean[3].xyz);
+      store_cures(material, row, lost, volume - mean[3].w);
     }
   }
 }

@@ -33,6 +33,6 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
   const derived = mapNames(DERIVED_NAMES, (name) => DERIVED_NAMES.indexOf(name));
   const volumeChanges = order + 1;
   const residuals = volumeChanges + Number(hasAveraging(scene));
-  const counts = { particles: next, binned: residuals + (hasFlip(scene) ? scene.dim : 0) };
+  const counts = { particles: next, binned: residuals + (hasFlip(scene) ? 2 * scene.dim : 0) };
   return { first: { ...shared, ...others, ...derived }, widths, order, volumeChanges, residuals, counts };
 }
