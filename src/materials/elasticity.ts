@@ -34,6 +34,10 @@ export function softestModulus(density: number, { head, hasGravity }: MaterialCo
   return density * Math.max(head / COMPRESSION, hasGravity ? 0 : WEIGHTLESS_SOUND_SPEED ** 2);
 }
 
+export function defaultModulus(density: number, context: MaterialContext): number {
+  return softestModulus(density, context) / context.softening;
+}
+
 /** m/s. How fast material typically moves in the scene. */
 export function flowSpeed(context: MaterialContext): number {
   return Math.sqrt(COMPRESSION * softestModulus(1, context));

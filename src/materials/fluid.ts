@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
-import { softestModulus } from './elasticity.ts';
+import { defaultModulus, softestModulus } from './elasticity.ts';
 import type { CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
 
 export interface FluidInput extends CommonMaterialInput {
@@ -47,7 +47,7 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
   stiffnessField: 'bulkModulus',
   resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
     const { cellSize } = context;
-    bulkModulus ??= softestModulus(density, context);
+    bulkModulus ??= defaultModulus(density, context);
     const waveSpeed = Math.sqrt(bulkModulus / density);
     const bulkViscosity = SOUND_DAMPING * density * waveSpeed * cellSize;
     return {

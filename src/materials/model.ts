@@ -39,6 +39,8 @@ export interface MaterialContext {
   /** The greatest pressure over density that the scene can build up, g H + v² / 2. */
   head: number;
   hasGravity: boolean;
+  /** How many times lower default stiffnesses are, to fit `maxSubsteps`. */
+  softening: number;
 }
 
 /** A material's behaviour, with every default filled in. */

@@ -7,7 +7,7 @@ import {
   elasticityFields,
   lame,
   pressureWaveSpeed,
-  softestModulus,
+  defaultModulus,
   type ElasticityInput,
 } from './elasticity.ts';
 import { volumeRelaxation } from './fluid.ts';
@@ -71,7 +71,7 @@ export const sand: MaterialModel<SandInput, Parameters> = {
   constants: floats({ BOND_REACH, LEAST_STRETCH }),
   resolve(input, context) {
     const { density = 1600, poissonRatio = 0.3, frictionAngle = 32, cohesion = 0, grainSize = 0.002 } = input;
-    const { youngModulus = softestModulus(density, context) } = input;
+    const { youngModulus = defaultModulus(density, context) } = input;
     const moduli = lame(youngModulus, poissonRatio);
     // The cone that agrees with Mohr-Coulomb in plane strain, for flow that keeps its volume.
     const angle = (frictionAngle * Math.PI) / 180;

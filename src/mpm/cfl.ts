@@ -3,7 +3,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Material } from '../materials/index.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
-import { usedMaterials, type Energy, type ResolvedScene } from '../scene/resolved.ts';
+import { presentMaterials, type Energy, type ResolvedScene } from '../scene/resolved.ts';
 import { hasAveraging, hasFlip } from './cures.ts';
 import { tileSlack } from './grid/blocks.ts';
 
@@ -62,7 +62,7 @@ export function splashSpeed(scene: ResolvedScene, { speed, drop }: Pick<Energy, 
 export function speedBound(scene: ResolvedScene, time: number): number {
   if (scene.maxSpeed !== undefined) return scene.maxSpeed;
   const g = vec3.length(scene.gravity);
-  const waves = usedMaterials(scene).map(({ waveSpeed }) => MIN_MACH * waveSpeed);
+  const waves = presentMaterials(scene).map(({ waveSpeed }) => MIN_MACH * waveSpeed);
   const splash = Math.max(splashSpeed(scene, scene.energy), ...waves) || scene.cellSize;
   const fall = scene.energy.floored ? 0 : Math.min(g * time, Math.sqrt(2 * g * GRID_CELLS * scene.cellSize));
   return roundBoundUp(Math.max(splash, splash / 2 + fall), splash);
@@ -70,7 +70,7 @@ export function speedBound(scene: ResolvedScene, time: number): number {
 
 export function frameTiming(scene: ResolvedScene, frameTime: number, speedLimit: number): Timing {
   const { cellSize } = scene;
-  const materialRate = Math.max(0, ...usedMaterials(scene).map((material) => stepRate(material, cellSize)));
+  const materialRate = Math.max(0, ...presentMaterials(scene).map((material) => stepRate(material, cellSize)));
   const stableStep = 1 / (materialRate + speedLimit / (FLOW_COURANT * cellSize));
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);

@@ -14,7 +14,7 @@ import { indexNamed, sceneError, validate } from './validate.ts';
 
 export const MAX_MATERIALS = 64;
 /** How much softer the real-time setting makes the default fluid. */
-const REAL_TIME_SOFTENING = 6;
+export const REAL_TIME_SOFTENING = 6;
 
 export function resolveBody(input: BodyInput, { dim, cellSize, materials = {} }: Scene, path: string): Body {
   return {
@@ -110,7 +110,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const energy = sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders });
   const g = vec3.length(gravity);
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime ? REAL_TIME_SOFTENING : 1);
-  const context = { cellSize, head, hasGravity: g > 0 };
+  const context = { cellSize, head, hasGravity: g > 0, softening: 1 };
   const scene: ResolvedScene = {
     input,
     dim,
@@ -126,10 +126,12 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     maxSpeed: input.maxSpeed,
     maxTimeStep: input.maxTimeStep ?? Infinity,
     maxFrameTime: input.maxFrameTime ?? defaults.maxFrameTime,
+    maxSubsteps: input.maxSubsteps ?? Infinity,
     maxParticles: input.maxParticles,
     bounds,
     energy,
     materials: materials.map(([name, material]) => resolveMaterial(name, material, context)),
+    present: [...new Set([...bodies, ...emitters].map(({ material }) => material))],
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,

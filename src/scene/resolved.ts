@@ -48,11 +48,14 @@ export type ResolvedScene = Readonly<
     maxSpeed: number | undefined;
     maxTimeStep: number;
     maxFrameTime: number;
+    maxSubsteps: number;
     maxParticles: number | undefined;
     /** Of the material at the start. */
     bounds: Bounds;
     energy: Energy;
     materials: readonly Material[];
+    /** The materials of its bodies and emitters, and of what code has added since, by index. */
+    present: readonly number[];
     bodies: readonly Body[];
     colliders: readonly Collider[];
     forces: readonly Force[];
@@ -74,18 +77,16 @@ export function freezeScene(scene: ResolvedScene): ResolvedScene {
   const { materials, bodies, colliders, forces, pins, emitters, sinks, probes } = scene;
   const lists = [materials, bodies, colliders, forces, pins, emitters, sinks, probes];
   for (const list of lists) if (!Object.isFrozen(list)) Object.freeze(list).forEach(Object.freeze);
-  [scene.bounds, scene.energy, scene.context].forEach(Object.freeze);
+  [scene.bounds, scene.energy, scene.context, scene.present].forEach(Object.freeze);
   return Object.freeze(scene);
 }
 
-/** Every frame asks, and a scene may have thousands of bodies. */
-const madeOf = new WeakMap<Scene, Set<number>>();
+/** Only these limit the time step. */
+export function presentMaterials({ materials, present }: ResolvedScene): Material[] {
+  return materials.filter((_, at) => present.includes(at));
+}
 
-/**
- * The materials that particles can be made of. Only these are compiled, and only these limit the time step.
- * A scene with `maxParticles` has room for code to add any.
- */
-export function usedMaterials({ input, materials, bodies, emitters, maxParticles }: ResolvedScene): Material[] {
-  if (!madeOf.has(input)) madeOf.set(input, new Set([...bodies, ...emitters].map(({ material }) => material)));
-  return materials.filter((_, at) => maxParticles !== undefined || madeOf.get(input)!.has(at));
+/** The materials that particles can be made of, which are compiled. With `maxParticles`, code may add any. */
+export function usedMaterials(scene: ResolvedScene): readonly Material[] {
+  return scene.maxParticles === undefined ? presentMaterials(scene) : scene.materials;
 }

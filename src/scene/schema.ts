@@ -81,6 +81,8 @@ export interface Scene {
   maxSpeed?: number;
   maxTimeStep?: number;
   maxFrameTime?: number;
+  /** The most substeps for 1/60 s. Default stiffnesses soften to fit it, and past that `record` drops time. */
+  maxSubsteps?: number;
   maxParticles?: number;
   /** Per second: the rate at which all motion of material dies away. */
   damping?: number;
@@ -176,6 +178,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     maxSpeed: z.optional(positive),
     maxTimeStep: z.optional(positive),
     maxFrameTime: z.optional(positive),
+    maxSubsteps: z.optional(z.int().check(z.positive())),
     maxParticles: z.optional(z.int().check(z.nonnegative())),
     damping: z.optional(nonNegative),
     settle: z.optional(z.boolean()),

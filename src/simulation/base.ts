@@ -22,7 +22,7 @@ import { sceneError, validate } from '../scene/validate.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
-import { limitOf } from './cost.ts';
+import { GAME_FRAME, limitOf } from './cost.ts';
 import { LiveScene } from './live-scene.ts';
 import type { Observer } from './observer.ts';
 import { CallQueue } from './queue.ts';
@@ -63,7 +63,8 @@ export abstract class BaseSimulation implements Simulator {
   protected readonly queue = new CallQueue();
   /** @internal */
   protected droppedTime = 0;
-  private timeStep = new TimeStepControl();
+  /** @internal */
+  protected timeStep = new TimeStepControl();
   /** The start of a scene that settles, which `reset` goes back to. */
   private settled: Settled | undefined;
   /** A scene that the backend has yet to be given. A run of changes is handed over as one. */
@@ -107,7 +108,7 @@ export abstract class BaseSimulation implements Simulator {
   cost(): Cost {
     this.checkAlive();
     const { scene } = this.live;
-    const timing = new TimeStepControl(this.timeStep.bounds).next(scene, 1 / 60);
+    const timing = this.timeStep.foresee(scene, GAME_FRAME, this.live.commandedSpeed(GAME_FRAME));
     return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
   }
 
@@ -163,6 +164,7 @@ export abstract class BaseSimulation implements Simulator {
     }
     const colliders = scene.colliders.filter(({ name }) => !commands.has(name));
     const sample = sampleLater({ ...scene, colliders }, body, time * 1e6);
+    if (!scene.present.includes(body.material)) this.edit((live) => live.addMaterial(body.material));
     return this.inTurn(async () => {
       this.timeStep.expect(
         scene,
@@ -240,12 +242,14 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /** @internal */
-  protected askFrame(dt: number): AskedFrame {
+  protected askFrame(dt: number, commandedSpeed = this.live.commandedSpeed(dt)): AskedFrame {
     this.checkAlive();
     const { scene, commands } = this.live;
     checkTimeStep(dt);
     refuseEndlessStep(scene, dt);
-    return { scene, dt, commands: new Map(commands), commandedSpeed: this.live.advance(dt) };
+    const asked = { scene, dt, commands: new Map(commands), commandedSpeed };
+    this.live.advance(dt);
+    return asked;
   }
 
   /**
@@ -305,7 +309,7 @@ export abstract class BaseSimulation implements Simulator {
   private async run(asked: AskedFrame, hurried: boolean): Promise<void> {
     const { scene } = asked;
     const nearLimit = await this.backend.run(this.schedule(asked), hurried);
-    if (!this.timeStep.heed(scene, nearLimit)) throw blowUp(scene, await readParticles(scene, this.backend));
+    if (!this.timeStep.heed(scene, asked.dt, nearLimit)) throw blowUp(scene, await readParticles(scene, this.backend));
   }
 
   /** What is already in flight keeps the speed that the scene allowed before the change. */

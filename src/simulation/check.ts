@@ -4,6 +4,7 @@ import type { ResolvedScene } from '../scene/resolved.ts';
 import { countByBody } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { MeshReading } from '../shapes/shape.ts';
+import { withinBudget } from './budget.ts';
 import { limitOf, type Limit } from './cost.ts';
 
 export const MAX_SUBSTEPS_PER_FRAME = 100_000;
@@ -27,7 +28,7 @@ export function refuseEndlessFrames(scene: ResolvedScene): void {
 
 /** A scene that a simulation can run, or an error that says why not. */
 export function checkScene(input: unknown): ResolvedScene {
-  const scene = resolveScene(input);
+  const scene = withinBudget(resolveScene(input));
   refuseEndlessFrames(scene);
   return scene;
 }

@@ -1,7 +1,10 @@
 // What sets the number of substeps, and what would lower it.
 import { costlyFields } from '../materials/index.ts';
 import { FLOW_COURANT, stepRate, type Timing } from '../mpm/cfl.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
+
+/** The frame that `cost` and `maxSubsteps` count substeps for, in seconds. */
+export const GAME_FRAME = 1 / 60;
 
 export interface Limit {
   /** In the scene: what asks for the most substeps, and the field of it that does. */
@@ -16,7 +19,7 @@ export function limitOf(scene: ResolvedScene, { speedLimit, stableStep }: Timing
   if (maxTimeStep < stableStep) return { owner: 'maxTimeStep', path: 'maxTimeStep', advice: 'raise it' };
   let most = speedLimit / (FLOW_COURANT * cellSize);
   let limit = { owner: 'maxSpeed', path: 'maxSpeed', advice: "lower it or the scene's velocities and gravity" };
-  for (const material of usedMaterials(scene)) {
+  for (const material of presentMaterials(scene)) {
     const rate = stepRate(material, cellSize);
     if (rate < most) continue;
     const fields = costlyFields(material, stepRate({ ...material, diffusivity: 0 }, cellSize) < rate / 2);

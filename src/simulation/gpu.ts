@@ -14,6 +14,7 @@ import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation, type AskedFrame } from './base.ts';
 import { checkScene } from './check.ts';
 import { CONSOLE, type Observer } from './observer.ts';
+import { partWithinBudget, sweepSpeed } from './slow-motion.ts';
 import { checkTimeStep } from './time-step.ts';
 
 /** What Silt's own renderers and benchmarks may know of a simulation on the GPU, as it is now. */
@@ -56,25 +57,16 @@ export class Simulation extends BaseSimulation {
   }
 
   /**
-   * Records a frame of `dt` seconds, at most the scene's `maxFrameTime`, into the caller's pass. It leaves the pass's
-   * pipeline and bind groups changed. Up to 64 frames may wait for one submit.
+   * Records a frame of `dt` seconds into the caller's pass, or what `maxFrameTime` and `maxSubsteps` allow of it. It leaves
+   * the pass's pipeline and bind groups changed. Up to 64 frames may wait for one submit.
    */
   record(pass: GPUComputePassEncoder, dt: number): void {
-    this.checkAlive();
-    checkKind('pass', pass, 'GPUComputePassEncoder');
-    const frames = (this.framesInPass.get(pass) ?? 0) + 1;
-    if (frames > PENDING_FRAMES) {
-      throw new SiltError('limit-exceeded', `Up to ${PENDING_FRAMES} frames may wait for one submit. Submit first.`);
-    }
-    const asked = this.askCappedFrame(dt);
-    this.framesInPass.set(pass, frames);
-    this.queue.hurry();
-    this.gpu.record(pass, this.schedule(asked));
+    this.recordPart(pass, dt, this.recordedPart(dt));
   }
 
   /** Records a frame into a pass of its own and submits it, without waiting. */
   submit(dt: number): void {
-    const asked = this.askCappedFrame(dt);
+    const asked = this.askPart(dt, this.recordedPart(dt));
     this.later(() => submitPass(this.gpu.device, (pass) => this.gpu.record(pass, this.schedule(asked))));
   }
 
@@ -108,10 +100,37 @@ export class Simulation extends BaseSimulation {
     };
   }
 
-  private askCappedFrame(dt: number): AskedFrame {
+  /**
+   * The seconds of `dt` that `record` would take now.
+   * @internal
+   */
+  recordedPart(dt: number): number {
+    this.checkAlive();
     checkTimeStep(dt);
-    const asked = this.askFrame(Math.min(dt, this.live.scene.maxFrameTime));
-    this.droppedTime += dt - asked.dt;
+    const { maxFrameTime, maxSubsteps } = this.live.scene;
+    const capped = Math.min(dt, maxFrameTime);
+    if (maxSubsteps === Infinity) return capped;
+    // What fits depends on the speed bound that earlier calls leave.
+    this.queue.hurry();
+    return partWithinBudget(this.live, this.timeStep, capped);
+  }
+
+  /** @internal */
+  recordPart(pass: GPUComputePassEncoder, dt: number, part: number): void {
+    checkKind('pass', pass, 'GPUComputePassEncoder');
+    const frames = (this.framesInPass.get(pass) ?? 0) + 1;
+    if (frames > PENDING_FRAMES) {
+      throw new SiltError('limit-exceeded', `Up to ${PENDING_FRAMES} frames may wait for one submit. Submit first.`);
+    }
+    const asked = this.askPart(dt, part);
+    this.framesInPass.set(pass, frames);
+    this.queue.hurry();
+    this.gpu.record(pass, this.schedule(asked));
+  }
+
+  private askPart(dt: number, part: number): AskedFrame {
+    const asked = this.askFrame(part, sweepSpeed(this.live, Math.min(dt, this.live.scene.maxFrameTime), part));
+    this.droppedTime += dt - part;
     return asked;
   }
 }

@@ -37,6 +37,8 @@ export interface Changes {
   added: number;
   /** When code added each collider that moves by itself. */
   addedAt?: [name: string, time: number][];
+  /** The materials that only code has made particles of, by index. */
+  addedMaterials?: number[];
 }
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
@@ -65,6 +67,7 @@ export class LiveScene {
     for (const { name } of given.colliders) if (!kept.has(name)) this.removeCollider(name);
     for (const collider of changes.colliders) if (typeof collider !== 'string') this.addCollider(collider);
     for (const [name, material] of changes.materials) this.setMaterial(name, material);
+    for (const material of changes.addedMaterials ?? []) this.addMaterial(material);
     if (changes.gravity) this.setGravity(changes.gravity);
     if (changes.forces) this.setForces(changes.forces);
     this.commands = new Map(changes.commands);
@@ -100,6 +103,12 @@ export class LiveScene {
     }
     this.change({ materials: materials.map((material) => (material === before ? after : material)) });
     this.materialChanges.set(name, merged);
+  }
+
+  /** Particles of it are about to be added, so it limits the time step from now on. */
+  addMaterial(material: number): void {
+    const { present } = this.scene;
+    if (!present.includes(material)) this.change({ present: [...present, material] });
   }
 
   addCollider(unchecked: unknown): string {
@@ -145,23 +154,28 @@ export class LiveScene {
     );
   }
 
-  /** Lets a frame of `dt` pass. Gives the fastest that commands move a collider in it. */
-  advance(dt: number): number {
-    const [{ colliders, bounds }, commands] = [this.scene, this.commands];
+  /** The fastest that commands would move a collider, if the next frame were of `dt`. */
+  commandedSpeed(dt: number): number {
     let fastest = 0;
-    for (const collider of dt > 0 && commands.size > 0 ? colliders : []) {
-      const { name, shape, body } = collider;
-      const command = commands.get(name);
-      if (!command) continue;
-      fastest = Math.max(fastest, commandedSpeed(command, body !== undefined, armOf(shape, bounds), dt));
-      commands.set(name, afterFrame(command, collider, this.ageOf(collider), dt));
+    for (const [name, command] of dt > 0 ? this.commands : []) {
+      const { shape, body } = this.colliderNamed(name);
+      fastest = Math.max(fastest, commandedSpeed(command, body !== undefined, armOf(shape, this.scene.bounds), dt));
+    }
+    return fastest;
+  }
+
+  /** Lets a frame of `dt` pass. */
+  advance(dt: number): void {
+    for (const [name, command] of dt > 0 ? this.commands : []) {
+      const collider = this.colliderNamed(name);
+      this.commands.set(name, afterFrame(command, collider, this.ageOf(collider), dt));
     }
     this.time += dt;
-    return fastest;
   }
 
   get changes(): Changes {
     const given = new Set(this.given.colliders);
+    const addedMaterials = this.scene.present.slice(this.given.present.length);
     return {
       ...this.inputs,
       materials: [...this.materialChanges],
@@ -169,6 +183,7 @@ export class LiveScene {
       commands: structuredClone([...this.commands]),
       added: this.added,
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
+      addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
     };
   }
 

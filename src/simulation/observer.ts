@@ -1,6 +1,7 @@
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { SampledBody } from '../scene/sample.ts';
 import { seedingWarnings } from '../scene/seeding-warnings.ts';
+import { budgetWarnings } from './budget.ts';
 
 /** Hears what happens while a simulation is made. The command line has its own; other callers get this one. */
 export interface Observer {
@@ -12,5 +13,5 @@ export interface Observer {
 
 export const CONSOLE: Observer = {
   warn: (message) => console.error(`warning: ${message}`),
-  seeded: (scene, bodies) => seedingWarnings(scene, bodies).forEach(CONSOLE.warn),
+  seeded: (scene, bodies) => [...seedingWarnings(scene, bodies), ...budgetWarnings(scene)].forEach(CONSOLE.warn),
 };

@@ -7,7 +7,7 @@ import { explicitSchedule } from '../mpm/schedule.ts';
 import type { World } from '../mpm/world.ts';
 import { forcedSpeed } from '../scene/forces.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { Observer } from './observer.ts';
@@ -61,7 +61,7 @@ function warnOfFailure(scene: ResolvedScene, { samples }: Start, particles: Colu
   }
   const allowed = Math.max(
     scene.cellSize / 2,
-    LARGEST_SETTLEMENT[scene.realTime ? 'realTime' : 'exact'] * scene.energy.drop,
+    LARGEST_SETTLEMENT[scene.realTime ? 'realTime' : 'exact'] * Math.sqrt(scene.context.softening) * scene.energy.drop,
   );
   scene.materials.forEach(({ name, type, deforms }, at) => {
     if (type === 'elastic' || !deforms || moved[at] <= allowed) return;
@@ -83,7 +83,7 @@ export async function settle(
   const size = Math.max(vec3.distance(scene.bounds.min, scene.bounds.max), scene.cellSize);
   const forced = scene.forces.reduce((sum, force) => sum + forcedSpeed(force, size) ** 2 / (2 * size), 0);
   const load = vec3.length(scene.gravity) + forced;
-  const slowestWave = Math.min(...usedMaterials(scene).map(({ waveSpeed }) => waveSpeed));
+  const slowestWave = Math.min(...presentMaterials(scene).map(({ waveSpeed }) => waveSpeed));
   const still = start.samples.map(({ body, count, dropped, positions }) => {
     return { body: { ...body, velocity: lift(), spin: lift() }, count, dropped, positions };
   });

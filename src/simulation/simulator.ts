@@ -53,7 +53,7 @@ export interface Stats {
   overflows: number;
   /** Times that the block table was full. No particle is lost: time waits until the table has grown. */
   tableFull: number;
-  /** Seconds that `record` dropped by capping its time step at `maxFrameTime`. */
+  /** Seconds that `record` dropped to keep to `maxFrameTime` and `maxSubsteps`. */
   droppedTime: number;
   /** The speed bound of the time step, in metres a second. */
   speedLimit: number;

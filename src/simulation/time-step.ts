@@ -1,12 +1,14 @@
 import { show, SiltError } from '../errors.ts';
-import { frameTiming, roundBoundUp, speedBound, type Timing } from '../mpm/cfl.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { frameTiming, roundBoundUp, speedBound, splashSpeed, type Timing } from '../mpm/cfl.ts';
+import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
 import type { Particles } from './simulator.ts';
 
 const RAISE = 1.5;
 /** Seconds in which `surge` halves: about as long as a splash stays in the air. */
 const SURGE_HALF_LIFE = 1;
+/** A raised bound falls by this at each whole second. That is less than a particle under the warning has to spare. */
+const FALL = 2 ** -0.25;
 /** A simulation has blown up once the bound is raised frame after frame, this far past any speed that it accounts for. */
 const [BLOW_UP_FRAMES, BLOW_UP_FACTOR] = [4, 30];
 /** Far more than anyone would wait for, and few enough to list. */
@@ -15,7 +17,7 @@ const MAX_SUBSTEPS_PER_STEP = 2 ** 24;
 export interface SpeedBounds {
   /** The time that the frames so far add up to. */
   time: number;
-  /** The bound that seen speeds have called for. */
+  /** The bound that seen speeds have called for. It falls only in `step`, which can raise it again. */
   raised: number;
   /** The bound that changes made from code have called for, which dies away. */
   surge: number;
@@ -43,13 +45,24 @@ export class TimeStepControl {
     return timing;
   }
 
-  /** Raises the bound if a particle came near it in the last frame. False, with no raise, if that is a blow-up. */
-  heed(scene: ResolvedScene, nearLimit: boolean): boolean {
+  /** What `next` would give after a collider has been moved at `commandedSpeed`. It changes nothing. */
+  foresee(scene: ResolvedScene, dt: number, commandedSpeed: number): Timing {
+    const copy = new TimeStepControl(this.bounds);
+    copy.expect(scene, splashSpeed(scene, { speed: commandedSpeed, drop: 0 }));
+    return copy.next(scene, dt);
+  }
+
+  /** Raises the bound if a particle came near it in the last frame, of `dt`. False, with no raise, if that is a blow-up. */
+  heed(scene: ResolvedScene, dt: number, nearLimit: boolean): boolean {
+    const { time } = this.bounds;
     this.raisesInARow = nearLimit ? this.raisesInARow + 1 : 0;
-    if (!nearLimit) return true;
+    if (!nearLimit) {
+      if (Math.floor(time) > Math.floor(time - dt)) this.bounds.raised *= FALL;
+      return true;
+    }
     const raised = RAISE * this.speedLimit(scene);
-    const waves = usedMaterials(scene).map(({ waveSpeed }) => waveSpeed);
-    const accounted = Math.max(speedBound(scene, this.bounds.time), this.bounds.surge, ...waves);
+    const waves = presentMaterials(scene).map(({ waveSpeed }) => waveSpeed);
+    const accounted = Math.max(speedBound(scene, time), this.bounds.surge, ...waves);
     const runaway = this.raisesInARow >= BLOW_UP_FRAMES && raised > BLOW_UP_FACTOR * accounted;
     const endless = frameTiming(scene, 1 / scene.fps, raised).substeps > MAX_SUBSTEPS_PER_FRAME;
     if (scene.maxSpeed === undefined && (runaway || endless)) return false;

@@ -112,7 +112,7 @@ class Player {
     const camera = this.orbit.camera(size[0] / size[1]);
     this.stir(camera, dt);
     this.pace.realSeconds += elapsed;
-    this.pace.simulatedSeconds += dt;
+    this.pace.simulatedSeconds += this.simulation.recordedPart(dt);
 
     const picture = JSON.stringify([size, camera, color, surface]);
     if (dt === 0 && picture === this.drawn) return;

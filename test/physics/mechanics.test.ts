@@ -51,18 +51,22 @@ test('each particle of a jet lies as far along as it has flown since it was due'
   expect(largestGap(positions, expected.flat())).toBeLessThan(5.1e-4);
 });
 
-test.each([
-  { type: 'fluid' },
-  { type: 'fluid', bulkModulus: 5e6 },
-  { type: 'sand' },
-])('a level jet of %j keeps its speed along the ground as it falls', async (material) => {
-  const twin = await CpuSimulation.create({
-    ...{ dim: 2, cellSize: CELL, materials: { stuff: material } },
-    emitters: [{ material: 'stuff', shape: box(2, [0.02, 0.4], [0.06, 0.52]), velocity: [2, 0] }],
-    colliders: [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] } }],
-  });
-  for (let frame = 0; frame < 7; frame++) await twin.step(1 / 30);
-  const along = (await twin.read()).velocities.filter((_, at) => at % 2 === 0);
-  expect(along.length).toBeGreaterThan(500);
-  expect(largestGap(along, along.map(() => 2))).toBeLessThan(0.05);
-});
+test.each([{ type: 'fluid' }, { type: 'fluid', bulkModulus: 5e6 }, { type: 'sand' }])(
+  'a level jet of %j keeps its speed along the ground as it falls',
+  async (material) => {
+    const twin = await CpuSimulation.create({
+      ...{ dim: 2, cellSize: CELL, materials: { stuff: material } },
+      emitters: [{ material: 'stuff', shape: box(2, [0.02, 0.4], [0.06, 0.52]), velocity: [2, 0] }],
+      colliders: [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] } }],
+    });
+    for (let frame = 0; frame < 7; frame++) await twin.step(1 / 30);
+    const along = (await twin.read()).velocities.filter((_, at) => at % 2 === 0);
+    expect(along.length).toBeGreaterThan(500);
+    expect(
+      largestGap(
+        along,
+        along.map(() => 2),
+      ),
+    ).toBeLessThan(0.05);
+  },
+);

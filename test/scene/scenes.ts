@@ -28,7 +28,7 @@ export function fullScene(dim: 2 | 3) {
       gravity: v(0, -9, 0),
     },
     ...{ duration: 1, fps: 60, particlesPerCell: 4, seed: 1, origin: v(0, 0, 0), maxSpeed: 9, maxTimeStep: 0.01 },
-    ...{ maxFrameTime: 0.1, maxParticles: 999, damping: 0.1, settle: false, realTime: false },
+    ...{ maxFrameTime: 0.1, maxSubsteps: 9999, maxParticles: 999, damping: 0.1, settle: false, realTime: false },
     materials: {
       water: { type: 'fluid', density: 900, viscosity: 0.1, bulkModulus: 1e4, color: '#0000ff' },
       jelly: { type: 'elastic', ...elasticity, model: 'corotated' },

@@ -168,6 +168,7 @@ const FEATURES = {
   addParticles: ({ call, dim, pick, vector }) =>
     call('addParticles', { material: pick(MATERIALS), shape: ball(dim, [0.1, 0.04, 0], 0.015), velocity: vector(1) }),
   removeParticles: ({ call, dim, spot }) => call('removeParticles', { shape: ball(dim, spot(), 0.025) }),
+  maxSubsteps: ({ scene }) => (scene.maxSubsteps = 10),
 };
 
 /**

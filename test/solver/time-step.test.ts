@@ -5,6 +5,7 @@ import { binningIntervals, frameTiming, speedBound } from '../../src/mpm/cfl.ts'
 import { blockOf, blockSide } from '../../src/mpm/grid/blocks.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from '../../src/simulation/check.ts';
+import { encodeCheckpoint, joinCheckpoint } from '../../src/simulation/checkpoint/file.ts';
 import { TimeStepControl } from '../../src/simulation/time-step.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, cut, mixedScene } from './scenes.ts';
@@ -220,4 +221,38 @@ test('cost follows a live change at once, and changes nothing', async () => {
   const cost = sim.cost();
   await sim.step(1 / 60);
   expect(cost).toEqual({ limitedBy: 'materials.jelly.youngModulus', substeps: (await sim.stats()).substeps });
+});
+
+test('a material costs substeps only once code has added it, and a checkpoint keeps that', async () => {
+  const scene = mixedScene(2, { maxParticles: 1000 });
+  const plain = (await CpuSimulation.create(scene)).cost();
+  scene.materials.rubber = { ...jelly, youngModulus: 1e7 };
+  const [twin, resumed] = [await CpuSimulation.create(scene), await CpuSimulation.create(scene)];
+  expect(twin.cost()).toEqual(plain);
+  const shape = ball(2, [0.2, 0.2], 0.02);
+  await twin.addParticles({ material: 'rubber', shape });
+  const cost = twin.cost();
+  expect(cost.limitedBy).toBe('materials.rubber.youngModulus');
+
+  // As a checkpoint that does not list it.
+  const saved = await twin.save();
+  delete saved.changes.addedMaterials;
+  await resumed.restore(joinCheckpoint(await encodeCheckpoint(twin.live.given, saved)));
+  expect(resumed.cost()).toEqual(cost);
+
+  await twin.removeParticles({ shape });
+  await resumed.restore(await twin.checkpoint());
+  expect(resumed.cost()).toEqual(twin.cost());
+  await twin.reset();
+  expect(twin.cost()).toEqual(plain);
+});
+
+test("a raised bound falls a quarter of an octave in each calm second, down to the scene's own", () => {
+  const [scene, control] = [dropped(2, { jelly }), new TimeStepControl()];
+  const bound = speedBound(scene, 0);
+  control.heed(scene, 0, true);
+  for (const times of [1.5 * 2 ** -0.25, 1.5 * 2 ** -0.5, 1]) {
+    for (let frame = 0; frame < 8; frame++) control.heed(scene, control.next(scene, 1 / 8).frameTime, false);
+    expect(control.speedLimit(scene) / bound).toBeCloseTo(times, 9);
+  }
 });

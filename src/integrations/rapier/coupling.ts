@@ -155,12 +155,12 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   record(pass: GPUComputePassEncoder, dt: number): void {
     checkTimeStep(dt);
     this.checkIdle();
-    const { simulator, scene } = this.sides;
+    const simulator = this.sides.simulator as Simulation;
     if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
     checkKind('pass', pass, 'GPUComputePassEncoder');
-    const capped = Math.min(dt, scene.maxFrameTime);
-    const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, capped), dt: capped } : undefined;
-    (simulator as Simulation).record(pass, dt);
+    const part = simulator.recordedPart(dt);
+    const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, part), dt: part } : undefined;
+    simulator.recordPart(pass, dt, part);
     this.turn = turn;
   }
 

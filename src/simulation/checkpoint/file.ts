@@ -120,5 +120,8 @@ export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource)
     }
   }
   if (at < source.size) throw refusal('is damaged: there is more after its end');
-  return { particles, ...HEADER.read(state) };
+  const saved = { particles, ...HEADER.read(state) };
+  // Some checkpoints do not list the materials that code has added.
+  if (scene.maxParticles !== undefined) saved.changes.addedMaterials ??= [...new Set(particles.materials[0])];
+  return saved;
 }

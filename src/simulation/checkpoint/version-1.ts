@@ -55,7 +55,7 @@ const world = record<World>({
 
 /** Gravity, forces, materials and colliders are written as in a scene file. */
 const changes = record<Changes>({
-  ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt'),
+  ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt', 'addedMaterials'),
   commands: ['orders', entriesOf(command)],
 });
 
