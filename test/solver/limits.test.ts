@@ -162,7 +162,7 @@ async function narrowDevice(bytes) {
 test('particles spread over the most buffers give the same bits as on a device with default limits', async () => {
   const narrow = await narrowDevice(5 * 4 * 4096);
   const sims = [await Simulation.create(device, onWedge), await Simulation.create(narrow, onWedge)];
-  expect(Object.keys(sims[1].gpu.storage.buffers)).toEqual(expect.arrayContaining(['particles_3', 'binned_2']));
+  expect(Object.keys(sims[1].gpu.storage.buffers)).toEqual(expect.arrayContaining(['particles_3', 'binned_3']));
   for (const sim of sims) await sim.step(0.005);
   await expectSameBits(...sims);
   expect((await sims[0].colliders())[0].force[1]).toBeLessThan(0);

@@ -51,12 +51,13 @@ beforeAll(async () => {
 });
 
 test.each([
-  ['a small scene', {}, { reorder: 256, P2G: 256, G2P2G: 256, G2P: 256 }],
   ['a large scene', { maxParticles: 2 ** 18 }, { reorder: 128, P2G: 192, G2P2G: 192, G2P: 128 }],
+  ['a small scene', {}, { reorder: 256, P2G: 256, G2P2G: 256, G2P: 256 }],
 ])('the threads that hardware has for %s give the same bits as 128', async (_, changes, threads) => {
   const hardware = await runAs(false, changes);
   expect(software.threads).toEqual({ reorder: 128, P2G: 128, G2P2G: 128, G2P: 128 });
-  expect(hardware.threads).toEqual(threads);
+  // A shader that is the same as the software's is not compiled again.
+  expect({ ...software.threads, ...hardware.threads }).toEqual(threads);
   await expectSameBits(software.sim, hardware.sim);
   const colliders = await hardware.sim.colliders();
   expect(colliders).toEqual(await software.sim.colliders());

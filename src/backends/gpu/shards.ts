@@ -5,7 +5,7 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { initialCapacity, tileBytes } from './capacity.ts';
 import { columnLayout } from './columns.ts';
 
-const MOST_SHARDS = { particles: 4, binned: 3, sums: 4 };
+const MOST_SHARDS = { particles: 4, binned: 4, sums: 4 };
 /** The storage bindings that a kernel has beside the columns, with one buffer of sums. */
 const OTHER_BINDINGS = 6;
 
