@@ -38,8 +38,13 @@ export interface Timing {
   /** The most substeps that one binning serves. */
   binEvery: number;
   speedLimit: number;
-  /** The longest stable substep. Contact stiffness follows it, so that a short frame does not stiffen the colliders. */
+  /** The longest stable substep. */
   stableStep: number;
+  /**
+   * What that would be if free bodies did not raise the speed bound. Contact stiffness follows it, or a fast body would
+   * stiffen the contacts that throw it, and be thrown faster still.
+   */
+  contactStep: number;
   /** The damping of a frame that settles the scene, in which colliders, emitters and sinks wait. */
   settling?: number;
 }
@@ -68,17 +73,24 @@ export function speedBound(scene: ResolvedScene, time: number): number {
   return roundBoundUp(Math.max(splash, splash / 2 + fall), splash);
 }
 
-export function frameTiming(scene: ResolvedScene, frameTime: number, speedLimit: number): Timing {
+export function frameTiming(
+  scene: ResolvedScene,
+  frameTime: number,
+  speedLimit: number,
+  contactLimit = speedLimit,
+): Timing {
   const { cellSize } = scene;
   const materialRate = Math.max(0, ...presentMaterials(scene).map((material) => stepRate(material, cellSize)));
-  const stableStep = 1 / (materialRate + speedLimit / (FLOW_COURANT * cellSize));
+  const [stableStep, contactStep] = [speedLimit, contactLimit].map(
+    (speed) => 1 / (materialRate + speed / (FLOW_COURANT * cellSize)),
+  );
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: no P2G follows it.
   const slack = hasFlip(scene) ? FLIP_TRAVEL : tileSlack(scene.dim);
   const moves = Math.floor((SLACK_USED * slack * cellSize) / (speedLimit * dt));
   const binEvery = Math.min(moves + 1, hasAveraging(scene) ? MAX_SUBSTEPS_PER_AVERAGE : MAX_SUBSTEPS_PER_BINNING);
-  return { frameTime, substeps, dt, binEvery, speedLimit, stableStep };
+  return { frameTime, substeps, dt, binEvery, speedLimit, stableStep, contactStep };
 }
 
 /** The substeps of a frame, cut into binning intervals of nearly equal length. */

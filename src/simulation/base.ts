@@ -21,7 +21,7 @@ import { bodySchema, regionSchema, type BodyInput, type ColliderInput, type Regi
 import { sceneError, validate } from '../scene/validate.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
-import type { ColliderMove } from './commands.ts';
+import type { ColliderMove, CommandedSpeeds } from './commands.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { LiveScene } from './live-scene.ts';
 import type { Observer } from './observer.ts';
@@ -48,8 +48,7 @@ export interface AskedFrame {
   scene: ResolvedScene;
   commands: Commands;
   dt: number;
-  /** The fastest that its commands move a collider. */
-  commandedSpeed: number;
+  speeds: CommandedSpeeds;
 }
 
 /**
@@ -108,7 +107,7 @@ export abstract class BaseSimulation implements Simulator {
   cost(): Cost {
     this.checkAlive();
     const { scene } = this.live;
-    const timing = this.timeStep.foresee(scene, GAME_FRAME, this.live.commandedSpeed(GAME_FRAME));
+    const timing = this.timeStep.foresee(scene, GAME_FRAME, this.live.commandedSpeeds(GAME_FRAME));
     return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
   }
 
@@ -242,12 +241,12 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /** @internal */
-  protected askFrame(dt: number, commandedSpeed = this.live.commandedSpeed(dt)): AskedFrame {
+  protected askFrame(dt: number, speeds = this.live.commandedSpeeds(dt)): AskedFrame {
     this.checkAlive();
     const { scene, commands } = this.live;
     checkTimeStep(dt);
     refuseEndlessStep(scene, dt);
-    const asked = { scene, dt, commands: new Map(commands), commandedSpeed };
+    const asked = { scene, dt, commands: new Map(commands), speeds };
     this.live.advance(dt);
     return asked;
   }
@@ -256,10 +255,9 @@ export abstract class BaseSimulation implements Simulator {
    * Only in the frame's turn.
    * @internal
    */
-  protected schedule({ scene, commands, dt, commandedSpeed }: AskedFrame): Frame {
+  protected schedule({ scene, commands, dt, speeds }: AskedFrame): Frame {
     this.handOverChanges();
-    this.timeStep.expect(scene, splashSpeed(scene, { speed: commandedSpeed, drop: 0 }));
-    const timing = this.timeStep.next(scene, dt);
+    const timing = this.timeStep.next(scene, dt, speeds);
     return { timing, schedule: explicitSchedule(timing), commands };
   }
 

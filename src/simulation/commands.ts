@@ -4,9 +4,14 @@ import { turnBetween, turned } from '../math/turns.ts';
 import { lift, liftSpin, mapAxes, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { ColliderCommand } from '../mpm/colliders/commands.ts';
 import type { Collider } from '../scene/collider.ts';
+import { armOf } from '../scene/energy.ts';
 import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
+import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { resolvePose, type PoseInput } from '../shapes/pose.ts';
 import type { Pose } from '../shapes/shape.ts';
+
+/** With the splash factor, this keeps the speed bound above the body's own speed. */
+const LEAST_THROWING_SHARE = 0.5;
 
 /** What `moveCollider` takes. The position is that of the shape's centre. */
 export interface ColliderMove extends PoseInput {
@@ -26,6 +31,9 @@ export interface StandingCommand extends ColliderCommand {
   goal: Pose;
   reached: Pose;
 }
+
+/** The fastest that commands have colliders strike material in a frame: those that are not free, and those that are. */
+export type CommandedSpeeds = Record<'steered' | 'free', number>;
 
 export function moveSchema(dim: Dim): z.ZodMiniType<ColliderMove> {
   const [vector, spin] = [z.optional(vectorSchema(dim)), z.optional(spinSchema(dim))];
@@ -103,16 +111,23 @@ export function amendCommand(before: StandingCommand, { body }: Collider, move: 
   return command;
 }
 
-/** How fast a command moves a point `arm` from the centre in a frame of `dt`. */
+/** A light body has the energy to throw its own volume of material at this share of its speed. */
+function throwingShare({ input }: Collider, scene: ResolvedScene): number {
+  const lightest = Math.min(...presentMaterials(scene).map(({ density }) => density));
+  return Math.max(Math.min(Math.sqrt(input.density! / lightest), 1), LEAST_THROWING_SHARE);
+}
+
+/** The speed with which a command has a collider strike material, in a frame of `dt`. */
 export function commandedSpeed(
   { goal, reached, velocity, spin }: StandingCommand,
-  free: boolean,
-  arm: number,
+  collider: Collider,
+  scene: ResolvedScene,
   dt: number,
 ): number {
+  const arm = armOf(collider.shape, scene.bounds);
   const steady = pointSpeed(velocity?.value ?? lift(), spin?.value ?? lift(), arm);
   // A free body's pose is a small correction to where it went by itself, which the host does not know.
-  if (free) return steady;
+  if (collider.body) return throwingShare(collider, scene) * steady;
   const shift = vec3.subtract(lift(), goal.position, reached.position) as Vec3;
   return Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt);
 }

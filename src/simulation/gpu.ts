@@ -14,7 +14,7 @@ import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation, type AskedFrame } from './base.ts';
 import { checkScene } from './check.ts';
 import { CONSOLE, type Observer } from './observer.ts';
-import { partWithinBudget, sweepSpeed } from './slow-motion.ts';
+import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
 import { checkTimeStep } from './time-step.ts';
 
 /** What Silt's own renderers and benchmarks may know of a simulation on the GPU, as it is now. */
@@ -129,7 +129,7 @@ export class Simulation extends BaseSimulation {
   }
 
   private askPart(dt: number, part: number): AskedFrame {
-    const asked = this.askFrame(part, sweepSpeed(this.live, Math.min(dt, this.live.scene.maxFrameTime), part));
+    const asked = this.askFrame(part, allowedSpeeds(this.live, Math.min(dt, this.live.scene.maxFrameTime), part));
     this.droppedTime += dt - part;
     return asked;
   }

@@ -4,7 +4,7 @@ import { materialSchema, resolveMaterial, type MaterialInput } from '../material
 import { memoized } from '../math/records.ts';
 import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
 import { hasData, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
-import { armOf, extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
+import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
@@ -16,6 +16,7 @@ import {
   commandedSpeed,
   emptyCommand,
   moveSchema,
+  type CommandedSpeeds,
   type StandingCommand,
 } from './commands.ts';
 
@@ -154,14 +155,15 @@ export class LiveScene {
     );
   }
 
-  /** The fastest that commands would move a collider, if the next frame were of `dt`. */
-  commandedSpeed(dt: number): number {
-    let fastest = 0;
+  /** If the next frame were of `dt`. */
+  commandedSpeeds(dt: number): CommandedSpeeds {
+    const speeds = { steered: 0, free: 0 };
     for (const [name, command] of dt > 0 ? this.commands : []) {
-      const { shape, body } = this.colliderNamed(name);
-      fastest = Math.max(fastest, commandedSpeed(command, body !== undefined, armOf(shape, this.scene.bounds), dt));
+      const collider = this.colliderNamed(name);
+      const kind = collider.body ? 'free' : 'steered';
+      speeds[kind] = Math.max(speeds[kind], commandedSpeed(command, collider, this.scene, dt));
     }
-    return fastest;
+    return speeds;
   }
 
   /** Lets a frame of `dt` pass. */

@@ -2,6 +2,7 @@ import { show, SiltError } from '../errors.ts';
 import { frameTiming, roundBoundUp, speedBound, splashSpeed, type Timing } from '../mpm/cfl.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
+import type { CommandedSpeeds } from './commands.ts';
 import type { Particles } from './simulator.ts';
 
 const RAISE = 1.5;
@@ -21,6 +22,8 @@ export interface SpeedBounds {
   raised: number;
   /** The bound that changes made from code have called for, which dies away. */
   surge: number;
+  /** Likewise for the speeds that code, or Rapier, gives to free bodies. */
+  bodySurge?: number;
 }
 
 /** Gives each frame its time step, and keeps the speed bound ahead of the particles. */
@@ -32,24 +35,27 @@ export class TimeStepControl {
     this.bounds = { ...bounds };
   }
 
-  speedLimit(scene: ResolvedScene): number {
-    const { time, raised, surge } = this.bounds;
+  speedLimit(scene: ResolvedScene, surge = this.surge): number {
+    const { time, raised } = this.bounds;
     const bound = speedBound(scene, time);
     return scene.maxSpeed ?? Math.max(surge > bound ? roundBoundUp(surge, bound) : bound, raised);
   }
 
-  next(scene: ResolvedScene, dt: number): Timing {
-    this.bounds.time += dt;
-    const timing = frameTiming(scene, dt, this.speedLimit(scene));
-    this.bounds.surge *= 0.5 ** (dt / SURGE_HALF_LIFE);
+  next(scene: ResolvedScene, dt: number, { steered, free }: CommandedSpeeds = { steered: 0, free: 0 }): Timing {
+    const { bounds } = this;
+    this.expect(scene, splashSpeed(scene, { speed: steered, drop: 0 }));
+    if (free > 0) this.expect(scene, splashSpeed(scene, { speed: free, drop: 0 }), 'bodySurge');
+    bounds.time += dt;
+    const timing = frameTiming(scene, dt, this.speedLimit(scene), this.speedLimit(scene, bounds.surge));
+    const left = 0.5 ** (dt / SURGE_HALF_LIFE);
+    bounds.surge *= left;
+    if (bounds.bodySurge) bounds.bodySurge *= left;
     return timing;
   }
 
-  /** What `next` would give after a collider has been moved at `commandedSpeed`. It changes nothing. */
-  foresee(scene: ResolvedScene, dt: number, commandedSpeed: number): Timing {
-    const copy = new TimeStepControl(this.bounds);
-    copy.expect(scene, splashSpeed(scene, { speed: commandedSpeed, drop: 0 }));
-    return copy.next(scene, dt);
+  /** What `next` would give. It changes nothing. */
+  foresee(scene: ResolvedScene, dt: number, speeds: CommandedSpeeds): Timing {
+    return new TimeStepControl(this.bounds).next(scene, dt, speeds);
   }
 
   /** Raises the bound if a particle came near it in the last frame, of `dt`. False, with no raise, if that is a blow-up. */
@@ -62,7 +68,7 @@ export class TimeStepControl {
     }
     const raised = RAISE * this.speedLimit(scene);
     const waves = presentMaterials(scene).map(({ waveSpeed }) => waveSpeed);
-    const accounted = Math.max(speedBound(scene, time), this.bounds.surge, ...waves);
+    const accounted = Math.max(speedBound(scene, time), this.surge, ...waves);
     const runaway = this.raisesInARow >= BLOW_UP_FRAMES && raised > BLOW_UP_FACTOR * accounted;
     const endless = frameTiming(scene, 1 / scene.fps, raised).substeps > MAX_SUBSTEPS_PER_FRAME;
     if (scene.maxSpeed === undefined && (runaway || endless)) return false;
@@ -71,9 +77,13 @@ export class TimeStepControl {
   }
 
   /** Makes room for a speed that a change may bring, as far as a frame can afford it. */
-  expect({ cellSize, fps }: ResolvedScene, speed: number): void {
+  expect({ cellSize, fps }: ResolvedScene, speed: number, kind: 'surge' | 'bodySurge' = 'surge'): void {
     const affordable = (MAX_SUBSTEPS_PER_FRAME * fps * cellSize) / 100;
-    this.bounds.surge = Math.max(this.bounds.surge, Math.min(speed, affordable));
+    this.bounds[kind] = Math.max(this.bounds[kind] ?? 0, Math.min(speed, affordable));
+  }
+
+  private get surge(): number {
+    return Math.max(this.bounds.surge, this.bounds.bodySurge ?? 0);
   }
 }
 

@@ -185,6 +185,33 @@ describe('a surge', () => {
     expect((await sim.stats()).speedLimit / speedLimit).toBeCloseTo(0.5 ** 0.25, 9);
   });
 
+  test("from a free body shortens the step, but leaves the contacts' stiffness as it was", () => {
+    const timingOf = (speeds) => new TimeStepControl().next(scene, 0.01, speeds);
+    const [calm, steered, free] = [{}, { steered: 20 }, { free: 20 }].map((speeds) =>
+      timingOf({ steered: 0, free: 0, ...speeds }),
+    );
+    expect(steered.contactStep).toBeLessThan(calm.contactStep / 2);
+    expect(free).toEqual({ ...steered, contactStep: calm.contactStep });
+  });
+
+  test.each([
+    [4000, 1],
+    [490, 0.7],
+    [10, 0.5],
+  ])('from a thrown body of %d kg/m³ allows for %d of its speed, and a checkpoint keeps it', async (density, share) => {
+    const colliders = [{ name: 'ball', shape: ball(2, [1, 0], 0.1), density }];
+    const bodies = [{ material: 'jelly', shape: ball(2, [0, 0], 0.01) }];
+    const create = () =>
+      CpuSimulation.create(mixedScene(2, { gravity: [0, 0], materials: { jelly }, bodies, colliders }));
+    const [twin, resumed] = [await create(), await create()];
+    twin.moveCollider('ball', { velocity: [10, 0] });
+    await twin.step(0.001);
+    await resumed.restore(await twin.checkpoint());
+    const times = (await resumed.stats()).speedLimit / (3.5 * share * 10);
+    expect(times).toBeGreaterThan(0.999);
+    expect(times).toBeLessThan(2 ** 0.25);
+  });
+
   test('is cut to what a frame can afford', () => {
     const control = new TimeStepControl();
     control.expect(scene, 1e12);

@@ -39,11 +39,11 @@ interface ContactLaw {
   wallFunction: boolean;
 }
 
-export function contactLaw({ spacing, cellSize, wallFunction }: ResolvedScene, { stableStep }: Timing): ContactLaw {
+export function contactLaw({ spacing, cellSize, wallFunction }: ResolvedScene, { contactStep }: Timing): ContactLaw {
   return {
     radius: spacing / (2 * cellSize),
-    stiffness: (STIFFNESS * cellSize) / stableStep ** 2,
-    damping: DAMPING / stableStep,
+    stiffness: (STIFFNESS * cellSize) / contactStep ** 2,
+    damping: DAMPING / contactStep,
     wallFunction,
   };
 }
