@@ -24,6 +24,9 @@ const BACKENDS = ['cpu', 'gpu'] as const;
 /** Shares of each field's largest value. float32 rounds differently from the twin, and from driver to driver. */
 const TOLERANCE = { twin: 1e-9, float32Read: 1e-4 };
 
+/** Header fields that the released files lack, and open without. */
+const OPTIONAL_FIELDS = ['.pace.bodySurge'];
+
 async function advance(stepper: Pick<Simulator, 'step'>) {
   for (let frame = 0; frame < 3; frame++) await stepper.step(1 / 60);
 }
@@ -63,7 +66,8 @@ describe.each(['2d', '3d'])('%s', (folder) => {
       expect(written).toEqual(released);
       // A field that is only carried through would hide a new name until a frame has set it.
       await advance(sim);
-      expect(fieldsOf(splitCheckpoint(await sim.checkpoint()).header)).toEqual(fieldsOf(released.header));
+      const fields = fieldsOf(splitCheckpoint(await sim.checkpoint()).header);
+      expect(fields.filter((field) => !OPTIONAL_FIELDS.includes(field))).toEqual(fieldsOf(released.header));
     });
   });
 });
