@@ -7,10 +7,11 @@ import { createMat3 } from '../../src/math/vectors.ts';
 import { largestGap } from '../solver/scenes.ts';
 
 const LAWS = ['corotated', 'linear', 'neo-hookean'];
+const CONTEXT = { cellSize: 0.01, head: 10, hasGravity: true, softening: 1 };
 const stretching = (x, y, z) => [x, 0, 0, 0, y, 0, 0, 0, z];
 
 function specimen(input) {
-  const { parameters, update } = resolveMaterial('test', input, { cellSize: 0.01, head: 10, hasGravity: true });
+  const { parameters, update } = resolveMaterial('test', input, CONTEXT);
   const state = { deformation: createMat3(), history: new Float64Array(4) };
   /** Holds a velocity gradient for a second, and gives the Kirchhoff stress. */
   const strain = (gradient, steps = 2000) => {
