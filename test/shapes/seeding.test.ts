@@ -82,3 +82,15 @@ test('a pool leaves room for each of many bodies and colliders', () => {
   expect(sampleScene(scene).map(({ count }) => count)).toEqual([3600 - 900, ...Array(50).fill(9)]);
   expect(seedingWarnings(scene)).toEqual([]);
 });
+
+test('a collider whose faces cross too often to be trimmed is warned of, and one with a few crossings is not', () => {
+  const warningsFor = (count: number) => {
+    // Tetrahedra that all pass through one another.
+    const vertices = Array.from({ length: 12 * count }, (_, at) => 0.5 + (0.2 * hash(at)) / 2 ** 32);
+    const faces = [0, 1, 2, 0, 3, 1, 1, 3, 2, 2, 3, 0];
+    const indices = Array.from({ length: count }, (_, at) => faces.map((corner) => 4 * at + corner)).flat();
+    return seedingWarnings(sceneOf(3, [], [{ shape: { type: 'mesh', vertices, indices } }]));
+  };
+  expect(warningsFor(3)).toEqual([]);
+  expect(warningsFor(150)).toEqual([expect.stringMatching(/^colliders\[0\] has too many faces that cross/)]);
+});
