@@ -35,7 +35,7 @@ export interface Backend {
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
   /**
    * Gives whether a particle came close to the speed limit. A frame is `hurried` if the next one will not wait for its
-   * end, so that it cannot be retried.
+   * end, so that it cannot be retried, and its speeds are not looked at.
    */
   run(frame: Frame, hurried?: boolean): Promise<boolean>;
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */

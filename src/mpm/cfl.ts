@@ -63,7 +63,7 @@ export function splashSpeed(scene: ResolvedScene, { speed, drop }: Pick<Energy, 
   return factor * Math.sqrt(speed ** 2 + 2 * vec3.length(scene.gravity) * drop);
 }
 
-/** A speed that nothing in the scene should reach by `time`. */
+/** A speed that nothing in the scene should reach, if what has no floor under it has been falling for `time`. */
 export function speedBound(scene: ResolvedScene, time: number): number {
   if (scene.maxSpeed !== undefined) return scene.maxSpeed;
   const g = vec3.length(scene.gravity);
@@ -71,6 +71,11 @@ export function speedBound(scene: ResolvedScene, time: number): number {
   const splash = Math.max(splashSpeed(scene, scene.energy), ...waves) || scene.cellSize;
   const fall = scene.energy.floored ? 0 : Math.min(g * time, Math.sqrt(2 * g * GRID_CELLS * scene.cellSize));
   return roundBoundUp(Math.max(splash, splash / 2 + fall), splash);
+}
+
+/** The time of falling that `speedBound` needs to allow for `speed`. */
+export function fallTime(scene: ResolvedScene, speed: number): number {
+  return (speed - speedBound(scene, 0) / 2) / vec3.length(scene.gravity);
 }
 
 export function frameTiming(

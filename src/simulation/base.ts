@@ -306,8 +306,12 @@ export abstract class BaseSimulation implements Simulator {
 
   private async run(asked: AskedFrame, hurried: boolean): Promise<void> {
     const { scene } = asked;
-    const nearLimit = await this.backend.run(this.schedule(asked), hurried);
-    if (!this.timeStep.heed(scene, asked.dt, nearLimit)) throw blowUp(scene, await readParticles(scene, this.backend));
+    const frame = this.schedule(asked);
+    // A recorded frame may follow before this one ends.
+    const { time } = this.timeStep.bounds;
+    const nearLimit = await this.backend.run(frame, hurried);
+    if (hurried || this.timeStep.heed(scene, frame.timing, time, nearLimit)) return;
+    throw blowUp(scene, await readParticles(scene, this.backend));
   }
 
   /** What is already in flight keeps the speed that the scene allowed before the change. */

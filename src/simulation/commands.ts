@@ -1,9 +1,9 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { turnBetween, turned } from '../math/turns.ts';
-import { lift, liftSpin, mapAxes, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
+import { lift, liftSpin, mapAxes, vectorSchema, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { ColliderCommand } from '../mpm/colliders/commands.ts';
-import type { Collider } from '../scene/collider.ts';
+import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
 import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
@@ -12,6 +12,9 @@ import type { Pose } from '../shapes/shape.ts';
 
 /** With the splash factor, this keeps the speed bound above the body's own speed. */
 const LEAST_THROWING_SHARE = 0.5;
+
+/** Cells. A collider this far outside a container touches nothing in it. */
+const CLEARANCE = 2;
 
 /** What `moveCollider` takes. The position is that of the shape's centre. */
 export interface ColliderMove extends PoseInput {
@@ -109,6 +112,23 @@ export function amendCommand(before: StandingCommand, { body }: Collider, move: 
   if (move.force) command.force = { value: lift(move.force), serial };
   if (move.torque !== undefined) command.torque = { value: liftSpin(move.torque), serial };
   return command;
+}
+
+/** Whether a command keeps a collider away from `room` throughout a frame of `dt`. */
+export function staysOutside(
+  room: Bounds,
+  command: StandingCommand,
+  collider: Collider,
+  { dim, cellSize }: ResolvedScene,
+  dt: number,
+): boolean {
+  // Only then is it a solid within its bounds, on a straight path that the host knows.
+  if (collider.container || isMoving(collider)) return false;
+  const reach = vec3.length(collider.shape.geometry.halfExtents) + CLEARANCE * cellSize;
+  const ends = [command, afterFrame(command, collider, 0, dt)].map(({ reached }) => reached.position);
+  const isPast = (axis: number): boolean =>
+    ends.every((end) => end[axis] - reach > room.max[axis]) || ends.every((end) => end[axis] + reach < room.min[axis]);
+  return [0, 1, 2].slice(0, dim).some(isPast);
 }
 
 /** A light body has the energy to throw its own volume of material at this share of its speed. */

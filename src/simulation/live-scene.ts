@@ -16,6 +16,7 @@ import {
   commandedSpeed,
   emptyCommand,
   moveSchema,
+  staysOutside,
   type CommandedSpeeds,
   type StandingCommand,
 } from './commands.ts';
@@ -26,6 +27,8 @@ const schemas = memoized((dim: Dim) => ({
   collider: colliderSchema(dim),
   move: moveSchema(dim),
 }));
+
+const isRoom = ({ container, shape }: Collider): boolean => container && shape.type !== 'plane';
 
 /** What code has changed in a scene, as plain data. */
 export interface Changes {
@@ -52,6 +55,8 @@ export class LiveScene {
   private added = 0;
   private addedAt = new Map<string, number>();
   private readonly byName: Map<string, Collider>;
+  /** Those that have held all material from the start, and still do unless code has moved or removed them. */
+  private readonly containers: Collider[];
   /** Behind the present energy, once the scene has changed. */
   private extremes: Extremes | undefined;
 
@@ -63,6 +68,7 @@ export class LiveScene {
   ) {
     this.scene = given;
     this.byName = new Map(given.colliders.map((collider) => [collider.name, collider]));
+    this.containers = given.colliders.filter((collider) => isRoom(collider) && !isMoving(collider));
     if (!changes) return;
     const kept = new Set(changes.colliders);
     for (const { name } of given.colliders) if (!kept.has(name)) this.removeCollider(name);
@@ -158,8 +164,10 @@ export class LiveScene {
   /** If the next frame were of `dt`. */
   commandedSpeeds(dt: number): CommandedSpeeds {
     const speeds = { steered: 0, free: 0 };
+    const room = this.containers.find((held) => this.byName.get(held.name) === held && !this.commands.has(held.name));
     for (const [name, command] of dt > 0 ? this.commands : []) {
       const collider = this.colliderNamed(name);
+      if (room && staysOutside(room.shape.bounds, command, collider, this.scene, dt)) continue;
       const kind = collider.body ? 'free' : 'steered';
       speeds[kind] = Math.max(speeds[kind], commandedSpeed(command, collider, this.scene, dt));
     }
@@ -203,7 +211,7 @@ export class LiveScene {
     const next = { ...this.scene, ...fields };
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
-    const rooms = turned ? next.colliders.filter(({ container, shape }) => container && shape.type !== 'plane') : [];
+    const rooms = turned ? next.colliders.filter(isRoom) : [];
     const contents = { ...next, bounds: unionOf([next.bounds, ...rooms.map(({ shape }) => shape.bounds)]) };
     const known = added && !rooms.includes(added) && this.extremes;
     const extremes = known ? withCollider(known, added, contents) : extremesOf(contents);

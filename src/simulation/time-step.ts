@@ -1,5 +1,13 @@
 import { show, SiltError } from '../errors.ts';
-import { frameTiming, roundBoundUp, speedBound, splashSpeed, type Timing } from '../mpm/cfl.ts';
+import {
+  fallTime,
+  frameTiming,
+  roundBoundUp,
+  SPEED_WARNING,
+  speedBound,
+  splashSpeed,
+  type Timing,
+} from '../mpm/cfl.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
@@ -24,6 +32,8 @@ export interface SpeedBounds {
   surge: number;
   /** Likewise for the speeds that code, or Rapier, gives to free bodies. */
   bodySurge?: number;
+  /** Nothing is as fast as it would be if it had been falling since before this time. */
+  fallStart?: number;
 }
 
 /** Gives each frame its time step, and keeps the speed bound ahead of the particles. */
@@ -36,8 +46,8 @@ export class TimeStepControl {
   }
 
   speedLimit(scene: ResolvedScene, surge = this.surge): number {
-    const { time, raised } = this.bounds;
-    const bound = speedBound(scene, time);
+    const { time, raised, fallStart = 0 } = this.bounds;
+    const bound = speedBound(scene, time - fallStart);
     return scene.maxSpeed ?? Math.max(surge > bound ? roundBoundUp(surge, bound) : bound, raised);
   }
 
@@ -46,6 +56,7 @@ export class TimeStepControl {
     this.expect(scene, splashSpeed(scene, { speed: steered, drop: 0 }));
     if (free > 0) this.expect(scene, splashSpeed(scene, { speed: free, drop: 0 }), 'bodySurge');
     bounds.time += dt;
+    if (scene.energy.floored || !scene.gravity.some(Boolean)) bounds.fallStart = bounds.time;
     const timing = frameTiming(scene, dt, this.speedLimit(scene), this.speedLimit(scene, bounds.surge));
     const left = 0.5 ** (dt / SURGE_HALF_LIFE);
     bounds.surge *= left;
@@ -58,12 +69,18 @@ export class TimeStepControl {
     return new TimeStepControl(this.bounds).next(scene, dt, speeds);
   }
 
-  /** Raises the bound if a particle came near it in the last frame, of `dt`. False, with no raise, if that is a blow-up. */
-  heed(scene: ResolvedScene, dt: number, nearLimit: boolean): boolean {
-    const { time } = this.bounds;
+  /**
+   * Raises the bound if a particle came near it in the frame that ended at `time`, and else lets it fall. False, with no
+   * raise, if that is a blow-up.
+   */
+  heed(scene: ResolvedScene, { frameTime, speedLimit }: Timing, time: number, nearLimit: boolean): boolean {
+    const { bounds } = this;
     this.raisesInARow = nearLimit ? this.raisesInARow + 1 : 0;
     if (!nearLimit) {
-      if (Math.floor(time) > Math.floor(time - dt)) this.bounds.raised *= FALL;
+      if (Math.floor(time) > Math.floor(time - frameTime)) bounds.raised *= FALL;
+      // A frame of no time has looked at no particle.
+      const fallStart = frameTime > 0 ? time - fallTime(scene, SPEED_WARNING * speedLimit) : 0;
+      if (fallStart > (bounds.fallStart ?? 0)) bounds.fallStart = fallStart;
       return true;
     }
     const raised = RAISE * this.speedLimit(scene);
@@ -72,7 +89,7 @@ export class TimeStepControl {
     const runaway = this.raisesInARow >= BLOW_UP_FRAMES && raised > BLOW_UP_FACTOR * accounted;
     const endless = frameTiming(scene, 1 / scene.fps, raised).substeps > MAX_SUBSTEPS_PER_FRAME;
     if (scene.maxSpeed === undefined && (runaway || endless)) return false;
-    this.bounds.raised = raised;
+    bounds.raised = raised;
     return true;
   }
 

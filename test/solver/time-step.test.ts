@@ -277,9 +277,11 @@ test('a material costs substeps only once code has added it, and a checkpoint ke
 test("a raised bound falls a quarter of an octave in each calm second, down to the scene's own", () => {
   const [scene, control] = [dropped(2, { jelly }), new TimeStepControl()];
   const bound = speedBound(scene, 0);
-  control.heed(scene, 0, true);
+  control.heed(scene, control.next(scene, 0), 0, true);
   for (const times of [1.5 * 2 ** -0.25, 1.5 * 2 ** -0.5, 1]) {
-    for (let frame = 0; frame < 8; frame++) control.heed(scene, control.next(scene, 1 / 8).frameTime, false);
+    for (let frame = 0; frame < 8; frame++) {
+      control.heed(scene, control.next(scene, 1 / 8), control.bounds.time, false);
+    }
     expect(control.speedLimit(scene) / bound).toBeCloseTo(times, 9);
   }
 });

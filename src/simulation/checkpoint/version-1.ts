@@ -62,6 +62,6 @@ const changes = record<Changes>({
 export const HEADER = record<Omit<SavedState, 'particles'>>({
   world: ['world', world],
   changes: ['changes', changes],
-  speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge'))],
+  speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge', 'fallStart'))],
   ...same('droppedTime', 'run'),
 });
