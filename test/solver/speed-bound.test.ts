@@ -86,7 +86,7 @@ describe.each([2, 3])('a collider that code moves outside a container, in %iD', 
   const bat = { name: 'bat', shape: ball(dim, [1, 0.1, 0.1], 0.05) };
 
   /** The substeps of the next frame, over those with no move. */
-  async function costOf(move, { collider = bat, container = tank(dim), before = () => {} }: any = {}) {
+  async function costOf(move, { collider = bat, container = tank(dim), before = () => {} } = {}) {
     const sim = await CpuSimulation.create(puddle(dim, [container, collider]));
     before(sim);
     const plain = sim.cost().substeps;
