@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Bounds } from '../math/vectors.ts';
+import { isClosedContainer } from '../scene/collider.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { frameScene, radiusOf } from './framing.ts';
 
@@ -16,7 +17,7 @@ export interface Appearance {
 
 export function appearanceOf(scene: ResolvedScene, bounds = frameScene(scene)): Appearance {
   const { colliders, energy, gravity } = scene;
-  const containers = colliders.filter(({ container, shape }) => container && shape.type !== 'plane');
+  const containers = colliders.filter(isClosedContainer);
   const grounded = containers.length > 0 && gravity[1] < 0;
   return {
     bounds,

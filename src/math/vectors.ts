@@ -44,6 +44,13 @@ export function unionOf(boxes: readonly Bounds[]): Bounds {
   };
 }
 
+export function overlap(a: Bounds, b: Bounds, margin: number): boolean {
+  for (let axis = 0; axis < 3; axis++) {
+    if (!(a.min[axis] <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin)) return false;
+  }
+  return true;
+}
+
 export function centerOf({ min, max }: Bounds): Vec3 {
   return mapAxes((axis) => (min[axis] + max[axis]) / 2);
 }

@@ -92,6 +92,11 @@ export function isMoving({ velocity, spin, motion, body }: Collider): boolean {
   return prescribed || body !== undefined || vec3.length(velocity) > 0 || vec3.length(spin) > 0;
 }
 
+/** Whether it holds material in on every side. */
+export function isClosedContainer({ container, shape }: Collider): boolean {
+  return container && shape.type !== 'plane';
+}
+
 /** Whether it is a mesh, polygon or heightfield. */
 export function hasData({ pieces }: Collider): boolean {
   return pieces.some(({ data }) => data);

@@ -1,5 +1,5 @@
 // Finds which of many shapes reach into a box, through a tree of their bounds.
-import { unionOf, type Bounds } from '../math/vectors.ts';
+import { overlap, unionOf, type Bounds } from '../math/vectors.ts';
 import type { Shape } from '../shapes/shape.ts';
 
 /** A container's solid lies all round it. */
@@ -11,13 +11,6 @@ interface Node extends Bounds {
   children: Node[];
   /** Of a leaf's item. */
   index: number;
-}
-
-function overlap(a: Bounds, b: Bounds, margin: number): boolean {
-  for (let axis = 0; axis < 3; axis++) {
-    if (!(a.min[axis] <= b.max[axis] + margin && b.min[axis] <= a.max[axis] + margin)) return false;
-  }
-  return true;
 }
 
 function gather(leaves: Node[]): Node[] {

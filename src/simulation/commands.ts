@@ -1,7 +1,17 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { turnBetween, turned } from '../math/turns.ts';
-import { lift, liftSpin, mapAxes, vectorSchema, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
+import {
+  lift,
+  liftSpin,
+  mapAxes,
+  overlap,
+  unionOf,
+  vectorSchema,
+  type Bounds,
+  type Dim,
+  type Vec3,
+} from '../math/vectors.ts';
 import type { ColliderCommand } from '../mpm/colliders/commands.ts';
 import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
@@ -114,21 +124,19 @@ export function amendCommand(before: StandingCommand, { body }: Collider, move: 
   return command;
 }
 
-/** Whether a command keeps a collider away from `room` throughout a frame of `dt`. */
+/** Whether a command keeps a collider away from `bounds` throughout a frame of `dt`. */
 export function staysOutside(
-  room: Bounds,
+  bounds: Bounds,
   command: StandingCommand,
   collider: Collider,
-  { dim, cellSize }: ResolvedScene,
+  cellSize: number,
   dt: number,
 ): boolean {
   // Only then is it a solid within its bounds, on a straight path that the host knows.
   if (collider.container || isMoving(collider)) return false;
   const reach = vec3.length(collider.shape.geometry.halfExtents) + CLEARANCE * cellSize;
   const ends = [command, afterFrame(command, collider, 0, dt)].map(({ reached }) => reached.position);
-  const isPast = (axis: number): boolean =>
-    ends.every((end) => end[axis] - reach > room.max[axis]) || ends.every((end) => end[axis] + reach < room.min[axis]);
-  return [0, 1, 2].slice(0, dim).some(isPast);
+  return !overlap(unionOf(ends.map((end) => ({ min: end, max: end }))), bounds, reach);
 }
 
 /** A light body has the energy to throw its own volume of material at this share of its speed. */

@@ -3,7 +3,7 @@ import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
 import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
-import { hasData, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
+import { hasData, isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
@@ -27,8 +27,6 @@ const schemas = memoized((dim: Dim) => ({
   collider: colliderSchema(dim),
   move: moveSchema(dim),
 }));
-
-const isRoom = ({ container, shape }: Collider): boolean => container && shape.type !== 'plane';
 
 /** What code has changed in a scene, as plain data. */
 export interface Changes {
@@ -68,7 +66,7 @@ export class LiveScene {
   ) {
     this.scene = given;
     this.byName = new Map(given.colliders.map((collider) => [collider.name, collider]));
-    this.containers = given.colliders.filter((collider) => isRoom(collider) && !isMoving(collider));
+    this.containers = given.colliders.filter((collider) => isClosedContainer(collider) && !isMoving(collider));
     if (!changes) return;
     const kept = new Set(changes.colliders);
     for (const { name } of given.colliders) if (!kept.has(name)) this.removeCollider(name);
@@ -164,10 +162,10 @@ export class LiveScene {
   /** If the next frame were of `dt`. */
   commandedSpeeds(dt: number): CommandedSpeeds {
     const speeds = { steered: 0, free: 0 };
-    const room = this.containers.find((held) => this.byName.get(held.name) === held && !this.commands.has(held.name));
+    const fixed = this.containers.find((one) => this.byName.get(one.name) === one && !this.commands.has(one.name));
     for (const [name, command] of dt > 0 ? this.commands : []) {
       const collider = this.colliderNamed(name);
-      if (room && staysOutside(room.shape.bounds, command, collider, this.scene, dt)) continue;
+      if (fixed && staysOutside(fixed.shape.bounds, command, collider, this.scene.cellSize, dt)) continue;
       const kind = collider.body ? 'free' : 'steered';
       speeds[kind] = Math.max(speeds[kind], commandedSpeed(command, collider, this.scene, dt));
     }
@@ -211,9 +209,9 @@ export class LiveScene {
     const next = { ...this.scene, ...fields };
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
-    const rooms = turned ? next.colliders.filter(isRoom) : [];
-    const contents = { ...next, bounds: unionOf([next.bounds, ...rooms.map(({ shape }) => shape.bounds)]) };
-    const known = added && !rooms.includes(added) && this.extremes;
+    const containers = turned ? next.colliders.filter(isClosedContainer) : [];
+    const contents = { ...next, bounds: unionOf([next.bounds, ...containers.map(({ shape }) => shape.bounds)]) };
+    const known = added && !containers.includes(added) && this.extremes;
     const extremes = known ? withCollider(known, added, contents) : extremesOf(contents);
     next.energy = sceneEnergy(contents, extremes);
     refuseEndlessFrames(next);

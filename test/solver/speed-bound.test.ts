@@ -6,7 +6,7 @@ import { speedBound } from '../../src/mpm/cfl.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { TimeStepControl } from '../../src/simulation/time-step.ts';
 import { testDevice } from '../support/device.ts';
-import { ball, box, CELL, cut } from './scenes.ts';
+import { ball, box, CELL, cut, mean } from './scenes.ts';
 
 const device = await testDevice();
 const G = 9.81;
@@ -36,8 +36,7 @@ describe.each([
     expect(resumed.cost().substeps).toBe(first);
     resumed.removeCollider('cup');
     await steps(resumed, 18, 1 / 30);
-    const downward = (await resumed.read()).velocities.filter((_, at) => at % 2 === 1);
-    expect(downward.reduce((sum, speed) => sum + speed) / downward.length / (-G * 0.6)).toBeCloseTo(1, 2);
+    expect(mean((await resumed.read()).velocities, 2, 1) / (-G * 0.6)).toBeCloseTo(1, 2);
     expect((await resumed.stats()).clampedSpeeds).toBe(0);
   });
 });
