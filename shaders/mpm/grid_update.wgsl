@@ -1,7 +1,7 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 // To save a dispatch, the first workgroups also advance the clock and the colliders.
 import constants::{BLOCK_NODES, FIELDS};
-import package::mpm::bindings::{blocks, frame, nodes};
+import package::mpm::bindings::{blocks, frame, nodes, totals, world};
 import package::mpm::colliders::motion::advance_world;
 import package::mpm::forces::apply_forces;
 import package::mpm::grid::blocks::{BOUNDARY_LAYER, CORNERS, first_node, node_position};
@@ -9,12 +9,31 @@ import package::mpm::slip::coupling_impulse;
 import package::mpm::tiles::reduce::{add_tiles, find_cover};
 import package::mpm::tiles::retry::halt_on_overflow;
 
+var<workgroup> spare: u32;
+
+// The clock cannot say, since this dispatch advances it.
+fn is_spare(group: u32, node: u32) -> bool {
+  if frame.covering == 0 {
+    return false;
+  }
+  if node == 0 {
+    spare = totals.counters.spare;
+    if group == 0 {
+      world.clock.spare = spare;
+    }
+  }
+  return workgroupUniformLoad(&spare) != 0;
+}
+
 @compute @workgroup_size(BLOCK_NODES)
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
+  if is_spare(group.x, node) {
+    return;
+  }
   if blocks.head.ready != 0 {
     advance_world(group.x * BLOCK_NODES + node, groups.x * BLOCK_NODES);
     if group.x == 0 && node == BLOCK_NODES - 1 {
@@ -27,19 +46,19 @@ fn main(
       find_cover(block, node);
     }
     workgroupBarrier();
-    var totals = add_tiles(node);
-    var fill = totals[0].fill;
+    var sums = add_tiles(node);
+    var fill = sums[0].fill;
     @if(SLIP) {
-      let impulse = coupling_impulse(totals[0], totals[1], nodes[first_node(block, BOUNDARY_LAYER) + node]);
-      totals[0].momentum += impulse;
-      totals[1].momentum -= impulse;
-      fill += totals[1].fill;
+      let impulse = coupling_impulse(sums[0], sums[1], nodes[first_node(block, BOUNDARY_LAYER) + node]);
+      sums[0].momentum += impulse;
+      sums[1].momentum -= impulse;
+      fill += sums[1].fill;
     }
     for (var field = 0u; field < FIELDS; field++) {
       // A field that has no mass here moves as the other does.
-      var total = totals[field];
+      var total = sums[field];
       if total.mass == 0 {
-        total = totals[FIELDS - 1 - field];
+        total = sums[FIELDS - 1 - field];
       }
       let fallen = total.momentum / total.mass + frame.dt * frame.gravity;
       let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));

@@ -37,8 +37,33 @@ struct Frame {
   // 1 if the host retries a binning interval that overflows, and how many times wider the ranges of the sums then are.
   retries: u32,
   headroom: f32,
+  substeps: u32,
+  intervals: u32,
+  // 1 if the host has supplied dispatches for several candidates, so that some may be spare.
+  covering: u32,
+}
+
+// Heads a frame's candidates.
+struct Choice {
+  up: vec3f,
+  // The cells that 1 m/s covers in the frame.
+  travel: f32,
+  count: u32,
+  // The binning intervals of the frame that are already done.
+  first_interval: u32,
+  level_ratio: f32,
   // 1 once more frames have been recorded after this one than may wait for a submit.
   expired: u32,
+}
+
+// `Conditions` on the host says what these are.
+struct Candidate {
+  hazard_min: vec3f,
+  fastest: f32,
+  hazard_max: vec3f,
+  drop: f32,
+  top: f32,
+  level: u32,
 }
 
 // acceleration + radial r̂ + swirl × r̂ − drag v, fading with distance. The centre is in cells from the grid's middle.
@@ -68,6 +93,7 @@ struct Material {
   // Its velocity field, and its pressure for each unit of log volume.
   field: u32,
   modulus: f32,
+  adapts: u32,
 }
 
 struct Clock {
@@ -78,6 +104,9 @@ struct Clock {
   interval_substeps: u32,
   // The overflows that had been counted by then.
   earlier_overflows: u32,
+  // The substeps that this binning is to serve, and 1 if the last grid update was past them.
+  interval_length: u32,
+  spare: u32,
 }
 
 struct Counters {
@@ -91,6 +120,8 @@ struct Counters {
   created: u32,
   // 1 if a frame has run after it expired.
   overrun: u32,
+  // 1 if the last G2P2G was spare, and so the next grid update is.
+  spare: u32,
   // In 64 bits, since one binning interval alone can take it past 32.
   withheld: vec2u,
   // The other counters and then the substeps, in 64 bits, as of the last binning interval's start.

@@ -1,6 +1,6 @@
 // Counting is done in 32 bits, which a long run can wrap. Once a binning interval the counts are carried into 64.
 import package::math::wide::{add_wide, widen};
-import package::mpm::bindings::{frame, totals, world};
+import package::mpm::bindings::{totals, world};
 
 fn begin_interval() {
   let counters = &totals.counters;
@@ -14,5 +14,4 @@ fn begin_interval() {
     let gain = bitcast<i32>(counts[at] - (*counters).widened[at].x);
     (*counters).widened[at] = add_wide((*counters).widened[at], widen(gain));
   }
-  (*counters).overrun |= frame.expired;
 }

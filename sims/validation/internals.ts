@@ -8,6 +8,7 @@ import { readBuffer } from '../../src/gpu/buffers.ts';
 import { unpackStruct } from '../../src/gpu/struct.ts';
 import type { Dim } from '../../src/math/vectors.ts';
 import { BLOCK_NODES, blockSide, cornerKey } from '../../src/mpm/grid/blocks.ts';
+import type { Schedule } from '../../src/mpm/schedule.ts';
 import { NODE } from '../../src/mpm/stencil.ts';
 import type { BaseSimulation } from '../../src/simulation/base.ts';
 import { sum } from './measure.ts';
@@ -53,10 +54,9 @@ export async function gpuNodeSums({ device, storage }: GpuBackend): Promise<Map<
 export async function gridMass(simulator: Simulator): Promise<number> {
   const simulation = simulator as BaseSimulation;
   const backend = simulation['backend'] as CpuBackend | GpuBackend;
-  await backend.run({
-    ...simulation['schedule'](simulation['askFrame'](1e-6)),
-    schedule: { start: [], intervals: [{ substeps: 1, stages: ['bin', 'P2G'] }], end: [] },
-  });
+  const frame = simulation['schedule'](simulation['askFrame'](1e-6));
+  const schedule: Schedule = { start: [], intervals: [{ substeps: 1, stages: ['bin', 'P2G'] }], done: 0, end: [] };
+  await backend.run({ ...frame, candidates: [{ ...frame.candidates.at(-1)!, schedule }] });
   const blocks = backend instanceof GpuBackend ? [...(await gpuNodeSums(backend)).values()] : [backend['grid'].sums];
   const masses = blocks.flatMap((sums) => [...sums.filter((_, at) => at % NODE === 3)]);
   return simulation.live.scene.particleVolume * sum(masses);

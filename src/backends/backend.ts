@@ -1,10 +1,10 @@
 import type { Ticks } from '../math/ticks.ts';
 import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
-import type { Timing } from '../mpm/cfl.ts';
+import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
-import type { Schedule } from '../mpm/schedule.ts';
+import type { Survey } from '../mpm/survey.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
 import type { Region } from '../scene/regions.ts';
@@ -22,19 +22,21 @@ export interface Start {
 
 /** All that a backend needs to run one frame. */
 export interface Frame {
-  timing: Timing;
-  schedule: Schedule;
+  /** The backend chooses one. */
+  candidates: readonly Candidate[];
   commands: Commands;
 }
 
 /** Stores a simulation's state and runs schedules on it. It knows nothing of speed bounds or of users' input. */
 export interface Backend {
+  /** The latest that the host has seen. */
+  readonly survey: Survey;
   /** Takes the scene after a live change. */
   setScene(scene: ResolvedScene): void;
   /** Replaces the whole state. The particles come in chunks, in ascending id. */
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
   /**
-   * Gives whether a particle came close to the speed limit. A frame is `hurried` if the next one will not wait for its
+   * Gives whether a particle came close to the last candidate's speed limit. A frame is `hurried` if the next one will not wait for its
    * end, so that it cannot be retried, and its speeds are not looked at.
    */
   run(frame: Frame, hurried?: boolean): Promise<boolean>;

@@ -1,3 +1,4 @@
+import { levelsOf } from '../mpm/stiffness.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Stats } from '../simulation/simulator.ts';
@@ -31,7 +32,12 @@ export function warningsIn(stats: Stats): { spoils: boolean; message: string }[]
 export function spelledOut(scene: OpenedScene): Scene {
   const { written, dim, duration, fps, particlesPerCell, seed, maxFrameTime, damping } = scene;
   const { realTime, highAccuracy, wallFunction } = scene;
-  const materials = scene.materials.map(({ name, settings }) => [name, { ...written.materials![name], ...settings }]);
+  // A modulus that rises as the material falls has no one value.
+  const rises = levelsOf({ ...scene, context: { ...scene.context, softening: 1 } }).softest > 0;
+  const materials = scene.materials.map(({ name, settings, adapts, stiffnessField }) => {
+    const fixed = Object.entries(settings).filter(([field]) => !(rises && adapts && field === stiffnessField));
+    return [name, { ...written.materials![name], ...Object.fromEntries(fixed) }];
+  });
   const colliders = scene.colliders.map(({ name, container, boundary, friction }, index) => ({
     ...written.colliders![index],
     ...{ name, container, boundary, friction },

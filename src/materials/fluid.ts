@@ -47,6 +47,7 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
   stiffnessField: 'bulkModulus',
   resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
     const { cellSize } = context;
+    const adapts = bulkModulus === undefined;
     bulkModulus ??= defaultModulus(density, context);
     const waveSpeed = Math.sqrt(bulkModulus / density);
     const bulkViscosity = SOUND_DAMPING * density * waveSpeed * cellSize;
@@ -59,6 +60,7 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
       waveSpeed,
       diffusivity: viscosity / density,
       relaxation: volumeRelaxation(waveSpeed, context),
+      adapts,
       history: 1,
       locks: false,
       inelasticVolume: 'log volume',

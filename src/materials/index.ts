@@ -20,6 +20,7 @@ export interface Material extends Behaviour {
   type: MaterialInput['type'];
   color?: string;
   stiffnessField: string;
+  input: MaterialInput;
 }
 
 const common = {
@@ -38,7 +39,7 @@ export function resolveMaterial(name: string, input: MaterialInput, context: Mat
   const { type, color } = input;
   const behaviour = model.resolve(input, context, name);
   const settings = { density: behaviour.density, ...behaviour.settings };
-  return { name, type, color, stiffnessField: model.stiffnessField, ...behaviour, settings };
+  return { name, type, color, input, stiffnessField: model.stiffnessField, ...behaviour, settings };
 }
 
 /** Past this, it is the Poisson ratio that makes a solid's waves fast. */

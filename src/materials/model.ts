@@ -39,7 +39,7 @@ export interface MaterialContext {
   /** The greatest pressure over density that the scene can build up, g H + v² / 2. */
   head: number;
   hasGravity: boolean;
-  /** How many times lower default stiffnesses are, to fit `maxSubsteps`. */
+  /** How many times lower default stiffnesses are: to fit `maxSubsteps`, or while material has yet to fall. */
   softening: number;
 }
 
@@ -65,6 +65,8 @@ export interface Behaviour<Parameters = Record<string, number>> {
   history: number;
   /** What the first word says of the volume ratio beyond det F: nothing, its logarithm, or it less one. */
   inelasticVolume: (typeof INELASTIC_VOLUMES)[number];
+  /** Whether its modulus is the default that follows the scene's pressure. */
+  adapts?: boolean;
   /** Whether it is a solid that needs F-bar. */
   locks: boolean;
   deforms: boolean;

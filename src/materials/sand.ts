@@ -91,6 +91,7 @@ export const sand: MaterialModel<SandInput, Parameters> = {
       waveSpeed,
       diffusivity: 0,
       relaxation: volumeRelaxation(waveSpeed, context),
+      adapts: input.youngModulus === undefined,
       history: 1,
       locks: false,
       inelasticVolume: 'log volume',

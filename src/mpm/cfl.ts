@@ -1,5 +1,5 @@
-// The CFL condition: 1 / Δt = c / (0.45 Δx) + ν / (0.15 Δx²) + v / (0.5 Δx), for the wave speed c, the kinematic
-// viscosity ν and the speed bound v.
+// The CFL condition: 1 / Δt² = (c / (0.45 Δx) + ν / (0.15 Δx²))² + (v / (0.5 Δx))², for the wave speed c, the kinematic
+// viscosity ν and the speed bound v. Particles carry the waves with them, so v does not add to c as on a fixed mesh.
 import { vec3 } from 'gl-matrix';
 import type { Material } from '../materials/index.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
@@ -41,8 +41,8 @@ export interface Timing {
   /** The longest stable substep. */
   stableStep: number;
   /**
-   * What that would be if free bodies did not raise the speed bound. Contact stiffness follows it, or a fast body would
-   * stiffen the contacts that throw it, and be thrown faster still.
+   * Contact stiffness follows this step, which is the material's own until the speed bound needs a shorter one. What free
+   * bodies add to the bound is left out, or a fast body would stiffen the contacts that throw it, and be thrown faster still.
    */
   contactStep: number;
   /** The damping of a frame that settles the scene, in which colliders, emitters and sinks wait. */
@@ -86,9 +86,8 @@ export function frameTiming(
 ): Timing {
   const { cellSize } = scene;
   const materialRate = Math.max(0, ...presentMaterials(scene).map((material) => stepRate(material, cellSize)));
-  const [stableStep, contactStep] = [speedLimit, contactLimit].map(
-    (speed) => 1 / (materialRate + speed / (FLOW_COURANT * cellSize)),
-  );
+  const stableStep = 1 / Math.hypot(materialRate, speedLimit / (FLOW_COURANT * cellSize));
+  const contactStep = 1 / Math.max(materialRate, contactLimit / (FLOW_COURANT * cellSize));
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: no P2G follows it.
@@ -98,13 +97,17 @@ export function frameTiming(
   return { frameTime, substeps, dt, binEvery, speedLimit, stableStep, contactStep };
 }
 
+export function intervalCount({ substeps, binEvery }: Timing): number {
+  return Math.ceil(substeps / binEvery);
+}
+
 /** The substeps of a frame, cut into binning intervals of nearly equal length. */
-export function binningIntervals({ substeps, binEvery }: Timing): number[] {
-  const count = Math.ceil(substeps / binEvery);
-  return Array.from({ length: count }, (_, at) => Math.floor((substeps + at) / count));
+export function binningIntervals(timing: Timing): number[] {
+  const count = intervalCount(timing);
+  return Array.from({ length: count }, (_, at) => Math.floor((timing.substeps + at) / count));
 }
 
 /** The mean time from one binning to the next. */
-export function intervalTime({ frameTime, substeps, binEvery }: Timing): number {
-  return frameTime / Math.max(Math.ceil(substeps / binEvery), 1);
+export function intervalTime(timing: Timing): number {
+  return timing.frameTime / Math.max(intervalCount(timing), 1);
 }

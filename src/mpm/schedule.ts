@@ -3,6 +3,7 @@ import { memoized } from '../math/records.ts';
 import { binningIntervals, type Timing } from './cfl.ts';
 
 export type StageName =
+  | 'relieve'
   | 'collider commands'
   | 'bin'
   | 'average'
@@ -17,7 +18,8 @@ export type StageName =
   | 'after binning'
   | 'after grid'
   | 'after frame'
-  | 'view';
+  | 'view'
+  | 'survey';
 
 /** One binning and the substeps that it serves. Nothing but the particles and the world outlives it. */
 export interface Interval {
@@ -28,11 +30,16 @@ export interface Interval {
 export interface Schedule {
   start: StageName[];
   intervals: Interval[];
+  /** The frame's intervals before these, if this is only a part of it. */
+  done: number;
   end: StageName[];
 }
 
 const GRID: StageName[] = ['grid update', 'collider motion', 'after grid', 'pin'];
-const [START, END]: StageName[][] = [['collider commands'], ['after frame', 'view']];
+const [START, END]: StageName[][] = [
+  ['relieve', 'collider commands'],
+  ['after frame', 'view', 'survey'],
+];
 
 /** Equal intervals are one object, by which a backend knows what it has already prepared. */
 const interval = memoized((substeps: number): Interval => {
@@ -46,5 +53,18 @@ export function explicitSchedule(timing: Timing): Schedule {
   const intervals = binningIntervals(timing).map(interval);
   // Settling is no part of time, so emitters and sinks wait.
   const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });
-  return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, end: END };
+  return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, done: 0, end: END };
+}
+
+export function partOf(schedule: Schedule, from: number, to?: number): Schedule {
+  return { ...schedule, intervals: schedule.intervals.slice(from, to), done: schedule.done + from };
+}
+
+/** Has room for any of them. The substeps and intervals that the chosen one does not need are spare. */
+export function coveringSchedule(schedules: readonly Schedule[]): Schedule {
+  const intervals: Interval[] = [];
+  for (const schedule of schedules) {
+    schedule.intervals.forEach((each, at) => each.substeps <= intervals[at]?.substeps || (intervals[at] = each));
+  }
+  return { ...schedules[0], intervals };
 }

@@ -3,6 +3,7 @@ import { GOLDEN } from '../math/scalars.ts';
 import type { Ticks } from '../math/ticks.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { startingState, type GridColliderState } from './colliders/collider.ts';
+import { levelsOf } from './stiffness.ts';
 
 /** Totals since the start. The public `Stats` says what each one counts. */
 export const COUNTER_NAMES = [
@@ -36,6 +37,8 @@ export interface World {
   emitters: EmitterState[];
   /** Times that the GPU's block table has doubled. */
   growths?: number;
+  /** Of default stiffness, if it is not yet full. */
+  level?: number;
 }
 
 export function startingWorld(scene: ResolvedScene, created: number): World {
@@ -45,6 +48,7 @@ export function startingWorld(scene: ResolvedScene, created: number): World {
     colliders: scene.colliders.map((collider) => startingState(scene, collider)),
     // Far from a simple fraction, so that rounding never decides when a particle is due.
     emitters: scene.emitters.map(() => ({ owed: GOLDEN, cursor: 0 })),
+    level: scene.input.settle ? 0 : levelsOf(scene).softest,
   };
 }
 

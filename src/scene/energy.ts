@@ -74,7 +74,7 @@ export interface Extremes {
   falling: Bounds;
 }
 
-const upOf = (gravity: Vec3): Vec3 => vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
+export const upOf = (gravity: Vec3): Vec3 => vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
 
 export function withCollider(before: Extremes, collider: Collider, { gravity, bounds }: Contents): Extremes {
   const up = upOf(gravity);
@@ -105,6 +105,13 @@ export function sceneEnergy(contents: Contents, extremes = extremesOf(contents))
   return {
     speed: Math.hypot(extremes.bodySpeed + 2 * extremes.colliderSpeed, forced),
     drop: Math.max(top - Math.max(extremes.deepest, extremes.floor), cellSize),
+    top,
     floored: extremes.floor > -Infinity,
   };
+}
+
+/** With room for the material to slosh and settle. */
+export function startingHead({ cellSize, gravity, bounds }: Contents, { speed, top }: Energy): number {
+  const height = top - lowest(bounds, upOf(gravity));
+  return vec3.length(gravity) * (height + Math.max(height / 2, 2 * cellSize)) + speed ** 2 / 2;
 }

@@ -3,7 +3,7 @@ import { resolveMaterial } from '../materials/index.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { resolveCollider } from './collider.ts';
-import { sceneEnergy, startingBounds } from './energy.ts';
+import { sceneEnergy, startingBounds, startingHead } from './energy.ts';
 import { resolveForce } from './forces.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
 import { resolveRegion } from './regions.ts';
@@ -107,7 +107,8 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const gravity = lift(input.gravity ?? defaults.gravity);
   const forces = (input.forces ?? []).map((force) => resolveForce(force, dim));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
-  const energy = sceneEnergy({ cellSize, gravity, forces, bounds, bodies, emitters, colliders });
+  const contents = { cellSize, gravity, forces, bounds, bodies, emitters, colliders };
+  const energy = sceneEnergy(contents);
   const g = vec3.length(gravity);
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime ? REAL_TIME_SOFTENING : 1);
   const context = { cellSize, head, hasGravity: g > 0, softening: 1 };
@@ -130,6 +131,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     maxParticles: input.maxParticles,
     bounds,
     energy,
+    startingHead: startingHead(contents, energy),
     materials: materials.map(([name, material]) => resolveMaterial(name, material, context)),
     present: [...new Set([...bodies, ...emitters].map(({ material }) => material))],
     bodies,

@@ -27,6 +27,8 @@ export interface Energy {
   speed: number;
   /** From the top of the material to the lowest place where it can land. */
   drop: number;
+  /** The height of that top, against gravity. */
+  top: number;
   /** Whether something stops every fall. */
   floored: boolean;
 }
@@ -53,6 +55,8 @@ export type ResolvedScene = Readonly<
     /** Of the material at the start. */
     bounds: Bounds;
     energy: Energy;
+    /** The pressure over density that material can build up before it has fallen from where it starts. */
+    startingHead: number;
     materials: readonly Material[];
     /** The materials of its bodies and emitters, and of what code has added since, by index. */
     present: readonly number[];

@@ -7,8 +7,8 @@ import { fromTicks } from '../math/ticks.ts';
 import type { Dim } from '../math/vectors.ts';
 import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
+import { choose, type Candidate } from '../mpm/choose.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
-import { explicitSchedule } from '../mpm/schedule.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
 import { sampleLater } from '../scene/emitters.ts';
 import { sceneEnergy } from '../scene/energy.ts';
@@ -19,6 +19,7 @@ import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { refuseTooManySites, siteCount } from '../scene/sample.ts';
 import { bodySchema, regionSchema, type BodyInput, type ColliderInput, type RegionInput } from '../scene/schema.ts';
 import { sceneError, validate } from '../scene/validate.ts';
+import { candidatesFor } from './candidates.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove, CommandedSpeeds } from './commands.ts';
@@ -64,6 +65,12 @@ export abstract class BaseSimulation implements Simulator {
   protected droppedTime = 0;
   /** @internal */
   protected timeStep = new TimeStepControl();
+  /**
+   * Users' dispatches that can speed material up in mid-frame.
+   * @internal
+   */
+  protected midFrameDispatches = 0;
+  private room = 0;
   /** The start of a scene that settles, which `reset` goes back to. */
   private settled: Settled | undefined;
   /** A scene that the backend has yet to be given. A run of changes is handed over as one. */
@@ -106,8 +113,8 @@ export abstract class BaseSimulation implements Simulator {
 
   cost(): Cost {
     this.checkAlive();
-    const { scene } = this.live;
-    const timing = this.timeStep.foresee(scene, GAME_FRAME, this.live.commandedSpeeds(GAME_FRAME));
+    const asked = { scene: this.live.scene, dt: GAME_FRAME, speeds: this.live.commandedSpeeds(GAME_FRAME) };
+    const { scene, timing } = choose(this.candidates(this.timeStep.copy(), asked), this.backend.survey);
     return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
   }
 
@@ -229,6 +236,7 @@ export abstract class BaseSimulation implements Simulator {
 
   /** @internal */
   protected async begin(start: Start, observer: Observer): Promise<this> {
+    this.room = start.room;
     try {
       observer.seeded?.(this.live.given, start.samples);
       if (this.live.given.input.settle) this.settled = await settle(this.live.given, this.backend, start, observer);
@@ -255,10 +263,9 @@ export abstract class BaseSimulation implements Simulator {
    * Only in the frame's turn.
    * @internal
    */
-  protected schedule({ scene, commands, dt, speeds }: AskedFrame): Frame {
+  protected schedule(asked: AskedFrame): Frame {
     this.handOverChanges();
-    const timing = this.timeStep.next(scene, dt, speeds);
-    return { timing, schedule: explicitSchedule(timing), commands };
+    return { candidates: this.candidates(this.timeStep, asked), commands: asked.commands };
   }
 
   /** @internal */
@@ -304,13 +311,19 @@ export abstract class BaseSimulation implements Simulator {
     this.queue.add(() => this.ended ?? change());
   }
 
+  private candidates(control: TimeStepControl, { scene, dt, speeds }: Omit<AskedFrame, 'commands'>): Candidate[] {
+    const outlook = { ...control.outlook(scene, dt, speeds), room: this.room };
+    if (this.midFrameDispatches > 0) outlook.least = outlook.worst.speedLimit;
+    return candidatesFor(scene, outlook);
+  }
+
   private async run(asked: AskedFrame, hurried: boolean): Promise<void> {
     const { scene } = asked;
     const frame = this.schedule(asked);
     // A recorded frame may follow before this one ends.
     const { time } = this.timeStep.bounds;
     const nearLimit = await this.backend.run(frame, hurried);
-    if (hurried || this.timeStep.heed(scene, frame.timing, time, nearLimit)) return;
+    if (hurried || this.timeStep.heed(scene, frame.candidates.at(-1)!.timing, time, nearLimit)) return;
     throw blowUp(scene, await readParticles(scene, this.backend));
   }
 

@@ -1,6 +1,6 @@
 // `maxSubsteps`: default stiffnesses soften until a frame fits it.
-import { resolveMaterial } from '../materials/index.ts';
 import { frameTiming, speedBound, type Timing } from '../mpm/cfl.ts';
+import { softened } from '../mpm/stiffness.ts';
 import { REAL_TIME_SOFTENING } from '../scene/resolve.ts';
 import { freezeScene, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
@@ -8,12 +8,6 @@ import { GAME_FRAME, limitOf } from './cost.ts';
 /** With that of `realTime`. The deepest water then loses a fifth of its volume, and softer water saves little more. */
 const MOST_SOFTENING = 25;
 const BISECTIONS = 12;
-
-function softened(scene: ResolvedScene, softening: number): ResolvedScene {
-  const context = { ...scene.context, softening };
-  const materials = scene.materials.map(({ name }) => resolveMaterial(name, scene.input.materials![name], context));
-  return { ...scene, context, materials };
-}
 
 const timingOf = (scene: ResolvedScene): Timing => frameTiming(scene, GAME_FRAME, speedBound(scene, GAME_FRAME));
 

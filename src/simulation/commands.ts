@@ -1,29 +1,19 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { turnBetween, turned } from '../math/turns.ts';
-import {
-  lift,
-  liftSpin,
-  mapAxes,
-  overlap,
-  unionOf,
-  vectorSchema,
-  type Bounds,
-  type Dim,
-  type Vec3,
-} from '../math/vectors.ts';
+import { lift, liftSpin, mapAxes, vectorSchema, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { ColliderCommand } from '../mpm/colliders/commands.ts';
 import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
 import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { resolvePose, type PoseInput } from '../shapes/pose.ts';
-import type { Pose } from '../shapes/shape.ts';
+import { ENDLESS, type Pose } from '../shapes/shape.ts';
 
 /** With the splash factor, this keeps the speed bound above the body's own speed. */
 const LEAST_THROWING_SHARE = 0.5;
 
-/** Cells. A collider this far outside a container touches nothing in it. */
+/** Cells. A collider touches nothing that is this far from it. */
 const CLEARANCE = 2;
 
 /** What `moveCollider` takes. The position is that of the shape's centre. */
@@ -46,7 +36,13 @@ export interface StandingCommand extends ColliderCommand {
 }
 
 /** The fastest that commands have colliders strike material in a frame: those that are not free, and those that are. */
-export type CommandedSpeeds = Record<'steered' | 'free', number>;
+export type CommandedSpeeds = Record<'steered' | 'free', number> & { sweeps?: Sweep[] };
+
+/** Where one of the first kind goes in the frame, and how fast. */
+export interface Sweep {
+  bounds: Bounds;
+  speed: number;
+}
 
 export function moveSchema(dim: Dim): z.ZodMiniType<ColliderMove> {
   const [vector, spin] = [z.optional(vectorSchema(dim)), z.optional(spinSchema(dim))];
@@ -124,19 +120,16 @@ export function amendCommand(before: StandingCommand, { body }: Collider, move: 
   return command;
 }
 
-/** Whether a command keeps a collider away from `bounds` throughout a frame of `dt`. */
-export function staysOutside(
-  bounds: Bounds,
-  command: StandingCommand,
-  collider: Collider,
-  cellSize: number,
-  dt: number,
-): boolean {
-  // Only then is it a solid within its bounds, on a straight path that the host knows.
-  if (collider.container || isMoving(collider)) return false;
-  const reach = vec3.length(collider.shape.geometry.halfExtents) + CLEARANCE * cellSize;
-  const ends = [command, afterFrame(command, collider, 0, dt)].map(({ reached }) => reached.position);
-  return !overlap(unionOf(ends.map((end) => ({ min: end, max: end }))), bounds, reach);
+/** Around all that a command can have a collider touch in a frame of `dt`. */
+export function sweptBounds(command: StandingCommand, collider: Collider, cellSize: number, dt: number): Bounds {
+  // Only a solid that code alone moves is on a straight path that the host knows.
+  const known = !collider.container && !isMoving(collider);
+  const reach = known ? vec3.length(collider.shape.geometry.halfExtents) + CLEARANCE * cellSize : ENDLESS;
+  const [from, to] = [command, afterFrame(command, collider, 0, dt)].map(({ reached }) => reached.position);
+  return {
+    min: mapAxes((axis) => Math.min(from[axis], to[axis]) - reach),
+    max: mapAxes((axis) => Math.max(from[axis], to[axis]) + reach),
+  };
 }
 
 /** A light body has the energy to throw its own volume of material at this share of its speed. */

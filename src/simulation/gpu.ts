@@ -1,14 +1,14 @@
 import { checkKind, type WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
 import { GpuBackend } from '../backends/gpu/backend.ts';
-import { PENDING_FRAMES } from '../backends/gpu/uniforms.ts';
+import { PENDING_FRAMES } from '../backends/gpu/storage.ts';
 import { addUserDispatch, checkDispatch, type Dispatch } from '../backends/gpu/user-dispatch.ts';
 import { createView, type ParticleView } from '../backends/gpu/view.ts';
 import { SiltError } from '../errors.ts';
 import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
 import type { Timing } from '../mpm/cfl.ts';
-import { explicitSchedule } from '../mpm/schedule.ts';
+import { candidate } from '../mpm/choose.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation, type AskedFrame } from './base.ts';
@@ -83,7 +83,14 @@ export class Simulation extends BaseSimulation {
       this.queue.holdUntil(added);
       return added;
     });
-    return () => this.later(remove);
+    let midFrame = Number(copy.after !== 'frame');
+    this.midFrameDispatches += midFrame;
+    return () =>
+      this.later(() => {
+        remove();
+        this.midFrameDispatches -= midFrame;
+        midFrame = 0;
+      });
   }
 
   /** @internal */
@@ -96,7 +103,7 @@ export class Simulation extends BaseSimulation {
       ...{ device: gpu.device, scene: live.scene },
       ...{ colliderBuffers: { world, pieces, shape_data }, pieceCount: gpu.table.pieceCount },
       usage: () => gpu.storage.usage(),
-      profile: (timing) => gpu.profile({ timing, schedule: explicitSchedule(timing), commands: live.commands }),
+      profile: (timing) => gpu.profile({ candidates: [candidate(live.scene, timing)], commands: live.commands }),
     };
   }
 

@@ -2,7 +2,7 @@ import { checkArgument } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
-import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
+import { lift, overlap, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
 import { hasData, isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
@@ -16,9 +16,10 @@ import {
   commandedSpeed,
   emptyCommand,
   moveSchema,
-  staysOutside,
+  sweptBounds,
   type CommandedSpeeds,
   type StandingCommand,
+  type Sweep,
 } from './commands.ts';
 
 const schemas = memoized((dim: Dim) => ({
@@ -161,13 +162,18 @@ export class LiveScene {
 
   /** If the next frame were of `dt`. */
   commandedSpeeds(dt: number): CommandedSpeeds {
-    const speeds = { steered: 0, free: 0 };
+    const speeds = { steered: 0, free: 0, sweeps: [] as Sweep[] };
     const fixed = this.containers.find((one) => this.byName.get(one.name) === one && !this.commands.has(one.name));
     for (const [name, command] of dt > 0 ? this.commands : []) {
       const collider = this.colliderNamed(name);
-      if (fixed && staysOutside(fixed.shape.bounds, command, collider, this.scene.cellSize, dt)) continue;
-      const kind = collider.body ? 'free' : 'steered';
-      speeds[kind] = Math.max(speeds[kind], commandedSpeed(command, collider, this.scene, dt));
+      const bounds = sweptBounds(command, collider, this.scene.cellSize, dt);
+      if (fixed && !overlap(bounds, fixed.shape.bounds, 0)) continue;
+      const [kind, speed] = [
+        collider.body ? 'free' : 'steered',
+        commandedSpeed(command, collider, this.scene, dt),
+      ] as const;
+      speeds[kind] = Math.max(speeds[kind], speed);
+      if (!collider.body) speeds.sweeps.push({ bounds, speed });
     }
     return speeds;
   }

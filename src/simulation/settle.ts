@@ -3,7 +3,8 @@ import type { Backend, Start } from '../backends/backend.ts';
 import { lift } from '../math/vectors.ts';
 import { ATTRIBUTES, firstParticles, STATE_NAMES, type Columns } from '../mpm/attributes.ts';
 import { frameTiming, speedBound } from '../mpm/cfl.ts';
-import { explicitSchedule } from '../mpm/schedule.ts';
+import { candidate } from '../mpm/choose.ts';
+import { partOf } from '../mpm/schedule.ts';
 import type { World } from '../mpm/world.ts';
 import { forcedSpeed } from '../scene/forces.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
@@ -95,12 +96,13 @@ export async function settle(
     }
     const rate = (Math.PI * slowestWave) / size / 2 ** round;
     const timing = { ...frameTiming(scene, ROUND_LENGTH / rate, speedBound(scene, 0)), settling: rate };
-    const whole = explicitSchedule(timing);
-    const [{ length }, each] = [whole.intervals, Math.ceil(whole.intervals.length / REPORTS)];
+    const whole = candidate(scene, timing);
+    const { length } = whole.schedule.intervals;
+    const each = Math.ceil(length / REPORTS);
     for (let done = 0; done < length; done += each) {
       observer.settling?.(round + 1, done / length);
-      const schedule = { ...whole, intervals: whole.intervals.slice(done, done + each) };
-      await backend.run({ timing, schedule, commands: new Map() });
+      const schedule = partOf(whole.schedule, done, done + each);
+      await backend.run({ candidates: [{ ...whole, schedule }], commands: new Map() });
     }
     const { count, velocities } = await readParticles(scene, backend);
     let squares = 0;

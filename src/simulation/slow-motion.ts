@@ -22,7 +22,7 @@ export function partWithinBudget(live: LiveScene, control: TimeStepControl, dt: 
   const { scene } = live;
   // The speed bound rises in steps and has a ceiling, so this ends.
   for (let part = dt; ;) {
-    const { stableStep } = control.foresee(scene, dt, allowedSpeeds(live, dt, part));
+    const { stableStep } = control.copy().next(scene, dt, allowedSpeeds(live, dt, part));
     const fitting = (dt * scene.maxSubsteps * Math.min(stableStep, scene.maxTimeStep)) / GAME_FRAME;
     if (fitting >= part) return part;
     part = fitting;

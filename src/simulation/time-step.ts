@@ -9,6 +9,7 @@ import {
   type Timing,
 } from '../mpm/cfl.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import type { Outlook } from './candidates.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
 import type { Particles } from './simulator.ts';
@@ -51,22 +52,30 @@ export class TimeStepControl {
     return scene.maxSpeed ?? Math.max(surge > bound ? roundBoundUp(surge, bound) : bound, raised);
   }
 
-  next(scene: ResolvedScene, dt: number, { steered, free }: CommandedSpeeds = { steered: 0, free: 0 }): Timing {
+  /** The worst case of the next frame. */
+  next(scene: ResolvedScene, dt: number, speeds: CommandedSpeeds = { steered: 0, free: 0 }): Timing {
+    return this.outlook(scene, dt, speeds).worst;
+  }
+
+  outlook(scene: ResolvedScene, dt: number, { steered, free, sweeps = [] }: CommandedSpeeds): Omit<Outlook, 'room'> {
     const { bounds } = this;
     this.expect(scene, splashSpeed(scene, { speed: steered, drop: 0 }));
     if (free > 0) this.expect(scene, splashSpeed(scene, { speed: free, drop: 0 }), 'bodySurge');
     bounds.time += dt;
     if (scene.energy.floored || !scene.gravity.some(Boolean)) bounds.fallStart = bounds.time;
-    const timing = frameTiming(scene, dt, this.speedLimit(scene), this.speedLimit(scene, bounds.surge));
+    const contactLimit = this.speedLimit(scene, bounds.surge);
+    const worst = frameTiming(scene, dt, this.speedLimit(scene), contactLimit);
+    // A free body may be on its way to the material, with any speed that it has been given.
+    const least = scene.colliders.some(({ body }) => body) ? worst.speedLimit : 0;
     const left = 0.5 ** (dt / SURGE_HALF_LIFE);
     bounds.surge *= left;
     if (bounds.bodySurge) bounds.bodySurge *= left;
-    return timing;
+    return { worst, contactLimit, least, sweeps };
   }
 
-  /** What `next` would give. It changes nothing. */
-  foresee(scene: ResolvedScene, dt: number, speeds: CommandedSpeeds): Timing {
-    return new TimeStepControl(this.bounds).next(scene, dt, speeds);
+  /** To see what a frame would be, and change nothing. */
+  copy(): TimeStepControl {
+    return new TimeStepControl(this.bounds);
   }
 
   /**

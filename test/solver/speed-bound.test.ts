@@ -84,13 +84,14 @@ describe.each([2, 3])('a collider that code moves outside a container, in %iD', 
   const at = (...point) => cut(dim)(point);
   const bat = { name: 'bat', shape: ball(dim, [1, 0.1, 0.1], 0.05) };
 
-  /** The substeps of the next frame, over those with no move. */
+  /** The speed bound of the worst case, over that with no move. */
   async function costOf(move, { collider = bat, container = tank(dim), before = () => {} } = {}) {
     const sim = await CpuSimulation.create(puddle(dim, [container, collider]));
     before(sim);
-    const plain = sim.cost().substeps;
+    const worst = () => sim.timeStep.copy().next(sim.live.scene, 1 / 60, sim.live.commandedSpeeds(1 / 60)).speedLimit;
+    const plain = worst();
     sim.moveCollider('bat', move);
-    return sim.cost().substeps / plain;
+    return worst() / plain;
   }
 
   test('costs nothing', async () => {

@@ -42,7 +42,7 @@ test.each([2, 3])('among hundreds of colliders, every tile lists those near it i
   const start = { ...startOf(scene), room: 5000 };
   const backend = await GpuBackend.create(device, scene, start);
   await backend.load(scene, firstParticles(scene, samples), start.world);
-  backend.submit(backend.dispatches.bin);
+  backend.submit(backend.dispatches.bin, frameTiming(scene, 1e-4, 1));
   const tiles = await readList(backend, 'tiles', TileLayout);
   expect(tiles.length).toBeGreaterThan(2);
   for (const tile of tiles) {

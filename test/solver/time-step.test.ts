@@ -29,10 +29,10 @@ const JELLY_RATE = 10 / (0.45 * CELL);
 describe('the CFL condition', () => {
   const rateOf = (scene, speed) => 1 / frameTiming(scene, 1 / 60, speed).stableStep;
 
-  test('adds the rates of waves, viscosity and flow', () => {
-    expect(rateOf(dropped(2, { jelly }), 3)).toBeCloseTo(JELLY_RATE + 3 / (0.5 * CELL), 6);
+  test('adds the rates of waves and viscosity, and that of flow in quadrature', () => {
+    expect(rateOf(dropped(2, { jelly }), 3)).toBeCloseTo(Math.hypot(JELLY_RATE, 3 / (0.5 * CELL)), 6);
     const honey = { type: 'fluid', density: 2000, bulkModulus: 8e5, viscosity: 100 };
-    const rates = 20 / (0.45 * CELL) + 0.05 / (0.15 * CELL ** 2) + 7 / (0.5 * CELL);
+    const rates = Math.hypot(20 / (0.45 * CELL) + 0.05 / (0.15 * CELL ** 2), 7 / (0.5 * CELL));
     expect(rateOf(dropped(3, { honey }), 7)).toBeCloseTo(rates, 6);
   });
 
@@ -172,7 +172,7 @@ describe('a surge', () => {
 
   test('comes with a collider that code moves fast, in the frame of the move', async () => {
     const colliders = [{ name: 'bat', shape: ball(2, [1, 0], 0.1) }];
-    const bodies = [{ material: 'jelly', shape: ball(2, [0, 0], 0.01) }];
+    const bodies = [{ material: 'jelly', shape: ball(2, [1.3, 0], 0.01) }];
     const sim = await CpuSimulation.create(mixedScene(2, { gravity: [0, 0], bodies, colliders }));
     expect((await sim.stats()).speedLimit).toBeLessThan(2);
     sim.moveCollider('bat', { position: [1.1, 0] });

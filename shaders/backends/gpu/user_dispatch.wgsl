@@ -58,7 +58,7 @@ fn main(
     let at = first_node(block, 0) + thread;
     let last = first_node(block, FIELDS - 1) + thread;
     let fill = nodes[at].w;
-    if fill > 0 {
+    if fill > 0 && (frame.covering & world.clock.spare) == 0 {
       // Where a liquid slips along a solid, the user sees the mean of the two, and a change moves both alike.
       let mean = (nodes[at].xyz + nodes[last].xyz) / 2;
       var node = Node(to_metres(node_position(blocks.items[block].key, thread)), mean, fill);

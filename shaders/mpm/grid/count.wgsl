@@ -1,7 +1,7 @@
 import constants::{MATERIALS, MATERIAL_COUNT, NONE, RETIRED, ROWS_EACH, THREADS};
 import package::mpm::columns::{particle_position, particle_word, set_binned_word};
 import package::mpm::grid::blocks::key_of;
-import package::mpm::grid::table::{BUCKET, RANK, activate, counts, grid_counters};
+import package::mpm::grid::table::{BUCKET, RANK, activate, counts, grid_counters, rows_to_bin};
 import package::mpm::tiles::size_classes::SIZE_CLASSES;
 
 // A key and a material, or NONE for a particle that is not there.
@@ -47,7 +47,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   if thread.x < SIZE_CLASSES {
     atomicStore(&grid_counters.class_tiles[thread.x], 0);
   }
-  for (var first = thread.x * ROWS_EACH; first < grid_counters.rows; first += groups.x * THREADS * ROWS_EACH) {
+  for (var first = thread.x * ROWS_EACH; first < rows_to_bin(); first += groups.x * THREADS * ROWS_EACH) {
     count_rows(first);
   }
 }

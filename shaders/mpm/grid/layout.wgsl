@@ -20,6 +20,14 @@ struct GridCounters {
   // 1 once a binning interval has been halted. Later ones stall too, until the host has put `earlier_rows` back.
   halted: u32,
   earlier_rows: u32,
+  // The frame's candidate, and its binnings so far.
+  chosen: u32,
+  interval: u32,
+  // Of default stiffness, and the share of strain that is left after this frame's change of it.
+  level: u32,
+  relief: f32,
+  // The bits of the greatest squared speed, the least position with its bits flipped, and the greatest.
+  survey: array<atomic<u32>, 7>,
   // The tiles of each size class.
   class_tiles: array<atomic<u32>, 5>,
 }

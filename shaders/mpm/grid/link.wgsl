@@ -1,8 +1,9 @@
 import constants::{MATERIAL_COUNT, NONE, TILE_PARTICLES};
+import package::mpm::bindings::{frame, world};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::tiles_in;
 import package::mpm::grid::layout::ListHead;
-import package::mpm::grid::table::{blocks, grid_counters, offsets, slots, tiles};
+import package::mpm::grid::table::{blocks, grid_counters, is_spare_binning, offsets, slots, tiles};
 import package::mpm::tiles::size_classes::SIZE_CLASSES;
 
 alias ClassEnds = array<u32, SIZE_CLASSES>;
@@ -21,9 +22,15 @@ fn read_class_ends() -> ClassEnds {
 fn publish(class_ends: ClassEnds) {
   let block_count = atomicExchange(&grid_counters.blocks, 0);
   let tile_count = class_ends[SIZE_CLASSES - 1];
+  blocks.head = ListHead();
+  tiles.head = ListHead();
+  world.clock.interval_substeps = 0;
+  if is_spare_binning() {
+    return;
+  }
+  world.clock.interval_length = (frame.substeps + grid_counters.interval) / frame.intervals;
+  grid_counters.interval++;
   if block_count > capacity.blocks || tile_count > capacity.tiles || grid_counters.halted != 0 {
-    blocks.head = ListHead();
-    tiles.head = ListHead();
     grid_counters.failures += 1 - grid_counters.halted;
     grid_counters.stalled++;
     return;

@@ -1,5 +1,4 @@
 import constants::THREADS;
-import package::mpm::bindings::world;
 import package::mpm::colliders::broad_phase::broad_phase;
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{any_occupied, is_occupied};
@@ -46,7 +45,6 @@ fn main(
   let class_ends = workgroupUniformLoad(&shared_ends);
   if group.x == 0 && local == 0 {
     publish(class_ends);
-    world.clock.interval_substeps = 0;
   }
   for (var first = group.x * SLOTS_EACH; first < capacity.table; first += groups.x * SLOTS_EACH) {
     let end = min(first + SLOTS_EACH, capacity.table);

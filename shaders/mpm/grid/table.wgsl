@@ -1,6 +1,7 @@
 // The hash table of active blocks, with open addressing.
 import constants::NONE;
 import package::math::basics::hash;
+import package::mpm::bindings::frame;
 import package::mpm::columns::capacity;
 import package::mpm::grid::blocks::{BlockList, CORNERS, KEY_SHIFTS, TileList};
 import package::mpm::grid::layout::{GridCounters, Slot};
@@ -21,6 +22,14 @@ const RANK = 1u;
 @group(0) @binding(6) var<storage, read> offsets: array<u32>;
 @group(0) @binding(7) var<storage, read_write> tiles: TileList;
 @group(0) @binding(8) var<storage, read_write> blocks: BlockList;
+
+fn is_spare_binning() -> bool {
+  return grid_counters.interval >= frame.intervals;
+}
+
+fn rows_to_bin() -> u32 {
+  return select(grid_counters.rows, 0, is_spare_binning());
+}
 
 fn is_full() -> bool {
   return atomicLoad(&grid_counters.blocks) > capacity.blocks;

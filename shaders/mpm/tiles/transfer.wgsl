@@ -1,5 +1,5 @@
 import constants::TILE_THREADS;
-import package::mpm::bindings::tiles;
+import package::mpm::bindings::{frame, tiles, totals, world};
 import package::mpm::colliders::impulses::{flush_impulses, free_slots};
 import package::mpm::g2p2g::{Entry, entry_at, g2p2g};
 import package::mpm::p2g::Contribution;
@@ -95,6 +95,16 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
+  @if(P2G)
+  if frame.covering != 0 {
+    let spare = world.clock.interval_substeps >= world.clock.interval_length;
+    if group.x == 0 && thread == 0 {
+      totals.counters.spare = u32(spare);
+    }
+    if spare {
+      return;
+    }
+  }
   for (var index = group.x; ; index += groups.x) {
     let work = work_item_at(index);
     if work.tiles == 0 {

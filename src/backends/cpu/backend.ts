@@ -11,6 +11,7 @@ import {
   type NewParticles,
 } from '../../mpm/attributes.ts';
 import { average } from '../../mpm/average.ts';
+import { choose } from '../../mpm/choose.ts';
 import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
@@ -26,7 +27,9 @@ import { sumParticles, type ProbeSums } from '../../mpm/regions/probe.ts';
 import { particlesIn } from '../../mpm/regions/region.ts';
 import { sink } from '../../mpm/regions/sink.ts';
 import type { StageName } from '../../mpm/schedule.ts';
+import { atLevel, levelsOf, relieve } from '../../mpm/stiffness.ts';
 import { measureStresses } from '../../mpm/stress.ts';
+import { survey, type Survey } from '../../mpm/survey.ts';
 import { Twin } from '../../mpm/twin.ts';
 import { startingWorld, type Counters, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
@@ -44,6 +47,7 @@ export class CpuBackend implements Backend {
   private readonly grid: Grid;
   private placed = new Map<Collider, GridCollider>();
   private state: Pick<World, 'counters' | 'emitters'>;
+  private level = 0;
   private yielded = 0;
 
   constructor(
@@ -52,6 +56,10 @@ export class CpuBackend implements Backend {
   ) {
     this.grid = new Grid(scene.dim, fieldCount(scene));
     this.state = startingWorld(scene, 0);
+  }
+
+  get survey(): Survey {
+    return survey(this.particles, this.level);
   }
 
   setScene(scene: ResolvedScene): void {
@@ -63,9 +71,9 @@ export class CpuBackend implements Backend {
   async load(
     scene: ResolvedScene,
     chunks: Iterable<NewParticles>,
-    { counters, colliders, emitters }: World,
+    { counters, colliders, emitters, level = 0 }: World,
   ): Promise<void> {
-    [this.scene, this.particles] = [scene, new ParticleStore()];
+    [this.scene, this.particles, this.level] = [scene, new ParticleStore(), level];
     for (const chunk of chunks) this.particles.append(scene, chunk);
     this.state = structuredClone({ counters, emitters });
     // Float64 needs no separate fraction.
@@ -75,12 +83,17 @@ export class CpuBackend implements Backend {
     this.placed = new Map(scene.colliders.map((each, at) => [each, toGridCollider(scene, each, states[at])]));
   }
 
-  async run({ timing, schedule, commands }: Frame): Promise<boolean> {
-    const { scene, particles, placed, state, start } = this;
+  async run({ candidates, commands }: Frame): Promise<boolean> {
+    const { particles, placed, state, start } = this;
+    const chosen = choose(candidates, this.survey);
+    const { scene, timing, schedule, level } = chosen;
+    const relief = levelsOf(this.scene).ratio ** (level - this.level);
+    this.level = level;
     const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], state.counters);
     // Users' dispatches and the view exist only on the GPU.
     const none = (): void => {};
     const stages: Record<StageName, (twin: Twin) => void> = {
+      relieve: () => relieve(scene, particles, relief),
       'collider commands': () =>
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
       ...{ bin, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
@@ -88,6 +101,8 @@ export class CpuBackend implements Backend {
       emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
       sink: () => scene.sinks.forEach((region) => sink(twin, region)),
       ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
+      // It is taken when it is asked for.
+      survey: none,
     };
     for (const name of schedule.start) stages[name](twin);
     for (const interval of schedule.intervals) {
@@ -99,11 +114,11 @@ export class CpuBackend implements Backend {
       this.yielded = performance.now();
     }
     for (const name of schedule.end) stages[name](twin);
-    return twin.speedWarning;
+    return twin.speedWarning && chosen === candidates.at(-1);
   }
 
   async columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
-    const { scene, particles } = this;
+    const [scene, { particles }] = [atLevel(this.scene, this.level), this];
     let stresses: Record<DerivedName, Column> | undefined;
     return mapNames(names, (name: AttributeName) =>
       isDerived(name) ? [(stresses ??= measureStresses(scene, particles))[name]] : particles.columns(scene, name),
@@ -111,7 +126,7 @@ export class CpuBackend implements Backend {
   }
 
   async world(): Promise<World> {
-    return { ...structuredClone(this.state), colliders: [...this.placed.values()].map(stateOf) };
+    return { ...structuredClone(this.state), level: this.level, colliders: [...this.placed.values()].map(stateOf) };
   }
 
   async counters(): Promise<Counters> {
@@ -123,7 +138,7 @@ export class CpuBackend implements Backend {
   }
 
   async probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
-    const { scene, particles } = this;
+    const [scene, { particles }] = [atLevel(this.scene, this.level), this];
     const { pressures } = measureStresses(scene, particles);
     const sums = scene.probes.map((probe) => {
       const inside = particlesIn(scene, particles, probe, probe.carrier && this.placed.get(probe.carrier));

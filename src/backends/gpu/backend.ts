@@ -8,9 +8,11 @@ import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.
 import type { Ticks } from '../../math/ticks.ts';
 import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
+import { choose, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
-import type { StageName } from '../../mpm/schedule.ts';
+import { coveringSchedule, partOf, type Schedule, type StageName } from '../../mpm/schedule.ts';
+import type { Survey } from '../../mpm/survey.ts';
 import type { Counters, World } from '../../mpm/world.ts';
 import type { GridEmitter } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
@@ -22,6 +24,7 @@ import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
 import { packEmitters, packSites, readEmitterStates } from './emitters.ts';
 import { FrameEncoder } from './encoder.ts';
+import { FrameRing, IMMEDIATE } from './frame-ring.ts';
 import { compileKernels, type Kernels } from './kernels.ts';
 import { packNewParticles, readColumns, writeParticles } from './particles.ts';
 import { packRegions } from './pieces.ts';
@@ -36,8 +39,8 @@ import {
   type Dispatches,
   type Extension,
 } from './stages.ts';
-import { Storage } from './storage.ts';
-import { FrameUniforms, IMMEDIATE, PENDING_FRAMES, type FrameFields } from './uniforms.ts';
+import { PENDING_FRAMES, Storage } from './storage.ts';
+import type { FrameFields } from './uniforms.ts';
 
 const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
@@ -45,13 +48,16 @@ const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
 const PROBE_WORKGROUPS = 128;
 const NO_STAGES: StageName[] = [];
 
+const scheduleOf = ({ candidates }: Frame): Schedule => coveringSchedule(candidates.map(({ schedule }) => schedule));
+
 /** Runs schedules on a WebGPU device. */
 export class GpuBackend implements Backend {
   readonly storage: Storage;
   readonly table: ColliderTable;
+  survey!: Survey;
   private dispatches!: Dispatches;
   private expand!: Record<'once' | 'retrying', ReturnType<typeof expander>>;
-  private readonly uniforms: FrameUniforms;
+  private readonly ring: FrameRing;
   private readonly encoder: FrameEncoder;
   private readonly emitters: GridEmitter[];
   private extensions: Extension[] = [];
@@ -59,6 +65,9 @@ export class GpuBackend implements Backend {
   private recorded = 0;
   /** The frames that there had been when the table last grew. */
   private grownAt = -1;
+  /** Frames and other submits so far, and how many there had been at `survey`. */
+  private submits = 0;
+  private surveyedAt = -1;
 
   private constructor(
     readonly device: GPUDevice,
@@ -69,7 +78,7 @@ export class GpuBackend implements Backend {
   ) {
     this.emitters = emitters;
     this.storage = new Storage(device, scene, room, shards);
-    this.uniforms = new FrameUniforms(device, kernels.frameLayout, scene);
+    this.ring = new FrameRing(this.storage, kernels);
     this.encoder = new FrameEncoder(device);
     this.table = new ColliderTable(this.storage);
     this.storage.upload({ sites: packSites(emitters) });
@@ -98,10 +107,10 @@ export class GpuBackend implements Backend {
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void> {
     const { device, storage, table } = this;
     this.scene = scene;
-    return checked(device, () => {
+    return checked(device, async () => {
       // Or the table would fill, and be counted as full, where it did not in an unbroken run.
       while (storage.growths < (world.growths ?? 0) && storage.canGrow) storage.grow();
-      writeCounters(storage, writeParticles(storage, particles), world.counters);
+      writeCounters(storage, writeParticles(storage, particles), world);
       storage.upload({ emitters: packEmitters(scene, this.emitters, world.emitters) });
       table.load(scene.colliders, world.colliders);
       storage.upload(
@@ -110,12 +119,13 @@ export class GpuBackend implements Backend {
       );
       this.bind();
       this.submit(this.dispatches.view);
+      await this.readStatus();
     });
   }
 
   record(pass: GPUComputePassEncoder, frame: Frame): void {
-    const uniforms = this.beginFrame(1 + (this.recorded++ % PENDING_FRAMES), frame);
-    recordAll(pass, uniforms, this.expand.once(frame.schedule));
+    const choice = this.beginFrame(1 + (this.recorded++ % PENDING_FRAMES), frame);
+    recordAll(pass, this.ring.uniforms, [choice, ...this.expand.once(scheduleOf(frame))]);
   }
 
   /** Runs a frame to its end, growing the block table and widening the sums as often as that takes. */
@@ -125,24 +135,29 @@ export class GpuBackend implements Backend {
     storage.setWord('totals', CountersLayout.fields.speedWarning, 0);
     // What a user's dispatch after the binning does to the particles cannot be undone.
     const undoable = this.dispatches['after binning'].length === 0;
-    for (let { schedule } = frame, headroom = 1; ;) {
+    // If the host has seen the latest survey, it can choose as the GPU would, and supply no spare dispatches.
+    let candidates = this.surveyedAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
+    for (let headroom = 1; ;) {
+      const schedule = scheduleOf({ ...frame, candidates });
       const retries = undoable && headroom < MOST_HEADROOM;
       const { grid, speedWarning } = await checked(device, () => {
         storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
-        const uniforms = this.beginFrame(IMMEDIATE, frame, { headroom, retries });
-        const parts = this.expand[retries ? 'retrying' : 'once'](schedule);
-        encoder.submit({ parts, schedule, uniforms, particles: storage.capacity.particles });
-        const status = readStatus(storage);
+        const choice = this.beginFrame(IMMEDIATE, { ...frame, candidates }, { headroom, retries });
+        const parts = [choice, ...this.expand[retries ? 'retrying' : 'once'](schedule)];
+        encoder.submit({ parts, schedule, uniforms: this.ring.uniforms, particles: storage.capacity.particles });
+        const status = this.readStatus();
         encoder.encodeAhead();
         return status;
       });
-      if (grid.stalled === 0) return speedWarning;
+      const chosen = candidates[grid.chosen];
+      if (grid.stalled === 0) return speedWarning && chosen.timing === frame.candidates.at(-1)!.timing;
       if (grid.halted) {
         await checked(device, () => storage.restoreSnapshot(grid.earlierRows, this.table.slots));
         headroom *= HEADROOM_GROWTH;
       } else await this.grow();
       // An interval that stalls changes nothing, and so neither does any after it.
-      schedule = { ...schedule, start: NO_STAGES, intervals: schedule.intervals.slice(-grid.stalled) };
+      const rest = partOf(chosen.schedule, chosen.schedule.intervals.length - grid.stalled);
+      candidates = [{ ...chosen, schedule: { ...rest, start: NO_STAGES } }];
     }
   }
 
@@ -157,8 +172,8 @@ export class GpuBackend implements Backend {
     const { storage, table } = this;
     return checked(this.device, async () => {
       const reads = [readStatus(storage), table.read(), readEmitterStates(storage)] as const;
-      const [{ counters }, colliders, emitters] = await Promise.all(reads);
-      return { counters, colliders, emitters, growths: storage.growths };
+      const [{ counters, survey }, colliders, emitters] = await Promise.all(reads);
+      return { counters, colliders, emitters, growths: storage.growths, level: survey.level };
     });
   }
 
@@ -234,9 +249,8 @@ export class GpuBackend implements Backend {
 
   /** Runs a frame with each dispatch in a timed pass of its own. */
   async profile(frame: Frame): Promise<StageTime[]> {
-    const uniforms = this.beginFrame(IMMEDIATE, frame);
-    const timed = this.expand
-      .once(frame.schedule)
+    const { uniforms } = this.ring;
+    const timed = [this.beginFrame(IMMEDIATE, frame), ...this.expand.once(scheduleOf(frame))]
       .flat()
       .map((dispatch): Stage => ({ ...dispatch, record: (pass) => recordAll(pass, uniforms, [[dispatch]]) }));
     const times = await profileStages(this.device, timed);
@@ -247,32 +261,41 @@ export class GpuBackend implements Backend {
   destroy(): void {
     for (const extension of this.extensions.splice(0)) extension.destroy?.();
     this.storage.destroy();
-    this.uniforms.destroy();
+    this.ring.destroy();
   }
 
   /** Submits dispatches between frames. Gives the timing that their uniforms hold. */
   private submit(dispatches: Stage[], timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
-    const uniforms = this.uniforms.groupFor(true, this.scene, timing, this.table.forFrame(IMMEDIATE));
-    submitPass(this.device, (pass) => recordAll(pass, uniforms, [dispatches]));
+    const choice = this.ring.offer(true, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
+    submitPass(this.device, (pass) =>
+      recordAll(pass, this.ring.uniforms, [choice, dispatches, this.dispatches.survey]),
+    );
+    this.submits++;
     return timing;
+  }
+
+  private async readStatus(): Promise<Status> {
+    const { submits, recorded } = this;
+    const status = await readStatus(this.storage);
+    // A recorded frame may be submitted at any time.
+    [this.survey, this.surveyedAt] = [status.survey, recorded === 0 ? submits : -1];
+    return status;
   }
 
   private async status(): Promise<Status> {
     const { capacity, frames } = this.storage;
-    const status = await checked(this.device, () => readStatus(this.storage));
+    const status = await checked(this.device, () => this.readStatus());
     const untried = this.storage.capacity !== capacity || frames <= this.grownAt;
     if (status.grid.stalled > 0 && !untried) await this.grow();
     return status;
   }
 
   /** `place` is the frame's place in the rings of uniforms and commands. */
-  private beginFrame(place: number, { timing, commands }: Frame, retry?: FrameFields): GPUBindGroup {
+  private beginFrame(place: number, { candidates, commands }: Frame, retry?: FrameFields): Stage[] {
+    this.submits++;
     this.storage.releaseOutgrown();
     this.storage.frames++;
-    return this.uniforms.groupFor(place === IMMEDIATE, this.scene, timing, {
-      ...this.table.forFrame(place, commands),
-      ...retry,
-    });
+    return this.ring.offer(place === IMMEDIATE, candidates, { ...this.table.forFrame(place, commands), ...retry });
   }
 
   private overRows(name: keyof Kernels['onDemand'], buffers: Record<string, GPUBuffer> = {}): Stage {

@@ -15,8 +15,8 @@ import { fromMiddle, toGrid, type Lattice } from '../../scene/lattice.ts';
 import { BOUNDARIES, MAX_COLLIDERS } from '../../scene/schema.ts';
 import type { Piece } from '../../shapes/primitives.ts';
 import { NONE, packPieces } from './pieces.ts';
-import type { Storage } from './storage.ts';
-import { PENDING_FRAMES, type FrameFields } from './uniforms.ts';
+import { PENDING_FRAMES, type Storage } from './storage.ts';
+import type { FrameFields } from './uniforms.ts';
 
 function packCollider({ position, motion, body, ...collider }: GridCollider, firstSegment: number): ArrayBuffer {
   const whole = position.map(Math.round);

@@ -1,6 +1,10 @@
 import { ClockLayout, CountersLayout, GridCountersLayout } from '../../generated/mpm.ts';
 import { packStruct, unpackStruct, type StructFields } from '../../gpu/struct.ts';
-import type { Counters } from '../../mpm/world.ts';
+import { mapNames } from '../../math/records.ts';
+import { mapAxes, type Vec3 } from '../../math/vectors.ts';
+import type { Survey } from '../../mpm/survey.ts';
+import { COUNTER_NAMES, type Counters, type World } from '../../mpm/world.ts';
+import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { Storage } from './storage.ts';
 
 /** In the order of `widened` in `shaders/mpm/world.wgsl`. */
@@ -14,6 +18,14 @@ export interface Status {
   speedWarning: boolean;
   overrun: boolean;
   counters: Counters;
+  survey: Survey;
+}
+
+function unpackSurvey({ survey, level }: Status['grid']): Survey {
+  const point = (first: number, flip: number): Vec3 =>
+    mapAxes((axis) => Math.fround(((survey[first + axis] ^ flip) >>> 0) / CELL_STEPS - GRID_CELLS / 2));
+  const [squared] = new Float32Array(Uint32Array.from(survey).buffer);
+  return { fastest: Math.sqrt(squared), bounds: { min: point(1, ~0), max: point(4, 0) }, level };
 }
 
 export async function readStatus({ buffers, reader }: Storage): Promise<Status> {
@@ -22,17 +34,22 @@ export async function readStatus({ buffers, reader }: Storage): Promise<Status> 
   const grid = unpackStruct(GridCountersLayout, bytes[0]);
   const { speedWarning, overrun, withheld, widened, ...counted } = unpackStruct(CountersLayout, bytes[1]);
   const { time, substeps } = unpackStruct(ClockLayout, bytes[2]);
-  const counters = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
+  const all = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
+  const counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
   WIDENED.forEach((name, at) => {
     counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
   });
-  return { grid, counters, speedWarning: speedWarning !== 0, overrun: overrun !== 0 };
+  return { grid, counters, survey: unpackSurvey(grid), speedWarning: speedWarning !== 0, overrun: overrun !== 0 };
 }
 
-export function writeCounters({ device: { queue }, buffers }: Storage, rows: number, counters: Counters): void {
+export function writeCounters({ device: { queue }, buffers }: Storage, rows: number, { counters, level }: World): void {
   const widened = WIDENED.flatMap((name) => splitWords(counters[name]));
   const withheld = splitWords(counters.withheld);
-  queue.writeBuffer(buffers.grid_counters, 0, packStruct(GridCountersLayout, { rows, failures: counters.tableFull }));
+  queue.writeBuffer(
+    buffers.grid_counters,
+    0,
+    packStruct(GridCountersLayout, { rows, level, failures: counters.tableFull }),
+  );
   queue.writeBuffer(buffers.world, 0, packStruct(ClockLayout, counters));
   queue.writeBuffer(buffers.totals, 0, packStruct(CountersLayout, { ...counters, withheld, widened }));
 }

@@ -47,7 +47,7 @@ export class FrameEncoder {
     const substeps = Math.min(SUBSTEPS_PER_SUBMIT, PARTICLE_SUBSTEPS_PER_SUBMIT / particles);
     const together = Math.max(Math.round(substeps / (schedule.intervals.at(-1)?.substeps ?? 1)), 1);
     // The first submit is short, so that the GPU does not wait for it.
-    for (let first = 0, end = 2; first < parts.length; first = end, end += together) {
+    for (let first = 0, end = 3; first < parts.length; first = end, end += together) {
       yield encodePass(this.device, (pass) => recordAll(pass, uniforms, parts.slice(first, end)));
     }
   }

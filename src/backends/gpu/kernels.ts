@@ -7,6 +7,7 @@ import { constantName, unsigned, type Constants } from '../../gpu/constants.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
+import { MOST_CANDIDATES } from '../../mpm/choose.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
 import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
@@ -24,7 +25,7 @@ import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
 
 /** Of a kernel that has a thread for each row, and of one that has a thread for each collider. */
 export const [THREADS, COLLIDER_THREADS] = [256, 64];
-const AVERAGING_THREADS = 128;
+const [AVERAGING_THREADS, CHOICE_THREADS] = [128, 64];
 /** Rows that a thread of `count` takes. They are still in the last binning's order, so most can share an atomic. */
 export const ROWS_EACH = 4;
 /** Twice the scan's own choice: a dispatch costs the host more than the longer sums cost the GPU. */
@@ -38,13 +39,27 @@ export interface Kernels {
   frameLayout: GPUBindGroupLayout;
   scan: PrefixSum;
   always: Record<
-    'commands' | 'count' | 'place' | 'list' | 'snapshot' | 'reorder' | 'p2g' | 'gridUpdate' | 'g2p2g' | 'g2p',
+    | 'choose'
+    | 'survey'
+    | 'commands'
+    | 'count'
+    | 'place'
+    | 'list'
+    | 'snapshot'
+    | 'reorder'
+    | 'p2g'
+    | 'gridUpdate'
+    | 'g2p2g'
+    | 'g2p',
     Kernel
   >;
   /** The kernels of the average, in order. None if the scene has no need of it. */
   averaging: Kernel[];
   /** Those that only some scenes, or some calls, need. */
-  onDemand: Record<'pin' | 'emit' | 'sink' | 'remove' | 'append' | 'countAppended' | 'probe' | 'stress', () => Kernel>;
+  onDemand: Record<
+    'relieve' | 'pin' | 'emit' | 'sink' | 'remove' | 'append' | 'countAppended' | 'probe' | 'stress',
+    () => Kernel
+  >;
   /** For another kernel that works on this scene's buffers. */
   compile(...choice: Choice): Promise<Kernel>;
 }
@@ -67,7 +82,13 @@ function constantsFor(scene: ResolvedScene): Constants {
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
     ...unsigned({ THREADS, COLLIDER_THREADS, ROWS_EACH, RETIRED, NONE, TILE_METADATA, IMPULSE_ENTRIES }),
     ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },
-    ...unsigned({ AVERAGING_THREADS, FIELDS: fieldCount(scene), NODE_LAYERS: nodeLayers(scene) }),
+    ...unsigned({
+      AVERAGING_THREADS,
+      CHOICE_THREADS,
+      MOST_CANDIDATES,
+      FIELDS: fieldCount(scene),
+      NODE_LAYERS: nodeLayers(scene),
+    }),
     ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS, EMITTERS: scene.emitters.length },
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),
   };
@@ -110,7 +131,8 @@ export async function compileKernels(
     root: `${root}.wgsl`,
     constants: { ...constants, TILE_THREADS: tileThreads(device, scene, room, conditions?.P2G) },
     conditions: { ...sceneConditions, ...conditions },
-    sharedLayouts: { 1: frameLayout },
+    // It writes the buffer that the others have in group 1.
+    sharedLayouts: label === 'choose' ? {} : { 1: frameLayout },
   });
   const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
   const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
@@ -126,12 +148,15 @@ export async function compileKernels(
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
+      choose: compile('choose', 'mpm/choose'),
+      survey: compile('survey', 'mpm/survey'),
       count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
       place: compile('bin: place', 'mpm/grid/place'),
     }),
     Promise.all(averagingChoices(scene).map((choice) => compile(...choice))),
     PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
     allOf({
+      relieve: later('relieve', 'mpm/stiffness', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
       pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
       emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
       sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),

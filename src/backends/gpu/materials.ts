@@ -40,9 +40,9 @@ export async function materialModules(device: GPUDevice, scene: ResolvedScene): 
 export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer {
   const shaders = modelsOf(scene).map(({ shader }) => shader);
   const items = scene.materials.map((material) => {
-    const { parameters, density, diffusivity, shader, deforms, relaxation, inelasticVolume } = material;
+    const { parameters, density, diffusivity, shader, deforms, relaxation, inelasticVolume, adapts } = material;
     return {
-      ...{ density, diffusivity, deforms, relaxation, ...averagingOf(scene, timing, material) },
+      ...{ density, diffusivity, deforms, relaxation, adapts, ...averagingOf(scene, timing, material) },
       parameters: Object.values(parameters),
       model: Math.max(shaders.indexOf(shader), 0),
       inelasticVolume: INELASTIC_VOLUMES.indexOf(inelasticVolume),

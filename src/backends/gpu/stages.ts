@@ -3,12 +3,15 @@ import { bindStage } from '../../gpu/dispatch.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
 import type { Schedule, StageName } from '../../mpm/schedule.ts';
+import { levelsOf } from '../../mpm/stiffness.ts';
 import { packedTiles } from './capacity.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
 import type { Storage } from './storage.ts';
 
 /** A small splash is mostly surface, so it has many tiles for its particles. */
 const SPARE_WORKGROUPS = 256;
+/** For each thread of the survey, so that few workgroups queue at its atomics. */
+const SURVEYED_ROWS = 8;
 
 /** Dispatches that others add to a stage. */
 export interface Extension {
@@ -61,6 +64,7 @@ export function bindDispatches(
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   return {
+    relieve: levelsOf(scene).softest > 0 ? [bindStage(kernels.onDemand.relieve(), buffers, tiles)] : [],
     'collider commands': colliders > 0 ? [run('commands', colliders)] : [],
     bin: [
       run('count', rows / ROWS_EACH),
@@ -79,6 +83,7 @@ export function bindDispatches(
     G2P: [run('g2p', tiles)],
     emit: ifAny('emitters', 'emit', 1),
     sink: ifAny('sinks', 'sink', rows),
+    survey: [run('survey', rows / SURVEYED_ROWS)],
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };
 }

@@ -17,8 +17,9 @@ import { MAX_COLLIDERS } from '../../scene/schema.ts';
 import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from './capacity.ts';
 import { columnLayout, type ColumnLayout } from './columns.ts';
 import type { Shards } from './shards.ts';
-import { PENDING_FRAMES } from './uniforms.ts';
 
+/** Calls of `record` that may wait for one submit. */
+export const PENDING_FRAMES = 64;
 /** A collider's force, mass, torque and inertia, as sums of two words. */
 export const IMPULSE_ENTRIES = 8;
 /** A snapshot holds the counters that come before this one. */

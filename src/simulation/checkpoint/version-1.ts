@@ -51,6 +51,7 @@ const world = record<World>({
   colliders: ['walls', listOf(collider)],
   emitters: ['sources', listOf(record<EmitterState>(same('owed', 'cursor')))],
   growths: 'growths',
+  level: 'stiffnessLevel',
 });
 
 /** Gravity, forces, materials and colliders are written as in a scene file. */

@@ -1,0 +1,37 @@
+// Ends every frame, and every change to the particles: finds how fast they are and where, for the next choice of time step.
+import constants::{RETIRED, THREADS, VELOCITIES};
+import package::mpm::bindings::grid_counters;
+import package::mpm::columns::particle_position;
+import package::mpm::particles::particle_vector;
+
+const WORDS = 7u;
+
+var<workgroup> found: array<atomic<u32>, WORDS>;
+
+@compute @workgroup_size(THREADS)
+fn main(
+  @builtin(global_invocation_id) thread: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) local: u32,
+) {
+  var squared = 0.0;
+  var below = vec3u(0);
+  var above = vec3u(0);
+  for (var row = thread.x; row < grid_counters.rows; row += groups.x * THREADS) {
+    let position = particle_position(row);
+    let velocity = particle_vector(VELOCITIES, row);
+    if position.x != RETIRED {
+      squared = max(squared, dot(velocity, velocity));
+      below = max(below, ~position);
+      above = max(above, position);
+    }
+  }
+  let words = array(bitcast<u32>(squared), below.x, below.y, below.z, above.x, above.y, above.z);
+  for (var at = 0u; at < WORDS; at++) {
+    atomicMax(&found[at], words[at]);
+  }
+  workgroupBarrier();
+  if local < WORDS {
+    atomicMax(&grid_counters.survey[local], atomicLoad(&found[local]));
+  }
+}

@@ -1,0 +1,66 @@
+// Default stiffness follows the pressure that material has met so far. Material that starts far above where it could
+// land starts soft, and stiffens by levels as it falls. It never softens again.
+import { mat3 } from 'gl-matrix';
+import { resolveMaterial } from '../materials/index.ts';
+import { leftCauchyGreen } from '../math/stretch.ts';
+import { createMat3 } from '../math/vectors.ts';
+import { REAL_TIME_SOFTENING } from '../scene/resolve.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { Particle, type ParticleStore } from './particles.ts';
+import { elasticLogVolume } from './volume.ts';
+
+/** Soft levels, which count up from the scene's full stiffness at level 0. */
+export const MOST_LEVELS = 4;
+/** A level that is this many times softer halves the substeps. */
+const LEAST_RATIO = 4;
+
+interface Levels {
+  softest: number;
+  /** Of the moduli from one level to the next. */
+  ratio: number;
+  /** The pressure over density that level 0 is made for. */
+  head: number;
+}
+
+export function levelsOf({ context, realTime, startingHead }: ResolvedScene): Levels {
+  const head = (context.head * (realTime ? REAL_TIME_SOFTENING : 1)) / context.softening;
+  const range = startingHead > 0 ? Math.max(head / startingHead, 1) : 1;
+  const softest = Math.min(Math.floor(Math.log(range) / Math.log(LEAST_RATIO)), MOST_LEVELS);
+  return { softest, ratio: range ** (1 / Math.max(softest, 1)), head };
+}
+
+/** With default moduli that are `softening` times lower than the scene's pressure calls for. */
+export function softened(scene: ResolvedScene, softening: number): ResolvedScene {
+  const context = { ...scene.context, softening };
+  const materials = scene.materials.map((each) =>
+    each.adapts ? resolveMaterial(each.name, each.input, context) : each,
+  );
+  return { ...scene, context, materials };
+}
+
+const known = new WeakMap<ResolvedScene, ResolvedScene[]>();
+
+export function atLevel(scene: ResolvedScene, level: number): ResolvedScene {
+  if (!known.has(scene)) known.set(scene, [scene]);
+  return (known.get(scene)![level] ??= softened(scene, scene.context.softening * levelsOf(scene).ratio ** level));
+}
+
+const [IDENTITY, stretched] = [createMat3(), createMat3()];
+
+/** Leaves `share` of each elastic strain, so that the stress stays as it was when the modulus rises. */
+export function relieve({ materials }: ResolvedScene, store: ParticleStore, share: number): void {
+  const particle = new Particle();
+  const { history, deformation } = particle;
+  for (let index = 0; index < store.count && share < 1; index++) {
+    store.load(index, particle, materials);
+    if (!particle.material.adapts) continue;
+    // The gaps in material that has expanded are no strain.
+    if (history[0] + (particle.material.deforms ? elasticLogVolume(particle) : 0) < 0) history[0] *= share;
+    if (particle.material.deforms) {
+      // Sand is isotropic, so the rotation in F can go.
+      leftCauchyGreen(stretched, deformation);
+      mat3.multiplyScalarAndAdd(deformation, IDENTITY, mat3.subtract(stretched, stretched, IDENTITY), share / 2);
+    }
+    store.save(particle);
+  }
+}
