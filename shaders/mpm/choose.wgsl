@@ -27,6 +27,7 @@ fn choose() -> u32 {
   let fastest = sqrt(bitcast<f32>(atomicExchange(&grid_counters.survey[0], 0)));
   let low = from_middle(~take_words(1));
   let high = from_middle(take_words(4));
+  atomicStore(&grid_counters.survey[7], 0);
   let up = offer.choice.up;
   let highest = dot(select(low, high, up > vec3f(0)), up);
   let lowest = dot(select(low, high, up < vec3f(0)), up);

@@ -1,6 +1,8 @@
 // G2P2G (Wang et al. 2020): one particle's substep. G2P, the material's update of F and τ, collider contact,
 // advection, and its contribution to the next P2G. The switches G2P and P2G turn off either end.
-import constants::{CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, RETIRED};
+import constants::{
+  CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, VELOCITIES
+};
 import package::materials::dispatch::update_material;
 import package::math::basics::is_finite;
 import package::mpm::average::{change_volume, flip_residuals};
@@ -14,6 +16,7 @@ import package::mpm::particles::{
   Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
   store_word, store_words
 };
+import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::partition::NEAR_COLLIDERS;
 import package::mpm::tiles::work_items::Lane;
@@ -40,9 +43,11 @@ fn entry_at(lane: Lane, index: u32) -> Entry {
 // the tile's fields are read again for each particle.
 fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   let row = tiles.items[tile].first + index;
+  @if(SLEEP && WRITES_PARTICLES) let destination = select(row, entry.order & ~NEAR_COLLIDERS, tiles.head.in_place != 0);
+  @else let destination = row;
   let start = entry.position;
   if start.x == RETIRED {
-    @if(WRITES_PARTICLES) { store_word(POSITIONS, row, RETIRED); }
+    @if(WRITES_PARTICLES) { store_word(POSITIONS, destination, RETIRED); }
     return Contribution();
   }
   let origin = origin_of(tiles.items[tile].key);
@@ -61,8 +66,9 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   if material.pressure_share > 0 {
     change_volume(material, particle_row, &state);
   }
-  @if(READS_PARTICLES) { store_state(row, state, deforms); }
-  @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, row, load_word(IDS, source)); }
+  @if(READS_PARTICLES) { store_state(destination, state, deforms); }
+  @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, destination, load_word(IDS, source)); }
+  @if(SLEEP && READS_PARTICLES) { store_word(REST, row, load_word(REST, source)); }
 
   @if(G2P) let dt = frame.dt;
   @else let dt = 0.0;
@@ -76,18 +82,18 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   let stress = update_material(material, &state, motion.affine, dt);
   if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
     atomicAdd(&totals.counters.non_finite, 1);
-    store_word(POSITIONS, row, RETIRED);
+    store_word(POSITIONS, destination, RETIRED);
     return Contribution();
   }
-  @if(G2P) { store_state(row, state, deforms); }
+  @if(G2P) { store_state(destination, state, deforms); }
 
   // The particle moves and strains with the grid, and carries its residuals on top of that.
   @if(G2P) let residuals = flip_residuals(material, particle_row);
   @else let residuals = mat4x3f();
   let finer = mat3x3f(residuals[0], residuals[1], residuals[2]);
+  @if(WRITES_PARTICLES) var velocity = motion.velocity + material.flip_share * residuals[3];
   @if(WRITES_PARTICLES) {
-    let share = material.flip_share;
-    store_motion(row, Motion(motion.velocity + share * residuals[3], motion.affine + share / frame.cell_size * finer));
+    store_motion(destination, Motion(velocity, motion.affine + material.flip_share / frame.cell_size * finer));
   }
 
   @if(FLIP) let q = q_matrix(motion.affine, stress, material.density) + finer;
@@ -98,30 +104,43 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
       tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, !deforms, in_bulk
     );
     resolve_contact(&contact, particle);
-    @if(READS_PARTICLES) { store_vector(FRICTION_SPRINGS, row, select(friction_spring, contact.friction_spring, is_buried(contact.friction_spring))); }
+    @if(READS_PARTICLES) { store_vector(FRICTION_SPRINGS, destination, select(friction_spring, contact.friction_spring, is_buried(contact.friction_spring))); }
     @if(G2P && P2G)
     if any(contact.friction_spring != friction_spring) {
-      store_vector(FRICTION_SPRINGS, row, contact.friction_spring);
+      store_vector(FRICTION_SPRINGS, destination, contact.friction_spring);
     }
   }
   var position = start;
   @if(G2P) { position = advect(start, contact.step, travel); }
 
   @if(WRITES_PARTICLES) {
-    store_vector(FRICTION_SPRINGS, row, contact.friction_spring);
-    store_word(MATERIALS, row, tiles.items[tile].material);
-    if material.relaxation > 0 {
+    store_vector(FRICTION_SPRINGS, destination, contact.friction_spring);
+    store_word(MATERIALS, destination, tiles.items[tile].material);
+    var calm = false;
+    @if(SLEEP) {
+      var rest = load_word(REST, row);
+      calm = is_calm(rest);
+      if (tiles.items[tile].near_moves & DISTURBED_TILE) == 0 {
+        rest = rested(rest, position, &velocity, material);
+        store_vector(VELOCITIES, destination, velocity);
+      } else {
+        rest = 0;
+      }
+      store_word(REST, destination, rest);
+    }
+    // It would keep a liquid at rest astir.
+    if material.relaxation > 0 && !calm {
       let colliders = collider_share(tile, origin, cells_from(origin, position));
       let fill = vec4f(interpolated.fill_gradient, interpolated.fill) + colliders;
       let time = f32(world.clock.interval_substeps) * dt;
-      store_word(HISTORY, row, bitcast<u32>(corrected_history(material, state, motion.affine, fill, time)));
+      store_word(HISTORY, destination, bitcast<u32>(corrected_history(material, state, motion.affine, fill, time)));
     }
     if !in_reach(position) {
       atomicAdd(&totals.counters.escaped, 1);
       position.x = RETIRED;
     }
   }
-  @if(G2P || READS_PARTICLES) { store_words(POSITIONS, row, position); }
+  @if(G2P || READS_PARTICLES) { store_words(POSITIONS, destination, position); }
   if DIM == 2 {
     contact.q[2] = vec3f(0);
   }

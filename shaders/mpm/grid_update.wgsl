@@ -5,6 +5,7 @@ import package::mpm::bindings::{blocks, frame, nodes, totals, world};
 import package::mpm::colliders::motion::advance_world;
 import package::mpm::forces::apply_forces;
 import package::mpm::grid::blocks::{BOUNDARY_LAYER, CORNERS, first_node, node_position};
+import package::mpm::sleep::nodes::{is_held, is_unread};
 import package::mpm::slip::coupling_impulse;
 import package::mpm::tiles::reduce::{add_tiles, find_cover};
 import package::mpm::tiles::retry::halt_on_overflow;
@@ -42,11 +43,17 @@ fn main(
   }
   // The first workgroup has the colliders to move, so it is the last to be given a block.
   for (var block = select(group.x, groups.x, group.x == 0) - 1; block < blocks.head.count; block += groups.x) {
+    @if(SLEEP)
+    if is_unread(block) {
+      continue;
+    }
     if node < CORNERS {
       find_cover(block, node);
     }
     workgroupBarrier();
     var sums = add_tiles(node);
+    @if(SLEEP) let held = is_held(block, node);
+    @else let held = false;
     var fill = sums[0].fill;
     @if(SLIP) {
       let impulse = coupling_impulse(sums[0], sums[1], nodes[first_node(block, BOUNDARY_LAYER) + node]);
@@ -62,7 +69,7 @@ fn main(
       }
       let fallen = total.momentum / total.mass + frame.dt * frame.gravity;
       let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
-      nodes[first_node(block, field) + node] = vec4f(select(vec3f(0), forced, total.mass > 0), fill);
+      nodes[first_node(block, field) + node] = vec4f(select(vec3f(0), forced, total.mass > 0 && !held), fill);
     }
     workgroupBarrier();
   }

@@ -41,6 +41,9 @@ struct Frame {
   intervals: u32,
   // 1 if the host has supplied dispatches for several candidates, so that some may be spare.
   covering: u32,
+  // 1 if material may sleep, and the changes from code so far that wake it all.
+  sleeps: u32,
+  disturbances: u32,
 }
 
 // Heads a frame's candidates.
@@ -94,6 +97,11 @@ struct Material {
   field: u32,
   modulus: f32,
   adapts: u32,
+  // `Resting` on the host says what these are.
+  rest_radius: f32,
+  rest_tick: f32,
+  rest_damping: f32,
+  sleeps_in_parts: u32,
 }
 
 struct Clock {
@@ -107,6 +115,8 @@ struct Clock {
   // The substeps that this binning is to serve, and 1 if the last grid update was past them.
   interval_length: u32,
   spare: u32,
+  // The frame's, with `undermined` added, when all material was last woken.
+  disturbances: u32,
 }
 
 struct Counters {
@@ -122,6 +132,8 @@ struct Counters {
   overrun: u32,
   // 1 if the last G2P2G was spare, and so the next grid update is.
   spare: u32,
+  // Calm particles that have been taken from under others. It may wrap.
+  undermined: atomic<u32>,
   // In 64 bits, since one binning interval alone can take it past 32.
   withheld: vec2u,
   // The other counters and then the substeps, in 64 bits, as of the last binning interval's start.

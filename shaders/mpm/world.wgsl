@@ -1,6 +1,6 @@
 // Counting is done in 32 bits, which a long run can wrap. Once a binning interval the counts are carried into 64.
 import package::math::wide::{add_wide, widen};
-import package::mpm::bindings::{totals, world};
+import package::mpm::bindings::{frame, totals, world};
 
 fn begin_interval() {
   let counters = &totals.counters;
@@ -13,5 +13,9 @@ fn begin_interval() {
     // With a sign, since a retry takes counts back.
     let gain = bitcast<i32>(counts[at] - (*counters).widened[at].x);
     (*counters).widened[at] = add_wide((*counters).widened[at], widen(gain));
+  }
+  @if(SLEEP)
+  if frame.sleeps != 0 {
+    world.clock.disturbances = frame.disturbances + atomicLoad(&(*counters).undermined);
   }
 }

@@ -25,6 +25,8 @@ export interface Frame {
   /** The backend chooses one. */
   candidates: readonly Candidate[];
   commands: Commands;
+  /** The changes from code so far that wake all material. Without it, nothing sleeps. */
+  disturbances?: number;
 }
 
 /** Stores a simulation's state and runs schedules on it. It knows nothing of speed bounds or of users' input. */
@@ -43,7 +45,7 @@ export interface Backend {
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
   world(): Promise<World>;
-  counters(): Promise<Counters>;
+  counters(): Promise<Counters & Pick<Survey, 'asleep'>>;
   colliders(): Promise<GridColliderState[]>;
   probe(): Promise<{ time: Ticks; sums: ProbeSums[] }>;
   /** False, with nothing added, if they do not all fit. */

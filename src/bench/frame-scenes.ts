@@ -87,6 +87,8 @@ function thrownCube(particles: number, stuff: MaterialInput): Scene {
 
 const WHOLE: [number, number] = [0, 180];
 const AT_REST: [number, number] = [60, 240];
+/** Sand starts with no stress, and takes this long to come to rest under its weight. */
+const SETTLED: [number, number] = [180, 360];
 const JELLY: MaterialInput = { type: 'elastic', youngModulus: 3e4 };
 
 export const FRAME_CASES: FrameCase[] = [
@@ -99,8 +101,13 @@ export const FRAME_CASES: FrameCase[] = [
   { name: 'dam, six crates', scene: (count) => dam(count, ...CRATES), frames: WHOLE, rapier: true },
   { name: 'puddle on the ground', scene: (count) => puddle(count, 0), frames: AT_REST },
   { name: 'puddle 30 m up', scene: (count) => puddle(count, 30), frames: AT_REST },
-  { name: 'grains at rest', scene: (count) => sandpit(count), frames: AT_REST },
-  { name: 'grains and a spade', scene: (count) => sandpit(count, SPADE), frames: AT_REST },
+  { name: 'grains at rest', scene: (count) => sandpit(count), frames: SETTLED },
+  { name: 'grains and a spade', scene: (count) => sandpit(count, SPADE), frames: SETTLED },
+  {
+    name: 'grains and a spade, no sleep',
+    scene: (count) => ({ ...sandpit(count, SPADE), sleep: false }),
+    frames: SETTLED,
+  },
   { name: 'thrown cube of jelly', scene: (count) => thrownCube(count, JELLY), frames: [50, 80] },
   { name: 'thrown cube of sand', scene: (count) => thrownCube(count, { type: 'sand' }), frames: [50, 80] },
 ];

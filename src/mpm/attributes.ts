@@ -52,6 +52,8 @@ const STATE = {
     stored: (scene) =>
       usedMaterials(scene).some(({ deforms }) => deforms) ? (scene.dim === 3 ? first(9) : [0, 1, 3, 4, 8]) : [],
   },
+  /** How long it has been at rest. */
+  rest: { type: 'u32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
 } as const satisfies Record<string, Attribute>;
 
 /** Worked out from the stress when they are asked for. */

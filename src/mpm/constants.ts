@@ -14,6 +14,8 @@ import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
 import { BURIED } from './particles.ts';
 import { PIN_MARGIN } from './regions/pin.ts';
+import { REST_CONSTANTS } from './sleep/rest.ts';
+import { WAKE_CONSTANTS } from './sleep/wake.ts';
 import { SLIP_CONSTANTS } from './slip.ts';
 import { VOLUME_CONSTANTS } from './volume.ts';
 
@@ -24,6 +26,12 @@ export function sharedConstants(dim: Dim): Constants {
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
     ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),
     ...floats({ TOUCHING_SHARE, COLLIDER_RANGE, LARGEST_AVERAGED, PIN_MARGIN, TURBULENT_DRAG }),
-    ...{ ...VOLUME_CONSTANTS, ...SLIP_CONSTANTS, ...unsigned(enumerate(INELASTIC_VOLUMES)) },
+    ...{
+      ...VOLUME_CONSTANTS,
+      ...SLIP_CONSTANTS,
+      ...REST_CONSTANTS,
+      ...WAKE_CONSTANTS,
+      ...unsigned(enumerate(INELASTIC_VOLUMES)),
+    },
   };
 }

@@ -1,6 +1,7 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 import { addTicks, toTicks } from '../math/ticks.ts';
 import { applyForces, forcesInCells } from './forces.ts';
+import { holdSleepersNodes } from './sleep/sleepers.ts';
 import { coupleFields } from './slip.ts';
 import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
@@ -22,6 +23,7 @@ export function gridUpdate(twin: Twin): void {
   const forces = forcesInCells(scene, settling);
   const hasMass = (at: number): boolean => sums[at + 3] > 0;
   if (forces.length > 0) grid.changeVelocities(hasMass, (velocity, point) => applyForces(forces, velocity, point, dt));
+  holdSleepersNodes(twin);
   sums.fill(0, 0, grid.length);
   counters.time = addTicks(counters.time, toTicks(dt));
   counters.substeps++;

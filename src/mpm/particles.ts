@@ -17,7 +17,9 @@ function offsetOf(name: StateName): number {
 }
 
 export const ROW = INITIAL.length;
-export const [POSITION, VELOCITY, MATERIAL] = (['positions', 'velocities', 'materials'] as const).map(offsetOf);
+export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities', 'materials', 'rest'] as const).map(
+  offsetOf,
+);
 const [ID, AFFINE, SPRING] = (['ids', 'affine', 'frictionSprings'] as const).map(offsetOf);
 const [HISTORY, DEFORMATION] = (['history', 'deformations'] as const).map(offsetOf);
 

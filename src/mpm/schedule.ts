@@ -6,6 +6,7 @@ export type StageName =
   | 'relieve'
   | 'collider commands'
   | 'bin'
+  | 'sleepers'
   | 'average'
   | 'P2G'
   | 'grid update'
@@ -43,7 +44,7 @@ const [START, END]: StageName[][] = [
 
 /** Equal intervals are one object, by which a backend knows what it has already prepared. */
 const interval = memoized((substeps: number): Interval => {
-  const stages: StageName[] = ['bin', 'after binning', 'average', 'P2G'];
+  const stages: StageName[] = ['bin', 'after binning', 'sleepers', 'average', 'P2G'];
   for (let substep = 1; substep < substeps; substep++) stages.push(...GRID, 'G2P2G');
   return { substeps, stages: [...stages, ...GRID, 'G2P', 'emit', 'sink'] };
 });

@@ -5,6 +5,7 @@ import type { GridCollider } from './colliders/collider.ts';
 import { Contact, contactLaw } from './colliders/contact.ts';
 import type { Grid, Tile } from './grid/nodes.ts';
 import { Particle, type ParticleStore } from './particles.ts';
+import { restingOf, type Resting } from './sleep/rest.ts';
 import { Stencil } from './stencil.ts';
 import type { Counters } from './world.ts';
 
@@ -12,7 +13,9 @@ import type { Counters } from './world.ts';
 export class Twin {
   /** Of the present binning interval. */
   substeps = 0;
+  /** Those that are awake, and those that sleep. */
   tiles: Tile[] = [];
+  sleepers: Tile[] = [];
   /** For each particle, 1 if it cannot touch a collider before the next binning. */
   clear = new Uint8Array(0);
   /** For each particle, the velocity that FLIP gives back in each substep. Empty if the scene has no FLIP. */
@@ -25,6 +28,7 @@ export class Twin {
   readonly contact: Contact;
   /** A copy, since V8 is slow to index a frozen array. */
   readonly materials: Material[];
+  readonly resting: Resting[];
 
   constructor(
     readonly scene: ResolvedScene,
@@ -35,6 +39,7 @@ export class Twin {
     readonly counters: Counters,
   ) {
     this.materials = [...scene.materials];
+    this.resting = scene.materials.map((material) => restingOf(scene, material));
     this.stencil = new Stencil(scene.dim);
     this.contact = new Contact(contactLaw(scene, timing), scene.cellSize, timing.speedLimit);
   }

@@ -39,6 +39,8 @@ export interface World {
   growths?: number;
   /** Of default stiffness, if it is not yet full. */
   level?: number;
+  /** While a frame's count of changes from code differs from this, all material is still to be woken. */
+  disturbances?: number;
 }
 
 export function startingWorld(scene: ResolvedScene, created: number): World {

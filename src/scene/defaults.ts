@@ -19,7 +19,7 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks'], () => []);
-  const all = Object.entries({ ...sceneDefaults(dim), origin, highAccuracy: !realTime, ...lists });
+  const all = Object.entries({ ...sceneDefaults(dim), origin, highAccuracy: !realTime, sleep: realTime, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

@@ -139,6 +139,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     damping: input.damping ?? defaults.damping,
     wallFunction: input.wallFunction ?? defaults.wallFunction,
     highAccuracy: input.highAccuracy ?? !realTime,
+    sleep: input.sleep ?? realTime,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseTooManyParticles(scene);

@@ -66,6 +66,7 @@ export type ResolvedScene = Readonly<
     damping: number;
     realTime: boolean;
     highAccuracy: boolean;
+    sleep: boolean;
     wallFunction: boolean;
     pins: readonly Region[];
     emitters: readonly Emitter[];

@@ -92,6 +92,8 @@ export interface Scene {
   realTime?: boolean;
   /** Keeps liquids and sand lively, and a liquid's pressure smooth, at some cost in time. By default, unless `realTime` is set. */
   highAccuracy?: boolean;
+  /** Lets material at rest sleep, at next to no cost. By default, as `realTime`. */
+  sleep?: boolean;
   /** Makes every `separate` collider drag on liquids as a real, smooth wall does. */
   wallFunction?: boolean;
   materials?: Record<string, MaterialInput>;
@@ -185,6 +187,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     realTime: z.optional(z.boolean()),
     wallFunction: z.optional(z.boolean()),
     highAccuracy: z.optional(z.boolean()),
+    sleep: z.optional(z.boolean()),
     materials: z.optional(z.record(z.string(), materialSchema)),
     bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),

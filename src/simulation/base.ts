@@ -50,6 +50,7 @@ export interface AskedFrame {
   commands: Commands;
   dt: number;
   speeds: CommandedSpeeds;
+  disturbances: number;
 }
 
 /**
@@ -66,10 +67,10 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   protected timeStep = new TimeStepControl();
   /**
-   * Users' dispatches that can speed material up in mid-frame.
+   * How many there are after each point of a frame.
    * @internal
    */
-  protected midFrameDispatches = 0;
+  protected readonly userDispatches = { binning: 0, grid: 0, frame: 0 };
   private room = 0;
   /** The start of a scene that settles, which `reset` goes back to. */
   private settled: Settled | undefined;
@@ -105,9 +106,17 @@ export abstract class BaseSimulation implements Simulator {
     return this.inTurn(async () => {
       const speedLimit = this.timeStep.speedLimit(scene);
       const counters = await this.backend.counters();
-      const { time, substeps } = counters;
+      const { time, substeps, asleep } = counters;
       const warnings = mapNames(COUNTER_NAMES, (name) => counters[name]);
-      return { time: fromTicks(time), substeps, particles: liveCount(counters), ...warnings, droppedTime, speedLimit };
+      return {
+        time: fromTicks(time),
+        substeps,
+        particles: liveCount(counters),
+        asleep,
+        ...warnings,
+        droppedTime,
+        speedLimit,
+      };
     });
   }
 
@@ -251,10 +260,10 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   protected askFrame(dt: number, speeds = this.live.commandedSpeeds(dt)): AskedFrame {
     this.checkAlive();
-    const { scene, commands } = this.live;
+    const { scene, commands, disturbances } = this.live;
     checkTimeStep(dt);
     refuseEndlessStep(scene, dt);
-    const asked = { scene, dt, commands: new Map(commands), speeds };
+    const asked = { scene, dt, commands: new Map(commands), speeds, disturbances };
     this.live.advance(dt);
     return asked;
   }
@@ -265,7 +274,9 @@ export abstract class BaseSimulation implements Simulator {
    */
   protected schedule(asked: AskedFrame): Frame {
     this.handOverChanges();
-    return { candidates: this.candidates(this.timeStep, asked), commands: asked.commands };
+    // A dispatch after the grid update must see the nodes of all material.
+    const disturbances = this.userDispatches.grid > 0 ? undefined : asked.disturbances;
+    return { candidates: this.candidates(this.timeStep, asked), commands: asked.commands, disturbances };
   }
 
   /** @internal */
@@ -311,9 +322,13 @@ export abstract class BaseSimulation implements Simulator {
     this.queue.add(() => this.ended ?? change());
   }
 
-  private candidates(control: TimeStepControl, { scene, dt, speeds }: Omit<AskedFrame, 'commands'>): Candidate[] {
+  private candidates(
+    control: TimeStepControl,
+    { scene, dt, speeds }: Pick<AskedFrame, 'scene' | 'dt' | 'speeds'>,
+  ): Candidate[] {
     const outlook = { ...control.outlook(scene, dt, speeds), room: this.room };
-    if (this.midFrameDispatches > 0) outlook.least = outlook.worst.speedLimit;
+    // These can speed material up in mid-frame.
+    if (this.userDispatches.binning + this.userDispatches.grid > 0) outlook.least = outlook.worst.speedLimit;
     return candidatesFor(scene, outlook);
   }
 

@@ -1,6 +1,8 @@
 import { checkKind, type WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
 import { GpuBackend } from '../backends/gpu/backend.ts';
+import { rowsFor } from '../backends/gpu/capacity.ts';
+import { fitsDevice } from '../backends/gpu/shards.ts';
 import { PENDING_FRAMES } from '../backends/gpu/storage.ts';
 import { addUserDispatch, checkDispatch, type Dispatch } from '../backends/gpu/user-dispatch.ts';
 import { createView, type ParticleView } from '../backends/gpu/view.ts';
@@ -9,7 +11,7 @@ import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
 import type { Timing } from '../mpm/cfl.ts';
 import { candidate } from '../mpm/choose.ts';
-import type { ResolvedScene } from '../scene/resolved.ts';
+import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation, type AskedFrame } from './base.ts';
 import { checkScene } from './check.ts';
@@ -51,8 +53,13 @@ export class Simulation extends BaseSimulation {
   /** @internal */
   static async observed(device: GPUDevice, input: unknown, observer: Observer): Promise<Simulation> {
     checkKind('device', device, 'GPUDevice');
-    const scene = checkScene(input);
+    let scene = checkScene(input);
     const start = startOf(scene);
+    const [sleepless, rows] = [freezeScene({ ...scene, sleep: scene.input.sleep ?? false }), rowsFor(start.room)];
+    if (!fitsDevice(device, scene, rows) && fitsDevice(device, sleepless, rows)) {
+      observer.warn('sleep is off, since this device has room for so many particles only without it.');
+      scene = sleepless;
+    }
     return new Simulation(scene, await GpuBackend.create(device, scene, start)).begin(start, observer);
   }
 
@@ -83,13 +90,13 @@ export class Simulation extends BaseSimulation {
       this.queue.holdUntil(added);
       return added;
     });
-    let midFrame = Number(copy.after !== 'frame');
-    this.midFrameDispatches += midFrame;
+    let present = 1;
+    this.userDispatches[copy.after]++;
     return () =>
       this.later(() => {
         remove();
-        this.midFrameDispatches -= midFrame;
-        midFrame = 0;
+        this.userDispatches[copy.after] -= present;
+        present = 0;
       });
   }
 
@@ -103,7 +110,12 @@ export class Simulation extends BaseSimulation {
       ...{ device: gpu.device, scene: live.scene },
       ...{ colliderBuffers: { world, pieces, shape_data }, pieceCount: gpu.table.pieceCount },
       usage: () => gpu.storage.usage(),
-      profile: (timing) => gpu.profile({ candidates: [candidate(live.scene, timing)], commands: live.commands }),
+      profile: (timing) =>
+        gpu.profile({
+          candidates: [candidate(live.scene, timing)],
+          commands: live.commands,
+          disturbances: live.disturbances,
+        }),
     };
   }
 

@@ -42,12 +42,15 @@ export interface Changes {
   addedAt?: [name: string, time: number][];
   /** The materials that only code has made particles of, by index. */
   addedMaterials?: number[];
+  disturbances?: number;
 }
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
 export class LiveScene {
   scene: ResolvedScene;
   readonly commands = new Map<string, StandingCommand>();
+  /** The changes so far that wake all material. */
+  disturbances = 0;
   private inputs: Pick<Changes, 'gravity' | 'forces'> = {};
   private materialChanges = new Map<string, Partial<MaterialInput>>();
   /** Colliders added so far, which numbers those with no name. */
@@ -78,6 +81,7 @@ export class LiveScene {
     if (changes.forces) this.setForces(changes.forces);
     this.commands = new Map(changes.commands);
     [this.added, this.addedAt] = [changes.added, new Map(changes.addedAt)];
+    this.disturbances = changes.disturbances ?? 0;
   }
 
   setGravity(gravity: unknown): void {
@@ -153,6 +157,7 @@ export class LiveScene {
     const move = validate(schemas(this.scene.dim).move, unchecked, ['move']);
     const load = (['force', 'torque'] as const).find((field) => move[field] !== undefined);
     if (load && !collider.body) throw sceneError(`move.${load}`, 'is for a free body; give the collider a "density"');
+    if (move.teleport && !collider.body) this.disturbances++;
     const { commands } = this;
     commands.set(
       name,
@@ -198,6 +203,7 @@ export class LiveScene {
       added: this.added,
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
+      disturbances: this.scene.sleep ? this.disturbances : undefined,
     };
   }
 
@@ -221,8 +227,14 @@ export class LiveScene {
     const extremes = known ? withCollider(known, added, contents) : extremesOf(contents);
     next.energy = sceneEnergy(contents, extremes);
     refuseEndlessFrames(next);
+    // A game may set the same gravity or forces in every frame.
+    if (fields.colliders || loadsOf(next) !== loadsOf(this.scene)) this.disturbances++;
     [this.scene, this.extremes] = [freezeScene(next), extremes];
   }
+}
+
+function loadsOf({ gravity, forces, materials }: ResolvedScene): string {
+  return JSON.stringify([gravity, forces, materials.map(({ density, parameters }) => [density, parameters])]);
 }
 
 function mergeMaterial(input: object, changes: object): Partial<MaterialInput> {

@@ -39,6 +39,8 @@ export interface Stats {
   substeps: number;
   /** Live particles. */
   particles: number;
+  /** Of those, the ones that sleep now. */
+  asleep: number;
   /** Particles retired because they left the grid's reach. */
   escaped: number;
   /** Particles retired because their state turned NaN or infinite. */

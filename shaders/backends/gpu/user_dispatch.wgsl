@@ -1,13 +1,15 @@
 import constants::{
-  BLOCK_NODES, BURIED, CELL, DIM, FIELDS, FRICTION_SPRINGS, MIDDLE_CELL, ORDER, POSITIONS, RETIRED, VELOCITIES
+  BLOCK_NODES, BURIED, CELL, DIM, FIELDS, FRICTION_SPRINGS, MIDDLE_CELL, ORDER, POSITIONS, REST, RETIRED, VELOCITIES
 };
 import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_in_row, to_metres};
 import package::math::basics::is_finite;
 import package::math::ticks::seconds_between;
 import package::mpm::bindings::{blocks, frame, grid_counters, nodes, tiles, totals, world};
-import package::mpm::columns::{binned_word, particle_position};
+import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::grid::blocks::{first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};
+import package::mpm::sleep::rest::is_calm;
+import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 import package::user::code::visit;
 
 // Calls a user's `visit` at one of three points of the frame.
@@ -18,13 +20,28 @@ fn now(dt: f32) -> Moment {
   return Moment(seconds_between(world.clock.time, vec3u(0)), dt);
 }
 
+// A change wakes the particle.
+fn store_velocity(row: u32, before: vec3f, after: vec3f) {
+  store_vector(VELOCITIES, row, after);
+  @if(SLEEP)
+  if any(after != before) {
+    store_word(REST, row, 0);
+  }
+}
+
 @if(AFTER_FRAME)
 fn store_changes(row: u32, before: Particle, after: Particle) {
-  store_vector(VELOCITIES, row, after.velocity);
+  let moved = any(bitcast<vec3u>(after.position) != bitcast<vec3u>(before.position));
+  @if(SLEEP)
+  if after.removed || moved {
+    atomicAdd(&totals.counters.undermined, u32(is_calm(particle_word(REST, row))));
+    store_word(REST, row, 0);
+  }
+  store_velocity(row, before.velocity, after.velocity);
   if after.removed {
     store_word(POSITIONS, row, RETIRED);
     atomicAdd(&totals.counters.removed, 1);
-  } else if any(bitcast<vec3u>(after.position) != bitcast<vec3u>(before.position)) {
+  } else if moved {
     let cells = AXES * (after.position - frame.origin) / frame.cell_size;
     let position = MIDDLE_CELL * CELL + bitcast<vec3u>(vec3i(f32(CELL) * clamp(cells, vec3f(-2047), vec3f(2047))));
     store_words(POSITIONS, row, position);
@@ -43,14 +60,15 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   @if(AFTER_BINNING)
-  for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
+  for (var tile = group.x; tile < tiles.head.class_ends[SLEEPING_CLASS]; tile += groups.x) {
     let item = &tiles.items[tile];
     let block = Block(tiles.items[(*item).group_first].first, (*item).group_particles);
     for (var index = thread; index < (*item).count; index += BLOCK_NODES) {
       let row = binned_word(ORDER, (*item).first + index);
       var particle = particle_in_row(row);
+      let before = particle.velocity;
       visit(&particle, block, now(frame.interval_time));
-      store_vector(VELOCITIES, row, particle.velocity);
+      store_velocity(row, before, particle.velocity);
     }
   }
   @if(AFTER_GRID)

@@ -1,7 +1,7 @@
 import constants::MATERIAL_COUNT;
 import package::mpm::grid::blocks::{corner_offset, pack_key};
-import package::mpm::grid::table::{activate, grid_counters, offsets, slots};
-import package::mpm::tiles::size_classes::{size_class_of, tiles_for};
+import package::mpm::grid::table::{WOKEN, activate, grid_counters, offsets, slots};
+import package::mpm::tiles::size_classes::{SLEEPING_CLASS, size_class_of, tiles_for};
 
 // Whether any slot from `first` up to `end` has particles.
 fn any_occupied(first: u32, end: u32) -> bool {
@@ -24,13 +24,28 @@ fn tiles_in(slot: u32) -> u32 {
   return count;
 }
 
+fn is_awake(slot: u32) -> bool {
+  var awake = (atomicLoad(&slots[slot].unrest) & WOKEN) != 0;
+  for (var material = 0u; material < MATERIAL_COUNT && !awake; material++) {
+    let stirred = atomicLoad(&grid_counters.stirred[material / 32]) >> (material % 32);
+    awake = (stirred & 1) != 0 && particles_in(slot, material) > 0;
+  }
+  return awake;
+}
+
 // Reserves a block's place among the tiles of its size class.
 fn allocate(slot: u32) {
   var most = 0u;
   for (var material = 0u; material < MATERIAL_COUNT; material++) {
     most = max(most, particles_in(slot, material));
   }
-  let size_class = size_class_of(most);
+  var size_class = size_class_of(most);
+  @if(SLEEP)
+  if is_awake(slot) {
+    atomicAdd(&grid_counters.unsorted, offsets[(slot + 1) * MATERIAL_COUNT] - offsets[slot * MATERIAL_COUNT]);
+  } else {
+    size_class = SLEEPING_CLASS;
+  }
   slots[slot].size_class = size_class;
   slots[slot].rank = atomicAdd(&grid_counters.class_tiles[size_class], tiles_in(slot));
 }

@@ -14,6 +14,9 @@ const KEY_SHIFTS = KEY_BITS * vec3u(0, 1, 2);
 // A block of `nodes` has a layer for each velocity field. With two, a third holds the boundary between them.
 const BOUNDARY_LAYER = 2u;
 
+// A block's `first_tile` at a corner whose tiles sleep, and so are not counted.
+const SLEEPING_COVER = 1u;
+
 struct TileList {
   head: ListHead,
   items: array<Tile>,

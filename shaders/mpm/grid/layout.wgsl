@@ -26,10 +26,14 @@ struct GridCounters {
   // Of default stiffness, and the share of strain that is left after this frame's change of it.
   level: u32,
   relief: f32,
-  // The bits of the greatest squared speed, the least position with its bits flipped, and the greatest.
-  survey: array<atomic<u32>, 7>,
+  // The bits of the greatest squared speed, the least position with its bits flipped, the greatest, and the sleepers.
+  survey: array<atomic<u32>, 8>,
+  // A bit for each material that must be awake everywhere.
+  stirred: array<atomic<u32>, 2>,
+  // Particles that have been awake, in each binning interval since the rows were last put in block order.
+  unsorted: atomic<u32>,
   // The tiles of each size class.
-  class_tiles: array<atomic<u32>, 5>,
+  class_tiles: array<atomic<u32>, 6>,
 }
 
 // A place in the hash table.
@@ -38,6 +42,8 @@ struct Slot {
   owner: atomic<u32>,
   // Where that block is in the list.
   block: u32,
+  // Why it is awake, in bits. Zero between binnings.
+  unrest: atomic<u32>,
   // The rest is only for a block that holds particles: its size class, its place among the tiles of that class,
   size_class: u32,
   rank: u32,
@@ -56,7 +62,7 @@ struct Tile {
   group_particles: u32,
   // How many pieces of colliders are near. If `near` cannot hold them, all pieces are tested.
   near_count: u32,
-  // 1 if a collider that is near moves.
+  // Not zero if a collider that is near moves.
   near_moves: u32,
   // The blocks of nodes that it covers, by corner.
   blocks: array<u32, 8>,
@@ -72,8 +78,11 @@ struct Block {
 
 // Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.
 struct ListHead {
+  // Sleeping tiles come after these.
   count: u32,
   ready: u32,
+  // 1 if G2P is to leave each particle in its row.
+  in_place: u32,
   // Where each size class of tiles ends. Padded, so that a tile takes whole sectors of memory.
-  @size(24) class_ends: array<u32, 5>,
+  @size(52) class_ends: array<u32, 6>,
 }

@@ -2,16 +2,18 @@ import constants::{MATERIAL_COUNT, NONE, TILE_PARTICLES};
 import package::mpm::bindings::{frame, world};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::tiles_in;
+import package::mpm::grid::blocks::SLEEPING_COVER;
 import package::mpm::grid::layout::ListHead;
-import package::mpm::grid::table::{blocks, grid_counters, is_spare_binning, offsets, slots, tiles};
-import package::mpm::tiles::size_classes::SIZE_CLASSES;
+import package::mpm::grid::table::{DISTURBED, blocks, grid_counters, is_spare_binning, offsets, slots, tiles};
+import package::mpm::sleep::rest::DISTURBED_TILE;
+import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
-alias ClassEnds = array<u32, SIZE_CLASSES>;
+alias ClassEnds = array<u32, SLEEPING_CLASS + 1>;
 
 fn read_class_ends() -> ClassEnds {
   var ends = ClassEnds();
   var total = 0u;
-  for (var size_class = 0u; size_class < SIZE_CLASSES; size_class++) {
+  for (var size_class = 0u; size_class <= SLEEPING_CLASS; size_class++) {
     total += atomicLoad(&grid_counters.class_tiles[size_class]);
     ends[size_class] = total;
   }
@@ -21,7 +23,7 @@ fn read_class_ends() -> ClassEnds {
 // For one thread. Lists that are not ready are empty, so what the other threads put in them does no harm.
 fn publish(class_ends: ClassEnds) {
   let block_count = atomicExchange(&grid_counters.blocks, 0);
-  let tile_count = class_ends[SIZE_CLASSES - 1];
+  let tile_count = class_ends[SLEEPING_CLASS];
   blocks.head = ListHead();
   tiles.head = ListHead();
   world.clock.interval_substeps = 0;
@@ -35,11 +37,18 @@ fn publish(class_ends: ClassEnds) {
     grid_counters.stalled++;
     return;
   }
-  blocks.head = ListHead(block_count, 1, class_ends);
-  tiles.head = ListHead(tile_count, 1, class_ends);
+  let live = offsets[capacity.table * MATERIAL_COUNT];
+  // The rows are sorted once that adds no more than the work since the last time.
+  @if(SLEEP) let in_place = live == grid_counters.rows && atomicLoad(&grid_counters.unsorted) < live;
+  @else let in_place = false;
+  if !in_place {
+    atomicStore(&grid_counters.unsorted, 0);
+  }
+  blocks.head = ListHead(block_count, 1, 0, class_ends);
+  tiles.head = ListHead(class_ends[SLEEPING_CLASS - 1], 1, u32(in_place), class_ends);
   grid_counters.earlier_rows = grid_counters.rows;
   // G2P will write the particles back in block order, without the retired ones.
-  grid_counters.rows = offsets[capacity.table * MATERIAL_COUNT];
+  grid_counters.rows = live;
   grid_counters.stalled = 0;
 }
 
@@ -51,7 +60,7 @@ struct Span {
 
 fn span_of(slot: u32, class_ends: ClassEnds) -> Span {
   var first = slots[slot].rank;
-  for (var size_class = 1u; size_class < SIZE_CLASSES; size_class++) {
+  for (var size_class = 1u; size_class <= SLEEPING_CLASS; size_class++) {
     first += select(0, class_ends[size_class - 1], slots[slot].size_class == size_class);
   }
   return Span(first, min(first + tiles_in(slot), capacity.tiles));
@@ -59,6 +68,7 @@ fn span_of(slot: u32, class_ends: ClassEnds) -> Span {
 
 // A block's tiles lie together in order of material, so that the grid adds them up in the same order every time.
 fn describe_tiles(slot: u32, key: u32, span: Span) {
+  @if(SLEEP) let disturbed = (atomicExchange(&slots[slot].unrest, 0) & DISTURBED) != 0;
   var tile = span.first;
   for (var material = 0u; material < MATERIAL_COUNT; material++) {
     let start = offsets[slot * MATERIAL_COUNT + material];
@@ -72,6 +82,7 @@ fn describe_tiles(slot: u32, key: u32, span: Span) {
       (*item).count = min(end - first, TILE_PARTICLES);
       (*item).group_first = group_first;
       (*item).group_particles = end - start;
+      @if(SLEEP) { (*item).near_moves |= select(0, DISTURBED_TILE, disturbed); }
       tile++;
     }
   }
@@ -84,6 +95,11 @@ fn link_corner(slot: u32, corner: u32, span: Span) {
     return;
   }
   let block = slots[covered].block;
+  @if(SLEEP)
+  if slots[slot].size_class == SLEEPING_CLASS {
+    blocks.items[block].first_tile[corner] = SLEEPING_COVER;
+    return;
+  }
   blocks.items[block].first_tile[corner] = span.first;
   blocks.items[block].tile_count[corner] = span.end - span.first;
   for (var tile = span.first; tile < span.end; tile++) {

@@ -10,6 +10,11 @@ const FREE = 0u;
 // Odd, so that it visits every slot, and past the 64 that neighbours take.
 const PROBE_STEP = 67u;
 
+// Bits of a slot's `unrest`: it has a particle that is not calm, it or a neighbour has, and an active collider is near.
+const RESTLESS = 1u;
+const WOKEN = 2u;
+const DISTURBED = 4u;
+
 // Columns of `binned` that binning borrows.
 const BUCKET = 0u;
 const RANK = 1u;
@@ -52,6 +57,22 @@ fn list_block(slot: u32, key: u32) {
       blocks.items[block].tile_count[corner] = 0;
     }
   }
+}
+
+// NONE if the block is not in the table. Only for a dispatch that adds none.
+fn find_slot(key: u32) -> u32 {
+  var slot = first_slot(key);
+  for (var probes = 0u; probes < capacity.table; probes++) {
+    let found = atomicLoad(&slots[slot].owner);
+    if found == key + 1 {
+      return slot;
+    }
+    if found == FREE || (probes % 16 == 15 && is_full()) {
+      break;
+    }
+    slot = (slot + PROBE_STEP) & (capacity.table - 1);
+  }
+  return NONE;
 }
 
 // The slot of a block, which is added if it is new; NONE once the table is full.

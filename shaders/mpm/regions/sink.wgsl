@@ -1,7 +1,8 @@
-import constants::{POSITIONS, RETIRED, THREADS};
+import constants::{POSITIONS, REST, RETIRED, THREADS};
 import package::mpm::bindings::{grid_counters, totals};
-import package::mpm::columns::set_particle_word;
+import package::mpm::columns::{particle_word, set_particle_word};
 import package::mpm::regions::region::{in_regions, region_pieces};
+import package::mpm::sleep::rest::is_calm;
 
 // Retires the particles in sinks. The next binning frees their rows.
 @compute @workgroup_size(THREADS)
@@ -14,6 +15,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     if in_regions(0, count, row) {
       set_particle_word(POSITIONS, row, RETIRED);
       atomicAdd(&totals.counters.removed, 1);
+      // What flows into a sink leaves nothing at rest on top of it.
+      @if(SLEEP && IN_FRAME) { atomicAdd(&totals.counters.undermined, u32(is_calm(particle_word(REST, row)))); }
+      @if(SLEEP && !IN_FRAME) { atomicAdd(&totals.counters.undermined, 1); }
     }
   }
 }

@@ -3,6 +3,8 @@ import constants::TILE_PARTICLES;
 // Tiles are listed by size class: by the most particles that their block has of one material. The fullest come first, so
 // that a dispatch does not end by waiting for one.
 const SIZE_CLASSES = 5u;
+// Those that sleep come last, whatever their size.
+const SLEEPING_CLASS = SIZE_CLASSES;
 // From this size class on tiles are small, and several share a workgroup.
 const FIRST_SMALL_CLASS = 2u;
 const MOST_IN_SMALL_TILE = 64u;

@@ -3,6 +3,7 @@ import package::mpm::bindings::{frame, tiles, totals, world};
 import package::mpm::colliders::impulses::{flush_impulses, free_slots};
 import package::mpm::g2p2g::{Entry, entry_at, g2p2g};
 import package::mpm::p2g::Contribution;
+import package::mpm::sleep::carry::carry_back;
 import package::mpm::tiles::accumulate::{flush_sums, p2g_single, peak_of};
 import package::mpm::tiles::batch::p2g_batch;
 import package::mpm::tiles::node_cache::{cache_nodes, fetch_nodes};
@@ -105,6 +106,7 @@ fn main(
       return;
     }
   }
+  @if(SLEEP && WRITES_PARTICLES) { carry_back(group.x, groups.x, thread); }
   for (var index = group.x; ; index += groups.x) {
     let work = work_item_at(index);
     if work.tiles == 0 {

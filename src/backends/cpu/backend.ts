@@ -27,11 +27,13 @@ import { sumParticles, type ProbeSums } from '../../mpm/regions/probe.ts';
 import { particlesIn } from '../../mpm/regions/region.ts';
 import { sink } from '../../mpm/regions/sink.ts';
 import type { StageName } from '../../mpm/schedule.ts';
+import { bearSleepers } from '../../mpm/sleep/sleepers.ts';
+import { wake } from '../../mpm/sleep/wake.ts';
 import { atLevel, levelsOf, relieve } from '../../mpm/stiffness.ts';
 import { measureStresses } from '../../mpm/stress.ts';
 import { survey, type Survey } from '../../mpm/survey.ts';
 import { Twin } from '../../mpm/twin.ts';
-import { startingWorld, type Counters, type World } from '../../mpm/world.ts';
+import { startingWorld, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -48,6 +50,7 @@ export class CpuBackend implements Backend {
   private placed = new Map<Collider, GridCollider>();
   private state: Pick<World, 'counters' | 'emitters'>;
   private level = 0;
+  private disturbances = 0;
   private yielded = 0;
 
   constructor(
@@ -71,9 +74,10 @@ export class CpuBackend implements Backend {
   async load(
     scene: ResolvedScene,
     chunks: Iterable<NewParticles>,
-    { counters, colliders, emitters, level = 0 }: World,
+    { counters, colliders, emitters, level = 0, disturbances = 0 }: World,
   ): Promise<void> {
     [this.scene, this.particles, this.level] = [scene, new ParticleStore(), level];
+    this.disturbances = disturbances;
     for (const chunk of chunks) this.particles.append(scene, chunk);
     this.state = structuredClone({ counters, emitters });
     // Float64 needs no separate fraction.
@@ -83,7 +87,7 @@ export class CpuBackend implements Backend {
     this.placed = new Map(scene.colliders.map((each, at) => [each, toGridCollider(scene, each, states[at])]));
   }
 
-  async run({ candidates, commands }: Frame): Promise<boolean> {
+  async run({ candidates, commands, disturbances }: Frame): Promise<boolean> {
     const { particles, placed, state, start } = this;
     const chosen = choose(candidates, this.survey);
     const { scene, timing, schedule, level } = chosen;
@@ -96,10 +100,16 @@ export class CpuBackend implements Backend {
       relieve: () => relieve(scene, particles, relief),
       'collider commands': () =>
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
-      ...{ bin, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
+      bin: () => {
+        bin(twin);
+        if (!scene.sleep) return;
+        wake(twin, disturbances !== this.disturbances);
+        this.disturbances = disturbances ?? this.disturbances;
+      },
+      ...{ sleepers: bearSleepers, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
       emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
-      sink: () => scene.sinks.forEach((region) => sink(twin, region)),
+      sink: () => scene.sinks.forEach((region) => sink(twin, region) && this.disturbances--),
       ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
       // It is taken when it is asked for.
       survey: none,
@@ -126,11 +136,16 @@ export class CpuBackend implements Backend {
   }
 
   async world(): Promise<World> {
-    return { ...structuredClone(this.state), level: this.level, colliders: [...this.placed.values()].map(stateOf) };
+    return {
+      ...structuredClone(this.state),
+      level: this.level,
+      disturbances: this.disturbances,
+      colliders: [...this.placed.values()].map(stateOf),
+    };
   }
 
-  async counters(): Promise<Counters> {
-    return { ...this.state.counters };
+  async counters(): ReturnType<Backend['counters']> {
+    return { ...this.state.counters, asleep: this.survey.asleep };
   }
 
   async colliders(): Promise<GridColliderState[]> {
@@ -158,8 +173,11 @@ export class CpuBackend implements Backend {
   }
 
   async remove(region: Region): Promise<void> {
-    sink({ scene: this.scene, particles: this.particles, counters: this.state.counters }, region);
-    this.particles.compact();
+    const { scene, particles, state } = this;
+    const { count } = particles;
+    sink({ scene, particles, counters: state.counters }, region);
+    particles.compact();
+    if (scene.sleep && particles.count < count) this.disturbances--;
   }
 
   destroy(): void {

@@ -13,7 +13,7 @@ import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import { coveringSchedule, partOf, type Schedule, type StageName } from '../../mpm/schedule.ts';
 import type { Survey } from '../../mpm/survey.ts';
-import type { Counters, World } from '../../mpm/world.ts';
+import type { World } from '../../mpm/world.ts';
 import type { GridEmitter } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -172,15 +172,15 @@ export class GpuBackend implements Backend {
     const { storage, table } = this;
     return checked(this.device, async () => {
       const reads = [readStatus(storage), table.read(), readEmitterStates(storage)] as const;
-      const [{ counters, survey }, colliders, emitters] = await Promise.all(reads);
-      return { counters, colliders, emitters, growths: storage.growths, level: survey.level };
+      const [{ counters, survey, disturbances }, colliders, emitters] = await Promise.all(reads);
+      return { counters, colliders, emitters, growths: storage.growths, level: survey.level, disturbances };
     });
   }
 
   /** Also grows the table if recorded frames have found it full. */
-  async counters(): Promise<Counters> {
-    const { counters, overrun } = await this.status();
-    if (!overrun) return counters;
+  async counters(): ReturnType<Backend['counters']> {
+    const { counters, survey, overrun } = await this.status();
+    if (!overrun) return { ...counters, asleep: survey.asleep };
     this.storage.setWord('totals', CountersLayout.fields.overrun, 0);
     const fault = `Over ${PENDING_FRAMES} recorded frames waited for one submit, so some may have had another's time step`;
     throw new SiltError('limit-exceeded', `${fault}. Submit more often.`);
@@ -291,11 +291,16 @@ export class GpuBackend implements Backend {
   }
 
   /** `place` is the frame's place in the rings of uniforms and commands. */
-  private beginFrame(place: number, { candidates, commands }: Frame, retry?: FrameFields): Stage[] {
+  private beginFrame(place: number, { candidates, commands, disturbances }: Frame, retry?: FrameFields): Stage[] {
+    const sleep = this.scene.sleep && { sleeps: disturbances !== undefined, disturbances };
     this.submits++;
     this.storage.releaseOutgrown();
     this.storage.frames++;
-    return this.ring.offer(place === IMMEDIATE, candidates, { ...this.table.forFrame(place, commands), ...retry });
+    return this.ring.offer(place === IMMEDIATE, candidates, {
+      ...this.table.forFrame(place, commands),
+      ...retry,
+      ...sleep,
+    });
   }
 
   private overRows(name: keyof Kernels['onDemand'], buffers: Record<string, GPUBuffer> = {}): Stage {

@@ -18,6 +18,8 @@ export interface ColumnLayout {
   order: number;
   volumeChanges: number;
   residuals: number;
+  /** Of sleepers, while they make way. */
+  carriedVelocities: number;
   counts: Record<'particles' | 'binned', number>;
 }
 
@@ -33,6 +35,15 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
   const derived = mapNames(DERIVED_NAMES, (name) => DERIVED_NAMES.indexOf(name));
   const volumeChanges = order + 1;
   const residuals = volumeChanges + Number(hasAveraging(scene));
-  const counts = { particles: next, binned: residuals + (hasFlip(scene) ? 2 * scene.dim : 0) };
-  return { first: { ...shared, ...others, ...derived }, widths, order, volumeChanges, residuals, counts };
+  const carriedVelocities = residuals + (hasFlip(scene) ? 2 * scene.dim : 0);
+  const counts = { particles: next, binned: carriedVelocities + (scene.sleep ? scene.dim : 0) };
+  return {
+    first: { ...shared, ...others, ...derived },
+    widths,
+    order,
+    volumeChanges,
+    residuals,
+    carriedVelocities,
+    counts,
+  };
 }

@@ -19,13 +19,14 @@ export interface Status {
   overrun: boolean;
   counters: Counters;
   survey: Survey;
+  disturbances: number;
 }
 
 function unpackSurvey({ survey, level }: Status['grid']): Survey {
   const point = (first: number, flip: number): Vec3 =>
     mapAxes((axis) => Math.fround(((survey[first + axis] ^ flip) >>> 0) / CELL_STEPS - GRID_CELLS / 2));
   const [squared] = new Float32Array(Uint32Array.from(survey).buffer);
-  return { fastest: Math.sqrt(squared), bounds: { min: point(1, ~0), max: point(4, 0) }, level };
+  return { fastest: Math.sqrt(squared), bounds: { min: point(1, ~0), max: point(4, 0) }, asleep: survey[7], level };
 }
 
 export async function readStatus({ buffers, reader }: Storage): Promise<Status> {
@@ -33,16 +34,27 @@ export async function readStatus({ buffers, reader }: Storage): Promise<Status> 
   const bytes = await reader.read([buffers.grid_counters, totals, { buffer: buffers.world, size: ClockLayout.size }]);
   const grid = unpackStruct(GridCountersLayout, bytes[0]);
   const { speedWarning, overrun, withheld, widened, ...counted } = unpackStruct(CountersLayout, bytes[1]);
-  const { time, substeps } = unpackStruct(ClockLayout, bytes[2]);
+  const { time, substeps, disturbances } = unpackStruct(ClockLayout, bytes[2]);
   const all = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
   const counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
   WIDENED.forEach((name, at) => {
     counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
   });
-  return { grid, counters, survey: unpackSurvey(grid), speedWarning: speedWarning !== 0, overrun: overrun !== 0 };
+  return {
+    grid,
+    counters,
+    survey: unpackSurvey(grid),
+    disturbances: (disturbances - counted.undermined) | 0,
+    speedWarning: speedWarning !== 0,
+    overrun: overrun !== 0,
+  };
 }
 
-export function writeCounters({ device: { queue }, buffers }: Storage, rows: number, { counters, level }: World): void {
+export function writeCounters(
+  { device: { queue }, buffers }: Storage,
+  rows: number,
+  { counters, level, disturbances }: World,
+): void {
   const widened = WIDENED.flatMap((name) => splitWords(counters[name]));
   const withheld = splitWords(counters.withheld);
   queue.writeBuffer(
@@ -50,6 +62,6 @@ export function writeCounters({ device: { queue }, buffers }: Storage, rows: num
     0,
     packStruct(GridCountersLayout, { rows, level, failures: counters.tableFull }),
   );
-  queue.writeBuffer(buffers.world, 0, packStruct(ClockLayout, counters));
+  queue.writeBuffer(buffers.world, 0, packStruct(ClockLayout, { ...counters, disturbances }));
   queue.writeBuffer(buffers.totals, 0, packStruct(CountersLayout, { ...counters, withheld, widened }));
 }

@@ -55,6 +55,7 @@ export interface Kernels {
   >;
   /** The kernels of the average, in order. None if the scene has no need of it. */
   averaging: Kernel[];
+  sleep?: Record<'wake' | 'sleepers', Kernel>;
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
     'relieve' | 'pin' | 'emit' | 'sink' | 'remove' | 'append' | 'countAppended' | 'probe' | 'stress',
@@ -76,7 +77,7 @@ function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g 
 }
 
 function constantsFor(scene: ResolvedScene): Constants {
-  const { first, widths, order, residuals, volumeChanges } = columnLayout(scene);
+  const { first, widths, order, residuals, volumeChanges, carriedVelocities } = columnLayout(scene);
   return {
     ...sharedConstants(scene.dim),
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
@@ -90,6 +91,7 @@ function constantsFor(scene: ResolvedScene): Constants {
       NODE_LAYERS: nodeLayers(scene),
     }),
     ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS, EMITTERS: scene.emitters.length },
+    CARRIED_VELOCITIES: carriedVelocities,
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),
   };
 }
@@ -119,6 +121,7 @@ export async function compileKernels(
       AVERAGING: hasAveraging(scene),
       FLIP: hasFlip(scene),
       SLIP: hasSlip(scene),
+      SLEEP: scene.sleep,
       WALL_FUNCTION: scene.wallFunction,
     },
   };
@@ -137,7 +140,7 @@ export async function compileKernels(
   const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
   const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
-  const [always, averaging, scan, onDemand] = await Promise.all([
+  const [always, averaging, sleep, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
     allOf({
       g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
@@ -154,6 +157,12 @@ export async function compileKernels(
       place: compile('bin: place', 'mpm/grid/place'),
     }),
     Promise.all(averagingChoices(scene).map((choice) => compile(...choice))),
+    scene.sleep
+      ? allOf({
+          wake: compile('bin: wake', 'mpm/sleep/wake'),
+          sleepers: compile('sleepers', 'mpm/sleep/sleepers', { P2G: true, READS_PARTICLES: true }),
+        })
+      : undefined,
     PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
     allOf({
       relieve: later('relieve', 'mpm/stiffness', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
@@ -167,5 +176,5 @@ export async function compileKernels(
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, averaging, onDemand, compile };
+  return { frameLayout, scan, always, averaging, sleep, onDemand, compile };
 }

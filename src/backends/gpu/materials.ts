@@ -4,6 +4,7 @@ import type { Material } from '../../materials/index.ts';
 import { INELASTIC_VOLUMES } from '../../materials/model.ts';
 import { averagingOf } from '../../mpm/average.ts';
 import type { Timing } from '../../mpm/cfl.ts';
+import { restingOf } from '../../mpm/sleep/rest.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { customModule } from './custom-material.ts';
 
@@ -43,6 +44,7 @@ export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer
     const { parameters, density, diffusivity, shader, deforms, relaxation, inelasticVolume, adapts } = material;
     return {
       ...{ density, diffusivity, deforms, relaxation, adapts, ...averagingOf(scene, timing, material) },
+      ...restingOf(scene, material),
       parameters: Object.values(parameters),
       model: Math.max(shaders.indexOf(shader), 0),
       inelasticVolume: INELASTIC_VOLUMES.indexOf(inelasticVolume),

@@ -16,13 +16,28 @@ function shardNames(array: keyof typeof MOST_SHARDS, length: number): string[] {
   return Array.from({ length }, (_, shard) => (shard === 0 ? array : `${array}_${shard}`));
 }
 
-export function shardsFor(device: GPUDevice, scene: ResolvedScene, rows: number): Shards {
+function spread(
+  device: GPUDevice,
+  scene: ResolvedScene,
+  rows: number,
+): Record<'columns' | 'particles' | 'binned' | 'bindable', number> {
   const { counts } = columnLayout(scene);
-  const limit = maxStorageBytes(device);
-  const columns = Math.min(Math.floor(limit / (4 * rows)), 64);
+  const columns = Math.min(Math.floor(maxStorageBytes(device) / (4 * rows)), 64);
   const [particles, binned] = [counts.particles, counts.binned].map((count) => Math.ceil(count / columns));
   const bindable = device.limits.maxStorageBuffersPerShaderStage - OTHER_BINDINGS;
-  if (particles > MOST_SHARDS.particles || binned > MOST_SHARDS.binned || particles + binned > bindable) {
+  return { columns, particles, binned, bindable };
+}
+
+export function fitsDevice(device: GPUDevice, scene: ResolvedScene, rows: number): boolean {
+  const { particles, binned, bindable } = spread(device, scene, rows);
+  return particles <= MOST_SHARDS.particles && binned <= MOST_SHARDS.binned && particles + binned <= bindable;
+}
+
+export function shardsFor(device: GPUDevice, scene: ResolvedScene, rows: number): Shards {
+  const { columns, particles, binned, bindable } = spread(device, scene, rows);
+  const limit = maxStorageBytes(device);
+  if (!fitsDevice(device, scene, rows)) {
+    const { counts } = columnLayout(scene);
     const mebibytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MiB`;
     const need = `${rows.toLocaleString('en')} particles need ${mebibytes(4 * counts.particles * rows)}`;
     const room = `${mebibytes(limit)} to a buffer and ${bindable + OTHER_BINDINGS} buffers to a kernel`;

@@ -61,6 +61,8 @@ export function bindDispatches(
     bindStage(kernels.always[name], buffers, workgroups);
   const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['onDemand'], workgroups: number): Stage[] =>
     scene[list].length > 0 ? [bindStage(kernels.onDemand[name](), regionBuffers(buffers, list), workgroups)] : [];
+  const ifSleeping = (name: 'wake' | 'sleepers', workgroups: number): Stage[] =>
+    kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   return {
@@ -69,9 +71,11 @@ export function bindDispatches(
     bin: [
       run('count', rows / ROWS_EACH),
       { label: 'bin: scan', record: (pass) => scan.record(pass) },
+      ...ifSleeping('wake', corners),
       run('place', Math.max(rows, corners)),
       run('list', Math.min(blocks, corners)),
     ],
+    sleepers: ifSleeping('sleepers', tiles),
     average: kernels.averaging.map((kernel) => bindStage(kernel, buffers, tiles)),
     snapshot: [run('snapshot', colliders)],
     P2G: [run('reorder', tiles), run('p2g', tiles)],

@@ -20,6 +20,8 @@ export interface Tile {
   near: NearPiece[];
   /** Cells that anything can move before the next binning. */
   travel: number;
+  /** Whether its particles' time at rest starts again. */
+  disturbed?: boolean;
 }
 
 /** The nodes of the active blocks. If there are two velocity fields, each block has the one and then the other. */

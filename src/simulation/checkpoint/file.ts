@@ -115,10 +115,12 @@ export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource)
   const particles = {} as Columns;
   for (const [field, name] of COLUMNS) {
     particles[field] = [];
-    for (const { type, sha256 } of columns[name]) {
+    for (const { type, sha256 } of columns[name] ?? []) {
       particles[field].push(new TYPES[type](take(count * TYPES[type].BYTES_PER_ELEMENT, sha256).buffer));
     }
   }
+  // A device that has no room for sleep goes without.
+  if (!scene.sleep) particles.rest = [];
   if (at < source.size) throw refusal('is damaged: there is more after its end');
   const saved = { particles, ...HEADER.read(state) };
   // Some checkpoints do not list the materials that code has added.

@@ -13,6 +13,7 @@ import { entriesOf, listOf, record, same } from './codec.ts';
 export const COLUMN_NAMES: Record<StateName, string> = {
   ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
   ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
+  rest: 'rest',
 };
 
 /** All that a simulation goes on from. */
@@ -52,11 +53,12 @@ const world = record<World>({
   emitters: ['sources', listOf(record<EmitterState>(same('owed', 'cursor')))],
   growths: 'growths',
   level: 'stiffnessLevel',
+  disturbances: 'disturbances',
 });
 
 /** Gravity, forces, materials and colliders are written as in a scene file. */
 const changes = record<Changes>({
-  ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt', 'addedMaterials'),
+  ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt', 'addedMaterials', 'disturbances'),
   commands: ['orders', entriesOf(command)],
 });
 

@@ -1,0 +1,66 @@
+// Sleeping particles press on colliders as they did when they fell asleep. This gives the load of all the substeps of a
+// binning interval.
+import constants::{AFFINE, ASLEEP, DIM, FRICTION_SPRINGS, ORDER, REST, TILE_THREADS, VELOCITIES};
+import package::mpm::bindings::{frame, materials, tiles, world};
+import package::mpm::colliders::contact::{Contact, MovingParticle, resolve_contact};
+import package::mpm::colliders::geometry::near_count;
+import package::mpm::colliders::impulses::{flush_impulses, free_slots};
+import package::mpm::columns::{binned_word, particle_word, set_particle_word};
+import package::mpm::grid::blocks::{cells_from, origin_of};
+import package::mpm::particles::{load_position, load_vector};
+import package::mpm::sleep::carry::carry_out;
+import package::mpm::sleep::rest::{asleep_with, is_calm, stiffness_of};
+import package::mpm::tiles::size_classes::SLEEPING_CLASS;
+
+// Gives the stiffness that its contacts had.
+fn fall_asleep(row: u32) -> f32 {
+  let rest = particle_word(REST, row);
+  if rest >= ASLEEP {
+    return stiffness_of(rest);
+  }
+  for (var entry = 0u; entry < DIM * DIM; entry++) {
+    set_particle_word(AFFINE + entry, row, 0);
+  }
+  // One that a user's dispatch has just woken keeps its velocity for the next interval.
+  if is_calm(rest) {
+    for (var axis = 0u; axis < DIM; axis++) {
+      set_particle_word(VELOCITIES + axis, row, 0);
+    }
+    set_particle_word(REST, row, asleep_with(frame.contact_stiffness));
+  }
+  return stiffness_of(asleep_with(frame.contact_stiffness));
+}
+
+fn press(tile: u32, row: u32, stiffness: f32) {
+  let material = &materials[tiles.items[tile].material];
+  let origin = origin_of(tiles.items[tile].key);
+  let weight = f32(world.clock.interval_length) * stiffness / frame.contact_stiffness;
+  var contact = Contact(vec3f(0), load_vector(FRICTION_SPRINGS, row), vec3f(0), mat3x3f());
+  let local = cells_from(origin, load_position(row));
+  let fluid = (*material).deforms == 0;
+  resolve_contact(&contact, MovingParticle(tile, origin, local, vec3f(0), 0, weight * (*material).density, 0, fluid, fluid));
+}
+
+@compute @workgroup_size(TILE_THREADS)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  for (var tile = tiles.head.count + group.x; tile < tiles.head.class_ends[SLEEPING_CLASS]; tile += groups.x) {
+    free_slots(thread);
+    workgroupBarrier();
+    let first = tiles.items[tile].first;
+    for (var place = first + thread; place < first + tiles.items[tile].count; place += TILE_THREADS) {
+      let row = binned_word(ORDER, place);
+      let stiffness = fall_asleep(row);
+      if near_count(tile) > 0 {
+        press(tile, row, stiffness);
+      }
+      carry_out(row, place);
+    }
+    workgroupBarrier();
+    flush_impulses(thread);
+    workgroupBarrier();
+  }
+}

@@ -1,0 +1,68 @@
+// Decides at each binning which blocks are awake: those with a particle that is not calm, their neighbours, and those
+// near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
+import constants::{BLOCK_SIDE, DIM, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NONE, STENCIL_REACH, THREADS};
+import package::mpm::bindings::{frame, materials, pieces, totals, world};
+import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface};
+import package::mpm::columns::capacity;
+import package::mpm::grid::allocate::{is_occupied, particles_in};
+import package::mpm::grid::blocks::{CORNERS, origin_of, pack_key};
+import package::mpm::grid::table::{DISTURBED, RESTLESS, WOKEN, find_slot, grid_counters, slots};
+
+const NEIGHBOURS = select(9u, 27u, DIM == 3);
+
+fn is_active(index: u32) -> bool {
+  let collider = &world.colliders[index];
+  if (*collider).moves == 0 {
+    return false;
+  }
+  let oscillates = any((*collider).amplitude != vec3f(0)) || any((*collider).angle != vec3f(0));
+  let scripted = (*collider).prescribed != 0 && ((*collider).segment < (*collider).last_segment || oscillates);
+  let speed = length((*collider).own_velocity + (*collider).sweep_velocity);
+  let spin = length((*collider).own_spin + (*collider).sweep_spin);
+  return (*collider).mass > 0 || scripted || speed > LEAST_SPEED * frame.cell_size || spin > LEAST_SPIN;
+}
+
+// Whether an active collider could act on the nodes that the block's tile would hold still.
+fn is_disturbed(key: u32, corner: u32) -> bool {
+  let reach = (f32(BLOCK_SIDE) / 2 + 0.5) * sqrt(f32(DIM)) + STENCIL_REACH + frame.interval_travel;
+  var found = frame.sleeps == 0 || world.clock.disturbances != frame.disturbances + atomicLoad(&totals.counters.undermined);
+  for (var piece = corner; piece < frame.piece_count && !found; piece += CORNERS) {
+    let collider = pieces[piece].collider;
+    found = is_active(collider) && piece_surface(piece, arm_to(collider, origin_of(key), TILE_CENTER)).distance < reach;
+  }
+  return found;
+}
+
+fn is_restless(slot: u32) -> bool {
+  return slot != NONE && (atomicLoad(&slots[slot].unrest) & RESTLESS) != 0;
+}
+
+// The threads of a block's corners share out its neighbours, and the colliders' pieces.
+fn wake_corner(slot: u32, corner: u32) {
+  let key = atomicLoad(&slots[slot].owner) - 1;
+  let disturbed = is_disturbed(key, corner);
+  var woken = disturbed || is_restless(slot);
+  for (var at = corner; at < NEIGHBOURS && !woken; at += CORNERS) {
+    woken = is_restless(find_slot(key + pack_key(vec3u(at % 3, at / 3 % 3, at / 9)) - pack_key(vec3u(1))));
+  }
+  if !woken {
+    return;
+  }
+  atomicOr(&slots[slot].unrest, WOKEN | select(0, DISTURBED, disturbed));
+  for (var material = 0u; material < MATERIAL_COUNT; material++) {
+    let stirred = &grid_counters.stirred[material / 32];
+    let bit = 1u << (material % 32);
+    if materials[material].sleeps_in_parts == 0 && particles_in(slot, material) > 0 && (atomicLoad(stirred) & bit) == 0 {
+      atomicOr(stirred, bit);
+    }
+  }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var index = thread.x; index < capacity.table * CORNERS; index += groups.x * THREADS) {
+    if is_occupied(index / CORNERS) {
+      wake_corner(index / CORNERS, index % CORNERS);
+    }
+  }
+}

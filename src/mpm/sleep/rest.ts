@@ -1,0 +1,103 @@
+// How long a particle has been at rest. One word holds an anchor and the ticks for which the particle has stayed near
+// that. After eight it is calm, and takes a new anchor. Once it sleeps, the word holds the stiffness that its contacts had.
+import { vec3 } from 'gl-matrix';
+import { floats, unsigned } from '../../gpu/constants.ts';
+import { flowSpeed } from '../../materials/elasticity.ts';
+import type { Material } from '../../materials/index.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { Particle } from '../particles.ts';
+
+/** Each axis of the anchor has 9 bits, in steps of 1/1024 cell, and so repeats every half cell. */
+const [ANCHOR_BITS, ANCHOR_STEPS] = [9, 1024];
+const TICK_SHIFT = 3 * ANCHOR_BITS;
+const TICKS = 8;
+export const ASLEEP = 2 ** 31;
+const CALM = TICKS * 2 ** TICK_SHIFT;
+/** The clock's seconds are taken modulo this, which keeps ticks apart in a float. */
+export const CLOCK_PERIOD = 1024;
+
+export const REST_CONSTANTS = {
+  ...unsigned({ ANCHOR_BITS, ANCHOR_STEPS, TICK_SHIFT, ASLEEP, CALM }),
+  ...floats({ CLOCK_PERIOD }),
+};
+
+/** Cells from its anchor within which a particle is at rest. A thin liquid at rest keeps eddies that nothing brakes. */
+const RADIUS = { thin: 0.1, other: 0.02 };
+/** Of a cell's fall. */
+const THIN_REYNOLDS = 1000;
+/** In the time scale of a cell's fall, √(Δx / g). */
+const [TICK, DAMPING] = [1.4, 10];
+
+export interface Resting {
+  restRadius: number;
+  /** Seconds. */
+  restTick: number;
+  /** Per second, on motion back toward the anchor. */
+  restDamping: number;
+  /** Whether a part of it can sleep while the rest moves. Other materials carry loads and pressure from afar. */
+  sleepsInParts: boolean;
+}
+
+export function restingOf(scene: ResolvedScene, { type, diffusivity, settings }: Material): Resting {
+  const { cellSize, gravity, damping, context } = scene;
+  const g = vec3.length(gravity) || flowSpeed(context) ** 2 / cellSize;
+  const fall = Math.sqrt(cellSize / g);
+  // Viscosity and damping slow a creep, and so it must be watched for longer.
+  const slowest = Math.max(fall, diffusivity / (g * cellSize), damping * fall ** 2);
+  const thin = type === 'fluid' && cellSize ** 2 > THIN_REYNOLDS * diffusivity * fall;
+  return {
+    // Nothing says how slowly a material of the user's own may creep.
+    restRadius: type === 'custom' ? -1 : RADIUS[thin ? 'thin' : 'other'],
+    restTick: TICK * slowest,
+    // Soft sand would ring for many seconds, which real sand does not. Creep leads away from the anchor, and is spared.
+    restDamping: type === 'sand' ? DAMPING / fall : 0,
+    sleepsInParts: type === 'sand' && settings.cohesion === 0,
+  };
+}
+
+export const isCalm = (rest: number): boolean => rest >= CALM;
+
+/** The binning interval that has just ended. */
+export interface Elapsed {
+  /** Seconds: the clock, and the interval's length. */
+  now: number;
+  time: number;
+  cellSize: number;
+}
+
+const wrapped = (steps: number): number => (steps << (32 - ANCHOR_BITS)) >> (32 - ANCHOR_BITS);
+
+/** Gives the particle's new word, and damps its velocity. */
+export function rested(
+  rest: number,
+  { position, velocity }: Particle,
+  { restRadius, restTick, restDamping }: Resting,
+  { now, time, cellSize }: Elapsed,
+): number {
+  let [here, farthest, outward] = [0, (vec3.length(velocity) * time) / cellSize, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    const steps = Math.floor(position[axis] * ANCHOR_STEPS);
+    const offset = rest >= ASLEEP ? 0 : wrapped(steps - (rest >>> (ANCHOR_BITS * axis)));
+    here += (steps % 2 ** ANCHOR_BITS) << (ANCHOR_BITS * axis);
+    farthest = Math.max(farthest, Math.abs(offset) / ANCHOR_STEPS);
+    outward += offset * velocity[axis];
+  }
+  if (farthest > restRadius) return here;
+  if (rest >= ASLEEP) return CALM + here;
+  if (outward < 0) vec3.scale(velocity, velocity, Math.exp(-restDamping * time));
+  const ticked = Math.floor(now / restTick) !== Math.floor((now - time) / restTick);
+  const next = (rest % CALM) + Number(ticked) * 2 ** TICK_SHIFT;
+  return next >= CALM ? CALM + here : next + (rest & CALM);
+}
+
+const [float, bits] = ((buffer) => [new Float32Array(buffer), new Uint32Array(buffer)])(new ArrayBuffer(4));
+
+export function asleepWith(contactStiffness: number): number {
+  float[0] = contactStiffness;
+  return ASLEEP + (bits[0] >>> 1);
+}
+
+export function stiffnessOf(rest: number): number {
+  bits[0] = rest << 1;
+  return float[0];
+}

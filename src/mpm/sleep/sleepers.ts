@@ -1,0 +1,52 @@
+// What sleeping particles still do. They press on colliders as they did when they fell asleep, and they hold the nodes
+// that they cover still, which bears whatever is awake beside them.
+import { lift } from '../../math/vectors.ts';
+import { contactLaw } from '../colliders/contact.ts';
+import { BLOCK_NODES, blockSide, tileSlack } from '../grid/blocks.ts';
+import { BLOCK } from '../grid/nodes.ts';
+import { REST, ROW } from '../particles.ts';
+import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import { ASLEEP, asleepWith, stiffnessOf } from './rest.ts';
+
+/** Once a binning interval, with the load of all its substeps. */
+export function bearSleepers(twin: Twin): void {
+  const { scene, timing, particles, particle, materials, contact, substeps } = twin;
+  const { stiffness } = contactLaw(scene, timing);
+  for (const tile of twin.sleepers) {
+    for (const index of tile.particles) {
+      const at = ROW * index + REST;
+      if (particles.rows[at] >= ASLEEP && tile.near.length === 0) continue;
+      particles.load(index, particle, materials);
+      particle.velocity.fill(0);
+      if (particles.rows[at] < ASLEEP) {
+        particle.affine.fill(0);
+        particles.saveMotion(particle);
+        particles.rows[at] = asleepWith(stiffness);
+      }
+      const { density, deforms } = particle.material;
+      contact.density = density;
+      contact.mass = (density * scene.particleVolume * substeps * stiffnessOf(particles.rows[at])) / stiffness;
+      contact.resolve(tile.near, particle, lift(), 0, !deforms);
+    }
+  }
+}
+
+export function holdSleepersNodes({ scene: { dim }, grid, sleepers }: Twin): void {
+  const [side, slack] = [blockSide(dim), tileSlack(dim)];
+  for (const { blocks } of sleepers) {
+    blocks.forEach((block, corner) => {
+      for (let node = 0; node < BLOCK_NODES; node++) {
+        let held = true;
+        for (let axis = 0; axis < dim; axis++) {
+          const place = ((corner >> axis) & 1) * side + (Math.floor(node / side ** axis) % side);
+          held &&= place >= slack && place < 2 * side - slack;
+        }
+        for (let field = 0; held && field < grid.fields; field++) {
+          const at = BLOCK * (block - (block % grid.fields) + field) + NODE * node;
+          grid.nodes.fill(0, at, at + 3);
+        }
+      }
+    });
+  }
+}

@@ -1,0 +1,67 @@
+// Decides at each binning which blocks are awake: those with a particle that is not calm, their neighbours, and those
+// near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
+import { vec3 } from 'gl-matrix';
+import { floats } from '../../gpu/constants.ts';
+import { mapAxes } from '../../math/vectors.ts';
+import { createSurface } from '../../shapes/surface.ts';
+import type { GridCollider } from '../colliders/collider.ts';
+import { colliderSurface } from '../colliders/geometry.ts';
+import { blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
+import type { Tile } from '../grid/nodes.ts';
+import { MATERIAL, REST, ROW } from '../particles.ts';
+import type { Twin } from '../twin.ts';
+import { isCalm } from './rest.ts';
+
+/** In cells and radians a second. A collider that is sent to the same pose in each frame moves by its rounding. */
+const [LEAST_SPEED, LEAST_SPIN] = [1e-3, 1e-4];
+/** Cells from a particle to the last node that it uses. */
+const STENCIL_REACH = 1.5;
+export const WAKE_CONSTANTS = floats({ LEAST_SPEED, LEAST_SPIN, STENCIL_REACH });
+
+function isActive(collider: GridCollider, cellSize: number): boolean {
+  const { body, prescribed, segment, motion, ownVelocity, sweepVelocity, ownSpin, sweepSpin } = collider;
+  const { amplitude, angle } = motion.oscillation;
+  const scripted = prescribed && (segment < motion.segments.length || [...amplitude, ...angle].some(Boolean));
+  const speed = vec3.length(vec3.add([0, 0, 0], ownVelocity, sweepVelocity));
+  const spin = vec3.length(vec3.add([0, 0, 0], ownSpin, sweepSpin));
+  return body !== undefined || scripted || speed > LEAST_SPEED * cellSize || spin > LEAST_SPIN;
+}
+
+const surface = createSurface();
+
+/** Whether an active collider could act on the nodes that the tile would hold still. */
+function isDisturbed({ scene: { dim, cellSize }, timing }: Twin, { origin, near }: Tile): boolean {
+  const side = blockSide(dim);
+  const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
+  const travel = (timing.speedLimit * timing.dt * timing.binEvery) / cellSize;
+  return near.some((each) => {
+    if (!isActive(each.collider, cellSize)) return false;
+    colliderSurface(each, center, surface);
+    return surface.distance < (side / 2 + 0.5) * Math.sqrt(dim) + STENCIL_REACH + travel;
+  });
+}
+
+function neighboursOf(key: number, dim: number): number[] {
+  return Array.from({ length: 3 ** dim }, (_, at) => {
+    const [x, y, z] = mapAxes((axis) => keyAxis(key, axis) + (axis < dim ? (Math.floor(at / 3 ** axis) % 3) - 1 : 0));
+    return blockKey(x, y, z);
+  });
+}
+
+/** Moves the tiles that sleep from `twin.tiles` to `twin.sleepers`. */
+export function wake(twin: Twin, all: boolean): void {
+  const [{ tiles, resting, scene }, { rows }] = [twin, twin.particles];
+  const keysOf = (matches: (tile: Tile) => boolean): Set<number> =>
+    new Set(tiles.filter(matches).map(({ key }) => key));
+  const materialsOf = ({ particles }: Tile): number[] => [...new Set(particles.map((at) => rows[ROW * at + MATERIAL]))];
+  for (const tile of tiles) tile.disturbed = all || isDisturbed(twin, tile);
+  const restless = keysOf(({ particles }) => particles.some((index) => !isCalm(rows[ROW * index + REST])));
+  const woken = keysOf(
+    ({ key, disturbed }) => disturbed || neighboursOf(key, scene.dim).some((one) => restless.has(one)),
+  );
+  const stirred = new Set(tiles.filter(({ key }) => woken.has(key)).flatMap(materialsOf));
+  const isStirred = (material: number): boolean => stirred.has(material) && !resting[material].sleepsInParts;
+  const awake = keysOf((tile) => woken.has(tile.key) || materialsOf(tile).some(isStirred));
+  twin.tiles = tiles.filter(({ key }) => awake.has(key));
+  twin.sleepers = tiles.filter(({ key }) => !awake.has(key));
+}
