@@ -3,6 +3,7 @@
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { describe, expect, onTestFailed, onTestFinished, test, vi } from 'vitest';
 import { hash } from '../../src/math/hash.ts';
+import { asleepWith } from '../../src/mpm/sleep/rest.ts';
 import { hills } from '../shapes/catalogue.ts';
 import { cube, mesh } from '../shapes/meshes.ts';
 import { ball, box, CELL, cut, expectAlike, expectParity, expectSameBits } from '../solver/scenes.ts';
@@ -96,6 +97,13 @@ const FORCES = {
 const family = (names, label, feature) =>
   Object.fromEntries(names.map((name) => [`${name} ${label}`, (draw) => feature(draw, name)]));
 
+/** These scenes are far too short to come to rest, so all is taken for asleep. */
+async function calmDown(sim) {
+  const saved = await sim.save();
+  saved.particles.rest[0].fill(asleepWith(1e4));
+  await sim.restart(saved);
+}
+
 /** Each changes `scene`, or asks with `call` for a method to be called before a frame. */
 const FEATURES = {
   ...family(MATERIALS, 'body', ({ scene }, material) => {
@@ -169,6 +177,15 @@ const FEATURES = {
     call('addParticles', { material: pick(MATERIALS), shape: ball(dim, [0.1, 0.04, 0], 0.015), velocity: vector(1) }),
   removeParticles: ({ call, dim, spot }) => call('removeParticles', { shape: ball(dim, spot(), 0.025) }),
   maxSubsteps: ({ scene }) => (scene.maxSubsteps = 10),
+  sleep({ scene, call }) {
+    scene.sleep = true;
+    call(calmDown);
+  },
+  'far to fall'({ scene, dim, v }) {
+    const shape = { ...box(dim, [-0.09, -0.01, -0.05], [0.14, 0.2, 0.05]), thickness: 0.01 };
+    scene.colliders[0] = { shape, friction: scene.colliders[0].friction };
+    scene.colliders.push({ shape: { type: 'plane', point: v([0, -3, 0]), normal: v([0, 1, 0]) } });
+  },
 };
 
 /**
@@ -211,7 +228,7 @@ function drawCase(dim, index) {
 }
 
 async function prepare(sim, calls) {
-  for (const [method, ...args] of calls) await sim[method](...args);
+  for (const [method, ...args] of calls) await (typeof method === 'function' ? method(sim) : sim[method](...args));
 }
 
 async function play(sim, frames) {

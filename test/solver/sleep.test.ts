@@ -119,11 +119,11 @@ describe.each([
 });
 
 test.each([2, 3])('a spade wakes only its end of a bed, alike on both backends and in a loop, in %iD', async (dim) => {
-  const scene = bed(dim, { sinks: [{ shape: box(dim, [0, 0.05, -1], [0.3, 0.2, 1]) }] });
+  const scene = bed(dim, { sinks: [{ shape: box(dim, [0.15, 0.037, -1], [0.3, 0.2, 1]) }] });
   const [gpu, loop, twin] = [await asleep(onGpu, scene), await asleep(onGpu, scene), await asleep(onTwin, scene)];
   const resumed = await onGpu(scene);
-  for (const sim of [gpu, loop, twin]) sim.moveCollider('spade', { velocity: cut(dim)([0.5, -0.5, 0]) });
-  for (let frame = 0; frame < 8; frame++) {
+  for (const sim of [gpu, loop, twin]) sim.moveCollider('spade', { velocity: cut(dim)([0.4, -0.5, 0]) });
+  for (let frame = 0; frame < 9; frame++) {
     await Promise.all([gpu.step(FRAME), frame < 2 && twin.step(FRAME), frame > 2 && resumed.step(FRAME)]);
     loop.submit(FRAME);
     if (frame === 1) {
