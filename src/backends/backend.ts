@@ -4,6 +4,7 @@ import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
+import { startingLevel } from '../mpm/stiffness.ts';
 import type { Survey } from '../mpm/survey.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
@@ -57,5 +58,6 @@ export interface Backend {
 export function startOf(scene: ResolvedScene): Start {
   const [samples, emitters] = [sampleScene(scene), gridEmitters(scene)];
   const created = countParticles(samples);
-  return { samples, emitters, room: particleRoom(scene, created, emitters), world: startingWorld(scene, created) };
+  const world = { ...startingWorld(scene, created), level: startingLevel(scene) };
+  return { samples, emitters, room: particleRoom(scene, created, emitters), world };
 }

@@ -29,6 +29,11 @@ export function levelsOf({ context, realTime, startingHead }: ResolvedScene): Le
   return { softest, ratio: range ** (1 / Math.max(softest, 1)), head };
 }
 
+/** A scene settles at full stiffness. */
+export function startingLevel(scene: ResolvedScene): number {
+  return scene.input.settle ? 0 : levelsOf(scene).softest;
+}
+
 /** With default moduli that are `softening` times lower than the scene's pressure calls for. */
 export function softened(scene: ResolvedScene, softening: number): ResolvedScene {
   const context = { ...scene.context, softening };

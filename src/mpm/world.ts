@@ -3,7 +3,6 @@ import { GOLDEN } from '../math/scalars.ts';
 import type { Ticks } from '../math/ticks.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { startingState, type GridColliderState } from './colliders/collider.ts';
-import { levelsOf } from './stiffness.ts';
 
 /** Totals since the start. The public `Stats` says what each one counts. */
 export const COUNTER_NAMES = [
@@ -50,7 +49,6 @@ export function startingWorld(scene: ResolvedScene, created: number): World {
     colliders: scene.colliders.map((collider) => startingState(scene, collider)),
     // Far from a simple fraction, so that rounding never decides when a particle is due.
     emitters: scene.emitters.map(() => ({ owed: GOLDEN, cursor: 0 })),
-    level: scene.input.settle ? 0 : levelsOf(scene).softest,
   };
 }
 

@@ -218,7 +218,9 @@ export abstract class BaseSimulation implements Simulator {
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
-      return { particles, world, changes, speedBounds, droppedTime };
+      // A checkpoint leaves out what is zero of these.
+      const optional = { level: world.level || undefined, disturbances: world.disturbances || undefined };
+      return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime };
     });
   }
 

@@ -1,21 +1,35 @@
 import { frameTiming, speedBound, type Timing } from '../mpm/cfl.ts';
+import { choose, type Candidate } from '../mpm/choose.ts';
+import { startingLevel } from '../mpm/stiffness.ts';
+import { extremesOf } from '../scene/energy.ts';
+import { fromMiddle, toGrid } from '../scene/lattice.ts';
 import { resolveScene } from '../scene/resolve.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { countByBody } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { MeshReading } from '../shapes/shape.ts';
 import { withinBudget } from './budget.ts';
+import { candidatesFor } from './candidates.ts';
 import { limitOf, type Limit } from './cost.ts';
 
 export const MAX_SUBSTEPS_PER_FRAME = 100_000;
 
-function firstTiming(scene: ResolvedScene): Timing {
+function worstTiming(scene: ResolvedScene): Timing {
   return frameTiming(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
+}
+
+function firstFrame(scene: ResolvedScene, room: number): Candidate {
+  const worst = worstTiming(scene);
+  const least = scene.colliders.some(({ body }) => body) ? worst.speedLimit : 0;
+  const candidates = candidatesFor(scene, { worst, contactLimit: worst.speedLimit, least, sweeps: [], room });
+  const [min, max] = [scene.bounds.min, scene.bounds.max].map((corner) => fromMiddle(toGrid(scene, corner)));
+  const fastest = scene.bodies.length > 0 ? extremesOf(scene).bodySpeed : 0;
+  return choose(candidates, { fastest, bounds: { min, max }, asleep: 0, level: startingLevel(scene) });
 }
 
 /** Names whatever asks for the most substeps, if a frame would need more than anyone would wait for. */
 export function refuseEndlessFrames(scene: ResolvedScene): void {
-  const timing = firstTiming(scene);
+  const timing = worstTiming(scene);
   const { substeps } = timing;
   if (substeps <= MAX_SUBSTEPS_PER_FRAME) return;
   const { owner, advice } = limitOf(scene, timing);
@@ -43,6 +57,8 @@ export interface SceneSummary {
   meshes: Record<string, MeshReading>;
   /** In the first frame. */
   substepsPerFrame: number;
+  /** Once the material has fallen as far as it can. */
+  fullSubstepsPerFrame: number;
   timeStep: number;
   substepsPerBinning: number;
   limit: Limit;
@@ -63,19 +79,21 @@ function meshReadings({ bodies, colliders, pins, emitters, sinks, probes }: Reso
 export function summarizeScene(scene: ResolvedScene): SceneSummary {
   const counts = countByBody(scene);
   const particlesByBody = counts.map(({ count }) => count);
-  const timing = firstTiming(scene);
+  const particles = particlesByBody.reduce((total, count) => total + count, 0);
+  const { timing, scene: first } = firstFrame(scene, particles);
   const moduli = scene.materials
     .filter(({ settings, stiffnessField }) => stiffnessField in settings)
     .map(({ name, settings, stiffnessField }) => [`materials.${name}.${stiffnessField}`, settings[stiffnessField]]);
   return {
-    particles: particlesByBody.reduce((total, count) => total + count, 0),
+    particles,
     particlesByBody,
     droppedByBody: counts.map(({ dropped }) => dropped),
     meshes: meshReadings(scene),
     substepsPerFrame: timing.substeps,
+    fullSubstepsPerFrame: worstTiming(scene).substeps,
     timeStep: timing.dt,
     substepsPerBinning: Math.min(timing.binEvery, timing.substeps),
-    limit: limitOf(scene, timing),
+    limit: limitOf(first, timing),
     derived: {
       origin: scene.origin.slice(0, scene.dim),
       maxSpeed: speedBound(scene, scene.duration),

@@ -203,7 +203,7 @@ export class LiveScene {
       added: this.added,
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
-      disturbances: this.scene.sleep ? this.disturbances : undefined,
+      disturbances: (this.scene.sleep && this.disturbances) || undefined,
     };
   }
 

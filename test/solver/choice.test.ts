@@ -58,7 +58,7 @@ describe.each(BACKENDS)('on the %s', (backend, open) => {
     // So fast that only full stiffness will do, for too short a time to change anything.
     sim.moveCollider('cup', { velocity: [1e3, 0] });
     await sim.step(1e-17);
-    expect((await sim.save()).world.level).toBe(0);
+    expect((await sim.save()).world.level).toBeUndefined();
     expect(sim.cost().substeps).toBeGreaterThan(10 * soft);
     const after = await stresses();
     const most = Math.max(...before.pressures);
@@ -95,7 +95,7 @@ test('water that falls from its ledge stiffens on the way, and keeps its volume 
   let least = 1;
   for (let frame = 0; frame < 120; frame++) {
     await sim.step(FRAME / 2);
-    levels.add((await sim.save()).world.level);
+    levels.add((await sim.save()).world.level ?? 0);
     least = Math.min(least, mean((await sim.read({ fields: ['volumeRatios'] })).volumeRatios, 1, 0));
   }
   expect([...levels]).toEqual([2, 1, 0]);

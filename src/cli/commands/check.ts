@@ -19,8 +19,8 @@ const READINGS: Record<MeshReading, string> = {
 
 export async function check(source: string, options: SceneOptions): Promise<number> {
   const scene = await sceneFromArguments(source, options);
-  const { particles, particlesByBody, droppedByBody, meshes, substepsPerFrame, timeStep, limit, derived } =
-    summarizeScene(scene);
+  const { particles, particlesByBody, droppedByBody, meshes, limit, derived, ...steps } = summarizeScene(scene);
+  const { substepsPerFrame, fullSubstepsPerFrame, timeStep } = steps;
   const lastFrame = lastFrameOf(scene);
   const bytes = gpuBytes(scene, particles);
 
@@ -29,6 +29,7 @@ export async function check(source: string, options: SceneOptions): Promise<numb
     printJson({
       status: 'done',
       ...cost,
+      fullSubstepsPerFrame,
       limitedBy: limit.path,
       droppedByBody,
       meshes,
@@ -39,14 +40,15 @@ export async function check(source: string, options: SceneOptions): Promise<numb
   }
   console.log(`${source} is a valid ${scene.dim}D scene.\n`);
   const dropped = droppedByBody.reduce((total, amount) => total + amount, 0);
+  const later = fullSubstepsPerFrame > substepsPerFrame ? `, and ${count(fullSubstepsPerFrame)} at full speed` : '';
   printRows([
     ['particles', count(particles) + (dropped > 0 ? `, and ${count(dropped)} dropped` : '')],
     ['frames', `0 to ${count(lastFrame)}: ${scene.duration} s at ${scene.fps} a second`],
-    ['substeps', `${count(substepsPerFrame)} a frame at the start, of ${rounded(timeStep * 1000)} ms each`],
+    ['substeps', `${count(substepsPerFrame)} a frame at the start, of ${rounded(timeStep * 1000)} ms each${later}`],
     ['limited by', `${limit.path}: ${limit.advice}, or raise cellSize`],
     [
       'work',
-      `about ${count(rounded(meanParticles(scene, particles) * substepsPerFrame * lastFrame))} particle-substeps`,
+      `about ${count(rounded(meanParticles(scene, particles) * fullSubstepsPerFrame * lastFrame))} particle-substeps`,
     ],
     ['GPU memory', byteSize(bytes)],
   ]);

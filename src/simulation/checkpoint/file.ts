@@ -52,7 +52,10 @@ export async function encodeCheckpoint(
   { particles, ...state }: SavedState,
 ): Promise<Uint8Array[]> {
   const columns = {} as Header['columns'];
-  for (const [field, name] of COLUMNS) columns[name] = await Promise.all(particles[field].map(describeColumn));
+  for (const [field, name] of COLUMNS) {
+    if (field !== 'rest' || particles.rest.length > 0)
+      columns[name] = await Promise.all(particles[field].map(describeColumn));
+  }
   const header = toJson({
     scene: fingerprint(scene),
     count: particles.ids[0].length,
