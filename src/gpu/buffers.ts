@@ -42,30 +42,36 @@ export function totalBytes(sources: readonly BufferLike[]): number {
   return sources.reduce((total, source) => total + asBinding(source).size, 0);
 }
 
-/** The bytes of each source after all work submitted before this call, in one round trip. */
-export async function readThrough(
+/** The bytes of the sources, end to end, after all work submitted before this call. They last while it is mapped. */
+export async function copyAndMap(
   device: GPUDevice,
   staging: GPUBuffer,
   sources: readonly BufferLike[],
-): Promise<ArrayBuffer[]> {
-  const bindings = sources.map(asBinding);
-  let total = 0;
-  const starts = bindings.map(({ size }) => (total += size) - size);
+): Promise<ArrayBuffer> {
   const encoder = device.createCommandEncoder();
-  bindings.forEach(({ buffer, offset, size }, at) =>
-    encoder.copyBufferToBuffer(buffer, offset, staging, starts[at], size),
-  );
+  let total = 0;
+  for (const { buffer, offset, size } of sources.map(asBinding)) {
+    encoder.copyBufferToBuffer(buffer, offset, staging, total, size);
+    total += size;
+  }
   device.queue.submit([encoder.finish()]);
   await staging.mapAsync(MAP_MODE_READ, 0, total);
-  const mapped = staging.getMappedRange(0, total);
-  const bytes = bindings.map(({ size }, at) => mapped.slice(starts[at], starts[at] + size));
-  staging.unmap();
-  return bytes;
+  return staging.getMappedRange(0, total);
+}
+
+/** A copy of each source's share of `bytes`. */
+export function sliced(bytes: ArrayBuffer, sources: readonly BufferLike[]): ArrayBuffer[] {
+  let end = 0;
+  return sources.map((source) => bytes.slice(end, (end += asBinding(source).size)));
 }
 
 export async function readBuffers(device: GPUDevice, sources: readonly BufferLike[]): Promise<ArrayBuffer[]> {
   const staging = createStaging(device, totalBytes(sources));
-  return readThrough(device, staging, sources).finally(() => staging.destroy());
+  try {
+    return sliced(await copyAndMap(device, staging, sources), sources);
+  } finally {
+    staging.destroy();
+  }
 }
 
 export async function readBuffer(device: GPUDevice, source: BufferLike): Promise<ArrayBuffer> {

@@ -1,26 +1,42 @@
-import { createStaging, readBuffers, readThrough, totalBytes, type BufferLike } from './buffers.ts';
+import { copyAndMap, createStaging, sliced, totalBytes, type BufferLike } from './buffers.ts';
 
-const STAGING_BYTES = 2 ** 14;
-const MOST_SPARES = 4;
+/** Reads of up to this size share their buffers. */
+const LEAST_STAGING_BYTES = 2 ** 14;
+/** Enough for a frame's counters and for every field of its particles. */
+const MOST_SPARES = 12;
 
-/** For small reads that come every frame. It keeps its staging buffers, since a driver is slow to allocate one. */
+/** For reads that come every frame. It keeps its staging buffers, since a driver is slow to allocate one. */
 export class Reader {
+  /** The longest unused comes first. */
   private readonly spares: GPUBuffer[] = [];
   private destroyed = false;
 
   constructor(private readonly device: GPUDevice) {}
 
-  async read(sources: readonly BufferLike[]): Promise<ArrayBuffer[]> {
+  read(sources: readonly BufferLike[]): Promise<ArrayBuffer[]> {
+    return this.borrow(sources, sources, sliced);
+  }
+
+  /** Lends `use` the bytes of the sources, end to end and with no copy, once `other` is there too. */
+  async borrow<Other, T>(
+    sources: readonly BufferLike[],
+    other: Other | Promise<Other>,
+    use: (bytes: ArrayBuffer, other: Other) => T,
+  ): Promise<T> {
     const { device, spares } = this;
-    if (totalBytes(sources) > STAGING_BYTES) return readBuffers(device, sources);
-    const staging = spares.pop() ?? createStaging(device, STAGING_BYTES);
-    const bytes = await readThrough(device, staging, sources).catch((error) => {
+    const size = Math.max(totalBytes(sources), LEAST_STAGING_BYTES);
+    const at = spares.findLastIndex((spare) => spare.size === size);
+    const staging = at < 0 ? createStaging(device, size) : spares.splice(at, 1)[0];
+    try {
+      const result = use(...(await Promise.all([copyAndMap(device, staging, sources), other])));
+      staging.unmap();
+      spares.push(staging);
+      if (this.destroyed || spares.length > MOST_SPARES) spares.shift()!.destroy();
+      return result;
+    } catch (error) {
       staging.destroy();
       throw error;
-    });
-    if (this.destroyed || spares.length === MOST_SPARES) staging.destroy();
-    else spares.push(staging);
-    return bytes;
+    }
   }
 
   /** Reads that have begun still finish. */

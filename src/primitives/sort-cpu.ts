@@ -1,6 +1,23 @@
 import { evalCpu } from './scan-cpu.ts';
 import { asSorted, keyOrder, keyTypeOf, type KeyArray, type SortArrays, type Sorted } from './sort-keys.ts';
 
+function sortByByte([keys, order]: Uint32Array[], [nextKeys, nextOrder]: Uint32Array[], shift: number): void {
+  const places = new Uint32Array(256);
+  for (let index = 0; index < keys.length; index++) places[(keys[index] >>> shift) & 0xff]++;
+  evalCpu(places);
+  for (let index = 0; index < keys.length; index++) {
+    const place = places[(keys[index] >>> shift) & 0xff]++;
+    nextKeys[place] = keys[index];
+    nextOrder[place] = order[index];
+  }
+}
+
+function gather(source: Uint32Array, order: Uint32Array): ArrayBuffer {
+  const words = new Uint32Array(order.length);
+  for (let index = 0; index < order.length; index++) words[index] = source[order[index]];
+  return words.buffer;
+}
+
 /** The CPU twin of `RadixSort.run`. It gives new arrays. */
 export function sortCpu<Input extends SortArrays<KeyArray>>(input: Input): Sorted<Input> {
   const keyType = keyTypeOf(input);
@@ -8,17 +25,13 @@ export function sortCpu<Input extends SortArrays<KeyArray>>(input: Input): Sorte
   const { keyMask, flipAlways, flipNegative } = keyOrder(keyType, keyBits);
   // Moved as bits, since a NaN that passes through a number may lose its payload.
   const bits = new Uint32Array(keys.buffer, keys.byteOffset, keys.length);
-  const ordered = bits.map((key) => (key ^ (flipAlways | ((key >> 31) & flipNegative))) & keyMask);
-
-  let order = bits.map((_, index) => index);
-  for (let shift = 0; shift < keyBits; shift += 8) {
-    const places = new Uint32Array(256);
-    for (const key of ordered) places[(key >>> shift) & 0xff]++;
-    evalCpu(places);
-    const next = new Uint32Array(order.length);
-    for (const index of order) next[places[(ordered[index] >>> shift) & 0xff]++] = index;
-    order = next;
+  const count = bits.length;
+  const pair = (): Uint32Array<ArrayBuffer>[] => [new Uint32Array(count), new Uint32Array(count)];
+  let [from, to] = [pair(), pair()];
+  for (let index = 0, [ordered, order] = from; index < count; index++) {
+    ordered[index] = (bits[index] ^ (flipAlways | ((bits[index] >> 31) & flipNegative))) & keyMask;
+    order[index] = index;
   }
-  const gather = (source: Uint32Array): ArrayBuffer => order.map((index) => source[index]).buffer;
-  return asSorted(keyType, gather(bits), values && gather(values));
+  for (let shift = 0; shift < keyBits; shift += 8, [from, to] = [to, from]) sortByByte(from, to, shift);
+  return asSorted(keyType, gather(bits, from[1]), values && gather(values, from[1]));
 }

@@ -3,8 +3,7 @@ import { onTestFinished } from 'vitest';
 import { Simulation, type Scene } from '../../src/index.ts';
 import { Renderer, type Camera, type DrawOptions } from '../../src/render/index.ts';
 import { TextureUsage } from '../../src/render/gpu/layers.ts';
-import { readPixels } from '../../src/render/gpu/offscreen.ts';
-import type { Image } from './pixels.ts';
+import { readPixels, type Image } from './pixels.ts';
 
 /** Rows are then a multiple of 256 bytes, with no padding. */
 export const [WIDTH, HEIGHT] = [128, 64];
@@ -35,7 +34,7 @@ export async function openRenderer(device: GPUDevice, scene: Scene) {
   const read = async (image: GPUTexture): Promise<Image> => ({
     width: WIDTH,
     height: HEIGHT,
-    data: (await readPixels(device, image)).rgba,
+    data: await readPixels(device, image),
   });
   onTestFinished(() => [renderer, sim, target, depth].forEach((resource) => resource.destroy()));
 
@@ -60,7 +59,7 @@ export async function openRenderer(device: GPUDevice, scene: Scene) {
       return read(target);
     },
     async depthAt({ x, y }: { x: number; y: number }) {
-      return new Float32Array((await readPixels(device, depth)).rgba.buffer)[Math.floor(y) * WIDTH + Math.floor(x)];
+      return new Float32Array((await readPixels(device, depth)).buffer)[Math.floor(y) * WIDTH + Math.floor(x)];
     },
   };
 }

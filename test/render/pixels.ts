@@ -1,3 +1,5 @@
+import { createStorage, readBuffer } from '../../src/gpu/buffers.ts';
+
 export interface Image {
   width: number;
   height: number;
@@ -33,4 +35,14 @@ export const differs = (one: Color, other: Color) => one.some((level, at) => Mat
 /** The share of pixels that differ. */
 export function change(before: Image, after: Image) {
   return patchOf(before, (color, x, y) => differs(color, colorAt(after, x, y))).share;
+}
+
+/** Of a texture with four bytes a pixel, whose rows need no padding. */
+export async function readPixels(device: GPUDevice, texture: GPUTexture) {
+  const { width, height } = texture;
+  const buffer = createStorage(device, 'pixels', 4 * width * height);
+  const encoder = device.createCommandEncoder();
+  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * width }, [width, height]);
+  device.queue.submit([encoder.finish()]);
+  return new Uint8Array(await readBuffer(device, buffer));
 }

@@ -1,5 +1,6 @@
 import { downsample, type Picture } from '../../appearance/picture.ts';
-import { createStorage, readBuffer } from '../../gpu/buffers.ts';
+import { createStorage } from '../../gpu/buffers.ts';
+import { Reader } from '../../gpu/reader.ts';
 import { checked } from '../../gpu/submit.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
 import { TextureUsage } from './layers.ts';
@@ -10,15 +11,9 @@ const ROW_ALIGNMENT = 256;
 /** Pictures up to this side are drawn at twice their size and averaged, which smooths their edges. */
 const MAX_SUPERSAMPLED = 2048;
 
-/** Reads a texture of four bytes a pixel. `row` is the bytes from one row to the next, with padding. */
-export async function readPixels(device: GPUDevice, texture: GPUTexture): Promise<{ rgba: Uint8Array; row: number }> {
-  const { width, height } = texture;
-  const row = Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-  const buffer = createStorage(device, 'pixels', row * height);
-  const encoder = device.createCommandEncoder();
-  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: row }, [width, height]);
-  device.queue.submit([encoder.finish()]);
-  return { rgba: new Uint8Array(await readBuffer(device, buffer).finally(() => buffer.destroy())), row };
+/** From one row of a copied texture to the next, at four bytes a pixel and with padding. */
+function rowBytes({ width }: GPUTexture): number {
+  return Math.ceil((4 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
 }
 
 /** Draws a simulation with no window, and reads the picture back. */
@@ -38,16 +33,20 @@ export async function createOffscreenRenderer(
   const samples = Math.max(width, height) <= MAX_SUPERSAMPLED ? 2 : 1;
   const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
   const target = device.createTexture({ format: FORMAT, size: [samples * width, samples * height], usage });
+  const bytesPerRow = rowBytes(target);
+  const buffer = createStorage(device, 'pixels', bytesPerRow * target.height);
+  const reader = new Reader(device);
   return {
-    async draw(options) {
-      const { rgba, row } = await checked(device, () => {
+    draw: (options) =>
+      checked(device, () => {
         const encoder = device.createCommandEncoder();
         renderer.draw(encoder, { ...options, target });
+        encoder.copyTextureToBuffer({ texture: target }, { buffer, bytesPerRow }, [target.width, target.height]);
         device.queue.submit([encoder.finish()]);
-        return readPixels(device, target);
-      });
-      return downsample(rgba, [4, row], [width, height], samples);
-    },
-    destroy: () => [renderer, target].forEach((resource) => resource.destroy()),
+        return reader.borrow([buffer], undefined, (rgba) =>
+          downsample(new Uint8Array(rgba), [4, bytesPerRow], [width, height], samples),
+        );
+      }),
+    destroy: () => [renderer, target, buffer, reader].forEach((resource) => resource.destroy()),
   };
 }
