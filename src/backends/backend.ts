@@ -1,5 +1,5 @@
 import type { Ticks } from '../math/ticks.ts';
-import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
+import type { AttributeName, Column, Columns, NewParticles } from '../mpm/attributes.ts';
 import type { Timing } from '../mpm/cfl.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
@@ -40,6 +40,8 @@ export interface Backend {
   run(frame: Frame, hurried?: boolean): Promise<boolean>;
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
+  /** Columns as `read` gives them, from a backend that has a faster way than through `columns`. */
+  fields?<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>>;
   world(): Promise<World>;
   counters(): Promise<Counters>;
   colliders(): Promise<GridColliderState[]>;

@@ -58,6 +58,18 @@ export function checkFields<Field extends ParticleField>(options: ReadOptions<Fi
   return [...fields];
 }
 
+function interleaved(scene: ResolvedScene, name: AttributeName, columns: Column[]): Column {
+  if (columns.length === 1) return columns[0];
+  const isPosition = ATTRIBUTES[name].type === 'position';
+  const values = new Float64Array(columns.length * columns[0].length);
+  columns.forEach((column, axis) => {
+    for (let index = 0, at = axis; index < column.length; index++, at += columns.length) {
+      values[at] = isPosition ? fromGrid(scene, column[index] / CELL_STEPS, axis) : column[index];
+    }
+  });
+  return values;
+}
+
 /** Fields that need the stress are worked out only if they are asked for. */
 export async function readParticles<Field extends ParticleField>(
   scene: ResolvedScene,
@@ -66,20 +78,7 @@ export async function readParticles<Field extends ParticleField>(
 ): Promise<Particles<Field>> {
   const known = Object.keys(FIELD_NAMES) as AttributeName[];
   const names = known.filter((name) => !isDerived(name) || fields.includes(name as Field));
-  const columns = await backend.columns(names);
-  const count = columns.ids[0].length;
-  const interleaved = (name: AttributeName): Column => {
-    const [words, isPosition] = [columns[name], ATTRIBUTES[name].type === 'position'];
-    if (words.length === 1) return words[0];
-    const values = new (isPosition || words[0] instanceof Float64Array ? Float64Array : Float32Array)(
-      words.length * count,
-    );
-    words.forEach((column, axis) => {
-      for (let index = 0, at = axis; index < count; index++, at += words.length) {
-        values[at] = isPosition ? fromGrid(scene, column[index] / CELL_STEPS, axis) : column[index];
-      }
-    });
-    return values;
-  };
-  return { count, ...mapNames(names, interleaved) } as unknown as Particles<Field>;
+  const values = await (backend.fields?.(names) ??
+    backend.columns(names).then((columns) => mapNames(names, (name) => interleaved(scene, name, columns[name]))));
+  return { count: values.ids.length, ...values } as unknown as Particles<Field>;
 }

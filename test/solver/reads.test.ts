@@ -1,9 +1,12 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Simulation } from 'silt-mpm';
+import { ReaderById } from '../../src/backends/gpu/by-id.ts';
+import { readColumns, readFields } from '../../src/backends/gpu/particles.ts';
 import { uploadStorage } from '../../src/gpu/buffers.ts';
 import { Reader } from '../../src/gpu/reader.ts';
+import { STATE_NAMES } from '../../src/mpm/attributes.ts';
 import { testDevice } from '../support/device.ts';
-import { mixedScene } from './scenes.ts';
+import { box, mixedScene } from './scenes.ts';
 
 const device = await testDevice();
 const holding = (...words) => uploadStorage(device, 'words', Uint32Array.from(words).buffer);
@@ -48,4 +51,34 @@ test('a read outlives destroy, and leaves no buffer behind', async () => {
   reader.destroy();
   expect(wordsOf(await late)).toEqual([[1, 2, 3, 4]]);
   expect(destroys.map((destroy) => destroy.mock.calls.length)).toEqual([1, 1]);
+});
+
+// A sink leaves holes among the rows, and an emitter has room that is not used yet.
+test.each([2, 3])('in %iD the GPU orders particles as the host does, as they were at the call', async (dim) => {
+  const sinks = [{ shape: box(dim, [-0.1, -0.1, -0.05], [-0.06, 0, 0.05]) }];
+  const sim = await Simulation.create(device, mixedScene(dim, { sinks, maxParticles: 5000 }));
+  await sim.step(1 / 60);
+  const { storage } = sim['gpu'];
+  const byId = new ReaderById(storage, 0);
+  const read = () => readFields(storage, byId, ['ids', 'materials', 'positions', 'velocities']);
+  const { count, ...expected } = await sim.read();
+  expect((await sim.stats()).removed).toBeGreaterThan(0);
+  const compiled = vi.spyOn(device, 'createComputePipelineAsync');
+  const state = await readColumns(storage, byId, STATE_NAMES);
+  expect(compiled).not.toHaveBeenCalled();
+  expect(await read()).toEqual(expected);
+  expect(await readColumns(storage, byId, STATE_NAMES)).toEqual(state);
+
+  await read();
+  const [created, passes] = [
+    vi.spyOn(device, 'createBuffer'),
+    vi.spyOn(GPUCommandEncoder.prototype, 'beginComputePass'),
+  ];
+  const reading = read();
+  expect(passes).toHaveBeenCalled();
+  expect(created).not.toHaveBeenCalled();
+  await sim.step(1 / 240);
+  expect(await reading).toEqual(expected);
+  expect(expected.ids).toHaveLength(count);
+  expect((await read()).positions).toEqual((await sim.read()).positions);
 });

@@ -6,7 +6,7 @@ import { unpackStruct } from '../../gpu/struct.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
 import type { Ticks } from '../../math/ticks.ts';
-import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
+import { isDerived, type AttributeName, type Column, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
@@ -17,13 +17,14 @@ import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { SampledBody } from '../../scene/sample.ts';
 import type { Backend, Frame, Start } from '../backend.ts';
+import { ReaderById } from './by-id.ts';
 import { rowsFor } from './capacity.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
 import { packEmitters, packSites, readEmitterStates } from './emitters.ts';
 import { FrameEncoder } from './encoder.ts';
 import { compileKernels, type Kernels } from './kernels.ts';
-import { packNewParticles, readColumns, writeParticles } from './particles.ts';
+import { packNewParticles, readColumns, readFields, writeParticles } from './particles.ts';
 import { packRegions } from './pieces.ts';
 import { unpackProbe } from './probes.ts';
 import { shardsFor, type Shards } from './shards.ts';
@@ -53,6 +54,7 @@ export class GpuBackend implements Backend {
   private expand!: Record<'once' | 'retrying', ReturnType<typeof expander>>;
   private readonly uniforms: FrameUniforms;
   private readonly encoder: FrameEncoder;
+  private readonly byId: ReaderById;
   private readonly emitters: GridEmitter[];
   private extensions: Extension[] = [];
   /** Frames that have gone into callers' passes. */
@@ -71,6 +73,7 @@ export class GpuBackend implements Backend {
     this.storage = new Storage(device, scene, room, shards);
     this.uniforms = new FrameUniforms(device, kernels.frameLayout, scene);
     this.encoder = new FrameEncoder(device);
+    this.byId = new ReaderById(this.storage);
     this.table = new ColliderTable(this.storage);
     this.storage.upload({ sites: packSites(emitters) });
     for (const list of ['pins', 'sinks'] as const) this.storage.upload(packRegions(scene, scene[list]), `${list} `);
@@ -149,7 +152,14 @@ export class GpuBackend implements Backend {
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
       if (names.some(isDerived)) this.submit([this.overRows('stress')]);
-      return readColumns(this.storage, names);
+      return readColumns(this.storage, this.byId, names);
+    });
+  }
+
+  fields<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>> {
+    return checked(this.device, () => {
+      if (names.some(isDerived)) this.submit([this.overRows('stress')]);
+      return readFields(this.storage, this.byId, names);
     });
   }
 
@@ -248,6 +258,7 @@ export class GpuBackend implements Backend {
     for (const extension of this.extensions.splice(0)) extension.destroy?.();
     this.storage.destroy();
     this.uniforms.destroy();
+    this.byId.destroy();
   }
 
   /** Submits dispatches between frames. Gives the timing that their uniforms hold. */

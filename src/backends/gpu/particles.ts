@@ -1,6 +1,6 @@
 // Particles on their way to and from the GPU.
 import { NewParticlesLayout } from '../../generated/mpm.ts';
-import { readBuffer } from '../../gpu/buffers.ts';
+import { allOf } from '../../gpu/dispatch.ts';
 import { packStruct, paddedColumns } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
 import {
@@ -13,54 +13,66 @@ import {
   type NewParticles,
   type StateName,
 } from '../../mpm/attributes.ts';
+import type { Range } from '../../primitives/arguments.ts';
+import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { spinGradient, type SampledBody } from '../../scene/sample.ts';
-import { RETIRED } from './columns.ts';
-import { readStatus } from './counters.ts';
+import type { ReaderById } from './by-id.ts';
 import type { Storage } from './storage.ts';
 
-/** The rows of the live particles, in ascending id. */
-function rowsById(ids: Uint32Array, firstWords: Uint32Array, rows: number): Uint32Array {
-  // Pairs of (row, id) sort as 64-bit numbers with the id on top.
-  const pairs = new Uint32Array(2 * rows);
-  let count = 0;
-  for (let row = 0; row < rows; row++) {
-    if (firstWords[row] === RETIRED) continue;
-    pairs[2 * count] = row;
-    pairs[2 * count++ + 1] = ids[row];
-  }
-  new BigUint64Array(pairs.buffer, 0, count).sort();
-  return new Uint32Array(count).map((_, index) => pairs[2 * index]);
+function rangesOf(storage: Storage, name: AttributeName): Range[] {
+  return Array.from({ length: storage.columns.widths[name] }, (_, word) => storage.column(name, word));
 }
 
-/**
- * Every copy is queued before anything is awaited, so the columns are of one moment. `names` must have the ids and the
- * positions, and with deformations the materials.
- */
+function copyOf(name: AttributeName, words: Uint32Array<ArrayBuffer>): Column {
+  return ATTRIBUTES[name].type === 'f32' ? new Float32Array(words.slice().buffer) : words.slice();
+}
+
+/** Every copy is queued before anything is awaited. With deformations, `names` must have the materials. */
 export async function readColumns<Name extends AttributeName>(
   storage: Storage,
+  byId: ReaderById,
   names: readonly Name[],
 ): Promise<Columns<Name>> {
-  const { device, scene, columns: layout } = storage;
-  const read = (name: AttributeName): Promise<Uint32Array>[] =>
-    Array.from({ length: layout.widths[name] }, async (_, word) => {
-      return new Uint32Array(await readBuffer(device, storage.column(name, word)));
-    });
-  const [status, ...all] = await Promise.all([readStatus(storage), ...names.map((name) => Promise.all(read(name)))]);
-  const words = (name: AttributeName): Uint32Array[] => all[names.indexOf(name as Name)];
-  const rows = rowsById(words('ids')[0], words('positions')[0], status.grid.rows);
-  const columns: Partial<Columns> = mapNames(names, (name) =>
-    words(name).map((unsorted) => {
-      const sorted = new Uint32Array(rows.length);
-      for (let index = 0; index < rows.length; index++) sorted[index] = unsorted[rows[index]];
-      return ATTRIBUTES[name].type === 'f32' ? new Float32Array(sorted.buffer) : sorted;
-    }),
+  const columns: Partial<Columns> = await byId.readOnce((gather) =>
+    allOf(
+      mapNames(names, (name) =>
+        Promise.all(rangesOf(storage, name).map((range) => gather([range], (words) => copyOf(name, words)))),
+      ),
+    ),
   );
   // The kernels never write a deformation that the material does not keep.
+  const kept = storage.scene.materials.map(({ deforms }) => deforms);
   for (const column of columns.deformations ?? []) {
-    columns.materials![0].forEach((material, index) => scene.materials[material].deforms || (column[index] = 0));
+    const [materials] = columns.materials!;
+    for (let index = 0; index < column.length; index++) if (!kept[materials[index]]) column[index] = 0;
   }
   return columns as Columns<Name>;
+}
+
+/** `fromGrid` of each, written out, which is three times as fast. */
+function inMetres({ dim, cellSize, origin: [x, y, z = 0] }: ResolvedScene, steps: Uint32Array): Column {
+  const [step, middle] = [1 / CELL_STEPS, GRID_CELLS / 2];
+  const metres = new Float64Array(steps.length);
+  for (let at = 0; at < steps.length; at += dim) {
+    metres[at] = x + (steps[at] * step - middle) * cellSize;
+    metres[at + 1] = y + (steps[at + 1] * step - middle) * cellSize;
+    if (dim === 3) metres[at + 2] = z + (steps[at + 2] * step - middle) * cellSize;
+  }
+  return metres;
+}
+
+/** The same, as `read` gives them: each attribute interleaved, and positions in metres. */
+export function readFields<Name extends AttributeName>(
+  storage: Storage,
+  byId: ReaderById,
+  names: readonly Name[],
+): Promise<Record<Name, Column>> {
+  const take = (name: Name, words: Uint32Array<ArrayBuffer>): Column =>
+    ATTRIBUTES[name].type === 'position' ? inMetres(storage.scene, words) : copyOf(name, words);
+  return byId.read((gather) =>
+    allOf(mapNames(names, (name) => gather(rangesOf(storage, name), (words) => take(name, words)))),
+  );
 }
 
 /** An attribute's columns as the GPU holds them. */
