@@ -82,3 +82,13 @@ test('a new log does not write through a link', async () => {
   await new Log('stats.csv').begin();
   expect(readJson('puddle.json')).toEqual(PUDDLE);
 });
+
+test('a log that goes on keeps the columns of its own header', async () => {
+  const old = new Log('stats.csv');
+  await old.begin();
+  await old.add([{ frame: 0, time: 0 }]);
+  const log = new Log('stats.csv', await old.save());
+  await log.begin();
+  await log.add([{ frame: 1, added: 9, time: 0.5 }]);
+  expect(readFileSync('stats.csv', 'utf8')).toBe('frame,time\n0,0\n1,0.5\n');
+});

@@ -39,6 +39,6 @@ export function colliderRow({
 const FORMULA = /^([\t\r]|\s*[=+\-@＝＋－＠])/;
 
 /** A name that a spreadsheet would take for a formula gets an apostrophe before it. */
-export function encodeRows(rows: Row[], header: boolean): Uint8Array {
-  return utf8(Papa.unparse(rows, { header, newline: '\n', escapeFormulae: FORMULA }) + '\n');
+export function encodeRows(rows: Row[], header: boolean, columns?: string[]): Uint8Array {
+  return utf8(Papa.unparse(rows, { header, columns, newline: '\n', escapeFormulae: FORMULA }) + '\n');
 }

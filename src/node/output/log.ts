@@ -18,10 +18,18 @@ export function lastFrameIn(path: string): Promise<number> {
   });
 }
 
+/** Names of columns need no quotes. */
+async function columnsIn(path: string): Promise<string[]> {
+  const [header] = (await text(createReadStream(path, { end: TAIL_BYTES }))).split('\n');
+  return header.split(',');
+}
+
 /** A CSV file that grows by whole rows, so that a run can be followed. */
 export class Log {
   readonly #path: string;
   #mark: Mark;
+  /** Those of a log that goes on, which an earlier version may have begun with fewer. */
+  #columns: string[] | undefined;
 
   constructor(path: string, mark = START) {
     this.#path = path;
@@ -29,15 +37,17 @@ export class Log {
   }
 
   /** Drops whatever was written after the mark. */
-  begin(): Promise<void> {
+  async begin(): Promise<void> {
     const { bytes } = this.#mark;
     // A new log takes the place of a link, where opening it would empty the file behind.
-    return bytes > 0 ? this.#using('r+', (file) => file.truncate(bytes)) : writeWhole(this.#path, []);
+    if (bytes === 0) return writeWhole(this.#path, []);
+    await this.#using('r+', (file) => file.truncate(bytes));
+    this.#columns = await reading(this.#path, () => columnsIn(this.#path));
   }
 
   add(rows: Row[]): Promise<void> {
     const { bytes } = this.#mark;
-    const chunk = encodeRows(rows, bytes === 0);
+    const chunk = encodeRows(rows, bytes === 0, this.#columns);
     return this.#using('a', async (file) => {
       if ((await file.stat()).size !== bytes) {
         throw new SiltError('io', `${this.#path} was changed by another program. Is another run using that folder?`);
