@@ -4,8 +4,10 @@ import type { Picture } from '../appearance/picture.ts';
 import type { Frame } from '../io/write/frame.ts';
 import { colliderRow, probeRow } from '../io/write/readings.ts';
 import { FIELD_NAMES } from '../mpm/attributes.ts';
+import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
-import { LOGS, WRITERS, type LogName, type SavedFiles, type Writer } from '../node/output/writers.ts';
+import { MOST_THREADS, Threads } from '../node/output/threads.ts';
+import { LOGS, WRITERS, type LogName, type Prepared, type SavedFiles, type Writer } from '../node/output/writers.ts';
 import { createCpuRenderer, type CpuRenderer } from '../render/cpu/renderer.ts';
 import { createOffscreenRenderer, type OffscreenRenderer } from '../render/gpu/offscreen.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -22,6 +24,10 @@ import type { Output } from './output.ts';
 import type { Stepper } from './stepper.ts';
 
 const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
+/** A frame with fewer particles, and fewer pixels from the GPU, is encoded sooner than a thread would start. */
+export const HEAVY = { particles: 2 ** 15, pixels: 2 ** 17 };
+/** In the frames that wait to be written. That is about 400 MB. */
+const MOST_WAITING_PARTICLES = 2 ** 23;
 
 /** A frame as it was read back, which stays valid while the simulation moves on. */
 export interface Capture {
@@ -29,9 +35,17 @@ export interface Capture {
   stats: Stats;
   colliders: ColliderState[];
   probes: ProbeReading[];
-  particles?: Particles<ParticleField>;
-  /** If the GPU drew it. */
-  picture?: Picture;
+  /** Of the same moment, but it arrives while the next frame is simulated. */
+  content?: Promise<Content>;
+}
+
+/** The picture is there if the GPU drew it. */
+type Content = [picture: Picture | undefined, particles: Particles<ParticleField> | undefined];
+
+/** A frame on its way to the disk. */
+export interface PendingFrame extends Required<Prepared> {
+  /** How many frames like it may still be unwritten when the next is captured. */
+  backlog: number;
 }
 
 /** Writes the frames and the logs of a run, going on from the `saved` ones. */
@@ -39,9 +53,12 @@ export class Recorder {
   private readonly writers: Writer[];
   private readonly logs: Partial<Record<LogName, Log>> = {};
   private readonly fields: ParticleField[];
-  private readonly wants: { pictures: boolean; particles: boolean };
+  private readonly threads = new Threads();
+  /** How many formats need each. */
+  private readonly wants: { pictures: number; particles: number };
   private cpuRenderer: CpuRenderer | undefined;
   private gpuRenderer: OffscreenRenderer | undefined;
+  private gpuPixels = 0;
 
   constructor(
     private readonly scene: ResolvedScene,
@@ -53,8 +70,8 @@ export class Recorder {
     const wanted = ['id', 'position', ...fields];
     this.fields = (Object.keys(FIELD_NAMES) as ParticleField[]).filter((field) => wanted.includes(FIELD_NAMES[field]));
     this.wants = {
-      pictures: format.some((name) => PICTURE_FORMATS.includes(name)),
-      particles: format.some((name) => name !== 'none' && !PICTURE_FORMATS.includes(name)),
+      pictures: format.filter((name) => PICTURE_FORMATS.includes(name)).length,
+      particles: format.filter((name) => name !== 'none' && !PICTURE_FORMATS.includes(name)).length,
     };
     for (const name of LOGS) {
       const file = `${name}.csv` as const;
@@ -72,32 +89,42 @@ export class Recorder {
     const [stats, colliders, probes] = await Promise.all([simulator.stats(), stepper.colliders(), simulator.probes()]);
     const capture: Capture = { number, stats, colliders, probes };
     if (this.writers.length === 0 || number % this.output.every !== 0) return capture;
-    if (this.wants.pictures && simulator instanceof Simulation) {
+    if (this.wants.pictures && simulator instanceof Simulation && !this.gpuRenderer) {
       const { bounds, size } = this.output;
-      this.gpuRenderer ??= await createOffscreenRenderer(simulator, pictureSize(bounds, this.scene.dim, size), bounds);
-      capture.picture = await this.gpuRenderer.draw();
+      const { width, height } = pictureSize(bounds, this.scene.dim, size);
+      this.gpuRenderer = await createOffscreenRenderer(simulator, { width, height }, bounds);
+      this.gpuPixels = width * height;
     }
-    if (this.wants.particles || !capture.picture) capture.particles = await simulator.read({ fields: this.fields });
-    return capture;
+    const { gpuRenderer, fields } = this;
+    const content = Promise.all([
+      gpuRenderer?.draw(),
+      this.wants.particles || !gpuRenderer ? simulator.read({ fields }) : undefined,
+    ]);
+    // A failure is reported by `commit`, in its turn.
+    content.catch(() => {});
+    return { ...capture, content };
   }
 
-  async write({ number, stats, colliders, probes, particles, picture: drawn }: Capture): Promise<void> {
-    const when = { frame: number, time: stats.time };
-    await this.logs.stats!.add([{ frame: number, ...stats }]);
-    await this.logs.colliders?.add(colliders.map((collider) => ({ ...when, ...colliderRow(collider) })));
-    await this.logs.probes?.add(probes.map((probe) => ({ ...when, ...probeRow(probe) })));
-    if (!particles && !drawn) return;
-    const frame = (): Frame => {
-      const { count, ids, positions } = particles!;
-      const chosen = Object.fromEntries(this.fields.map((field) => [field, particles![field]]));
-      return { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
+  /** Starts to encode a frame, which takes its particles over. Nothing shows in the run's files before `commit`. */
+  prepare(capture: Capture): PendingFrame {
+    const count = this.wants.particles || !this.gpuRenderer ? capture.stats.particles : 0;
+    const heavy = this.writers.length > 0 && (count >= HEAVY.particles || this.gpuPixels >= HEAVY.pixels);
+    const started = (async () => (capture.content ? this.encode(capture, await capture.content, heavy) : []))();
+    const ended = started.then(
+      (files) => Promise.allSettled(files),
+      () => [],
+    );
+    return {
+      backlog: heavy ? Math.min(MOST_THREADS, Math.floor(MOST_WAITING_PARTICLES / count)) : 0,
+      commit: async () => {
+        const files = await allFinished(await started);
+        await this.log(capture);
+        await allFinished(files.map((file) => file!.commit()));
+      },
+      discard: async () => {
+        await Promise.allSettled((await ended).map((file) => file.status === 'fulfilled' && file.value.discard?.()));
+      },
     };
-    const picture = (): Picture => {
-      if (drawn) return drawn;
-      this.cpuRenderer ??= createCpuRenderer(this.scene, this.output.size, this.output.bounds);
-      return (drawn = this.cpuRenderer(particles!, colliders));
-    };
-    await allFinished(this.writers.map((writer) => writer.write({ number, frame, picture })));
   }
 
   /** Makes every file whole on the disk, and gives what it takes to go on with them. */
@@ -107,8 +134,34 @@ export class Recorder {
     return Object.assign({}, this.saved, ...states);
   }
 
-  destroy(): void {
+  async close(): Promise<void> {
     this.gpuRenderer?.destroy();
+    await this.threads.close();
+  }
+
+  private async log({ number, stats, colliders, probes }: Capture): Promise<void> {
+    const when = { frame: number, time: stats.time };
+    await this.logs.stats!.add([{ frame: number, ...stats }]);
+    await this.logs.colliders?.add(colliders.map((collider) => ({ ...when, ...colliderRow(collider) })));
+    await this.logs.probes?.add(probes.map((probe) => ({ ...when, ...probeRow(probe) })));
+  }
+
+  private encode({ number, colliders }: Capture, [drawn, particles]: Content, heavy: boolean): Promise<Prepared>[] {
+    const { fields, wants } = this;
+    const frame = (): Frame => {
+      const { count, ids, positions } = particles!;
+      const chosen = Object.fromEntries(fields.map((field) => [field, particles![field]]));
+      return { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
+    };
+    const picture = (): Picture => {
+      if (drawn) return drawn;
+      this.cpuRenderer ??= createCpuRenderer(this.scene, this.output.size, this.output.bounds);
+      return (drawn = this.cpuRenderer(particles!, colliders));
+    };
+    const isSpare = wants.particles === 1 && (drawn || wants.pictures === 0);
+    const spare = isSpare ? fields.map((field) => particles![field].buffer as ArrayBuffer) : [];
+    const run = heavy ? this.threads.run : onThisThread;
+    return this.writers.map((writer) => writer.prepare({ number, frame, picture, run, spare }));
   }
 }
 

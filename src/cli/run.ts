@@ -16,7 +16,7 @@ import { lastFrameOf } from './frames.ts';
 import type { Output } from './output.ts';
 import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
-import { allFinished, Recorder, type Capture } from './recorder.ts';
+import { allFinished, Recorder, type Capture, type PendingFrame } from './recorder.ts';
 import { spelledOut, warningCounts, warningsIn } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 import type { StopRequest } from './signals.ts';
@@ -106,7 +106,7 @@ export class Run {
     await this.recordFrames(stop).catch(fail);
     // A run that failed keeps the animations that it has made.
     await this.saveFiles().catch(fail);
-    this.recorder.destroy();
+    await this.recorder.close();
     this.stepper.destroy?.();
     const ending = this.frame < this.lastFrame ? 'interrupted' : 'done';
     return this.writeRecord(this.error ? 'failed' : ending).catch((error) => (fail(error), this.record('failed')));
@@ -129,37 +129,56 @@ export class Run {
     const step = (): Promise<void> => this.stepper.step(1 / this.scene.fps);
     await this.recorder.begin();
     if (this.resumedFrom !== null) {
-      if (this.isLast(this.frame, this.stats)) return;
+      this.error = this.strictFailure(this.frame, this.stats);
+      if (this.error || this.frame >= this.lastFrame) return;
       await step();
     }
     const progress = startProgress(this.resumedFrom ?? 0, this.lastFrame);
+    // Each ends when its frame is written, and fails if that frame or an earlier one does.
+    const unwritten: Promise<void>[] = [];
     try {
-      for (let more = true; more; progress.update(this.frame)) {
-        const capture = await this.recorder.capture(simulator, this.stepper, this.frame + 1);
-        more = !this.isLast(capture.number, capture.stats) && !stop.signal;
+      for (let more = true, number = this.frame + 1; more; number++) {
+        const capture = await this.recorder.capture(simulator, this.stepper, number);
+        more = number < this.lastFrame && !this.strictFailure(number, capture.stats) && !stop.signal;
         const due = !more || performance.now() - this.checkpointedAt >= 1000 * checkpointEvery;
         const state =
           checkpoint && due ? { rapier: this.stepper.save?.(), snapshot: await simulator.save() } : undefined;
-        // The next frame is simulated while this one is drawn and written. At most two are ever in memory.
-        await allFinished([more ? step() : undefined, this.keep(capture, state)]);
+        // The next frames are simulated while this one is encoded and written.
+        const stepped = more ? step() : undefined;
+        const pending = this.recorder.prepare(capture);
+        const kept = this.keep(unwritten.at(-1), capture, pending, state).then(() => progress.update(number));
+        kept.catch(() => {});
+        unwritten.push(kept);
+        const excess = unwritten.length - (state ? 0 : pending.backlog);
+        await allFinished<unknown>([stepped, capture.content, ...unwritten.splice(0, excess)]);
       }
     } finally {
-      progress.stop();
+      await allFinished(unwritten).finally(() => progress.stop());
     }
   }
 
-  /** Also fails a strict run. */
-  private isLast(frame: number, stats: Stats): boolean {
+  private strictFailure(frame: number, stats: Stats): Failure | undefined {
     const spoiled = this.settings.strict ? warningsIn(stats).find(({ spoils }) => spoils) : undefined;
-    if (spoiled) this.error = { code: 'strict', message: `--strict: by frame ${frame}, ${spoiled.message}` };
-    return frame >= this.lastFrame || spoiled !== undefined;
+    return spoiled && { code: 'strict', message: `--strict: by frame ${frame}, ${spoiled.message}` };
   }
 
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
-  private async keep(capture: Capture, state?: { snapshot: SavedState; rapier?: string }): Promise<void> {
-    await this.lock.confirm();
-    await this.recorder.write(capture);
-    [this.frame, this.stats] = [capture.number, capture.stats];
+  private async keep(
+    earlier: Promise<void> | undefined,
+    { number, stats }: Capture,
+    pending: PendingFrame,
+    state?: { snapshot: SavedState; rapier?: string },
+  ): Promise<void> {
+    try {
+      await earlier;
+      this.error = this.strictFailure(number, stats);
+      await this.lock.confirm();
+      await pending.commit();
+    } catch (error) {
+      await pending.discard();
+      throw error;
+    }
+    [this.frame, this.stats] = [number, stats];
     if (!state) return;
     const { snapshot, rapier } = state;
     const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.saveFiles(), rapier });

@@ -51,9 +51,10 @@ export class Draft {
   readonly #target: string;
   #handle: FileHandle | undefined;
 
-  constructor(target: string) {
+  /** With a `path`, it is a draft that another thread has named. */
+  constructor(target: string, path?: string) {
     this.#target = target;
-    this.path = join(dirname(target), `.${basename(target)}.${randomBytes(4).toString('hex')}.part`);
+    this.path = path ?? join(dirname(target), `.${basename(target)}.${randomBytes(4).toString('hex')}.part`);
   }
 
   /** A draft that begins as the first `length` bytes of its target. */
@@ -74,15 +75,23 @@ export class Draft {
     });
   }
 
-  /** Also publishes a draft that another program wrote to `path`. */
-  publish(): Promise<void> {
+  /** Puts it on the disk and closes it. Also one that another program wrote to `path`. */
+  flush(): Promise<void> {
     return this.#orDiscard(async () => {
       this.#handle ??= await open(this.path, 'r+');
-      // Without this, a power cut could leave the new name on a file whose bytes never reached the disk.
       await this.#handle.datasync();
       await this.#handle.close();
-      await rename(this.path, this.#target);
     });
+  }
+
+  /** Only once it is flushed, or a power cut could leave the new name on a file whose bytes never reached the disk. */
+  rename(): Promise<void> {
+    return this.#orDiscard(() => rename(this.path, this.#target));
+  }
+
+  async publish(): Promise<void> {
+    await this.flush();
+    await this.rename();
   }
 
   async discard(): Promise<void> {

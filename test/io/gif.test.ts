@@ -1,6 +1,6 @@
 import { GifReader } from 'omggif';
 import { expect, test } from 'vitest';
-import { GIF_TRAILER, GifEncoder } from '../../src/io/write/gif.ts';
+import { compressFrame, GIF_TRAILER, GifSequence, indexPicture, lastingColors } from '../../src/io/write/gif.ts';
 import { joined } from './files.ts';
 
 const [WIDTH, HEIGHT] = [64, 16];
@@ -15,10 +15,9 @@ function picture(frame: number) {
 }
 
 function animate(frames: number, fps: number) {
-  const encoder = new GifEncoder(1 / fps);
-  return new GifReader(
-    joined([...Array.from({ length: frames }, (_, frame) => encoder.encode(picture(frame))), GIF_TRAILER]),
-  );
+  const [sequence, lasting] = [new GifSequence(1 / fps), lastingColors(picture(0))];
+  const encode = (frame: number) => compressFrame(sequence.next(indexPicture(picture(frame), lasting)));
+  return new GifReader(joined([...Array.from({ length: frames }, (_, frame) => encode(frame)), GIF_TRAILER]));
 }
 
 test('another decoder shows every frame, with no trails', () => {

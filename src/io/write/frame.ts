@@ -62,24 +62,25 @@ export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
 /** Tables are encoded this many rows at a time, so that a file is never in memory as a whole. */
 export const ROWS_PER_CHUNK = 1 << 15;
 
+/** As words, which is the fastest way to copy numbers of every type. Every machine with WebGPU is little-endian. */
+function copyWord(rows: Int32Array, start: number, width: number, words: Int32Array, from: number, step: number): void {
+  for (let at = start; at < rows.length; at += width, from += step) rows[at] = words[from];
+}
+
 /** Rows of little-endian numbers with no padding: the body of a PLY or .npy file. */
 export function* packRows(columns: Column[], count: number): Iterable<Uint8Array> {
-  const rowBytes = columns.reduce((sum, { values }) => sum + values.BYTES_PER_ELEMENT, 0);
+  const width = columns.reduce((sum, { values }) => sum + values.BYTES_PER_ELEMENT / 4, 0);
   for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
-    const rows = Math.min(ROWS_PER_CHUNK, count - first);
-    const view = new DataView(new ArrayBuffer(rows * rowBytes));
+    const rows = new Int32Array(Math.min(ROWS_PER_CHUNK, count - first) * width);
     let start = 0;
     for (const { values, stride, offset } of columns) {
-      const scalar = scalarOf(values);
-      for (let row = 0, at = start; row < rows; row++, at += rowBytes) {
-        const value = values[(first + row) * stride + offset];
-        if (scalar === 'u32') view.setUint32(at, value, true);
-        else if (scalar === 'f32') view.setFloat32(at, value, true);
-        else view.setFloat64(at, value, true);
+      const words = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
+      const each = values.BYTES_PER_ELEMENT / 4;
+      for (let word = 0; word < each; word++) {
+        copyWord(rows, start++, width, words, (first * stride + offset) * each + word, stride * each);
       }
-      start += values.BYTES_PER_ELEMENT;
     }
-    yield new Uint8Array(view.buffer);
+    yield new Uint8Array(rows.buffer);
   }
 }
 

@@ -1,4 +1,6 @@
-import { GIFEncoder, nearestColorIndexWithDistance, quantize } from 'gifenc/dist/gifenc.esm.js';
+// A GIF, a frame at a time. Part of the palette is taken from the first frame and kept, so that the background neither
+// flickers nor shows trails; the rest is chosen anew for each frame. Only changes are stored.
+import { GIFEncoder, quantize } from 'gifenc/dist/gifenc.esm.js';
 import type { Picture } from '../../appearance/picture.ts';
 
 /** The byte that ends a GIF. */
@@ -16,20 +18,88 @@ const LONGEST_DELAY = 0xffff;
 const KEYS = 1 << 18;
 const keyOf = (rgb: Uint8Array, at: number): number =>
   ((rgb[at] >> 2) << 12) | ((rgb[at + 1] >> 2) << 6) | (rgb[at + 2] >> 2);
-const colorOf = (key: number): number[] => [key >> 12, (key >> 6) & 63, key & 63].map((level) => 4 * level + 2);
+const [UNSEEN, FRESH] = [-2, -1];
 
-function paletteOf(rgb: Uint8Array, size: number, wanted: (at: number) => boolean): number[][] {
-  const rgba = new Uint8Array((rgb.length / 3) * 4);
-  let length = 0;
-  for (let at = 0; at < rgb.length; at += 3) {
-    if (!wanted(at)) continue;
-    for (let channel = 0; channel < 3; channel++) rgba[length++] = rgb[at + channel];
-    rgba[length++] = 255;
+/** The first of the nearest colours, if its squared distance is at most `reach`. Else `FRESH`. */
+function nearest(channels: Int32Array, key: number, reach = 2 ** 30): number {
+  const [red, green, blue] = [4 * (key >> 12) + 2, 4 * ((key >> 6) & 63) + 2, 4 * (key & 63) + 2];
+  let [best, least] = [FRESH, reach + 1];
+  for (let at = 0; at < channels.length; at += 3) {
+    const r = channels[at] - red;
+    const g = channels[at + 1] - green;
+    const b = channels[at + 2] - blue;
+    const distance = r * r + g * g + b * b;
+    if (distance >= least) continue;
+    best = at / 3;
+    least = distance;
   }
-  return length > 0 ? quantize(rgba.slice(0, length), size) : [];
+  return best;
 }
 
-/** What an encoder needs to go on where another stopped. */
+function paletteOf(rgb: Uint8Array, size: number, wanted: (at: number) => boolean): number[][] {
+  const rgba = new Uint32Array(rgb.length / 3);
+  let length = 0;
+  for (let at = 0; at < rgb.length; at += 3) {
+    if (wanted(at)) rgba[length++] = rgb[at] | (rgb[at + 1] << 8) | (rgb[at + 2] << 16) | (255 << 24);
+  }
+  return length > 0 ? quantize(new Uint8Array(rgba.buffer.slice(0, 4 * length)), size) : [];
+}
+
+export function lastingColors({ data }: Picture): number[][] {
+  return paletteOf(data, LASTING_COLORS, () => true);
+}
+
+/** A picture as indices into a palette, which begins with the lasting colours. */
+export interface Indexed {
+  width: number;
+  height: number;
+  lasting: number[][];
+  palette: number[][];
+  indices: Uint8Array<ArrayBuffer>;
+}
+
+/** Most of a frame's work, and it needs no other frame. */
+export function indexPicture({ width, height, data }: Picture, lasting: number[][]): Indexed {
+  const known = new Int16Array(KEYS).fill(UNSEEN);
+  const kept = Int32Array.from(lasting.flat());
+  const fresh = paletteOf(data, TRANSPARENT - LASTING_COLORS, (at) => {
+    const key = keyOf(data, at);
+    if (known[key] === UNSEEN) known[key] = nearest(kept, key, CLOSE_ENOUGH);
+    return known[key] === FRESH;
+  });
+  const palette = [...lasting, ...fresh];
+  const all = Int32Array.from(palette.flat());
+  const indices = new Uint8Array(width * height);
+  for (let pixel = 0; pixel < indices.length; pixel++) {
+    const key = keyOf(data, 3 * pixel);
+    if (known[key] === FRESH) known[key] = nearest(all, key);
+    indices[pixel] = known[key];
+  }
+  return { width, height, lasting, palette, indices };
+}
+
+/** What has changed since the frame before. `delay` is in hundredths of a second. */
+interface GifFrame extends Indexed {
+  first: boolean;
+  delay: number;
+}
+
+/** The next bytes of the file. */
+export function compressFrame({ width, height, palette, indices, first, delay }: GifFrame): Uint8Array {
+  const gif = GIFEncoder({ auto: false });
+  if (first) gif.writeHeader();
+  gif.writeFrame(indices, width, height, {
+    first,
+    palette: Array.from({ length: TRANSPARENT + 1 }, (_, index) => palette[index] ?? [0, 0, 0]),
+    delay: 10 * delay,
+    transparent: !first,
+    transparentIndex: TRANSPARENT,
+    dispose: KEEP_PREVIOUS_FRAME,
+  });
+  return gif.bytes();
+}
+
+/** What a sequence needs to go on where another stopped. */
 export interface GifState {
   frames: number;
   lasting: number[][];
@@ -37,79 +107,28 @@ export interface GifState {
   shown: Int32Array;
 }
 
-/**
- * Encodes an animation a frame at a time. Part of the palette is taken from the first frame and kept, so that the
- * background neither flickers nor shows trails; the rest is chosen anew for each frame. Only changes are stored.
- */
-export class GifEncoder {
-  readonly #secondsPerFrame: number;
-  #frames: number;
-  #lasting: number[][];
-  /** By colour key: the lasting colour that is close enough, -1 if none is, -2 if not yet known. */
-  readonly #lastingIndices = new Int16Array(KEYS).fill(-2);
-  #shown: Int32Array;
+/** The part of an animation that must see its frames in order. */
+export class GifSequence {
+  constructor(
+    private readonly secondsPerFrame: number,
+    readonly state: GifState = { frames: 0, lasting: [], shown: new Int32Array(0) },
+  ) {}
 
-  constructor(secondsPerFrame: number, state: GifState = { frames: 0, lasting: [], shown: new Int32Array(0) }) {
-    this.#secondsPerFrame = secondsPerFrame;
-    [this.#frames, this.#lasting, this.#shown] = [state.frames, state.lasting, state.shown];
-  }
-
-  /** Valid until the next frame. */
-  get state(): GifState {
-    return { frames: this.#frames, lasting: this.#lasting, shown: this.#shown };
-  }
-
-  /** The next bytes of the file. */
-  encode({ width, height, data }: Picture): Uint8Array {
-    const first = this.#frames === 0;
-    if (first) {
-      this.#lasting = paletteOf(data, LASTING_COLORS, () => true);
-      this.#shown = new Int32Array(width * height).fill(-1);
-    }
-    const fresh = paletteOf(data, TRANSPARENT - LASTING_COLORS, (at) => this.#lastingIndex(keyOf(data, at)) < 0);
-    const palette = [...this.#lasting, ...fresh];
-    const indices = this.#changedPixels(data, palette);
-    while (palette.length <= TRANSPARENT) palette.push([0, 0, 0]);
-
-    const gif = GIFEncoder({ auto: false });
-    if (first) gif.writeHeader();
-    gif.writeFrame(indices, width, height, {
-      first,
-      palette,
-      delay: 10 * this.#nextDelay(),
-      transparent: !first,
-      transparentIndex: TRANSPARENT,
-      dispose: KEEP_PREVIOUS_FRAME,
-    });
-    return gif.bytes();
-  }
-
-  #lastingIndex(key: number): number {
-    if (this.#lastingIndices[key] === -2) {
-      const [index, distance] = nearestColorIndexWithDistance(this.#lasting, colorOf(key));
-      this.#lastingIndices[key] = distance <= CLOSE_ENOUGH ? index : -1;
-    }
-    return this.#lastingIndices[key];
-  }
-
-  #changedPixels(rgb: Uint8Array, palette: number[][]): Uint8Array {
-    const known = this.#lastingIndices.slice();
-    const packed = palette.map(([red, green, blue]) => (red << 16) | (green << 8) | blue);
-    const indices = new Uint8Array(this.#shown.length);
+  /** Makes the pixels that have not changed transparent, in place. */
+  next(picture: Indexed): GifFrame {
+    const { lasting, palette, indices } = picture;
+    const frame = this.state.frames++;
+    if (frame === 0) Object.assign(this.state, { lasting, shown: new Int32Array(indices.length).fill(-1) });
+    const { shown } = this.state;
+    const packed = Int32Array.from(palette, ([red, green, blue]) => (red << 16) | (green << 8) | blue);
     for (let pixel = 0; pixel < indices.length; pixel++) {
-      const key = keyOf(rgb, 3 * pixel);
-      if (known[key] < 0) known[key] = nearestColorIndexWithDistance(palette, colorOf(key))[0];
-      const color = packed[known[key]];
-      indices[pixel] = color === this.#shown[pixel] ? TRANSPARENT : known[key];
-      this.#shown[pixel] = color;
+      const color = packed[indices[pixel]];
+      if (color === shown[pixel]) indices[pixel] = TRANSPARENT;
+      shown[pixel] = color;
     }
-    return indices;
-  }
-
-  /** Delays are whole hundredths of a second. Rounding the clock, not each delay, keeps the animation on time. */
-  #nextDelay(): number {
-    const clock = (frame: number): number => Math.round(100 * frame * this.#secondsPerFrame);
-    const frame = this.#frames++;
-    return Math.min(LONGEST_DELAY, Math.max(SHORTEST_DELAY, clock(frame + 1) - clock(frame)));
+    // Rounding the clock, not each delay, keeps the animation on time.
+    const clock = (at: number): number => Math.round(100 * at * this.secondsPerFrame);
+    const delay = Math.min(LONGEST_DELAY, Math.max(SHORTEST_DELAY, clock(frame + 1) - clock(frame)));
+    return { ...picture, first: frame === 0, delay };
   }
 }

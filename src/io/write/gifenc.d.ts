@@ -1,7 +1,6 @@
 // The package has no types, and its CommonJS entry has no names that Node can import.
 declare module 'gifenc/dist/gifenc.esm.js' {
   export function quantize(rgba: Uint8Array, maxColors: number): number[][];
-  export function nearestColorIndexWithDistance(palette: number[][], color: number[]): [index: number, squared: number];
   export function GIFEncoder(options: { auto: false }): {
     writeHeader(): void;
     writeFrame(

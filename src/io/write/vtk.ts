@@ -35,7 +35,8 @@ function* section(tag: string, arrays: DataArray[]): Iterable<Uint8Array> {
 export function* encodeVtu(frame: Frame): Iterable<Uint8Array> {
   const { count } = frame.particles;
   const [id, position, ...others] = attributesOf(inThreeDimensions(frame));
-  const sequence = new Int32Array(count + 1).map((_, index) => index);
+  const sequence = new Int32Array(count + 1);
+  for (let index = 0; index <= count; index++) sequence[index] = index;
   yield utf8(`<?xml version="1.0"?>
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <UnstructuredGrid>

@@ -1,7 +1,8 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { Picture } from '../../appearance/picture.ts';
-import { GIF_TRAILER, GifEncoder, type GifState } from '../../io/write/gif.ts';
+import { GIF_TRAILER, GifSequence, type GifState, type Indexed } from '../../io/write/gif.ts';
 import { Draft } from '../files.ts';
+import type { Runner } from './jobs.ts';
 import { advanced, START, type Mark } from './mark.ts';
 
 /** The file less its trailer, and the encoder, with its pixels deflated and in base64. */
@@ -10,7 +11,8 @@ export type SavedGif = Mark & Omit<GifState, 'shown'> & { shown: string };
 /** An animation that is whole after each `save`, and can go on from there. */
 export class GifFile {
   readonly #path: string;
-  readonly #encoder: GifEncoder;
+  readonly #sequence: GifSequence;
+  #lasting: Promise<number[][]> | number[][] | undefined;
   #mark: Mark;
   #draft: Draft | undefined;
 
@@ -18,7 +20,9 @@ export class GifFile {
     const pixels = (text: string): Int32Array =>
       new Int32Array(new Uint8Array(inflateSync(Buffer.from(text, 'base64'))).buffer);
     this.#path = path;
-    this.#encoder = new GifEncoder(1 / fps, saved && { ...saved, shown: pixels(saved.shown) });
+    const state = saved && { frames: saved.frames, lasting: saved.lasting, shown: pixels(saved.shown) };
+    this.#sequence = new GifSequence(1 / fps, state);
+    this.#lasting = saved?.lasting;
     this.#mark = saved ? { bytes: saved.bytes, crc: saved.crc } : START;
   }
 
@@ -27,8 +31,13 @@ export class GifFile {
     if (this.#mark.bytes > 0) this.#draft = await Draft.from(this.#path, this.#mark.bytes);
   }
 
-  async add(picture: Picture): Promise<void> {
-    const chunk = this.#encoder.encode(picture);
+  /** Call it in the order of the frames. It need not wait for those before. */
+  async index(picture: Picture, run: Runner): Promise<Indexed> {
+    return run('indexPicture', [picture, await (this.#lasting ??= run('lastingColors', [picture]))]);
+  }
+
+  async add(picture: Indexed, run: Runner): Promise<void> {
+    const chunk = await run('compressFrame', [this.#sequence.next(picture)], [picture.indices.buffer]);
     if (!this.#draft) await this.begin();
     const draft = this.#take() ?? new Draft(this.#path);
     await draft.append([chunk]);
@@ -40,7 +49,7 @@ export class GifFile {
     await draft?.append([GIF_TRAILER]);
     await draft?.publish();
     if (this.#mark.bytes === 0) return undefined;
-    const { shown, ...state } = this.#encoder.state;
+    const { shown, ...state } = this.#sequence.state;
     return { ...this.#mark, ...state, shown: deflateSync(shown).toString('base64') };
   }
 

@@ -1,14 +1,10 @@
 import { join } from 'node:path';
 import type { Picture } from '../../appearance/picture.ts';
-import { encodeCsv } from '../../io/write/csv.ts';
 import type { Frame } from '../../io/write/frame.ts';
-import { encodeNpy } from '../../io/write/npy.ts';
-import { encodePly } from '../../io/write/ply.ts';
-import { encodePng } from '../../io/write/png.ts';
-import { encodeVtu } from '../../io/write/vtk.ts';
-import { writeWhole } from '../files.ts';
+import { Draft } from '../files.ts';
 import { frameName, writeVtkSeries } from './folder.ts';
 import { GifFile, type SavedGif } from './gif.ts';
+import type { Runner } from './jobs.ts';
 import type { Mark } from './mark.ts';
 import { Mp4File, type SavedMp4 } from './mp4.ts';
 
@@ -28,6 +24,10 @@ export interface Snapshot {
   frame(): Frame;
   /** Drawn on first use. */
   picture(): Picture;
+  /** Does its encoding, on this thread or on others. */
+  run: Runner;
+  /** The frame's buffers, if only one writer needs them. */
+  spare: ArrayBuffer[];
 }
 
 export interface Series {
@@ -38,59 +38,81 @@ export interface Series {
   saved: SavedFiles;
 }
 
+/** A frame that is encoded, but not yet part of the run's files. */
+export interface Prepared {
+  commit(): Promise<void>;
+  discard?(): Promise<void>;
+}
+
 export interface Writer {
   begin?(): Promise<void>;
-  write(snapshot: Snapshot): Promise<void>;
+  /** Frames may be prepared while earlier ones still are. They are committed one at a time, in order. */
+  prepare(snapshot: Snapshot): Promise<Prepared>;
   /** Makes its file whole: at each checkpoint, and at the end of any run. */
   save?(): Promise<SavedFiles | void>;
 }
 
-function filePerFrame(extension: string, encode: (snapshot: Snapshot) => Iterable<Uint8Array>) {
+function filePerFrame(extension: 'png' | 'csv' | 'ply' | 'vtu' | 'npy') {
   return ({ folder }: Series): Writer => ({
-    write: (snapshot) => writeWhole(join(folder, frameName(snapshot.number, extension)), encode(snapshot)),
+    async prepare({ number, frame, picture, run, spare }) {
+      const target = join(folder, frameName(number, extension));
+      const draft = new Draft(target);
+      if (extension === 'png') await run(extension, [picture(), target, draft.path]);
+      else await run(extension, [frame(), target, draft.path], spare);
+      return { commit: () => draft.rename(), discard: () => draft.discard() };
+    },
   });
 }
 
 function vtkWriter(series: Series): Writer {
-  const files = filePerFrame('vtu', ({ frame }) => encodeVtu(frame()))(series);
+  const files = filePerFrame('vtu')(series);
   const list = (): Promise<void> => writeVtkSeries(series.folder, series.fps);
   let listed = -1;
   return {
-    async write(snapshot) {
-      await files.write(snapshot);
-      // Often enough to open a run in progress, without rewriting a long list for every frame.
-      if (snapshot.number <= 1.01 * listed) return;
-      listed = snapshot.number;
-      await list();
+    async prepare(snapshot) {
+      const file = await files.prepare(snapshot);
+      const commit = async (): Promise<void> => {
+        await file.commit();
+        // Often enough to open a run in progress, without rewriting a long list for every frame.
+        if (snapshot.number <= 1.01 * listed) return;
+        listed = snapshot.number;
+        await list();
+      };
+      return { ...file, commit };
     },
     save: list,
   };
 }
 
-function animationWriter(name: string, file: GifFile | Mp4File): Writer {
+function animationWriter(name: string, file: GifFile | Mp4File, prepare: Writer['prepare']): Writer {
   return {
     begin: () => file.begin(),
-    write: async ({ picture }) => file.add(picture()),
+    prepare,
     save: () => file.save().then((state) => state && { [name]: state }),
   };
 }
 
 function gifWriter({ folder, fps, every, saved }: Series): Writer {
-  return animationWriter(ANIMATIONS.gif, new GifFile(join(folder, ANIMATIONS.gif), fps / every, saved[ANIMATIONS.gif]));
+  const file = new GifFile(join(folder, ANIMATIONS.gif), fps / every, saved[ANIMATIONS.gif]);
+  return animationWriter(ANIMATIONS.gif, file, async ({ picture, run }) => {
+    const indexed = await file.index(picture(), run);
+    return { commit: () => file.add(indexed, run) };
+  });
 }
 
 function mp4Writer({ folder, fps, every, saved }: Series): Writer {
-  return animationWriter(ANIMATIONS.mp4, new Mp4File(join(folder, ANIMATIONS.mp4), fps / every, saved[ANIMATIONS.mp4]));
+  const file = new Mp4File(join(folder, ANIMATIONS.mp4), fps / every, saved[ANIMATIONS.mp4]);
+  return animationWriter(ANIMATIONS.mp4, file, async ({ picture }) => ({ commit: async () => file.add(picture()) }));
 }
 
 export const WRITERS = {
   gif: gifWriter,
   mp4: mp4Writer,
-  png: filePerFrame('png', ({ picture }) => [encodePng(picture())]),
-  csv: filePerFrame('csv', ({ frame }) => encodeCsv(frame())),
-  ply: filePerFrame('ply', ({ frame }) => encodePly(frame())),
+  png: filePerFrame('png'),
+  csv: filePerFrame('csv'),
+  ply: filePerFrame('ply'),
   vtk: vtkWriter,
-  npy: filePerFrame('npy', ({ frame }) => encodeNpy(frame())),
+  npy: filePerFrame('npy'),
 } satisfies Record<string, (series: Series) => Writer>;
 
 export type Format = keyof typeof WRITERS;
