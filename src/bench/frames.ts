@@ -1,9 +1,12 @@
 import { RapierCoupling } from '../integrations/rapier/coupling.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import { FRAME_CASES, type FrameCase } from './frame-scenes.ts';
+import { timeRun, type Command } from './runs.ts';
 
 const FRAME = 1 / 60;
 const READS = 5;
+const RUN_FRAMES = 30;
+const RUN_FORMATS = { none: 'no output', ply: 'PLY', gif: 'GIF' };
 /** A software driver would take days over the real sizes, so there each scene only shows that it runs. */
 const SIZES = { hardware: { particles: 1e6, frameShare: 1 }, software: { particles: 4096, frameShare: 0.02 } };
 
@@ -67,10 +70,23 @@ async function measureRead(device: GPUDevice, size: Size): Promise<string> {
   }
 }
 
-/** The wall time of each `step` of 1/60 s, over whole runs. */
-export async function benchFrames(device: GPUDevice): Promise<void> {
-  const size = SIZES[device.adapterInfo.isFallbackAdapter ? 'software' : 'hardware'];
-  console.log(row('scene', 'particles', 'mean ms', '99% ms', 'substeps', 'G/s', 'warnings'));
-  for (const item of FRAME_CASES) console.log(await measure(device, item, size));
+const sizeFor = (device: GPUDevice): Size => SIZES[device.adapterInfo.isFallbackAdapter ? 'software' : 'hardware'];
+
+/** The wall time of `read`, and of whole runs of the command. */
+async function benchOutput(device: GPUDevice, silt: Command): Promise<void> {
+  const size = sizeFor(device);
   console.log(await measureRead(device, size));
+  const frames = Math.ceil(RUN_FRAMES * size.frameShare);
+  console.log(`\n${row('silt run of the dam', 'particles', 'frames', 'seconds')}`);
+  for (const [format, name] of Object.entries(RUN_FORMATS)) {
+    const seconds = await timeRun(silt, size.particles, frames, format);
+    console.log(row(name, size.particles.toLocaleString('en'), frames, seconds.toFixed(2)));
+  }
+}
+
+/** The wall time of each `step` of 1/60 s, over whole runs. */
+export async function benchFrames(device: GPUDevice, silt: Command): Promise<void> {
+  console.log(row('scene', 'particles', 'mean ms', '99% ms', 'substeps', 'G/s', 'warnings'));
+  for (const item of FRAME_CASES) console.log(await measure(device, item, sizeFor(device)));
+  await benchOutput(device, silt);
 }

@@ -1,6 +1,7 @@
 import { openDevice } from '../../node/device.ts';
 import { adapterLabel, describeAdapter } from '../backend.ts';
 import { EXIT } from '../exit.ts';
+import { spawnSilt } from '../spawn.ts';
 
 export const SUITES = ['engine', 'frames', 'scale', 'largest', 'primitives'] as const;
 
@@ -10,9 +11,13 @@ export interface BenchOptions {
 
 export async function bench(suite: (typeof SUITES)[number], options: BenchOptions): Promise<number> {
   const device = await openDevice({ adapter: options.adapter });
+  // Left to itself, a run would take the CPU backend rather than a software adapter.
+  const backend = device.adapterInfo.isFallbackAdapter ? ['--backend', 'gpu'] : [];
+  const adapter = options.adapter ? ['--adapter', options.adapter] : [];
+  const silt = (args: string[]): Promise<void> => spawnSilt([...args, ...backend, ...adapter]);
   try {
     console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
-    if (suite === 'frames') await (await import('../../bench/frames.ts')).benchFrames(device);
+    if (suite === 'frames') await (await import('../../bench/frames.ts')).benchFrames(device, silt);
     else if (suite === 'primitives') await (await import('../../bench/primitives.ts')).benchPrimitives(device);
     else await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);
     return EXIT.done;
