@@ -1,21 +1,10 @@
-import { link, minimalMangle, type ManglerFn } from 'wesl';
 import { SiltError } from '../errors.ts';
 import { asBinding, type BufferLike } from './buffers.ts';
 import { compileOnce } from './cache.ts';
-import type { Constants } from './constants.ts';
+import { link, type Linked, type ShaderSource } from './wesl/link.ts';
 
 const COMPUTE_STAGE = 0x4;
 const BINDING = /@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]+)>\s*(\w+)/g;
-
-export interface ShaderSource {
-  /** WESL modules by path, from `src/generated/`. */
-  sources: Record<string, string>;
-  /** The path of the root module, such as `mpm/grid_update.wgsl`. */
-  root: string;
-  /** Values for `@if`. */
-  conditions?: Record<string, boolean>;
-  constants?: Constants;
-}
 
 export interface KernelOptions extends ShaderSource {
   label?: string;
@@ -33,12 +22,6 @@ interface Slot {
   type: GPUBufferBindingType;
 }
 
-interface Linked {
-  code: string;
-  /** Each name in `code` as its module declared it. The linker renames those that clash, as with a user's own. */
-  declared: Map<string, string>;
-}
-
 function slotsOf({ code, declared }: Linked): Slot[] {
   return Array.from(code.matchAll(BINDING), ([, group, binding, space, name]) => ({
     name: declared.get(name) ?? name,
@@ -46,28 +29,6 @@ function slotsOf({ code, declared }: Linked): Slot[] {
     binding: Number(binding),
     type: space.includes('uniform') ? 'uniform' : space.includes('read_write') ? 'storage' : 'read-only-storage',
   }));
-}
-
-async function linkModules({ sources, root, conditions, constants }: ShaderSource): Promise<Linked> {
-  const declared = new Map<string, string>();
-  const mangler: ManglerFn = (declaration, ...rest) => {
-    const name = minimalMangle(declaration, ...rest);
-    declared.set(name, declaration.originalName);
-    return name;
-  };
-  const linked = await link({
-    weslSrc: sources,
-    rootModuleName: root,
-    conditions,
-    constants,
-    mangler,
-    sourceMap: false,
-  });
-  return { code: linked.dest, declared };
-}
-
-export async function linkShader(source: ShaderSource): Promise<string> {
-  return (await linkModules(source)).code;
 }
 
 interface Blueprint {
@@ -113,7 +74,7 @@ export class Kernel {
   }
 
   private static async compile(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
-    const linked = await linkModules(options);
+    const linked = link(options);
     // The failure is thrown below, and need not also be reported as an uncaptured error.
     device.pushErrorScope('validation');
     const { slots, layouts, descriptor } = blueprint(device, options, linked);
@@ -131,11 +92,10 @@ export class Kernel {
   }
 
   private static async defer(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
-    const linked = await linkModules(options);
     let kernel: Kernel | undefined;
     return () => {
       if (kernel) return kernel;
-      const { slots, layouts, descriptor } = blueprint(device, options, linked);
+      const { slots, layouts, descriptor } = blueprint(device, options, link(options));
       return (kernel = new Kernel(device, descriptor.label, device.createComputePipeline(descriptor), layouts, slots));
     };
   }

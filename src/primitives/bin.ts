@@ -1,9 +1,9 @@
 import { checkKind, checkOptions } from '../arguments.ts';
 import { BinParamsLayout, binShaders, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
-import { linkShader } from '../gpu/kernel.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
+import { link } from '../gpu/wesl/link.ts';
 import { checkApart, checkBindable, checkInteger, storageRange } from './arguments.ts';
 import {
   CELL_CONSTANTS,
@@ -123,7 +123,7 @@ export class GridBinner extends Primitive<BinOptions> {
     checkInteger('binding', binding, 0, maxBindingsPerBindGroup - 2);
     const { origin, inverseCellSize, cells, cellCount } = this.grid;
     const float = (value: number): string => `${value.toExponential()}f`;
-    return linkShader({
+    return link({
       sources: { ...primitivesShaders, ...binShaders },
       root: 'primitives/bin_neighbors.wgsl',
       conditions: { THREE_D: this.dim === 3 },
@@ -137,7 +137,7 @@ export class GridBinner extends Primitive<BinOptions> {
         SILT_CELLS: `vec3i(${cells.join()})`,
         SILT_CELL_COUNT: `${cellCount}u`,
       },
-    });
+    }).code;
   }
 
   /** @internal */

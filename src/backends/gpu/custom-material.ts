@@ -1,7 +1,7 @@
-import { link, underscoreMangle } from 'wesl';
 import { SiltError } from '../../errors.ts';
 import { materialsShaders } from '../../generated/materials.ts';
 import { mathShaders } from '../../generated/math.ts';
+import { link } from '../../gpu/wesl/link.ts';
 import type { Material } from '../../materials/index.ts';
 import type { Dim } from '../../math/vectors.ts';
 
@@ -40,13 +40,8 @@ export async function customModule(
     new SiltError('invalid-shader', `materials.${name}: ${place}: ${message}`);
   const names = Object.keys(parameters);
   const struct = parametersStruct(names);
-  const prelude = await link({
-    weslSrc: { ...mathShaders, ...materialsShaders },
-    rootModuleName: PRELUDE,
-    constants: { DIM: dim },
-    mangler: underscoreMangle,
-  });
-  const before = `${struct}${prelude.dest}\n`;
+  const sources = { ...mathShaders, ...materialsShaders };
+  const before = struct + link({ sources, root: PRELUDE, constants: { DIM: dim } }, 'package_').code;
   const lines = wgsl.split(LINE_BREAK);
 
   const error = await firstError(device, before + wgsl);

@@ -1,5 +1,5 @@
 import { SiltError } from '../../errors.ts';
-import { linkShader, type ShaderSource } from '../../gpu/kernel.ts';
+import { link, type ShaderSource } from '../../gpu/wesl/link.ts';
 
 const BINDING = /@binding\((\d+)\)\s*var\s*(?:<[^>]+>)?\s*(\w+)/g;
 
@@ -19,8 +19,7 @@ export interface PipelineOptions extends Omit<ShaderSource, 'root'> {
 
 export async function createPipeline(device: GPUDevice, options: PipelineOptions): Promise<Pipeline> {
   const { vertex, fragment: label, targets, depthStencil } = options;
-  const link = (name: string): Promise<string> => linkShader({ ...options, root: `render/${name}.wgsl` });
-  const codes = await Promise.all([vertex, label].map(link));
+  const codes = [vertex, label].map((name) => link({ ...options, root: `render/${name}.wgsl` }).code);
   const modules = codes.map((code) => device.createShaderModule({ label, code }));
   const bindings = [...new Map(Array.from(codes.join().matchAll(BINDING), ([, at, name]) => [name, Number(at)]))];
   const stages = { vertex: { module: modules[0] }, fragment: { module: modules[1], targets }, depthStencil };

@@ -1,0 +1,97 @@
+// Links WESL modules into one WGSL text, with only what the root module reaches. It works on tokens and leaves all
+// checking to the compiler, because the `wesl` package's full parser would be a sixth of what a page downloads.
+// Tests hold it to that package's results.
+import { SiltError } from '../../errors.ts';
+import type { Constants } from '../constants.ts';
+import { declarationsOf, importsOf, type Declaration } from './module.ts';
+import { chosen, textOf, tokenize, type Token } from './tokens.ts';
+
+export interface ShaderSource {
+  /** WESL modules by path, from `src/generated/`. */
+  sources: Record<string, string>;
+  /** The path of the root module, such as `mpm/grid_update.wgsl`. */
+  root: string;
+  /** Values for `@if`. */
+  conditions?: Record<string, boolean>;
+  constants?: Constants;
+}
+
+export interface Linked {
+  code: string;
+  /** Each name in `code` as its module declared it. Those that clash, as with a user's own, are renamed. */
+  declared: Map<string, string>;
+}
+
+interface Module {
+  declarations: Declaration[];
+  imports: Map<string, string>;
+}
+
+const CONSTANTS = 'constants';
+const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
+
+/** Each declaration that the root reaches, and the declaration that each use of a name means. */
+function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource) {
+  const modules = new Map<string, Module>();
+  const reached = new Map<Declaration, string>();
+  const meanings = new Map<Token, Declaration>();
+  /** Names that a declaration cannot keep: WGSL's own, and those that a local would hide. */
+  const barred = new Set<string>();
+  const given = Object.entries(constants).map(([name, value]) => `const ${name} = ${value};`);
+
+  function open(path: string): Module {
+    if (modules.has(path)) return modules.get(path)!;
+    const source = path === CONSTANTS ? given.join('') : sources[path];
+    if (source === undefined) throw new SiltError('invalid-shader', `${root} needs ${path}, which is missing.`);
+    const all = declarationsOf(chosen(tokenize(source), conditions));
+    const declarations = all.filter(({ keyword }) => keyword !== 'import');
+    const imports = new Map(all.filter(({ keyword }) => keyword === 'import').flatMap(importsOf));
+    for (const declaration of declarations) if (path === root || !declaration.name) reached.set(declaration, path);
+    return modules.set(path, { declarations, imports }).get(path)!;
+  }
+
+  function find(path: string, spelled: string): Declaration | undefined {
+    const [head, ...rest] = spelled.split('::');
+    const steps = [...(open(path).imports.get(head) ?? head).split('::'), ...rest];
+    const name = steps.pop();
+    const home = steps[0] === 'package' ? `${steps.slice(1).join('/')}.wgsl` : steps.join('/') || path;
+    const found = open(home).declarations.find((declaration) => declaration.name === name);
+    if (found) reached.set(found, home);
+    else if (home !== path) throw new SiltError('invalid-shader', `${path} needs ${name}, which ${home} lacks.`);
+    return found;
+  }
+
+  open(root);
+  // The map grows as it is walked.
+  for (const [{ tokens }, path] of reached) {
+    for (const token of tokens.filter(({ local }) => local === false)) {
+      const found = find(path, token.text);
+      const name = found?.name ?? token.text;
+      if (found) meanings.set(token, found);
+      if (!found || (name !== token.text && tokens.some(({ text, local }) => local && text === name))) barred.add(name);
+    }
+  }
+  return { reached, meanings, barred };
+}
+
+/** `prefix` goes before the names that are not the root's. */
+export function link(source: ShaderSource, prefix = ''): Linked {
+  const { reached, meanings, barred } = reach(source);
+  const declarations = [...reached.keys()];
+  const words = new Set(declarations.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  const declared = new Map<string, string>();
+  const names = new Map<Declaration, string>();
+  for (const [declaration, path] of reached) {
+    if (!declaration.name) continue;
+    const wanted = (path === source.root ? '' : prefix) + declaration.name;
+    const isFree = (name: string): boolean => !declared.has(name) && !(name === wanted ? barred : words).has(name);
+    let name = wanted;
+    for (let count = 0; !isFree(name); count++) name = `${wanted}_${count}`;
+    declared.set(name, declaration.name);
+    names.set(declaration, name);
+  }
+  for (const [token, declaration] of meanings) token.text = names.get(declaration)!;
+  const rank = ({ keyword }: Declaration): number => (DIRECTIVES.includes(keyword) ? 0 : 1);
+  const texts = declarations.sort((a, b) => rank(a) - rank(b)).map(({ tokens }) => textOf(tokens).trim());
+  return { code: `${texts.join('\n')}\n`, declared };
+}
