@@ -1,44 +1,47 @@
-// Shrinks the solver's shaders in dist/, which are a quarter of what a page downloads. The source keeps them readable.
+// Shrinks the shaders in dist/, which are a quarter of what a page downloads. The source keeps them readable.
 import { readdir, readFile, writeFile } from 'node:fs/promises';
+import ts from 'typescript';
+import { minify } from './minify.ts';
 
-type Sources = Record<string, string>;
+const dist = new URL('../../dist/', import.meta.url);
+/** Users put these in shaders of their own, and read them there. */
+const READABLE = /^primitives\/bin_/;
+/** Users' materials use the names in these. */
+const PUBLIC = /^materials\/(custom|state)\./;
 
-const generated = new URL('../../dist/generated/', import.meta.url);
-const folders: Record<string, Sources> = {};
-for (const file of (await readdir(generated)).filter((name) => name.endsWith('.js'))) {
-  const folder = file.slice(0, -'.js'.length);
-  folders[folder] = (await import(new URL(file, generated).href))[`${folder}Shaders`] ?? {};
+/** The host writes some modules itself, and names others' declarations in them. */
+function stringsIn(node: ts.Node): string {
+  const strings = ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node) ? [node.text] : [];
+  node.forEachChild((child) => void strings.push(stringsIn(child)));
+  return strings.join(' ');
 }
 
-/** A name of two words or more. */
-const NAME = /\b[a-z]+(?:_[a-z0-9]+)+\b/gi;
-const DECLARED = /(?<=\b(?:fn|let|var|const) )\w+_\w+|\w+_\w+(?=: )/g;
-/** Users' code calls functions of the other folders, so only these are renamed. */
-const RENAMED = ['mpm', 'shapes'];
-
-const textOf = (names: string[]): string => names.flatMap((name) => Object.values(folders[name])).join('\n');
-const text = textOf(RENAMED);
-// The host finds modules and bindings, and gives constants, by name.
-const elsewhere = [
-  textOf(Object.keys(folders).filter((name) => !RENAMED.includes(name))),
-  ...RENAMED.flatMap((name) => Object.keys(folders[name])),
-  ...(text.match(/@binding.*|constants::[^;]+/g) ?? []),
-];
-const kept = new Set(elsewhere.join('\n').match(NAME));
-const declared = [...new Set(text.match(DECLARED))].filter((name) => !kept.has(name));
-const shortNames = new Map(declared.map((name, at) => [name, `n${at}`]));
-
-function minified(source: string): string {
-  const renamed = source.replace(NAME, (name) => shortNames.get(name) ?? name);
-  // A space stays between two words, and between two signs that could join.
-  return renamed.replace(/\s+/g, ' ').replace(/ ?([{}(),;:]) ?|(?<=\W) (?=\w)|(?<=\w) (?=\W)/g, '$1');
-}
-
-for (const folder of [...RENAMED, 'math', 'materials', 'backends']) {
-  const file = new URL(`${folder}.js`, generated);
-  let code = await readFile(file, 'utf8');
-  for (const source of Object.values(folders[folder])) {
-    code = code.replace(JSON.stringify(source), () => JSON.stringify(minified(source)));
+const scripts = (await readdir(dist, { recursive: true })).filter((file) => /^(?!viewer).*\.js$/.test(file));
+const generated = new Map<URL, string>();
+const sources: Record<string, string> = {};
+const outside: string[] = [];
+for (const file of scripts) {
+  const url = new URL(file, dist);
+  const code = await readFile(url, 'utf8');
+  if (!file.startsWith('generated')) {
+    outside.push(stringsIn(ts.createSourceFile(file, code, ts.ScriptTarget.Latest)));
+    continue;
   }
-  await writeFile(file, code);
+  generated.set(url, code);
+  for (const [name, some] of Object.entries<Record<string, string>>(await import(url.href))) {
+    for (const [path, source] of name.endsWith('Shaders') ? Object.entries(some) : []) {
+      if (READABLE.test(path) || PUBLIC.test(path)) outside.push(source);
+      if (!READABLE.test(path)) sources[path] = source;
+    }
+  }
+}
+
+const minified = Object.entries(minify(sources, outside.join(' ')));
+const entry = (path: string, source: string): string => `${JSON.stringify(path)}: ${JSON.stringify(source)}`;
+for (const [url, code] of generated) {
+  const shrunk = minified.reduce(
+    (text, [path, source]) => text.replace(entry(path, sources[path]), () => entry(path, source)),
+    code,
+  );
+  await writeFile(url, shrunk);
 }

@@ -1,4 +1,5 @@
-const COUNTING_LOOP = /for \(var (\w+) = 0u; \1 < (\w+); \1\+\+\) \{/g;
+/** The packed library's shaders have no spaces. */
+const COUNTING_LOOP = /for ?\(var (\w+) ?= ?0u; ?\1 ?< ?(\w+); ?\1\+\+\) ?\{/g;
 
 /** The index just past the brace that closes the block whose body starts at `start`. */
 function blockEnd(source: string, start: number): number {
