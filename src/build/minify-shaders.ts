@@ -6,8 +6,8 @@ import { minify } from './minify.ts';
 const dist = new URL('../../dist/', import.meta.url);
 /** Users put these in shaders of their own, and read them there. */
 const READABLE = /^primitives\/bin_/;
-/** Users' materials use the names in these. */
-const PUBLIC = /^materials\/(custom|state)\./;
+/** Users' materials and dispatches use the names in these. */
+const PUBLIC = /^materials\/(custom|state)\.|\/user_types\./;
 
 /** The host writes some modules itself, and names others' declarations in them. */
 function stringsIn(node: ts.Node): string {

@@ -51,7 +51,9 @@ function declaredBy({ keyword, name, tokens }: Declaration): string[] {
 
 /** `outside` is all other code that may use these modules' names. A word that it has is not renamed. */
 export function minify(sources: Sources, outside: string): Sources {
-  const modules = Object.entries(sources).map(([path, source]) => [path, declarationsOf(tokenize(source))] as const);
+  const modules = Object.entries(sources).map(
+    ([path, source]) => [path, declarationsOf(tokenize(source), path)] as const,
+  );
   for (const [, declarations] of modules) {
     const names = declarations.flatMap((each) =>
       each.keyword === 'import' ? importsOf(each).map(([name]) => name) : each.name,

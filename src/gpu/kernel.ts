@@ -85,7 +85,9 @@ export class Kernel {
     } catch (cause) {
       const { messages } = await compute.module.getCompilationInfo();
       const lines = linked.code.split('\n');
-      const details = messages.map(({ message, lineNum }) => `${message}\n  ${lines[lineNum - 1] ?? ''}`).join('\n');
+      const details = messages
+        .map(({ message, lineNum }) => `${linked.placeOf(lineNum)}: ${message}\n  ${lines[lineNum - 1] ?? ''}`)
+        .join('\n');
       const reason = details || (await refusal)?.message || String(cause);
       throw new SiltError('invalid-shader', `${label} does not compile: ${reason}`, { cause });
     }

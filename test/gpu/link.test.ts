@@ -80,5 +80,19 @@ test("names that clash with each other, with WGSL's own or with a local are kept
 test.each([
   ['const a = package::c::d;', /main\.wgsl needs c\.wgsl/],
   ['import constants::M; const a = M;', /main\.wgsl needs M, which constants lacks/],
+  ['fn f() {}\nfn g() {\nfn h() {} }', /main\.wgsl:2: .*lacks a bracket/],
+  ['/*\n*/ const a = 1 // one\nfn f() {}', /main\.wgsl:2: .*or a semicolon/],
+  ['fn f( {', /main\.wgsl:1: .*lacks a bracket/],
+  ['fn f() {}\n}', /main\.wgsl:2: .*lacks a bracket/],
+  ['fn f() {} @', /main\.wgsl:1: .*lacks a bracket/],
+  ['fn f() {}\nfn f() {}', /main\.wgsl:2: f is declared twice/],
   ['@if(A + B) const a = 1;', /\(A \+ B\) is not a condition/],
 ])('%s is refused', (main, message) => expect(() => linked(main)).toThrow(message));
+
+test("the compiler's complaint names the module and line, also for a name that only another module has", async () => {
+  const sources = {
+    'main.wgsl': 'const hidden = 1;\n@compute @workgroup_size(1) fn main() { package::user::visit(); }',
+    'user.wgsl': '// One.\nfn unused() {}\nfn visit() { /* Three.\n*/\n  _ = hidden;\n}',
+  };
+  await expect(Kernel.create(device, { sources, root: 'main.wgsl' })).rejects.toThrow(/user\.wgsl:5: .*'hidden'/);
+});

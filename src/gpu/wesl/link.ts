@@ -1,7 +1,6 @@
 // Links WESL modules into one WGSL text, with only what the root module reaches. It works on tokens and leaves all
 // checking to the compiler, because the `wesl` package's full parser would be a sixth of what a page downloads.
 // Tests hold it to that package's results.
-import { SiltError } from '../../errors.ts';
 import type { Constants } from '../constants.ts';
 import { declarationsOf, importsOf, type Declaration } from './module.ts';
 import { chosen, textOf, tokenize, type Token } from './tokens.ts';
@@ -20,6 +19,8 @@ export interface Linked {
   code: string;
   /** Each name in `code` as its module declared it. Those that clash, as with a user's own, are renamed. */
   declared: Map<string, string>;
+  /** The module and line that a line of `code` came from. Lines that a condition left out are not counted. */
+  placeOf(line: number): string;
 }
 
 interface Module {
@@ -42,8 +43,8 @@ function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource)
   function open(path: string): Module {
     if (modules.has(path)) return modules.get(path)!;
     const source = path === CONSTANTS ? given.join('') : sources[path];
-    if (source === undefined) throw new SiltError('invalid-shader', `${root} needs ${path}, which is missing.`);
-    const all = declarationsOf(chosen(tokenize(source), conditions));
+    if (source === undefined) throw new Error(`${root} needs ${path}, which is missing.`);
+    const all = declarationsOf(chosen(tokenize(source), conditions), path);
     const declarations = all.filter(({ keyword }) => keyword !== 'import');
     const imports = new Map(all.filter(({ keyword }) => keyword === 'import').flatMap(importsOf));
     for (const declaration of declarations) if (path === root || !declaration.name) reached.set(declaration, path);
@@ -55,9 +56,10 @@ function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource)
     const steps = [...(open(path).imports.get(head) ?? head).split('::'), ...rest];
     const name = steps.pop();
     const home = steps[0] === 'package' ? `${steps.slice(1).join('/')}.wgsl` : steps.join('/') || path;
-    const found = open(home).declarations.find((declaration) => declaration.name === name);
+    const [found, again] = open(home).declarations.filter((declaration) => declaration.name === name);
+    if (again) throw new Error(`${home}:${again.tokens[0].line}: ${name} is declared twice.`);
     if (found) reached.set(found, home);
-    else if (home !== path) throw new SiltError('invalid-shader', `${path} needs ${name}, which ${home} lacks.`);
+    else if (home !== path) throw new Error(`${path} needs ${name}, which ${home} lacks.`);
     return found;
   }
 
@@ -93,5 +95,11 @@ export function link(source: ShaderSource, prefix = ''): Linked {
   for (const [token, declaration] of meanings) token.text = names.get(declaration)!;
   const rank = ({ keyword }: Declaration): number => (DIRECTIVES.includes(keyword) ? 0 : 1);
   const texts = declarations.sort((a, b) => rank(a) - rank(b)).map(({ tokens }) => textOf(tokens).trim());
-  return { code: `${texts.join('\n')}\n`, declared };
+  const placeOf = (line: number): string => {
+    const places = declarations.flatMap((each, at) =>
+      texts[at].split('\n').map((_, below) => `${reached.get(each)}:${each.tokens[0].line + below}`),
+    );
+    return places[line - 1] ?? source.root;
+  };
+  return { code: `${texts.join('\n')}\n`, declared, placeOf };
 }

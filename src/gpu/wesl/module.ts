@@ -41,12 +41,20 @@ function markNames({ keyword, tokens }: Declaration, own: number): void {
   });
 }
 
-export function declarationsOf(all: Token[]): Declaration[] {
+/** The compiler would report a declaration that does not end at some other one, or never see it. */
+function isWhole(tokens: Token[], first: number): boolean {
+  const count = (signs: string): number => tokens.filter(({ text }) => signs.includes(text)).length;
+  const hasAnother = tokens.some(({ text }, at) => at > first && (text === 'fn' || text === 'struct'));
+  return first < tokens.length && ';}'.includes(tokens.at(-1)!.text) && count('([{') === count(')]}') && !hasAnother;
+}
+
+export function declarationsOf(all: Token[], path: string): Declaration[] {
   const declarations: Declaration[] = [];
   for (let start = 0; start < all.length;) {
-    // A stray bracket is left for the compiler to report.
-    const tokens = all.slice(start, (start = Math.max(elementEnd(all, start), start + 1)));
+    const { line } = all[start];
+    const tokens = all.slice(start, (start = elementEnd(all, start)));
     const first = pastAttributes(tokens, 0);
+    if (!isWhole(tokens, first)) throw new Error(`${path}:${line}: what begins here lacks a bracket or a semicolon.`);
     const keyword = tokens[first].text;
     const own = NAMED.includes(keyword) ? namePlace(tokens, first) : -1;
     const declaration = { keyword, name: tokens[own]?.text, tokens };

@@ -1,9 +1,9 @@
 // Cuts WESL into tokens, and drops what its `@if`, `@elif` and `@else` leave out.
-import { SiltError } from '../../errors.ts';
 
 export interface Token {
-  /** What comes before it, with comments as spaces. */
+  /** What comes before it, with a space for each line of a comment. */
   space: string;
+  line: number;
   /** A whole path is one token, and each sign is one. */
   text: string;
   /** For a name that is no member or attribute: whether its function declares it. */
@@ -29,12 +29,17 @@ function pastComment(source: string, start: number): number {
 
 export function tokenize(source: string): Token[] {
   const tokens: Token[] = [];
-  for (let match, gap = ''; (match = TOKEN.exec(source));) {
-    const [, space, text] = match;
+  for (let match, space = '', line = 1; (match = TOKEN.exec(source));) {
+    const [, blank, text] = match;
     if (text === '/*') TOKEN.lastIndex = pastComment(source, TOKEN.lastIndex);
-    const isComment = /^\/[/*]/.test(text);
-    if (!isComment) tokens.push({ space: gap + space, text });
-    gap = isComment ? ' ' : '';
+    if (text === '/*' || text.startsWith('//')) {
+      space += source.slice(match.index, TOKEN.lastIndex).replace(/[^\n]+/g, ' ');
+      continue;
+    }
+    space += blank;
+    if (space.includes('\n')) line += space.split('\n').length - 1;
+    tokens.push({ space, line, text });
+    space = '';
   }
   return tokens;
 }
@@ -75,7 +80,7 @@ function holds(condition: Token[], conditions: Record<string, boolean>): boolean
     const simpler = rest.replace(/(!0|\(1\)|1&&1|1\|\|\d|0\|\|1)|!1|\(0\)|\d&&\d|0\|\|0/, (_, yes) =>
       yes ? '1' : '0',
     );
-    if (simpler === rest) throw new SiltError('invalid-shader', `${textOf(condition)} is not a condition.`);
+    if (simpler === rest) throw new Error(`${textOf(condition)} is not a condition.`);
     rest = simpler;
   }
   return rest === '1';
@@ -87,7 +92,7 @@ export function chosen(tokens: Token[], conditions: Record<string, boolean>): To
   // Where an `@elif` or `@else` would follow a branch that was taken.
   const settled = new Set<number>();
   for (let at = 0; at < tokens.length;) {
-    const word = tokens[at].text === '@' ? tokens[at + 1].text : '';
+    const word = tokens[at].text === '@' ? tokens[at + 1]?.text : '';
     if (!['if', 'elif', 'else'].includes(word)) {
       kept.push(tokens[at++]);
       continue;
