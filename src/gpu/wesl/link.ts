@@ -28,15 +28,23 @@ interface Module {
   imports: Map<string, string>;
 }
 
+interface Reach {
+  /** With the path of its module. */
+  reached: Map<Declaration, string>;
+  /** What each use of a name means. */
+  meanings: Map<Token, Declaration>;
+  /** Names that a declaration cannot keep: WGSL's own, and those that a local would hide. */
+  barred: Set<string>;
+}
+
 const CONSTANTS = 'constants';
 const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
 
-/** Each declaration that the root reaches, and the declaration that each use of a name means. */
-function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource) {
+/** Finds each declaration that the root reaches. */
+function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource): Reach {
   const modules = new Map<string, Module>();
   const reached = new Map<Declaration, string>();
   const meanings = new Map<Token, Declaration>();
-  /** Names that a declaration cannot keep: WGSL's own, and those that a local would hide. */
   const barred = new Set<string>();
   const given = Object.entries(constants).map(([name, value]) => `const ${name} = ${value};`);
 
