@@ -1,3 +1,4 @@
+import { levelsOf } from '../mpm/stiffness.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { Stats } from '../simulation/simulator.ts';
@@ -30,8 +31,13 @@ export function warningsIn(stats: Stats): { spoils: boolean; message: string }[]
 /** The scene with its defaults written out, and its files by their paths. It is valid, and runs to the same result. */
 export function spelledOut(scene: OpenedScene): Scene {
   const { written, dim, duration, fps, particlesPerCell, seed, maxFrameTime, damping } = scene;
-  const { realTime, highAccuracy, wallFunction } = scene;
-  const materials = scene.materials.map(({ name, settings }) => [name, { ...written.materials![name], ...settings }]);
+  const { realTime, highAccuracy, wallFunction, sleep } = scene;
+  // A modulus that rises as the material falls has no one value.
+  const rises = levelsOf({ ...scene, context: { ...scene.context, softening: 1 } }).softest > 0;
+  const materials = scene.materials.map(({ name, settings, adapts, stiffnessField }) => {
+    const fixed = Object.entries(settings).filter(([field]) => !(rises && adapts && field === stiffnessField));
+    return [name, { ...written.materials![name], ...Object.fromEntries(fixed) }];
+  });
   const colliders = scene.colliders.map(({ name, container, boundary, friction }, index) => ({
     ...written.colliders![index],
     ...{ name, container, boundary, friction },
@@ -40,6 +46,7 @@ export function spelledOut(scene: OpenedScene): Scene {
     ...written,
     ...{ gravity: scene.gravity.slice(0, dim), origin: scene.origin.slice(0, dim) },
     ...{ duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime, highAccuracy, wallFunction },
+    sleep,
     settle: written.settle ?? false,
     ...{ materials: Object.fromEntries(materials), colliders },
   };

@@ -7,8 +7,8 @@ import { fromTicks } from '../math/ticks.ts';
 import type { Dim } from '../math/vectors.ts';
 import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
+import { choose, type Candidate } from '../mpm/choose.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
-import { explicitSchedule } from '../mpm/schedule.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
 import { sampleLater } from '../scene/emitters.ts';
 import { sceneEnergy } from '../scene/energy.ts';
@@ -19,6 +19,7 @@ import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { refuseTooManySites, siteCount } from '../scene/sample.ts';
 import { bodySchema, regionSchema, type BodyInput, type ColliderInput, type RegionInput } from '../scene/schema.ts';
 import { sceneError, validate } from '../scene/validate.ts';
+import { candidatesFor } from './candidates.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove, CommandedSpeeds } from './commands.ts';
@@ -49,6 +50,7 @@ export interface AskedFrame {
   commands: Commands;
   dt: number;
   speeds: CommandedSpeeds;
+  disturbances: number;
 }
 
 /**
@@ -64,6 +66,12 @@ export abstract class BaseSimulation implements Simulator {
   protected droppedTime = 0;
   /** @internal */
   protected timeStep = new TimeStepControl();
+  /**
+   * How many there are after each point of a frame.
+   * @internal
+   */
+  protected readonly userDispatches = { binning: 0, grid: 0, frame: 0 };
+  private room = 0;
   /** The start of a scene that settles, which `reset` goes back to. */
   private settled: Settled | undefined;
   /** A scene that the backend has yet to be given. A run of changes is handed over as one. */
@@ -98,16 +106,24 @@ export abstract class BaseSimulation implements Simulator {
     return this.inTurn(async () => {
       const speedLimit = this.timeStep.speedLimit(scene);
       const counters = await this.backend.counters();
-      const { time, substeps } = counters;
+      const { time, substeps, asleep } = counters;
       const warnings = mapNames(COUNTER_NAMES, (name) => counters[name]);
-      return { time: fromTicks(time), substeps, particles: liveCount(counters), ...warnings, droppedTime, speedLimit };
+      return {
+        time: fromTicks(time),
+        substeps,
+        particles: liveCount(counters),
+        asleep,
+        ...warnings,
+        droppedTime,
+        speedLimit,
+      };
     });
   }
 
   cost(): Cost {
     this.checkAlive();
-    const { scene } = this.live;
-    const timing = this.timeStep.foresee(scene, GAME_FRAME, this.live.commandedSpeeds(GAME_FRAME));
+    const asked = { scene: this.live.scene, dt: GAME_FRAME, speeds: this.live.commandedSpeeds(GAME_FRAME) };
+    const { scene, timing } = choose(this.candidates(this.timeStep.copy(), asked), this.backend.survey);
     return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
   }
 
@@ -229,6 +245,7 @@ export abstract class BaseSimulation implements Simulator {
 
   /** @internal */
   protected async begin(start: Start, observer: Observer): Promise<this> {
+    this.room = start.room;
     try {
       observer.seeded?.(this.live.given, start.samples);
       if (this.live.given.input.settle) this.settled = await settle(this.live.given, this.backend, start, observer);
@@ -243,10 +260,10 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   protected askFrame(dt: number, speeds = this.live.commandedSpeeds(dt)): AskedFrame {
     this.checkAlive();
-    const { scene, commands } = this.live;
+    const { scene, commands, disturbances } = this.live;
     checkTimeStep(dt);
     refuseEndlessStep(scene, dt);
-    const asked = { scene, dt, commands: new Map(commands), speeds };
+    const asked = { scene, dt, commands: new Map(commands), speeds, disturbances };
     this.live.advance(dt);
     return asked;
   }
@@ -255,10 +272,11 @@ export abstract class BaseSimulation implements Simulator {
    * Only in the frame's turn.
    * @internal
    */
-  protected schedule({ scene, commands, dt, speeds }: AskedFrame): Frame {
+  protected schedule(asked: AskedFrame): Frame {
     this.handOverChanges();
-    const timing = this.timeStep.next(scene, dt, speeds);
-    return { timing, schedule: explicitSchedule(timing), commands };
+    // A dispatch after the grid update must see the nodes of all material.
+    const disturbances = this.userDispatches.grid > 0 ? undefined : asked.disturbances;
+    return { candidates: this.candidates(this.timeStep, asked), commands: asked.commands, disturbances };
   }
 
   /** @internal */
@@ -304,13 +322,23 @@ export abstract class BaseSimulation implements Simulator {
     this.queue.add(() => this.ended ?? change());
   }
 
+  private candidates(
+    control: TimeStepControl,
+    { scene, dt, speeds }: Pick<AskedFrame, 'scene' | 'dt' | 'speeds'>,
+  ): Candidate[] {
+    const outlook = { ...control.outlook(scene, dt, speeds), room: this.room };
+    // These can speed material up in mid-frame.
+    if (this.userDispatches.binning + this.userDispatches.grid > 0) outlook.least = outlook.worst.speedLimit;
+    return candidatesFor(scene, outlook);
+  }
+
   private async run(asked: AskedFrame, hurried: boolean): Promise<void> {
     const { scene } = asked;
     const frame = this.schedule(asked);
     // A recorded frame may follow before this one ends.
     const { time } = this.timeStep.bounds;
     const nearLimit = await this.backend.run(frame, hurried);
-    if (hurried || this.timeStep.heed(scene, frame.timing, time, nearLimit)) return;
+    if (hurried || this.timeStep.heed(scene, frame.candidates.at(-1)!.timing, time, nearLimit)) return;
     throw blowUp(scene, await readParticles(scene, this.backend));
   }
 

@@ -2,7 +2,7 @@ import { checkArgument } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
-import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
+import { lift, overlap, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
 import { hasData, isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
@@ -16,9 +16,10 @@ import {
   commandedSpeed,
   emptyCommand,
   moveSchema,
-  staysOutside,
+  sweptBounds,
   type CommandedSpeeds,
   type StandingCommand,
+  type Sweep,
 } from './commands.ts';
 
 const schemas = memoized((dim: Dim) => ({
@@ -41,12 +42,15 @@ export interface Changes {
   addedAt?: [name: string, time: number][];
   /** The materials that only code has made particles of, by index. */
   addedMaterials?: number[];
+  disturbances?: number;
 }
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
 export class LiveScene {
   scene: ResolvedScene;
   readonly commands = new Map<string, StandingCommand>();
+  /** The changes so far that wake all material. */
+  disturbances = 0;
   private inputs: Pick<Changes, 'gravity' | 'forces'> = {};
   private materialChanges = new Map<string, Partial<MaterialInput>>();
   /** Colliders added so far, which numbers those with no name. */
@@ -77,6 +81,7 @@ export class LiveScene {
     if (changes.forces) this.setForces(changes.forces);
     this.commands = new Map(changes.commands);
     [this.added, this.addedAt] = [changes.added, new Map(changes.addedAt)];
+    this.disturbances = changes.disturbances ?? 0;
   }
 
   setGravity(gravity: unknown): void {
@@ -152,6 +157,7 @@ export class LiveScene {
     const move = validate(schemas(this.scene.dim).move, unchecked, ['move']);
     const load = (['force', 'torque'] as const).find((field) => move[field] !== undefined);
     if (load && !collider.body) throw sceneError(`move.${load}`, 'is for a free body; give the collider a "density"');
+    if (move.teleport && !collider.body) this.disturbances++;
     const { commands } = this;
     commands.set(
       name,
@@ -161,13 +167,18 @@ export class LiveScene {
 
   /** If the next frame were of `dt`. */
   commandedSpeeds(dt: number): CommandedSpeeds {
-    const speeds = { steered: 0, free: 0 };
+    const speeds = { steered: 0, free: 0, sweeps: [] as Sweep[] };
     const fixed = this.containers.find((one) => this.byName.get(one.name) === one && !this.commands.has(one.name));
     for (const [name, command] of dt > 0 ? this.commands : []) {
       const collider = this.colliderNamed(name);
-      if (fixed && staysOutside(fixed.shape.bounds, command, collider, this.scene.cellSize, dt)) continue;
-      const kind = collider.body ? 'free' : 'steered';
-      speeds[kind] = Math.max(speeds[kind], commandedSpeed(command, collider, this.scene, dt));
+      const bounds = sweptBounds(command, collider, this.scene.cellSize, dt);
+      if (fixed && !overlap(bounds, fixed.shape.bounds, 0)) continue;
+      const [kind, speed] = [
+        collider.body ? 'free' : 'steered',
+        commandedSpeed(command, collider, this.scene, dt),
+      ] as const;
+      speeds[kind] = Math.max(speeds[kind], speed);
+      if (!collider.body) speeds.sweeps.push({ bounds, speed });
     }
     return speeds;
   }
@@ -192,6 +203,7 @@ export class LiveScene {
       added: this.added,
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
+      disturbances: this.scene.sleep ? this.disturbances : undefined,
     };
   }
 
@@ -215,8 +227,14 @@ export class LiveScene {
     const extremes = known ? withCollider(known, added, contents) : extremesOf(contents);
     next.energy = sceneEnergy(contents, extremes);
     refuseEndlessFrames(next);
+    // A game may set the same gravity or forces in every frame.
+    if (fields.colliders || loadsOf(next) !== loadsOf(this.scene)) this.disturbances++;
     [this.scene, this.extremes] = [freezeScene(next), extremes];
   }
+}
+
+function loadsOf({ gravity, forces, materials }: ResolvedScene): string {
+  return JSON.stringify([gravity, forces, materials.map(({ density, parameters }) => [density, parameters])]);
 }
 
 function mergeMaterial(input: object, changes: object): Partial<MaterialInput> {

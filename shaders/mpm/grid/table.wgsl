@@ -1,6 +1,7 @@
 // The hash table of active blocks, with open addressing.
 import constants::NONE;
 import package::math::basics::hash;
+import package::mpm::bindings::frame;
 import package::mpm::columns::capacity;
 import package::mpm::grid::blocks::{BlockList, CORNERS, KEY_SHIFTS, TileList};
 import package::mpm::grid::layout::{GridCounters, Slot};
@@ -8,6 +9,11 @@ import package::mpm::grid::layout::{GridCounters, Slot};
 const FREE = 0u;
 // Odd, so that it visits every slot, and past the 64 that neighbours take.
 const PROBE_STEP = 67u;
+
+// Bits of a slot's `unrest`: it has a particle that is not calm, it or a neighbour has, and an active collider is near.
+const RESTLESS = 1u;
+const WOKEN = 2u;
+const DISTURBED = 4u;
 
 // Columns of `binned` that binning borrows.
 const BUCKET = 0u;
@@ -21,6 +27,14 @@ const RANK = 1u;
 @group(0) @binding(6) var<storage, read> offsets: array<u32>;
 @group(0) @binding(7) var<storage, read_write> tiles: TileList;
 @group(0) @binding(8) var<storage, read_write> blocks: BlockList;
+
+fn is_spare_binning() -> bool {
+  return grid_counters.interval >= frame.intervals;
+}
+
+fn rows_to_bin() -> u32 {
+  return select(grid_counters.rows, 0, is_spare_binning());
+}
 
 fn is_full() -> bool {
   return atomicLoad(&grid_counters.blocks) > capacity.blocks;
@@ -43,6 +57,22 @@ fn list_block(slot: u32, key: u32) {
       blocks.items[block].tile_count[corner] = 0;
     }
   }
+}
+
+// NONE if the block is not in the table. Only for a dispatch that adds none.
+fn find_slot(key: u32) -> u32 {
+  var slot = first_slot(key);
+  for (var probes = 0u; probes < capacity.table; probes++) {
+    let found = atomicLoad(&slots[slot].owner);
+    if found == key + 1 {
+      return slot;
+    }
+    if found == FREE || (probes % 16 == 15 && is_full()) {
+      break;
+    }
+    slot = (slot + PROBE_STEP) & (capacity.table - 1);
+  }
+  return NONE;
 }
 
 // The slot of a block, which is added if it is new; NONE once the table is full.

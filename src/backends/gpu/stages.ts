@@ -3,12 +3,15 @@ import { bindStage } from '../../gpu/dispatch.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
 import type { Schedule, StageName } from '../../mpm/schedule.ts';
+import { levelsOf } from '../../mpm/stiffness.ts';
 import { packedTiles } from './capacity.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
 import type { Storage } from './storage.ts';
 
 /** A small splash is mostly surface, so it has many tiles for its particles. */
 const SPARE_WORKGROUPS = 256;
+/** For each thread of the survey, so that few workgroups queue at its atomics. */
+const SURVEYED_ROWS = 8;
 
 /** Dispatches that others add to a stage. */
 export interface Extension {
@@ -58,16 +61,21 @@ export function bindDispatches(
     bindStage(kernels.always[name], buffers, workgroups);
   const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['onDemand'], workgroups: number): Stage[] =>
     scene[list].length > 0 ? [bindStage(kernels.onDemand[name](), regionBuffers(buffers, list), workgroups)] : [];
+  const ifSleeping = (name: 'wake' | 'sleepers', workgroups: number): Stage[] =>
+    kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   return {
+    relieve: levelsOf(scene).softest > 0 ? [bindStage(kernels.onDemand.relieve(), buffers, tiles)] : [],
     'collider commands': colliders > 0 ? [run('commands', colliders)] : [],
     bin: [
       run('count', rows / ROWS_EACH),
       { label: 'bin: scan', record: (pass) => scan.record(pass) },
+      ...ifSleeping('wake', corners),
       run('place', Math.max(rows, corners)),
       run('list', Math.min(blocks, corners)),
     ],
+    sleepers: ifSleeping('sleepers', tiles),
     average: kernels.averaging.map((kernel) => bindStage(kernel, buffers, tiles)),
     snapshot: [run('snapshot', colliders)],
     P2G: [run('reorder', tiles), run('p2g', tiles)],
@@ -79,6 +87,7 @@ export function bindDispatches(
     G2P: [run('g2p', tiles)],
     emit: ifAny('emitters', 'emit', 1),
     sink: ifAny('sinks', 'sink', rows),
+    survey: [run('survey', rows / SURVEYED_ROWS)],
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };
 }
