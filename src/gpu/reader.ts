@@ -2,8 +2,8 @@ import { copyAndMap, createStaging, sliced, totalBytes, type BufferLike } from '
 
 /** Reads of up to this size share their buffers. */
 const LEAST_STAGING_BYTES = 2 ** 14;
-/** Enough for a frame's counters and for every field of its particles. */
-const MOST_SPARES = 12;
+/** Enough for every field of the particles, and for the small reads of several frames. */
+const MOST_SPARES = 28;
 
 /** For reads that come every frame. It keeps its staging buffers, since a driver is slow to allocate one. */
 export class Reader {

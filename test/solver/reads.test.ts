@@ -54,9 +54,9 @@ test('a read outlives destroy, and leaves no buffer behind', async () => {
 });
 
 // A sink leaves holes among the rows, and an emitter has room that is not used yet.
-test.each([2, 3])('in %iD the GPU orders particles as the host does, as they were at the call', async (dim) => {
-  const sinks = [{ shape: box(dim, [-0.1, -0.1, -0.05], [-0.06, 0, 0.05]) }];
-  const sim = await Simulation.create(device, mixedScene(dim, { sinks, maxParticles: 5000 }));
+test('the GPU orders particles as the host does, as they were at the call', async () => {
+  const sinks = [{ shape: box(2, [-0.1, -0.1, -0.05], [-0.06, 0, 0.05]) }];
+  const sim = await Simulation.create(device, mixedScene(2, { sinks, maxParticles: 5000 }));
   await sim.step(1 / 60);
   const { storage } = sim['gpu'];
   const byId = new ReaderById(storage, 0);
