@@ -41,8 +41,8 @@ export interface Timing {
   /** The longest stable substep. */
   stableStep: number;
   /**
-   * Contact stiffness follows this step, which is the material's own until the speed bound needs a shorter one. What free
-   * bodies add to the bound is left out, or a fast body would stiffen the contacts that throw it, and be thrown faster still.
+   * What that would be if free bodies did not raise the speed bound. Contact stiffness follows it, or a fast body would
+   * stiffen the contacts that throw it, and be thrown faster still.
    */
   contactStep: number;
   /** The damping of a frame that settles the scene, in which colliders, emitters and sinks wait. */
@@ -86,8 +86,9 @@ export function frameTiming(
 ): Timing {
   const { cellSize } = scene;
   const materialRate = Math.max(0, ...presentMaterials(scene).map((material) => stepRate(material, cellSize)));
-  const stableStep = 1 / Math.hypot(materialRate, speedLimit / (FLOW_COURANT * cellSize));
-  const contactStep = 1 / Math.max(materialRate, contactLimit / (FLOW_COURANT * cellSize));
+  const [stableStep, contactStep] = [speedLimit, contactLimit].map(
+    (speed) => 1 / Math.hypot(materialRate, speed / (FLOW_COURANT * cellSize)),
+  );
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: no P2G follows it.

@@ -11,6 +11,8 @@ import type { Sweep } from './commands.ts';
 
 /** A lower speed bound is offered if it needs no more than this share of the work of the next. */
 const WORTHWHILE = 0.85;
+/** Contacts stay stable at a step this much longer than the one that they are made for. */
+const CONTACT_MARGIN = 1.25;
 /** In substeps. A small scene would lose as much to spare dispatches as it saves on binnings. */
 const [BINNING_WORK, LARGE_SCENE] = [4, 200_000];
 
@@ -82,7 +84,7 @@ function stiffCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
     // Contacts stay as stiff as at the scene's own bound, or material at rest would be jolted by each change.
     const timing = frameTiming(scene, worst.frameTime, bound, Math.min(Math.max(bound, own), outlook.contactLimit));
     const fastest = splashFree(scene, outlook, bound) - (bound < own ? scene.energy.speed : 0);
-    if (fastest <= 0 || timing.stableStep > timing.contactStep) break;
+    if (fastest <= 0 || timing.stableStep > CONTACT_MARGIN * timing.contactStep) break;
     if (workOf(timing) > WORTHWHILE * workOf(candidates[0].timing)) continue;
     candidates.unshift(candidate(scene, timing, 0, { fastest, hazard: hazardFor(scene, outlook, bound) }));
   }

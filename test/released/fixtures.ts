@@ -69,7 +69,10 @@ export function withKirchhoffStress({
 
 /** The method has been corrected since, so a run that goes on keeps the release's counts and follows its path closely. */
 export function expectSameCourse(state, released, cellSize: number) {
-  expect(state.stats).toEqual({ ...released.stats, time: expect.closeTo(released.stats.time, 12) });
+  // The time step has grown longer since.
+  const { substeps, time, ...counts } = released.stats;
+  expect(state.stats).toMatchObject({ ...counts, time: expect.closeTo(time, 12) });
+  expect(state.stats.substeps).toBeLessThanOrEqual(substeps);
   const placesOf = ({ particles, colliders }) => [particles.positions, colliders.map(({ position }) => position)];
   expect(state.particles).toMatchObject({ ids: released.particles.ids, materials: released.particles.materials });
   expectClose(placesOf(state), placesOf(released), 0.1 * cellSize);

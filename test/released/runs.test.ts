@@ -64,7 +64,7 @@ test.each(['cpu', 'gpu'])('a run with Rapier bodies resumes on the %s, close to 
     const [ours, theirs] = ['run', 'resumed'].map((folder) => columnsOf(`old/${folder}/${name}`));
     expect(Object.keys(ours)).toEqual(expect.arrayContaining(Object.keys(theirs)));
     const pick = (columns, names) => Object.fromEntries(names.map((column) => [column, columns[column]]));
-    const exact = ['id', 'material', 'name', 'frame', 'time', 'particles', 'substeps'];
+    const exact = ['id', 'material', 'name', 'frame', 'time', 'particles'];
     expectClose(pick(ours, exact), pick(theirs, exact), 1e-9);
     expectClose(pick(ours, ['x', 'y']), pick(theirs, ['x', 'y']), 0.1 * readJson('old/scene.json').cellSize);
   }
