@@ -25,7 +25,7 @@ const BACKENDS = ['cpu', 'gpu'] as const;
 const TOLERANCE = { twin: 1e-9, float32Read: 1e-4 };
 
 /** Header fields that the released files lack, and open without. */
-const OPTIONAL_FIELDS = ['.pace.bodySurge', '.pace.fallStart'];
+const OPTIONAL_FIELDS = /^\.(pace\.(bodySurge|fallStart)|(world|changes)\.disturbances|columns\.rest\..*)$/;
 
 async function advance(stepper: Pick<Simulator, 'step'>) {
   for (let frame = 0; frame < 3; frame++) await stepper.step(1 / 60);
@@ -67,7 +67,7 @@ describe.each(['2d', '3d'])('%s', (folder) => {
       // A field that is only carried through would hide a new name until a frame has set it.
       await advance(sim);
       const fields = fieldsOf(splitCheckpoint(await sim.checkpoint()).header);
-      expect(fields.filter((field) => !OPTIONAL_FIELDS.includes(field))).toEqual(fieldsOf(released.header));
+      expect(fields.filter((field) => !OPTIONAL_FIELDS.test(field))).toEqual(fieldsOf(released.header));
     });
   });
 });

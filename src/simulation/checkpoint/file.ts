@@ -52,10 +52,8 @@ export async function encodeCheckpoint(
   { particles, ...state }: SavedState,
 ): Promise<Uint8Array[]> {
   const columns = {} as Header['columns'];
-  for (const [field, name] of COLUMNS) {
-    if (field !== 'rest' || particles.rest.length > 0)
-      columns[name] = await Promise.all(particles[field].map(describeColumn));
-  }
+  const kept = COLUMNS.filter(([field]) => field !== 'rest' || particles.rest[0]?.some(Boolean));
+  for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describeColumn));
   const header = toJson({
     scene: fingerprint(scene),
     count: particles.ids[0].length,
@@ -64,7 +62,7 @@ export async function encodeCheckpoint(
   });
   const pieces = [
     ...[ascii(MAGIC), Uint32Array.of(VERSION, header.length), ascii(digest(header)), header],
-    ...COLUMNS.flatMap(([field]) => particles[field]),
+    ...kept.flatMap(([field]) => particles[field]),
   ];
   return pieces.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
 }
