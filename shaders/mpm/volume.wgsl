@@ -3,13 +3,13 @@
 // and colliders take up.
 import constants::{
   BOX, COLLIDER_RANGE, DILATANCY, DIM, FLUID_NOISE, GRAIN_NOISE, LARGEST_ERROR, LARGEST_SHARE, LEAST_VOLUME, LOG_VOLUME,
-  SHARE_SLOPE, SURFACE_SLOPE, UNPACKING, VOLUME_CHANGE
+  NEED_BLURRED, SHARE_SLOPE, SURFACE_SLOPE, UNPACKING, VOLUME_CHANGE
 };
 import package::materials::hencky::log_near_one;
 import package::materials::state::State;
 import package::math::stretch::shear_rate;
 import package::mpm::bindings::pieces;
-import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface};
+import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for};
 import package::mpm::layout::Material;
 import package::shapes::primitives::Surface;
 
@@ -31,7 +31,7 @@ fn flat_distance(piece: u32, arm: vec3f, surface: Surface) -> f32 {
   }
   var sum = 0.0;
   for (var point = 0u; point < u32(DIM); point++) {
-    sum += piece_surface(piece, arm + across).distance;
+    sum += piece_surface_for(piece, arm + across, NEED_BLURRED, 0).distance;
     across = select(-across, sqrt(0.75) * cross(normal, across) - 0.5 * across, DIM == 3);
   }
   return sum / f32(DIM);
@@ -46,7 +46,7 @@ fn collider_share(tile: u32, origin: vec3u, local: vec3f) -> vec4f {
   for (var index = 0u; index < near_count(tile); index++) {
     let piece = near_piece(tile, index);
     let arm = arm_to(pieces[piece].collider, origin, local);
-    let surface = piece_surface(piece, arm);
+    let surface = piece_surface_for(piece, arm, NEED_BLURRED, 0);
     if surface.distance < COLLIDER_RANGE {
       var axis = vec2f(surface.normal.x, local.x);
       axis = select(axis, vec2f(surface.normal.y, local.y), abs(surface.normal.y) > abs(axis.x));

@@ -1,6 +1,6 @@
-import constants::{CORNER_A, CORNER_B, CORNER_C, EDGE_AB, EDGE_BC, EDGE_CA, FACE};
+import constants::{BAKED_FIELD, CORNER_A, CORNER_B, CORNER_C, EDGE_AB, EDGE_BC, EDGE_CA, FACE, NEED_EXACT};
 
-@group(0) @binding(14) var<storage, read> shape_data: array<f32>;
+@group(0) @binding(14) var<storage, read> shape_data: array<vec4f>;
 
 const NOTHING_NEAR = 1e30;
 
@@ -10,12 +10,22 @@ struct Nearest {
   feature: u32,
 }
 
+fn word_at(at: u32) -> f32 {
+  return shape_data[at / 4][at % 4];
+}
+
 fn whole_at(at: u32) -> u32 {
-  return u32(shape_data[at]);
+  return u32(word_at(at));
+}
+
+// Where a piece's baked field lies, in fours of words; 0 if it has none that meets the need.
+fn field_of(data: u32, need: u32) -> u32 {
+  let offset = whole_at(data + BAKED_FIELD);
+  return select(0, data / 4 + offset, offset > 0 && need != NEED_EXACT);
 }
 
 fn vector_at(at: u32) -> vec3f {
-  return vec3f(shape_data[at], shape_data[at + 1], shape_data[at + 2]);
+  return vec3f(word_at(at), word_at(at + 1), word_at(at + 2));
 }
 
 fn squared(v: vec3f) -> f32 {

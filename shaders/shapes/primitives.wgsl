@@ -1,4 +1,4 @@
-import constants::{BOX, CAPSULE, PLANE, RING, TERRAIN, TRIANGLES};
+import constants::{BOX, CAPSULE, NEED_EXACT, PLANE, RING, TERRAIN, TRIANGLES};
 import package::shapes::terrain::{terrain_reach, terrain_surface};
 import package::shapes::triangles::{triangles_reach, triangles_surface};
 
@@ -49,6 +49,11 @@ fn cone_profile(p: vec2f, radius: f32, half_height: f32) -> Surface {
 }
 
 fn primitive_surface(primitive: u32, size: vec3f, data: u32, p: vec3f) -> Surface {
+  return primitive_surface_for(primitive, size, data, p, NEED_EXACT, 0);
+}
+
+// src/shapes/sampled/need.ts lists the needs.
+fn primitive_surface_for(primitive: u32, size: vec3f, data: u32, p: vec3f, need: u32, range: f32) -> Surface {
   if primitive == PLANE {
     return Surface(size, dot(p, size));
   }
@@ -61,12 +66,12 @@ fn primitive_surface(primitive: u32, size: vec3f, data: u32, p: vec3f) -> Surfac
   }
   @if(SAMPLED_SHAPES)
   if primitive == TRIANGLES {
-    let found = triangles_surface(data, size, p);
+    let found = triangles_surface(data, size, p, need, range);
     return Surface(found.xyz, found.w);
   }
   @if(SAMPLED_SHAPES)
   if primitive == TERRAIN {
-    let found = terrain_surface(data, size, p);
+    let found = terrain_surface(data, size, p, need, range);
     return Surface(found.xyz, found.w);
   }
   let radial = length(p.xz);

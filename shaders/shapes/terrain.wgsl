@@ -1,6 +1,8 @@
 // The distance to a grid of heights. src/shapes/sampled/terrain.ts describes the data.
-import constants::{BASE, FAR_BOX, HEIGHTS, LEVELS, QUADS, STEP, TERRAIN_STACK, TOP_LEVEL};
-import package::shapes::nearest::{nearest_on_triangle, shape_data, squared, whole_at};
+import constants::{
+  BASE, FAR_BOX, HEIGHTS, LEVELS, NEED_BOUND, NEED_CONTACT, QUADS, SLOPE_VERTICES, STEP, TERRAIN_STACK, TOP_LEVEL
+};
+import package::shapes::nearest::{field_of, nearest_on_triangle, shape_data, squared, whole_at, word_at};
 
 struct Terrain {
   quads: vec2u,
@@ -16,14 +18,14 @@ fn quad_at(terrain: Terrain, place: vec2f) -> vec2u {
 fn corner_heights(terrain: Terrain, quad: vec2u) -> vec4f {
   let at = terrain.data + HEIGHTS + quad.y * (terrain.quads.x + 1) + quad.x;
   let next_row = at + terrain.quads.x + 1;
-  return vec4f(shape_data[at], shape_data[next_row], shape_data[at + 1], shape_data[next_row + 1]);
+  return vec4f(word_at(at), word_at(next_row), word_at(at + 1), word_at(next_row + 1));
 }
 
 fn terrain_reach(data: u32, size: vec3f) -> f32 {
-  let top = shape_data[data + whole_at(data + LEVELS + whole_at(data + TOP_LEVEL)) + 1];
-  let width = shape_data[data + QUADS] * shape_data[data + STEP];
-  let depth = shape_data[data + QUADS + 1] * shape_data[data + STEP + 1];
-  return size.x * length(vec3f(width, max(top, -shape_data[data + BASE]), depth));
+  let top = word_at(data + whole_at(data + LEVELS + whole_at(data + TOP_LEVEL)) + 1);
+  let width = word_at(data + QUADS) * word_at(data + STEP);
+  let depth = word_at(data + QUADS + 1) * word_at(data + STEP + 1);
+  return size.x * length(vec3f(width, max(top, -word_at(data + BASE)), depth));
 }
 
 fn shorter(a: vec3f, b: vec3f) -> vec3f {
@@ -73,8 +75,8 @@ fn search_terrain(terrain: Terrain, p: vec3f, bound: vec3f, likely: vec2u, range
     let at = terrain.data + whole_at(terrain.data + LEVELS + level) + 2 * (node.y * row + node.x);
     let size = f32(1u << level) * terrain.step;
     let corner = vec2f(node) * size;
-    let lowest = vec3f(corner.x, shape_data[at], corner.y);
-    let from_box = p - clamp(p, lowest, vec3f(corner.x + size.x, shape_data[at + 1], corner.y + size.y));
+    let lowest = vec3f(corner.x, word_at(at), corner.y);
+    let from_box = p - clamp(p, lowest, vec3f(corner.x + size.x, word_at(at + 1), corner.y + size.y));
     if squared(from_box) >= squared(away) {
       continue;
     }
@@ -92,15 +94,40 @@ fn search_terrain(terrain: Terrain, p: vec3f, bound: vec3f, likely: vec2u, range
   return away;
 }
 
-// The normal and the distance, for a point from the corner with the lowest x and z.
-fn terrain_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
-  let quads = vec2u(whole_at(data + QUADS), whole_at(data + QUADS + 1));
-  let terrain = Terrain(quads, vec2f(shape_data[data + STEP], shape_data[data + STEP + 1]), data);
-  let extent = vec2f(quads) * terrain.step;
-  let lowest = vec3f(0, shape_data[data + BASE], 0);
-  let unclamped = point / size.x;
-  let p = clamp(unclamped, lowest, vec3f(extent.x, 1e30, extent.y));
+struct Ground {
+  // From the nearest point of the top, and from the point straight below.
+  away: vec3f,
+  above: f32,
+  found: bool,
+}
 
+// Over gentle ground the distance is the height times the cosine of the slope. Both ranges are in the data's units.
+fn estimate_ground(terrain: Terrain, field: u32, p: vec3f, need: u32, range: f32, exact_range: f32) -> Ground {
+  let quad = quad_at(terrain, p.xz);
+  let within = p.xz / terrain.step - vec2f(quad);
+  let low = field + SLOPE_VERTICES / 4 + quad.y * (terrain.quads.x + 1) + quad.x;
+  let a = shape_data[low];
+  let b = shape_data[low + 1];
+  let c = shape_data[low + terrain.quads.x + 1];
+  let d = shape_data[low + terrain.quads.x + 2];
+  // The height and the cosine, across the triangle; and how far it is to steep ground and to bent ground.
+  let second = within.x + within.y > 1;
+  let rise_x = select(b.xy - a.xy, d.xy - c.xy, second);
+  let rise_z = select(c.xy - a.xy, d.xy - b.xy, second);
+  let here = c.xy + rise_x * within.x + rise_z * (within.y - 1);
+  let calm = min(min(a.zw, b.zw), min(c.zw, d.zw));
+  let above = p.y - here.x;
+  let reach = min(abs(above), select(exact_range, range, need == NEED_BOUND));
+  let bound = min(above * shape_data[field].x, calm.x);
+  let gentle = calm.y > min(reach, range);
+  let slope = vec2f(rise_x.x, rise_z.x) / terrain.step;
+  let cosine = select(inverseSqrt(1 + dot(slope, slope)), here.y, gentle);
+  let lean = select(vec2f(0), above / cosine * vec2f(rise_x.y, rise_z.y) / terrain.step, gentle) - slope;
+  let away = select(above * cosine, bound, need == NEED_BOUND) * normalize(vec3f(lean.x, 1, lean.y));
+  return Ground(away, above, calm.x > reach && (gentle || need != NEED_CONTACT || bound > range));
+}
+
+fn search_ground(terrain: Terrain, p: vec3f, exact_range: f32) -> Ground {
   let quad = quad_at(terrain, p.xz);
   let h = corner_heights(terrain, quad);
   let within = p.xz / terrain.step - vec2f(quad);
@@ -108,7 +135,28 @@ fn terrain_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
   let above = p.y - h.y - dot(rise, within - vec2f(0, 1));
   let slope = rise / terrain.step;
   let likely = quad_at(terrain, p.xz + above / (1 + dot(slope, slope)) * slope);
-  var away = search_terrain(terrain, p, vec3f(0, above, 0), likely, size.z / size.x);
+  return Ground(search_terrain(terrain, p, vec3f(0, above, 0), likely, exact_range), above, true);
+}
+
+// The normal and the distance, for a point from the corner with the lowest x and z.
+fn terrain_surface(data: u32, size: vec3f, point: vec3f, need: u32, range: f32) -> vec4f {
+  let quads = vec2u(whole_at(data + QUADS), whole_at(data + QUADS + 1));
+  let terrain = Terrain(quads, vec2f(word_at(data + STEP), word_at(data + STEP + 1)), data);
+  let extent = vec2f(quads) * terrain.step;
+  let lowest = vec3f(0, word_at(data + BASE), 0);
+  let unclamped = point / size.x;
+  let p = clamp(unclamped, lowest, vec3f(extent.x, 1e30, extent.y));
+
+  let field = field_of(data, need);
+  var ground = Ground();
+  if field > 0 {
+    ground = estimate_ground(terrain, field, p, need, range / size.x, size.z / size.x);
+  }
+  if !ground.found {
+    ground = search_ground(terrain, p, size.z / size.x);
+  }
+  let above = ground.above;
+  var away = ground.away;
 
   var signed_distance = select(1.0, -1.0, above < 0) * length(away);
   if any(unclamped != p) {

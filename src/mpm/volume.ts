@@ -6,6 +6,7 @@ import { floats } from '../gpu/constants.ts';
 import { LEAST_VOLUME } from '../materials/elastic.ts';
 import { shearRate } from '../math/stretch.ts';
 import type { Dim, Vec3 } from '../math/vectors.ts';
+import { BLURRED } from '../shapes/sampled/need.ts';
 import { createSurface } from '../shapes/surface.ts';
 import { COLLIDER_RANGE, colliderSurface, type NearPiece } from './colliders/geometry.ts';
 import { BLOCK, type Tile } from './grid/nodes.ts';
@@ -52,7 +53,7 @@ function flatDistance(candidate: NearPiece, position: Vec3, dim: Dim): number {
   else vec3.normalize(across, vec3.cross(across, normal, Math.abs(normal[0]) > 0.9 ? [0, 1, 0] : [1, 0, 0]));
   let sum = 0;
   for (let point = 0; point < dim; point++) {
-    colliderSurface(candidate, vec3.add(scratch, position, across) as Vec3, beside);
+    colliderSurface(candidate, vec3.add(scratch, position, across) as Vec3, beside, BLURRED);
     sum += beside.distance;
     vec3.cross(scratch, normal, across);
     if (dim === 2) vec3.negate(across, across);
@@ -70,7 +71,7 @@ export function colliderShare(near: readonly NearPiece[], position: Vec3, dim: D
   let open = 1;
   vec3.zero(gradient);
   for (const candidate of near) {
-    colliderSurface(candidate, position, surface);
+    colliderSurface(candidate, position, surface, BLURRED);
     if (surface.distance >= COLLIDER_RANGE) continue;
     const { normal } = surface;
     let axis = 0;

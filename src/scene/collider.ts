@@ -3,6 +3,8 @@ import { createMat3, lift, liftSpin, type Dim, type Mat3, type Vec3 } from '../m
 import { resolveShape } from '../shapes/index.ts';
 import { massProperties } from '../shapes/mass.ts';
 import type { Piece } from '../shapes/primitives.ts';
+import { withFields } from '../shapes/sampled/field.ts';
+import { finish } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
@@ -83,7 +85,8 @@ export function resolveCollider(input: ColliderInput, name: string, { dim, cellS
   const spin = liftSpin(input.angularVelocity);
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
   const moving = { velocity: lift(input.velocity), spin, motion, body };
-  return { input, name, shape, container, pieces: shape.solidPieces(container), boundary, friction, ...moving };
+  const pieces = finish(withFields(shape.solidPieces(container), dim, cellSize));
+  return { input, name, shape, container, pieces, boundary, friction, ...moving };
 }
 
 /** Whether the scene itself moves it. */

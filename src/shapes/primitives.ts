@@ -1,6 +1,8 @@
+import { vec3 } from 'gl-matrix';
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
 import { FAR_BOX, FEATURES } from './sampled/nearest.ts';
+import { EXACT, NEEDS, type Need, type Sampled } from './sampled/need.ts';
 import { TERRAIN_LAYOUT, terrainSurface } from './sampled/terrain.ts';
 import { TRIANGLES_LAYOUT, trianglesSurface } from './sampled/triangles.ts';
 import type { Surface } from './surface.ts';
@@ -8,7 +10,7 @@ import type { Surface } from './surface.ts';
 export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone', 'triangles', 'terrain'] as const;
 
 export const SHAPE_CONSTANTS: Constants = {
-  ...unsigned({ ...enumerate(PRIMITIVES), ...FEATURES, ...TRIANGLES_LAYOUT, ...TERRAIN_LAYOUT }),
+  ...unsigned({ ...enumerate(PRIMITIVES), ...FEATURES, ...NEEDS, ...TRIANGLES_LAYOUT, ...TERRAIN_LAYOUT }),
   ...floats({ FAR_BOX }),
 };
 
@@ -33,6 +35,8 @@ export interface Piece {
   inverted: boolean;
   /** What a sampled primitive needs beyond its size. The GPU gets it as it is, in `shape_data`. */
   data?: Float32Array;
+  /** Baked for a collider, to spare it most searches of `data`. */
+  field?: Float32Array;
 }
 
 export function piece(primitive: Piece['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Piece {
@@ -97,8 +101,11 @@ function coneProfile(out: Surface, x: number, y: number, radius: number, halfHei
   else set(out, fromBase, 0, -1, 0);
 }
 
+const fromOffset: Vec3 = [0.5, 0.5, 0.5];
+
 /** The surface of a piece nearest to a point, both in the shape's frame. */
-export function pieceSurface({ primitive, size, offset, inverted, data }: Piece, point: Vec3, out: Surface): void {
+export function pieceSurface(piece: Piece, point: Vec3, out: Surface, need: Need = EXACT, range = 0): void {
+  const { primitive, size, offset, inverted, data } = piece;
   const x = point[0] - offset[0];
   const y = point[1] - offset[1];
   const z = point[2] - offset[2];
@@ -110,7 +117,8 @@ export function pieceSurface({ primitive, size, offset, inverted, data }: Piece,
     awayFromOrigin(out, x, y - Math.min(Math.max(y, -size[1]), size[1]), z);
     out.distance -= size[0];
   } else if (data) {
-    (primitive === 'terrain' ? terrainSurface : trianglesSurface)(out, data, size, x, y, z);
+    vec3.set(fromOffset, x, y, z);
+    (primitive === 'terrain' ? terrainSurface : trianglesSurface)(out, piece as Sampled, fromOffset, need, range);
   } else {
     const radial = Math.sqrt(x * x + z * z);
     if (primitive === 'ring') box(out, radial - size[2], y, 0, size[0], size[1], Infinity);

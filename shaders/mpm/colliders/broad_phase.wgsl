@@ -1,6 +1,6 @@
-import constants::{CAPSULE, COLLIDER_RANGE, PLANE, THREADS};
+import constants::{CAPSULE, COLLIDER_RANGE, NEED_BOUND, PLANE, THREADS};
 import package::mpm::bindings::{frame, pieces, world};
-import package::mpm::colliders::geometry::{NEAR_CAPACITY, TILE_CENTER, TILE_HALF, arm_to, piece_surface};
+import package::mpm::colliders::geometry::{NEAR_CAPACITY, TILE_CENTER, TILE_HALF, arm_to, piece_surface_for};
 import package::mpm::grid::blocks::{CORNERS, origin_of};
 import package::mpm::grid::link::Span;
 import package::mpm::grid::table::tiles;
@@ -18,11 +18,12 @@ struct Found {
 
 fn is_near(index: u32, origin: vec3u) -> bool {
   let piece = pieces[index];
-  let surface = piece_surface(index, arm_to(piece.collider, origin, TILE_CENTER));
+  let reach = COLLIDER_RANGE + f32(world.colliders[piece.collider].moves) * frame.interval_travel;
+  let surface = piece_surface_for(index, arm_to(piece.collider, origin, TILE_CENTER), NEED_BOUND, length(TILE_HALF) + reach);
   // A convex solid lies wholly behind its tangent plane, which is a tighter bound than a ball.
   let convex = piece.primitive == PLANE || (piece.primitive <= CAPSULE && piece.side > 0);
   let extent = select(length(TILE_HALF), dot(abs(surface.normal), TILE_HALF), convex);
-  return surface.distance < extent + COLLIDER_RANGE + f32(world.colliders[piece.collider].moves) * frame.interval_travel;
+  return surface.distance < extent + reach;
 }
 
 fn mark_near(local: u32, first: u32, origin: vec3u) {

@@ -1,9 +1,9 @@
 // Penalty contact between a particle and the colliders: a spring and dashpot along the normal, and a friction spring
 // across it (Cundall and Strack 1979). It acts on particles, not on nodes, so a collider may be as thin as it likes.
-import constants::{BURIED, CAPTURE, CROSSING, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
+import constants::{BURIED, CAPTURE, CROSSING, NEED_CONTACT, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
 import package::math::basics::{largest, outer};
 import package::mpm::bindings::{frame, pieces, world};
-import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface};
+import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface_for};
 import package::mpm::colliders::impulses::add_impulse;
 import package::mpm::colliders::wall_function::wall_drag;
 import package::shapes::primitives::Surface;
@@ -69,8 +69,8 @@ fn contact_point(particle: MovingParticle, index: u32, step: vec3f) -> ContactPo
   var surface = Surface();
   var back = f32(pieces[piece].primitive == PLANE);
   loop {
-    surface = piece_surface(piece, arm + step - back * slide);
     let crossing = CROSSING * length(slide);
+    surface = piece_surface_for(piece, arm + step - back * slide, NEED_CONTACT, frame.contact_radius + crossing);
     if surface.distance > crossing || crossing == 0 || back == 1 {
       break;
     }

@@ -1,8 +1,8 @@
-import constants::{BLOCK_SIDE, DIM};
+import constants::{BLOCK_SIDE, DIM, NEED_EXACT};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{frame, pieces, tiles, world};
 import package::mpm::grid::blocks::origin_of;
-import package::shapes::primitives::{Surface, primitive_surface};
+import package::shapes::primitives::{Surface, primitive_surface_for};
 
 const NEAR_CAPACITY = 32u;
 
@@ -32,10 +32,14 @@ fn collider_velocity(collider: u32, arm: vec3f) -> vec3f {
 }
 
 fn piece_surface(index: u32, arm: vec3f) -> Surface {
+  return piece_surface_for(index, arm, NEED_EXACT, 0);
+}
+
+fn piece_surface_for(index: u32, arm: vec3f, need: u32, range: f32) -> Surface {
   let piece = pieces[index];
   let rotation = world.colliders[piece.collider].rotation;
   let local = rotate(conjugate(rotation), arm) - piece.offset;
-  let surface = primitive_surface(piece.primitive, piece.size, piece.data, local);
+  let surface = primitive_surface_for(piece.primitive, piece.size, piece.data, local, need, range);
   return Surface(piece.side * rotate(rotation, surface.normal), piece.side * surface.distance);
 }
 

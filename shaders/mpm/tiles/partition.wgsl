@@ -1,6 +1,6 @@
-import constants::{ORDER, RELEASE, SEPARATE, TILE_PARTICLES, TILE_THREADS};
+import constants::{NEED_BOUND, ORDER, RELEASE, SEPARATE, TILE_PARTICLES, TILE_THREADS};
 import package::mpm::bindings::{frame, pieces, tiles, world};
-import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface};
+import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for};
 import package::mpm::columns::{binned_word, particle_position, set_binned_word};
 import package::mpm::grid::blocks::{cells_from, origin_of};
 import package::mpm::tiles::work_items::{Lane, WorkItem};
@@ -20,7 +20,8 @@ fn stays_clear(tile: u32, position: vec3u) -> bool {
     @if(WALL_FUNCTION) let range = RELEASE * frame.contact_radius;
     @else let range = select(RELEASE, 1, world.colliders[collider].boundary == SEPARATE) * frame.contact_radius;
     let reach = range + f32(1 + world.colliders[collider].moves) * frame.interval_travel;
-    clear &= piece_surface(piece, arm_to(collider, origin, cells_from(origin, position))).distance > reach;
+    let arm = arm_to(collider, origin, cells_from(origin, position));
+    clear &= piece_surface_for(piece, arm, NEED_BOUND, reach).distance > reach;
   }
   return clear;
 }

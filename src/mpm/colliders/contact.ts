@@ -3,6 +3,7 @@
 import { vec3 } from 'gl-matrix';
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { BOUND, CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import type { Timing } from '../cfl.ts';
 import { BURIED, type Particle } from '../particles.ts';
@@ -89,9 +90,10 @@ export class Contact {
   staysClear(near: readonly NearPiece[], position: Vec3, travel: number): boolean {
     for (const candidate of near) {
       const { boundary, moves } = candidate.collider;
-      colliderSurface(candidate, position, surface);
       const range = (boundary === 'separate' && !this.law.wallFunction ? 1 : RELEASE) * this.law.radius;
-      if (surface.distance <= range + (moves ? 2 : 1) * travel) return false;
+      const reach = range + (moves ? 2 : 1) * travel;
+      colliderSurface(candidate, position, surface, BOUND, reach);
+      if (surface.distance <= reach) return false;
     }
     return true;
   }
@@ -104,7 +106,7 @@ export class Contact {
 
   private isBuried(near: readonly NearPiece[], position: Vec3): boolean {
     return near.some((candidate) => {
-      colliderSurface(candidate, position, surface);
+      colliderSurface(candidate, position, surface, CONTACT, this.law.radius);
       return surface.distance < (candidate.collider.justPlaced ? this.law.radius : 0);
     });
   }
@@ -113,14 +115,21 @@ export class Contact {
   private gapTo(candidate: NearPiece, position: Vec3, step: Vec3, travel: number): number {
     colliderVelocity(colliderMotion, candidate.collider, position, this.cellSize);
     vec3.scaleAndAdd(slide, step, colliderMotion, -travel);
+    const crossing = CROSSING * Math.sqrt(vec3.squaredLength(slide));
+    const range = this.law.radius + crossing;
     // The normal must be the one where the particle lands, or a curved wall would drive material along it.
     if (candidate.piece.primitive !== 'plane') {
-      colliderSurface(candidate, vec3.add(carried, position, step) as Vec3, surface);
-      const crossing = CROSSING * Math.sqrt(vec3.squaredLength(slide));
+      colliderSurface(candidate, vec3.add(carried, position, step) as Vec3, surface, CONTACT, range);
       if (surface.distance > crossing || crossing === 0) return surface.distance;
     }
     // Carried along with the collider, the particle is on the side where it was, so even a thin collider cannot skip it.
-    colliderSurface(candidate, vec3.scaleAndAdd(carried, position, colliderMotion, travel) as Vec3, surface);
+    colliderSurface(
+      candidate,
+      vec3.scaleAndAdd(carried, position, colliderMotion, travel) as Vec3,
+      surface,
+      CONTACT,
+      range,
+    );
     return surface.distance + vec3.dot(surface.normal, slide);
   }
 

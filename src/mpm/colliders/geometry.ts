@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import { pieceSurface, type Piece } from '../../shapes/primitives.ts';
+import { BOUND, type Need } from '../../shapes/sampled/need.ts';
 import { toLocal } from '../../shapes/shape.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
 import type { GridCollider } from './collider.ts';
@@ -16,15 +17,21 @@ export interface NearPiece {
 const local: Vec3 = [0.5, 0.5, 0.5];
 const surface = createSurface();
 
-export function colliderSurface({ collider, piece }: NearPiece, point: Vec3, out: Surface): void {
+export function colliderSurface(
+  { collider, piece }: NearPiece,
+  point: Vec3,
+  out: Surface,
+  need: Need,
+  range = 0,
+): void {
   if (collider.rotation[3] === 1) {
     local[0] = point[0] - collider.position[0];
     local[1] = point[1] - collider.position[1];
     local[2] = point[2] - collider.position[2];
-    pieceSurface(piece, local, out);
+    pieceSurface(piece, local, out, need, range);
     return;
   }
-  pieceSurface(piece, toLocal(local, collider, point), out);
+  pieceSurface(piece, toLocal(local, collider, point), out, need, range);
   vec3.transformQuat(out.normal, out.normal, collider.rotation);
 }
 
@@ -49,8 +56,9 @@ export function nearPieces(
     collider.pieces
       .map((piece) => ({ collider, piece }))
       .filter((near) => {
-        colliderSurface(near, center, surface);
-        return surface.distance < radius + COLLIDER_RANGE + (collider.moves ? travel : 0);
+        const reach = radius + COLLIDER_RANGE + (collider.moves ? travel : 0);
+        colliderSurface(near, center, surface, BOUND, reach);
+        return surface.distance < reach;
       }),
   );
 }

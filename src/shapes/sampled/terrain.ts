@@ -1,12 +1,19 @@
 // The distance to a grid of heights, two triangles to a quad, through a quadtree of lowest and highest points.
+import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import type { Surface } from '../surface.ts';
 import { FAR_BOX, Nearest } from './nearest.ts';
+import { BLURRED, BOUND, EXACT, type Need, type Sampled } from './need.ts';
 
 /** Where things lie in the data. The heights follow the header. LEVELS lists where each level of the tree starts. */
-const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS] = [0, 2, 4, 5, 6, 18];
+const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS] = [1, 3, 5, 6, 7, 19];
+/**
+ * A collider's field starts with the cosine of the steepest slope that is not too steep. Each vertex then has its height, the cosine
+ * of its slope, and at least how far it is from ground that is too steep, and from ground that is that or too bent.
+ */
+export const [SLOPE_VERTICES, COSINE, TO_STEEP, TO_BENT] = [4, 1, 2, 3];
 const TERRAIN_STACK = 40;
-export const TERRAIN_LAYOUT = { QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS, TERRAIN_STACK };
+export const TERRAIN_LAYOUT = { QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS, TERRAIN_STACK, SLOPE_VERTICES };
 /** The quadtree's levels fit the header, and a node's place fits 12 bits. */
 export const MAX_BAKED_SIDE = 2049;
 
@@ -30,7 +37,7 @@ export function bakeTerrain({ heights, columns, width, depth, base }: Terrain): 
     starts.push(starts[level] + 2 * nodesAlong(quadsX, level) * nodesAlong(quadsZ, level));
   }
   const data = new Float32Array(starts.pop()!);
-  data.set([quadsX, quadsZ, width / quadsX, depth / quadsZ, base, topLevel, ...starts]);
+  data.set([quadsX, quadsZ, width / quadsX, depth / quadsZ, base, topLevel, ...starts], QUADS);
   data.set(heights, HEIGHTS);
   starts.forEach((at, level) => {
     // A quad takes in its four corners, and any other node its four children.
@@ -131,10 +138,45 @@ function search(data: Float32Array, x: number, z: number, range: number): void {
   }
 }
 
+/**
+ * Over gentle ground the distance is the height times the cosine of the slope. Gives that height, and sets `nearest`,
+ * unless a search is needed.
+ */
+function estimate({ data, size }: Sampled, field: Float32Array, need: Need, range: number): number | undefined {
+  const { point, away } = nearest;
+  const [i, j] = [quadAt(data, point[0], 0), quadAt(data, point[2], 1)];
+  const [u, v] = [point[0] / data[STEP] - i, point[2] / data[STEP + 1] - j];
+  const low = SLOPE_VERTICES + 4 * (j * (data[QUADS] + 1) + i);
+  const high = low + 4 * (data[QUADS] + 1);
+  const second = u + v > 1;
+  const riseX = (word: number): number => field[(second ? high : low) + 4 + word] - field[(second ? high : low) + word];
+  const riseZ = (word: number): number => field[high + (second ? 4 : 0) + word] - field[low + (second ? 4 : 0) + word];
+  const valueOf = (word: number): number => field[high + word] + riseX(word) * u + riseZ(word) * (v - 1);
+  const least = (word: number): number =>
+    Math.min(field[low + word], field[low + 4 + word], field[high + word], field[high + 4 + word]);
+  const above = point[1] - valueOf(0);
+  const reach = Math.min(Math.abs(above), (need === BOUND ? range : size[2]) / size[0]);
+  if (least(TO_STEEP) <= reach) return undefined;
+  const bound = Math.min(above * field[0], least(TO_STEEP));
+  const smooth = least(TO_BENT) > Math.min(reach, range / size[0]);
+  if (!smooth && need !== BOUND && need !== BLURRED && size[0] * bound <= range) return undefined;
+  vec3.set(away, -riseX(0) / data[STEP], 1, -riseZ(0) / data[STEP + 1]);
+  const cosine = smooth ? valueOf(COSINE) : 1 / Math.sqrt(vec3.squaredLength(away));
+  if (smooth) {
+    away[0] += (above * riseX(COSINE)) / (cosine * data[STEP]);
+    away[2] += (above * riseZ(COSINE)) / (cosine * data[STEP + 1]);
+  }
+  const distance = need === BOUND ? bound : above * cosine;
+  vec3.scale(away, away, distance / Math.sqrt(vec3.squaredLength(away)));
+  nearest.squared = distance * distance;
+  return above;
+}
+
 const past: Vec3 = [0.5, 0.5, 0.5];
 
 /** The point is from the corner with the lowest x and z. The solid ends at the grid's edges and at its base. */
-export function terrainSurface(out: Surface, data: Float32Array, size: Vec3, x: number, y: number, z: number): void {
+export function terrainSurface(out: Surface, piece: Sampled, [x, y, z]: Vec3, need: Need, range: number): void {
+  const { data, size, field } = piece;
   const scale = size[0];
   const width = data[QUADS] * data[STEP];
   const depth = data[QUADS + 1] * data[STEP + 1];
@@ -147,9 +189,10 @@ export function terrainSurface(out: Surface, data: Float32Array, size: Vec3, x: 
   past[0] = x / scale - point[0];
   past[1] = y / scale - point[1];
   past[2] = z / scale - point[2];
-  const inside = tryBelow(data, point[0], point[1], point[2]) < 0;
+  const estimated = field && need !== EXACT ? estimate(piece, field, need, range) : undefined;
+  const inside = (estimated ?? tryBelow(data, point[0], point[1], point[2])) < 0;
   const beyond = past[0] * past[0] + past[1] * past[1] + past[2] * past[2];
-  if (!inside || beyond === 0) search(data, point[0], point[2], size[2] / scale);
+  if (estimated === undefined && (!inside || beyond === 0)) search(data, point[0], point[2], size[2] / scale);
   if (beyond > 0) {
     // Beside or under the grid, by way of the nearest point over it, which is never too long.
     for (let axis = 0; axis < 3; axis++) away[axis] = past[axis] + (inside ? 0 : away[axis]);

@@ -1,0 +1,52 @@
+// Bakes what lets a collider's heightfield do without a search wherever it is gentle.
+import { inSteps, type Steps } from './steps.ts';
+import { COSINE, SLOPE_VERTICES, TO_BENT, TO_STEEP, type Terrain } from './terrain.ts';
+
+const MOST_VERTICES = 1025 ** 2;
+const STEEPEST = 1.5;
+/** The most curvature, for a cell, and the most that the slope may change from one quad to the next. */
+const [MOST_CURVATURE, MOST_KINK] = [0.4, 0.2];
+/** Quads wider than a cell are meant as flat faces, so between them only rounding passes. */
+const FLAT_KINK = 1e-4;
+
+export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSize: number): Steps<Float32Array | void> {
+  const count = heights.length;
+  if (count > MOST_VERTICES) return;
+  const rows = count / columns;
+  const [stepX, stepZ] = [width / (columns - 1), depth / (rows - 1)];
+  const widest = Math.max(stepX, stepZ);
+  const curvature = Math.min(MOST_CURVATURE / cellSize, (widest > 1.001 * cellSize ? FLAT_KINK : MOST_KINK) / widest);
+  const field = new Float32Array(SLOPE_VERTICES + 4 * count);
+  const vertices = field.subarray(SLOPE_VERTICES);
+  let steepest = 0;
+  yield* inSteps(count, 1024, (at) => {
+    const [i, j] = [at % columns, Math.floor(at / columns)];
+    const [left, right] = [i > 0 ? -1 : 1, i < columns - 1 ? 1 : -1];
+    const [back, front] = [j > 0 ? -columns : columns, j < rows - 1 ? columns : -columns];
+    const slopeTo = (offset: number, step: number): number =>
+      (Math.sign(offset) * (heights[at + offset] - heights[at])) / step;
+    const [x0, x1, z0, z1] = [slopeTo(left, stepX), slopeTo(right, stepX), slopeTo(back, stepZ), slopeTo(front, stepZ)];
+    // Every triangle has its right angle at some vertex, between these edges.
+    const slope = Math.sqrt(Math.max(x0 * x0 + z0 * z0, x1 * x1 + z1 * z1));
+    const twist = heights[at + right + front] - heights[at + right] - heights[at + front] + heights[at];
+    const bend = Math.max(Math.abs(x1 - x0) / stepX, Math.abs(z1 - z0) / stepZ, Math.abs(twist) / (stepX * stepZ));
+    if (slope <= STEEPEST) steepest = Math.max(steepest, slope);
+    vertices[4 * at] = heights[at];
+    vertices[4 * at + COSINE] = 1 / Math.sqrt(1 + ((x0 + x1) ** 2 + (z0 + z1) ** 2) / 4);
+    vertices[4 * at + TO_STEEP] = slope > STEEPEST ? -widest : 1e9;
+    vertices[4 * at + TO_BENT] = slope > STEEPEST || bend > curvature ? -widest : 1e9;
+  });
+  field[0] = 1 / Math.sqrt(1 + steepest ** 2);
+  // A sweep each way finds the distance along the axes, which is at most √2 times the straight one.
+  for (const way of [1, -1]) {
+    yield* inSteps(count, 4096, (done) => {
+      const at = 4 * (way > 0 ? done : count - 1 - done);
+      for (let word = at + TO_STEEP; word <= at + TO_BENT; word++) {
+        const inRow = done % columns > 0 ? vertices[word - 4 * way] + Math.SQRT1_2 * stepX : Infinity;
+        const inColumn = done >= columns ? vertices[word - 4 * way * columns] + Math.SQRT1_2 * stepZ : Infinity;
+        vertices[word] = Math.min(vertices[word], inRow, inColumn);
+      }
+    });
+  }
+  return field;
+}
