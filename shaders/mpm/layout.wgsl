@@ -177,6 +177,8 @@ struct Piece {
   collider: u32,
   // Where its own data begins in `shape_data`.
   data: u32,
+  // Where its baked field begins, in fours of words; 0 if it has none.
+  field: u32,
 }
 
 // One piece of a pin, sink or probe. The position is in cells from the grid's middle, or from its carrier.

@@ -1,22 +1,19 @@
 // The distance to baked triangles. src/shapes/sampled/triangles.ts describes the data.
 import constants::{
-  COUNT, FACE, FACES, FIELD, FIELD_COUNTS, FIELD_MIN, FIELD_STEP, FIRST, MAX_DEPTH, NEED_BOUND, NEED_CONTACT, NODES,
-  NODE_WORDS, SHEET_WORDS, STRIDE
+  COUNT, FACE, FACES, FIELD, FIELD_COUNTS, FIELD_MIN, FIELD_STEP, FIRST, MAX_DEPTH, NODES, NODE_WORDS, SHEET_WORDS,
+  STRIDE
 };
-import package::shapes::nearest::{
-  NOTHING_NEAR, Nearest, field_of, nearest_on_triangle, squared, vector_at, whole_at, word_at
-};
-import package::shapes::voxels::sample_voxels;
+import package::shapes::nearest::{NOTHING_NEAR, Nearest, nearest_on_triangle, shape_data, squared, vector_at, whole_at};
 
 // How far p is at least from the surface, if it is on `side` of it.
 fn clearance(data: u32, p: vec3f, side: f32) -> f32 {
-  let step = word_at(data + FIELD_STEP);
+  let step = shape_data[data + FIELD_STEP];
   let counts = vector_at(data + FIELD_COUNTS);
   let place = (p - vector_at(data + FIELD_MIN)) / step;
   let clamped = clamp(place, vec3f(0), counts - 1);
   let node = floor(clamped + 0.5);
   let index = u32(node.x + counts.x * (node.y + counts.y * node.z));
-  let bound = side * word_at(data + FIELD + index) - step * distance(clamped, node);
+  let bound = side * shape_data[data + FIELD + index] - step * distance(clamped, node);
   return select(0, length(vec4f(step * (place - clamped), bound)), bound > 0);
 }
 
@@ -30,70 +27,35 @@ fn triangles_reach(data: u32, size: vec3f) -> f32 {
 }
 
 // The normal and the distance.
-fn triangles_surface(data: u32, size: vec3f, point: vec3f, need: u32, range: f32) -> vec4f {
+fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
   let p = point / size.x;
-  let free_side = sign(size.z);
-  let field = field_of(data, need);
-  if field == 0 {
-    let far = size.x * clearance(data, p, free_side);
-    if far > abs(size.z) + size.y {
-      return vec4f(0, 1, 0, free_side * far - size.y);
-    }
+  let far = size.x * clearance(data, p, sign(size.z));
+  if far > abs(size.z) + size.y {
+    return vec4f(0, 1, 0, sign(size.z) * far - size.y);
   }
-  var list = 0u;
-  var from_center = 0.0;
-  if field > 0 {
-    let voxel = sample_voxels(field, p, free_side, whole_at(data + STRIDE) == SHEET_WORDS);
-    if voxel.list < 0 || need != NEED_CONTACT || size.x * voxel.bound - size.y > range {
-      let bounded = voxel.list >= 0 && (need == NEED_BOUND || voxel.bound > max(free_side * voxel.distance, 0));
-      let normal = select(vec3f(0, 1, 0), normalize(voxel.gradient), squared(voxel.gradient) > 1e-12);
-      return vec4f(normal, size.x * select(voxel.distance, free_side * voxel.bound, bounded) - size.y);
-    }
-    list = select(0, 4 * field + u32(voxel.list), voxel.list > 0);
-    from_center = voxel.from_center;
-  }
-  let found = search_triangles(data, p, list, from_center);
-  return vec4f(found.xyz, size.x * found.w - size.y);
-}
-
-// Goes down a voxel's list until the rest are too far. If there is none, or it ends before that, the tree goes on.
-fn search_triangles(data: u32, p: vec3f, list: u32, from_center: f32) -> vec4f {
   let root = data + whole_at(data + NODES);
   let triangles = data + whole_at(data + FACES);
   let stride = whole_at(data + STRIDE);
   var best = Nearest(vec3f(0), FACE);
   var least = NOTHING_NEAR;
   var found = triangles;
-  var entry = list;
   var stack: array<u32, MAX_DEPTH + 2>;
   stack[0] = root;
   for (var top = 1u; top > 0;) {
-    var first = 0u;
-    var count = 0u;
-    if entry > 0 {
-      let listed = word_at(entry + 1);
-      if word_at(entry) - from_center >= sqrt(least) {
-        break;
-      }
-      first = u32(listed);
-      count = u32(listed >= 0);
-      entry = count * (entry + 2);
-    } else {
-      top--;
-      let node = stack[top];
-      if node_distance(node, p) >= least {
-        continue;
-      }
-      first = whole_at(node + FIRST);
-      count = whole_at(node + COUNT);
-      if count == 0 {
-        let left = root + NODE_WORDS * first;
-        let right = left + NODE_WORDS;
-        let left_first = node_distance(left, p) <= node_distance(right, p);
-        stack[top] = select(left, right, left_first);
-        stack[top + 1] = select(right, left, left_first);
-        top += 2;
-      }
+    top--;
+    let node = stack[top];
+    if node_distance(node, p) >= least {
+      continue;
+    }
+    let first = whole_at(node + FIRST);
+    let count = whole_at(node + COUNT);
+    if count == 0 {
+      let left = root + NODE_WORDS * first;
+      let right = left + NODE_WORDS;
+      let left_first = node_distance(left, p) <= node_distance(right, p);
+      stack[top] = select(left, right, left_first);
+      stack[top + 1] = select(right, left, left_first);
+      top += 2;
     }
     for (var face = first; face < first + count; face++) {
       let at = triangles + stride * face;
@@ -114,5 +76,5 @@ fn search_triangles(data: u32, p: vec3f, list: u32, from_center: f32) -> vec4f {
   }
   let signed_distance = select(1.0, -1.0, dot(best.away, outward) < 0) * sqrt(least);
   let normal = select(normalize(face_normal), best.away / signed_distance, least > 0);
-  return vec4f(normal, signed_distance);
+  return vec4f(normal, size.x * signed_distance - size.y);
 }

@@ -6,7 +6,7 @@ import { pointAt, type Faces } from './faces.ts';
 import { writeNormals } from './normals.ts';
 import type { Solid } from './solids.ts';
 import { buildTree, type Tree } from './tree.ts';
-import { FIELD, FIELD_MIN, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, FACES } from './triangles.ts';
+import { FIELD, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, FACES } from './triangles.ts';
 
 /** The far field has about this many nodes at most, and they are never closer than a cell. */
 const FIELD_NODES = 20_000;
@@ -46,7 +46,7 @@ export function bakeTriangles(faces: Faces, baking: Baking): Piece {
   const nodesAt = FIELD + counts[0] * counts[1] * counts[2];
   const trianglesAt = nodesAt + tree.nodes.length;
   const data = new Float32Array(trianglesAt + stride * tree.order.length);
-  data.set([...min, step, ...counts, nodesAt, trianglesAt, stride], FIELD_MIN);
+  data.set([...min, step, ...counts, nodesAt, trianglesAt, stride]);
   data.set(tree.nodes, nodesAt);
   tree.triangles.forEach((value, word) => (data[trianglesAt + stride * Math.floor(word / 9) + (word % 9)] = value));
   if (solid) writeNormals(solid, dim, data.subarray(trianglesAt));

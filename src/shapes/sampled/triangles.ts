@@ -1,23 +1,19 @@
 // The distance to baked triangles. `bake.ts` writes the data.
-import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import type { Surface } from '../surface.ts';
 import { FACE, FAR_BOX, Nearest } from './nearest.ts';
-import { BOUND, CONTACT, EXACT, type Need, type Sampled } from './need.ts';
-import { GRID_NODES, SMOOTH, VoxelSample } from './voxels.ts';
 
 /** Where things lie in the data. The far field follows the header; the last three say where the rest lies. */
-export const [FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD] = [1, 4, 5, 8, 9, 10, 11];
+export const [FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD] = [0, 3, 4, 7, 8, 9, 10];
 /** A node is a box, the first of its two children or of its triangles, and how many triangles it has. */
 export const [FIRST, COUNT, NODE_WORDS] = [6, 7, 8];
 /** A triangle of a solid goes on with a normal for each corner and each edge. */
 export const [SHEET_WORDS, SOLID_WORDS] = [9, 27];
 export const MAX_DEPTH = 30;
 const HEADER = { FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD };
-export const TRIANGLES_LAYOUT = { ...HEADER, FIRST, COUNT, NODE_WORDS, SHEET_WORDS, MAX_DEPTH, GRID_NODES };
+export const TRIANGLES_LAYOUT = { ...HEADER, FIRST, COUNT, NODE_WORDS, SHEET_WORDS, MAX_DEPTH };
 
 const nearest = new Nearest();
-const sample = new VoxelSample();
 const stack = new Int32Array(MAX_DEPTH + 2);
 
 function isFarBox(data: Float32Array, at: number, squared: number, range: number): boolean {
@@ -26,10 +22,11 @@ function isFarBox(data: Float32Array, at: number, squared: number, range: number
   return across + (data[at + 5] - data[at + 2]) ** 2 < FAR_BOX ** 2 * squared;
 }
 
-/** Where the nearest triangle lies in the data, or 0 past `range`, where the distance may be too short. */
-function search(data: Float32Array, range: number, found = 0): number {
+/** Where the nearest triangle lies in the data. Past `range`, the distance that it finds may be too short. */
+function search(data: Float32Array, range: number): number {
   const nodes = data[NODES] | 0;
   const stride = data[STRIDE] | 0;
+  let found = 0;
   stack[0] = nodes;
   for (let top = 1; top > 0;) {
     const node = stack[--top];
@@ -37,10 +34,8 @@ function search(data: Float32Array, range: number, found = 0): number {
     if (squared >= nearest.squared) continue;
     const first = data[node + FIRST] | 0;
     const count = data[node + COUNT] | 0;
-    if (isFarBox(data, node, squared, range)) {
-      nearest.acceptBox(data, node);
-      found = 0;
-    } else if (count === 0) {
+    if (isFarBox(data, node, squared, range)) nearest.acceptBox(data, node);
+    else if (count === 0) {
       const left = nodes + NODE_WORDS * first;
       const right = left + NODE_WORDS;
       const leftFirst = nearest.boxDistance(data, left) <= nearest.boxDistance(data, right);
@@ -91,72 +86,17 @@ function sideOf(data: Float32Array, triangle: number): number {
   return along < 0 ? -1 : 1;
 }
 
-/** With no padding. False if the point is past `range`, and `out` has only an unsigned bound. */
-export function surfaceWithin(out: Surface, data: Float32Array, point: Vec3, range: number): boolean {
-  nearest.start(point[0], point[1], point[2]);
-  out.distance = clearance(data, 1) || clearance(data, -1);
-  if (out.distance > range) return false;
-  const found = search(data, range);
-  nearest.toSurface(out, found ? sideOf(data, found) : 1);
-  return found > 0;
-}
-
-/** The distance and index of each triangle within `radius`, nearest first; nothing if there are over `most`. */
-export function trianglesNear(data: Float32Array, point: Vec3, radius: number, most: number): number[][] | undefined {
-  const near: number[][] = [];
-  nearest.start(point[0], point[1], point[2]);
-  for (const pending = [0]; pending.length > 0;) {
-    const node = data[NODES] + NODE_WORDS * pending.pop()!;
-    if (nearest.boxDistance(data, node) >= radius * radius) continue;
-    const first = data[node + FIRST];
-    if (data[node + COUNT] === 0) pending.push(first, first + 1);
-    for (let face = first; face < first + data[node + COUNT]; face++) {
-      nearest.squared = radius * radius;
-      if (nearest.tryTriangle(data, data[FACES] + data[STRIDE] * face)) near.push([Math.sqrt(nearest.squared), face]);
-    }
-    if (near.length > most) return undefined;
-  }
-  return near.sort((a, b) => a[0] - b[0]);
-}
-
-/** Goes down the sampled voxel's list until the rest are too far. If it ends before that, the tree goes on. */
-function searchList(data: Float32Array, field: Float32Array): number {
-  let found = 0;
-  for (let at = field[sample.voxel]; at > 0; at += 2) {
-    if (field[at] - sample.fromCenter >= Math.sqrt(nearest.squared)) return found;
-    if (field[at + 1] < 0) break;
-    const triangle = data[FACES] + data[STRIDE] * field[at + 1];
-    if (nearest.tryTriangle(data, triangle)) found = triangle;
-  }
-  return search(data, Infinity, found);
-}
-
-export function trianglesSurface(out: Surface, piece: Sampled, point: Vec3, need: Need, range: number): void {
-  const { data, size } = piece;
+export function trianglesSurface(out: Surface, data: Float32Array, size: Vec3, x: number, y: number, z: number): void {
   const scale = size[0];
   const padding = size[1];
   const freeSide = Math.sign(size[2]);
-  const field = need === EXACT ? undefined : piece.field;
-  nearest.start(point[0] / scale, point[1] / scale, point[2] / scale);
-  if (field) {
-    sample.take(field, nearest.point, freeSide, data[STRIDE] === SHEET_WORDS);
-    const { distance, gradient, bound } = sample;
-    const smooth = field[sample.voxel] === SMOOTH;
-    if (smooth || need !== CONTACT || scale * bound - padding > range) {
-      const bounded = !smooth && (need === BOUND || (bound > 0 && bound > freeSide * distance));
-      out.distance = scale * (bounded ? freeSide * bound : distance) - padding;
-      if (vec3.squaredLength(gradient) > 1e-12) vec3.normalize(out.normal, gradient);
-      else vec3.set(out.normal, 0, 1, 0);
-      return;
-    }
-  } else {
-    const far = scale * clearance(data, freeSide);
-    if (far > Math.abs(size[2]) + padding) {
-      out.distance = freeSide * far - padding;
-      vec3.set(out.normal, 0, 1, 0);
-      return;
-    }
+  nearest.start(x / scale, y / scale, z / scale);
+  const far = scale * clearance(data, freeSide);
+  if (far > Math.abs(size[2]) + padding) {
+    out.distance = freeSide * far - padding;
+    for (let axis = 0; axis < 3; axis++) out.normal[axis] = axis === 1 ? 1 : 0;
+    return;
   }
-  nearest.toSurface(out, sideOf(data, field ? searchList(data, field) : search(data, Infinity)));
+  nearest.toSurface(out, sideOf(data, search(data, Infinity)));
   out.distance = scale * out.distance - padding;
 }
