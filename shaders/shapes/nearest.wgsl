@@ -1,4 +1,4 @@
-import constants::{BAKED_FIELD, CORNER_A, CORNER_B, CORNER_C, EDGE_AB, EDGE_BC, EDGE_CA, FACE, NEED_EXACT};
+import constants::{CORNER_A, CORNER_B, CORNER_C, EDGE_AB, EDGE_BC, EDGE_CA, FACE};
 
 @group(0) @binding(14) var<storage, read> shape_data: array<vec4f>;
 
@@ -10,18 +10,20 @@ struct Nearest {
   feature: u32,
 }
 
+// src/shapes/sampled/need.ts lists the needs.
+struct Query {
+  // Where the piece's baked field lies, in fours of words. With 0, the data is searched.
+  field: u32,
+  need: u32,
+  range: f32,
+}
+
 fn word_at(at: u32) -> f32 {
   return shape_data[at / 4][at % 4];
 }
 
 fn whole_at(at: u32) -> u32 {
   return u32(word_at(at));
-}
-
-// Where a piece's baked field lies, in fours of words; 0 if it has none that meets the need.
-fn field_of(data: u32, need: u32) -> u32 {
-  let offset = whole_at(data + BAKED_FIELD);
-  return select(0, data / 4 + offset, offset > 0 && need != NEED_EXACT);
 }
 
 fn vector_at(at: u32) -> vec3f {

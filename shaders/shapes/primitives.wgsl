@@ -1,4 +1,5 @@
-import constants::{BOX, CAPSULE, NEED_EXACT, PLANE, RING, TERRAIN, TRIANGLES};
+import constants::{BOX, CAPSULE, PLANE, RING, TERRAIN, TRIANGLES};
+import package::shapes::nearest::Query;
 import package::shapes::terrain::{terrain_reach, terrain_surface};
 import package::shapes::triangles::{triangles_reach, triangles_surface};
 
@@ -49,11 +50,11 @@ fn cone_profile(p: vec2f, radius: f32, half_height: f32) -> Surface {
 }
 
 fn primitive_surface(primitive: u32, size: vec3f, data: u32, p: vec3f) -> Surface {
-  return primitive_surface_for(primitive, size, data, p, NEED_EXACT, 0);
+  return primitive_surface_for(primitive, size, data, p, Query());
 }
 
-// src/shapes/sampled/need.ts lists the needs.
-fn primitive_surface_for(primitive: u32, size: vec3f, data: u32, p: vec3f, need: u32, range: f32) -> Surface {
+// With only BAKED_FIELDS no search is compiled, since it would take registers from every particle.
+fn primitive_surface_for(primitive: u32, size: vec3f, data: u32, p: vec3f, query: Query) -> Surface {
   if primitive == PLANE {
     return Surface(size, dot(p, size));
   }
@@ -64,14 +65,14 @@ fn primitive_surface_for(primitive: u32, size: vec3f, data: u32, p: vec3f, need:
     let from_axis = away_from_origin(vec3f(p.x, p.y - clamp(p.y, -size.y, size.y), p.z));
     return Surface(from_axis.normal, from_axis.distance - size.x);
   }
-  @if(SAMPLED_SHAPES)
+  @if(SAMPLED_SHAPES || BAKED_FIELDS)
   if primitive == TRIANGLES {
-    let found = triangles_surface(data, size, p, need, range);
+    let found = triangles_surface(data, size, p, query);
     return Surface(found.xyz, found.w);
   }
-  @if(SAMPLED_SHAPES)
+  @if(SAMPLED_SHAPES || BAKED_FIELDS)
   if primitive == TERRAIN {
-    let found = terrain_surface(data, size, p, need, range);
+    let found = terrain_surface(data, size, p, query);
     return Surface(found.xyz, found.w);
   }
   let radial = length(p.xz);

@@ -2,7 +2,7 @@
 import constants::{
   BASE, FAR_BOX, HEIGHTS, LEVELS, NEED_BOUND, NEED_CONTACT, QUADS, SLOPE_VERTICES, STEP, TERRAIN_STACK, TOP_LEVEL
 };
-import package::shapes::nearest::{field_of, nearest_on_triangle, shape_data, squared, whole_at, word_at};
+import package::shapes::nearest::{Query, nearest_on_triangle, shape_data, squared, whole_at, word_at};
 
 struct Terrain {
   quads: vec2u,
@@ -139,7 +139,7 @@ fn search_ground(terrain: Terrain, p: vec3f, exact_range: f32) -> Ground {
 }
 
 // The normal and the distance, for a point from the corner with the lowest x and z.
-fn terrain_surface(data: u32, size: vec3f, point: vec3f, need: u32, range: f32) -> vec4f {
+fn terrain_surface(data: u32, size: vec3f, point: vec3f, query: Query) -> vec4f {
   let quads = vec2u(whole_at(data + QUADS), whole_at(data + QUADS + 1));
   let terrain = Terrain(quads, vec2f(word_at(data + STEP), word_at(data + STEP + 1)), data);
   let extent = vec2f(quads) * terrain.step;
@@ -147,11 +147,13 @@ fn terrain_surface(data: u32, size: vec3f, point: vec3f, need: u32, range: f32) 
   let unclamped = point / size.x;
   let p = clamp(unclamped, lowest, vec3f(extent.x, 1e30, extent.y));
 
-  let field = field_of(data, need);
+  @if(!SAMPLED_SHAPES) let has_field = true;
+  @else let has_field = query.field > 0;
   var ground = Ground();
-  if field > 0 {
-    ground = estimate_ground(terrain, field, p, need, range / size.x, size.z / size.x);
+  if has_field {
+    ground = estimate_ground(terrain, query.field, p, query.need, query.range / size.x, size.z / size.x);
   }
+  @if(SAMPLED_SHAPES)
   if !ground.found {
     ground = search_ground(terrain, p, size.z / size.x);
   }

@@ -1,19 +1,22 @@
 // The distance to baked triangles. src/shapes/sampled/triangles.ts describes the data.
 import constants::{
-  COUNT, FACE, FACES, FIELD, FIELD_COUNTS, FIELD_MIN, FIELD_STEP, FIRST, MAX_DEPTH, NODES, NODE_WORDS, SHEET_WORDS,
-  STRIDE
+  COARSE, COUNT, FACE, FACES, FIELD, FIELD_COUNTS, FIELD_MIN, FIELD_STEP, FIRST, MAX_DEPTH, NEED_BOUND, NEED_CONTACT,
+  NODES, NODE_WORDS, SHEET_WORDS, STRIDE, THIN
 };
-import package::shapes::nearest::{NOTHING_NEAR, Nearest, nearest_on_triangle, shape_data, squared, vector_at, whole_at};
+import package::shapes::nearest::{
+  NOTHING_NEAR, Nearest, Query, nearest_on_triangle, squared, vector_at, whole_at, word_at
+};
+import package::shapes::voxels::{VoxelSample, sample_voxels};
 
 // How far p is at least from the surface, if it is on `side` of it.
 fn clearance(data: u32, p: vec3f, side: f32) -> f32 {
-  let step = shape_data[data + FIELD_STEP];
+  let step = word_at(data + FIELD_STEP);
   let counts = vector_at(data + FIELD_COUNTS);
   let place = (p - vector_at(data + FIELD_MIN)) / step;
   let clamped = clamp(place, vec3f(0), counts - 1);
   let node = floor(clamped + 0.5);
   let index = u32(node.x + counts.x * (node.y + counts.y * node.z));
-  let bound = side * shape_data[data + FIELD + index] - step * distance(clamped, node);
+  let bound = side * word_at(data + FIELD + index) - step * distance(clamped, node);
   return select(0, length(vec4f(step * (place - clamped), bound)), bound > 0);
 }
 
@@ -27,8 +30,26 @@ fn triangles_reach(data: u32, size: vec3f) -> f32 {
 }
 
 // The normal and the distance.
-fn triangles_surface(data: u32, size: vec3f, point: vec3f) -> vec4f {
+fn triangles_surface(data: u32, size: vec3f, point: vec3f, query: Query) -> vec4f {
   let p = point / size.x;
+  @if(!SAMPLED_SHAPES) let voxel = sample_voxels(query.field, p, sign(size.z));
+  @else var voxel = VoxelSample();
+  @if(SAMPLED_SHAPES) {
+    if query.field > 0 {
+      voxel = sample_voxels(query.field, p, sign(size.z));
+    }
+    let may_touch = query.need == NEED_CONTACT && size.x * voxel.bound - size.y <= query.range;
+    if query.field == 0 || (voxel.kind == THIN && may_touch) {
+      return search_triangles(data, size, p);
+    }
+  }
+  let rough = voxel.kind == COARSE || voxel.kind == THIN;
+  let bounded = rough && (query.need == NEED_BOUND || voxel.bound > abs(voxel.distance));
+  let normal = select(vec3f(0, 1, 0), normalize(voxel.gradient), squared(voxel.gradient) > 1e-12);
+  return vec4f(normal, size.x * select(voxel.distance, sign(size.z) * voxel.bound, bounded) - size.y);
+}
+
+fn search_triangles(data: u32, size: vec3f, p: vec3f) -> vec4f {
   let far = size.x * clearance(data, p, sign(size.z));
   if far > abs(size.z) + size.y {
     return vec4f(0, 1, 0, sign(size.z) * far - size.y);

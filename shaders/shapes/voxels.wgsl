@@ -1,5 +1,5 @@
 // Reads the grid of distances and normals round a collider's triangles. src/shapes/sampled/voxels.ts describes it.
-import constants::GRID_NODES;
+import constants::{COARSE, FOLDED, GRID_NODES};
 import package::shapes::nearest::{shape_data, squared, word_at};
 
 struct VoxelSample {
@@ -8,43 +8,46 @@ struct VoxelSample {
   distance: f32,
   // The point is at least this far from the surface, on the free side.
   bound: f32,
-  from_center: f32,
-  // Negative if the voxel is smooth; else where its list starts, or 0.
-  list: f32,
+  kind: f32,
 }
 
-// `field` counts fours of words. Each node is carried half way to p along its normal, which makes the interpolation
-// exact for quadratics. The squared distance less p's own square is concave, which gives the bound.
-fn sample_voxels(field: u32, p: vec3f, free_side: f32, is_sheet: bool) -> VoxelSample {
-  let step = shape_data[field].w;
+// Each node is carried half way to p along its normal, which makes the interpolation exact for quadratics. The squared
+// distance less p's own square is concave, which gives the bound.
+fn sample_voxels(field: u32, p: vec3f, free_side: f32) -> VoxelSample {
   let counts = shape_data[field + 1].xyz;
-  let place = (p - shape_data[field].xyz) / step;
+  let place = (p - shape_data[field].xyz) / shape_data[field].w;
   let clamped = clamp(place, vec3f(0), counts - 1);
+  let beyond = squared(place - clamped);
   let low = max(min(floor(clamped), counts - 2), vec3f(0));
-  let within = clamped - low;
-  let strides = vec3u(vec3f(1, counts.x, select(0, counts.x * counts.y, counts.z > 1)));
-  let first = dot(vec3u(low), strides);
+  let voxel = dot(low, vec3f(1, counts.x, counts.x * counts.y));
   let nodes = field + GRID_NODES / 4;
-  let list = word_at(4 * (nodes + u32(counts.x * counts.y * counts.z)) + first);
-  // A sheet's distance has a crease at the sheet, unless one side is counted as negative.
-  let aligns = is_sheet && list < 0;
-  let facing = select(vec3f(0), shape_data[nodes + first].xyz, aligns);
+  let kind = word_at(4 * (nodes + u32(counts.x * counts.y * counts.z)) + u32(voxel));
+
+  let has_brick = kind > 0;
+  let parts = select(1, shape_data[field + 1].w, has_brick);
+  let sides = select(counts.xy, vec2f(parts + 1), has_brick);
+  let strides = vec3u(vec3f(1, sides.x, select(0, sides.x * sides.y, counts.z > 1)));
+  let part = min(floor(parts * (clamped - low)), vec3f(parts - 1));
+  let within = parts * (clamped - low) - part;
+  let first = select(nodes + u32(voxel), field + u32(kind), has_brick) + dot(vec3u(part), strides);
+  let facing = select(vec3f(0), shape_data[first].xyz, kind == FOLDED);
+  // Far nodes have only rough distances, whose differences would mislead.
+  let trust = f32(kind != COARSE);
   var sum = vec4f(0);
-  var squares = 0.0;
+  var squares = -dot(within, 1 - within);
   for (var index = 0u; index < 8; index++) {
     let corner = vec3u(index, index >> 1, index >> 2) & vec3u(1);
-    let stored = shape_data[nodes + first + dot(corner, strides)];
-    let node = select(stored, -stored, dot(stored.xyz, facing) < 0);
-    let value = node.w + 0.5 * dot(node.xyz, within - vec3f(corner));
+    let stored = shape_data[first + dot(corner, strides)];
+    let turn = select(1.0, -1.0, dot(stored.xyz, facing) < 0);
+    let value = turn * (stored.w + 0.5 * dot(stored.xyz, within - vec3f(corner)));
     let w = select(1 - within, within, corner == vec3u(1));
     let weight = w.x * w.y * w.z;
-    sum += vec4f((2 * vec3f(corner) - 1) * w.yxx * w.zzy * value + 0.5 * weight * node.xyz, weight * value);
+    let slope = (2 * vec3f(corner) - 1) * w.yxx * w.zzy;
+    sum += vec4f(slope * (trust * value) + (0.5 * turn * weight) * stored.xyz, weight * value);
     let clear = max(free_side * stored.w, 0);
     squares += weight * clear * clear;
   }
-  sum = select(sum, -sum, aligns && sum.w < 0);
-  let spread = dot(within, 1 - within);
-  let bound = select(0, sqrt(max(squares - spread, 0) + squared(place - clamped)), squares > spread);
-  let from_center = sqrt(max(select(0.5, 0.75, counts.z > 1) - spread, 0));
-  return VoxelSample(sum.xyz, step * sum.w, step * bound, step * from_center, list);
+  sum = select(sum, -sum, kind == FOLDED && sum.w < 0);
+  let step = shape_data[field].w / parts;
+  return VoxelSample(sum.xyz, step * sum.w, select(0, step * sqrt(squares + beyond), squares > 0), kind);
 }

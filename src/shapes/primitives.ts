@@ -2,16 +2,17 @@ import { vec3 } from 'gl-matrix';
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
 import { FAR_BOX, FEATURES } from './sampled/nearest.ts';
-import { EXACT, NEEDS, type Need, type Sampled } from './sampled/need.ts';
+import { EXACT, NEEDS, type Baked, type Need, type Sampled } from './sampled/need.ts';
 import { TERRAIN_LAYOUT, terrainSurface } from './sampled/terrain.ts';
 import { TRIANGLES_LAYOUT, trianglesSurface } from './sampled/triangles.ts';
+import { COARSE, FOLDED, THIN } from './sampled/voxels.ts';
 import type { Surface } from './surface.ts';
 
 export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone', 'triangles', 'terrain'] as const;
 
 export const SHAPE_CONSTANTS: Constants = {
   ...unsigned({ ...enumerate(PRIMITIVES), ...FEATURES, ...NEEDS, ...TRIANGLES_LAYOUT, ...TERRAIN_LAYOUT }),
-  ...floats({ FAR_BOX }),
+  ...floats({ FAR_BOX, COARSE, FOLDED, THIN }),
 };
 
 /** Cells from a surface within which every distance is exact. Further off, one may be too short but never too long. */
@@ -21,7 +22,7 @@ export const EXACT_RANGE = 2.5;
  * One piece of a solid, in its shape's frame. A container or a cup is several, so that a particle in a corner feels
  * every wall, and a block tests only the walls near it.
  */
-export interface Piece {
+export interface Piece extends Partial<Baked> {
   primitive: (typeof PRIMITIVES)[number];
   /**
    * plane: its normal. box: half extents. capsule (a sphere if it has no length) and cone: radius, half height.
@@ -35,8 +36,6 @@ export interface Piece {
   inverted: boolean;
   /** What a sampled primitive needs beyond its size. The GPU gets it as it is, in `shape_data`. */
   data?: Float32Array;
-  /** Baked for a collider, to spare it most searches of `data`. */
-  field?: Float32Array;
 }
 
 export function piece(primitive: Piece['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Piece {

@@ -19,7 +19,8 @@ struct Found {
 fn is_near(index: u32, origin: vec3u) -> bool {
   let piece = pieces[index];
   let reach = COLLIDER_RANGE + f32(world.colliders[piece.collider].moves) * frame.interval_travel;
-  let surface = piece_surface_for(index, arm_to(piece.collider, origin, TILE_CENTER), NEED_BOUND, length(TILE_HALF) + reach);
+  let arm = arm_to(piece.collider, origin, TILE_CENTER);
+  let surface = piece_surface_for(index, arm, NEED_BOUND, length(TILE_HALF) + reach);
   // A convex solid lies wholly behind its tangent plane, which is a tighter bound than a ball.
   let convex = piece.primitive == PLANE || (piece.primitive <= CAPSULE && piece.side > 0);
   let extent = select(length(TILE_HALF), dot(abs(surface.normal), TILE_HALF), convex);

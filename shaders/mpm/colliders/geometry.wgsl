@@ -2,6 +2,7 @@ import constants::{BLOCK_SIDE, DIM, NEED_EXACT};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{frame, pieces, tiles, world};
 import package::mpm::grid::blocks::origin_of;
+import package::shapes::nearest::Query;
 import package::shapes::primitives::{Surface, primitive_surface_for};
 
 const NEAR_CAPACITY = 32u;
@@ -39,7 +40,8 @@ fn piece_surface_for(index: u32, arm: vec3f, need: u32, range: f32) -> Surface {
   let piece = pieces[index];
   let rotation = world.colliders[piece.collider].rotation;
   let local = rotate(conjugate(rotation), arm) - piece.offset;
-  let surface = primitive_surface_for(piece.primitive, piece.size, piece.data, local, need, range);
+  let query = Query(select(piece.field, 0, need == NEED_EXACT), need, range);
+  let surface = primitive_surface_for(piece.primitive, piece.size, piece.data, local, query);
   return Surface(piece.side * rotate(rotation, surface.normal), piece.side * surface.distance);
 }
 

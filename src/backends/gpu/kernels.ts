@@ -11,12 +11,11 @@ import { sharedConstants } from '../../mpm/constants.ts';
 import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
-import { hasData } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { materialModules } from './materials.ts';
-import { NONE } from './pieces.ts';
+import { NONE, samplingFor } from './pieces.ts';
 import { PROBE_UNITS } from './probes.ts';
 import { shardModule, type Shards } from './shards.ts';
 import { IMPULSE_ENTRIES } from './storage.ts';
@@ -93,7 +92,7 @@ export async function compileKernels(
   const constants = constantsFor(scene);
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
-    SAMPLED_SHAPES: scene.colliders.some(hasData),
+    ...samplingFor(scene.colliders),
     ...{
       AVERAGING: hasAveraging(scene),
       FLIP: hasFlip(scene),

@@ -5,34 +5,33 @@ import type { Collider } from '../../scene/collider.ts';
 import { fromMiddle, type Lattice } from '../../scene/lattice.ts';
 import type { Region } from '../../scene/regions.ts';
 import { PRIMITIVES, type Piece } from '../../shapes/primitives.ts';
-import { BAKED_FIELD } from '../../shapes/sampled/need.ts';
 
 export const NONE = 0xffffffff;
 
-/** In words: the largest binding of a device with default limits. A baked field that would pass it is left out. */
+/** In words: the largest binding of a device with default limits. */
 const FIELDS_END = 2 ** 25;
 
 /** Gathers the data of sampled pieces into one array, in which pieces that share theirs go on sharing it. */
 class ShapeData {
   private readonly starts = new Map<Float32Array, number>();
-  private readonly baked = new Map<Float32Array, Float32Array>();
   private words = 0;
 
-  fieldsOf(piece: Piece): Omit<StructValues<typeof PieceLayout>, 'collider'> {
-    const { primitive, size, offset, inverted, data, field } = piece;
-    if (data && field) this.baked.set(data, field);
+  fieldsOf({ primitive, size, offset, inverted, data }: Piece): Omit<StructValues<typeof PieceLayout>, 'collider'> {
     const start = data && this.startOf(data);
     return { size, offset, primitive: PRIMITIVES.indexOf(primitive), side: inverted ? -1 : 1, data: start };
   }
 
+  /** Adds baked fields, after all the data that cannot be done without. One that does not fit is left out, as 0. */
+  addFields(pieces: readonly Piece[]): number[] {
+    for (const { data } of pieces) if (data) this.startOf(data);
+    return pieces.map(({ field }) =>
+      field && (this.starts.has(field) || this.words + field.length <= FIELDS_END) ? this.startOf(field) / 4 : 0,
+    );
+  }
+
   get bytes(): ArrayBuffer {
-    for (const field of this.baked.values()) if (this.words + field.length <= FIELDS_END) this.startOf(field);
     const all = new Float32Array(Math.max(this.words, 4));
     for (const [data, start] of this.starts) all.set(data, start);
-    for (const [data, field] of this.baked) {
-      const start = this.startOf(data);
-      all[start + BAKED_FIELD] = ((this.starts.get(field) ?? start) - start) / 4;
-    }
     return all.buffer;
   }
 
@@ -46,13 +45,21 @@ class ShapeData {
   }
 }
 
+/** The conditions of kernels that can meet these colliders: whether they read fields, and whether they also search. */
+export function samplingFor(colliders: readonly Collider[]): Record<'BAKED_FIELDS' | 'SAMPLED_SHAPES', boolean> {
+  const sampled = colliders.flatMap(({ pieces }) => pieces.filter(({ data }) => data));
+  const searches = new ShapeData().addFields(sampled).some((field, at) => field === 0 || !sampled[at].complete);
+  return { BAKED_FIELDS: sampled.length > 0, SAMPLED_SHAPES: searches };
+}
+
 export function packPieces(
   colliders: readonly { slot: number; pieces: Piece[] }[],
 ): Record<'pieces' | 'shape_data', ArrayBuffer> {
   const data = new ShapeData();
-  const items = colliders.flatMap(({ slot, pieces }) =>
-    pieces.map((piece) => ({ collider: slot, ...data.fieldsOf(piece) })),
-  );
+  const fields = data.addFields(colliders.flatMap(({ pieces }) => pieces));
+  const items = colliders
+    .flatMap(({ slot, pieces }) => pieces.map((piece) => ({ collider: slot, ...data.fieldsOf(piece) })))
+    .map((item, at) => ({ ...item, field: fields[at] }));
   return { pieces: packStructs(PieceLayout, items.length > 0 ? items : [{}]), shape_data: data.bytes };
 }
 

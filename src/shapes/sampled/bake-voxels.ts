@@ -1,129 +1,105 @@
 // Bakes a grid of distances and normals round a collider's triangles, and finds the voxels where it can be trusted.
 import { vec3 } from 'gl-matrix';
-import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
-import { createSurface } from '../surface.ts';
+import type { Dim, Vec3 } from '../../math/vectors.ts';
+import { addBricks } from './bricks.ts';
 import { pointAt } from './faces.ts';
+import type { Baked, Sampled } from './need.ts';
 import { inSteps, type Steps } from './steps.ts';
-import { FACES, NODES, SHEET_WORDS, STRIDE, surfaceWithin, trianglesNear } from './triangles.ts';
-import { GRID_NODES, SMOOTH, VoxelSample } from './voxels.ts';
+import { FACES, SHEET_WORDS, STRIDE } from './triangles.ts';
+import { VoxelGrid } from './voxel-grid.ts';
+import { COARSE, FOLDED, GRID_NODES, SMOOTH } from './voxels.ts';
 
-/** The tree of a piece with fewer triangles is as quick. */
+/** A piece with fewer triangles has a short search, which is exact. */
 const FEWEST_TRIANGLES = 64;
-/** The budget of nodes: in all, and for each triangle by dimension. To keep it, voxels grow to WIDEST_VOXEL cells. */
-const [MOST_NODES, NODES_EACH, WIDEST_VOXEL] = [2 ** 19, { 2: 512, 3: 64 }, 2];
-/** Triangles in a voxel's list, and words in all lists. */
-const [LONGEST_LIST, MOST_LIST_WORDS] = [16, 2 ** 20];
-/** In cells: how far a smooth voxel may be off at the points that are checked. */
-const TOLERANCE = 0.01;
-/** In cells: voxels with a corner this near to the solid are checked. Contact reaches no further. */
-const CHECKED_RANGE = 1.25;
+/** The budget of the grid's nodes, and likewise of the bricks': in all, and for each triangle. */
+const [MOST_NODES, NODES_EACH] = [2 ** 20, 1024];
+/** In cells: how wide voxels may grow to keep the budget, and how far off a smooth one may be where it is checked. */
+const [WIDEST_VOXEL, TOLERANCE] = [2, 0.02];
+/** In cells: a grid that is further off than this somewhere has sharp edges or small detail, and needs fine bricks. */
+const SHARP_ERROR = 0.08;
 
-export function* bakeVoxels(data: Float32Array, size: Vec3, dim: Dim, cellSize: number): Steps<Float32Array | void> {
-  const [stride, freeSide] = [data[STRIDE], Math.sign(size[2])];
-  const triangles = (data.length - data[FACES]) / stride;
-  if (triangles < FEWEST_TRIANGLES) return;
-  const root = data.subarray(data[NODES]);
-  const reach = size[1] + CHECKED_RANGE * cellSize;
-  let step = Math.fround(cellSize);
-  // The outermost voxels are past all that is checked, and an odd share of a step keeps nodes off flat faces.
-  const margin = (): number => reach + 2.37 * step;
-  const countsNow = (): Vec3 =>
-    mapAxes((axis) => (axis < dim ? Math.ceil((root[3 + axis] - root[axis] + 2 * margin()) / step) + 1 : 1));
-  while (countsNow().reduce((all, count) => all * count) > Math.min(MOST_NODES, NODES_EACH[dim] * triangles)) {
-    step = Math.fround(1.1 * step);
-    if (step > WIDEST_VOXEL * cellSize) return;
-  }
-  const counts = countsNow();
-  const strides = [1, counts[0], counts[0] * counts[1]];
-  const nodes = strides[2] * counts[2];
-  const voxelsAt = GRID_NODES + 4 * nodes;
-  const field = new Float32Array(voxelsAt + nodes);
-  field.set([...mapAxes((axis) => (axis < dim ? root[axis] - margin() : 0)), step, ...counts]);
-
-  const [surface, sample, isSheet] = [createSurface(), new VoxelSample(), stride === SHEET_WORDS];
-  const [point, from, to] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
-  const place = (node: number, within: number): Vec3 => {
-    for (let axis = 0; axis < 3; axis++) {
-      point[axis] = axis < dim ? field[axis] + ((Math.floor(node / strides[axis]) % counts[axis]) + within) * step : 0;
+/** Along each edge of a voxel, a smooth distance changes by the mean of its slopes at the ends. */
+function hasCrease({ corners, dim, step, cellSize }: VoxelGrid, nodes: Float32Array, isSheet: boolean): boolean {
+  return corners.some((offset, corner) => {
+    const at = 4 * offset;
+    for (let axis = 0; axis < dim; axis++) {
+      const next = 4 * corners[corner | (1 << axis)];
+      const along = nodes[at] * nodes[next] + nodes[at + 1] * nodes[next + 1] + nodes[at + 2] * nodes[next + 2];
+      const turn = isSheet ? Math.sign(along) : 1;
+      const misfit = turn * (nodes[next + 3] - nodes[next + axis] / 2) - nodes[at + 3] - nodes[at + axis] / 2;
+      if (turn * along < 0.5 || (next !== at && step * Math.abs(misfit) > 2 * TOLERANCE * cellSize)) return true;
     }
-    return point;
-  };
-  const [diagonal, tolerance] = [Math.sqrt(dim) * step, TOLERANCE * cellSize];
-  let side = 1;
-  yield* inSteps(nodes, 64, (node) => {
-    // Further off, a node keeps only a bound, and is on the side of the one before it.
-    const range = diagonal + (side === freeSide ? reach : 0);
-    if (surfaceWithin(surface, data, place(node, 0), range)) {
-      side = surface.distance < 0 ? -1 : 1;
-      field.set(surface.normal, GRID_NODES + 4 * node);
-    }
-    field[GRID_NODES + 4 * node + 3] = (side * Math.abs(surface.distance)) / step;
+    return false;
   });
+}
 
-  const offsetOf = (digit: (axis: number) => number): number =>
-    strides.reduce((sum, along, axis) => sum + along * digit(axis), 0);
-  const corners = Array.from({ length: 2 ** dim }, (_, corner) => 4 * offsetOf((axis) => (corner >> axis) & 1));
-  /** Along each edge of a voxel, a smooth distance changes by the mean of its slopes at the ends. */
-  const hasNoCrease = (base: number): boolean =>
-    corners.every((offset, corner) => {
-      const at = base + offset;
-      for (let axis = 0; axis < dim; axis++) {
-        const next = base + corners[corner | (1 << axis)];
-        const along = field[at] * field[next] + field[at + 1] * field[next + 1] + field[at + 2] * field[next + 2];
-        const turn = isSheet ? Math.sign(along) : 1;
-        const misfit = turn * (field[next + 3] - field[next + axis] / 2) - field[at + 3] - field[at + axis] / 2;
-        if (turn * along < 0.5 || (next !== at && step * Math.abs(misfit) > 2 * tolerance)) return false;
-      }
-      return true;
-    });
-  const fits = (exact: number): boolean => Math.abs(sample.distance - exact) <= tolerance;
-  const checked: number[] = [];
-  yield* inSteps(nodes - corners.at(-1)! / 4, 64, (node) => {
-    const base = GRID_NODES + 4 * node;
-    let [least, most] = [Infinity, -Infinity];
-    for (const offset of corners) {
-      least = Math.min(least, freeSide * step * field[base + offset + 3]);
-      most = Math.max(most, freeSide * step * field[base + offset + 3]);
-    }
-    const wraps = strides.some((along, axis) => axis < dim && Math.floor(node / along + 1) % counts[axis] === 0);
-    if (least > reach || most < -step / 2 || wraps) return;
-    checked.push(node);
-    if (!hasNoCrease(base)) return;
-    field[voxelsAt + node] = SMOOTH;
-    sample.take(field, place(node, 0.5), freeSide, isSheet);
-    if (!surfaceWithin(surface, data, point, reach + diagonal) || !fits(surface.distance)) field[voxelsAt + node] = 0;
-  });
-
-  // A small feature can hide between the nodes, so the triangles' edges must lie on the interpolated surface too.
+/**
+ * A small feature can hide between the nodes, so the triangles' edges must lie on the interpolated surface too. Gives how
+ * far off the furthest is.
+ */
+function* checkEdges(grid: VoxelGrid, field: Float32Array, triangles: number): Steps<number> {
+  const { piece, dim, step, cellSize, point, sample, corners } = grid;
+  const { data } = piece;
+  const [from, to] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
   const missed = new Set<number>();
+  let worst = 0;
   yield* inSteps(triangles, 256, (triangle) => {
     for (let edge = 0; edge < (dim === 2 ? 1 : 3); edge++) {
-      pointAt(from, data, data[FACES] + stride * triangle + 3 * edge);
-      pointAt(to, data, data[FACES] + stride * triangle + 3 * ((edge + 1) % 3));
+      pointAt(from, data, data[FACES] + data[STRIDE] * triangle + 3 * edge);
+      pointAt(to, data, data[FACES] + data[STRIDE] * triangle + 3 * ((edge + 1) % 3));
       const parts = Math.ceil((2 * Math.sqrt(vec3.squaredDistance(from, to))) / step);
       for (let part = 0; part < parts; part++) {
-        sample.take(field, vec3.lerp(point, from, to, part / parts) as Vec3, freeSide, isSheet);
-        if (field[sample.voxel] === SMOOTH && !fits(0)) missed.add(sample.voxel);
+        const kind = sample.take(field, vec3.lerp(point, from, to, part / parts) as Vec3, grid.freeSide);
+        worst = Math.max(worst, Math.abs(sample.distance));
+        if (kind !== COARSE && Math.abs(sample.distance) > TOLERANCE * cellSize) missed.add(sample.voxel);
       }
     }
   });
-  for (let near = 0; near < 3 ** dim; near++) {
-    const offset = offsetOf((axis) => (axis < dim ? (Math.floor(near / 3 ** axis) % 3) - 1 : 0));
-    for (const voxel of missed) field[voxel + offset] = 0;
-  }
+  for (const word of missed) for (const up of corners) for (const down of corners) field[word + up - down] = COARSE;
+  return worst;
+}
 
-  const lists: number[] = [];
-  yield* inSteps(checked.length, 16, (at) => {
-    const voxel = voxelsAt + checked[at];
-    if (field[voxel] === SMOOTH || lists.length > MOST_LIST_WORDS) return;
-    const radius = reach + diagonal / 2;
-    const near = trianglesNear(data, place(checked[at], 0.5), radius, 4 * LONGEST_LIST);
-    if (!near) return;
-    field[voxel] = field.length + lists.length;
-    lists.push(...near.slice(0, LONGEST_LIST).flat(), near[LONGEST_LIST]?.[0] ?? radius, -1);
+export function* bakeVoxels(piece: Sampled, dim: Dim, cellSize: number): Steps<Baked | void> {
+  const { data } = piece;
+  const triangles = (data.length - data[FACES]) / data[STRIDE];
+  if (triangles < FEWEST_TRIANGLES) return;
+  const budget = Math.min(MOST_NODES, NODES_EACH * triangles);
+  let grid = new VoxelGrid(piece, dim, cellSize, Math.fround(cellSize));
+  while (grid.count > budget) {
+    grid = new VoxelGrid(piece, dim, cellSize, Math.fround(1.1 * grid.step));
+    if (grid.step > WIDEST_VOXEL * cellSize) return;
+  }
+  const { count, step, freeSide, padding, diagonal, reach, surface, sample } = grid;
+  const field = new Float32Array(grid.wordOf(4 * Math.ceil(count / 4)));
+  field.set([...grid.min, step, ...grid.counts]);
+  let side = 1;
+  yield* inSteps(count, 64, (node) => {
+    grid.place(node, 0);
+    // A node that is far from the surface is on the side of the one before it.
+    side = grid.measure(diagonal + (side === freeSide ? reach : diagonal / 2), side) < 0 ? -1 : 1;
+    field.set(surface.normal, GRID_NODES + 4 * node);
+    field[GRID_NODES + 4 * node + 3] = surface.distance / step;
   });
-  const whole = new Float32Array(field.length + lists.length);
-  whole.set(field);
-  whole.set(lists, field.length);
-  return whole;
+
+  const isSheet = data[STRIDE] === SHEET_WORDS;
+  const inContact: number[] = [];
+  let worst = 0;
+  yield* inSteps(count - grid.corners.at(-1)!, 64, (voxel) => {
+    const base = GRID_NODES + 4 * voxel;
+    let least = Infinity;
+    for (const offset of grid.corners) least = Math.min(least, freeSide * step * field[base + 4 * offset + 3]);
+    if (least > reach || least < padding - diagonal || !grid.hasVoxel(voxel)) return;
+    grid.place(voxel, 0.5);
+    const center = grid.measure(reach + diagonal);
+    if (!hasCrease(grid, field.subarray(base), isSheet)) field[grid.wordOf(voxel)] = isSheet ? FOLDED : SMOOTH;
+    sample.take(field, grid.point, freeSide);
+    const error = Math.abs(sample.distance - center);
+    if (error > TOLERANCE * cellSize) field[sample.voxel] = COARSE;
+    if (freeSide * center > reach || freeSide * center < padding - diagonal / 2) return;
+    inContact.push(voxel);
+    worst = Math.max(worst, error);
+  });
+  const sharp = Math.max(worst, yield* checkEdges(grid, field, triangles)) > SHARP_ERROR * cellSize;
+  const voxels = inContact.filter((voxel) => field[grid.wordOf(voxel)] === COARSE);
+  return yield* addBricks(grid, field, { voxels, budget, sharp });
 }

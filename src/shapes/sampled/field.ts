@@ -7,13 +7,15 @@ import { terrainIn } from './terrain.ts';
 
 /** A collider's pieces, each with a baked field if it is sampled and fits the budget for one. */
 export function* withFields(pieces: Piece[], dim: Dim, cellSize: number): Steps<Piece[]> {
-  const baked: Piece[] = [];
+  const all: Piece[] = [];
   for (const piece of pieces) {
     const { primitive, data, size } = piece;
-    const field =
+    const baked =
       data &&
-      (yield* primitive === 'terrain' ? bakeSlopes(terrainIn(data), cellSize) : bakeVoxels(data, size, dim, cellSize));
-    baked.push(field ? { ...piece, field } : piece);
+      (yield* primitive === 'terrain'
+        ? bakeSlopes(terrainIn(data), cellSize)
+        : bakeVoxels({ data, size }, dim, cellSize));
+    all.push(baked ? { ...piece, ...baked } : piece);
   }
-  return baked;
+  return all;
 }

@@ -1,24 +1,30 @@
 // Bakes what lets a collider's heightfield do without a search wherever it is gentle.
+import type { Baked } from './need.ts';
 import { inSteps, type Steps } from './steps.ts';
 import { COSINE, SLOPE_VERTICES, TO_BENT, TO_STEEP, type Terrain } from './terrain.ts';
 
 const MOST_VERTICES = 1025 ** 2;
 const STEEPEST = 1.5;
 /** The most curvature, for a cell, and the most that the slope may change from one quad to the next. */
-const [MOST_CURVATURE, MOST_KINK] = [0.4, 0.2];
-/** Quads wider than a cell are meant as flat faces, so between them only rounding passes. */
-const FLAT_KINK = 1e-4;
+const [MOST_CURVATURE, MOST_KINK] = [2, 0.5];
+/** The most by which a vertex's cosine may be off from that of a triangle at it, as a share. A distance is off as much. */
+const MOST_MISFIT = 0.12;
+/** Quads wider than this many cells are meant as flat faces, so between them only rounding passes. */
+const [WIDEST_QUAD, FLAT_KINK] = [4, 1e-4];
 
-export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSize: number): Steps<Float32Array | void> {
+export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSize: number): Steps<Baked | void> {
   const count = heights.length;
   if (count > MOST_VERTICES) return;
   const rows = count / columns;
   const [stepX, stepZ] = [width / (columns - 1), depth / (rows - 1)];
   const widest = Math.max(stepX, stepZ);
-  const curvature = Math.min(MOST_CURVATURE / cellSize, (widest > 1.001 * cellSize ? FLAT_KINK : MOST_KINK) / widest);
+  const curvature = Math.min(
+    MOST_CURVATURE / cellSize,
+    (widest > WIDEST_QUAD * cellSize ? FLAT_KINK : MOST_KINK) / widest,
+  );
   const field = new Float32Array(SLOPE_VERTICES + 4 * count);
   const vertices = field.subarray(SLOPE_VERTICES);
-  let steepest = 0;
+  let [steepest, complete] = [0, true];
   yield* inSteps(count, 1024, (at) => {
     const [i, j] = [at % columns, Math.floor(at / columns)];
     const [left, right] = [i > 0 ? -1 : 1, i < columns - 1 ? 1 : -1];
@@ -30,11 +36,15 @@ export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSiz
     const slope = Math.sqrt(Math.max(x0 * x0 + z0 * z0, x1 * x1 + z1 * z1));
     const twist = heights[at + right + front] - heights[at + right] - heights[at + front] + heights[at];
     const bend = Math.max(Math.abs(x1 - x0) / stepX, Math.abs(z1 - z0) / stepZ, Math.abs(twist) / (stepX * stepZ));
+    const cosine = 1 / Math.sqrt(1 + ((x0 + x1) ** 2 + (z0 + z1) ** 2) / 4);
+    const misfit = (x: number, z: number): number => Math.abs(cosine * Math.sqrt(1 + x * x + z * z) - 1);
+    const gentle = slope <= STEEPEST && bend <= curvature && Math.max(misfit(x0, z0), misfit(x1, z1)) <= MOST_MISFIT;
+    complete &&= gentle;
     if (slope <= STEEPEST) steepest = Math.max(steepest, slope);
     vertices[4 * at] = heights[at];
-    vertices[4 * at + COSINE] = 1 / Math.sqrt(1 + ((x0 + x1) ** 2 + (z0 + z1) ** 2) / 4);
+    vertices[4 * at + COSINE] = cosine;
     vertices[4 * at + TO_STEEP] = slope > STEEPEST ? -widest : 1e9;
-    vertices[4 * at + TO_BENT] = slope > STEEPEST || bend > curvature ? -widest : 1e9;
+    vertices[4 * at + TO_BENT] = gentle ? 1e9 : -widest;
   });
   field[0] = 1 / Math.sqrt(1 + steepest ** 2);
   // A sweep each way finds the distance along the axes, which is at most √2 times the straight one.
@@ -48,5 +58,5 @@ export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSiz
       }
     });
   }
-  return field;
+  return { field, complete };
 }

@@ -6,10 +6,10 @@ import { FAR_BOX, Nearest } from './nearest.ts';
 import { BLURRED, BOUND, EXACT, type Need, type Sampled } from './need.ts';
 
 /** Where things lie in the data. The heights follow the header. LEVELS lists where each level of the tree starts. */
-const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS] = [1, 3, 5, 6, 7, 19];
+const [QUADS, STEP, BASE, TOP_LEVEL, LEVELS, HEIGHTS] = [0, 2, 4, 5, 6, 18];
 /**
- * A collider's field starts with the cosine of the steepest slope that is not too steep. Each vertex then has its height, the cosine
- * of its slope, and at least how far it is from ground that is too steep, and from ground that is that or too bent.
+ * A collider's field starts with the cosine of the steepest slope that is not too steep. Each vertex then has its height,
+ * the cosine of its slope, and at least how far it is from ground that is too steep, and from any that is not gentle.
  */
 export const [SLOPE_VERTICES, COSINE, TO_STEEP, TO_BENT] = [4, 1, 2, 3];
 const TERRAIN_STACK = 40;
@@ -37,7 +37,7 @@ export function bakeTerrain({ heights, columns, width, depth, base }: Terrain): 
     starts.push(starts[level] + 2 * nodesAlong(quadsX, level) * nodesAlong(quadsZ, level));
   }
   const data = new Float32Array(starts.pop()!);
-  data.set([quadsX, quadsZ, width / quadsX, depth / quadsZ, base, topLevel, ...starts], QUADS);
+  data.set([quadsX, quadsZ, width / quadsX, depth / quadsZ, base, topLevel, ...starts]);
   data.set(heights, HEIGHTS);
   starts.forEach((at, level) => {
     // A quad takes in its four corners, and any other node its four children.

@@ -1,7 +1,10 @@
 // The distance to baked triangles. `bake.ts` writes the data.
+import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import type { Surface } from '../surface.ts';
 import { FACE, FAR_BOX, Nearest } from './nearest.ts';
+import { BOUND, CONTACT, EXACT, type Need, type Sampled } from './need.ts';
+import { COARSE, GRID_NODES, THIN, VoxelSample } from './voxels.ts';
 
 /** Where things lie in the data. The far field follows the header; the last three say where the rest lies. */
 export const [FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD] = [0, 3, 4, 7, 8, 9, 10];
@@ -11,9 +14,10 @@ export const [FIRST, COUNT, NODE_WORDS] = [6, 7, 8];
 export const [SHEET_WORDS, SOLID_WORDS] = [9, 27];
 export const MAX_DEPTH = 30;
 const HEADER = { FIELD_MIN, FIELD_STEP, FIELD_COUNTS, NODES, FACES, STRIDE, FIELD };
-export const TRIANGLES_LAYOUT = { ...HEADER, FIRST, COUNT, NODE_WORDS, SHEET_WORDS, MAX_DEPTH };
+export const TRIANGLES_LAYOUT = { ...HEADER, FIRST, COUNT, NODE_WORDS, SHEET_WORDS, MAX_DEPTH, GRID_NODES };
 
 const nearest = new Nearest();
+const sample = new VoxelSample();
 const stack = new Int32Array(MAX_DEPTH + 2);
 
 function isFarBox(data: Float32Array, at: number, squared: number, range: number): boolean {
@@ -22,7 +26,7 @@ function isFarBox(data: Float32Array, at: number, squared: number, range: number
   return across + (data[at + 5] - data[at + 2]) ** 2 < FAR_BOX ** 2 * squared;
 }
 
-/** Where the nearest triangle lies in the data. Past `range`, the distance that it finds may be too short. */
+/** Where the nearest triangle lies in the data, or 0 past `range`, where the distance may be too short. */
 function search(data: Float32Array, range: number): number {
   const nodes = data[NODES] | 0;
   const stride = data[STRIDE] | 0;
@@ -34,8 +38,10 @@ function search(data: Float32Array, range: number): number {
     if (squared >= nearest.squared) continue;
     const first = data[node + FIRST] | 0;
     const count = data[node + COUNT] | 0;
-    if (isFarBox(data, node, squared, range)) nearest.acceptBox(data, node);
-    else if (count === 0) {
+    if (isFarBox(data, node, squared, range)) {
+      nearest.acceptBox(data, node);
+      found = 0;
+    } else if (count === 0) {
       const left = nodes + NODE_WORDS * first;
       const right = left + NODE_WORDS;
       const leftFirst = nearest.boxDistance(data, left) <= nearest.boxDistance(data, right);
@@ -86,16 +92,55 @@ function sideOf(data: Float32Array, triangle: number): number {
   return along < 0 ? -1 : 1;
 }
 
-export function trianglesSurface(out: Surface, data: Float32Array, size: Vec3, x: number, y: number, z: number): void {
+/**
+ * With no padding. Past `range` the distance may be too short, and is on `side` unless the far field knows better. On
+ * the free side it may then have no normal.
+ */
+export function surfaceWithin(
+  out: Surface,
+  data: Float32Array,
+  point: Vec3,
+  range: number,
+  side: number,
+  freeSide: number,
+): void {
+  nearest.start(point[0], point[1], point[2]);
+  const clear = clearance(data, freeSide);
+  if (clear > range) {
+    out.distance = freeSide * clear;
+    vec3.zero(out.normal);
+    return;
+  }
+  const found = search(data, range);
+  nearest.toSurface(
+    out,
+    found ? sideOf(data, found) : clear > 0 ? freeSide : clearance(data, -freeSide) > 0 ? -freeSide : side,
+  );
+}
+
+export function trianglesSurface(out: Surface, piece: Sampled, point: Vec3, need: Need, range: number): void {
+  const { data, size, field } = piece;
   const scale = size[0];
   const padding = size[1];
   const freeSide = Math.sign(size[2]);
-  nearest.start(x / scale, y / scale, z / scale);
-  const far = scale * clearance(data, freeSide);
-  if (far > Math.abs(size[2]) + padding) {
-    out.distance = freeSide * far - padding;
-    for (let axis = 0; axis < 3; axis++) out.normal[axis] = axis === 1 ? 1 : 0;
-    return;
+  nearest.start(point[0] / scale, point[1] / scale, point[2] / scale);
+  if (field && need !== EXACT) {
+    const kind = sample.take(field, nearest.point, freeSide);
+    const { distance, gradient, bound } = sample;
+    if (kind !== THIN || need !== CONTACT || scale * bound - padding > range) {
+      const bounded = (kind === COARSE || kind === THIN) && (need === BOUND || bound > Math.abs(distance));
+      out.distance = scale * (bounded ? freeSide * bound : distance) - padding;
+      if (vec3.squaredLength(gradient) > 1e-12) vec3.normalize(out.normal, gradient);
+      else vec3.set(out.normal, 0, 1, 0);
+      return;
+    }
+  } else {
+    const far = scale * clearance(data, freeSide);
+    if (far > Math.abs(size[2]) + padding) {
+      out.distance = freeSide * far - padding;
+      vec3.set(out.normal, 0, 1, 0);
+      return;
+    }
   }
   nearest.toSurface(out, sideOf(data, search(data, Infinity)));
   out.distance = scale * out.distance - padding;
