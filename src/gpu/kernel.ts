@@ -1,4 +1,4 @@
-import { link, minimalMangle, type ManglerFn } from 'wesl';
+import { _linkSync as link, minimalMangle, type ManglerFn } from 'wesl';
 import { SiltError } from '../errors.ts';
 import { asBinding, type BufferLike } from './buffers.ts';
 import { compileOnce } from './cache.ts';
@@ -48,14 +48,14 @@ function slotsOf({ code, declared }: Linked): Slot[] {
   }));
 }
 
-async function linkModules({ sources, root, conditions, constants }: ShaderSource): Promise<Linked> {
+function linkModules({ sources, root, conditions, constants }: ShaderSource): Linked {
   const declared = new Map<string, string>();
   const mangler: ManglerFn = (declaration, ...rest) => {
     const name = minimalMangle(declaration, ...rest);
     declared.set(name, declaration.originalName);
     return name;
   };
-  const linked = await link({
+  const linked = link({
     weslSrc: sources,
     rootModuleName: root,
     conditions,
@@ -63,11 +63,11 @@ async function linkModules({ sources, root, conditions, constants }: ShaderSourc
     mangler,
     sourceMap: false,
   });
-  return { code: linked.dest, declared };
+  return { code: linked.dest.text, declared };
 }
 
-export async function linkShader(source: ShaderSource): Promise<string> {
-  return (await linkModules(source)).code;
+export function linkShader(source: ShaderSource): string {
+  return linkModules(source).code;
 }
 
 interface Blueprint {
@@ -93,13 +93,19 @@ function blueprint(device: GPUDevice, options: KernelOptions, linked: Linked): B
 
 /** A compute pipeline with the entry point `main`, whose buffers are bound by their names in the WGSL. */
 export class Kernel {
+  /** By their conditions, as JSON. */
+  private readonly variants: Map<string, Kernel>;
+
   private constructor(
     private readonly device: GPUDevice,
+    private readonly options: KernelOptions,
     readonly label: string,
     readonly pipeline: GPUComputePipeline,
     private readonly layouts: GPUBindGroupLayout[],
     readonly slots: readonly Slot[],
-  ) {}
+  ) {
+    this.variants = new Map([[JSON.stringify(options.conditions), this]]);
+  }
 
   static create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
     const { sources, ...choices } = options;
@@ -109,18 +115,20 @@ export class Kernel {
   /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
   static later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
     const { sources, ...choices } = options;
-    return compileOnce(device, sources, { ...choices, later: true }, () => Kernel.defer(device, options));
+    let kernel: Kernel | undefined;
+    const onUse = (): Kernel => (kernel ??= Kernel.now(device, options));
+    return compileOnce(device, sources, { ...choices, later: true }, () => Promise.resolve(onUse));
   }
 
   private static async compile(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
-    const linked = await linkModules(options);
+    const linked = linkModules(options);
     // The failure is thrown below, and need not also be reported as an uncaptured error.
     device.pushErrorScope('validation');
     const { slots, layouts, descriptor } = blueprint(device, options, linked);
     const refusal = device.popErrorScope().catch(() => null);
     const { label, compute } = descriptor;
     try {
-      return new Kernel(device, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
+      return new Kernel(device, options, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
     } catch (cause) {
       const { messages } = await compute.module.getCompilationInfo();
       const lines = linked.code.split('\n');
@@ -130,14 +138,24 @@ export class Kernel {
     }
   }
 
-  private static async defer(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
-    const linked = await linkModules(options);
-    let kernel: Kernel | undefined;
-    return () => {
-      if (kernel) return kernel;
-      const { slots, layouts, descriptor } = blueprint(device, options, linked);
-      return (kernel = new Kernel(device, descriptor.label, device.createComputePipeline(descriptor), layouts, slots));
-    };
+  private static now(device: GPUDevice, options: KernelOptions): Kernel {
+    const { slots, layouts, descriptor } = blueprint(device, options, linkModules(options));
+    return new Kernel(device, options, descriptor.label, device.createComputePipeline(descriptor), layouts, slots);
+  }
+
+  /** The same kernel with some conditions changed. Unless it has been prepared, it is compiled with no wait. */
+  variant(changes: Record<string, boolean>): Kernel {
+    const conditions = { ...this.options.conditions, ...changes };
+    const key = JSON.stringify(conditions);
+    if (!this.variants.has(key)) this.variants.set(key, Kernel.now(this.device, { ...this.options, conditions }));
+    return this.variants.get(key)!;
+  }
+
+  async prepareVariant(changes: Record<string, boolean>): Promise<void> {
+    const conditions = { ...this.options.conditions, ...changes };
+    const key = JSON.stringify(conditions);
+    if (!this.variants.has(key))
+      this.variants.set(key, await Kernel.create(this.device, { ...this.options, conditions }));
   }
 
   /** Picks the buffers that the kernel declares in `group` out of `buffers`. */

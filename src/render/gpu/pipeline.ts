@@ -17,21 +17,37 @@ export interface PipelineOptions extends Omit<ShaderSource, 'root'> {
   depthStencil?: GPUDepthStencilState;
 }
 
-export async function createPipeline(device: GPUDevice, options: PipelineOptions): Promise<Pipeline> {
+interface Blueprint {
+  bindings: [name: string, binding: number][];
+  descriptor: GPURenderPipelineDescriptor;
+}
+
+function blueprint(device: GPUDevice, options: PipelineOptions): Blueprint {
   const { vertex, fragment: label, targets, depthStencil } = options;
-  const link = (name: string): Promise<string> => linkShader({ ...options, root: `render/${name}.wgsl` });
-  const codes = await Promise.all([vertex, label].map(link));
+  const codes = [vertex, label].map((name) => linkShader({ ...options, root: `render/${name}.wgsl` }));
   const modules = codes.map((code) => device.createShaderModule({ label, code }));
   const bindings = [...new Map(Array.from(codes.join().matchAll(BINDING), ([, at, name]) => [name, Number(at)]))];
   const stages = { vertex: { module: modules[0] }, fragment: { module: modules[1], targets }, depthStencil };
-  const pipeline = await device.createRenderPipelineAsync({ label, layout: 'auto', ...stages }).catch((cause) => {
-    const message = `WebGPU refused the renderer's "${label}" pipeline: ${(cause as Error).message}`;
+  return { bindings, descriptor: { label, layout: 'auto', ...stages } };
+}
+
+/** One that draws colliders is compiled again when it is first given `shape_data`, if it did not know such shapes. */
+export async function createPipeline(device: GPUDevice, options: PipelineOptions): Promise<Pipeline> {
+  let { bindings, descriptor } = blueprint(device, options);
+  let pipeline = await device.createRenderPipelineAsync(descriptor).catch((cause) => {
+    const message = `WebGPU refused the renderer's "${options.fragment}" pipeline: ${(cause as Error).message}`;
     throw new SiltError('gpu-validation', message, { cause });
   });
+  let lacksShapes = !options.conditions?.SAMPLED_SHAPES && bindings.some(([name]) => name === 'pieces');
   // By slot: the last bind group, and what it was made of.
-  const bound: { resources: Resources; group: GPUBindGroup }[] = [];
+  let bound: { resources: Resources; group: GPUBindGroup }[] = [];
 
   return (pass, resources, slot = 0) => {
+    if (lacksShapes && resources.shape_data) {
+      const conditions = { ...options.conditions, SAMPLED_SHAPES: true };
+      ({ bindings, descriptor } = blueprint(device, { ...options, conditions }));
+      [pipeline, bound, lacksShapes] = [device.createRenderPipeline(descriptor), [], false];
+    }
     if (!bound[slot] || bindings.some(([name]) => bound[slot].resources[name] !== resources[name])) {
       const entries = bindings.map(([name, binding]) => {
         const resource = resources[name];

@@ -5,6 +5,7 @@ import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
 import { createStorage, createUniform } from '../../gpu/buffers.ts';
 import { lift, type Bounds } from '../../math/vectors.ts';
+import { hasData } from '../../scene/collider.ts';
 import type { Inspection, Simulation } from '../../simulation/gpu.ts';
 import { isReversed, packDrawState, PALETTE_OFFSET, UNIFORM_BYTES, type DrawState, type Style } from './draw-state.ts';
 import { Layers, TextureUsage } from './layers.ts';
@@ -67,6 +68,8 @@ export class Renderer {
     private readonly pipelines: Pipelines,
     private readonly formats: TargetFormats,
     private readonly appearance: Appearance,
+    /** Whether it has met a mesh, polygon or heightfield. */
+    private drawsSampled: boolean,
   ) {
     const { device } = this.engine;
     const { positions, velocities, materials, ids, pressures } = view;
@@ -90,7 +93,14 @@ export class Renderer {
       simulation.view(),
       compilePipelines(device, scene, { format, depthFormat }),
     ]);
-    return new Renderer(simulation, view, pipelines, { format, depthFormat }, appearance);
+    return new Renderer(
+      simulation,
+      view,
+      pipelines,
+      { format, depthFormat },
+      appearance,
+      scene.colliders.some(hasData),
+    );
   }
 
   /** Records the render passes of one picture. Pictures that wait for one submit must be of one size. */
@@ -106,6 +116,8 @@ export class Renderer {
     this.upload(encoder, bytes);
 
     const resources: Resources = { ...colliderBuffers, ...this.fixed, ...layers.views };
+    this.drawsSampled ||= scene.colliders.some(hasData);
+    if (!this.drawsSampled) delete resources.shape_data;
     const readable = (texture?: GPUTexture): texture is GPUTexture =>
       !state.backdrop && Boolean(texture && texture.usage & TextureUsage.TEXTURE_BINDING);
     const view = target.createView();
