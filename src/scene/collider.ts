@@ -1,10 +1,10 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { createMat3, lift, liftSpin, type Dim, type Mat3, type Vec3 } from '../math/vectors.ts';
-import { resolveShape } from '../shapes/index.ts';
+import { buildShape } from '../shapes/index.ts';
 import { massProperties } from '../shapes/mass.ts';
 import type { Piece } from '../shapes/primitives.ts';
 import { withFields } from '../shapes/sampled/field.ts';
-import { finish } from '../shapes/sampled/steps.ts';
+import { finish, type Steps } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
@@ -70,22 +70,42 @@ function refuseMixedMotion(input: ColliderInput, path: string): void {
   if (input.hinge && input.velocity) throw sceneError(`${path}.velocity`, 'cannot go with "hinge"; remove one');
 }
 
-export function resolveCollider(input: ColliderInput, name: string, { dim, cellSize }: Scene, path: string): Collider {
+/** The slow part of a collider: its shape where it is drawn, and its pieces. */
+export interface BakedShape {
+  drawn: Shape;
+  pieces: Piece[];
+}
+
+export function* bakeShape(
+  { shape, container = false }: ColliderInput,
+  { dim, cellSize }: Scene,
+  path: string,
+): Steps<BakedShape> {
+  const use = { as: container ? 'container' : 'collider', path: `${path}.shape` } as const;
+  const drawn = yield* buildShape(shape, dim, cellSize, use);
+  return { drawn, pieces: yield* withFields(drawn.solidPieces(container), dim, cellSize) };
+}
+
+export function resolveCollider(
+  input: ColliderInput,
+  name: string,
+  scene: Scene,
+  path: string,
+  baked?: BakedShape,
+): Collider {
   const { container = false, boundary = 'separate', friction = 0, density } = input;
   refuseMixedMotion(input, path);
-  const use = { as: container ? 'container' : 'collider', path: `${path}.shape` } as const;
-  const drawn = resolveShape(input.shape, dim, cellSize, use);
+  const { drawn, pieces } = baked ?? finish(bakeShape(input, scene, path));
   const degrees = input.shape.pose?.rotation;
   const motion = resolvePrescribedMotion(input, drawn.pose, typeof degrees === 'number' ? degrees : 0, path);
   const shape = new Shape(drawn.type, drawn.geometry, motion.start);
-  const body = density === undefined ? undefined : resolveRigidBody(input, density, shape, dim, path);
+  const body = density === undefined ? undefined : resolveRigidBody(input, density, shape, scene.dim, path);
   if (body && !(body.mass > 0 && [body.mass, ...body.gyration].every(Number.isFinite))) {
     throw sceneError(`${path}.shape`, 'is too small or too large to have a mass and an inertia; check its units');
   }
   const spin = liftSpin(input.angularVelocity);
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
   const moving = { velocity: lift(input.velocity), spin, motion, body };
-  const pieces = finish(withFields(shape.solidPieces(container), dim, cellSize));
   return { input, name, shape, container, pieces, boundary, friction, ...moving };
 }
 

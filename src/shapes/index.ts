@@ -12,6 +12,7 @@ import { plane, type PlaneInput } from './plane.ts';
 import { points, type PointsInput } from './points.ts';
 import { polygon, type PolygonInput } from './polygon.ts';
 import { poseSchema, resolvePose, type Posed } from './pose.ts';
+import { finish, type Steps } from './sampled/steps.ts';
 import { Shape } from './shape.ts';
 import { sphere, type SphereInput } from './sphere.ts';
 
@@ -63,14 +64,19 @@ function containerFault(input: ShapeInput): Fault | undefined {
 }
 
 export function resolveShape(input: ShapeInput, dim: Dim, cellSize: number, use: ShapeUse = {}): Shape {
+  return finish(buildShape(input, dim, cellSize, use));
+}
+
+export function* buildShape(input: ShapeInput, dim: Dim, cellSize: number, use: ShapeUse): Steps<Shape> {
   const { as = 'collider', path = 'shape' } = use;
   const kind = KINDS.find(({ type }) => type === input.type)!;
-  const geometry =
-    (as === 'container' && containerFault(input)) || kind.geometry(input, dim, cellSize, as !== 'collider');
+  const made = (as === 'container' && containerFault(input)) || kind.geometry(input, dim, cellSize, as !== 'collider');
+  const geometry = 'next' in made ? yield* made : made;
   if (Array.isArray(geometry)) {
     const [field, message] = geometry;
     throw new SiltError('invalid-scene', `${path}${field && `.${field}`}: ${message}`);
   }
+  if (as === 'container' && geometry.bakeContainer) yield* geometry.bakeContainer();
   const { position, rotation } = resolvePose(input.pose);
   return new Shape(input.type, geometry, {
     position: mapAxes((axis) => geometry.center[axis] + position[axis]),

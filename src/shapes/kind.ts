@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import type { Dim } from '../math/vectors.ts';
+import type { Steps } from './sampled/steps.ts';
 import type { Geometry } from './shape.ts';
 
 /** The field to blame, or none for the whole shape, and what is wrong with it. */
@@ -13,6 +14,9 @@ export interface ShapeKind<Input extends { type: string }> {
   fields(dim: Dim): z.core.$ZodShape;
   /** A fault that lies between fields. */
   fault?(input: Input, dim: Dim): Fault | undefined;
-  /** `filled` asks for all that it encloses rather than for its walls, which differ for an open or thin mesh. */
-  geometry(input: Input, dim: Dim, cellSize: number, filled: boolean): Geometry | Fault;
+  /**
+   * `filled` asks for all that it encloses rather than for its walls, which differ for an open or thin mesh. Long work
+   * comes as steps.
+   */
+  geometry(input: Input, dim: Dim, cellSize: number, filled: boolean): Geometry | Fault | Steps<Geometry | Fault>;
 }

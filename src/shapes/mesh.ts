@@ -29,6 +29,7 @@ import {
 import { asFilled, asWalls, type Mesh } from './sampled/inside.ts';
 import { outerSurface } from './sampled/outer-surface.ts';
 import type { Solid } from './sampled/solids.ts';
+import { finish, type Steps } from './sampled/steps.ts';
 import { joinTouching } from './sampled/touching.ts';
 import { distanceTo } from './sampled/tree.ts';
 import type { Geometry } from './shape.ts';
@@ -69,16 +70,21 @@ function once<T>(make: () => T): () => T {
 }
 
 /** What is closed, or nearly, is solid. The rest is sheets, as all of it is with a `thickness`. */
-function wallGeometry(mesh: Mesh, frame: Frame, cellSize: number, thickness?: number): Geometry {
+function* wallGeometry(mesh: Mesh, frame: Frame, cellSize: number, thickness?: number): Steps<Geometry> {
   const { inside, sheets } = thickness === undefined ? asWalls(mesh) : { sheets: mesh.components };
   const sheet = { vertices: mesh.vertices, corners: cornersOf(sheets) };
   const sheetThickness = thickness ?? THINNEST_WALL * cellSize;
-  const parts = inside?.parts().map(outerSurface) ?? [];
-  const pieces = parts.map((solid) => {
+  const parts: Solid[] = [];
+  const pieces: Piece[] = [];
+  yield;
+  for (const part of inside?.parts() ?? []) {
+    const solid = yield* outerSurface(part);
     const { area, volume } = measure(solid.faces);
-    return bakeTriangles(solid.faces, { dim: 3, cellSize, padding: paddingFor(volume, area, cellSize), solid });
-  });
-  if (sheets.length > 0) pieces.push(bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
+    const padding = paddingFor(volume, area, cellSize);
+    parts.push(solid);
+    pieces.push(yield* bakeTriangles(solid.faces, { dim: 3, cellSize, padding, solid }));
+  }
+  if (sheets.length > 0) pieces.push(yield* bakeTriangles(sheet, { dim: 3, cellSize, padding: sheetThickness / 2 }));
   let outer = parts.length === 1 ? parts[0] : undefined;
   return {
     ...padded(frame, Math.max(...pieces.map(({ size }) => size[1])), 3),
@@ -87,7 +93,7 @@ function wallGeometry(mesh: Mesh, frame: Frame, cellSize: number, thickness?: nu
     isTangled: () => [...parts, outer].some((solid) => solid?.tangled),
     moments: once(() => {
       const moments = addSheet(new Moments(), sheet, 3, sheetThickness);
-      return inside ? addSolid(moments, (outer ??= outerSurface(inside.whole)).faces, 3) : moments;
+      return inside ? addSolid(moments, (outer ??= finish(outerSurface(inside.whole))).faces, 3) : moments;
     }),
   };
 }
@@ -98,12 +104,15 @@ function regionGeometry(mesh: Mesh, frame: Frame, cellSize: number): Geometry | 
   if (typeof inside === 'string') return ['', `${inside}; repair it, or give "thickness" to make a shell of it`];
   const { whole, contains, capped } = inside;
   // Filling needs no distances, so they are baked only when asked for.
-  const bake = (solid: Solid): Piece => bakeTriangles(solid.faces, { dim: 3, cellSize, padding: 0, solid });
-  const outer = once(() => outerSurface(whole));
-  const wholePiece = once(() => bake(outer()));
+  const bake = (solid: Solid): Steps<Piece> => bakeTriangles(solid.faces, { dim: 3, cellSize, padding: 0, solid });
+  let [trimmed, baked]: [Solid?, Piece?] = [];
+  const outer = (): Solid => (trimmed ??= finish(outerSurface(whole)));
+  function* bakeWhole(): Steps<Piece> {
+    return (baked ??= yield* bake((trimmed ??= yield* outerSurface(whole))));
+  }
   const pieces = once(() => {
     const parts = inside.parts();
-    return parts.length > 1 ? parts.map(outerSurface).map(bake) : [wholePiece()];
+    return parts.length > 1 ? parts.map((part) => finish(bake(finish(outerSurface(part))))) : [finish(bakeWhole())];
   });
   return {
     ...frame,
@@ -115,8 +124,9 @@ function regionGeometry(mesh: Mesh, frame: Frame, cellSize: number): Geometry | 
       return pieces();
     },
     get containerPieces() {
-      return [inverse(wholePiece())];
+      return [inverse(finish(bakeWhole()))];
     },
+    bakeContainer: bakeWhole,
     moments: () => addSolid(new Moments(), outer().faces, 3),
   };
 }
@@ -135,7 +145,7 @@ export const mesh: ShapeKind<MeshInput> = {
     fileFault(file, '"vertices" and "indices"') ??
     groupsFault('vertices', vertices, { item: 'vertex', width: 3, least: 3, most: 3 * MAX_TRIANGLES }) ??
     indicesFault(indices, countOf(vertices!) / 3),
-  geometry(input, dim, cellSize, filled) {
+  *geometry(input, dim, cellSize, filled) {
     const isWall = !filled || input.thickness !== undefined;
     const triangles = input.indices ? countOf(input.indices) / 3 : countOf(input.vertices!) / 9;
     if (isWall && triangles > MAX_BAKED) return ['', TOO_MANY_TO_BAKE];
@@ -144,12 +154,15 @@ export const mesh: ShapeKind<MeshInput> = {
     const given = input.indices ? flatten(input.indices) : new Int32Array(vertices.length / 3).map((_, at) => at);
     const welded = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
     const { corners } = welded;
+    yield;
     if (!(measure({ vertices, corners }).area > 0)) return ['vertices', 'make no triangle that has an area'];
     const edges = edgesOf(corners);
+    yield;
     const split = splitComponents(corners, edges);
     const components = input.thickness === undefined ? joinTouching(split, welded, edges, vertices) : split;
+    yield;
     return isWall
-      ? wallGeometry({ vertices, components }, frame, cellSize, input.thickness)
+      ? yield* wallGeometry({ vertices, components }, frame, cellSize, input.thickness)
       : regionGeometry({ vertices, components }, frame, cellSize);
   },
 };

@@ -7,6 +7,7 @@ import { bakeTriangles } from './sampled/bake.ts';
 import type { Faces } from './sampled/faces.ts';
 import { addSheet, addSolid, centerVertices, padded, paddingFor, type Frame } from './sampled/geometry.ts';
 import { solidOf } from './sampled/solids.ts';
+import { finish } from './sampled/steps.ts';
 import type { Geometry } from './shape.ts';
 
 /** The search for crossing edges compares every pair at worst. */
@@ -74,7 +75,7 @@ export function outlineGeometry(frame: Frame, vertices: number[], cellSize: numb
   const padding = filled ? 0 : paddingFor(Math.abs(volume), faces.length, cellSize);
   return {
     ...padded(frame, padding, 2),
-    pieces: [bakeTriangles(faces, { dim: 2, cellSize, padding, solid })],
+    pieces: [finish(bakeTriangles(faces, { dim: 2, cellSize, padding, solid }))],
     contains: filled ? solid.contains : undefined,
     moments: () => addSolid(new Moments(), faces, 2),
   };
@@ -98,7 +99,7 @@ export const polygon: ShapeKind<PolygonInput> = {
     const faces = standUp(vertices, edges);
     return {
       ...padded(frame, thickness / 2, dim),
-      pieces: [bakeTriangles(faces, { dim, cellSize, padding: thickness / 2 })],
+      pieces: [finish(bakeTriangles(faces, { dim, cellSize, padding: thickness / 2 }))],
       moments: () => addSheet(new Moments(), faces, dim, thickness),
     };
   },

@@ -2,6 +2,7 @@ import { quat, vec3 } from 'gl-matrix';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
 import type { Moments } from './moments.ts';
 import { inverse, pieceSurface, type Piece } from './primitives.ts';
+import type { Steps } from './sampled/steps.ts';
 import { createSurface } from './surface.ts';
 
 /** Stands in for infinity in a length, in metres: far past any reach, and finite on the GPU. */
@@ -24,6 +25,8 @@ export interface Geometry {
   pieces: Piece[];
   /** Everything outside the shape as a solid, where that is more than each piece turned inside out. */
   containerPieces?: Piece[];
+  /** Does the work behind `containerPieces`, where that is long. */
+  bakeContainer?(): Steps<unknown>;
   /** Where that is quicker or surer to tell than the distance. */
   contains?(point: Vec3): boolean;
   /** For `Shape.localDepth`, where the pieces are costly or absent. */

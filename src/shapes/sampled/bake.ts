@@ -5,6 +5,7 @@ import { EXACT_RANGE, piece, type Piece } from '../primitives.ts';
 import { pointAt, type Faces } from './faces.ts';
 import { writeNormals } from './normals.ts';
 import type { Solid } from './solids.ts';
+import { inSteps, type Steps } from './steps.ts';
 import { buildTree, type Tree } from './tree.ts';
 import { FIELD, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, FACES } from './triangles.ts';
 
@@ -37,7 +38,7 @@ function planField({ nodes }: Tree, { dim, cellSize, padding }: Baking): { min: 
   return { min, step, counts };
 }
 
-export function bakeTriangles(faces: Faces, baking: Baking): Piece {
+export function* bakeTriangles(faces: Faces, baking: Baking): Steps<Piece> {
   const { dim, cellSize, padding, solid } = baking;
   if (faces.corners.length > 3 * MAX_BAKED) throw new SiltError('limit-exceeded', `shape: ${TOO_MANY_TO_BAKE}`);
   const tree = solid?.tree ?? buildTree(faces);
@@ -49,15 +50,16 @@ export function bakeTriangles(faces: Faces, baking: Baking): Piece {
   data.set([...min, step, ...counts, nodesAt, trianglesAt, stride]);
   data.set(tree.nodes, nodesAt);
   tree.triangles.forEach((value, word) => (data[trianglesAt + stride * Math.floor(word / 9) + (word % 9)] = value));
-  if (solid) writeNormals(solid, dim, data.subarray(trianglesAt));
+  yield;
+  if (solid) yield* writeNormals(solid, dim, data.subarray(trianglesAt));
 
   const point: Vec3 = [0.5, 0.5, 0.5];
-  for (let node = 0; node < nodesAt - FIELD; node++) {
+  yield* inSteps(nodesAt - FIELD, 256, (node) => {
     for (let axis = 0, rest = node; axis < 3; rest = Math.floor(rest / counts[axis++])) {
       point[axis] = min[axis] + (rest % counts[axis]) * step;
     }
     data[FIELD + node] = (solid?.contains(point) ? -1 : 1) * roughDistance(data, point, 0);
-  }
+  });
   return { ...piece('triangles', [1, padding, EXACT_RANGE * cellSize]), data };
 }
 

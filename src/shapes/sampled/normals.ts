@@ -16,6 +16,7 @@ import {
 import { Nearest } from './nearest.ts';
 import { TOUCHING } from './outer-surface.ts';
 import type { Solid } from './solids.ts';
+import type { Steps } from './steps.ts';
 import { sizeOf, walkNear } from './tree.ts';
 import { SOLID_WORDS } from './triangles.ts';
 
@@ -89,10 +90,11 @@ function mendSeams(solid: Solid, edges: Int32Array, atVertices: Float32Array, at
   for (const vertex of new Set(seams.flatMap(endsOf))) atVertices.set(normalAt(placeOf(vertex)), 3 * vertex);
 }
 
-export function writeNormals(solid: Solid, dim: Dim, out: Float32Array): void {
+export function* writeNormals(solid: Solid, dim: Dim, out: Float32Array): Steps {
   const { faces, tree } = solid;
   const { corners } = faces;
   const edges = edgesOf(corners);
+  yield;
   const atVertices = new Float32Array(faces.vertices.length);
   const atEdges = new Float32Array(3 * corners.length);
   const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
@@ -108,7 +110,9 @@ export function writeNormals(solid: Solid, dim: Dim, out: Float32Array): void {
       }
     }
   });
+  yield;
   if (dim === 3) mendSeams(solid, edges, atVertices, atEdges);
+  yield;
   tree.order.forEach((face, place) => {
     for (let word = 0; word < 9; word++) {
       const corner = 3 * face + Math.floor(word / 3);

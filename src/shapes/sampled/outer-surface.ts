@@ -5,6 +5,7 @@ import type { Vec3 } from '../../math/vectors.ts';
 import { clearOf, lengthWithin, liesOn, meetings, split, type Fragment } from './cuts.ts';
 import { edgesOf, faceAt, meanOf, moved, spreadOver, twinsOf, type Face } from './faces.ts';
 import type { Solid } from './solids.ts';
+import type { Steps } from './steps.ts';
 import { buildTree, sizeOf, walk } from './tree.ts';
 
 /** Of a mesh's size: faces this close touch. It is well over the rounding of float32. */
@@ -25,7 +26,7 @@ interface Met {
   earlier: number[];
 }
 
-function cutFaces({ faces, tree }: Solid, twins: Int32Array, tolerance: number): Map<number, Met> | undefined {
+function* cutFaces({ faces, tree }: Solid, twins: Int32Array, tolerance: number): Steps<Map<number, Met> | undefined> {
   const { nodes, triangles, order } = tree;
   const met = new Map<number, Met>();
   const box = new Float64Array(6);
@@ -38,6 +39,7 @@ function cutFaces({ faces, tree }: Solid, twins: Int32Array, tolerance: number):
     nodes[at + 5] >= box[2];
   let work = WORK + WORK_PER_FACE * order.length;
   for (const index of order) {
+    if (index % 64 === 0) yield;
     const face = faceAt(faces, index);
     const { points, normal } = face;
     if (vec3.squaredLength(normal) === 0) continue;
@@ -77,11 +79,11 @@ function hasWidth(a: Vec3, b: Vec3, c: Vec3, least: number): boolean {
 }
 
 /** The same solid with only its outer faces, all facing out. One that has no others is given back as it is. */
-export function outerSurface(solid: Solid): Solid {
+export function* outerSurface(solid: Solid): Steps<Solid> {
   const { faces, tree, contains } = solid;
   const tolerance = TOUCHING * sizeOf(tree);
   const twins = twinsOf(edgesOf(faces.corners));
-  const met = cutFaces(solid, twins, tolerance);
+  const met = yield* cutFaces(solid, twins, tolerance);
   if (!met) return { ...solid, tangled: true };
 
   let probesLeft = solid.cracked ? MOST_CRACKED_PROBES : Infinity;
@@ -96,6 +98,7 @@ export function outerSurface(solid: Solid): Solid {
   for (let index = 0; index < reached.length; index++) {
     if (probesLeft < 0) return { ...solid, tangled: true };
     if (reached[index]) continue;
+    yield;
     const face = faceAt(faces, index);
     const { normal } = face;
     if (met.has(index)) {
