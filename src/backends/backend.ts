@@ -6,6 +6,7 @@ import type { Commands } from '../mpm/colliders/commands.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
 import type { Schedule } from '../mpm/schedule.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
+import type { Collider } from '../scene/collider.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -31,6 +32,8 @@ export interface Frame {
 export interface Backend {
   /** Takes the scene after a live change. */
   setScene(scene: ResolvedScene): void;
+  /** Does ahead of time what `setScene` would have to do for these colliders. */
+  prepare?(colliders: readonly Collider[]): Promise<void>;
   /** Replaces the whole state. The particles come in chunks, in ascending id. */
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
   /**

@@ -143,6 +143,14 @@ export abstract class BaseSimulation implements Simulator {
     return this.edit((live) => live.addCollider(collider));
   }
 
+  async prepareCollider(input: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): Promise<ColliderInput> {
+    this.checkAlive();
+    const collider = await this.live.prepareCollider(input);
+    this.checkAlive();
+    await this.backend.prepare?.([...this.live.scene.colliders, collider]);
+    return collider.input;
+  }
+
   removeCollider(name: string): void {
     this.edit((live) => live.removeCollider(name));
   }

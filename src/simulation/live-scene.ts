@@ -3,9 +3,10 @@ import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
 import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
-import { hasData, isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
+import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
+import { prepareCollider, preparedFor } from '../scene/prepare.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
@@ -116,10 +117,13 @@ export class LiveScene {
     if (!present.includes(material)) this.change({ present: [...present, material] });
   }
 
+  prepareCollider(unchecked: unknown): Promise<Collider> {
+    return prepareCollider(this.checkCollider(unchecked), this.scene.input);
+  }
+
   addCollider(unchecked: unknown): string {
-    const { colliders, dim, input: sceneInput } = this.scene;
-    const input = validate(schemas(dim).collider, unchecked, ['collider']);
-    if (input.keyframes) throw sceneError('collider.keyframes', 'belong in the scene; from code, use moveCollider');
+    const { colliders, input: sceneInput } = this.scene;
+    const input = this.checkCollider(unchecked);
     if (colliders.length >= MAX_COLLIDERS) {
       throw new SiltError('limit-exceeded', `A scene holds up to ${MAX_COLLIDERS} colliders.`);
     }
@@ -127,11 +131,8 @@ export class LiveScene {
     if (this.byName.has(name)) {
       throw sceneError('collider.name', `${JSON.stringify(name)} is taken; choose another`);
     }
-    const collider = resolveCollider({ ...input, name }, name, sceneInput, 'collider');
-    if (hasData(collider) && !this.given.colliders.some(hasData)) {
-      const mend = 'the kernels know meshes, polygons and heightfields only if the scene starts with such a collider';
-      throw sceneError('collider.shape', `${mend}; give it one, and remove that if you like`);
-    }
+    const baked = preparedFor(unchecked as ColliderInput, sceneInput);
+    const collider = resolveCollider({ ...input, name }, name, sceneInput, 'collider', baked);
     this.change({ colliders: Object.freeze([...colliders, Object.freeze(collider)]) }, collider);
     this.byName.set(name, collider);
     if (isMoving(collider) && !collider.body) this.addedAt.set(name, this.time);
@@ -193,6 +194,12 @@ export class LiveScene {
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
     };
+  }
+
+  private checkCollider(unchecked: unknown): ColliderInput {
+    const input = validate(schemas(this.scene.dim).collider, unchecked, ['collider']);
+    if (input.keyframes) throw sceneError('collider.keyframes', 'belong in the scene; from code, use moveCollider');
+    return input;
   }
 
   private colliderNamed(name: string): Collider {

@@ -117,6 +117,11 @@ export interface Simulator {
   setForces(forces: WithTypedArrays<readonly ForceInput[]>): void;
   /** Gives its name. Particles inside it are moved out, with no force. */
   addCollider(collider: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): string;
+  /**
+   * Bakes a mesh or a heightfield between frames, and compiles the kernels for it. Gives the collider with a `shape` that
+   * `addCollider` then takes with no such work, as often as you like. Do not change that shape.
+   */
+  prepareCollider(collider: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): Promise<ColliderInput>;
   removeCollider(name: string): void;
   /** Takes effect with the next frame. A pose ends the motion that the scene gave the collider. */
   moveCollider(name: string, move: WithTypedArrays<ColliderMove>): void;

@@ -12,6 +12,7 @@ import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import type { StageName } from '../../mpm/schedule.ts';
 import type { Counters, World } from '../../mpm/world.ts';
+import type { Collider } from '../../scene/collider.ts';
 import type { GridEmitter } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -26,6 +27,7 @@ import { compileKernels, type Kernels } from './kernels.ts';
 import { packNewParticles, readColumns, writeParticles } from './particles.ts';
 import { packRegions } from './pieces.ts';
 import { unpackProbe } from './probes.ts';
+import { kernelsFor, prepareKernels } from './sampling.ts';
 import { shardsFor, type Shards } from './shards.ts';
 import {
   bindDispatches,
@@ -93,6 +95,10 @@ export class GpuBackend implements Backend {
     if (scene.colliders === colliders) return;
     this.table.sync(scene.colliders);
     this.bind();
+  }
+
+  prepare(colliders: readonly Collider[]): Promise<void> {
+    return prepareKernels(this.kernels, [...this.storage.scene.colliders, ...colliders]);
   }
 
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void> {
@@ -284,7 +290,8 @@ export class GpuBackend implements Backend {
   }
 
   private bind(): void {
-    this.dispatches = bindDispatches(this.kernels, this.storage, this.table.slots, this.extensions);
+    const kernels = kernelsFor(this.kernels, [...this.storage.scene.colliders, ...this.scene.colliders]);
+    this.dispatches = bindDispatches(kernels, this.storage, this.table.slots, this.extensions);
     this.expand = { once: expander(this.dispatches, false), retrying: expander(this.dispatches, true) };
   }
 
