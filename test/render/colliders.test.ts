@@ -13,3 +13,12 @@ test.each([
   const onIt = project(frontCamera(), [0.5, 0, 0]);
   expect(await depthAt(onIt)).toBeCloseTo(onIt.depth, 2);
 });
+
+test('a mesh that code adds is drawn by a renderer that was made before it', async () => {
+  const { sim, draw, depthAt } = await openRenderer(device, { dim: 3, cellSize: 0.05 });
+  await draw();
+  sim.addCollider({ shape: { type: 'mesh', vertices: [-19, -0.5, 0, 2, -0.5, 0, 2, 0.5, 0], thickness: 0.01 } });
+  await draw();
+  const onIt = project(frontCamera(), [0.5, 0, 0]);
+  expect(await depthAt(onIt)).toBeCloseTo(onIt.depth, 2);
+});

@@ -9,6 +9,33 @@ export const hills = (count: number, rows = 1) =>
 
 export const ELL = [-0.1, -0.1, 0.1, -0.1, 0.1, 0, 0, 0, 0, 0.1, -0.1, 0.1];
 
+const ring = (count: number, radiusAt: (at: number) => number) =>
+  Array.from({ length: count }, (_, at) =>
+    [Math.cos, Math.sin].map((part) => radiusAt(at) * part((2 * Math.PI * at) / count)),
+  );
+
+/** Colliders that have enough detail to get a baked field. Those called thin or rough leave places to a search. */
+export function detailed(dim: number): Record<string, { shape: object; container?: boolean }> {
+  if (dim === 2) {
+    const gear = { type: 'polygon', vertices: ring(64, (at) => (at % 8 < 4 ? 0.12 : 0.09)) };
+    const wire = { type: 'polygon', vertices: ring(90, () => 0.1).slice(10), thickness: 0.001 };
+    return { gear: { shape: gear }, 'gear container': { shape: gear, container: true }, 'thin wire': { shape: wire } };
+  }
+  const ground = { type: 'heightfield', min: [-0.2, -0.05, -0.2], max: [0.2, 0.05, 0.2], columns: 41 };
+  const waves = (pace: number) =>
+    Array.from({ length: 41 * 41 }, (_, at) => 0.5 + 0.3 * Math.cos(pace * (at % 41)) * Math.cos((pace * at) / 41));
+  const bowl = without(globe(0.1), ([, y]) => y > 0.03);
+  return {
+    torus: { shape: mesh(torus(0.08, 0.04)) },
+    cube: { shape: mesh(cube(0.15)) },
+    'cube container': { shape: mesh(cube(0.15)), container: true },
+    bowl: { shape: mesh(bowl) },
+    'thin bowl': { shape: mesh(bowl, { thickness: 0.0005 }) },
+    'gentle ground': { shape: { ...ground, heights: waves(Math.PI / 20) } },
+    'rough ground': { shape: { ...ground, heights: waves(Math.PI / 4) } },
+  };
+}
+
 /** One of every shape that can be a collider, each within 0.15 m of the origin. */
 export function catalogue(dim: number): Record<string, object> {
   const v = (...vector: number[]) => vector.slice(0, dim);

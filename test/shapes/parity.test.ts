@@ -8,12 +8,15 @@ import { bindStage } from '../../src/gpu/dispatch.ts';
 import { Kernel } from '../../src/gpu/kernel.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
 import { hash } from '../../src/math/hash.ts';
+import { bakeShape } from '../../src/scene/collider.ts';
 import { resolveShape } from '../../src/shapes/index.ts';
 import { EXACT_RANGE, pieceInCells, pieceSurface, SHAPE_CONSTANTS } from '../../src/shapes/primitives.ts';
+import { CONTACT } from '../../src/shapes/sampled/need.ts';
+import { finish } from '../../src/shapes/sampled/steps.ts';
 import { createSurface } from '../../src/shapes/surface.ts';
 import { bothBackends, box, cut, expectParity, mean, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
-import { catalogue, CELL } from './catalogue.ts';
+import { catalogue, CELL, detailed } from './catalogue.ts';
 
 const device = await testDevice();
 const kernel = await Kernel.create(device, {
@@ -50,10 +53,14 @@ describe.each([2, 3] as const)('%iD', (dim) => {
     ]),
   );
 
-  test.each(uses)('the distance to a %s as a %s is the same on the GPU', async (_, as, shape) => {
-    const pieces = resolveShape(shape, dim, CELL, { as })
-      .solidPieces(as === 'container')
-      .map((piece) => pieceInCells(piece, CELL));
+  const baked = Object.entries(detailed(dim)).map(([name, collider]) => [name, 'baked field', collider]);
+
+  test.each([...uses, ...baked])('the distance to a %s as a %s is the same on the GPU', async (_, as, given) => {
+    const inMetres =
+      as === 'baked field'
+        ? finish(bakeShape(given, { dim, cellSize: CELL }, '')).pieces
+        : resolveShape(given, dim, CELL, { as }).solidPieces(as === 'container');
+    const pieces = inMetres.map((piece) => pieceInCells(piece, CELL));
     const queries = Float32Array.from({ length: 4 * 3000 }, (_, word) => {
       if (word % 4 === 3) return hash(word) % pieces.length;
       return word % 4 < dim ? 20 * (hash(word) / 2 ** 32 - 0.5) : 0;
@@ -62,7 +69,7 @@ describe.each([2, 3] as const)('%iD', (dim) => {
     const twin = createSurface();
     let [near, worst, turned] = [0, 0, 0];
     for (let at = 0; at < queries.length; at += 4) {
-      pieceSurface(pieces[queries[at + 3]], [queries[at], queries[at + 1], queries[at + 2]], twin);
+      pieceSurface(pieces[queries[at + 3]], [queries[at], queries[at + 1], queries[at + 2]], twin, CONTACT, 0.5);
       if (Math.abs(twin.distance) >= EXACT_RANGE) {
         // Out of range both give bounds, which need only agree on the side.
         expect(Math.sign(twin.distance) * found[at + 3]).toBeGreaterThan(EXACT_RANGE - 1e-4);

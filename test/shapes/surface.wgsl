@@ -1,5 +1,7 @@
+import constants::NEED_CONTACT;
 import package::mpm::layout::Piece;
-import package::shapes::primitives::primitive_surface;
+import package::shapes::nearest::Query;
+import package::shapes::primitives::primitive_surface_for;
 
 @group(0) @binding(0) var<storage, read> pieces: array<Piece>;
 // A point and a piece's index go in; its normal and distance come out.
@@ -10,7 +12,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x < arrayLength(&queries) {
     let query = queries[thread.x];
     let piece = pieces[u32(query.w)];
-    let surface = primitive_surface(piece.primitive, piece.size, piece.data, query.xyz - piece.offset);
+    let wanted = Query(piece.field, NEED_CONTACT, 0.5);
+    let surface = primitive_surface_for(piece.primitive, piece.size, piece.data, query.xyz - piece.offset, wanted);
     queries[thread.x] = piece.side * vec4f(surface.normal, surface.distance);
   }
 }
