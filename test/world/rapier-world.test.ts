@@ -197,12 +197,11 @@ test('a game loop of record, submit and finish gives the bits of step', async ()
   expect(sides[1].world.bodies.len()).toBe(1);
 });
 
-test('a convex hull needs collidersOf, and then rests on the floor of the scene', async () => {
+test('a convex hull rests on the floor of a scene that started without it', async () => {
   const user = userWorld(2);
   const wedge = user.add('dynamic', [0, 0.1], user.shapes.convexHull(Float32Array.of(0, 0, 0.3, 0, 0, 0.1)));
   const floor = { shape: { type: 'plane', point: [0, 0], normal: [0, 1] } };
-  await expect(coupled({ ...dry(2), colliders: [floor] }, user)).rejects.toThrow(/rapier0 .*collidersOf\(world\)/);
-  const { sim, coupling } = await coupled({ ...dry(2), colliders: [floor, ...collidersOf(user.world)] }, user);
+  const { sim, coupling } = await coupled({ ...dry(2), colliders: [floor] }, user);
   await coupling.step(2);
   expect(numbers(wedge.translation())).toEqual(near([0, 0], 2));
   expect((await sim.colliders())[1].position).toEqual(near([0.15, 0.05], 2));

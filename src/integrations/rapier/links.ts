@@ -52,7 +52,7 @@ function copyInto(sides: Sides, input: ColliderInput): Collider {
     return sides.scene.colliders.findLast(({ name }) => name === added)!;
   } catch (cause) {
     if (!(cause instanceof SiltError) || cause.code !== 'invalid-scene') throw cause;
-    const mend = 'Give the scene collidersOf(world), or leave it out with "filter".';
+    const mend = 'Leave it out with "filter".';
     throw new SiltError(cause.code, `${input.name} cannot be added: ${cause.message}. ${mend}`, { cause });
   }
 }
