@@ -71,7 +71,7 @@ function once<T>(make: () => T): () => T {
 
 /** What is closed, or nearly, is solid. The rest is sheets, as all of it is with a `thickness`. */
 function* wallGeometry(mesh: Mesh, frame: Frame, cellSize: number, thickness?: number): Steps<Geometry> {
-  const { inside, sheets } = thickness === undefined ? asWalls(mesh) : { sheets: mesh.components };
+  const { inside, sheets } = thickness === undefined ? yield* asWalls(mesh) : { sheets: mesh.components };
   const sheet = { vertices: mesh.vertices, corners: cornersOf(sheets) };
   const sheetThickness = thickness ?? THINNEST_WALL * cellSize;
   const parts: Solid[] = [];
@@ -99,8 +99,8 @@ function* wallGeometry(mesh: Mesh, frame: Frame, cellSize: number, thickness?: n
 }
 
 /** All that the mesh encloses, with every opening capped. */
-function regionGeometry(mesh: Mesh, frame: Frame, cellSize: number): Geometry | Fault {
-  const inside = asFilled(mesh);
+function* regionGeometry(mesh: Mesh, frame: Frame, cellSize: number): Steps<Geometry | Fault> {
+  const inside = yield* asFilled(mesh);
   if (typeof inside === 'string') return ['', `${inside}; repair it, or give "thickness" to make a shell of it`];
   const { whole, contains, capped } = inside;
   // Filling needs no distances, so they are baked only when asked for.
@@ -152,6 +152,7 @@ export const mesh: ShapeKind<MeshInput> = {
     const vertices = Array.from(scaledPoints(input.vertices!, dim, input.scale));
     const frame = centerVertices(vertices);
     const given = input.indices ? flatten(input.indices) : new Int32Array(vertices.length / 3).map((_, at) => at);
+    yield;
     const welded = weld({ vertices, corners: given }, 2 * WELD_TOLERANCE * Math.max(...frame.halfExtents));
     const { corners } = welded;
     yield;
@@ -163,6 +164,6 @@ export const mesh: ShapeKind<MeshInput> = {
     yield;
     return isWall
       ? yield* wallGeometry({ vertices, components }, frame, cellSize, input.thickness)
-      : regionGeometry({ vertices, components }, frame, cellSize);
+      : yield* regionGeometry({ vertices, components }, frame, cellSize);
   },
 };

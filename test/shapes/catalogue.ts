@@ -19,7 +19,9 @@ export function detailed(dim: number): Record<string, { shape: object; container
   if (dim === 2) {
     const gear = { type: 'polygon', vertices: ring(64, (at) => (at % 8 < 4 ? 0.12 : 0.09)) };
     const wire = { type: 'polygon', vertices: ring(90, () => 0.1).slice(10), thickness: 0.001 };
-    return { gear: { shape: gear }, 'gear container': { shape: gear, container: true }, 'thin wire': { shape: wire } };
+    const needle = { type: 'polygon', vertices: ring(256, (at) => (at === 20 ? 0.13 : 0.08)) };
+    const thin = { 'thin wire': { shape: wire }, 'thin needle on a disc': { shape: needle } };
+    return { gear: { shape: gear }, 'gear container': { shape: gear, container: true }, ...thin };
   }
   const ground = { type: 'heightfield', min: [-0.2, -0.05, -0.2], max: [0.2, 0.05, 0.2], columns: 41 };
   const waves = (pace: number) =>

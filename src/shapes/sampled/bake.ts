@@ -6,7 +6,7 @@ import { pointAt, type Faces } from './faces.ts';
 import { writeNormals } from './normals.ts';
 import type { Solid } from './solids.ts';
 import { inSteps, type Steps } from './steps.ts';
-import { buildTree, type Tree } from './tree.ts';
+import { growTree, type Tree } from './tree.ts';
 import { FIELD, roughDistance, SHEET_WORDS, SOLID_WORDS, STRIDE, FACES } from './triangles.ts';
 
 /** The far field has about this many nodes at most, and they are never closer than a cell. */
@@ -41,7 +41,7 @@ function planField({ nodes }: Tree, { dim, cellSize, padding }: Baking): { min: 
 export function* bakeTriangles(faces: Faces, baking: Baking): Steps<Piece> {
   const { dim, cellSize, padding, solid } = baking;
   if (faces.corners.length > 3 * MAX_BAKED) throw new SiltError('limit-exceeded', `shape: ${TOO_MANY_TO_BAKE}`);
-  const tree = solid?.tree ?? buildTree(faces);
+  const tree = solid?.tree ?? (yield* growTree(faces));
   const { min, step, counts } = planField(tree, baking);
   const stride = solid ? SOLID_WORDS : SHEET_WORDS;
   const nodesAt = FIELD + counts[0] * counts[1] * counts[2];

@@ -15,7 +15,8 @@ import {
   type Shell,
   type Solid,
 } from './solids.ts';
-import { sizeOf } from './tree.ts';
+import type { Steps } from './steps.ts';
+import { growTree, sizeOf } from './tree.ts';
 
 /** Up to this many shells are a piece each, so that a particle in a corner between them feels them all. */
 const MOST_PIECES = 16;
@@ -37,10 +38,11 @@ interface Inside {
   parts(): Solid[];
 }
 
-function insideShells(given: Shell[], vertices: number[]): Inside {
+function* insideShells(given: Shell[], vertices: number[]): Steps<Inside> {
   const shells = facingOut(given, vertices);
   const together = shells.length === 1 || shells.length > MOST_PIECES || shells.some(({ volume }) => volume < 0);
-  const whole = solidOf({ vertices, corners: cornersOf(shells) });
+  const faces = { vertices, corners: cornersOf(shells) };
+  const whole = solidOf(faces, yield* growTree(faces));
   return { whole, parts: () => (together ? [whole] : shells.map(({ corners }) => solidOf({ vertices, corners }))) };
 }
 
@@ -65,10 +67,10 @@ interface Sorted {
   sheets: Component[];
 }
 
-function sortComponents({ vertices, components }: Mesh): Sorted {
+function* sortComponents({ vertices, components }: Mesh): Steps<Sorted> {
   const shells = closeShells(components, vertices);
   const closed = closedShells(shells, components, vertices);
-  const inside = closed.length > 0 ? insideShells(closed, vertices) : undefined;
+  const inside = closed.length > 0 ? yield* insideShells(closed, vertices) : undefined;
   const solid = new Set(closed.map(({ component }) => component));
   const isBuried = (component: Component): boolean =>
     inside !== undefined && besideFaces(component, inside.whole, inside.whole.contains).every(Boolean);
@@ -108,8 +110,8 @@ function areScraps({ inside, sheets }: Sorted, cracked: Cracked, mesh: Mesh): bo
 const insideCracked = (whole: Cracked): Inside => ({ whole, parts: () => [whole] });
 
 /** A collider's reading: a solid, and sheets where there are wide openings. */
-export function asWalls(mesh: Mesh): { inside?: Inside; sheets: Component[] } {
-  const sorted = sortComponents(mesh);
+export function* asWalls(mesh: Mesh): Steps<{ inside?: Inside; sheets: Component[] }> {
+  const sorted = yield* sortComponents(mesh);
   const { inside, sheets } = sorted;
   const cracked = sheets.length > 0 ? asOneSurface(mesh) : undefined;
   if (!cracked || !arePatches(sheets, cracked)) return { inside, sheets };
@@ -117,8 +119,8 @@ export function asWalls(mesh: Mesh): { inside?: Inside; sheets: Component[] } {
 }
 
 /** The reading of a body, a container or a region, which caps wide openings too. A string says why there is no inside. */
-export function asFilled(mesh: Mesh): (Inside & Pick<Solid, 'contains'> & { capped: boolean }) | string {
-  const sorted = sortComponents(mesh);
+export function* asFilled(mesh: Mesh): Steps<(Inside & Pick<Solid, 'contains'> & { capped: boolean }) | string> {
+  const sorted = yield* sortComponents(mesh);
   const { shells, inside, sheets } = sorted;
   if (sheets.some(({ oneSided }) => oneSided)) {
     return 'this mesh has no inside, because its surface is one-sided like a Möbius strip';
@@ -140,6 +142,6 @@ export function asFilled(mesh: Mesh): (Inside & Pick<Solid, 'contains'> & { capp
     mesh,
   );
   if (flatShare > MOST_FLAT) return `${Math.round(100 * flatShare)}% of this mesh is flat sheets that enclose nothing`;
-  const filled = insideShells(shells, mesh.vertices);
+  const filled = yield* insideShells(shells, mesh.vertices);
   return { ...filled, contains: filled.whole.contains, capped: true };
 }

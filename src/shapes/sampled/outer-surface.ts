@@ -6,7 +6,7 @@ import { clearOf, lengthWithin, liesOn, meetings, split, type Fragment } from '.
 import { edgesOf, faceAt, meanOf, moved, spreadOver, twinsOf, type Face } from './faces.ts';
 import type { Solid } from './solids.ts';
 import type { Steps } from './steps.ts';
-import { buildTree, sizeOf, walk } from './tree.ts';
+import { growTree, sizeOf, walk } from './tree.ts';
 
 /** Of a mesh's size: faces this close touch. It is well over the rounding of float32. */
 export const TOUCHING = 4e-6;
@@ -83,6 +83,7 @@ export function* outerSurface(solid: Solid): Steps<Solid> {
   const { faces, tree, contains } = solid;
   const tolerance = TOUCHING * sizeOf(tree);
   const twins = twinsOf(edgesOf(faces.corners));
+  yield;
   const met = yield* cutFaces(solid, twins, tolerance);
   if (!met) return { ...solid, tangled: true };
 
@@ -143,5 +144,5 @@ export function* outerSurface(solid: Solid): Steps<Solid> {
   // A solid that is thinner than the tolerance seems to have no inside.
   if (corners.length === 0) return solid;
   const outer = { vertices, corners };
-  return { ...solid, faces: outer, tree: buildTree(outer) };
+  return { ...solid, faces: outer, tree: yield* growTree(outer) };
 }

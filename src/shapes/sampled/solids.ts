@@ -69,8 +69,7 @@ export interface Solid {
 }
 
 /** Closed faces as a solid. */
-export function solidOf(faces: Faces): Solid {
-  const tree = buildTree(faces);
+export function solidOf(faces: Faces, tree = buildTree(faces)): Solid {
   const winding = rayWinding(tree);
   return { faces, tree, contains: (point) => winding(point) !== 0 };
 }

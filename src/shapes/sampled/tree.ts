@@ -1,9 +1,10 @@
 import type { Vec3 } from '../../math/vectors.ts';
 import type { Faces } from './faces.ts';
 import { Nearest } from './nearest.ts';
+import { finish, type Steps } from './steps.ts';
 import { COUNT, FIRST, MAX_DEPTH, NODE_WORDS } from './triangles.ts';
 
-const LEAF_FACES = 4;
+const [LEAF_FACES, PAUSE_FACES] = [4, 1024];
 
 /** Boxes within boxes round triangles. The root is first, and a node comes before its children. */
 export interface Tree {
@@ -54,7 +55,11 @@ function fitBoxes({ nodes, triangles }: Tree): void {
   }
 }
 
-export function buildTree({ vertices, corners }: Faces): Tree {
+export function buildTree(faces: Faces): Tree {
+  return finish(growTree(faces));
+}
+
+export function* growTree({ vertices, corners }: Faces): Steps<Tree> {
   const order = new Int32Array(corners.length / 3).map((_, face) => face);
   const centers = new Float32Array(corners.length);
   for (let corner = 0; corner < corners.length; corner++) {
@@ -62,20 +67,20 @@ export function buildTree({ vertices, corners }: Faces): Tree {
   }
   const nodes = new Float32Array(2 * order.length * NODE_WORDS);
   let used = 1;
-  const divide = (node: number, start: number, end: number, depth: number): void => {
+  for (const pending = [[0, 0, order.length, 0]]; pending.length > 0;) {
+    const [node, start, end, depth] = pending.pop()!;
+    if (end - start > PAUSE_FACES) yield;
     const leaf = end - start <= LEAF_FACES;
     const first = leaf ? start : used;
     nodes[NODE_WORDS * node + FIRST] = first;
     nodes[NODE_WORDS * node + COUNT] = leaf ? end - start : 0;
-    if (leaf) return;
+    if (leaf) continue;
     used += 2;
     let split = partition(centers, order, start, end);
     // Halving by count keeps the tree within the stack of a search.
     if (split === start || depth + Math.log2(end - start) >= MAX_DEPTH) split = (start + end) >> 1;
-    divide(first, start, split, depth + 1);
-    divide(first + 1, split, end, depth + 1);
-  };
-  divide(0, 0, order.length, 0);
+    pending.push([first + 1, split, end, depth + 1], [first, start, split, depth + 1]);
+  }
 
   const triangles = new Float32Array(9 * order.length);
   for (let corner = 0; corner < corners.length; corner++) {
@@ -83,6 +88,7 @@ export function buildTree({ vertices, corners }: Faces): Tree {
     for (let axis = 0; axis < 3; axis++) triangles[3 * corner + axis] = vertices[3 * vertex + axis];
   }
   const tree = { nodes: nodes.slice(0, used * NODE_WORDS), triangles, order };
+  yield;
   fitBoxes(tree);
   return tree;
 }
