@@ -18,10 +18,9 @@ export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSiz
   const rows = count / columns;
   const [stepX, stepZ] = [width / (columns - 1), depth / (rows - 1)];
   const widest = Math.max(stepX, stepZ);
-  const curvature = Math.min(
-    MOST_CURVATURE / cellSize,
-    (widest > WIDEST_QUAD * cellSize ? FLAT_KINK : MOST_KINK) / widest,
-  );
+  const mostKink = (step: number): number =>
+    Math.min((MOST_CURVATURE * step) / cellSize, widest > WIDEST_QUAD * cellSize ? FLAT_KINK : MOST_KINK);
+  const [kinkX, kinkZ] = [mostKink(stepX), mostKink(stepZ)];
   const field = new Float32Array(SLOPE_VERTICES + 4 * count);
   const vertices = field.subarray(SLOPE_VERTICES);
   let [steepest, complete] = [0, true];
@@ -35,10 +34,13 @@ export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSiz
     // Every triangle has its right angle at some vertex, between these edges.
     const slope = Math.sqrt(Math.max(x0 * x0 + z0 * z0, x1 * x1 + z1 * z1));
     const twist = heights[at + right + front] - heights[at + right] - heights[at + front] + heights[at];
-    const bend = Math.max(Math.abs(x1 - x0) / stepX, Math.abs(z1 - z0) / stepZ, Math.abs(twist) / (stepX * stepZ));
+    const bent =
+      Math.abs(x1 - x0) > kinkX ||
+      Math.abs(z1 - z0) > kinkZ ||
+      Math.abs(twist) > Math.min(kinkX * stepZ, kinkZ * stepX);
     const cosine = 1 / Math.sqrt(1 + ((x0 + x1) ** 2 + (z0 + z1) ** 2) / 4);
     const misfit = (x: number, z: number): number => Math.abs(cosine * Math.sqrt(1 + x * x + z * z) - 1);
-    const gentle = slope <= STEEPEST && bend <= curvature && Math.max(misfit(x0, z0), misfit(x1, z1)) <= MOST_MISFIT;
+    const gentle = slope <= STEEPEST && !bent && Math.max(misfit(x0, z0), misfit(x1, z1)) <= MOST_MISFIT;
     complete &&= gentle;
     if (slope <= STEEPEST) steepest = Math.max(steepest, slope);
     vertices[4 * at] = heights[at];
