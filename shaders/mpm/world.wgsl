@@ -14,5 +14,8 @@ fn begin_interval() {
     let gain = bitcast<i32>(counts[at] - (*counters).widened[at].x);
     (*counters).widened[at] = add_wide((*counters).widened[at], widen(gain));
   }
-  (*counters).overrun |= frame.expired;
+  @if(SLEEP)
+  if frame.sleeps != 0 {
+    world.clock.disturbances = frame.disturbances + atomicLoad(&(*counters).undermined);
+  }
 }

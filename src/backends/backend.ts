@@ -1,10 +1,11 @@
 import type { Ticks } from '../math/ticks.ts';
-import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
-import type { Timing } from '../mpm/cfl.ts';
+import type { AttributeName, Column, Columns, NewParticles } from '../mpm/attributes.ts';
+import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
-import type { Schedule } from '../mpm/schedule.ts';
+import { startingLevel } from '../mpm/stiffness.ts';
+import type { Survey } from '../mpm/survey.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
 import type { Collider } from '../scene/collider.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
@@ -23,13 +24,17 @@ export interface Start {
 
 /** All that a backend needs to run one frame. */
 export interface Frame {
-  timing: Timing;
-  schedule: Schedule;
+  /** The backend chooses one. */
+  candidates: readonly Candidate[];
   commands: Commands;
+  /** The changes from code so far that wake all material. Without it, nothing sleeps. */
+  disturbances?: number;
 }
 
 /** Stores a simulation's state and runs schedules on it. It knows nothing of speed bounds or of users' input. */
 export interface Backend {
+  /** The latest that the host has seen. */
+  readonly survey: Survey;
   /** Takes the scene after a live change. */
   setScene(scene: ResolvedScene): void;
   /** Does ahead of time what `setScene` would have to do for these colliders. */
@@ -37,14 +42,16 @@ export interface Backend {
   /** Replaces the whole state. The particles come in chunks, in ascending id. */
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
   /**
-   * Gives whether a particle came close to the speed limit. A frame is `hurried` if the next one will not wait for its
+   * Gives whether a particle came close to the last candidate's speed limit. A frame is `hurried` if the next one will not wait for its
    * end, so that it cannot be retried, and its speeds are not looked at.
    */
   run(frame: Frame, hurried?: boolean): Promise<boolean>;
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
+  /** Columns as `read` gives them, from a backend that has a faster way than through `columns`. */
+  fields?<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>>;
   world(): Promise<World>;
-  counters(): Promise<Counters>;
+  counters(): Promise<Counters & Pick<Survey, 'asleep'>>;
   colliders(): Promise<GridColliderState[]>;
   probe(): Promise<{ time: Ticks; sums: ProbeSums[] }>;
   /** False, with nothing added, if they do not all fit. */
@@ -56,5 +63,6 @@ export interface Backend {
 export function startOf(scene: ResolvedScene): Start {
   const [samples, emitters] = [sampleScene(scene), gridEmitters(scene)];
   const created = countParticles(samples);
-  return { samples, emitters, room: particleRoom(scene, created, emitters), world: startingWorld(scene, created) };
+  const world = { ...startingWorld(scene, created), level: startingLevel(scene) };
+  return { samples, emitters, room: particleRoom(scene, created, emitters), world };
 }

@@ -1,5 +1,5 @@
-// The CFL condition: 1 / Δt = c / (0.45 Δx) + ν / (0.15 Δx²) + v / (0.5 Δx), for the wave speed c, the kinematic
-// viscosity ν and the speed bound v.
+// The CFL condition: 1 / Δt² = (c / (0.45 Δx) + ν / (0.15 Δx²))² + (v / (0.5 Δx))², for the wave speed c, the kinematic
+// viscosity ν and the speed bound v. Particles carry the waves with them, so v does not add to c as on a fixed mesh.
 import { vec3 } from 'gl-matrix';
 import type { Material } from '../materials/index.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
@@ -87,7 +87,7 @@ export function frameTiming(
   const { cellSize } = scene;
   const materialRate = Math.max(0, ...presentMaterials(scene).map((material) => stepRate(material, cellSize)));
   const [stableStep, contactStep] = [speedLimit, contactLimit].map(
-    (speed) => 1 / (materialRate + speed / (FLOW_COURANT * cellSize)),
+    (speed) => 1 / Math.hypot(materialRate, speed / (FLOW_COURANT * cellSize)),
   );
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
@@ -98,13 +98,17 @@ export function frameTiming(
   return { frameTime, substeps, dt, binEvery, speedLimit, stableStep, contactStep };
 }
 
+export function intervalCount({ substeps, binEvery }: Timing): number {
+  return Math.ceil(substeps / binEvery);
+}
+
 /** The substeps of a frame, cut into binning intervals of nearly equal length. */
-export function binningIntervals({ substeps, binEvery }: Timing): number[] {
-  const count = Math.ceil(substeps / binEvery);
-  return Array.from({ length: count }, (_, at) => Math.floor((substeps + at) / count));
+export function binningIntervals(timing: Timing): number[] {
+  const count = intervalCount(timing);
+  return Array.from({ length: count }, (_, at) => Math.floor((timing.substeps + at) / count));
 }
 
 /** The mean time from one binning to the next. */
-export function intervalTime({ frameTime, substeps, binEvery }: Timing): number {
-  return frameTime / Math.max(Math.ceil(substeps / binEvery), 1);
+export function intervalTime(timing: Timing): number {
+  return timing.frameTime / Math.max(intervalCount(timing), 1);
 }

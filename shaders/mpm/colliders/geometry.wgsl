@@ -32,6 +32,8 @@ fn collider_velocity(collider: u32, arm: vec3f) -> vec3f {
   return world.colliders[collider].velocity + frame.cell_size * cross(world.colliders[collider].spin, arm);
 }
 
+// Exact, so a kernel that has only the baked fields cannot give it.
+@if(SAMPLED_SHAPES || !BAKED_FIELDS)
 fn piece_surface(index: u32, arm: vec3f) -> Surface {
   return piece_surface_for(index, arm, NEED_EXACT, 0);
 }

@@ -1,8 +1,9 @@
 import constants::TILE_THREADS;
-import package::mpm::bindings::tiles;
+import package::mpm::bindings::{frame, tiles, totals, world};
 import package::mpm::colliders::impulses::{flush_impulses, free_slots};
 import package::mpm::g2p2g::{Entry, entry_at, g2p2g};
 import package::mpm::p2g::Contribution;
+import package::mpm::sleep::carry::carry_back;
 import package::mpm::tiles::accumulate::{flush_sums, p2g_single, peak_of};
 import package::mpm::tiles::batch::p2g_batch;
 import package::mpm::tiles::node_cache::{cache_nodes, fetch_nodes};
@@ -95,6 +96,17 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
+  @if(P2G)
+  if frame.covering != 0 {
+    let spare = world.clock.interval_substeps >= world.clock.interval_length;
+    if group.x == 0 && thread == 0 {
+      totals.counters.spare = u32(spare);
+    }
+    if spare {
+      return;
+    }
+  }
+  @if(SLEEP && WRITES_PARTICLES) { carry_back(group.x, groups.x, thread); }
   for (var index = group.x; ; index += groups.x) {
     let work = work_item_at(index);
     if work.tiles == 0 {

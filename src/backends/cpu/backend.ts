@@ -11,6 +11,7 @@ import {
   type NewParticles,
 } from '../../mpm/attributes.ts';
 import { average } from '../../mpm/average.ts';
+import { choose } from '../../mpm/choose.ts';
 import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
@@ -26,9 +27,13 @@ import { sumParticles, type ProbeSums } from '../../mpm/regions/probe.ts';
 import { particlesIn } from '../../mpm/regions/region.ts';
 import { sink } from '../../mpm/regions/sink.ts';
 import type { StageName } from '../../mpm/schedule.ts';
+import { bearSleepers } from '../../mpm/sleep/sleepers.ts';
+import { wake } from '../../mpm/sleep/wake.ts';
+import { atLevel, levelsOf, relieve } from '../../mpm/stiffness.ts';
 import { measureStresses } from '../../mpm/stress.ts';
+import { survey, type Survey } from '../../mpm/survey.ts';
 import { Twin } from '../../mpm/twin.ts';
-import { startingWorld, type Counters, type World } from '../../mpm/world.ts';
+import { startingWorld, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -44,6 +49,8 @@ export class CpuBackend implements Backend {
   private readonly grid: Grid;
   private placed = new Map<Collider, GridCollider>();
   private state: Pick<World, 'counters' | 'emitters'>;
+  private level = 0;
+  private disturbances = 0;
   private yielded = 0;
 
   constructor(
@@ -52,6 +59,10 @@ export class CpuBackend implements Backend {
   ) {
     this.grid = new Grid(scene.dim, fieldCount(scene));
     this.state = startingWorld(scene, 0);
+  }
+
+  get survey(): Survey {
+    return survey(this.particles, this.level);
   }
 
   setScene(scene: ResolvedScene): void {
@@ -63,9 +74,10 @@ export class CpuBackend implements Backend {
   async load(
     scene: ResolvedScene,
     chunks: Iterable<NewParticles>,
-    { counters, colliders, emitters }: World,
+    { counters, colliders, emitters, level = 0, disturbances = 0 }: World,
   ): Promise<void> {
-    [this.scene, this.particles] = [scene, new ParticleStore()];
+    [this.scene, this.particles, this.level] = [scene, new ParticleStore(), level];
+    this.disturbances = disturbances;
     for (const chunk of chunks) this.particles.append(scene, chunk);
     this.state = structuredClone({ counters, emitters });
     // Float64 needs no separate fraction.
@@ -75,19 +87,32 @@ export class CpuBackend implements Backend {
     this.placed = new Map(scene.colliders.map((each, at) => [each, toGridCollider(scene, each, states[at])]));
   }
 
-  async run({ timing, schedule, commands }: Frame): Promise<boolean> {
-    const { scene, particles, placed, state, start } = this;
+  async run({ candidates, commands, disturbances }: Frame): Promise<boolean> {
+    const { particles, placed, state, start } = this;
+    const chosen = choose(candidates, this.survey);
+    const { scene, timing, schedule, level } = chosen;
+    const relief = levelsOf(this.scene).ratio ** (level - this.level);
+    this.level = level;
     const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], state.counters);
     // Users' dispatches and the view exist only on the GPU.
     const none = (): void => {};
     const stages: Record<StageName, (twin: Twin) => void> = {
+      relieve: () => relieve(scene, particles, relief),
       'collider commands': () =>
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
-      ...{ bin, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
+      bin: () => {
+        bin(twin);
+        if (!scene.sleep) return;
+        wake(twin, disturbances !== this.disturbances);
+        this.disturbances = disturbances ?? this.disturbances;
+      },
+      ...{ sleepers: bearSleepers, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
       emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
-      sink: () => scene.sinks.forEach((region) => sink(twin, region)),
+      sink: () => scene.sinks.forEach((region) => sink(twin, region) && this.disturbances--),
       ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
+      // It is taken when it is asked for.
+      survey: none,
     };
     for (const name of schedule.start) stages[name](twin);
     for (const interval of schedule.intervals) {
@@ -99,11 +124,11 @@ export class CpuBackend implements Backend {
       this.yielded = performance.now();
     }
     for (const name of schedule.end) stages[name](twin);
-    return twin.speedWarning;
+    return twin.speedWarning && chosen === candidates.at(-1);
   }
 
   async columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
-    const { scene, particles } = this;
+    const [scene, { particles }] = [atLevel(this.scene, this.level), this];
     let stresses: Record<DerivedName, Column> | undefined;
     return mapNames(names, (name: AttributeName) =>
       isDerived(name) ? [(stresses ??= measureStresses(scene, particles))[name]] : particles.columns(scene, name),
@@ -111,11 +136,16 @@ export class CpuBackend implements Backend {
   }
 
   async world(): Promise<World> {
-    return { ...structuredClone(this.state), colliders: [...this.placed.values()].map(stateOf) };
+    return {
+      ...structuredClone(this.state),
+      level: this.level,
+      disturbances: this.disturbances,
+      colliders: [...this.placed.values()].map(stateOf),
+    };
   }
 
-  async counters(): Promise<Counters> {
-    return { ...this.state.counters };
+  async counters(): ReturnType<Backend['counters']> {
+    return { ...this.state.counters, asleep: this.survey.asleep };
   }
 
   async colliders(): Promise<GridColliderState[]> {
@@ -123,7 +153,7 @@ export class CpuBackend implements Backend {
   }
 
   async probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
-    const { scene, particles } = this;
+    const [scene, { particles }] = [atLevel(this.scene, this.level), this];
     const { pressures } = measureStresses(scene, particles);
     const sums = scene.probes.map((probe) => {
       const inside = particlesIn(scene, particles, probe, probe.carrier && this.placed.get(probe.carrier));
@@ -143,8 +173,11 @@ export class CpuBackend implements Backend {
   }
 
   async remove(region: Region): Promise<void> {
-    sink({ scene: this.scene, particles: this.particles, counters: this.state.counters }, region);
-    this.particles.compact();
+    const { scene, particles, state } = this;
+    const { count } = particles;
+    sink({ scene, particles, counters: state.counters }, region);
+    particles.compact();
+    if (scene.sleep && particles.count < count) this.disturbances--;
   }
 
   destroy(): void {

@@ -9,15 +9,17 @@ const meetsColliders = ({ slots }: Kernel): boolean => slots.some(({ name }) => 
 
 /** Those that have not been prepared are compiled on the spot. */
 export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Kernels {
-  const [{ always }, conditions] = [kernels, samplingFor(colliders)];
-  const names = Object.keys(always) as (keyof typeof always)[];
-  const pick = (name: keyof typeof always): Kernel =>
-    meetsColliders(always[name]) ? always[name].variant(conditions) : always[name];
-  return { ...kernels, always: mapNames(names, pick) };
+  const conditions = samplingFor(colliders);
+  const vary = <Name extends string>(group: Record<Name, Kernel>): Record<Name, Kernel> =>
+    mapNames(Object.keys(group) as Name[], (name) =>
+      meetsColliders(group[name]) ? group[name].variant(conditions) : group[name],
+    );
+  return { ...kernels, always: vary(kernels.always), sleep: kernels.sleep && vary(kernels.sleep) };
 }
 
-export async function prepareKernels({ always }: Kernels, colliders: readonly Collider[]): Promise<void> {
+export async function prepareKernels({ always, sleep }: Kernels, colliders: readonly Collider[]): Promise<void> {
   const conditions = samplingFor(colliders);
   // One at a time, since linking holds the thread.
-  for (const kernel of Object.values(always).filter(meetsColliders)) await kernel.prepareVariant(conditions);
+  for (const kernel of Object.values({ ...always, ...sleep }).filter(meetsColliders))
+    await kernel.prepareVariant(conditions);
 }

@@ -1,5 +1,5 @@
 import { SiltError } from '../../errors.ts';
-import { linkShader, type ShaderSource } from '../../gpu/kernel.ts';
+import { link, type ShaderSource } from '../../gpu/wesl/link.ts';
 
 const BINDING = /@binding\((\d+)\)\s*var\s*(?:<[^>]+>)?\s*(\w+)/g;
 
@@ -24,7 +24,7 @@ interface Blueprint {
 
 function blueprint(device: GPUDevice, options: PipelineOptions): Blueprint {
   const { vertex, fragment: label, targets, depthStencil } = options;
-  const codes = [vertex, label].map((name) => linkShader({ ...options, root: `render/${name}.wgsl` }));
+  const codes = [vertex, label].map((name) => link({ ...options, root: `render/${name}.wgsl` }).code);
   const modules = codes.map((code) => device.createShaderModule({ label, code }));
   const bindings = [...new Map(Array.from(codes.join().matchAll(BINDING), ([, at, name]) => [name, Number(at)]))];
   const stages = { vertex: { module: modules[0] }, fragment: { module: modules[1], targets }, depthStencil };

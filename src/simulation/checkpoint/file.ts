@@ -52,7 +52,10 @@ export async function encodeCheckpoint(
   { particles, ...state }: SavedState,
 ): Promise<Uint8Array[]> {
   const columns = {} as Header['columns'];
-  for (const [field, name] of COLUMNS) columns[name] = await Promise.all(particles[field].map(describeColumn));
+  for (const [field, name] of COLUMNS) {
+    if (field !== 'rest' || particles.rest.length > 0)
+      columns[name] = await Promise.all(particles[field].map(describeColumn));
+  }
   const header = toJson({
     scene: fingerprint(scene),
     count: particles.ids[0].length,
@@ -115,10 +118,12 @@ export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource)
   const particles = {} as Columns;
   for (const [field, name] of COLUMNS) {
     particles[field] = [];
-    for (const { type, sha256 } of columns[name]) {
+    for (const { type, sha256 } of columns[name] ?? []) {
       particles[field].push(new TYPES[type](take(count * TYPES[type].BYTES_PER_ELEMENT, sha256).buffer));
     }
   }
+  // A device that has no room for sleep goes without.
+  if (!scene.sleep) particles.rest = [];
   if (at < source.size) throw refusal('is damaged: there is more after its end');
   const saved = { particles, ...HEADER.read(state) };
   // Some checkpoints do not list the materials that code has added.
