@@ -1,6 +1,6 @@
 import constants::{CORNER_A, CORNER_B, CORNER_C, EDGE_AB, EDGE_BC, EDGE_CA, FACE};
 
-@group(0) @binding(14) var<storage, read> shape_data: array<f32>;
+@group(0) @binding(14) var<storage, read> shape_data: array<vec4f>;
 
 const NOTHING_NEAR = 1e30;
 
@@ -10,12 +10,24 @@ struct Nearest {
   feature: u32,
 }
 
+// src/shapes/sampled/need.ts lists the needs.
+struct Query {
+  // Where the piece's baked field lies, in fours of words. With 0, the data is searched.
+  field: u32,
+  need: u32,
+  range: f32,
+}
+
+fn word_at(at: u32) -> f32 {
+  return shape_data[at / 4][at % 4];
+}
+
 fn whole_at(at: u32) -> u32 {
-  return u32(shape_data[at]);
+  return u32(word_at(at));
 }
 
 fn vector_at(at: u32) -> vec3f {
-  return vec3f(shape_data[at], shape_data[at + 1], shape_data[at + 2]);
+  return vec3f(word_at(at), word_at(at + 1), word_at(at + 2));
 }
 
 fn squared(v: vec3f) -> f32 {

@@ -7,6 +7,7 @@ import type { ProbeSums } from '../mpm/regions/probe.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
 import type { Survey } from '../mpm/survey.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
+import type { Collider } from '../scene/collider.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -36,6 +37,8 @@ export interface Backend {
   readonly survey: Survey;
   /** Takes the scene after a live change. */
   setScene(scene: ResolvedScene): void;
+  /** Does ahead of time what `setScene` would have to do for these colliders. */
+  prepare?(colliders: readonly Collider[]): Promise<void>;
   /** Replaces the whole state. The particles come in chunks, in ascending id. */
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
   /**

@@ -54,13 +54,19 @@ function blueprint(device: GPUDevice, options: KernelOptions, linked: Linked): B
 
 /** A compute pipeline with the entry point `main`, whose buffers are bound by their names in the WGSL. */
 export class Kernel {
+  /** By their conditions, as JSON. */
+  private readonly variants: Map<string, Kernel>;
+
   private constructor(
     private readonly device: GPUDevice,
+    private readonly options: KernelOptions,
     readonly label: string,
     readonly pipeline: GPUComputePipeline,
     private readonly layouts: GPUBindGroupLayout[],
     readonly slots: readonly Slot[],
-  ) {}
+  ) {
+    this.variants = new Map([[JSON.stringify(options.conditions), this]]);
+  }
 
   static create(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
     const { sources, ...choices } = options;
@@ -70,7 +76,9 @@ export class Kernel {
   /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
   static later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
     const { sources, ...choices } = options;
-    return compileOnce(device, sources, { ...choices, later: true }, () => Kernel.defer(device, options));
+    let kernel: Kernel | undefined;
+    const onUse = (): Kernel => (kernel ??= Kernel.now(device, options));
+    return compileOnce(device, sources, { ...choices, later: true }, () => Promise.resolve(onUse));
   }
 
   private static async compile(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
@@ -81,7 +89,7 @@ export class Kernel {
     const refusal = device.popErrorScope().catch(() => null);
     const { label, compute } = descriptor;
     try {
-      return new Kernel(device, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
+      return new Kernel(device, options, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
     } catch (cause) {
       const { messages } = await compute.module.getCompilationInfo();
       const lines = linked.code.split('\n');
@@ -93,13 +101,24 @@ export class Kernel {
     }
   }
 
-  private static async defer(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
-    let kernel: Kernel | undefined;
-    return () => {
-      if (kernel) return kernel;
-      const { slots, layouts, descriptor } = blueprint(device, options, link(options));
-      return (kernel = new Kernel(device, descriptor.label, device.createComputePipeline(descriptor), layouts, slots));
-    };
+  private static now(device: GPUDevice, options: KernelOptions): Kernel {
+    const { slots, layouts, descriptor } = blueprint(device, options, link(options));
+    return new Kernel(device, options, descriptor.label, device.createComputePipeline(descriptor), layouts, slots);
+  }
+
+  /** The same kernel with some conditions changed. Unless it has been prepared, it is compiled with no wait. */
+  variant(changes: Record<string, boolean>): Kernel {
+    const conditions = { ...this.options.conditions, ...changes };
+    const key = JSON.stringify(conditions);
+    if (!this.variants.has(key)) this.variants.set(key, Kernel.now(this.device, { ...this.options, conditions }));
+    return this.variants.get(key)!;
+  }
+
+  async prepareVariant(changes: Record<string, boolean>): Promise<void> {
+    const conditions = { ...this.options.conditions, ...changes };
+    const key = JSON.stringify(conditions);
+    if (!this.variants.has(key))
+      this.variants.set(key, await Kernel.create(this.device, { ...this.options, conditions }));
   }
 
   /** Picks the buffers that the kernel declares in `group` out of `buffers`. */

@@ -1,8 +1,8 @@
 // Decides at each binning which blocks are awake: those with a particle that is not calm, their neighbours, and those
 // near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
-import constants::{BLOCK_SIDE, DIM, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NONE, STENCIL_REACH, THREADS};
+import constants::{BLOCK_SIDE, DIM, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NEED_BOUND, NONE, STENCIL_REACH, THREADS};
 import package::mpm::bindings::{frame, materials, pieces, totals, world};
-import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface};
+import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface_for};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{is_occupied, particles_in};
 import package::mpm::grid::blocks::{CORNERS, origin_of, pack_key};
@@ -28,7 +28,8 @@ fn is_disturbed(key: u32, corner: u32) -> bool {
   var found = frame.sleeps == 0 || world.clock.disturbances != frame.disturbances + atomicLoad(&totals.counters.undermined);
   for (var piece = corner; piece < frame.piece_count && !found; piece += CORNERS) {
     let collider = pieces[piece].collider;
-    found = is_active(collider) && piece_surface(piece, arm_to(collider, origin_of(key), TILE_CENTER)).distance < reach;
+    let arm = arm_to(collider, origin_of(key), TILE_CENTER);
+    found = is_active(collider) && piece_surface_for(piece, arm, NEED_BOUND, reach).distance < reach;
   }
   return found;
 }

@@ -8,31 +8,58 @@ import { PRIMITIVES, type Piece } from '../../shapes/primitives.ts';
 
 export const NONE = 0xffffffff;
 
+/** In words: the largest binding of a device with default limits. */
+const FIELDS_END = 2 ** 25;
+
 /** Gathers the data of sampled pieces into one array, in which pieces that share theirs go on sharing it. */
 class ShapeData {
   private readonly starts = new Map<Float32Array, number>();
   private words = 0;
 
   fieldsOf({ primitive, size, offset, inverted, data }: Piece): Omit<StructValues<typeof PieceLayout>, 'collider'> {
-    if (data && !this.starts.has(data)) this.starts.set(data, (this.words += data.length) - data.length);
-    const start = data && this.starts.get(data);
+    const start = data && this.startOf(data);
     return { size, offset, primitive: PRIMITIVES.indexOf(primitive), side: inverted ? -1 : 1, data: start };
   }
 
+  /** Adds baked fields, after all the data that cannot be done without. One that does not fit is left out, as 0. */
+  addFields(pieces: readonly Piece[]): number[] {
+    for (const { data } of pieces) if (data) this.startOf(data);
+    return pieces.map(({ field }) =>
+      field && (this.starts.has(field) || this.words + field.length <= FIELDS_END) ? this.startOf(field) / 4 : 0,
+    );
+  }
+
   get bytes(): ArrayBuffer {
-    const all = new Float32Array(this.words);
+    const all = new Float32Array(Math.max(this.words, 4));
     for (const [data, start] of this.starts) all.set(data, start);
     return all.buffer;
   }
+
+  /** Shaders read four words at a time. */
+  private startOf(data: Float32Array): number {
+    if (!this.starts.has(data)) {
+      this.starts.set(data, this.words);
+      this.words += 4 * Math.ceil(data.length / 4);
+    }
+    return this.starts.get(data)!;
+  }
+}
+
+/** The conditions of kernels that can meet these colliders: whether they read fields, and whether they also search. */
+export function samplingFor(colliders: readonly Collider[]): Record<'BAKED_FIELDS' | 'SAMPLED_SHAPES', boolean> {
+  const sampled = colliders.flatMap(({ pieces }) => pieces.filter(({ data }) => data));
+  const searches = new ShapeData().addFields(sampled).some((field, at) => field === 0 || !sampled[at].complete);
+  return { BAKED_FIELDS: sampled.length > 0, SAMPLED_SHAPES: searches };
 }
 
 export function packPieces(
   colliders: readonly { slot: number; pieces: Piece[] }[],
 ): Record<'pieces' | 'shape_data', ArrayBuffer> {
   const data = new ShapeData();
-  const items = colliders.flatMap(({ slot, pieces }) =>
-    pieces.map((piece) => ({ collider: slot, ...data.fieldsOf(piece) })),
-  );
+  const fields = data.addFields(colliders.flatMap(({ pieces }) => pieces));
+  const items = colliders
+    .flatMap(({ slot, pieces }) => pieces.map((piece) => ({ collider: slot, ...data.fieldsOf(piece) })))
+    .map((item, at) => ({ ...item, field: fields[at] }));
   return { pieces: packStructs(PieceLayout, items.length > 0 ? items : [{}]), shape_data: data.bytes };
 }
 

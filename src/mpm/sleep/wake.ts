@@ -3,6 +3,7 @@
 import { vec3 } from 'gl-matrix';
 import { floats } from '../../gpu/constants.ts';
 import { mapAxes } from '../../math/vectors.ts';
+import { BOUND } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import type { GridCollider } from '../colliders/collider.ts';
 import { colliderSurface } from '../colliders/geometry.ts';
@@ -34,10 +35,11 @@ function isDisturbed({ scene: { dim, cellSize }, timing }: Twin, { origin, near 
   const side = blockSide(dim);
   const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
   const travel = (timing.speedLimit * timing.dt * timing.binEvery) / cellSize;
+  const reach = (side / 2 + 0.5) * Math.sqrt(dim) + STENCIL_REACH + travel;
   return near.some((each) => {
     if (!isActive(each.collider, cellSize)) return false;
-    colliderSurface(each, center, surface);
-    return surface.distance < (side / 2 + 0.5) * Math.sqrt(dim) + STENCIL_REACH + travel;
+    colliderSurface(each, center, surface, BOUND, reach);
+    return surface.distance < reach;
   });
 }
 

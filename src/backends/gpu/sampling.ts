@@ -1,0 +1,25 @@
+// Kernels know meshes, polygons and heightfields only while a scene has them, or if it started with them.
+import { mapNames } from '../../math/records.ts';
+import type { Kernel } from '../../gpu/kernel.ts';
+import type { Collider } from '../../scene/collider.ts';
+import type { Kernels } from './kernels.ts';
+import { samplingFor } from './pieces.ts';
+
+const meetsColliders = ({ slots }: Kernel): boolean => slots.some(({ name }) => name === 'pieces');
+
+/** Those that have not been prepared are compiled on the spot. */
+export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Kernels {
+  const conditions = samplingFor(colliders);
+  const vary = <Name extends string>(group: Record<Name, Kernel>): Record<Name, Kernel> =>
+    mapNames(Object.keys(group) as Name[], (name) =>
+      meetsColliders(group[name]) ? group[name].variant(conditions) : group[name],
+    );
+  return { ...kernels, always: vary(kernels.always), sleep: kernels.sleep && vary(kernels.sleep) };
+}
+
+export async function prepareKernels({ always, sleep }: Kernels, colliders: readonly Collider[]): Promise<void> {
+  const conditions = samplingFor(colliders);
+  // One at a time, since linking holds the thread.
+  for (const kernel of Object.values({ ...always, ...sleep }).filter(meetsColliders))
+    await kernel.prepareVariant(conditions);
+}
