@@ -137,6 +137,9 @@ struct Collider {
   hinge: vec3f,
   applied_force: vec3f,
   applied_torque: vec3f,
+  stop_count: u32,
+  // For each, the normal with the least speed, and then the lever in metres.
+  stops: array<mat2x4f, 4>,
   gyration: mat3x3f,
 }
 
@@ -164,6 +167,11 @@ struct Command {
   rotation_serial: u32,
   jump_rotation: vec4f,
   rotation: vec4f,
+  stops: array<mat2x4f, 4>,
+  slide: vec3f,
+  guide_serial: u32,
+  twist: vec3f,
+  stop_count: u32,
   serial: u32,
 }
 

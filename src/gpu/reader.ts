@@ -1,7 +1,8 @@
 import { createStaging, readBuffers, readThrough, totalBytes, type BufferLike } from './buffers.ts';
 
 const STAGING_BYTES = 2 ** 14;
-const MOST_SPARES = 4;
+/** Enough for the reads that a delayed coupling has under way. */
+const MOST_SPARES = 20;
 
 /** For small reads that come every frame. It keeps its staging buffers, since a driver is slow to allocate one. */
 export class Reader {

@@ -54,3 +54,7 @@ export function overlap(a: Bounds, b: Bounds, margin: number): boolean {
 export function centerOf({ min, max }: Bounds): Vec3 {
   return mapAxes((axis) => (min[axis] + max[axis]) / 2);
 }
+
+export function scaled(vector: Vec3, factor: number): Vec3 {
+  return mapAxes((axis) => factor * vector[axis]);
+}

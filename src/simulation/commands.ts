@@ -12,7 +12,7 @@ import {
   type Dim,
   type Vec3,
 } from '../math/vectors.ts';
-import type { ColliderCommand } from '../mpm/colliders/commands.ts';
+import type { ColliderCommand, Guide } from '../mpm/colliders/commands.ts';
 import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
 import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
@@ -124,6 +124,11 @@ export function amendCommand(before: StandingCommand, { body }: Collider, move: 
   return command;
 }
 
+export function withGuide(before: StandingCommand, guide: Guide): StandingCommand {
+  const serial = before.serial + 1;
+  return { ...before, serial, guide: { value: guide, serial } };
+}
+
 /** Whether a command keeps a collider away from `bounds` throughout a frame of `dt`. */
 export function staysOutside(
   bounds: Bounds,
@@ -147,7 +152,7 @@ function throwingShare({ input }: Collider, scene: ResolvedScene): number {
 
 /** The speed with which a command has a collider strike material, in a frame of `dt`. */
 export function commandedSpeed(
-  { goal, reached, velocity, spin }: StandingCommand,
+  { goal, reached, velocity, spin, guide, serial }: StandingCommand,
   collider: Collider,
   scene: ResolvedScene,
   dt: number,
@@ -155,7 +160,7 @@ export function commandedSpeed(
   const arm = armOf(collider.shape, scene.bounds);
   const steady = pointSpeed(velocity?.value ?? lift(), spin?.value ?? lift(), arm);
   // A free body's pose is a small correction to where it went by itself, which the host does not know.
-  if (collider.body) return throwingShare(collider, scene) * steady;
+  if (collider.body) return throwingShare(collider, scene) * (guide?.serial === serial ? guide.value.speed : steady);
   const shift = vec3.subtract(lift(), goal.position, reached.position) as Vec3;
   return Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt);
 }

@@ -3,12 +3,14 @@ import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
 import { lift, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
+import type { Guide } from '../mpm/colliders/commands.ts';
 import { hasData, isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
+import type { Pose } from '../shapes/shape.ts';
 import { refuseEndlessFrames } from './check.ts';
 import {
   afterFrame,
@@ -17,6 +19,7 @@ import {
   emptyCommand,
   moveSchema,
   staysOutside,
+  withGuide,
   type CommandedSpeeds,
   type StandingCommand,
 } from './commands.ts';
@@ -152,11 +155,16 @@ export class LiveScene {
     const move = validate(schemas(this.scene.dim).move, unchecked, ['move']);
     const load = (['force', 'torque'] as const).find((field) => move[field] !== undefined);
     if (load && !collider.body) throw sceneError(`move.${load}`, 'is for a free body; give the collider a "density"');
-    const { commands } = this;
-    commands.set(
-      name,
-      amendCommand(commands.get(name) ?? emptyCommand(collider, this.ageOf(collider)), collider, move),
-    );
+    this.commands.set(name, amendCommand(this.commandFor(collider), collider, move));
+  }
+
+  guideCollider(collider: Collider, guide: Guide): void {
+    this.commands.set(collider.name, withGuide(this.commandFor(collider), guide));
+  }
+
+  /** Where a collider that is not free will be after a frame of `dt`. A turn about several axes is only near. */
+  poseAfter(collider: Collider, dt: number): Pose {
+    return afterFrame(this.commandFor(collider), collider, this.ageOf(collider), dt).reached;
   }
 
   /** If the next frame were of `dt`. */
@@ -198,6 +206,10 @@ export class LiveScene {
   private colliderNamed(name: string): Collider {
     if (!this.byName.has(name)) indexNamed(name, [...this.byName.keys()], 'colliders', 'name');
     return this.byName.get(name)!;
+  }
+
+  private commandFor(collider: Collider): StandingCommand {
+    return this.commands.get(collider.name) ?? emptyCommand(collider, this.ageOf(collider));
   }
 
   private ageOf({ name }: Collider): number {

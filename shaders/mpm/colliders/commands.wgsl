@@ -42,6 +42,12 @@ fn apply_command(index: u32, order: Command) {
     return;
   }
   (*collider).last_command = order.serial;
+  if order.guide_serial > last_command {
+    (*collider).sweep_velocity = order.slide;
+    (*collider).sweep_spin = order.twist;
+    (*collider).stops = order.stops;
+    (*collider).stop_count = order.stop_count;
+  }
   let steered = f32((*collider).mass == 0);
   let rotation = (*collider).rotation;
   if sweeps.x {
@@ -65,6 +71,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     world.colliders[index].torque = vec3f(0);
     world.colliders[index].sweep_velocity = vec3f(0);
     world.colliders[index].sweep_spin = vec3f(0);
+    world.colliders[index].stop_count = 0;
   }
   if frame.first_command != NONE && commands[frame.first_command + index].serial > 0 {
     apply_command(index, commands[frame.first_command + index]);

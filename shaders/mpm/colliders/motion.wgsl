@@ -72,6 +72,15 @@ fn accelerate(index: u32, load: Load) {
   let extra = max(0, TOUCHING_SHARE * load.inertia / mass - (*collider).least_gyration);
   let change = rotate(rotation, solve((*collider).gyration + diagonal(extra), net));
   (*collider).own_spin += frame.dt * select(change, dot(change, hinge) * hinge, hinged);
+  for (var at = 0u; at < (*collider).stop_count; at++) {
+    let normal = (*collider).stops[at][0];
+    let lever = (*collider).stops[at][1].xyz;
+    let turn = rotate(rotation, solve((*collider).gyration, rotate(conjugate(rotation), lever / frame.cell_size))) / frame.cell_size;
+    let short = normal.w - dot(normal.xyz, (*collider).own_velocity) - dot(lever, (*collider).own_spin);
+    let push = max(short, 0) / (1 + dot(lever, turn));
+    (*collider).own_velocity += push * normal.xyz;
+    (*collider).own_spin += push * turn;
+  }
 }
 
 fn move_collider(index: u32) {

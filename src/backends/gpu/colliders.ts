@@ -21,7 +21,7 @@ import { PENDING_FRAMES, type FrameFields } from './uniforms.ts';
 function packCollider({ position, motion, body, ...collider }: GridCollider, firstSegment: number): ArrayBuffer {
   const whole = position.map(Math.round);
   return packStruct(ColliderLayout, {
-    ...{ ...motion.oscillation, ...body, ...collider, whole },
+    ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [] },
     fraction: position.map((cells, axis) => cells - whole[axis] + collider.fraction[axis]),
     boundary: BOUNDARIES.indexOf(collider.boundary),
     phase: collider.phase * 2 ** 32,
@@ -39,7 +39,11 @@ function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number):
 }
 
 function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
-  const fields: Record<string, number | number[] | undefined> = { serial: command.serial };
+  const { slide, twist, stops = [] } = command.guide?.value ?? {};
+  const fields: Record<string, number | number[] | undefined> = {
+    ...{ serial: command.serial, guideSerial: command.guide?.serial, slide, twist, stopCount: stops.length },
+    stops: stops.flatMap(({ normal, least, lever }) => [...normal, least, ...lever, 0]),
+  };
   for (const name of COMMAND_FIELDS) {
     const { value, serial } = command[name] ?? {};
     const isPoint = value && (name === 'position' || name === 'jumpPosition');

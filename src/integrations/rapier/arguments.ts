@@ -17,8 +17,19 @@ export function sceneOf(simulator: Simulator): ResolvedScene {
   return scene!;
 }
 
-export function checkWorld(options: { rapier: unknown; world: RapierWorld }, { dim }: ResolvedScene): void {
-  checkOptions<object>('options', options, { rapier: 'any', world: 'any', filter: 'function', stepWorld: 'function' });
+/** A forecast over more steps than this is of little use. */
+const MOST_DELAY = 16;
+
+export function checkCouplingOptions(
+  options: { rapier?: unknown; world?: RapierWorld; delay?: number },
+  { dim }: ResolvedScene,
+): void {
+  const types = { rapier: 'any', world: 'any', filter: 'function', stepWorld: 'function', delay: 'any' };
+  checkOptions<object>('options', options, types);
+  const { delay = 0, ...rest } = options;
+  const fits = Number.isInteger(delay) && delay >= 0 && delay <= MOST_DELAY;
+  checkArgument(fits, 'options.delay', `a whole number of frames from 0 to ${MOST_DELAY}`, delay);
+  if ('delay' in options && Object.values(rest).every((value) => value === undefined)) return;
   const World = (options.rapier as RapierModule | undefined)?.World;
   if (typeof World !== 'function' || !(options.world instanceof World)) {
     throw new SiltError('invalid-argument', 'Give { rapier, world }: a Rapier package, and a World of that package.');

@@ -17,8 +17,10 @@ import {
   type RapierModule,
   type RapierWorld,
 } from './api.ts';
-import { checkBytes, checkWorld, sceneOf } from './arguments.ts';
+import { checkBytes, checkCouplingOptions, sceneOf } from './arguments.ts';
+import { DelayedTurn, refuseBodiesInPieces } from './delayed-turn.ts';
 import { Links, type Sides } from './links.ts';
+import { Readings } from './readings.ts';
 import { decodeState, encodeState } from './state.ts';
 import { Turn } from './turn.ts';
 import { Units, unitsFor } from './units.ts';
@@ -29,6 +31,8 @@ const SHORT_STEP = 1 / 240;
 const UNIT_IN_CELLS = 10;
 /** In one call. More would take hours, so it is a slip such as a clock's time given for a time step. */
 const MOST_STEPS = 1e7;
+/** The delay starts at 1, and grows by 1 in this many steps. Until its first reading, Rapier lets what material bears fall. */
+const STEPS_PER_DELAY = 8;
 
 export interface RapierOptions<World extends RapierWorld> {
   /** The package that `world` is of, after its `init()`. */
@@ -38,6 +42,8 @@ export interface RapierOptions<World extends RapierWorld> {
   filter?: (collider: ColliderOf<World>) => boolean;
   /** Steps the world, in place of `world.step()`: for an event queue, or hooks. */
   stepWorld?: (world: World) => void;
+  /** Frames by which Rapier learns late what the material did, so that none waits for a readback. By default, 0. */
+  delay?: number;
 }
 
 function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Pick<Sides, 'world' | 'units'> {
@@ -65,43 +71,51 @@ function kinematicPaths({ rapier, world, dim }: Sides): (share: number) => void 
 /** Steps a simulation and a Rapier world together. Each side's colliders are copied to the other, and kept up to date. */
 export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   private links: Links;
-  private turn: { turn: Turn; dt: number } | undefined;
+  private unread = new Readings();
+  /** Ends the step that has been recorded. */
+  private endTurn: (() => Promise<void>) | undefined;
   private busy = false;
   private destroyed = false;
 
   private constructor(
     private readonly sides: Sides,
     private readonly options: RapierOptions<World> | undefined,
+    private readonly delay: number,
   ) {
     this.links = new Links(sides);
   }
 
-  /** With no options, it loads Rapier and makes a world for the simulation's own colliders. */
+  /** With no `world`, it loads Rapier and makes a world for the simulation's own colliders. */
   static async create<World extends RapierWorld = RapierWorld>(
     simulator: Simulator,
-    options?: RapierOptions<World>,
+    options?: RapierOptions<World> | { delay: number | undefined },
   ): Promise<RapierCoupling<World>> {
     const scene = sceneOf(simulator);
     const { dim } = scene;
-    if (options !== undefined && options !== null) checkWorld(options, scene);
-    const rapier = (options?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
+    if (options !== undefined && options !== null) checkCouplingOptions(options, scene);
+    const given = (options as RapierOptions<World> | undefined)?.world && (options as RapierOptions<World>);
+    const rapier = (given?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];
-    const { world, units } = options
-      ? { world: options.world as unknown as Rapier.World, units: new Units(dim) }
+    const { world, units } = given
+      ? { world: given.world as unknown as Rapier.World, units: new Units(dim) }
       : ownWorld({ rapier, scene });
-    const filter = options?.filter ?? ((): boolean => true);
+    const filter = given?.filter ?? ((): boolean => true);
     const sides: Sides = {
-      ...{ simulator, dim, rapier, world, units, own: !options, filter },
+      ...{ simulator, dim, rapier, world, units, own: !given, filter },
       get scene() {
         return sceneOf(simulator);
       },
       get commands() {
         return (simulator as BaseSimulation).live.commands;
       },
+      get live() {
+        return (simulator as BaseSimulation).live;
+      },
     };
-    const coupling = new RapierCoupling(sides, options);
+    const coupling = new RapierCoupling(sides, given, options?.delay ?? 0);
     try {
       coupling.links.update(states);
+      if (coupling.delay > 0) refuseBodiesInPieces(coupling.links);
     } catch (error) {
       coupling.destroy();
       throw error;
@@ -126,10 +140,11 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     await this.alone(async () => {
       for (let step = 1; step <= steps; step++) {
         aim?.(step / steps);
-        const turn = new Turn(this.sides, this.links, dt / steps);
+        const endTurn = this.beginTurn(dt / steps);
         await this.sides.simulator.step(dt / steps);
-        await this.finishTurn(turn, dt / steps);
+        await endTurn();
       }
+      await this.unread.flush();
     });
   }
 
@@ -159,16 +174,25 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
     checkKind('pass', pass, 'GPUComputePassEncoder');
     const part = simulator.recordedPart(dt);
-    const turn = dt > 0 ? { turn: new Turn(this.sides, this.links, part), dt: part } : undefined;
+    const endTurn = dt > 0 ? this.beginTurn(part) : undefined;
     simulator.recordPart(pass, dt, part);
-    this.turn = turn;
+    this.endTurn = endTurn;
   }
 
-  /** Reads the colliders back from the step that was recorded and submitted, and steps the world. */
+  /**
+   * Reads the colliders back from the step that was recorded and submitted, and steps the world. With a `delay`, `record`
+   * has stepped it, and this waits only for the readback from that many frames ago.
+   */
   async finish(): Promise<void> {
-    const { turn } = this;
-    this.turn = undefined;
-    if (turn) await this.alone(() => this.finishTurn(turn.turn, turn.dt));
+    const { endTurn } = this;
+    this.endTurn = undefined;
+    if (endTurn) await this.alone(endTurn);
+  }
+
+  /** Waits for the readbacks that a `delay` leaves under way, which `checkpoint` needs. It does not change the run. */
+  async flush(): Promise<void> {
+    this.checkIdle();
+    await this.unread.flush();
   }
 
   /** Resets the simulation. The bodies of a world that the caller made stay where they are. */
@@ -177,25 +201,29 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     await this.alone(() => this.sides.simulator.reset());
     this.release();
     if (!this.options) Object.assign(this.sides, ownWorld(this.sides));
-    this.links = new Links(this.sides);
+    [this.links, this.unread] = [new Links(this.sides), new Readings()];
     this.links.update();
   }
 
   /** The state of the world and of the coupling, to keep beside the simulation's own checkpoint. */
   checkpoint(): Uint8Array {
     this.checkIdle();
+    if (!this.unread.flushed) {
+      throw new SiltError('invalid-argument', 'Readbacks may be under way. Await flush() before checkpoint().');
+    }
     this.links.update();
-    return encodeState(this.sides, [...this.links.all.values()]);
+    return encodeState(this.sides, [...this.links.all.values()], this.unread.saved);
   }
 
   /** Call it after the simulation's `restore`. It frees the world, and puts the saved one in its place. */
   restore(checkpoint: Uint8Array): void {
     checkBytes(checkpoint);
     this.checkIdle();
-    const { world, units, links } = decodeState(this.sides, checkpoint);
+    const { world, units, links, readings } = decodeState(this.sides, checkpoint);
     this.sides.world.free();
     Object.assign(this.sides, { world, units });
-    this.links = new Links(this.sides, links);
+    const kept = this.delay > 0 ? links : links.map((link) => ({ ...link, track: undefined, course: undefined }));
+    [this.links, this.unread] = [new Links(this.sides, kept), new Readings(this.delay > 0 ? readings : undefined)];
   }
 
   /** Frees the world if the coupling made it, and else takes the scene's colliders out. The simulation stays. */
@@ -209,15 +237,38 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     else this.sides.world.free();
   }
 
-  private async finishTurn(turn: Turn, dt: number): Promise<void> {
-    const states = await this.sides.simulator.colliders();
-    this.checkAlive();
+  /** Gives the simulation its orders for a step. What it returns is to be called once that step is submitted. */
+  private beginTurn(dt: number): () => Promise<void> {
+    const { sides, links, unread } = this;
+    if (this.delay === 0) {
+      const turn = new Turn(sides, links, dt);
+      return async () => {
+        const states = await sides.simulator.colliders();
+        this.checkAlive();
+        turn.finish(states, () => this.stepWorld(dt));
+      };
+    }
+    const delay = Math.min(this.delay, 1 + Math.floor(unread.count / STEPS_PER_DELAY));
+    const turn = new DelayedTurn(sides, links, dt, delay);
+    turn.begin(() => this.stepWorld(dt));
+    return async () => {
+      unread.add(sides.simulator.colliders());
+      while (unread.length > delay) {
+        const states = await unread.take();
+        this.checkAlive();
+        turn.read(states, unread.length + 1);
+      }
+    };
+  }
+
+  private stepWorld(dt: number): void {
     const { world, scene, units } = this.sides;
     const { timestep } = world;
     if (!this.options) world.gravity = toVector(scene.gravity);
     world.timestep = units.toRapier('time', dt);
     try {
-      turn.finish(states, () => (this.options?.stepWorld ? this.options.stepWorld(this.world) : world.step()));
+      if (this.options?.stepWorld) this.options.stepWorld(this.world);
+      else world.step();
     } finally {
       world.timestep = timestep;
     }
@@ -238,7 +289,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
 
   private checkIdle(): void {
     this.checkAlive();
-    if (!this.busy && !this.turn) return;
+    if (!this.busy && !this.endTurn) return;
     throw new SiltError('invalid-argument', 'The last step is not over. Await step(), or finish() after record().');
   }
 }

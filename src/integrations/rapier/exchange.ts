@@ -49,7 +49,7 @@ export function motionInSilt(state: ColliderState): Motion {
   return { ...resolvePose(state), velocity: lift(state.velocity), spin: liftSpin(state.angularVelocity) };
 }
 
-function angularMomentum({ inertia }: Mass, rotation: Quat, spin: Vec3): Vec3 {
+export function angularMomentum({ inertia }: Mass, rotation: Quat, spin: Vec3): Vec3 {
   const own = vec3.transformQuat(lift(), spin, quat.conjugate([0, 0, 0, 1], rotation));
   return vec3.transformQuat(own, vec3.transformMat3(own, own, inertia), rotation) as Vec3;
 }

@@ -5,9 +5,11 @@ import type { Collider } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderInput } from '../../scene/schema.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
+import type { LiveScene } from '../../simulation/live-scene.ts';
 import type { ColliderState, Simulator } from '../../simulation/simulator.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
 import { motionInSilt, NO_LOAD, type Load, type Motion } from './exchange.ts';
+import type { Track } from './forecast.ts';
 import { densities, frameOf, isSolid, nameOf, offsetOf, piecesOf, updateMasses } from './from-rapier.ts';
 import { refuseUnfitBody } from './limits.ts';
 import { createBodies, type Target } from './to-rapier.ts';
@@ -28,6 +30,10 @@ export interface Link {
   steady: Load;
   /** The serial number of the last command that the coupling has seen. */
   seen: number;
+  /** With a delay, for a free body. */
+  track?: Track;
+  /** With a delay, for the scene's other colliders: where the unread steps were to end, and how far off the last was. */
+  course?: { aims: Pose[]; error: Pose };
 }
 
 export interface Sides extends Target {
@@ -35,6 +41,7 @@ export interface Sides extends Target {
   /** The simulation's scene and collider commands as they are now, which any live change replaces. */
   readonly scene: ResolvedScene;
   readonly commands: Commands;
+  readonly live: LiveScene;
   /** Whether the coupling made the world. */
   own: boolean;
   filter(collider: Rapier.Collider): boolean;

@@ -3,11 +3,25 @@ import * as z from 'zod/mini';
 import { SiltError } from '../../errors.ts';
 import type { Rapier } from './api.ts';
 import type { Link, Sides } from './links.ts';
+import type { SavedReadings } from './readings.ts';
 import { Units } from './units.ts';
 
 const vector = z.tuple([z.number(), z.number(), z.number()]);
 const pose = { position: vector, rotation: z.tuple([z.number(), z.number(), z.number(), z.number()]) };
 const load = z.object({ force: vector, torque: vector });
+
+const motion = z.object({ ...pose, velocity: vector, spin: vector });
+const stop = z.object({ normal: vector, lever: vector, least: z.number() });
+const order = z.object({
+  ...{ dt: z.number(), start: z.optional(z.partial(motion)), load },
+  ...{ slide: vector, twist: vector, stops: z.array(stop) },
+});
+const numbers = z.array(z.number());
+const turn = z.union([z.number(), numbers]);
+const reading = z.object({
+  ...{ name: z.string(), position: numbers, rotation: turn, velocity: numbers },
+  ...{ angularVelocity: turn, force: numbers, torque: turn },
+});
 
 /** The file's own keys. They stay as they are when `Link` changes. */
 const linkSchema = z.object({
@@ -20,6 +34,9 @@ const linkSchema = z.object({
   offset: z.object(pose),
   // The motion is there until the first step.
   left: z.object({ ...pose, velocity: z.optional(vector), spin: z.optional(vector) }),
+  // These are there only with a delay.
+  track: z.optional(z.object({ known: motion, borne: z.number(), load, touching: z.number(), orders: z.array(order) })),
+  course: z.optional(z.object({ aims: z.array(z.object(pose)), error: z.object(pose) })),
 });
 const headerSchema = z.object({
   rapier: z.string(),
@@ -28,12 +45,13 @@ const headerSchema = z.object({
   links: z.array(linkSchema),
   // Left out if they are the scene's own.
   units: z.optional(z.object({ origin: vector, scale: z.number().check(z.positive()) })),
+  readings: z.optional(z.object({ count: z.number(), unread: z.array(z.array(reading)) })),
 });
 
 type SavedLink = z.infer<typeof linkSchema>;
 type Header = z.infer<typeof headerSchema>;
 
-function encodeLink({ name, felt, steady, seen, source, made, offset, left }: Link): SavedLink {
+function encodeLink({ name, felt, steady, seen, source, made, offset, left, track, course }: Link): SavedLink {
   return {
     name,
     felt: { force: felt.force, torque: felt.torque },
@@ -43,17 +61,19 @@ function encodeLink({ name, felt, steady, seen, source, made, offset, left }: Li
     made,
     offset: { position: offset.position, rotation: offset.rotation },
     left: { position: left.position, rotation: left.rotation, velocity: left.velocity, spin: left.spin },
+    ...{ track, course },
   };
 }
 
-function decodeLink({ name, felt, steady, seen, source, made, offset, left }: SavedLink): Link {
-  return { name, felt, steady, seen, source, made, offset, left };
+function decodeLink({ name, felt, steady, seen, source, made, offset, left, track, course }: SavedLink): Link {
+  return { name, felt, steady, seen, source, made, offset, left, track, course };
 }
 
-export function encodeState({ rapier, world, dim, units }: Sides, links: Link[]): Uint8Array {
+export function encodeState({ rapier, world, dim, units }: Sides, links: Link[], readings: SavedReadings): Uint8Array {
   const snapshot = world.takeSnapshot();
   const header: Header = { rapier: rapier.version(), dim, size: snapshot.length, links: links.map(encodeLink) };
   if (!units.plain) header.units = { origin: units.origin, scale: units.scale };
+  if (readings.count > 0) header.readings = readings;
   const text = new TextEncoder().encode(JSON.stringify(header));
   const bytes = new Uint8Array(4 + text.length + snapshot.length);
   new DataView(bytes.buffer).setUint32(0, text.length, true);
@@ -78,7 +98,7 @@ function split(bytes: Uint8Array): [Header, Uint8Array] {
 export function decodeState(
   { rapier, scene }: Sides,
   bytes: Uint8Array,
-): { world: Rapier.World; units: Units; links: Link[] } {
+): { world: Rapier.World; units: Units; links: Link[]; readings?: SavedReadings } {
   const [header, snapshot] = split(bytes);
   if (header.size !== snapshot.length) throw refusal('is damaged or cut short');
   if (header.rapier !== rapier.version()) throw refusal(`is of Rapier ${header.rapier}, not ${rapier.version()}`);
@@ -89,5 +109,5 @@ export function decodeState(
   const world = rapier.World.restoreSnapshot(snapshot) as Rapier.World | null;
   if (!world) throw refusal('is damaged: Rapier cannot read it');
   const units = new Units(scene.dim, header.units?.origin, header.units?.scale);
-  return { world, units, links: header.links.map(decodeLink) };
+  return { world, units, links: header.links.map(decodeLink), readings: header.readings };
 }

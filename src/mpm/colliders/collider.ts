@@ -5,6 +5,7 @@ import { isMoving, type Collider, type RigidBody } from '../../scene/collider.ts
 import { toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { PrescribedMotion } from '../../scene/prescribed-motion.ts';
 import type { Ticks } from '../../math/ticks.ts';
+import type { Stop } from './stops.ts';
 
 /** All of a collider that changes as it runs. Positions are in cells, and the rest in SI units. */
 export interface GridColliderState {
@@ -45,6 +46,8 @@ export interface GridCollider extends GridColliderState {
   /** What commands add to its motion in this frame. */
   sweepVelocity: Vec3;
   sweepSpin: Vec3;
+  /** What bears a free body in this frame. */
+  stops: readonly Stop[];
   /** The load that code has put on a free body. */
   appliedForce: Vec3;
   appliedTorque: Vec3;
@@ -86,6 +89,7 @@ export function toGridCollider(
     ...structuredClone(state),
     ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
+    stops: [],
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
     pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),

@@ -5,17 +5,28 @@ import { toGrid } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Timing } from '../cfl.ts';
 import type { GridCollider } from './collider.ts';
+import type { Stop } from './stops.ts';
 
 const VECTORS = ['jumpPosition', 'position', 'velocity', 'spin', 'force', 'torque'] as const;
 export const COMMAND_FIELDS = [...VECTORS, 'jumpRotation', 'rotation'] as const;
 
 export type Numbered<T> = { value: T; serial: number };
 
+/** Changes a free body's motion for one frame, wherever the material has taken it by then. */
+export interface Guide {
+  /** Added to its velocity and spin while the frame lasts. */
+  slide: Vec3;
+  twist: Vec3;
+  stops: readonly Stop[];
+  /** About how fast its fastest point is, for the speed bound. */
+  speed: number;
+}
+
 /**
  * All that code has asked of a collider. Each field is applied once, when its serial number is new to the collider, so
  * a command outlives a frame that is recorded and never submitted. A force or torque stands until another is set.
  */
-export type ColliderCommand = { serial: number } & {
+export type ColliderCommand = { serial: number; guide?: Numbered<Guide> } & {
   [Field in (typeof COMMAND_FIELDS)[number]]?: Numbered<Field extends (typeof VECTORS)[number] ? Vec3 : Quat>;
 };
 
@@ -29,7 +40,7 @@ export function applyCommand(
   { frameTime }: Timing,
 ): void {
   if (frameTime > 0)
-    Object.assign(collider, { force: lift(), torque: lift(), sweepVelocity: lift(), sweepSpin: lift() });
+    Object.assign(collider, { force: lift(), torque: lift(), sweepVelocity: lift(), sweepSpin: lift(), stops: [] });
   if (!command) return;
   const due = <T>(field?: Numbered<T>): T | undefined =>
     field && field.serial > collider.lastCommand ? structuredClone(field.value) : undefined;
@@ -45,8 +56,10 @@ export function applyCommand(
   [collider.appliedForce, collider.appliedTorque] = [command.force?.value ?? lift(), command.torque?.value ?? lift()];
   // A frame of no time leaves the command pending: a jump can be made twice, and a sweep needs time.
   if (frameTime === 0) return;
+  const guide = due(command.guide);
   collider.lastCommand = command.serial;
   const { body, ownVelocity, ownSpin } = collider;
+  if (guide) Object.assign(collider, { sweepVelocity: guide.slide, sweepSpin: guide.twist, stops: guide.stops });
   if (position) {
     const pivot = body?.pivot ?? lift();
     const [from, to] = [rotated(pivot, collider.rotation), rotated(pivot, rotation ?? collider.rotation)];

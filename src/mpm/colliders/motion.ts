@@ -6,6 +6,7 @@ import { createMat3, lift, mapAxes, type Quat, type Vec3 } from '../../math/vect
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Timing } from '../cfl.ts';
 import { noImpulses, type GridCollider } from './collider.ts';
+import { applyStop, turnFrom } from './stops.ts';
 
 /** A free body counts as at least this share of the mass that touches it, which keeps the contact springs stable. */
 export const TOUCHING_SHARE = 0.5;
@@ -66,6 +67,9 @@ function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: R
   const change = rotated(vec3.transformMat3(net, net, mat3.invert(resistance, resistance)!) as Vec3, rotation);
   if (body.hinge) vec3.scale(change, body.hinge, vec3.dot(change, body.hinge));
   vec3.scaleAndAdd(ownSpin, ownSpin, change, dt);
+  for (const stop of collider.stops) {
+    applyStop(stop, turnFrom(stop.lever, rotation, body.gyration, cellSize ** -2), collider.ownVelocity, ownSpin);
+  }
 }
 
 export function advanceCollider(

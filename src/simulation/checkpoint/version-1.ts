@@ -43,7 +43,7 @@ const command = record<StandingCommand>({
   ...{ jumpPosition: ['jumpPosition', numbered], jumpRotation: ['jumpRotation', numbered] },
   ...{ position: ['position', numbered], rotation: ['rotation', numbered], velocity: ['velocity', numbered] },
   ...{ spin: ['spin', numbered], force: ['force', numbered], torque: ['torque', numbered] },
-  ...{ serial: 'serial', goal: ['goal', pose], reached: ['reached', pose] },
+  ...{ guide: ['guide', numbered], serial: 'serial', goal: ['goal', pose], reached: ['reached', pose] },
 });
 
 const world = record<World>({
