@@ -153,7 +153,7 @@ export class DelayedTurn {
     if (placed) move(link, { ...poseInput(links.poseOf(link), dim), teleport: true }, sides);
     if (start.velocity) move(link, { velocity: now.velocity.slice(0, dim) }, sides);
     if (start.spin) move(link, { angularVelocity: spinInput(now.spin, dim) }, sides);
-    const track = (link.track ??= { known: now, borne: 0, load: NO_LOAD, touching: 0, orders: [] });
+    const track = (link.track ??= { known: now, borne: 0, recent: NO_LOAD, load: NO_LOAD, touching: 0, orders: [] });
     const from = { ...now, velocity: link.left.velocity ?? now.velocity, spin: link.left.spin ?? now.spin, ...start };
     const goal = { ...forecast(step.mass, track, step.gravity), ...start };
     if (isClear(track)) return { from: goal, goal, start, load: NO_LOAD };

@@ -33,7 +33,8 @@ export interface Track {
   known: Motion;
   /** The share of its weight that material bore then, up to 1. */
   borne: number;
-  /** The material's load, smoothed. */
+  /** The material's load, smoothed over a few steps and over a few delays. */
+  recent: Load;
   load: Load;
   /** The steps for which it still counts as touching something in Rapier. */
   touching: number;

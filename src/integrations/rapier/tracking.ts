@@ -1,7 +1,7 @@
 // Keeps a free body's two copies together across a delay. Silt moves its own through the material, so floating needs no
 // reading. Rapier's is drawn toward a forecast of Silt's, and whatever else Rapier does to it is done to Silt's too.
-import { vec3 } from 'gl-matrix';
-import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
+import { quat, vec3 } from 'gl-matrix';
+import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { speedAlong, type Stop } from '../../mpm/colliders/stops.ts';
 import { loadBetween, NO_LOAD, toward, type Load, type Mass, type Motion } from './exchange.ts';
 import { advance, applyStops, forecast, noOrder, sweepBetween, type Sweep, type Track } from './forecast.ts';
@@ -12,8 +12,8 @@ const FREE = { pose: 0.5, velocity: 0 };
 const TOUCHING = { pose: 3, velocity: 0.5 };
 /** A body that touches something is drawn as if the delay were at least this many steps. */
 const LEAST_DELAY = 3;
-/** The weight of a new reading in such a body's velocity. A delayed answer would feed its rocking on sand. */
-const TRUST = 1 / 6;
+/** The weight of a new reading of such a body. A late answer to each would feed its rocking on sand. */
+const TRUST = { pose: 1 / 3, velocity: 1 / 6, load: 1 / 3 };
 /** In delays: the time over which loads are smoothed, a gap at a stop closes, and a contact's effect comes back. */
 const SETTLING = 2;
 /** m/s². A smoothed load that has died down to this is dropped. */
@@ -34,12 +34,18 @@ function stepsIn(delays: number, { touching }: Track, delay: number): number {
 /** Takes in the motion and the material's load that the oldest order has led to. */
 export function noteReading(track: Track, read: Motion, load: Load, { mass, gravity, delay }: Step): void {
   const expected = forecast(mass, { ...track, orders: track.orders.splice(0, 1) }, gravity);
-  const trusted = (part: 'velocity' | 'spin'): Vec3 =>
-    vec3.lerp(lift(), expected[part], read[part], track.touching > 0 ? TRUST : 1) as Vec3;
+  const trust = track.touching > 0 ? TRUST : { pose: 1, velocity: 1, load: 1 };
+  const mix = (part: 'position' | 'velocity' | 'spin', share: number): Vec3 =>
+    vec3.lerp(lift(), expected[part], read[part], share) as Vec3;
+  track.known = {
+    position: mix('position', trust.pose),
+    rotation: quat.slerp([0, 0, 0, 1], expected.rotation, read.rotation, trust.pose) as Quat,
+    ...{ velocity: mix('velocity', trust.velocity), spin: mix('spin', trust.velocity) },
+  };
   const force = vec3.length(load.force);
-  track.known = { ...read, velocity: trusted('velocity'), spin: trusted('spin') };
   track.borne = force && Math.min(force / (mass.mass * vec3.length(gravity)), 1);
-  track.load = toward(track.load, load, 1 / stepsIn(SETTLING, track, delay));
+  track.recent = toward(track.recent, load, trust.load);
+  track.load = toward(track.load, track.recent, 1 / stepsIn(SETTLING, track, delay));
   if (force === 0 && vec3.length(track.load.force) < LEAST_ACCELERATION * mass.mass) track.load = NO_LOAD;
 }
 
