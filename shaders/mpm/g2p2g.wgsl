@@ -1,13 +1,13 @@
 // G2P2G (Wang et al. 2020): one particle's substep. G2P, the material's update of F and τ, collider contact,
 // advection, and its contribution to the next P2G. The switches G2P and P2G turn off either end.
 import constants::{
-  CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, VELOCITIES
+  AFFINE, CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, VELOCITIES
 };
 import package::materials::dispatch::update_material;
 import package::math::basics::is_finite;
 import package::mpm::average::{change_volume, flip_residuals};
 import package::mpm::bindings::{frame, materials, tiles, totals, world};
-import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, resolve_contact};
+import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, is_pinched, resolve_contact};
 import package::mpm::columns::binned_word;
 import package::mpm::g2p::{advect, grid_to_particle, limit_speed};
 import package::mpm::grid::blocks::{cells_from, in_reach, origin_of};
@@ -98,7 +98,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
 
   @if(FLIP) let q = q_matrix(motion.affine, stress, material.density) + finer;
   @else let q = q_matrix(motion.affine, stress, material.density);
-  var contact = Contact(travel * motion.velocity, friction_spring, residuals[3], q);
+  var contact = Contact(travel * motion.velocity, friction_spring, residuals[3], q, vec4f(0));
   if near_colliders {
     let particle = MovingParticle(
       tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, !deforms, in_bulk
@@ -116,6 +116,13 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(WRITES_PARTICLES) {
     store_vector(FRICTION_SPRINGS, destination, contact.friction_spring);
     store_word(MATERIALS, destination, tiles.items[tile].material);
+    // FLIP would wind up the C of a film between two colliders, until it burst out as spray.
+    @if(FLIP)
+    if !deforms && is_pinched(contact.sides) {
+      for (var axis = 0u; axis < DIM; axis++) {
+        store_vector(AFFINE + DIM * axis, destination, vec3f(0));
+      }
+    }
     var calm = false;
     @if(SLEEP) {
       var rest = load_word(REST, row);

@@ -77,6 +77,8 @@ export function g2p(twin: Twin): void {
       // It would keep a liquid at rest astir.
       if (!isCalm(rows[row + REST])) correctVolume(twin, tile);
       addResiduals(twin, flipShares.get(particle.material)!);
+      // FLIP would wind up the C of a film between two colliders, until it burst out as spray.
+      if (twin.scene.highAccuracy && !particle.material.deforms && twin.contact.pinched) particle.affine.fill(0);
       if (sleep) {
         rows[row + REST] = tile.disturbed
           ? 0

@@ -31,6 +31,8 @@ struct Contact {
   push: vec3f,
   // P2G's matrix. Contact adds a moment to it, since the force acts at the collider's surface and not at the particle.
   q: mat3x3f,
+  // The sum of the normals of the pieces that push on it, and their number.
+  sides: vec4f,
 }
 
 // A particle and a piece of a collider.
@@ -55,6 +57,11 @@ struct Anchor {
 
 fn is_buried(friction_spring: vec3f) -> bool {
   return friction_spring.x == BURIED;
+}
+
+// Whether pieces push on a particle from opposite sides: the dot products of their normals add up to under -1/2.
+fn is_pinched(sides: vec4f) -> bool {
+  return sides.w - dot(sides.xyz, sides.xyz) > 1;
 }
 
 fn contact_point(particle: MovingParticle, index: u32, step: vec3f) -> ContactPoint {
@@ -157,6 +164,7 @@ fn resolve_contact(contact: ptr<function, Contact>, particle: MovingParticle) {
     }
     touch.gap = max(touch.gap, SKIN * radius);
     let spring = frame.contact_stiffness * max(radius - touch.gap, 0);
+    @if(WRITES_PARTICLES && FLIP) { (*contact).sides += f32(spring > 0) * vec4f(touch.normal, 1); }
     // The dashpot never outweighs the spring: the force starts from zero and never pulls.
     let push = spring + clamp(frame.contact_damping * dot(touch.normal, touch.motion - particle.velocity), -spring, spring);
     let drags = particle.fluid && (*collider).boundary == SEPARATE;

@@ -35,7 +35,7 @@ fn press(tile: u32, row: u32, stiffness: f32) {
   let material = &materials[tiles.items[tile].material];
   let origin = origin_of(tiles.items[tile].key);
   let weight = f32(world.clock.interval_length) * stiffness / frame.contact_stiffness;
-  var contact = Contact(vec3f(0), load_vector(FRICTION_SPRINGS, row), vec3f(0), mat3x3f());
+  var contact = Contact(vec3f(0), load_vector(FRICTION_SPRINGS, row), vec3f(0), mat3x3f(), vec4f(0));
   let local = cells_from(origin, load_position(row));
   let fluid = (*material).deforms == 0;
   resolve_contact(&contact, MovingParticle(tile, origin, local, vec3f(0), 0, weight * (*material).density, 0, fluid, fluid));

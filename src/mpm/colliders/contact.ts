@@ -67,6 +67,8 @@ export class Contact {
   density = 0;
   /** Whether a collider acts on the last particle resolved. */
   touching = true;
+  /** The sum of the normals of the pieces that push on it, and their number. */
+  private readonly sides = { normals: [0.5, 0.5, 0.5] as Vec3, count: 0 };
 
   constructor(
     private readonly law: ContactLaw,
@@ -83,6 +85,11 @@ export class Contact {
     if (dt === 0 && this.isBuried(near, particle.position)) vec3.set(particle.frictionSpring, BURIED, 0, 0);
     if (particle.frictionSpring[0] === BURIED) this.expel(near, particle, step, dt / this.cellSize);
     else this.press(near, particle, step, dt, fluid);
+  }
+
+  /** Whether pieces push on that particle from opposite sides: the dot products of their normals add up to under -1/2. */
+  get pinched(): boolean {
+    return this.sides.count - vec3.squaredLength(this.sides.normals) > 1;
   }
 
   /** Whether no collider can act on a particle while each moves `travel` cells. */
@@ -158,6 +165,11 @@ export class Contact {
       if (gap < SKIN * radius && dt > 0) vec3.scaleAndAdd(step, step, normal, SKIN * radius - gap);
       gap = Math.max(gap, SKIN * radius);
       const spring = stiffness * Math.max(radius - gap, 0);
+      if (spring > 0) {
+        this.touching = true;
+        vec3.add(this.sides.normals, this.sides.normals, normal);
+        this.sides.count++;
+      }
       const approach = vec3.dot(normal, colliderMotion) - vec3.dot(normal, velocity);
       // The dashpot never outweighs the spring: the force starts from zero and never pulls.
       const push = spring + Math.min(Math.max(damping * approach, -spring), spring);
@@ -192,7 +204,8 @@ export class Contact {
   private clear(): void {
     if (!this.touching) return;
     this.touching = false;
-    for (let i = 0; i < 3; i++) this.acceleration[i] = 0;
+    this.sides.count = 0;
+    for (let i = 0; i < 3; i++) this.acceleration[i] = this.sides.normals[i] = 0;
     for (let i = 0; i < 9; i++) this.moment[i] = 0;
   }
 
