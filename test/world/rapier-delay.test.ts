@@ -52,7 +52,7 @@ test.each([
 describe.each([2, 3])('%iD', (dim) => {
   const v = cut(dim);
 
-  test("away from material, both copies of a body go as in Rapier alone, whatever the user does to it", async () => {
+  test('away from material, both copies of a body go as in Rapier alone, whatever the user does to it', async () => {
     const [ours, alone] = [userWorld(dim), userWorld(dim)];
     const bodies = [ours, alone].map(({ add, shapes }) => {
       add('fixed', [0, -1, 0], shapes.cuboid(9, 1, 9));
@@ -73,7 +73,10 @@ describe.each([2, 3])('%iD', (dim) => {
   });
 
   test('on both backends a box tips onto a platform, which carries it with no lag', async () => {
-    const shape = { ...box(dim, [-0.1, 0.05, -0.1], [0.1, 0.25, 0.1]), pose: { rotation: dim === 2 ? 20 : [0.08, 0, 0.17, 0.98] } };
+    const shape = {
+      ...box(dim, [-0.1, 0.05, -0.1], [0.1, 0.25, 0.1]),
+      pose: { rotation: dim === 2 ? 20 : [0.08, 0, 0.17, 0.98] },
+    };
     const oscillation = { amplitude: v([0.1, 0.1, 0]), frequency: 0.5, ramp: 0.5 };
     const platform = { shape: box(dim, [-1, -0.1, -1], [1, 0, 1]), friction: 1, oscillation };
     const scene = dry(dim, [{ shape, density: 500, friction: 1 }, platform]);
@@ -104,7 +107,12 @@ test('a hinged flap rests against a peg, and a small ball on the floor, in world
 });
 
 describe('a game loop', () => {
-  const scene = tank('fluid', 0.15, { name: 'ball', shape: ball(2, [0.1, 0.3], 0.08), density: 2000, velocity: [-1, 0] });
+  const scene = tank('fluid', 0.15, {
+    name: 'ball',
+    shape: ball(2, [0.1, 0.3], 0.08),
+    density: 2000,
+    velocity: [-1, 0],
+  });
   const start = async () => {
     const sim = await Simulation.create(device, scene);
     const coupling = await RapierCoupling.create(sim, { delay: 2 });
@@ -177,5 +185,7 @@ test('a bad delay, and a body in pieces, are refused by name', async () => {
   }
   await expect(RapierCoupling.create(sim, { delay: 2, rapier })).rejects.toThrow(/a World of that package/);
   add('dynamic', [0, 0], shapes.ball(0.1), shapes.ball(0.2));
-  await expect(RapierCoupling.create(sim, { rapier, world, delay: 2 })).rejects.toThrow(/rapier0 and rapier1 are pieces/);
+  await expect(RapierCoupling.create(sim, { rapier, world, delay: 2 })).rejects.toThrow(
+    /rapier0 and rapier1 are pieces/,
+  );
 });

@@ -34,8 +34,8 @@ const sim = await Simulation.create(device, {
     { name: 'bucket', shape: { type: 'cylinder', center, ...BUCKET } },
   ],
 });
-// From here on, each engine has the other's colliders.
-const coupling = await RapierCoupling.create(sim, { rapier: RAPIER, world });
+// From here on, each engine has the other's colliders. With a delay, no frame waits for its own readback.
+const coupling = await RapierCoupling.create(sim, { rapier: RAPIER, world, delay: 3 });
 const particles = await ParticleObject.create(renderer, sim);
 particles.castShadow = particles.receiveShadow = true;
 scene.add(particles);

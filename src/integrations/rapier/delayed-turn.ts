@@ -111,6 +111,8 @@ export class DelayedTurn {
       const load = { force: lift(state.force), torque: liftSpin(state.torque) };
       const body = links.bodyOf(link);
       if (body?.isDynamic() && load.force.some((value) => value !== 0)) body.wakeUp();
+      // A step that threw has left no reading.
+      for (const steps of [course?.aims, track?.orders]) steps?.splice(0, steps.length - unread);
       if (course?.aims.length === unread) course.error = poseIn(course.aims.shift()!, resolvePose(state));
       if (!track) link.felt = load;
       else if (track.orders.length === unread) {

@@ -35,7 +35,9 @@ const linkSchema = z.object({
   // The motion is there until the first step.
   left: z.object({ ...pose, velocity: z.optional(vector), spin: z.optional(vector) }),
   // These are there only with a delay.
-  track: z.optional(z.object({ known: motion, borne: z.number(), recent: load, load, touching: z.number(), orders: z.array(order) })),
+  track: z.optional(
+    z.object({ known: motion, borne: z.number(), recent: load, load, touching: z.number(), orders: z.array(order) }),
+  ),
   course: z.optional(z.object({ aims: z.array(z.object(pose)), error: z.object(pose) })),
 });
 const headerSchema = z.object({
