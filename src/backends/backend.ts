@@ -1,9 +1,10 @@
 import type { Ticks } from '../math/ticks.ts';
-import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
+import type { AttributeName, Column, Columns, NewParticles } from '../mpm/attributes.ts';
 import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
+import { startingLevel } from '../mpm/stiffness.ts';
 import type { Survey } from '../mpm/survey.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
 import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
@@ -44,6 +45,8 @@ export interface Backend {
   run(frame: Frame, hurried?: boolean): Promise<boolean>;
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
+  /** Columns as `read` gives them, from a backend that has a faster way than through `columns`. */
+  fields?<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>>;
   world(): Promise<World>;
   counters(): Promise<Counters & Pick<Survey, 'asleep'>>;
   colliders(): Promise<GridColliderState[]>;
@@ -57,5 +60,6 @@ export interface Backend {
 export function startOf(scene: ResolvedScene): Start {
   const [samples, emitters] = [sampleScene(scene), gridEmitters(scene)];
   const created = countParticles(samples);
-  return { samples, emitters, room: particleRoom(scene, created, emitters), world: startingWorld(scene, created) };
+  const world = { ...startingWorld(scene, created), level: startingLevel(scene) };
+  return { samples, emitters, room: particleRoom(scene, created, emitters), world };
 }
