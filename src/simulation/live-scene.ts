@@ -3,6 +3,7 @@ import { SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
 import { memoized } from '../math/records.ts';
 import { lift, overlap, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
+import type { Guide } from '../mpm/colliders/commands.ts';
 import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
@@ -10,6 +11,7 @@ import { prepareCollider, preparedFor } from '../scene/prepare.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
+import type { Pose } from '../shapes/shape.ts';
 import { refuseEndlessFrames } from './check.ts';
 import {
   afterFrame,
@@ -18,6 +20,7 @@ import {
   emptyCommand,
   moveSchema,
   sweptBounds,
+  withGuide,
   type CommandedSpeeds,
   type StandingCommand,
   type Sweep,
@@ -159,11 +162,16 @@ export class LiveScene {
     const load = (['force', 'torque'] as const).find((field) => move[field] !== undefined);
     if (load && !collider.body) throw sceneError(`move.${load}`, 'is for a free body; give the collider a "density"');
     if (move.teleport && !collider.body) this.disturbances++;
-    const { commands } = this;
-    commands.set(
-      name,
-      amendCommand(commands.get(name) ?? emptyCommand(collider, this.ageOf(collider)), collider, move),
-    );
+    this.commands.set(name, amendCommand(this.commandFor(collider), collider, move));
+  }
+
+  guideCollider(collider: Collider, guide: Guide): void {
+    this.commands.set(collider.name, withGuide(this.commandFor(collider), guide));
+  }
+
+  /** Where a collider that is not free will be after a frame of `dt`. A turn about several axes is only near. */
+  poseAfter(collider: Collider, dt: number): Pose {
+    return afterFrame(this.commandFor(collider), collider, this.ageOf(collider), dt).reached;
   }
 
   /** If the next frame were of `dt`. */
@@ -217,6 +225,10 @@ export class LiveScene {
   private colliderNamed(name: string): Collider {
     if (!this.byName.has(name)) indexNamed(name, [...this.byName.keys()], 'colliders', 'name');
     return this.byName.get(name)!;
+  }
+
+  private commandFor(collider: Collider): StandingCommand {
+    return this.commands.get(collider.name) ?? emptyCommand(collider, this.ageOf(collider));
   }
 
   private ageOf({ name }: Collider): number {
