@@ -11,7 +11,7 @@ const sim = await Simulation.create(device, {
   colliders: [{ shape: { type: 'box', min: [0, 0], max: [1, 0.4] }, container: true }],
 });
 
-// At every substep, the nodes near the floor take the belt's speed.
+// At every substep, the nodes in the water on the floor take the belt's speed.
 const belt = device.createBuffer({ size: 4, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
 await sim.addDispatch({
   after: 'grid',
@@ -19,7 +19,7 @@ await sim.addDispatch({
   code: `
     @group(2) @binding(0) var<uniform> belt_speed: f32;
     fn visit(node: ptr<function, Node>, moment: Moment) {
-      if (*node).position.y < 0.05 { (*node).velocity.x = belt_speed; }
+      if (*node).position.y < 0.09 { (*node).velocity.x = belt_speed; }
     }`,
 });
 

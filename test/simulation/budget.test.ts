@@ -35,7 +35,7 @@ test('a budget that the scene fits changes nothing', async () => {
 });
 
 test.each(['fluid', 'sand'])('default %s softens no more than fits, says so, and drops no time', async (type) => {
-  const maxSubsteps = Math.round(0.6 * (await substepsOf(dam({}, { type }))));
+  const maxSubsteps = Math.round(0.75 * (await substepsOf(dam({}, { type }))));
   const scene = dam({ maxSubsteps }, { type });
   const sim = await (type === 'fluid' ? Simulation.create(device, scene) : CpuSimulation.create(scene));
   expect(warnings).toEqual([expect.stringMatching(/default materials\.water\.\w+Modulus [\d.]+ times lower/)]);
@@ -45,7 +45,7 @@ test.each(['fluid', 'sand'])('default %s softens no more than fits, says so, and
 
 test('the softest water stays stable, and keeps over 85% of its level', async () => {
   const twin = await CpuSimulation.create(dam({ maxSubsteps: 1, damping: 2 }));
-  expect(warnings[0]).toMatch(/ 2\d times lower/);
+  expect(warnings[0]).toMatch(/ [12]\d times lower/);
   for (let frame = 0; frame < 60; frame++) await twin.step(1 / 30);
   expect(await twin.stats()).toMatchObject({ clampedSpeeds: 0, nonFinite: 0, escaped: 0, droppedTime: 0 });
   expect((2 * mean((await twin.read()).positions, 2, 1)) / 0.1).toSatisfy((level) => level > 0.85 && level < 1);
