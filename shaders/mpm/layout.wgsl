@@ -99,6 +99,7 @@ struct Material {
   adapts: u32,
   // `Resting` on the host says what these are.
   rest_radius: f32,
+  drifts: u32,
   rest_tick: f32,
   rest_damping: f32,
   sleeps_in_parts: u32,

@@ -158,6 +158,24 @@ test('a spade digs as it does with no sleep, and a free body is borne', async ()
   expect(largestGap(ours.crate, theirs.crate) / CELL).toBeLessThan(0.05);
 });
 
+test('a piston that is too slow to see pushes a whole bed along', async () => {
+  const pushed = async (sleep) => {
+    const scene = bed(2, { sleep });
+    scene.bodies[0].shape = box(2, [0.1, 0], [0.6, 0.02]);
+    scene.colliders[0].friction = 0.01;
+    scene.materials.stuff = { type: 'sand', frictionAngle: 60, youngModulus: 3e4 };
+    scene.colliders[1] = { shape: box(2, [0.05, 0], [0.1, 0.1]), velocity: [5e-4, 0] };
+    const sim = await onTwin(scene);
+    await run(sim, 2);
+    const before = mean((await sim.read()).positions, 2, 0);
+    await run(sim, 12);
+    return mean((await sim.read()).positions, 2, 0) - before;
+  };
+  const awake = await pushed(false);
+  expect(awake).toBeGreaterThan(3e-3);
+  expect((await pushed(true)) / awake).toBeGreaterThan(0.6);
+});
+
 test('a creep of a third of a millimetre a second goes on', async () => {
   const crept = async (sleep) => {
     const sim = await onTwin({

@@ -31,6 +31,9 @@ fn rested(rest: u32, position: vec3u, velocity: ptr<function, vec3f>, material: 
   if dot(offset, *velocity) < 0 {
     *velocity *= exp(-material.rest_damping * time);
   }
+  if is_calm(rest) && material.drifts == 0 {
+    return rest;
+  }
   let now = f32(world.clock.time.x % u32(CLOCK_PERIOD)) + f32(world.clock.time.y) * 0x1p-32f;
   let ticked = floor(now / material.rest_tick) != floor((now - time) / material.rest_tick);
   let next = rest % CALM + (u32(ticked) << TICK_SHIFT);

@@ -21,15 +21,21 @@ export const REST_CONSTANTS = {
   ...floats({ CLOCK_PERIOD }),
 };
 
-/** Cells from its anchor within which a particle is at rest. A thin liquid at rest keeps eddies that nothing brakes. */
-const RADIUS = { thin: 0.1, other: 0.02 };
-/** Of a cell's fall. */
+/** Cells from its anchor within which a particle is at rest. */
+const [LEAST_RADIUS, MOST_RADIUS] = [0.02, 0.1];
+/** Soft sand quivers far from what stirs it, by about this share of what it sags under its own weight. */
+const QUIVER = 0.35;
+/** Of a cell's fall. A liquid this thin keeps eddies that nothing brakes, and so has the larger radius. */
 const THIN_REYNOLDS = 1000;
 /** In the time scale of a cell's fall, √(Δx / g). */
-const [TICK, DAMPING] = [1.4, 10];
+const TICK = 1.4;
+/** The speed that a turn can cost sand, in that of a cell's fall. */
+const TURN_LOSS = 0.25;
 
 export interface Resting {
   restRadius: number;
+  /** Whether it takes a new anchor each time that it is found calm. Otherwise the slowest creep adds up, and wakes it. */
+  drifts: boolean;
   /** Seconds. */
   restTick: number;
   /** Per second, on motion back toward the anchor. */
@@ -38,19 +44,23 @@ export interface Resting {
   sleepsInParts: boolean;
 }
 
-export function restingOf(scene: ResolvedScene, { type, diffusivity, settings }: Material): Resting {
-  const { cellSize, gravity, damping, context } = scene;
+export function restingOf(scene: ResolvedScene, { type, diffusivity, waveSpeed, settings }: Material): Resting {
+  const { cellSize, gravity, damping, context, startingHead } = scene;
   const g = vec3.length(gravity) || flowSpeed(context) ** 2 / cellSize;
   const fall = Math.sqrt(cellSize / g);
   // Viscosity and damping slow a creep, and so it must be watched for longer.
   const slowest = Math.max(fall, diffusivity / (g * cellSize), damping * fall ** 2);
   const thin = type === 'fluid' && cellSize ** 2 > THIN_REYNOLDS * diffusivity * fall;
+  const depth = startingHead / (1.5 * g);
+  const quiver = type === 'sand' ? (QUIVER * g * depth ** 2) / (2 * waveSpeed ** 2 * cellSize) : 0;
+  const radius = thin ? MOST_RADIUS : Math.min(Math.max(quiver, LEAST_RADIUS), MOST_RADIUS);
   return {
     // Nothing says how slowly a material of the user's own may creep.
-    restRadius: type === 'custom' ? -1 : RADIUS[thin ? 'thin' : 'other'],
+    restRadius: type === 'custom' ? -1 : radius,
+    drifts: thin,
     restTick: TICK * slowest,
     // Soft sand would ring for many seconds, which real sand does not. Creep leads away from the anchor, and is spared.
-    restDamping: type === 'sand' ? DAMPING / fall : 0,
+    restDamping: type === 'sand' ? TURN_LOSS / (radius * fall) : 0,
     sleepsInParts: type === 'sand' && settings.cohesion === 0,
   };
 }
@@ -71,7 +81,7 @@ const wrapped = (steps: number): number => (steps << (32 - ANCHOR_BITS)) >> (32 
 export function rested(
   rest: number,
   { position, velocity }: Particle,
-  { restRadius, restTick, restDamping }: Resting,
+  { restRadius, drifts, restTick, restDamping }: Resting,
   { now, time, cellSize }: Elapsed,
 ): number {
   let [here, farthest, outward] = [0, (vec3.length(velocity) * time) / cellSize, 0];
@@ -85,6 +95,7 @@ export function rested(
   if (farthest > restRadius) return here;
   if (rest >= ASLEEP) return CALM + here;
   if (outward < 0) vec3.scale(velocity, velocity, Math.exp(-restDamping * time));
+  if (isCalm(rest) && !drifts) return rest;
   const ticked = Math.floor(now / restTick) !== Math.floor((now - time) / restTick);
   const next = (rest % CALM) + Number(ticked) * 2 ** TICK_SHIFT;
   return next >= CALM ? CALM + here : next + (rest & CALM);
