@@ -179,6 +179,7 @@ struct Collider {
   // Zero if it has none.
   hinge: vec3f,
   applied_force: vec3f,
+  damping: f32,
   applied_torque: vec3f,
   stop_count: u32,
   // For each, the normal with the least speed, and then the lever in metres.
@@ -215,6 +216,7 @@ struct Command {
   guide_serial: u32,
   twist: vec3f,
   stop_count: u32,
+  damping: f32,
   serial: u32,
 }
 

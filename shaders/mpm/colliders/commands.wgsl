@@ -45,6 +45,7 @@ fn apply_command(index: u32, order: Command) {
   if order.guide_serial > last_command {
     (*collider).sweep_velocity = order.slide;
     (*collider).sweep_spin = order.twist;
+    (*collider).damping = order.damping;
     (*collider).stops = order.stops;
     (*collider).stop_count = order.stop_count;
   }
@@ -72,6 +73,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     world.colliders[index].sweep_velocity = vec3f(0);
     world.colliders[index].sweep_spin = vec3f(0);
     world.colliders[index].stop_count = 0;
+    world.colliders[index].damping = 0;
   }
   if frame.first_command != NONE && commands[frame.first_command + index].serial > 0 {
     apply_command(index, commands[frame.first_command + index]);

@@ -72,6 +72,8 @@ fn accelerate(index: u32, load: Load) {
   let extra = max(0, TOUCHING_SHARE * load.inertia / mass - (*collider).least_gyration);
   let change = rotate(rotation, solve((*collider).gyration + diagonal(extra), net));
   (*collider).own_spin += frame.dt * select(change, dot(change, hinge) * hinge, hinged);
+  (*collider).own_velocity *= 1 - frame.dt * (*collider).damping;
+  (*collider).own_spin *= 1 - frame.dt * (*collider).damping;
   for (var at = 0u; at < (*collider).stop_count; at++) {
     let normal = (*collider).stops[at][0];
     let lever = (*collider).stops[at][1].xyz;

@@ -39,9 +39,9 @@ function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number):
 }
 
 function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
-  const { slide, twist, stops = [] } = command.guide?.value ?? {};
+  const { slide, twist, damping, stops = [] } = command.guide?.value ?? {};
   const fields: Record<string, number | number[] | undefined> = {
-    ...{ serial: command.serial, guideSerial: command.guide?.serial, slide, twist, stopCount: stops.length },
+    ...{ serial: command.serial, guideSerial: command.guide?.serial, slide, twist, damping, stopCount: stops.length },
     stops: stops.flatMap(({ normal, least, lever }) => [...normal, least, ...lever, 0]),
   };
   for (const name of COMMAND_FIELDS) {

@@ -25,7 +25,7 @@ import {
 } from './exchange.ts';
 import { forecast, type Order } from './forecast.ts';
 import type { Link, Links, Sides } from './links.ts';
-import { drawingLoad, guidance, isClear, noteReading, noteTouch, type Step } from './tracking.ts';
+import { dashpot, drawingLoad, guidance, isClear, noteReading, noteTouch, type Step } from './tracking.ts';
 
 /** A free body as the step begins. Motions are of the centre of mass. */
 interface Drawn {
@@ -176,12 +176,14 @@ export class DelayedTurn {
     const { slide, twist, stops } = guidance(met, { from, to, goal }, substeps, step);
     noteTouch(link.track!, bearings.touches, this.delay);
     link.track!.orders.push({ dt, start, load, slide, twist, stops });
-    move(link, { force: load.force.slice(0, dim), torque: spinInput(load.torque, dim) }, sides);
-    const { length, velocity, spin } = units.of;
+    const { rate, pulled } = dashpot(link.track!, load, to, step);
+    move(link, { force: pulled.force.slice(0, dim), torque: spinInput(pulled.torque, dim) }, sides);
+    const { length, velocity, spin, time } = units.of;
     sides.live.guideCollider(collider, {
       slide: hinge ? lift() : scaled(slide, velocity),
       twist: hinge ? scaled(hinge, vec3.dot(hinge, twist) * spin) : scaled(twist, spin),
       stops: stops.map((stop) => ({ ...stop, lever: scaled(stop.lever, length), least: stop.least * velocity })),
+      damping: rate / time,
       speed: pointSpeed(scaled(to.velocity, velocity), scaled(to.spin, spin), armOf(collider.shape, scene.bounds)),
     });
     link.seen = sides.commands.get(link.name)!.serial;

@@ -3,7 +3,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { speedAlong, type Stop } from '../../mpm/colliders/stops.ts';
-import { loadBetween, NO_LOAD, toward, type Load, type Mass, type Motion } from './exchange.ts';
+import { angularMomentum, loadBetween, NO_LOAD, toward, type Load, type Mass, type Motion } from './exchange.ts';
 import { advance, applyStops, forecast, noOrder, sweepBetween, type Sweep, type Track } from './forecast.ts';
 
 /** In delays: the time in which a body's pose comes to Silt's, and its velocity. */
@@ -14,6 +14,8 @@ const TOUCHING = { pose: 3, velocity: 0.5 };
 const LEAST_DELAY = 3;
 /** The weight of a new reading of such a body. A late answer to each would feed its rocking on sand. */
 const TRUST = { pose: 1 / 3, velocity: 1 / 6, load: 1 / 3 };
+/** The share of its velocity relative to Rapier's that such a body loses in Silt in a step. */
+const DAMPING = 0.125;
 /** In delays: the time over which loads are smoothed, a gap at a stop closes, and a contact's effect comes back. */
 const SETTLING = 2;
 /** m/s². A smoothed load that has died down to this is dropped. */
@@ -56,6 +58,17 @@ export function isClear({ load }: Track): boolean {
 
 export function noteTouch(track: Track, touches: boolean, delay: number): void {
   track.touching = touches ? 1 + SETTLING * delay : Math.max(track.touching - 1, 0);
+}
+
+/**
+ * A dashpot from Silt's body to Rapier's, which has the motion `to`: its rate, and `load` with its pull on a body at rest.
+ * It acts at once, so it takes out what a late contact force puts into the body's rocking.
+ */
+export function dashpot(track: Track, load: Load, to: Motion, { mass, dt }: Step): { rate: number; pulled: Load } {
+  const rate = track.touching > 0 && !isClear(track) ? DAMPING / dt : 0;
+  const force = vec3.scaleAndAdd(lift(), load.force, to.velocity, rate * mass.mass) as Vec3;
+  const torque = vec3.scaleAndAdd(lift(), load.torque, angularMomentum(mass, to.rotation, to.spin), rate) as Vec3;
+  return { rate, pulled: { force, torque } };
 }
 
 /** The material's load on Rapier's body, with what takes that from its own motion toward `goal`. */

@@ -48,6 +48,8 @@ export interface GridCollider extends GridColliderState {
   sweepSpin: Vec3;
   /** What bears a free body in this frame. */
   stops: readonly Stop[];
+  /** Of its velocity and spin in this frame, in 1/s. */
+  damping: number;
   /** The load that code has put on a free body. */
   appliedForce: Vec3;
   appliedTorque: Vec3;
@@ -89,7 +91,7 @@ export function toGridCollider(
     ...structuredClone(state),
     ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
-    stops: [],
+    ...{ stops: [], damping: 0 },
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
     pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),

@@ -18,6 +18,8 @@ export interface Guide {
   slide: Vec3;
   twist: Vec3;
   stops: readonly Stop[];
+  /** Of its velocity and spin, in 1/s. */
+  damping: number;
   /** About how fast its fastest point is, for the speed bound. */
   speed: number;
 }
@@ -39,8 +41,10 @@ export function applyCommand(
   scene: ResolvedScene,
   { frameTime }: Timing,
 ): void {
-  if (frameTime > 0)
-    Object.assign(collider, { force: lift(), torque: lift(), sweepVelocity: lift(), sweepSpin: lift(), stops: [] });
+  if (frameTime > 0) {
+    Object.assign(collider, { force: lift(), torque: lift(), sweepVelocity: lift(), sweepSpin: lift() });
+    Object.assign(collider, { stops: [], damping: 0 });
+  }
   if (!command) return;
   const due = <T>(field?: Numbered<T>): T | undefined =>
     field && field.serial > collider.lastCommand ? structuredClone(field.value) : undefined;
@@ -59,7 +63,10 @@ export function applyCommand(
   const guide = due(command.guide);
   collider.lastCommand = command.serial;
   const { body, ownVelocity, ownSpin } = collider;
-  if (guide) Object.assign(collider, { sweepVelocity: guide.slide, sweepSpin: guide.twist, stops: guide.stops });
+  if (guide) {
+    const { slide, twist, stops, damping } = guide;
+    Object.assign(collider, { sweepVelocity: slide, sweepSpin: twist, stops, damping });
+  }
   if (position) {
     const pivot = body?.pivot ?? lift();
     const [from, to] = [rotated(pivot, collider.rotation), rotated(pivot, rotation ?? collider.rotation)];

@@ -67,6 +67,7 @@ function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: R
   const change = rotated(vec3.transformMat3(net, net, mat3.invert(resistance, resistance)!) as Vec3, rotation);
   if (body.hinge) vec3.scale(change, body.hinge, vec3.dot(change, body.hinge));
   vec3.scaleAndAdd(ownSpin, ownSpin, change, dt);
+  for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
   for (const stop of collider.stops) {
     applyStop(stop, turnFrom(stop.lever, rotation, body.gyration, cellSize ** -2), collider.ownVelocity, ownSpin);
   }
