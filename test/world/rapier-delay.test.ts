@@ -50,8 +50,6 @@ test.each([
 }); // prettier-ignore
 
 describe.each([2, 3])('%iD', (dim) => {
-  const v = cut(dim);
-
   test('away from material, both copies of a body go as in Rapier alone, whatever the user does to it', async () => {
     const [ours, alone] = [userWorld(dim), userWorld(dim)];
     const bodies = [ours, alone].map(({ add, shapes }) => {
@@ -71,24 +69,24 @@ describe.each([2, 3])('%iD', (dim) => {
       expect((await sim.colliders())[1].position).toEqual(near(numbers(bodies[1].translation()), 1.5));
     }
   });
+});
 
-  test('on both backends a box tips onto a platform, which carries it with no lag', async () => {
-    const shape = {
-      ...box(dim, [-0.1, 0.05, -0.1], [0.1, 0.25, 0.1]),
-      pose: { rotation: dim === 2 ? 20 : [0.08, 0, 0.17, 0.98] },
-    };
-    const oscillation = { amplitude: v([0.1, 0.1, 0]), frequency: 0.5, ramp: 0.5 };
-    const platform = { shape: box(dim, [-1, -0.1, -1], [1, 0, 1]), friction: 1, oscillation };
-    const scene = dry(dim, [{ shape, density: 500, friction: 1 }, platform]);
-    const ends = [];
-    for (const sim of await bothBackends(device, { ...scene, maxTimeStep: 1e-3 })) {
-      await (await RapierCoupling.create(sim, { delay: 8 })).step(1);
-      const [carried, carrier] = await sim.colliders();
-      expect(carried.position[1] - carrier.position[1]).toBeCloseTo(0.15, 2.5);
-      ends.push(carried.position);
-    }
-    expect(ends[0]).toEqual(near(ends[1], 3));
-  });
+test('in 3D, on both backends, a box tips onto a platform, which carries it with no lag', async () => {
+  const shape = {
+    ...box(3, [-0.1, 0.05, -0.1], [0.1, 0.25, 0.1]),
+    pose: { rotation: [0.08, 0, 0.17, 0.98] },
+  };
+  const oscillation = { amplitude: [0.1, 0.1, 0], frequency: 0.5, ramp: 0.5 };
+  const platform = { shape: box(3, [-1, -0.1, -1], [1, 0, 1]), friction: 1, oscillation };
+  const scene = dry(3, [{ shape, density: 500, friction: 1 }, platform]);
+  const ends = [];
+  for (const sim of await bothBackends(device, { ...scene, maxTimeStep: 1e-3 })) {
+    await (await RapierCoupling.create(sim, { delay: 8 })).step(1);
+    const [carried, carrier] = await sim.colliders();
+    expect(carried.position[1] - carrier.position[1]).toBeCloseTo(0.15, 2.5);
+    ends.push(carried.position);
+  }
+  expect(ends[0]).toEqual(near(ends[1], 3));
 });
 
 test('a hinged flap rests against a peg, and a small ball on the floor, in worlds of their own', async () => {

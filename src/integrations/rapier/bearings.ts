@@ -6,19 +6,19 @@ import { lift, scaled, type Vec3 } from '../../math/vectors.ts';
 import { MOST_STOPS, speedAlong, turnFrom, type Stop } from '../../mpm/colliders/stops.ts';
 import { fromVector, type Rapier } from './api.ts';
 import { angularMomentum, type Load, type Mass, type Motion } from './exchange.ts';
-import { applyStops, type Order } from './forecast.ts';
+import { applyStops, LEAST_ACCELERATION, type Order } from './forecast.ts';
 
 const yields = (body: Rapier.RigidBody | null): boolean => body?.isDynamic() ?? false;
 
 /**
  * Whether a body has contacts or joints, and a stop for each that is with something that does not yield. `own` is what
- * Rapier has just put on it.
+ * Rapier has just put on it. `taut` is whether such a joint bears a load.
  */
 export function bearingsOf(
   world: Rapier.World,
   body: Rapier.RigidBody,
   own: Load,
-): { touches: boolean; stops: Stop[] } {
+): { touches: boolean; taut: boolean; stops: Stop[] } {
   const [center, stops] = [fromVector(body.worldCom()), [] as Stop[]];
   let [touches, tied] = [false, false];
   for (let at = 0; at < body.numColliders(); at++) {
@@ -45,8 +45,9 @@ export function bearingsOf(
   const pull = vec3.subtract(lift(), own.force, fromVector(body.userForce())) as Vec3;
   const torque = vec3.subtract(lift(), own.torque, fromVector(body.userTorque())) as Vec3;
   const size = vec3.length(pull);
-  if (tied && size > 0) stops.push({ normal: scaled(pull, 1 / size), lever: scaled(torque, 1 / size), least: 0 });
-  return { touches, stops };
+  const taut = tied && size > LEAST_ACCELERATION * body.mass();
+  if (taut) stops.push({ normal: scaled(pull, 1 / size), lever: scaled(torque, 1 / size), least: 0 });
+  return { touches, taut, stops };
 }
 
 /** `now` is the body's motion at the end of the step in which Rapier put `own` on it. */

@@ -173,7 +173,7 @@ export class DelayedTurn {
     // Silt has the hinge too, so there the body can only turn.
     const { load, stops: met } = bear(step.mass, own, hinge ? [] : bearings.stops, to);
     const substeps = world.numSolverIterations + body.additionalSolverIterations();
-    const { slide, twist, stops } = guidance(met, { from, to, goal }, substeps, step);
+    const { slide, twist, stops } = guidance(met, { from, to, goal }, substeps, bearings.taut, step);
     noteTouch(link.track!, bearings.touches, this.delay);
     link.track!.orders.push({ dt, start, load, slide, twist, stops });
     const { rate, pulled } = dashpot(link.track!, load, to, step);

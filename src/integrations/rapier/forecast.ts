@@ -11,6 +11,8 @@ import { angularMomentum, NO_LOAD, type Load, type Mass, type Motion } from './e
 const SWEEPS = 8;
 /** In its own masses: the material that is taken to move with a body that it bears. */
 const ADDED_MASS = 3;
+/** m/s². A load that gives a body less is as good as none. */
+export const LEAST_ACCELERATION = 0.1;
 
 /** A velocity and a spin that last for one step. */
 export interface Sweep {

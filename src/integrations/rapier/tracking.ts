@@ -4,7 +4,16 @@ import { quat, vec3 } from 'gl-matrix';
 import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { speedAlong, type Stop } from '../../mpm/colliders/stops.ts';
 import { angularMomentum, loadBetween, NO_LOAD, toward, type Load, type Mass, type Motion } from './exchange.ts';
-import { advance, applyStops, forecast, noOrder, sweepBetween, type Sweep, type Track } from './forecast.ts';
+import {
+  advance,
+  applyStops,
+  forecast,
+  LEAST_ACCELERATION,
+  noOrder,
+  sweepBetween,
+  type Sweep,
+  type Track,
+} from './forecast.ts';
 
 /** In delays: the time in which a body's pose comes to Silt's, and its velocity. */
 const FREE = { pose: 0.5, velocity: 0 };
@@ -18,8 +27,6 @@ const TRUST = { pose: 1 / 3, velocity: 1 / 6, load: 1 / 3 };
 const DAMPING = 0.125;
 /** In delays: the time over which loads are smoothed, a gap at a stop closes, and a contact's effect comes back. */
 const SETTLING = 2;
-/** m/s². A smoothed load that has died down to this is dropped. */
-const LEAST_ACCELERATION = 0.1;
 
 /** One step of one body. `delay` is in steps. */
 export interface Step {
@@ -90,6 +97,7 @@ export function guidance(
   stops: readonly Stop[],
   { from, to, goal }: Record<'from' | 'to' | 'goal', Motion>,
   substeps: number,
+  taut: boolean,
   { mass, dt, delay }: Step,
 ): Sweep & { stops: Stop[] } {
   // The slide is the part of Rapier's path that a steady load does not explain. In Silt, a stop acts at once.
@@ -103,6 +111,8 @@ export function guidance(
   const back = sweepBetween(goal, from, dt * (1 + SETTLING * delay));
   const out = (stop: Stop): number => speedAlong(stop, back.slide, back.twist);
   const outward = stops.map((stop) => ({ ...stop, least: speedAlong(stop, slide, twist) + Math.max(out(stop), 0) }));
+  // A stop is flat, so only Rapier's body is swung back by its joint.
+  if (taut) vec3.add(slide, slide, back.slide);
   applyStops(mass, outward, to.rotation, slide, twist);
   return { slide, twist, stops: stops.map((stop) => ({ ...stop, least: stop.least + Math.min(out(stop), 0) })) };
 }
