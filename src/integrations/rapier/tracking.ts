@@ -3,8 +3,17 @@
 import { quat, vec3 } from 'gl-matrix';
 import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { speedAlong, type Stop } from '../../mpm/colliders/stops.ts';
-import { loadBetween, NO_LOAD, toward, type Load, type Mass, type Motion } from './exchange.ts';
-import { advance, applyStops, forecast, noOrder, sweepBetween, type Sweep, type Track } from './forecast.ts';
+import { angularMomentum, loadBetween, NO_LOAD, toward, type Load, type Mass, type Motion } from './exchange.ts';
+import {
+  advance,
+  applyStops,
+  forecast,
+  LEAST_ACCELERATION,
+  noOrder,
+  sweepBetween,
+  type Sweep,
+  type Track,
+} from './forecast.ts';
 
 /** In delays: the time in which a body's pose comes to Silt's, and its velocity. */
 const FREE = { pose: 0.5, velocity: 0 };
@@ -14,10 +23,10 @@ const TOUCHING = { pose: 3, velocity: 0.5 };
 const LEAST_DELAY = 3;
 /** The weight of a new reading of such a body. A late answer to each would feed its rocking on sand. */
 const TRUST = { pose: 1 / 3, velocity: 1 / 6, load: 1 / 3 };
+/** The share of its velocity relative to Rapier's that such a body loses in Silt in a step. */
+const DAMPING = 0.125;
 /** In delays: the time over which loads are smoothed, a gap at a stop closes, and a contact's effect comes back. */
 const SETTLING = 2;
-/** m/s². A smoothed load that has died down to this is dropped. */
-const LEAST_ACCELERATION = 0.1;
 
 /** One step of one body. `delay` is in steps. */
 export interface Step {
@@ -58,6 +67,17 @@ export function noteTouch(track: Track, touches: boolean, delay: number): void {
   track.touching = touches ? 1 + SETTLING * delay : Math.max(track.touching - 1, 0);
 }
 
+/**
+ * A dashpot from Silt's body to Rapier's, which has the motion `to`: its rate, and `load` with its pull on a body at rest.
+ * It acts at once, so it takes out what a late contact force puts into the body's rocking.
+ */
+export function dashpot(track: Track, load: Load, to: Motion, { mass, dt }: Step): { rate: number; pulled: Load } {
+  const rate = track.touching > 0 && !isClear(track) ? DAMPING / dt : 0;
+  const force = vec3.scaleAndAdd(lift(), load.force, to.velocity, rate * mass.mass) as Vec3;
+  const torque = vec3.scaleAndAdd(lift(), load.torque, angularMomentum(mass, to.rotation, to.spin), rate) as Vec3;
+  return { rate, pulled: { force, torque } };
+}
+
 /** The material's load on Rapier's body, with what takes that from its own motion toward `goal`. */
 export function drawingLoad(track: Track, from: Motion, goal: Motion, { mass, gravity, dt, delay }: Step): Load {
   const times = track.touching > 0 ? TOUCHING : FREE;
@@ -77,6 +97,7 @@ export function guidance(
   stops: readonly Stop[],
   { from, to, goal }: Record<'from' | 'to' | 'goal', Motion>,
   substeps: number,
+  taut: boolean,
   { mass, dt, delay }: Step,
 ): Sweep & { stops: Stop[] } {
   // The slide is the part of Rapier's path that a steady load does not explain. In Silt, a stop acts at once.
@@ -90,6 +111,8 @@ export function guidance(
   const back = sweepBetween(goal, from, dt * (1 + SETTLING * delay));
   const out = (stop: Stop): number => speedAlong(stop, back.slide, back.twist);
   const outward = stops.map((stop) => ({ ...stop, least: speedAlong(stop, slide, twist) + Math.max(out(stop), 0) }));
+  // A stop is flat, so only Rapier's body is swung back by its joint.
+  if (taut) vec3.add(slide, slide, back.slide);
   applyStops(mass, outward, to.rotation, slide, twist);
   return { slide, twist, stops: stops.map((stop) => ({ ...stop, least: stop.least + Math.min(out(stop), 0) })) };
 }
