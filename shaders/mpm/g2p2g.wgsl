@@ -1,7 +1,8 @@
 // G2P2G (Wang et al. 2020): one particle's substep. G2P, the material's update of F and τ, collider contact,
 // advection, and its contribution to the next P2G. The switches G2P and P2G turn off either end.
 import constants::{
-  AFFINE, CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, VELOCITIES
+  AFFINE, CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, SLEEP_STIFFNESS,
+  VELOCITIES
 };
 import package::materials::dispatch::update_material;
 import package::math::basics::is_finite;
@@ -134,6 +135,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
         rest = 0;
       }
       store_word(REST, destination, rest);
+      store_word(SLEEP_STIFFNESS, destination, 0);
     }
     // It would keep a liquid at rest astir.
     if material.relaxation > 0 && !calm {

@@ -54,6 +54,8 @@ const STATE = {
   },
   /** How long it has been at rest. */
   rest: { type: 'u32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
+  /** Of a sleeper's contacts when it fell asleep. Zero while it is awake. */
+  sleepStiffness: { type: 'f32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
 } as const satisfies Record<string, Attribute>;
 
 /** Worked out from the stress when they are asked for. */

@@ -6,7 +6,7 @@ import { addResiduals, averagingOf } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
 import { particleToGrid } from './p2g.ts';
-import { BURIED, MATERIAL, REST, ROW } from './particles.ts';
+import { BURIED, MATERIAL, REST, ROW, SLEEP_STIFFNESS } from './particles.ts';
 import { CLOCK_PERIOD, isCalm, rested } from './sleep/rest.ts';
 import type { Twin } from './twin.ts';
 import { correctVolume, measureTotalFill } from './volume.ts';
@@ -80,6 +80,7 @@ export function g2p(twin: Twin): void {
       // FLIP would wind up the C of a film between two colliders, until it burst out as spray.
       if (twin.scene.highAccuracy && !particle.material.deforms && twin.contact.pinched) particle.affine.fill(0);
       if (sleep) {
+        rows[row + SLEEP_STIFFNESS] = 0;
         rows[row + REST] = tile.disturbed
           ? 0
           : rested(rows[row + REST], particle, twin.resting[rows[row + MATERIAL]], elapsed);

@@ -20,6 +20,7 @@ export const ROW = INITIAL.length;
 export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities', 'materials', 'rest'] as const).map(
   offsetOf,
 );
+export const SLEEP_STIFFNESS = offsetOf('sleepStiffness');
 const [ID, AFFINE, SPRING] = (['ids', 'affine', 'frictionSprings'] as const).map(offsetOf);
 const [HISTORY, DEFORMATION] = (['history', 'deformations'] as const).map(offsetOf);
 

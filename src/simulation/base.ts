@@ -2,28 +2,22 @@ import type { WithTypedArrays } from '../arguments.ts';
 import { startOf, type Backend, type Frame, type Start } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import type { MaterialInput } from '../materials/index.ts';
-import { mapNames, memoized } from '../math/records.ts';
+import { mapNames } from '../math/records.ts';
 import { fromTicks } from '../math/ticks.ts';
-import type { Dim } from '../math/vectors.ts';
 import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
-import { choose, type Candidate } from '../mpm/choose.ts';
-import type { Commands } from '../mpm/colliders/commands.ts';
+import { choose } from '../mpm/choose.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
-import { sampleLater } from '../scene/emitters.ts';
 import { sceneEnergy } from '../scene/energy.ts';
 import type { ForceInput } from '../scene/forces.ts';
-import { resolveRegion } from '../scene/regions.ts';
-import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
-import { refuseTooManySites, siteCount } from '../scene/sample.ts';
-import { bodySchema, regionSchema, type BodyInput, type ColliderInput, type RegionInput } from '../scene/schema.ts';
-import { sceneError, validate } from '../scene/validate.ts';
-import { candidatesFor } from './candidates.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
-import type { ColliderMove, CommandedSpeeds } from './commands.ts';
+import type { ColliderMove } from './commands.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
+import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.ts';
+import { regionToClear, sampleAdded } from './live-particles.ts';
 import { LiveScene } from './live-scene.ts';
 import type { Observer } from './observer.ts';
 import { CallQueue } from './queue.ts';
@@ -42,17 +36,6 @@ import type {
 } from './simulator.ts';
 import { blowUp, checkTimeStep, refuseEndlessStep, TimeStepControl } from './time-step.ts';
 
-const schemas = memoized((dim: Dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
-
-/** A frame as it was asked for. Its time step is chosen only when its turn comes. */
-export interface AskedFrame {
-  scene: ResolvedScene;
-  commands: Commands;
-  dt: number;
-  speeds: CommandedSpeeds;
-  disturbances: number;
-}
-
 /**
  * What users call, on either backend. Each call is checked and made on `live` at once, so that the next call sees it.
  * What it asks of the backend and of the time-step control waits in a queue, with the scene as it was at the call.
@@ -66,12 +49,8 @@ export abstract class BaseSimulation implements Simulator {
   protected droppedTime = 0;
   /** @internal */
   protected timeStep = new TimeStepControl();
-  /**
-   * How many there are after each point of a frame.
-   * @internal
-   */
-  protected readonly userDispatches = { binning: 0, grid: 0, frame: 0 };
-  private room = 0;
+  /** @internal */
+  protected readonly workload: Workload = { room: 0, dispatches: { binning: 0, grid: 0, frame: 0 } };
   /** The start of a scene that settles, which `reset` goes back to. */
   private settled: Settled | undefined;
   /** A scene that the backend has yet to be given. A run of changes is handed over as one. */
@@ -122,8 +101,8 @@ export abstract class BaseSimulation implements Simulator {
 
   cost(): Cost {
     this.checkAlive();
-    const asked = { scene: this.live.scene, dt: GAME_FRAME, speeds: this.live.commandedSpeeds(GAME_FRAME) };
-    const { scene, timing } = choose(this.candidates(this.timeStep.copy(), asked), this.backend.survey);
+    const { candidates } = frameFor(nextFrameOf(this.live, GAME_FRAME), this.timeStep.copy(), this.workload);
+    const { scene, timing } = choose(candidates, this.backend.survey);
     return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
   }
 
@@ -178,15 +157,9 @@ export abstract class BaseSimulation implements Simulator {
 
   async addParticles(input: WithTypedArrays<BodyInput>): Promise<number> {
     this.checkAlive();
-    const { scene, commands, time } = this.live;
-    const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body');
-    refuseTooManySites(siteCount(body.shape, scene.spacing), 'body');
-    refuseOutOfReach(scene, body, 'body');
-    if (!usedMaterials(scene).includes(scene.materials[body.material])) {
-      throw sceneError('body.material', 'is not in use in the scene; set "maxParticles" there to add any material');
-    }
-    const colliders = scene.colliders.filter(({ name }) => !commands.has(name));
-    const sample = sampleLater({ ...scene, colliders }, body, time * 1e6);
+    const { scene } = this.live;
+    const sample = sampleAdded(this.live, input);
+    const { body } = sample;
     if (!scene.present.includes(body.material)) this.edit((live) => live.addMaterial(body.material));
     return this.inTurn(async () => {
       this.timeStep.expect(
@@ -201,8 +174,7 @@ export abstract class BaseSimulation implements Simulator {
 
   async removeParticles(input: WithTypedArrays<RegionInput>): Promise<void> {
     this.checkAlive();
-    const { scene } = this.live;
-    const region = resolveRegion(validate(schemas(scene.dim).region, input, ['region']), scene.input, [], 'region');
+    const region = regionToClear(this.live, input);
     return this.inTurn(() => this.backend.remove(region));
   }
 
@@ -255,7 +227,7 @@ export abstract class BaseSimulation implements Simulator {
 
   /** @internal */
   protected async begin(start: Start, observer: Observer): Promise<this> {
-    this.room = start.room;
+    this.workload.room = start.room;
     try {
       observer.seeded?.(this.live.given, start.samples);
       if (this.live.given.input.settle) this.settled = await settle(this.live.given, this.backend, start, observer);
@@ -270,10 +242,9 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   protected askFrame(dt: number, speeds = this.live.commandedSpeeds(dt)): AskedFrame {
     this.checkAlive();
-    const { scene, commands, disturbances } = this.live;
     checkTimeStep(dt);
-    refuseEndlessStep(scene, dt);
-    const asked = { scene, dt, commands: new Map(commands), speeds, disturbances };
+    refuseEndlessStep(this.live.scene, dt);
+    const asked = nextFrameOf(this.live, dt, speeds);
     this.live.advance(dt);
     return asked;
   }
@@ -284,9 +255,7 @@ export abstract class BaseSimulation implements Simulator {
    */
   protected schedule(asked: AskedFrame): Frame {
     this.handOverChanges();
-    // A dispatch after the grid update must see the nodes of all material.
-    const disturbances = this.userDispatches.grid > 0 ? undefined : asked.disturbances;
-    return { candidates: this.candidates(this.timeStep, asked), commands: asked.commands, disturbances };
+    return frameFor(asked, this.timeStep, this.workload);
   }
 
   /** @internal */
@@ -330,16 +299,6 @@ export abstract class BaseSimulation implements Simulator {
    */
   protected later(change: () => void): void {
     this.queue.add(() => this.ended ?? change());
-  }
-
-  private candidates(
-    control: TimeStepControl,
-    { scene, dt, speeds }: Pick<AskedFrame, 'scene' | 'dt' | 'speeds'>,
-  ): Candidate[] {
-    const outlook = { ...control.outlook(scene, dt, speeds), room: this.room };
-    // These can speed material up in mid-frame.
-    if (this.userDispatches.binning + this.userDispatches.grid > 0) outlook.least = outlook.worst.speedLimit;
-    return candidatesFor(scene, outlook);
   }
 
   private async run(asked: AskedFrame, hurried: boolean): Promise<void> {

@@ -13,8 +13,9 @@ import type { Timing } from '../mpm/cfl.ts';
 import { candidate } from '../mpm/choose.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
-import { BaseSimulation, type AskedFrame } from './base.ts';
+import { BaseSimulation } from './base.ts';
 import { checkScene } from './check.ts';
+import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
 import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
 import { checkTimeStep } from './time-step.ts';
@@ -91,11 +92,11 @@ export class Simulation extends BaseSimulation {
       return added;
     });
     let present = 1;
-    this.userDispatches[copy.after]++;
+    this.workload.dispatches[copy.after]++;
     return () =>
       this.later(() => {
         remove();
-        this.userDispatches[copy.after] -= present;
+        this.workload.dispatches[copy.after] -= present;
         present = 0;
       });
   }

@@ -3,7 +3,7 @@
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { describe, expect, onTestFailed, onTestFinished, test, vi } from 'vitest';
 import { hash } from '../../src/math/hash.ts';
-import { asleepWith } from '../../src/mpm/sleep/rest.ts';
+import { ASLEEP } from '../../src/mpm/sleep/rest.ts';
 import { hills } from '../shapes/catalogue.ts';
 import { cube, mesh } from '../shapes/meshes.ts';
 import { ball, box, CELL, cut, expectAlike, expectParity, expectSameBits } from '../solver/scenes.ts';
@@ -100,7 +100,9 @@ const family = (names, label, feature) =>
 /** These scenes are far too short to come to rest, so all is taken for asleep. */
 async function calmDown(sim) {
   const saved = await sim.save();
-  saved.particles.rest[0].fill(asleepWith(1e4));
+  // The two top bits: asleep and calm.
+  saved.particles.rest[0].fill(1.5 * ASLEEP);
+  saved.particles.sleepStiffness[0].fill(1e4);
   await sim.restart(saved);
 }
 

@@ -72,7 +72,7 @@ describe.each([
     for (const speed of [0, 30]) {
       sim.timeStep.expect(sim.live.scene, speed);
       // As if a dispatch could stir it, so that each frame allows for the worst.
-      sim.userDispatches.binning = 1;
+      sim.workload.dispatches.binning = 1;
       await sim.step(FRAME);
       expect(await shareAsleep(sim)).toBe(1);
       expect((await sim.colliders())[0].force[1] / weight).toBeCloseTo(-1, 1);
@@ -161,19 +161,19 @@ test('a spade digs as it does with no sleep, and a free body is borne', async ()
 test('a piston that is too slow to see pushes a whole bed along', async () => {
   const pushed = async (sleep) => {
     const scene = bed(2, { sleep });
-    scene.bodies[0].shape = box(2, [0.1, 0], [0.6, 0.02]);
-    scene.colliders[0].friction = 0.01;
+    scene.bodies[0].shape = box(2, [0.1, 0], [1.1, 0.02]);
+    scene.colliders[0].friction = 0.003;
     scene.materials.stuff = { type: 'sand', frictionAngle: 60, youngModulus: 3e4 };
     scene.colliders[1] = { shape: box(2, [0.05, 0], [0.1, 0.1]), velocity: [5e-4, 0] };
     const sim = await onTwin(scene);
     await run(sim, 2);
     const before = mean((await sim.read()).positions, 2, 0);
-    await run(sim, 12);
+    await run(sim, 10);
     return mean((await sim.read()).positions, 2, 0) - before;
   };
   const awake = await pushed(false);
   expect(awake).toBeGreaterThan(3e-3);
-  expect((await pushed(true)) / awake).toBeGreaterThan(0.6);
+  expect((await pushed(true)) / awake).toBeGreaterThan(0.9);
 });
 
 test('a creep of a third of a millimetre a second goes on', async () => {

@@ -42,8 +42,9 @@ test('a light plate, two cells thick, that hits jelly flat on keeps the momentum
 });
 
 test("a raft of a tenth of water's density comes to rest at its draught", async () => {
-  const { heightError, topSpeed, clampedSpeeds } = await lightRaft(twin, coarse(2));
+  const { heightError, topRise, meanSpeed, clampedSpeeds } = await lightRaft(twin, coarse(2));
   expect(Math.abs(heightError)).toBeLessThan(0.002);
-  expect(topSpeed).toBeLessThan(0.01);
+  expect(topRise).toBeLessThan(0.01);
+  expect(meanSpeed).toBeLessThan(0.01);
   expect(clampedSpeeds).toBe(0);
 });

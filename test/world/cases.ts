@@ -168,7 +168,7 @@ export async function ballOnJelly(create: Create, size: Size, density: number) {
   return { particles: count, share: jelly[0], error };
 }
 
-/** A raft of a tenth of water's density, dropped on it askew. Over its last second: its draught, and its top speed. */
+/** A raft of a tenth of water's density, dropped on it askew. Over its last second: its draught, and how fast it bobs and drifts. */
 export async function lightRaft(create: Create, size: Size, seconds = 3) {
   const { dim } = size;
   const { box, base } = frame(size);
@@ -198,6 +198,7 @@ export async function lightRaft(create: Create, size: Size, seconds = 3) {
     particles,
     clampedSpeeds,
     heightError: mean(states.map(({ position }) => position[1])) - (level - draught + height / 2),
-    topSpeed: Math.max(...states.map(({ velocity }) => Math.hypot(...velocity))),
+    topRise: Math.max(...states.map(({ velocity }) => Math.abs(velocity[1]))),
+    meanSpeed: mean(states.map(({ velocity }) => Math.hypot(...velocity))),
   };
 }

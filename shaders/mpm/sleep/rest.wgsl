@@ -1,5 +1,5 @@
 // How long a particle has been at rest. One word holds an anchor and the ticks for which the particle has stayed near
-// that. After eight it is calm, and takes a new anchor. Once it sleeps, the word holds the stiffness that its contacts had.
+// that. After eight it is calm, and takes a new anchor. It keeps that through sleep, so that slow pushes add up.
 import constants::{ANCHOR_BITS, ANCHOR_STEPS, ASLEEP, CALM, CELL, CLOCK_PERIOD, TICK_SHIFT};
 import package::math::basics::largest;
 import package::mpm::bindings::{frame, world};
@@ -21,29 +21,18 @@ fn rested(rest: u32, position: vec3u, velocity: ptr<function, vec3f>, material: 
   let steps = position / (CELL / ANCHOR_STEPS);
   let here = dot(steps % (1u << ANCHOR_BITS), vec3u(1) << ANCHOR_SHIFTS);
   let wrapped = bitcast<vec3i>((steps - (vec3u(rest) >> ANCHOR_SHIFTS)) << UNUSED_BITS) >> UNUSED_BITS;
-  let offset = select(vec3f(wrapped) / f32(ANCHOR_STEPS), vec3f(0), rest >= ASLEEP);
+  let offset = vec3f(wrapped) / f32(ANCHOR_STEPS);
   if max(largest(abs(offset)), length(*velocity) * time / frame.cell_size) > material.rest_radius {
     return here;
-  }
-  if rest >= ASLEEP {
-    return CALM + here;
   }
   if dot(offset, *velocity) < 0 {
     *velocity *= exp(-material.rest_damping * time);
   }
   if is_calm(rest) && material.drifts == 0 {
-    return rest;
+    return rest % ASLEEP;
   }
   let now = f32(world.clock.time.x % u32(CLOCK_PERIOD)) + f32(world.clock.time.y) * 0x1p-32f;
   let ticked = floor(now / material.rest_tick) != floor((now - time) / material.rest_tick);
   let next = rest % CALM + (u32(ticked) << TICK_SHIFT);
   return select(next + (rest & CALM), CALM + here, next >= CALM);
-}
-
-fn asleep_with(contact_stiffness: f32) -> u32 {
-  return ASLEEP + (bitcast<u32>(contact_stiffness) >> 1);
-}
-
-fn stiffness_of(rest: u32) -> f32 {
-  return bitcast<f32>(rest << 1);
 }

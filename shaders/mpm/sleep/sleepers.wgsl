@@ -1,6 +1,6 @@
 // Sleeping particles press on colliders as they did when they fell asleep. This gives the load of all the substeps of a
 // binning interval.
-import constants::{AFFINE, ASLEEP, DIM, FRICTION_SPRINGS, ORDER, REST, TILE_THREADS, VELOCITIES};
+import constants::{AFFINE, ASLEEP, DIM, FRICTION_SPRINGS, ORDER, REST, SLEEP_STIFFNESS, TILE_THREADS, VELOCITIES};
 import package::mpm::bindings::{frame, materials, tiles, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, resolve_contact};
 import package::mpm::colliders::geometry::near_count;
@@ -9,14 +9,14 @@ import package::mpm::columns::{binned_word, particle_word, set_particle_word};
 import package::mpm::grid::blocks::{cells_from, origin_of};
 import package::mpm::particles::{load_position, load_vector};
 import package::mpm::sleep::carry::carry_out;
-import package::mpm::sleep::rest::{asleep_with, is_calm, stiffness_of};
+import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
 // Gives the stiffness that its contacts had.
 fn fall_asleep(row: u32) -> f32 {
   let rest = particle_word(REST, row);
   if rest >= ASLEEP {
-    return stiffness_of(rest);
+    return bitcast<f32>(particle_word(SLEEP_STIFFNESS, row));
   }
   for (var entry = 0u; entry < DIM * DIM; entry++) {
     set_particle_word(AFFINE + entry, row, 0);
@@ -26,9 +26,10 @@ fn fall_asleep(row: u32) -> f32 {
     for (var axis = 0u; axis < DIM; axis++) {
       set_particle_word(VELOCITIES + axis, row, 0);
     }
-    set_particle_word(REST, row, asleep_with(frame.contact_stiffness));
+    set_particle_word(REST, row, rest + ASLEEP);
+    set_particle_word(SLEEP_STIFFNESS, row, bitcast<u32>(frame.contact_stiffness));
   }
-  return stiffness_of(asleep_with(frame.contact_stiffness));
+  return frame.contact_stiffness;
 }
 
 fn press(tile: u32, row: u32, stiffness: f32) {

@@ -1,5 +1,5 @@
 // How long a particle has been at rest. One word holds an anchor and the ticks for which the particle has stayed near
-// that. After eight it is calm, and takes a new anchor. Once it sleeps, the word holds the stiffness that its contacts had.
+// that. After eight it is calm, and takes a new anchor. It keeps that through sleep, so that slow pushes add up.
 import { vec3 } from 'gl-matrix';
 import { floats, unsigned } from '../../gpu/constants.ts';
 import { flowSpeed } from '../../materials/elasticity.ts';
@@ -87,28 +87,15 @@ export function rested(
   let [here, farthest, outward] = [0, (vec3.length(velocity) * time) / cellSize, 0];
   for (let axis = 0; axis < 3; axis++) {
     const steps = Math.floor(position[axis] * ANCHOR_STEPS);
-    const offset = rest >= ASLEEP ? 0 : wrapped(steps - (rest >>> (ANCHOR_BITS * axis)));
+    const offset = wrapped(steps - (rest >>> (ANCHOR_BITS * axis)));
     here += (steps % 2 ** ANCHOR_BITS) << (ANCHOR_BITS * axis);
     farthest = Math.max(farthest, Math.abs(offset) / ANCHOR_STEPS);
     outward += offset * velocity[axis];
   }
   if (farthest > restRadius) return here;
-  if (rest >= ASLEEP) return CALM + here;
   if (outward < 0) vec3.scale(velocity, velocity, Math.exp(-restDamping * time));
-  if (isCalm(rest) && !drifts) return rest;
+  if (isCalm(rest) && !drifts) return rest % ASLEEP;
   const ticked = Math.floor(now / restTick) !== Math.floor((now - time) / restTick);
   const next = (rest % CALM) + Number(ticked) * 2 ** TICK_SHIFT;
   return next >= CALM ? CALM + here : next + (rest & CALM);
-}
-
-const [float, bits] = ((buffer) => [new Float32Array(buffer), new Uint32Array(buffer)])(new ArrayBuffer(4));
-
-export function asleepWith(contactStiffness: number): number {
-  float[0] = contactStiffness;
-  return ASLEEP + (bits[0] >>> 1);
-}
-
-export function stiffnessOf(rest: number): number {
-  bits[0] = rest << 1;
-  return float[0];
 }

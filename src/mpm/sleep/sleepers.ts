@@ -4,29 +4,30 @@ import { lift } from '../../math/vectors.ts';
 import { contactLaw } from '../colliders/contact.ts';
 import { BLOCK_NODES, blockSide, tileSlack } from '../grid/blocks.ts';
 import { BLOCK } from '../grid/nodes.ts';
-import { REST, ROW } from '../particles.ts';
+import { REST, ROW, SLEEP_STIFFNESS } from '../particles.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { ASLEEP, asleepWith, stiffnessOf } from './rest.ts';
+import { ASLEEP } from './rest.ts';
 
 /** Once a binning interval, with the load of all its substeps. */
 export function bearSleepers(twin: Twin): void {
   const { scene, timing, particles, particle, materials, contact, substeps } = twin;
-  const { stiffness } = contactLaw(scene, timing);
+  const [{ stiffness }, { rows }] = [contactLaw(scene, timing), particles];
   for (const tile of twin.sleepers) {
     for (const index of tile.particles) {
-      const at = ROW * index + REST;
-      if (particles.rows[at] >= ASLEEP && tile.near.length === 0) continue;
+      const row = ROW * index;
+      if (rows[row + REST] >= ASLEEP && tile.near.length === 0) continue;
       particles.load(index, particle, materials);
       particle.velocity.fill(0);
-      if (particles.rows[at] < ASLEEP) {
+      if (rows[row + REST] < ASLEEP) {
         particle.affine.fill(0);
         particles.saveMotion(particle);
-        particles.rows[at] = asleepWith(stiffness);
+        rows[row + REST] += ASLEEP;
+        rows[row + SLEEP_STIFFNESS] = stiffness;
       }
       const { density, deforms } = particle.material;
       contact.density = density;
-      contact.mass = (density * scene.particleVolume * substeps * stiffnessOf(particles.rows[at])) / stiffness;
+      contact.mass = (density * scene.particleVolume * substeps * rows[row + SLEEP_STIFFNESS]) / stiffness;
       contact.resolve(tile.near, particle, lift(), 0, !deforms);
     }
   }

@@ -28,6 +28,9 @@ interface Header {
 
 const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
 
+/** These are left out if they are all zeros. */
+const OF_SLEEP: StateName[] = ['rest', 'sleepStiffness'];
+
 /** A checkpoint that need not fit in one array. */
 export interface CheckpointSource {
   size: number;
@@ -52,7 +55,7 @@ export async function encodeCheckpoint(
   { particles, ...state }: SavedState,
 ): Promise<Uint8Array[]> {
   const columns = {} as Header['columns'];
-  const kept = COLUMNS.filter(([field]) => field !== 'rest' || particles.rest[0]?.some(Boolean));
+  const kept = COLUMNS.filter(([field]) => !OF_SLEEP.includes(field) || particles[field][0]?.some(Boolean));
   for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describeColumn));
   const header = toJson({
     scene: fingerprint(scene),
@@ -121,7 +124,7 @@ export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource)
     }
   }
   // A device that has no room for sleep goes without.
-  if (!scene.sleep) particles.rest = [];
+  if (!scene.sleep) for (const field of OF_SLEEP) particles[field] = [];
   if (at < source.size) throw refusal('is damaged: there is more after its end');
   const saved = { particles, ...HEADER.read(state) };
   // Some checkpoints do not list the materials that code has added.

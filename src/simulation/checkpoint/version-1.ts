@@ -13,7 +13,7 @@ import { entriesOf, listOf, record, same } from './codec.ts';
 export const COLUMN_NAMES: Record<StateName, string> = {
   ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
   ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
-  rest: 'rest',
+  ...{ rest: 'rest', sleepStiffness: 'sleepStiffness' },
 };
 
 /** All that a simulation goes on from. */

@@ -1,0 +1,39 @@
+// From a call of `step` or `record` to what a backend runs.
+import type { Frame } from '../backends/backend.ts';
+import type { Commands } from '../mpm/colliders/commands.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { candidatesFor } from './candidates.ts';
+import type { CommandedSpeeds } from './commands.ts';
+import type { LiveScene } from './live-scene.ts';
+import type { TimeStepControl } from './time-step.ts';
+
+/** A frame as it was asked for. Its time step is chosen only when its turn comes. */
+export interface AskedFrame {
+  scene: ResolvedScene;
+  commands: Commands;
+  dt: number;
+  speeds: CommandedSpeeds;
+  disturbances: number;
+}
+
+export interface Workload {
+  /** The most particles at one time. */
+  room: number;
+  /** Users' dispatches, by the point of the frame that they follow. */
+  dispatches: Record<'binning' | 'grid' | 'frame', number>;
+}
+
+export function nextFrameOf(live: LiveScene, dt: number, speeds = live.commandedSpeeds(dt)): AskedFrame {
+  return { scene: live.scene, commands: new Map(live.commands), dt, speeds, disturbances: live.disturbances };
+}
+
+/** It lets the frame's time pass in `control`. */
+export function frameFor(asked: AskedFrame, control: TimeStepControl, { room, dispatches }: Workload): Frame {
+  const { scene, commands, dt, speeds } = asked;
+  const outlook = { ...control.outlook(scene, dt, speeds), room };
+  // These can speed material up in mid-frame.
+  if (dispatches.binning + dispatches.grid > 0) outlook.least = outlook.worst.speedLimit;
+  // A dispatch after the grid update must see the nodes of all material, so none sleeps.
+  const disturbances = dispatches.grid > 0 ? undefined : asked.disturbances;
+  return { candidates: candidatesFor(scene, outlook), commands, disturbances };
+}

@@ -1,0 +1,28 @@
+// Checks what code gives to `addParticles` and `removeParticles`.
+import { memoized } from '../math/records.ts';
+import type { Dim } from '../math/vectors.ts';
+import { sampleLater } from '../scene/emitters.ts';
+import { resolveRegion, type Region } from '../scene/regions.ts';
+import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
+import { usedMaterials } from '../scene/resolved.ts';
+import { refuseTooManySites, siteCount, type SampledBody } from '../scene/sample.ts';
+import { bodySchema, regionSchema } from '../scene/schema.ts';
+import { sceneError, validate } from '../scene/validate.ts';
+import type { LiveScene } from './live-scene.ts';
+
+const schemas = memoized((dim: Dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
+
+export function sampleAdded({ scene, commands, time }: LiveScene, input: unknown): SampledBody {
+  const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body');
+  refuseTooManySites(siteCount(body.shape, scene.spacing), 'body');
+  refuseOutOfReach(scene, body, 'body');
+  if (!usedMaterials(scene).includes(scene.materials[body.material])) {
+    throw sceneError('body.material', 'is not in use in the scene; set "maxParticles" there to add any material');
+  }
+  const colliders = scene.colliders.filter(({ name }) => !commands.has(name));
+  return sampleLater({ ...scene, colliders }, body, time * 1e6);
+}
+
+export function regionToClear({ scene }: LiveScene, input: unknown): Region {
+  return resolveRegion(validate(schemas(scene.dim).region, input, ['region']), scene.input, [], 'region');
+}
