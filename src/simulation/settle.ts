@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Backend, Start } from '../backends/backend.ts';
-import { lift } from '../math/vectors.ts';
+import { lift, type Vec3 } from '../math/vectors.ts';
 import { ATTRIBUTES, firstParticles, STATE_NAMES, type Columns } from '../mpm/attributes.ts';
 import { frameTiming, speedBound } from '../mpm/cfl.ts';
 import { candidate } from '../mpm/choose.ts';
@@ -13,12 +13,15 @@ import { spinGradient, velocityAt } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { Observer } from './observer.ts';
 import { readParticles } from './readings.ts';
+import type { Particles } from './simulator.ts';
 
 const ROUNDS = 8;
 /** Of 1 / rate. Motion that is critically damped falls to a few pieces in a thousand in that time. */
 const ROUND_LENGTH = 12;
 /** At rest, the damping holds back less than this share of the load. */
 const REST = 2e-3;
+/** In cells. */
+const PATCH = 6;
 /** Reports of progress in a round. */
 const REPORTS = 20;
 /** Of the height of the fall: over what default stiffnesses give under their own weight, also with `realTime`. */
@@ -27,6 +30,28 @@ const LARGEST_SETTLEMENT = { exact: 0.04, realTime: 0.12 };
 export interface Settled {
   particles: Columns;
   world: World;
+}
+
+/** The root mean square. A liquid at rest keeps small eddies for good, so its velocities are first averaged over patches. */
+function bulkSpeed({ dim, cellSize, materials, bounds }: ResolvedScene, particles: Particles): number {
+  const { count, positions, velocities } = particles;
+  const patches = new Map<string, { sum: Vec3; count: number }>();
+  let squares = 0;
+  for (let row = 0; row < count; row++) {
+    const [position, velocity] = [positions, velocities].map((all) =>
+      lift([...all.subarray(dim * row, dim * row + dim)]),
+    );
+    if (materials[particles.materials[row]].deforms) {
+      squares += vec3.squaredLength(velocity);
+      continue;
+    }
+    const key = position.map((metres, axis) => Math.floor((metres - bounds.min[axis]) / (PATCH * cellSize))).join();
+    const patch = patches.get(key) ?? patches.set(key, { sum: lift(), count: 0 }).get(key)!;
+    vec3.add(patch.sum, patch.sum, velocity);
+    patch.count++;
+  }
+  for (const patch of patches.values()) squares += vec3.squaredLength(patch.sum) / patch.count;
+  return Math.sqrt(squares / count);
 }
 
 /** The bodies' own velocities, which they get once the scene has settled. */
@@ -104,10 +129,7 @@ export async function settle(
       const schedule = partOf(whole.schedule, done, done + each);
       await backend.run({ candidates: [{ ...whole, schedule }], commands: new Map() });
     }
-    const { count, velocities } = await readParticles(scene, backend);
-    let squares = 0;
-    for (const speed of velocities) squares += speed * speed;
-    resting = rate * Math.sqrt(squares / count) < REST * load;
+    resting = rate * bulkSpeed(scene, await readParticles(scene, backend)) < REST * load;
   }
   const [particles, { escaped, nonFinite }] = await Promise.all([backend.columns(STATE_NAMES), backend.counters()]);
   warnOfFailure(scene, start, particles, observer);

@@ -18,3 +18,15 @@ test.each([0, 0.25, 0.5])(
     expect(Math.abs(mean((await twin.read()).positions, 2, 1) / 0.12 - (1 - 0.02 / 3))).toBeLessThan(0.003);
   },
 );
+
+test('the eddies that still water keeps do not hold up its settling', async () => {
+  const scene = {
+    ...{ dim: 2, cellSize: CELL, settle: true, origin: [-0.9 * CELL, -0.9 * CELL] },
+    materials: { water: { type: 'fluid' } },
+    bodies: [{ material: 'water', shape: box(2, [0, 0], [0.08, 0.2]) }],
+    colliders: [{ shape: box(2, [0, 0], [0.08, 0.8]), container: true }],
+  };
+  let rounds = 0;
+  await CpuSimulation.observed(scene, { warn() {}, settling: (round) => (rounds = round) });
+  expect(rounds).toBe(3);
+});

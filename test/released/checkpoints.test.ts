@@ -25,7 +25,8 @@ const BACKENDS = ['cpu', 'gpu'] as const;
 const TOLERANCE = { twin: 1e-9, float32Read: 1e-4 };
 
 /** Header fields that the released files lack, and open without. */
-const OPTIONAL_FIELDS = /^\.(pace\.(bodySurge|fallStart)|(world|changes)\.disturbances|columns\.(rest|sleepStiffness)\..*)$/;
+const OPTIONAL_FIELDS =
+  /^\.(pace\.(bodySurge|fallStart)|(world|changes)\.disturbances|columns\.(rest|sleepStiffness)\..*)$/;
 
 async function advance(stepper: Pick<Simulator, 'step'>) {
   for (let frame = 0; frame < 3; frame++) await stepper.step(1 / 60);
