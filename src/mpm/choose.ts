@@ -8,8 +8,8 @@ import { explicitSchedule, type Schedule } from './schedule.ts';
 import { atLevel, levelsOf, MOST_LEVELS } from './stiffness.ts';
 import type { Survey } from './survey.ts';
 
-/** One for each soft level, and four speed bounds at full stiffness. */
-export const MOST_CANDIDATES = MOST_LEVELS + 4;
+/** One for each soft level, a calm one for the softest, and four speed bounds at full stiffness. */
+export const MOST_CANDIDATES = MOST_LEVELS + 5;
 
 /** What must hold for a candidate to be safe. Lengths are in cells, from the grid's middle. */
 export interface Conditions {

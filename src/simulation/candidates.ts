@@ -71,27 +71,33 @@ function softCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
   return candidates;
 }
 
-/** At full stiffness, with the lower speed bounds that save enough. Lowest first. */
-function stiffCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
-  const { worst, least, room } = outlook;
-  const own = speedBound(scene, 0);
+/** Puts before a candidate those with the lower speed bounds that save enough. `own` is the bound that its energy needs. */
+function withLowerBounds(last: Candidate, own: number, outlook: Outlook): Candidate[] {
+  const [{ scene, level, conditions, timing: worst }, { least, room }] = [last, outlook];
   const workOf = (timing: Timing): number =>
     timing.substeps + (room < LARGE_SCENE ? 0 : BINNING_WORK * intervalCount(timing));
-  const candidates = [candidate(scene, worst)];
-  // Half the scene's own bound still covers all that its energy can give, if material at rest has that stored.
+  const candidates = [last];
+  // Half its own bound still covers all that its energy can give, if material at rest has that stored.
   for (const wanted of scene.maxSpeed === undefined ? [Math.sqrt(own * worst.speedLimit), own, own / 2] : []) {
     const bound = Math.max(wanted, least);
-    // Contacts stay as stiff as at the scene's own bound, or material at rest would be jolted by each change.
+    // Contacts stay as stiff as at its own bound, or material at rest would be jolted by each change.
     const timing = frameTiming(scene, worst.frameTime, bound, Math.min(Math.max(bound, own), outlook.contactLimit));
     const fastest = splashFree(scene, outlook, bound) - (bound < own ? scene.energy.speed : 0);
     if (fastest <= 0 || timing.stableStep > CONTACT_MARGIN * timing.contactStep) break;
     if (workOf(timing) > WORTHWHILE * workOf(candidates[0].timing)) continue;
-    candidates.unshift(candidate(scene, timing, 0, { fastest, hazard: hazardFor(scene, outlook, bound) }));
+    const hazard = hazardFor(scene, outlook, bound);
+    candidates.unshift(candidate(scene, timing, level, { ...conditions, fastest, hazard }));
   }
   return candidates;
 }
 
 export function candidatesFor(scene: ResolvedScene, outlook: Outlook): Candidate[] {
-  if (outlook.worst.substeps > 0) return [...softCandidates(scene, outlook), ...stiffCandidates(scene, outlook)];
-  return timelessCandidates(scene, outlook.worst);
+  if (outlook.worst.substeps === 0) return timelessCandidates(scene, outlook.worst);
+  const [softest, ...others] = softCandidates(scene, outlook);
+  // Material lies calm before it falls, and after. In between it is on its way.
+  return [
+    ...(softest ? withLowerBounds(softest, softest.timing.speedLimit, outlook) : []),
+    ...others,
+    ...withLowerBounds(candidate(scene, outlook.worst), speedBound(scene, 0), outlook),
+  ];
 }

@@ -41,14 +41,17 @@ async function substepsOf(sim, run = () => sim.step(FRAME)) {
 }
 
 describe.each(BACKENDS)('on the %s', (backend, open) => {
-  test('a puddle 30 m up costs what it does on the ground, as cost foretells', async () => {
-    const [low, high] = [await open(openLedge(2, 0.025)), await open(openLedge(2, 30))];
-    for (let frame = 0; frame < 4; frame++) {
-      const { substeps } = high.cost();
-      expect(await substepsOf(high)).toBe(substeps);
-      expect(substeps).toBeLessThan(1.2 * (await substepsOf(low)));
-    }
-  });
+  test.each([false, true])(
+    'a puddle 30 m up costs what it does on the ground, as cost foretells, with realTime %s',
+    async (realTime) => {
+      const [low, high] = [await open(openLedge(2, 0.025, { realTime })), await open(openLedge(2, 30, { realTime }))];
+      for (let frame = 0; frame < 4; frame++) {
+        const { substeps } = high.cost();
+        expect(await substepsOf(high)).toBe(substeps);
+        expect(substeps).toBeLessThan(1.2 * (await substepsOf(low)));
+      }
+    },
+  );
 
   test.each(['fluid', 'sand'])('%s keeps its stress when a level makes it stiffer', async (type) => {
     const sim = await open(openLedge(2, 30, { type, damping: 200 }));
