@@ -40,3 +40,7 @@ fn hash(value: u32) -> u32 {
   let word = ((state >> ((state >> 28) + 4)) ^ state) * 277803737u;
   return (word >> 22) ^ word;
 }
+
+fn solve(m: mat3x3f, v: vec3f) -> vec3f {
+  return v * mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) / determinant(m);
+}

@@ -179,10 +179,7 @@ const FEATURES = {
     call('addParticles', { material: pick(MATERIALS), shape: ball(dim, [0.1, 0.04, 0], 0.015), velocity: vector(1) }),
   removeParticles: ({ call, dim, spot }) => call('removeParticles', { shape: ball(dim, spot(), 0.025) }),
   maxSubsteps: ({ scene }) => (scene.maxSubsteps = 10),
-  sleep({ scene, call }) {
-    scene.sleep = true;
-    call(calmDown);
-  },
+  asleep: ({ call }) => call(calmDown),
   'far to fall'({ scene, dim, v }) {
     const shape = { ...box(dim, [-0.09, -0.01, -0.05], [0.14, 0.2, 0.05]), thickness: 0.01 };
     scene.colliders[0] = { shape, friction: scene.colliders[0].friction };
@@ -191,14 +188,15 @@ const FEATURES = {
 };
 
 /**
- * All the scenes of a dimension share their shaders: `maxParticles` compiles every material, and each has one emitter
- * and a sampled shape.
+ * Most scenes of a dimension share their shaders: `maxParticles` compiles every material, and each has sleep, one emitter,
+ * a baked shape and one that is searched.
  */
 function plainScene(draw) {
   const { dim, v, pick, between, vector, spin } = draw;
   const ground = { ...box(dim, [-0.12, -0.004, -0.05], [0.12, 0.006, 0.05]), type: 'heightfield' };
   return {
     ...{ dim, cellSize: CELL, origin: vector(CELL), seed: Math.floor(between(0, 100)), maxParticles: 1000 },
+    sleep: true,
     materials: materialsOf(draw),
     bodies: PLACES.map((x) => ({
       material: pick(MATERIALS),
@@ -209,6 +207,7 @@ function plainScene(draw) {
     colliders: [
       { shape: box(dim, [-0.08, 0, -0.04], [0.13, 0.2, 0.04]), container: true, friction: between(0, 0.8) },
       { shape: { ...ground, ...(dim === 2 ? { heights: hills(8) } : { heights: hills(8, 4), columns: 8 }) } },
+      { shape: { ...SOLIDS['polygon or mesh'](draw), pose: { position: v([0.3, 0.1, 0]) } } },
     ],
     emitters: [{ material: pick(MATERIALS), shape: ball(dim, [0, 0.15, 0], 0.015), velocity: v([0, -1, 0]), start: 9 }],
     probes: [{ name: 'all', shape: ball(dim, [0, 0, 0], 1) }],
@@ -216,13 +215,18 @@ function plainScene(draw) {
   };
 }
 
+/** These change the shaders, which take long to compile, so one scene has them all. */
+const RECOMPILING = ['realTime', 'no high accuracy', 'wallFunction'];
+
 /** The features are dealt round the scenes, so that every seed covers them all. */
 function drawCase(dim, index) {
   const draw = dice(hash(SEED) + 2 * index + dim, dim);
   const frames = Array.from({ length: FRAMES }, () => []);
   const call = (...methodAndArguments) => draw.pick(frames).push(methodAndArguments);
   const scene = plainScene(draw);
-  const features = Object.keys(FEATURES).filter((name, at) => at % SCENES === index || draw.between(0, 1) < CHANCE);
+  const features = Object.keys(FEATURES).filter((name, at) =>
+    RECOMPILING.includes(name) ? index === 0 : at % SCENES === index || draw.between(0, 1) < CHANCE,
+  );
   for (const name of features) FEATURES[name]({ ...draw, scene, call });
   // The least friction takes a particle's spring from a slip collider, so rounding decides for one that touches both.
   if (features.includes('slip boundary')) for (const collider of scene.colliders) collider.friction = 0;

@@ -1,9 +1,10 @@
 // Moves the colliders by one substep: prescribed motion, commands, and Newton-Euler for free bodies.
 import constants::TOUCHING_SHARE;
-import package::math::basics::{compose, conjugate, diagonal, rotate};
+import package::math::basics::{compose, conjugate, diagonal, rotate, solve};
 import package::math::ticks::{add_ticks, seconds_between};
 import package::mpm::bindings::{frame, world};
 import package::mpm::colliders::impulses::{Load, take_load};
+import package::mpm::colliders::stops::apply_stops;
 import package::mpm::layout::Segment;
 import package::mpm::world::begin_interval;
 
@@ -49,10 +50,6 @@ fn add_prescribed_motion(index: u32) {
   (*collider).age = add_ticks((*collider).age, frame.ticks);
 }
 
-fn solve(m: mat3x3f, v: vec3f) -> vec3f {
-  return v * mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) / determinant(m);
-}
-
 // Newton and Euler, for each kilogram of the body.
 fn accelerate(index: u32, load: Load) {
   let collider = &world.colliders[index];
@@ -74,15 +71,7 @@ fn accelerate(index: u32, load: Load) {
   (*collider).own_spin += frame.dt * select(change, dot(change, hinge) * hinge, hinged);
   (*collider).own_velocity *= 1 - frame.dt * (*collider).damping;
   (*collider).own_spin *= 1 - frame.dt * (*collider).damping;
-  for (var at = 0u; at < (*collider).stop_count; at++) {
-    let normal = (*collider).stops[at][0];
-    let lever = (*collider).stops[at][1].xyz;
-    let turn = rotate(rotation, solve((*collider).gyration, rotate(conjugate(rotation), lever / frame.cell_size))) / frame.cell_size;
-    let short = normal.w - dot(normal.xyz, (*collider).own_velocity) - dot(lever, (*collider).own_spin);
-    let push = max(short, 0) / (1 + dot(lever, turn));
-    (*collider).own_velocity += push * normal.xyz;
-    (*collider).own_spin += push * turn;
-  }
+  apply_stops(index);
 }
 
 fn move_collider(index: u32) {
