@@ -1,7 +1,7 @@
 // Starts every frame: picks its time step from the host's candidates, by the last survey of the particles. So the step
 // follows the material, and the host never waits to learn where that is.
-import { vec3 } from 'gl-matrix';
-import { mapAxes, overlap, type Bounds } from '../math/vectors.ts';
+import { overlap, type Bounds } from '../math/vectors.ts';
+import { highest, lowest, upOf } from '../scene/energy.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Timing } from './cfl.ts';
 import { explicitSchedule, type Schedule } from './schedule.ts';
@@ -38,13 +38,9 @@ export function candidate(scene: ResolvedScene, timing: Timing, level = 0, condi
 
 function isSafe({ scene, level, timing, conditions }: Candidate, survey: Survey): boolean {
   const { fastest = Infinity, drop = Infinity, top = -Infinity, hazard } = conditions;
-  const { min, max } = survey.bounds;
-  const up = vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], scene.gravity));
-  const [highest, lowest] = [1, -1].map((side) => {
-    const corner = mapAxes((axis) => (side * up[axis] > 0 ? max : min)[axis]);
-    return vec3.dot(corner, up);
-  });
-  const depth = Math.max(top, highest) - lowest + (survey.fastest * timing.frameTime) / scene.cellSize;
+  const up = upOf(scene.gravity);
+  const height = Math.max(top, highest(survey.bounds, up)) - lowest(survey.bounds, up);
+  const depth = height + (survey.fastest * timing.frameTime) / scene.cellSize;
   const threatened = hazard !== undefined && overlap(hazard, survey.bounds, 0);
   return level <= survey.level && survey.fastest <= fastest && depth <= drop && !threatened;
 }

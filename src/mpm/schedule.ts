@@ -65,7 +65,9 @@ export function partOf(schedule: Schedule, from: number, to?: number): Schedule 
 export function coveringSchedule(schedules: readonly Schedule[]): Schedule {
   const intervals: Interval[] = [];
   for (const schedule of schedules) {
-    schedule.intervals.forEach((each, at) => each.substeps <= intervals[at]?.substeps || (intervals[at] = each));
+    schedule.intervals.forEach((each, at) => {
+      if (each.substeps > (intervals[at]?.substeps ?? 0)) intervals[at] = each;
+    });
   }
   return { ...schedules[0], intervals };
 }

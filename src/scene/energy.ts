@@ -6,14 +6,14 @@ import { forcedSpeed } from './forces.ts';
 import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';
 import type { Body, Energy, ResolvedScene } from './resolved.ts';
 
-function highest({ min, max }: Bounds, up: Vec3): number {
+export function highest({ min, max }: Bounds, up: Vec3): number {
   return vec3.dot(
     mapAxes((axis) => (up[axis] > 0 ? max[axis] : min[axis])),
     up,
   );
 }
 
-function lowest(bounds: Bounds, up: Vec3): number {
+export function lowest(bounds: Bounds, up: Vec3): number {
   return -highest(bounds, vec3.negate([0, 0, 0], up) as Vec3);
 }
 

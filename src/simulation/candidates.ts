@@ -22,11 +22,16 @@ export interface Outlook {
   worst: Timing;
   /** The speed bound that contact stiffness follows then. */
   contactLimit: number;
-  /** No bound is lower than this, for speeds that a survey of the particles cannot foresee. */
-  least: number;
+  /** Whether a user's dispatch can speed material up in mid-frame. */
+  dispatched?: boolean;
   sweeps: readonly Sweep[];
   /** The most particles at one time. */
   room: number;
+}
+
+/** A survey of the particles cannot foresee what a dispatch will do, or a free body that is on its way to them. */
+function leastBound({ colliders }: ResolvedScene, { worst, dispatched }: Outlook): number {
+  return dispatched || colliders.some(({ body }) => body) ? worst.speedLimit : 0;
 }
 
 /** Where material could meet a collider that would throw it faster than `bound`. */
@@ -59,7 +64,7 @@ function softCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
     if (drop <= 0) continue;
     const soft = atLevel(scene, level);
     const own = speedBound({ ...soft, maxSpeed: undefined, energy: { ...energy, drop, floored: true } }, 0);
-    const bound = scene.maxSpeed ?? Math.min(Math.max(own, outlook.least), speedLimit);
+    const bound = scene.maxSpeed ?? Math.min(Math.max(own, leastBound(scene, outlook)), speedLimit);
     const conditions: Conditions = {
       fastest: stirred ? splashFree(scene, outlook, own) : SPEED_WARNING * own - g * frameTime,
       ...{ top, drop: (drop - (g * frameTime ** 2) / 2) / cellSize, hazard: hazardFor(scene, outlook, own) },
@@ -73,9 +78,10 @@ function softCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
 
 /** Puts before a candidate those with the lower speed bounds that save enough. `own` is the bound that its energy needs. */
 function withLowerBounds(last: Candidate, own: number, outlook: Outlook): Candidate[] {
-  const [{ scene, level, conditions, timing: worst }, { least, room }] = [last, outlook];
+  const { scene, level, conditions, timing: worst } = last;
+  const least = leastBound(scene, outlook);
   const workOf = (timing: Timing): number =>
-    timing.substeps + (room < LARGE_SCENE ? 0 : BINNING_WORK * intervalCount(timing));
+    timing.substeps + (outlook.room < LARGE_SCENE ? 0 : BINNING_WORK * intervalCount(timing));
   const candidates = [last];
   // Half its own bound still covers all that its energy can give, if material at rest has that stored.
   for (const wanted of scene.maxSpeed === undefined ? [Math.sqrt(own * worst.speedLimit), own, own / 2] : []) {

@@ -20,8 +20,7 @@ function worstTiming(scene: ResolvedScene): Timing {
 
 function firstFrame(scene: ResolvedScene, room: number): Candidate {
   const worst = worstTiming(scene);
-  const least = scene.colliders.some(({ body }) => body) ? worst.speedLimit : 0;
-  const candidates = candidatesFor(scene, { worst, contactLimit: worst.speedLimit, least, sweeps: [], room });
+  const candidates = candidatesFor(scene, { worst, contactLimit: worst.speedLimit, sweeps: [], room });
   const [min, max] = [scene.bounds.min, scene.bounds.max].map((corner) => fromMiddle(toGrid(scene, corner)));
   const fastest = scene.bodies.length > 0 ? extremesOf(scene).bodySpeed : 0;
   return choose(candidates, { fastest, bounds: { min, max }, asleep: 0, level: startingLevel(scene) });

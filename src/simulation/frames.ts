@@ -30,9 +30,7 @@ export function nextFrameOf(live: LiveScene, dt: number, speeds = live.commanded
 /** It lets the frame's time pass in `control`. */
 export function frameFor(asked: AskedFrame, control: TimeStepControl, { room, dispatches }: Workload): Frame {
   const { scene, commands, dt, speeds } = asked;
-  const outlook = { ...control.outlook(scene, dt, speeds), room };
-  // These can speed material up in mid-frame.
-  if (dispatches.binning + dispatches.grid > 0) outlook.least = outlook.worst.speedLimit;
+  const outlook = { ...control.outlook(scene, dt, speeds), room, dispatched: dispatches.binning + dispatches.grid > 0 };
   // A dispatch after the grid update must see the nodes of all material, so none sleeps.
   const disturbances = dispatches.grid > 0 ? undefined : asked.disturbances;
   return { candidates: candidatesFor(scene, outlook), commands, disturbances };

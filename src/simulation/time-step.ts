@@ -65,12 +65,10 @@ export class TimeStepControl {
     if (scene.energy.floored || !scene.gravity.some(Boolean)) bounds.fallStart = bounds.time;
     const contactLimit = this.speedLimit(scene, bounds.surge);
     const worst = frameTiming(scene, dt, this.speedLimit(scene), contactLimit);
-    // A free body may be on its way to the material, with any speed that it has been given.
-    const least = scene.colliders.some(({ body }) => body) ? worst.speedLimit : 0;
     const left = 0.5 ** (dt / SURGE_HALF_LIFE);
     bounds.surge *= left;
     if (bounds.bodySurge) bounds.bodySurge *= left;
-    return { worst, contactLimit, least, sweeps };
+    return { worst, contactLimit, sweeps };
   }
 
   /** To see what a frame would be, and change nothing. */

@@ -144,7 +144,7 @@ test("a user's dispatch after the grid update sees no spare substep", async () =
 test('a large scene that is calm is binned less often, with the same contacts', () => {
   const scene = resolveScene(ledge(3, 0, { realTime: true, cellSize: CELL / 10 }));
   const worst = frameTiming(scene, FRAME, speedBound(scene, 0));
-  const offered = (room) => candidatesFor(scene, { worst, contactLimit: worst.speedLimit, least: 0, sweeps: [], room });
+  const offered = (room) => candidatesFor(scene, { worst, contactLimit: worst.speedLimit, sweeps: [], room });
   const [calm, last] = offered(1e6);
   expect(last.timing).toBe(worst);
   expect(calm.timing).toMatchObject({ speedLimit: worst.speedLimit / 2, contactStep: worst.contactStep });

@@ -133,8 +133,7 @@ export async function compileKernels(
     root: `${root}.wgsl`,
     constants: { ...constants, TILE_THREADS: tileThreads(device, scene, room, conditions?.P2G) },
     conditions: { ...sceneConditions, ...conditions },
-    // It writes the buffer that the others have in group 1.
-    sharedLayouts: label === 'choose' ? {} : { 1: frameLayout },
+    sharedLayouts: { 1: frameLayout },
   });
   const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
   const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
@@ -150,7 +149,8 @@ export async function compileKernels(
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
-      choose: compile('choose', 'mpm/choose'),
+      // It writes the buffer that the others have in group 1.
+      choose: Kernel.create(device, { ...options('choose', 'mpm/choose'), sharedLayouts: {} }),
       survey: compile('survey', 'mpm/survey'),
       count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
       place: compile('bin: place', 'mpm/grid/place'),
