@@ -5,6 +5,8 @@ export interface Rig {
   open(scene: Scene): Promise<Simulator>;
   /** What `open` opens. Some tolerances follow its precision. */
   backend: 'cpu' | 'gpu';
+  /** By default, the explicit one. Some tolerances are tighter for the other. */
+  solver?: 'explicit' | 'incompressible';
   /** In 3D a plane scene becomes a slab between slip walls. */
   dim: 2 | 3;
   /** Multiplies the cell size of the scene's file. */
@@ -69,6 +71,8 @@ export function between(name: string, measured: number, expected: number, low: n
 export function passes({ measured, low, high }: Check): boolean {
   return measured >= low && measured <= high;
 }
+
+export const isIncompressible = ({ solver }: Rig): boolean => solver === 'incompressible';
 
 /** The twin would take hours over the finest grids. */
 export function hasFinestGrids({ backend, brief }: Rig): boolean {

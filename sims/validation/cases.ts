@@ -4,6 +4,7 @@ import type { Case } from './case.ts';
 import { collision, freeFall } from './conservation.ts';
 import { CONTRASTS, extremes, IMPACTS, MIXTURES } from './extremes.ts';
 import { floatingBox } from './floating.ts';
+import { honey, waveDecay } from './long-steps.ts';
 import { placement } from './placement.ts';
 import { rubber } from './rubber.ts';
 import { roundColumn, sandColumn } from './sand.ts';
@@ -41,6 +42,19 @@ export const CASES: Record<string, Case> = {
   impacts: extremes(IMPACTS),
   contrasts: extremes(CONTRASTS),
   mixtures: extremes(MIXTURES),
+  'wave-decay': waveDecay,
+  honey,
+};
+
+const OF_LONG_STEPS = ['wave-decay', 'honey'];
+
+/** The incompressible solver runs those whose materials are all liquids. */
+export const CASES_BY_SOLVER = {
+  explicit: Object.keys(CASES).filter((name) => !OF_LONG_STEPS.includes(name)),
+  incompressible: [
+    ...['tank', 'sloshing', 'dam-front', 'standing-wave', 'wall-pressure', 'vortex', 'film', 'sieve', 'pump'],
+    ...['floating-box', ...OF_LONG_STEPS],
+  ],
 };
 
 export const ONLY_IN_3D = ['round-column'];

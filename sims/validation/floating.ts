@@ -1,7 +1,7 @@
 import type { Scene } from 'silt-mpm';
-import { within, type Case, type Point, type Series } from './case.ts';
+import { between, isIncompressible, within, type Case, type Point, type Rig, type Series } from './case.ts';
 import floatingScene from './floating-box.json' with { type: 'json' };
-import { along, lastSecond, mean } from './measure.ts';
+import { along, lastSecond, mean, standardDeviation } from './measure.ts';
 import { prepare, run, type Frame } from './run.ts';
 
 const [BOX] = floatingScene.colliders;
@@ -27,6 +27,14 @@ function shareUnder(frame: Frame): number {
   return (level - centerY) / HEIGHT + 0.5;
 }
 
+/** The standard deviation of the height of a box that starts at its draught. */
+async function jitterAtRest(rig: Rig, scene: Scene): Promise<number> {
+  const [box, ...others] = (rig.dim === 3 ? raft(scene) : scene).colliders!;
+  const sunk = { ...box, shape: { ...box.shape, pose: { position: [0, -HEIGHT / 2, 0].slice(0, rig.dim) } } };
+  const frames = await run(rig, { ...(rig.dim === 3 ? raft(scene) : scene), colliders: [sunk, ...others] });
+  return standardDeviation(lastSecond(frames).map(({ colliders }) => colliders[0].position[1])) / scene.cellSize;
+}
+
 export const floatingBox: Case = async (rig) => {
   const scene = prepare(rig, floatingScene);
   const frames = await run(rig, rig.dim === 3 ? raft(scene) : scene);
@@ -35,8 +43,11 @@ export const floatingBox: Case = async (rig) => {
     { label: 'Archimedes', reference: 'formula', points: [0, floatingScene.duration].map((time) => [time, 0.5]) },
     { label: 'Silt', points },
   ];
+  const share = mean(lastSecond(frames).map(shareUnder));
+  const checks = [within('share under water in the last second', share, 0.5, isIncompressible(rig) ? 0.05 : 0.1)];
+  if (isIncompressible(rig)) checks.push(between('jitter at rest (cells)', await jitterAtRest(rig, scene), 0, 0, 0.05));
   return {
-    checks: [within('share under water in the last second', mean(lastSecond(frames).map(shareUnder)), 0.5, 0.1)],
+    checks,
     plot: { x: 'time (s)', y: 'share under water', series },
   };
 };

@@ -28,13 +28,13 @@ export interface Running {
 
 /** Gives what `script` measures. A run that lost a particle or cut a speed measures nothing. */
 export async function drive<Result>(
-  { open, dim }: Rig,
+  { open, dim, solver }: Rig,
   scene: Scene,
   script: (running: Running) => Promise<Result>,
   atEnd?: (simulation: Simulator) => Promise<void>,
 ): Promise<Result> {
   const { fps = 30 } = scene;
-  const simulation = await open(dim > scene.dim ? to3d(scene) : scene);
+  const simulation = await open({ ...(dim > scene.dim ? to3d(scene) : scene), solver });
   try {
     let frames = 0;
     const first = (await simulation.stats()).particles;
@@ -51,8 +51,8 @@ export async function drive<Result>(
         return { ...particles, time: frames / fps, dim, colliders };
       },
     });
-    const { escaped, nonFinite, clampedSpeeds, overflows, particles } = await simulation.stats();
-    const faults = { escaped, nonFinite, clampedSpeeds, overflows, missing: Math.max(first - particles, 0) };
+    const { escaped, nonFinite, clampedSpeeds, overflows, shortSolves = 0, particles } = await simulation.stats();
+    const faults = { escaped, nonFinite, clampedSpeeds, overflows, shortSolves, missing: Math.max(first - particles, 0) };
     if (Object.values(faults).some((count) => count !== 0))
       throw new Error(`The run was not clean: ${JSON.stringify(faults)}`);
     await atEnd?.(simulation);

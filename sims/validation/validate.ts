@@ -7,7 +7,7 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { openDevice } from 'silt-mpm/node';
 import type { Outcome, Rig } from './case.ts';
-import { CASES, ONLY_IN_3D } from './cases.ts';
+import { CASES, CASES_BY_SOLVER, ONLY_IN_3D } from './cases.ts';
 import { drawPlot } from './plot.ts';
 import { missesOf, table, type Result } from './report.ts';
 
@@ -23,6 +23,7 @@ function positive(text: string): number {
 const command = new Command('npm run validate --')
   .addArgument(new Argument('[cases...]', 'by default, all').choices(Object.keys(CASES)))
   .addOption(new Option('--backend <backend>').choices(['cpu', 'gpu']).default('cpu'))
+  .addOption(new Option('--solver <solver>').choices(Object.keys(CASES_BY_SOLVER)).default('explicit'))
   .addOption(new Option('--dim <dim>').choices(['2', '3', 'both']).default('2'))
   .option('--coarseness <factor>', 'multiplies each cell size', positive, 1)
   .option('--jobs <count>', 'cases that run at once', positive, availableParallelism())
@@ -35,9 +36,8 @@ const options = command.opts();
 async function measure({ name, dim }: Job): Promise<Outcome> {
   const device = options.backend === 'gpu' ? await openDevice() : undefined;
   const open: Rig['open'] = (scene) => (device ? Simulation.create(device, scene) : CpuSimulation.create(scene));
-  return CASES[name]({ open, backend: options.backend, dim, coarseness: options.coarseness }).finally(() =>
-    device?.destroy(),
-  );
+  const { backend, solver, coarseness } = options;
+  return CASES[name]({ open, backend, solver, dim, coarseness }).finally(() => device?.destroy());
 }
 
 function inWorker(job: Job): Promise<Result> {
@@ -73,7 +73,10 @@ async function runAll(jobs: readonly Job[]): Promise<Result[]> {
 
 async function validate(): Promise<void> {
   const { out, dim } = options;
-  const names = new Set(command.args.length > 0 ? command.args : Object.keys(CASES));
+  const possible = CASES_BY_SOLVER[options.solver as keyof typeof CASES_BY_SOLVER];
+  const names = new Set(command.args.length > 0 ? command.args : possible);
+  const foreign = command.args.find((name) => !possible.includes(name));
+  if (foreign) command.error(`error: ${foreign} does not run on the ${options.solver} solver; change --solver`);
   const dims = ([2, 3] as const).filter((each) => dim === 'both' || dim === String(each));
   const flat = command.args.find((name) => ONLY_IN_3D.includes(name) && !dims.includes(3));
   if (flat) command.error(`error: ${flat} runs only in 3D; add --dim 3`);

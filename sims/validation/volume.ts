@@ -1,6 +1,6 @@
 // Rough and long flows must keep their volume, which is measured from positions.
 import type { Scene } from 'silt-mpm';
-import { between, within, type Case, type Check, type Point } from './case.ts';
+import { between, isIncompressible, within, type Case, type Check, type Point } from './case.ts';
 import drumScene from './drum.json' with { type: 'json' };
 import { along, mean } from './measure.ts';
 import pumpScene from './pump.json' with { type: 'json' };
@@ -45,7 +45,8 @@ export const sieve: Case = (rig) =>
     await advance(sieveScene.duration);
     for (const { name } of sieveScene.colliders) if (name) simulation.removeCollider(name);
     const early = await level(3);
-    const checks = [within('level over the true one, after 3 s', early, 1, 0.05), reportedVolume(await frame(), early)];
+    const share = isIncompressible(rig) ? 0.02 : 0.05;
+    const checks = [within('level over the true one, after 3 s', early, 1, share), reportedVolume(await frame(), early)];
     if (!rig.brief) checks.push(within('level over the true one, after 8 s', await level(5), 1, 0.02));
     return { checks };
   });

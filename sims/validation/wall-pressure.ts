@@ -1,6 +1,6 @@
 // Lobovský et al. (2014), as digitised by the PySPH project. T = t √(g / H), and P = p / ρ g H on the far wall.
-import { between, GRAVITY, hasFinestGrids, within, type Case, type Point, type Rig, type Series } from './case.ts';
-import { mean } from './measure.ts';
+import { between, GRAVITY, hasFinestGrids, isIncompressible, within, type Case, type Point, type Rig, type Series } from './case.ts';
+import { mean, standardDeviation } from './measure.ts';
 import { drive, prepare } from './run.ts';
 import file from './wall-pressure.json' with { type: 'json' };
 
@@ -33,12 +33,17 @@ function record(rig: Rig): Promise<Point[][]> {
   });
 }
 
-const meanOf = (history: Point[]): number => mean(history.filter(([t]) => t >= START && t <= END).map(([, p]) => p));
+const inWindow = (history: Point[]): number[] => history.filter(([t]) => t >= START && t <= END).map(([, p]) => p);
+const meanOf = (history: Point[]): number => mean(inWindow(history));
 const errorOf = (all: Point[][]): number => mean(SENSORS.map(([, p], at) => Math.abs(meanOf(all[at]) / p - 1)));
 
 export const wallPressure: Case = async (rig) => {
   const histories = await record(rig);
-  const checks = SENSORS.map(([y, p], at) => within(`mean P at ${1000 * y} mm`, meanOf(histories[at]), p, 0.25));
+  const share = isIncompressible(rig) ? 0.2 : 0.25;
+  const checks = SENSORS.map(([y, p], at) => within(`mean P at ${1000 * y} mm`, meanOf(histories[at]), p, share));
+  for (const [at, [y]] of isIncompressible(rig) ? SENSORS.entries() : []) {
+    checks.push(between(`scatter of P at ${1000 * y} mm`, standardDeviation(inWindow(histories[at])), 0, 0, 0.1));
+  }
   const window = [START, END].map((t): Point => [t, SENSORS[0][1]]);
   const series: Series[] = [
     { label: 'mean of the experiment', reference: 'formula', points: window },

@@ -2,6 +2,7 @@ import {
   GRAVITY,
   SLOPES,
   WALL_OFFSETS,
+  isIncompressible,
   variants,
   within,
   type Case,
@@ -45,13 +46,14 @@ export const tank: Case = async (rig) => {
   const series: Series[] = [
     { label: 'ρ g h', reference: 'formula', points: [0, depth].map((h) => [h, hydrostatic(h)]) },
   ];
+  const [levelShare, pressureShare] = isIncompressible(rig) ? [0.005, 0.02] : [0.02, 0.1];
   for (const offset of WALL_OFFSETS) {
     const frames = lastSecond(await run(rig, prepare(rig, tankScene, offset), tankScene.duration - 1));
     const level = 2 * mean(frames.map((frame) => mean(along(frame, 1))));
     const pressure = pressureAt(frames, depth / 2, depth / 6);
     checks.push(
-      within(`level, offset ${offset} (m)`, level, depth, 0.02),
-      within(`pressure at mid depth, offset ${offset} (Pa)`, pressure, hydrostatic(depth / 2), 0.1),
+      within(`level, offset ${offset} (m)`, level, depth, levelShare),
+      within(`pressure at mid depth, offset ${offset} (Pa)`, pressure, hydrostatic(depth / 2), pressureShare),
     );
     series.push({
       label: `offset ${offset}`,
@@ -72,8 +74,9 @@ export const sloshing: Case = async (rig) => {
     { label: 'volume kept', reference: 'formula', points: points.map(([time]) => [time, 1]) },
     { label: 'Silt', points },
   ];
+  const kept = mean(lastSecond(frames).map(volume));
   return {
-    checks: [within('volume in the tenth second over the first volume', mean(lastSecond(frames).map(volume)), 1, 0.03)],
+    checks: [within('volume in the tenth second over the first volume', kept, 1, isIncompressible(rig) ? 0.02 : 0.03)],
     plot: { x: 'time (s)', y: 'volume over first volume', series },
   };
 };

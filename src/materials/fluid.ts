@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
 import { defaultModulus, softestModulus } from './elasticity.ts';
-import type { CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
+import { liquid } from './liquid.ts';
+import type { Behaviour, CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
 
 export interface FluidInput extends CommonMaterialInput {
   type: 'fluid';
@@ -41,11 +42,12 @@ function update(parameters: Parameters, { history }: MaterialState, gradient: Ma
   for (let axis = 0; axis < 9; axis += 4) stress[axis] += mean;
 }
 
-export const fluid: MaterialModel<FluidInput, Parameters> = {
+export const fluid: MaterialModel<FluidInput> = {
   type: 'fluid',
   fields: { viscosity: z.optional(nonNegative), bulkModulus: z.optional(positive) },
   stiffnessField: 'bulkModulus',
   resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
+    if (context.incompressible) return liquid(density, viscosity, context.dim) as Behaviour;
     const { cellSize } = context;
     const adapts = bulkModulus === undefined;
     bulkModulus ??= defaultModulus(density, context);
@@ -56,7 +58,7 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
       settings: { viscosity, bulkModulus },
       shader: 'fluid',
       parameters: { bulkModulus, viscosity, bulkViscosity },
-      update,
+      update: update as Behaviour['update'],
       waveSpeed,
       diffusivity: viscosity / density,
       relaxation: volumeRelaxation(waveSpeed, context),

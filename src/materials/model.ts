@@ -35,6 +35,9 @@ export interface CommonMaterialInput {
 
 /** What the defaults of a material may depend on. */
 export interface MaterialContext {
+  dim: number;
+  /** Whether the solver finds a fluid's pressure, so that it needs no modulus. */
+  incompressible: boolean;
   cellSize: number;
   /** The greatest pressure over density that the scene can build up, g H + v² / 2. */
   head: number;

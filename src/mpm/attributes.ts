@@ -40,7 +40,10 @@ const STATE = {
   materials: { type: 'u32', ...scalar, names: ['material'], view: 1 },
   /** The APIC matrix C. */
   affine: { type: 'f32', initial: ZERO, stored: ({ dim }) => (dim === 3 ? first(9) : [0, 1, 3, 4]) },
-  frictionSprings: { type: 'f32', ...vector, binned: true },
+  frictionSprings: {
+    ...{ type: 'f32', ...vector, binned: true },
+    stored: ({ dim, solver }) => (solver === 'explicit' ? first(dim) : []),
+  },
   /** What the material remembers. */
   history: {
     ...{ type: 'f32', initial: ZERO.slice(0, MAX_HISTORY), binned: true },

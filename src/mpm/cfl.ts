@@ -6,6 +6,7 @@ import { GRID_CELLS } from '../scene/lattice.ts';
 import { presentMaterials, type Energy, type ResolvedScene } from '../scene/resolved.ts';
 import { hasAveraging, hasFlip } from './cures.ts';
 import { tileSlack } from './grid/blocks.ts';
+import { longestStep } from './projection/limits.ts';
 
 /** Cells that a wave may cross in a substep. A lone particle is stable up to 1/√3 (Sun et al. 2020). */
 const WAVE_COURANT = 0.45;
@@ -59,7 +60,7 @@ export function roundBoundUp(speed: number, unit: number): number {
 }
 
 export function splashSpeed(scene: ResolvedScene, { speed, drop }: Pick<Energy, 'speed' | 'drop'>): number {
-  const factor = Math.max(SPLASH_FACTOR[scene.dim], hasFlip(scene) ? FLIP_SPLASH_FACTOR : 0);
+  const factor = Math.max(SPLASH_FACTOR[scene.dim], hasFlip(scene) || scene.solver !== 'explicit' ? FLIP_SPLASH_FACTOR : 0);
   return factor * Math.sqrt(speed ** 2 + 2 * vec3.length(scene.gravity) * drop);
 }
 
@@ -86,14 +87,15 @@ export function frameTiming(
 ): Timing {
   const { cellSize } = scene;
   const materialRate = Math.max(0, ...presentMaterials(scene).map((material) => stepRate(material, cellSize)));
-  const [stableStep, contactStep] = [speedLimit, contactLimit].map(
-    (speed) => 1 / Math.hypot(materialRate, speed / (FLOW_COURANT * cellSize)),
+  const explicit = scene.solver === 'explicit';
+  const [stableStep, contactStep] = [speedLimit, contactLimit].map((speed) =>
+    explicit ? 1 / Math.hypot(materialRate, speed / (FLOW_COURANT * cellSize)) : longestStep(scene, speed).seconds,
   );
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: no P2G follows it.
   const slack = hasFlip(scene) ? FLIP_TRAVEL : tileSlack(scene.dim);
-  const moves = Math.floor((SLACK_USED * slack * cellSize) / (speedLimit * dt));
+  const moves = explicit ? Math.floor((SLACK_USED * slack * cellSize) / (speedLimit * dt)) : 0;
   const binEvery = Math.min(moves + 1, hasAveraging(scene) ? MAX_SUBSTEPS_PER_AVERAGE : MAX_SUBSTEPS_PER_BINNING);
   return { frameTime, substeps, dt, binEvery, speedLimit, stableStep, contactStep };
 }

@@ -4,7 +4,7 @@ import { overlap, type Bounds } from '../math/vectors.ts';
 import { highest, lowest, upOf } from '../scene/energy.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Timing } from './cfl.ts';
-import { explicitSchedule, type Schedule } from './schedule.ts';
+import { scheduleFor, type Schedule } from './schedule.ts';
 import { atLevel, levelsOf, MOST_LEVELS } from './stiffness.ts';
 import type { Survey } from './survey.ts';
 
@@ -33,7 +33,7 @@ export interface Candidate {
 }
 
 export function candidate(scene: ResolvedScene, timing: Timing, level = 0, conditions: Conditions = {}): Candidate {
-  return { scene, level, timing, schedule: explicitSchedule(timing), conditions };
+  return { scene, level, timing, schedule: scheduleFor(scene, timing), conditions };
 }
 
 function isSafe({ scene, level, timing, conditions }: Candidate, survey: Survey): boolean {

@@ -1,8 +1,11 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
 import { memoized } from '../math/records.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import { binningIntervals, type Timing } from './cfl.ts';
+import { isViscous } from './projection/limits.ts';
 
-export type StageName =
+/** Those of the explicit solver. The incompressible one shares most, and has its own transfers and grid update. */
+export type CommonStage =
   | 'relieve'
   | 'collider commands'
   | 'bin'
@@ -21,6 +24,23 @@ export type StageName =
   | 'after frame'
   | 'view'
   | 'survey';
+
+export type ProjectionStage =
+  | 'levels'
+  | 'P2G'
+  | 'grid update'
+  | 'boundaries'
+  | 'viscosity'
+  | 'surface'
+  | 'divergence'
+  | 'pressure'
+  | 'gradient'
+  | 'correction'
+  | 'loads'
+  | 'collider motion'
+  | 'G2P';
+
+export type StageName = CommonStage | ProjectionStage;
 
 /** One binning and the substeps that it serves. Nothing but the particles and the world outlives it. */
 export interface Interval {
@@ -49,9 +69,18 @@ const interval = memoized((substeps: number): Interval => {
   return { substeps, stages: [...stages, ...GRID, 'G2P', 'emit', 'sink'] };
 });
 
-/** Explicit MLS-MPM. The stages named "after" hold users' dispatches. */
-export function explicitSchedule(timing: Timing): Schedule {
-  const intervals = binningIntervals(timing).map(interval);
+/** A step of the incompressible solver is an interval by itself. */
+const projection = memoized((viscous: boolean): Interval => {
+  const stages: StageName[] = ['bin', 'after binning', 'levels', 'P2G', 'grid update', 'after grid', 'boundaries'];
+  if (viscous) stages.push('viscosity');
+  stages.push('surface', 'divergence', 'pressure', 'gradient', 'correction', 'loads', 'collider motion');
+  return { substeps: 1, stages: [...stages, 'G2P', 'emit', 'sink'] };
+});
+
+/** The stages named "after" hold users' dispatches. */
+export function scheduleFor(scene: ResolvedScene, timing: Timing): Schedule {
+  const step = scene.solver === 'incompressible' && projection(isViscous(scene));
+  const intervals = binningIntervals(timing).map((substeps) => step || interval(substeps));
   // Settling is no part of time, so emitters and sinks wait.
   const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });
   return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, done: 0, end: END };

@@ -22,9 +22,9 @@ interface Levels {
   head: number;
 }
 
-export function levelsOf({ context, realTime, startingHead }: ResolvedScene): Levels {
+export function levelsOf({ context, realTime, startingHead, solver }: ResolvedScene): Levels {
   const head = (context.head * (realTime ? REAL_TIME_SOFTENING : 1)) / context.softening;
-  const range = startingHead > 0 ? Math.max(head / startingHead, 1) : 1;
+  const range = startingHead > 0 && solver === 'explicit' ? Math.max(head / startingHead, 1) : 1;
   const softest = Math.min(Math.floor(Math.log(range) / Math.log(LEAST_RATIO)), MOST_LEVELS);
   return { softest, ratio: range ** (1 / Math.max(softest, 1)), head };
 }

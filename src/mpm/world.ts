@@ -20,6 +20,8 @@ export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number>
   substeps: number;
   /** The particles that there have ever been, and so the next id. */
   created: number;
+  /** Only the incompressible solver counts these. */
+  shortSolves?: number;
 }
 
 export interface EmitterState {
@@ -44,8 +46,9 @@ export interface World {
 
 export function startingWorld(scene: ResolvedScene, created: number): World {
   const zeros = Object.fromEntries(COUNTER_NAMES.map((name) => [name, 0]));
+  const ofSolver = scene.solver === 'incompressible' && { shortSolves: 0 };
   return {
-    counters: { time: [0, 0, 0], substeps: 0, created, ...zeros } as Counters,
+    counters: { time: [0, 0, 0], substeps: 0, created, ...zeros, ...ofSolver } as Counters,
     colliders: scene.colliders.map((collider) => startingState(scene, collider)),
     // Far from a simple fraction, so that rounding never decides when a particle is due.
     emitters: scene.emitters.map(() => ({ owed: GOLDEN, cursor: 0 })),

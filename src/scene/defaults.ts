@@ -19,7 +19,10 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks'], () => []);
-  const all = Object.entries({ ...sceneDefaults(dim), origin, highAccuracy: !realTime, sleep: realTime, ...lists });
+  // Whether it was asked for or picked, the explicit solver is the one that a checkpoint need not name.
+  const solver = scene.solver === 'explicit' ? (input.solver ?? 'auto') : 'auto';
+  const following = { origin, solver, highAccuracy: !realTime, sleep: realTime && scene.solver === 'explicit' };
+  const all = Object.entries({ ...sceneDefaults(dim), ...following, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

@@ -10,6 +10,7 @@ import { resolveRegion } from './regions.ts';
 import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
+import { refuseUnsupported, solverOf } from './solver.ts';
 import { indexNamed, sceneError, validate } from './validate.ts';
 
 export const MAX_MATERIALS = 64;
@@ -111,7 +112,8 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const energy = sceneEnergy(contents);
   const g = vec3.length(gravity);
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime ? REAL_TIME_SOFTENING : 1);
-  const context = { cellSize, head, hasGravity: g > 0, softening: 1 };
+  const solver = solverOf(input);
+  const context = { dim, cellSize, head, hasGravity: g > 0, softening: 1, incompressible: solver !== 'explicit' };
   const scene: ResolvedScene = {
     input,
     dim,
@@ -124,6 +126,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     spacing: cellSize / particlesPerCell ** (1 / dim),
     particleVolume: cellSize ** dim / particlesPerCell,
     seed: input.seed ?? defaults.seed,
+    solver,
     maxSpeed: input.maxSpeed,
     maxTimeStep: input.maxTimeStep ?? Infinity,
     maxFrameTime: input.maxFrameTime ?? defaults.maxFrameTime,
@@ -139,9 +142,10 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     damping: input.damping ?? defaults.damping,
     wallFunction: input.wallFunction ?? defaults.wallFunction,
     highAccuracy: input.highAccuracy ?? !realTime,
-    sleep: input.sleep ?? realTime,
+    sleep: input.sleep ?? (realTime && solver === 'explicit'),
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
+  refuseUnsupported(scene);
   refuseTooManyParticles(scene);
   bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
   emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));

@@ -47,6 +47,7 @@ export type ResolvedScene = Readonly<
     /** m³, or m² in 2D. */
     particleVolume: number;
     seed: number;
+    solver: 'explicit' | 'incompressible';
     maxSpeed: number | undefined;
     maxTimeStep: number;
     maxFrameTime: number;

@@ -7,6 +7,8 @@ import { prescribedMotionFields, spinSchema, type PrescribedMotionInput } from '
 
 export const BOUNDARIES = ['separate', 'slip', 'stick'] as const;
 
+export const SOLVERS = ['auto', 'explicit', 'incompressible'] as const;
+
 export const MAX_COLLIDERS = 1024;
 const MAX_BODIES = 10_000;
 /** Of each kind: pins, emitters, sinks and probes. */
@@ -78,6 +80,8 @@ export interface Scene {
   seed?: number;
   /** A grid node, and the centre of the grid's reach. */
   origin?: readonly number[];
+  /** `incompressible` runs liquids alone, in far longer steps. `auto`, the default, is `explicit`. */
+  solver?: (typeof SOLVERS)[number];
   maxSpeed?: number;
   maxTimeStep?: number;
   maxFrameTime?: number;
@@ -177,6 +181,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     particlesPerCell: z.optional(z.number().check(z.gte(1), z.lte(4096))),
     seed: z.optional(z.int()),
     origin: z.optional(vectorSchema(dim)),
+    solver: z.optional(z.enum(SOLVERS)),
     maxSpeed: z.optional(positive),
     maxTimeStep: z.optional(positive),
     maxFrameTime: z.optional(positive),

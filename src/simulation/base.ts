@@ -85,7 +85,7 @@ export abstract class BaseSimulation implements Simulator {
     return this.inTurn(async () => {
       const speedLimit = this.timeStep.speedLimit(scene);
       const counters = await this.backend.counters();
-      const { time, substeps, asleep } = counters;
+      const { time, substeps, asleep, shortSolves } = counters;
       const warnings = mapNames(COUNTER_NAMES, (name) => counters[name]);
       return {
         time: fromTicks(time),
@@ -93,6 +93,7 @@ export abstract class BaseSimulation implements Simulator {
         particles: liveCount(counters),
         asleep,
         ...warnings,
+        ...(scene.solver === 'incompressible' && { shortSolves }),
         droppedTime,
         speedLimit,
       };

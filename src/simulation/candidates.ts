@@ -99,6 +99,8 @@ function withLowerBounds(last: Candidate, own: number, outlook: Outlook): Candid
 
 export function candidatesFor(scene: ResolvedScene, outlook: Outlook): Candidate[] {
   if (outlook.worst.substeps === 0) return timelessCandidates(scene, outlook.worst);
+  // Longer steps would make calm waves grow.
+  if (scene.solver === 'incompressible') return [candidate(scene, outlook.worst)];
   const [softest, ...others] = softCandidates(scene, outlook);
   // Material lies calm before it falls, and after. In between it is on its way.
   return [

@@ -1,6 +1,7 @@
 // What sets the number of substeps, and what would lower it.
 import { costlyFields } from '../materials/index.ts';
 import { FLOW_COURANT, stepRate, type Timing } from '../mpm/cfl.ts';
+import { longestStep } from '../mpm/projection/limits.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 
 /** The frame that `cost` and `maxSubsteps` count substeps for, in seconds. */
@@ -19,6 +20,10 @@ export function limitOf(scene: ResolvedScene, { speedLimit, stableStep }: Timing
   if (maxTimeStep < stableStep) return { owner: 'maxTimeStep', path: 'maxTimeStep', advice: 'raise it' };
   let most = speedLimit / (FLOW_COURANT * cellSize);
   let limit = { owner: 'maxSpeed', path: 'maxSpeed', advice: "lower it or the scene's velocities and gravity" };
+  if (scene.solver === 'incompressible') {
+    const { owner = limit.owner, path = owner } = longestStep(scene, speedLimit);
+    return owner === limit.owner ? limit : { owner, path, advice: 'lower it' };
+  }
   for (const material of presentMaterials(scene)) {
     const rate = stepRate(material, cellSize);
     if (rate < most) continue;

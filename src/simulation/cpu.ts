@@ -29,9 +29,6 @@ export class CpuSimulation extends BaseSimulation {
     if (name)
       throw new SiltError('unsupported', `materials.${name}: has no "twin", so it runs only on the GPU backend`);
     const start = startOf(scene);
-    return new CpuSimulation(scene, new CpuBackend(scene, { emitters: start.emitters, room: start.room })).begin(
-      start,
-      observer,
-    );
+    return new CpuSimulation(scene, await CpuBackend.create(scene, start)).begin(start, observer);
   }
 }

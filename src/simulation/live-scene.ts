@@ -10,6 +10,7 @@ import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts'
 import { prepareCollider, preparedFor } from '../scene/prepare.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
+import { refuseUnsupported } from '../scene/solver.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
 import type { Pose } from '../shapes/shape.ts';
 import { refuseEndlessFrames } from './check.ts';
@@ -238,6 +239,7 @@ export class LiveScene {
   /** `added` is the one collider that is new, if that is the whole change. */
   private change(fields: Partial<ResolvedScene>, added?: Collider): void {
     const next = { ...this.scene, ...fields };
+    refuseUnsupported(next);
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
     const containers = turned ? next.colliders.filter(isClosedContainer) : [];

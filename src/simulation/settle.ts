@@ -109,7 +109,8 @@ export async function settle(
   const size = Math.max(vec3.distance(scene.bounds.min, scene.bounds.max), scene.cellSize);
   const forced = scene.forces.reduce((sum, force) => sum + forcedSpeed(force, size) ** 2 / (2 * size), 0);
   const load = vec3.length(scene.gravity) + forced;
-  const slowestWave = Math.min(...presentMaterials(scene).map(({ waveSpeed }) => waveSpeed));
+  // An incompressible liquid has no sound, only waves on its surface.
+  const slowestWave = Math.min(...presentMaterials(scene).map(({ waveSpeed }) => waveSpeed || Math.sqrt(load * size)));
   const still = start.samples.map(({ body, count, dropped, positions }) => {
     return { body: { ...body, velocity: lift(), spin: lift() }, count, dropped, positions };
   });

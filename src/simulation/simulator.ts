@@ -55,6 +55,8 @@ export interface Stats {
   overflows: number;
   /** Times that the block table was full. No particle is lost: time waits until the table has grown. */
   tableFull: number;
+  /** Only with the incompressible solver: solves that were still far off after their last iteration. */
+  shortSolves?: number;
   /** Seconds that `record` dropped to keep to `maxFrameTime` and `maxSubsteps`. */
   droppedTime: number;
   /** The speed bound of the time step, in metres a second. */

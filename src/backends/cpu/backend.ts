@@ -26,7 +26,7 @@ import { pin } from '../../mpm/regions/pin.ts';
 import { sumParticles, type ProbeSums } from '../../mpm/regions/probe.ts';
 import { particlesIn } from '../../mpm/regions/region.ts';
 import { sink } from '../../mpm/regions/sink.ts';
-import type { StageName } from '../../mpm/schedule.ts';
+import type { CommonStage, ProjectionStage, StageName } from '../../mpm/schedule.ts';
 import { bearSleepers } from '../../mpm/sleep/sleepers.ts';
 import { wake } from '../../mpm/sleep/wake.ts';
 import { atLevel, levelsOf, relieve } from '../../mpm/stiffness.ts';
@@ -43,6 +43,9 @@ import type { Backend, Frame, Start } from '../backend.ts';
 /** A long step lets timers and signals in this often. */
 const YIELD_MILLISECONDS = 200;
 
+/** Gives the incompressible solver's stages for one frame. */
+type Projection = (twin: Twin, room: number) => Record<ProjectionStage, () => void>;
+
 /** Runs schedules with the twin's stages, in float64. */
 export class CpuBackend implements Backend {
   private particles = new ParticleStore();
@@ -56,9 +59,15 @@ export class CpuBackend implements Backend {
   constructor(
     private scene: ResolvedScene,
     private readonly start: Pick<Start, 'emitters' | 'room'>,
+    private readonly projection?: Projection,
   ) {
     this.grid = new Grid(scene.dim, fieldCount(scene));
     this.state = startingWorld(scene, 0);
+  }
+
+  static async create(scene: ResolvedScene, { emitters, room }: Start): Promise<CpuBackend> {
+    const loaded = scene.solver === 'incompressible' ? await import('../../mpm/projection/stages.ts') : undefined;
+    return new CpuBackend(scene, { emitters, room }, loaded?.projectionStages);
   }
 
   get survey(): Survey {
@@ -96,7 +105,7 @@ export class CpuBackend implements Backend {
     const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], state.counters);
     // Users' dispatches and the view exist only on the GPU.
     const none = (): void => {};
-    const stages: Record<StageName, (twin: Twin) => void> = {
+    const common: Record<CommonStage, (twin: Twin) => void> = {
       relieve: () => relieve(scene, particles, relief),
       'collider commands': () =>
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
@@ -114,6 +123,7 @@ export class CpuBackend implements Backend {
       // It is taken when it is asked for.
       survey: none,
     };
+    const stages = { ...common, ...this.projection?.(twin, start.room) } as Record<StageName, (twin: Twin) => void>;
     for (const name of schedule.start) stages[name](twin);
     for (const interval of schedule.intervals) {
       twin.substeps = interval.substeps;

@@ -37,8 +37,16 @@ function addPrescribedMotion(collider: GridCollider, dt: number): void {
   collider.age = addTicks(collider.age, toTicks(dt));
 }
 
+/** The change of a body's spin in a second, from a torque for each kilogram. `extra` is added to its gyration. */
+export function angularAcceleration({ rotation }: GridCollider, body: Body, torque: Vec3, extra = 0): Vec3 {
+  const own = rotated(torque, quat.conjugate([0, 0, 0, 1], rotation) as Quat);
+  const resistance = mat3.multiplyScalarAndAdd(createMat3(), body.gyration, createMat3(), extra);
+  const change = rotated(vec3.transformMat3(own, own, mat3.invert(resistance, resistance)!) as Vec3, rotation);
+  return body.hinge ? (vec3.scale(change, body.hinge, vec3.dot(change, body.hinge)) as Vec3) : change;
+}
+
 /** Newton and Euler, for each kilogram of the body. */
-function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: ResolvedScene, dt: number): void {
+export function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: ResolvedScene, dt: number): void {
   const { impulses, rotation, ownSpin } = collider;
   const [pivot, centroid] = [rotated(body.pivot, rotation), rotated(body.centroid, rotation)];
   const weight = mapAxes((axis) => gravity[axis] + collider.appliedForce[axis] / body.mass);
@@ -55,46 +63,54 @@ function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: R
     const loads = impulses.torque[axis] - offCenter[axis] + collider.appliedTorque[axis] / cellSize;
     return (loads / body.mass + tipping[axis]) / cellSize;
   });
-  const undo = quat.conjugate([0, 0, 0, 1], rotation) as Quat;
-  const spin = rotated(ownSpin, undo);
-  const net = vec3.subtract(
-    lift(),
-    rotated(torque, undo),
-    cross(spin, vec3.transformMat3(lift(), spin, body.gyration) as Vec3),
-  );
+  const spin = rotated(ownSpin, quat.conjugate([0, 0, 0, 1], rotation) as Quat);
+  vec3.subtract(torque, torque, rotated(cross(spin, vec3.transformMat3(lift(), spin, body.gyration) as Vec3), rotation));
   const extra = Math.max(0, (TOUCHING_SHARE * impulses.inertia) / body.mass - body.leastGyration);
-  const resistance = mat3.multiplyScalarAndAdd(createMat3(), body.gyration, createMat3(), extra);
-  const change = rotated(vec3.transformMat3(net, net, mat3.invert(resistance, resistance)!) as Vec3, rotation);
-  if (body.hinge) vec3.scale(change, body.hinge, vec3.dot(change, body.hinge));
-  vec3.scaleAndAdd(ownSpin, ownSpin, change, dt);
+  vec3.scaleAndAdd(ownSpin, ownSpin, angularAcceleration(collider, body, torque, extra), dt);
   for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
-  for (const stop of collider.stops) {
-    applyStop(stop, turnFrom(stop.lever, rotation, body.gyration, cellSize ** -2), collider.ownVelocity, ownSpin);
+}
+
+export function applyStops({ stops, body, rotation, ownVelocity, ownSpin }: GridCollider, cellSize: number): void {
+  if (!body) return;
+  for (const stop of stops) {
+    applyStop(stop, turnFrom(stop.lever, rotation, body.gyration, cellSize ** -2), ownVelocity, ownSpin);
   }
 }
 
-export function advanceCollider(
-  collider: GridCollider,
-  scene: ResolvedScene,
-  { dt, frameTime, settling }: Timing,
-): void {
-  const { body, impulses, velocity, spin, position } = collider;
-  const { cellSize } = scene;
-  vec3.scaleAndAdd(collider.force, collider.force, impulses.force, dt / frameTime);
-  vec3.scaleAndAdd(collider.torque, collider.torque, impulses.torque, (cellSize * dt) / frameTime);
+/** Sets the velocity of its pivot and its spin for the next `dt`. Only once a substep, unless it is a free body. */
+export function setMotion(collider: GridCollider, dt: number): void {
+  vec3.add(collider.velocity, collider.ownVelocity, collider.sweepVelocity);
+  vec3.add(collider.spin, collider.ownSpin, collider.sweepSpin);
+  if (collider.prescribed && !collider.body) addPrescribedMotion(collider, dt);
+}
+
+/** Leaves its velocity as that of its centre. */
+export function moveCollider(collider: GridCollider, cellSize: number, dt: number): void {
+  const { body, velocity, spin, position } = collider;
+  const before = rotated(body?.pivot ?? lift(), collider.rotation);
+  turned(collider.rotation, collider.rotation, spin, dt);
+  const after = rotated(body?.pivot ?? lift(), collider.rotation);
+  for (let axis = 0; axis < 3; axis++) position[axis] += (dt * velocity[axis]) / cellSize + before[axis] - after[axis];
+  vec3.scaleAndAdd(velocity, velocity, cross(spin, after), -cellSize);
+}
+
+/** Adds this substep's load to the frame's mean, and starts the next. */
+export function takeLoad(collider: GridCollider, cellSize: number, { dt, frameTime }: Timing): void {
+  const { force, torque, impulses } = collider;
+  vec3.scaleAndAdd(force, force, impulses.force, dt / frameTime);
+  vec3.scaleAndAdd(torque, torque, impulses.torque, (cellSize * dt) / frameTime);
+  collider.justPlaced = false;
+  collider.impulses = noImpulses();
+}
+
+export function advanceCollider(collider: GridCollider, scene: ResolvedScene, timing: Timing): void {
+  const [{ body, velocity, spin }, { dt, settling }] = [collider, timing];
   if (settling) for (const vector of [velocity, spin]) vec3.zero(vector);
   else if (collider.moves) {
     if (body) accelerate(collider, body, scene, dt);
-    vec3.add(velocity, collider.ownVelocity, collider.sweepVelocity);
-    vec3.add(spin, collider.ownSpin, collider.sweepSpin);
-    if (collider.prescribed) addPrescribedMotion(collider, dt);
-    const before = rotated(body?.pivot ?? lift(), collider.rotation);
-    turned(collider.rotation, collider.rotation, spin, dt);
-    const after = rotated(body?.pivot ?? lift(), collider.rotation);
-    for (let axis = 0; axis < 3; axis++)
-      position[axis] += (dt * velocity[axis]) / cellSize + before[axis] - after[axis];
-    vec3.scaleAndAdd(velocity, velocity, cross(spin, after), -cellSize);
+    applyStops(collider, scene.cellSize);
+    setMotion(collider, dt);
+    moveCollider(collider, scene.cellSize, dt);
   }
-  collider.justPlaced = false;
-  collider.impulses = noImpulses();
+  takeLoad(collider, scene.cellSize, timing);
 }

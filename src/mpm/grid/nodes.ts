@@ -37,7 +37,8 @@ export class Grid {
   readonly tileNodes: Float64Array;
   /** The numbers in use. */
   length = 0;
-  private keys: readonly number[] = [];
+  /** Of the active blocks. */
+  keys: readonly number[] = [];
   /** Where each node of each corner's block lies in a tile. */
   private readonly placeInTile: Uint16Array;
 
@@ -67,8 +68,8 @@ export class Grid {
     if (this.fields > 1) this.boundary = new Float64Array(2 * this.length);
   }
 
-  loadTile({ blocks }: Tile): void {
-    const { nodes, placeInTile, tileNodes: tile } = this;
+  loadTile({ blocks }: Tile, nodes: Float64Array = this.nodes, tile = this.tileNodes): void {
+    const { placeInTile } = this;
     for (let corner = 0, index = 0; corner < blocks.length; corner++) {
       for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
         const place = placeInTile[index++];
@@ -81,8 +82,8 @@ export class Grid {
   }
 
   /** Adds the tile's sums to its blocks in `target`, and clears them. */
-  flushTile({ blocks }: Tile, target: Float64Array): void {
-    const { placeInTile, tileSums: tile } = this;
+  flushTile({ blocks }: Tile, target: Float64Array, tile = this.tileSums): void {
+    const { placeInTile } = this;
     for (let corner = 0, index = 0; corner < blocks.length; corner++) {
       for (let at = BLOCK * blocks[corner], end = at + BLOCK; at < end; at += NODE) {
         const place = placeInTile[index++];

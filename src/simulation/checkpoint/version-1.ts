@@ -29,7 +29,7 @@ export interface SavedState {
 
 const counters = record<Counters>({
   ...same('time', 'substeps', 'created', 'escaped', 'nonFinite', 'removed', 'withheld'),
-  ...same('clampedSpeeds', 'overflows', 'tableFull'),
+  ...same('clampedSpeeds', 'overflows', 'tableFull', 'shortSolves'),
 });
 
 const collider = record<GridColliderState>({

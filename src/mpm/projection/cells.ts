@@ -1,0 +1,89 @@
+// What the stages of one incompressible step leave for each other. Velocity lives at nodes, and pressure at the centres
+// of cells. The pressure is kept as an impulse, p Δt / Δx, whose difference over density is a change of velocity.
+import type { Vec3 } from '../../math/vectors.ts';
+import type { GridCollider } from '../colliders/collider.ts';
+import type { NearPiece } from '../colliders/geometry.ts';
+import type { Level } from './levels.ts';
+
+/** What a cell is. A released one is liquid that is leaving a wall, and has no pressure. */
+export const [AIR, LIQUID, RELEASED] = [0, 1, 2];
+
+/** Cells that the B-spline reaches. */
+export const BLUR = 1.5;
+
+/** How a free body closes a cell's faces. */
+export interface BodyShare {
+  cell: number;
+  collider: GridCollider;
+  /** Its part of the change of the faces' weights across the cell. */
+  gradient: Vec3;
+}
+
+/** Vectors have three numbers, and those of faces one for the low face along each axis. */
+export class Cells {
+  readonly grid: Level;
+  /** At nodes: the velocity, and the share of their space that particles fill. */
+  readonly nodes: Float64Array;
+  readonly nodeDensities: Float64Array;
+  readonly viscosities: Float64Array;
+  /** In pascals, as the particles remember it. */
+  readonly nodePressures: Float64Array;
+  /** The share of a node's space that colliders leave open. */
+  readonly nodeOpen: Float64Array;
+  /** To the nearest stick collider, with its velocity, and the momentum that viscosity gives it. */
+  readonly wallDistances: Float64Array;
+  readonly wallVelocities: Float64Array;
+  readonly wallImpulses: Float64Array;
+  /** The pieces near each block. */
+  readonly near: NearPiece[][] = [];
+  /** The open share w of each face, and for each axis the product over pieces of their mean of a cell's two. */
+  readonly weights: Float64Array;
+  readonly meanWeights: Float64Array;
+  /** What moving colliders push into a cell. */
+  readonly sources: Float64Array;
+  readonly bodies: BodyShare[] = [];
+  /** At centres: the open share O, the share φ of that which is liquid, the density, and the pressure's impulse. */
+  readonly open: Float64Array;
+  readonly fractions: Float64Array;
+  readonly densities: Float64Array;
+  readonly impulses: Float64Array;
+  readonly kinds: Float64Array;
+  /** w / (ρ θ) of each face that touches liquid. */
+  readonly conductances: Float64Array;
+  /** The right-hand sides of the pressure and of the volume correction, and then their solutions. */
+  vectors: Float64Array[] = [];
+  /** At nodes, from those: the change of velocity, the shift in cells, and the axes along which they are known. */
+  readonly changes: Float64Array;
+  readonly shifts: Float64Array;
+  readonly known: Float64Array;
+  /** What G2P takes beside the velocity: the shift, and the pressure in pascals. */
+  readonly moves: Float64Array;
+
+  constructor(readonly levels: readonly Level[]) {
+    const grid = (this.grid = levels[0]);
+    const zeros = (width: number, count: number): Float64Array[] =>
+      Array.from({ length: count }, () => grid.array(width));
+    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen, this.wallDistances] = zeros(1, 5);
+    [this.sources, this.open, this.fractions, this.densities, this.impulses, this.kinds, this.known] = zeros(1, 7);
+    [this.wallVelocities, this.wallImpulses, this.weights, this.meanWeights] = zeros(3, 4);
+    [this.conductances, this.changes, this.shifts] = zeros(3, 3);
+    [this.nodes, this.moves] = zeros(4, 2);
+  }
+
+  /** The entry of a face in the arrays of faces. */
+  face(cell: number, face: number): number {
+    return 3 * (face & 1 ? this.grid.beyond(cell, face) : cell) + (face >> 1);
+  }
+
+  /** Whether a stick collider reaches one of a cell's corners. */
+  sticks(cell: number): boolean {
+    return this.grid.layout.corners.some((corner) => this.wallDistances[this.grid.at(cell, corner)] < BLUR);
+  }
+
+  /** The sum of the weights of a cell's faces. */
+  openFaces(cell: number): number {
+    let sum = 0;
+    for (let face = 0; face < 2 * this.grid.dim; face++) sum += this.weights[this.face(cell, face)];
+    return sum;
+  }
+}

@@ -1,0 +1,53 @@
+// Corrects the nodes' velocities, and gives G2P their shifts and pressures. A node just outside the liquid, or just
+// inside a wall, has no face to take a gradient from, and takes the mean of its neighbours'.
+import type { Vec3 } from '../../math/vectors.ts';
+import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import { AIR, type Cells } from './cells.ts';
+import { offsetAlong } from './levels.ts';
+
+const change: Vec3 = [0.5, 0.5, 0.5];
+
+/** Sets `change`, and the shift, along one axis. */
+function extend({ grid, known, changes, shifts, moves }: Cells, node: number, axis: number): void {
+  let [count, shift] = [0, 0];
+  change[axis] = 0;
+  const add = (other: number): void => {
+    if (!(known[other] & (1 << axis))) return;
+    count++;
+    change[axis] += changes[3 * other + axis];
+    shift += shifts[3 * other + axis];
+  };
+  add(node);
+  if (count === 0) for (const offset of grid.layout.around) add(grid.at(node, offset));
+  change[axis] /= count || 1;
+  moves[NODE * node + axis] = shift / (count || 1);
+}
+
+/** From each cell of liquid around the node, along the gradient. That is exact at rest, also at a wall or the surface. */
+function impulseAt({ grid, kinds, open, vectors, nodeDensities }: Cells, node: number): number {
+  let [sum, weight] = [0, 0];
+  for (const offset of grid.layout.adjoining) {
+    const cell = grid.at(node, offset);
+    if (kinds[cell] === AIR) continue;
+    let impulse = vectors[0][cell];
+    for (let axis = 0; axis < grid.dim; axis++) {
+      impulse += nodeDensities[node] * change[axis] * (offsetAlong(offset, axis) + 0.5);
+    }
+    sum += open[cell] * impulse;
+    weight += open[cell];
+  }
+  return weight && sum / weight;
+}
+
+export function correctNodes({ scene, timing }: Twin, cells: Cells): void {
+  const { grid, nodes, moves } = cells;
+  for (let node = 0; node < grid.cells; node++) {
+    if (nodes[NODE * node + 3] === 0) continue;
+    for (let axis = 0; axis < grid.dim; axis++) {
+      extend(cells, node, axis);
+      nodes[NODE * node + axis] += change[axis];
+    }
+    moves[NODE * node + 3] = (impulseAt(cells, node) * scene.cellSize) / timing.dt;
+  }
+}

@@ -1,0 +1,85 @@
+// The two right-hand sides, and the faces' conductances w / (ρ θ). Toward air, θ is the share of the way to the surface:
+// the ghost fluid method (Gibou et al. 2002). The pressure is to undo the divergence of the faces' velocities. The second
+// solve undoes crowding and gaps, and moves only positions (Kugelstadt et al. 2019).
+import { clamp } from '../../math/scalars.ts';
+import { NODE } from '../stencil.ts';
+import { AIR, LIQUID, RELEASED, type Cells } from './cells.ts';
+import { SURFACE_FRACTION } from './surface.ts';
+
+/** The least θ. */
+export const NEAREST_SURFACE = 0.01;
+/** The share of a cell's error in volume that a step undoes, and the largest errors that it acts on. */
+export const [VOLUME_RATE, LARGEST_GAP, LARGEST_CROWDING] = [0.5, 0.25, 0.5];
+/** A cell with less open than this is wall, and not air, however little liquid it has. */
+export const LEAST_AIR = 0.15;
+/** A cell whose faces' weights lack more than this in all is beside a wall. */
+export const BESIDE_WALL = 1e-3;
+
+function conductance({ fractions, densities }: Cells, a: number, b: number): number {
+  const [most, least] = [Math.max(fractions[a], fractions[b]), Math.min(fractions[a], fractions[b])];
+  if (most <= SURFACE_FRACTION) return 0;
+  const way = least > SURFACE_FRACTION ? 1 : Math.max((most - SURFACE_FRACTION) / (most - least), NEAREST_SURFACE);
+  return (most + least) / ((fractions[a] * densities[a] + fractions[b] * densities[b]) * way);
+}
+
+const flow = { momentum: 0.5, mass: 0.5 };
+
+/** Sets `flow` to the sums over the nodes of a cell's low face. */
+function sumFace({ grid, nodes, nodeDensities }: Cells, cell: number, axis: number): void {
+  flow.momentum = flow.mass = 0;
+  if (cell >= grid.cells) return;
+  for (const offset of grid.layout.faceNodes[axis]) {
+    const node = grid.at(cell, offset);
+    const mass = nodes[NODE * node + 3] * nodeDensities[node];
+    flow.momentum += mass * nodes[NODE * node + axis];
+    flow.mass += mass;
+  }
+}
+
+function inflow(cells: Cells, cell: number, axis: number): number {
+  const next = cells.grid.beyond(cell, 2 * axis + 1);
+  sumFace(cells, cell, axis);
+  const { momentum, mass } = flow;
+  sumFace(cells, next, axis);
+  // A face with no mass moves as the other does.
+  const low = mass > 0 ? momentum / mass : flow.momentum / flow.mass;
+  const high = flow.mass > 0 ? flow.momentum / flow.mass : low;
+  return cells.weights[3 * cell + axis] * low - cells.weights[3 * next + axis] * high;
+}
+
+function volumeError({ grid, fractions, open }: Cells, cell: number): number {
+  const error = (fractions[cell] - 1) * open[cell];
+  if (error >= 0) return Math.min(error, LARGEST_CROWDING);
+  // Beside air the fill is low anyway.
+  for (const offset of grid.layout.around) {
+    const other = grid.at(cell, offset);
+    if (fractions[other] <= SURFACE_FRACTION && open[other] > LEAST_AIR) return 0;
+  }
+  return clamp(error, -LARGEST_GAP, 0);
+}
+
+export function measureDivergence(cells: Cells): void {
+  const { grid, weights, conductances, fractions, impulses, kinds } = cells;
+  const { dim } = grid;
+  const [flows, errors] = (cells.vectors = [grid.array(), grid.array()]);
+  for (let cell = 0; cell < grid.cells; cell++) {
+    for (let axis = 0; axis < dim; axis++) {
+      conductances[3 * cell + axis] = weights[3 * cell + axis] * conductance(cells, cell, grid.beyond(cell, 2 * axis));
+    }
+  }
+  for (let cell = 0; cell < grid.cells; cell++) {
+    const open = fractions[cell] > SURFACE_FRACTION ? cells.openFaces(cell) : 0;
+    kinds[cell] = open > 0 ? LIQUID : AIR;
+    if (open === 0) continue;
+    flows[cell] = cells.sources[cell];
+    for (let axis = 0; axis < dim; axis++) flows[cell] += inflow(cells, cell, axis);
+    errors[cell] = VOLUME_RATE * volumeError(cells, cell) * Math.min(open / dim, 1);
+    if (open > 2 * dim - BESIDE_WALL || cells.sticks(cell)) continue;
+    // A wall does not pull. One Jacobi step from the last pressure shows where it would.
+    let pressure = flows[cell];
+    for (let face = 0; face < 2 * dim; face++) {
+      pressure += conductances[cells.face(cell, face)] * impulses[grid.beyond(cell, face)];
+    }
+    if (pressure < 0) kinds[cell] = RELEASED;
+  }
+}

@@ -1,0 +1,61 @@
+// G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
+// It moves by Δt v, and by the shift that corrects the volume.
+import { clamp } from '../../math/scalars.ts';
+import type { Vec3 } from '../../math/vectors.ts';
+import { inReach } from '../../scene/lattice.ts';
+import { gridToParticle } from '../g2p.ts';
+import { NODE, type Stencil } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import { advect } from './advection.ts';
+import type { Cells } from './cells.ts';
+
+/** In cells, along each axis. With the longest step, it stays within the reach of a tile's list of colliders. */
+export const LARGEST_SHIFT = 0.4;
+
+const step: Vec3 = [0.5, 0.5, 0.5];
+
+/** Sets `step` to the shift, and `history` to the pressure and its change across a cell. */
+function interpolateMoves(stencil: Stencil, moves: Float64Array, history: Float64Array): void {
+  const { weights, offset, first, depth, rowStride, layerStride } = stencil;
+  step[0] = step[1] = step[2] = history[0] = history[1] = history[2] = history[3] = 0;
+  for (let k = 0; k < depth; k++) {
+    for (let j = 0; j < 3; j++) {
+      for (let i = 0, at = first + k * layerStride + j * rowStride; i < 3; i++, at += NODE) {
+        const weight = weights[i] * weights[3 + j] * weights[6 + k];
+        const pressure = weight * moves[at + 3];
+        step[0] += weight * moves[at];
+        step[1] += weight * moves[at + 1];
+        step[2] += weight * moves[at + 2];
+        history[0] += pressure;
+        history[1] += 4 * pressure * (i - offset[0]);
+        history[2] += 4 * pressure * (j - offset[1]);
+        history[3] += 4 * pressure * (k - offset[2]);
+      }
+    }
+  }
+}
+
+export function g2p(twin: Twin, cells: Cells): void {
+  const { scene, materials, grid, particles, particle } = twin;
+  const travel = twin.timing.dt / scene.cellSize;
+  for (const tile of twin.tiles) {
+    grid.loadTile(tile, cells.nodes);
+    grid.loadTile(tile, cells.moves, grid.tileSums);
+    for (const index of tile.particles) {
+      if (!particles.load(index, particle, materials)) continue;
+      gridToParticle(twin, tile);
+      interpolateMoves(twin.stencil, grid.tileSums, particle.history);
+      for (let axis = 0; axis < 3; axis++) {
+        step[axis] = travel * particle.velocity[axis] + clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
+      }
+      const finite = Number.isFinite(step[0] + step[1] + step[2]);
+      if (finite) advect(tile.near, particle, step, scene.cellSize, travel);
+      particles.save(particle);
+      particles.saveMotion(particle);
+      if (finite && particle.position.every(inReach)) continue;
+      particles.retire(index);
+      twin.counters[finite ? 'escaped' : 'nonFinite']++;
+    }
+  }
+  grid.tileSums.fill(0);
+}

@@ -1,0 +1,31 @@
+// The grid update: v_i = (m v)_i / m_i + Δt g, and then the force fields. The colliders get their velocities for the step.
+import { addTicks, toTicks } from '../../math/ticks.ts';
+import type { Vec3 } from '../../math/vectors.ts';
+import { applyForces, forcesInCells } from '../forces.ts';
+import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import type { Cells } from './cells.ts';
+import { steerCollider } from './motion.ts';
+import type { Sums } from './p2g.ts';
+
+const velocity: Vec3 = [0.5, 0.5, 0.5];
+const point: Vec3 = [0.5, 0.5, 0.5];
+
+export function gridUpdate({ scene, timing, colliders, counters }: Twin, cells: Cells, [momenta, volumes]: Sums): void {
+  const [{ dt, settling }, { grid, nodes }] = [timing, cells];
+  const forces = forcesInCells(scene, settling);
+  for (let node = 0, at = 0; node < grid.cells; node++, at += NODE) {
+    const [mass, weight] = [momenta[at + 3], volumes[at + 3]];
+    if (!(weight > 0)) continue;
+    for (let axis = 0; axis < 3; axis++) velocity[axis] = momenta[at + axis] / mass + dt * scene.gravity[axis];
+    if (forces.length > 0) applyForces(forces, velocity, grid.point(point, node), dt);
+    for (let axis = 0; axis < 3; axis++) nodes[at + axis] = velocity[axis];
+    nodes[at + 3] = weight / scene.particlesPerCell;
+    cells.nodeDensities[node] = mass / weight;
+    cells.nodePressures[node] = volumes[at] / weight;
+    cells.viscosities[node] = volumes[at + 1] / weight;
+  }
+  for (const collider of colliders) steerCollider(collider, scene, timing);
+  counters.time = addTicks(counters.time, toTicks(dt));
+  counters.substeps++;
+}

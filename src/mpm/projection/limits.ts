@@ -1,0 +1,51 @@
+// What the host must know of the incompressible solver before it loads it: the longest step, and the work in one.
+import { vec3 } from 'gl-matrix';
+import { flowSpeed } from '../../materials/elasticity.ts';
+import { presentMaterials, type ResolvedScene } from '../../scene/resolved.ts';
+import { blockSide } from '../grid/blocks.ts';
+
+/** Cells that a particle at the speed bound crosses in a step. The flow itself is about three times slower. */
+export const LONG_COURANT = 3;
+/** Of √(Δx / g). The shortest wave on a surface is stable up to about 1. */
+const GRAVITY_STEP = 0.35;
+/** Of Δx² / ν. Viscosity and pressure are solved apart, so a thick liquid flows too fast in longer steps. */
+const VISCOUS_STEP = 30;
+/** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
+const INVISCID_REYNOLDS = 1000;
+/** The coarsest level then has cells of 256. */
+export const MOST_GRID_LEVELS = 9;
+
+/** With what in the scene sets it, unless the speed bound does. */
+interface LongestStep {
+  seconds: number;
+  owner?: string;
+  path?: string;
+}
+
+export function longestStep(scene: ResolvedScene, speedLimit: number): LongestStep {
+  const { cellSize, gravity } = scene;
+  const limits: LongestStep[] = [
+    { seconds: (LONG_COURANT * cellSize) / speedLimit },
+    { seconds: GRAVITY_STEP * Math.sqrt(cellSize / vec3.length(gravity)), owner: 'gravity' },
+    ...presentMaterials(scene).map(({ name, diffusivity }) => {
+      const owner = `materials.${name}`;
+      return { seconds: (VISCOUS_STEP * cellSize ** 2) / diffusivity, owner, path: `${owner}.viscosity` };
+    }),
+  ];
+  return limits.reduce((shortest, each) => (each.seconds < shortest.seconds ? each : shortest));
+}
+
+export function isViscous(scene: ResolvedScene): boolean {
+  const inviscid = (flowSpeed(scene.context) * scene.cellSize) / INVISCID_REYNOLDS;
+  return presentMaterials(scene).some(({ diffusivity }) => diffusivity > inviscid);
+}
+
+/** Levels of the multigrid: enough for one block of the coarsest to span the largest body, or a cube of all the liquid. */
+export function levelCount({ dim, cellSize, bodies, particlesPerCell }: ResolvedScene, room: number): number {
+  const cells = bodies.reduce(
+    (most, { shape: { bounds } }) =>
+      Math.max(most, ...bounds.max.slice(0, dim).map((high, axis) => (high - bounds.min[axis]) / cellSize)),
+    (room / particlesPerCell) ** (1 / dim),
+  );
+  return Math.min(Math.max(Math.ceil(Math.log2(cells / blockSide(dim))), 1) + 1, MOST_GRID_LEVELS);
+}

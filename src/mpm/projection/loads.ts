@@ -1,0 +1,76 @@
+// What passes between the liquid and each collider: the pressure's force −p ∇w, friction and the wall function's drag,
+// and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
+// at rest is falling.
+import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../../math/vectors.ts';
+import { pointAt } from '../../shapes/sampled/faces.ts';
+import { createSurface } from '../../shapes/surface.ts';
+import { colliderVelocity, type NearPiece } from '../colliders/geometry.ts';
+import { addImpulse } from '../colliders/impulses.ts';
+import { wallDrag } from '../colliders/wall-function.ts';
+import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import { forceUnit } from './bodies.ts';
+import { closeFaces, closing, openShare, stickDistance, surfaceAt } from './boundaries.ts';
+import { BLUR, LIQUID, type Cells } from './cells.ts';
+
+/** Half the span over which a wall's area at a node is taken as the slope of its open share. */
+export const AREA_SPAN = 0.25;
+
+const surface = createSurface();
+const [point, velocity, slide, push] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);
+
+function pressOn(twin: Twin, cells: Cells, cell: number, pieces: readonly NearPiece[]): void {
+  const { grid, meanWeights, vectors } = cells;
+  grid.point(point, cell, 0.5);
+  for (const near of pieces) {
+    if (!closeFaces(near, point, grid.dim)) continue;
+    vec3.multiply(push, closing.slope, pointAt(push, meanWeights, 3 * cell));
+    addImpulse(near.collider, point, push, -vectors[0][cell], forceUnit(twin));
+  }
+}
+
+/** The share of `slide`, the node's velocity along the piece, that it loses. */
+function dragShare({ scene, timing }: Twin, cells: Cells, node: number, friction: number): number {
+  const { distance, normal } = surface;
+  const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -vec3.dot(slide, normal)));
+  const [density, height] = [cells.nodeDensities[node], scene.spacing / 2];
+  let shear = (friction * Math.max(cells.moves[NODE * node + 3], 0)) / density;
+  if (scene.wallFunction) shear += 2 * height * speed * wallDrag(speed, cells.viscosities[node] / density, height, 1);
+  const [inner, outer] = [openShare(distance - AREA_SPAN), openShare(distance + AREA_SPAN)];
+  const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
+  return speed && Math.min((timing.dt * shear * area) / speed, 1);
+}
+
+function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPiece[]): void {
+  const [{ cellSize, wallFunction }, { nodes, wallDistances, wallImpulses }] = [twin.scene, cells];
+  const mass = nodes[NODE * node + 3] * cells.nodeDensities[node];
+  cells.grid.point(point, node);
+  pointAt(velocity, nodes, NODE * node);
+  let held = false;
+  for (const near of pieces) {
+    const { boundary, friction } = near.collider;
+    const drags = boundary === 'separate' && (friction > 0 || wallFunction);
+    if (!(drags || (boundary === 'stick' && !held))) continue;
+    const { distance } = surfaceAt(near, point, surface);
+    if (drags ? Math.abs(distance) >= BLUR : stickDistance(near, point, surface) > wallDistances[node]) continue;
+    colliderVelocity(slide, near.collider, point, cellSize);
+    vec3.subtract(slide, velocity, slide);
+    const share = drags ? dragShare(twin, cells, node, friction) : Number(wallDistances[node] <= 0);
+    vec3.scaleAndAdd(velocity, velocity, slide, -share);
+    vec3.scale(push, slide, share * mass);
+    if (!drags) vec3.add(push, push, pointAt(slide, wallImpulses, 3 * node));
+    held ||= !drags;
+    addImpulse(near.collider, point, push, 1, forceUnit(twin));
+  }
+  nodes.set(velocity, NODE * node);
+}
+
+export function exchangeLoads(twin: Twin, cells: Cells): void {
+  for (let cell = 0; cell < cells.grid.cells; cell++) {
+    const pieces = cells.near[cell >> 6];
+    if (pieces.length === 0) continue;
+    if (cells.kinds[cell] === LIQUID) pressOn(twin, cells, cell, pieces);
+    if (cells.nodes[NODE * cell + 3] > 0) dragOn(twin, cells, cell, pieces);
+  }
+}

@@ -1,0 +1,41 @@
+// P2G with no stress (Jiang et al. 2015). Each particle p adds to each node i around it
+//   m_i += w_ip m_p,    (m v)_i += w_ip m_p (v_p + C_p (x_i − x_p)),
+// and likewise its volume, its viscosity, and the pressure that it remembers, from which the solve starts.
+import { createMat3, type Vec3 } from '../../math/vectors.ts';
+import { addToNodes } from '../p2g.ts';
+import type { Twin } from '../twin.ts';
+
+const q = createMat3();
+const scalars: Vec3 = [0.5, 0.5, 0.5];
+
+/** Σ w ρ v and Σ w ρ; and Σ w p, Σ w μ, nothing and Σ w. */
+export type Sums = [momenta: Float64Array, volumes: Float64Array];
+
+export function p2g(twin: Twin, [momenta, volumes]: Sums): void {
+  const { scene, materials, grid, particles, particle, stencil } = twin;
+  const { velocity, affine, history } = particle;
+  // The nodes' tile is free until G2P.
+  const { tileSums, tileNodes } = grid;
+  tileNodes.fill(0);
+  for (const tile of twin.tiles) {
+    for (const index of tile.particles) {
+      particles.load(index, particle, materials);
+      particles.loadMotion(particle);
+      let sum = velocity[0] + velocity[1] + velocity[2] + history[0];
+      for (let entry = 0; entry < 9; entry++) sum += q[entry] = scene.cellSize * affine[entry];
+      if (!Number.isFinite(sum)) {
+        particles.retire(index);
+        twin.counters.nonFinite++;
+        continue;
+      }
+      const { density, diffusivity } = particle.material;
+      stencil.place(particle.position, tile.origin);
+      addToNodes(stencil, tileSums, density, velocity, q);
+      for (let entry = 0; entry < 9; entry++) q[entry] = entry % 3 === 0 ? history[1 + entry / 3] : 0;
+      [scalars[0], scalars[1], scalars[2]] = [history[0], density * diffusivity, 0];
+      addToNodes(stencil, tileNodes, 1, scalars, q);
+    }
+    grid.flushTile(tile, momenta);
+    grid.flushTile(tile, volumes, tileNodes);
+  }
+}

@@ -1,0 +1,73 @@
+// Preconditioned conjugate gradients, in the form with one sum for each iteration (Chronopoulos and Gear 1989):
+//   z = M r,   w = A z,   γ = r · z,   β = γ / γ',   α = γ / (z · w − β γ / α'),
+//   p = z + β p,   s = w + β s,   x += α p,   r −= α s.
+// An iteration takes α γ off the error's energy. The solve ends once that is small, and is counted if it never is.
+import type { Twin } from '../twin.ts';
+import type { Level } from './levels.ts';
+import type { Matrix } from './matrix.ts';
+import { Multigrid } from './multigrid.ts';
+
+export const [LEAST_ITERATIONS, MOST_ITERATIONS] = [2, 5];
+/** An iteration has converged if it changes the solution by this share, or velocities by this share of the speed bound. */
+export const [RELATIVE_CHANGE, LEAST_CHANGE] = [0.02, 1e-5];
+/** A solve is short if its last iteration has not, and changes velocities by over this share of the speed bound. */
+export const SHORT_CHANGE = 2e-3;
+
+export interface System {
+  /** The operator, or as much of it as the preconditioner knows. */
+  matrix: Matrix;
+  /** Adds what else the operator has to `products`. */
+  addRest(vectors: Float64Array[], products: Float64Array[]): void;
+  /** Whether the vectors are the components of one problem. Otherwise only the first decides when to stop. */
+  coupled: boolean;
+  /** Of the liquid, in kg/m³ × cells. */
+  mass: number;
+}
+
+function dot(unknowns: Int32Array, a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (const cell of unknowns) sum += a[cell] * b[cell];
+  return sum;
+}
+
+/** `guesses` may hold values for cells with no unknown, which the first product then sees. It uses up both lists. */
+export function solve(
+  { timing, counters }: Twin,
+  levels: readonly Level[],
+  { matrix, addRest, coupled, mass }: System,
+  residuals: Float64Array[],
+  guesses: Float64Array[],
+): Float64Array[] {
+  const [{ unknowns }, multigrid, z] = [matrix, new Multigrid(matrix, levels), guesses];
+  const [x, w, p, s] = [0, 1, 2, 3].map(() => z.map(() => matrix.level.array()));
+  const dots = (a: Float64Array[], b: Float64Array[]): number[] => {
+    const each = a.map((_, lane) => dot(unknowns, a[lane], b[lane]));
+    return coupled ? each.map(() => each.reduce((sum, value) => sum + value)) : each;
+  };
+  const [alphas, gammas] = [z.map(() => 0), z.map(() => 0)];
+  const scale = mass * timing.speedLimit ** 2;
+  // The first round takes the guess whole.
+  for (let iteration = 0, energy = 0; ; iteration++) {
+    if (iteration > 0) z.forEach((_, lane) => multigrid.cycle(residuals[lane], z[lane]));
+    z.forEach((vector, lane) => unknowns.forEach((cell) => (w[lane][cell] = matrix.times(vector, cell))));
+    addRest(z, w);
+    const [rz, zw] = [dots(residuals, z), dots(z, w)];
+    z.forEach((_, lane) => {
+      const beta = iteration > 1 && alphas[lane] > 0 ? rz[lane] / gammas[lane] : 0;
+      const curvature = zw[lane] - (beta && (beta * rz[lane]) / alphas[lane]);
+      const alpha = iteration === 0 ? 1 : curvature > 0 && rz[lane] > 0 ? rz[lane] / curvature : 0;
+      [alphas[lane], gammas[lane]] = [alpha, rz[lane]];
+      for (const cell of unknowns) {
+        x[lane][cell] += alpha * (p[lane][cell] = z[lane][cell] + beta * p[lane][cell]);
+        residuals[lane][cell] -= alpha * (s[lane][cell] = w[lane][cell] + beta * s[lane][cell]);
+      }
+    });
+    const gain = iteration === 0 ? Math.max(zw[0], 0) : alphas[0] * rz[0];
+    energy += gain;
+    const converged = gain <= RELATIVE_CHANGE ** 2 * energy + LEAST_CHANGE ** 2 * scale;
+    if (iteration < (converged ? LEAST_ITERATIONS : MOST_ITERATIONS)) continue;
+    (globalThis as any).hist?.(coupled, iteration, Math.sqrt(gain / scale), Math.sqrt(gain/energy));
+    if (!converged && gain > SHORT_CHANGE ** 2 * scale) counters.shortSolves!++;
+    return x;
+  }
+}

@@ -1,0 +1,43 @@
+// The twin's stages of the incompressible solver. This module is loaded only for a scene that needs it.
+import type { ProjectionStage } from '../schedule.ts';
+import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import { measureBoundaries } from './boundaries.ts';
+import { Cells } from './cells.ts';
+import { correctNodes } from './correction.ts';
+import { measureDivergence } from './divergence.ts';
+import { g2p } from './g2p.ts';
+import { takeGradient } from './gradient.ts';
+import { gridUpdate } from './grid-update.ts';
+import { buildLevels } from './levels.ts';
+import { levelCount } from './limits.ts';
+import { exchangeLoads } from './loads.ts';
+import { finishCollider } from './motion.ts';
+import { p2g, type Sums } from './p2g.ts';
+import { solvePressure } from './pressure.ts';
+import { findSurface } from './surface.ts';
+import { solveViscosity } from './viscosity.ts';
+
+export function projectionStages(twin: Twin, room: number): Record<ProjectionStage, () => void> {
+  const { scene, timing } = twin;
+  let cells: Cells;
+  let sums: Sums;
+  return {
+    levels() {
+      cells = new Cells(buildLevels(scene.dim, twin.grid.keys, levelCount(scene, room)));
+      sums = [cells.grid.array(NODE), cells.grid.array(NODE)];
+    },
+    P2G: () => p2g(twin, sums),
+    'grid update': () => gridUpdate(twin, cells, sums),
+    boundaries: () => measureBoundaries(twin, cells),
+    viscosity: () => solveViscosity(twin, cells),
+    surface: () => findSurface(twin, cells),
+    divergence: () => measureDivergence(cells),
+    pressure: () => solvePressure(twin, cells),
+    gradient: () => takeGradient(cells),
+    correction: () => correctNodes(twin, cells),
+    loads: () => exchangeLoads(twin, cells),
+    'collider motion': () => twin.colliders.forEach((collider) => finishCollider(collider, scene, timing)),
+    G2P: () => g2p(twin, cells),
+  };
+}

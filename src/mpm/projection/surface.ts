@@ -1,0 +1,38 @@
+// Where the liquid is. With the particles' volume V and the open share O averaged over a cell's corners, the liquid's
+// fraction is φ = V / O, and its surface is where φ = 1/2.
+import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import type { Cells } from './cells.ts';
+
+export const SURFACE_FRACTION = 0.5;
+/** Deep in a wall, the fraction would be a ratio of two roundings. */
+export const LEAST_SHARE = 1e-3;
+
+export function findSurface({ scene, timing }: Twin, cells: Cells): void {
+  const { grid, nodes, nodeOpen, nodeDensities, nodePressures } = cells;
+  const { corners } = grid.layout;
+  for (let cell = 0; cell < grid.cells; cell++) {
+    let open = 0;
+    let volume = 0;
+    let mass = 0;
+    let pressure = 0;
+    let weight = 0;
+    for (const corner of corners) {
+      const node = grid.at(cell, corner);
+      const fill = nodes[NODE * node + 3];
+      open += nodeOpen[node];
+      volume += fill;
+      mass += fill * nodeDensities[node];
+      // Weighed by their fill, the corners would give the pressure at the liquid's centroid and not at the centre.
+      const share = Math.min(fill, LEAST_SHARE);
+      pressure += share * nodePressures[node];
+      weight += share;
+    }
+    cells.open[cell] = Math.max(open / corners.length, LEAST_SHARE);
+    if (volume === 0) continue;
+    cells.fractions[cell] = volume / corners.length / cells.open[cell];
+    cells.densities[cell] = mass / volume;
+    if (cells.fractions[cell] > SURFACE_FRACTION) cells.impulses[cell] = (pressure * timing.dt) / (weight * scene.cellSize);
+  }
+  cells.open.fill(1, grid.cells);
+}
