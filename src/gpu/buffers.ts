@@ -42,6 +42,9 @@ export function totalBytes(sources: readonly BufferLike[]): number {
   return sources.reduce((total, source) => total + asBinding(source).size, 0);
 }
 
+/** A host may want to know of each wait for a readback. */
+export const readbacks: { onWait?(readback: Promise<unknown>): void } = {};
+
 /** The bytes of the sources, end to end, after all work submitted before this call. They last while it is mapped. */
 export async function copyAndMap(
   device: GPUDevice,
@@ -55,7 +58,9 @@ export async function copyAndMap(
     total += size;
   }
   device.queue.submit([encoder.finish()]);
-  await staging.mapAsync(MAP_MODE_READ, 0, total);
+  const mapped = staging.mapAsync(MAP_MODE_READ, 0, total);
+  readbacks.onWait?.(mapped);
+  await mapped;
   return staging.getMappedRange(0, total);
 }
 

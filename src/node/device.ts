@@ -1,6 +1,8 @@
 import { checkOptions } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
+import { readbacks } from '../gpu/buffers.ts';
 import { requestBestDevice } from '../gpu/device.ts';
+import { pauseUntil } from './pause.ts';
 
 const HOW_TO_GET_AN_ADAPTER = `No WebGPU adapter was found.
   With a GPU: update its driver. Linux also needs the Vulkan loader (apt install libvulkan1), and a container on an
@@ -23,6 +25,7 @@ async function requestAdapter(name: string): Promise<GPUAdapter | null> {
     throw new SiltError('no-adapter', `Dawn, which gives Node its WebGPU, did not load: ${cause.message}`, { cause });
   });
   Object.assign(globalThis, globals);
+  readbacks.onWait = pauseUntil;
   if (!instances.has(name)) {
     instances.set(name, create(['disable-dawn-features=timestamp_quantization', ...(name ? [`adapter=${name}`] : [])]));
   }
