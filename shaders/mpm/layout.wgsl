@@ -135,6 +135,8 @@ struct Counters {
   spare: u32,
   // Calm particles that have been taken from under others. It may wrap.
   undermined: atomic<u32>,
+  // Solves of the incompressible solver that fell short.
+  short_solves: u32,
   // In 64 bits, since one binning interval alone can take it past 32.
   withheld: vec2u,
   // The other counters and then the substeps, in 64 bits, as of the last binning interval's start.

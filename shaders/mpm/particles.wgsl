@@ -119,7 +119,7 @@ fn store_motion(row: u32, motion: Motion) {
 // An unstressed particle. It is marked as buried, since a collider may have moved over its place.
 fn create_particle(row: u32, id: u32, material: u32, position: vec3u, motion: Motion) {
   store_words(POSITIONS, row, position);
-  store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0));
+  @if(!PROJECTION) { store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0)); }
   store_word(IDS, row, id);
   store_word(MATERIALS, row, material);
   store_motion(row, motion);

@@ -1,8 +1,8 @@
 import type { Scene } from 'silt-mpm';
-import { between, isIncompressible, within, type Case, type Point, type Rig, type Series } from './case.ts';
+import { between, isIncompressible, within, type Case, type Check, type Point, type Rig, type Series } from './case.ts';
 import floatingScene from './floating-box.json' with { type: 'json' };
 import { along, lastSecond, mean, standardDeviation } from './measure.ts';
-import { prepare, run, type Frame } from './run.ts';
+import { drive, prepare, run, type Frame } from './run.ts';
 
 const [BOX] = floatingScene.colliders;
 const [WIDTH, HEIGHT] = BOX.shape.max.map((high, axis) => high - BOX.shape.min[axis]);
@@ -27,25 +27,33 @@ function shareUnder(frame: Frame): number {
   return (level - centerY) / HEIGHT + 0.5;
 }
 
-/** The standard deviation of the height of a box that starts at its draught. */
-async function jitterAtRest(rig: Rig, scene: Scene): Promise<number> {
-  const [box, ...others] = (rig.dim === 3 ? raft(scene) : scene).colliders!;
-  const sunk = { ...box, shape: { ...box.shape, pose: { position: [0, -HEIGHT / 2, 0].slice(0, rig.dim) } } };
-  const frames = await run(rig, { ...(rig.dim === 3 ? raft(scene) : scene), colliders: [sunk, ...others] });
-  return standardDeviation(lastSecond(frames).map(({ colliders }) => colliders[0].position[1])) / scene.cellSize;
+/** A liquid with no viscosity would let the box bob for minutes, so it is first brought to rest by a drag. */
+function atRest(rig: Rig, scene: Scene): Promise<Check[]> {
+  return drive(rig, scene, async ({ simulation, advance, frame }) => {
+    simulation.setForces([{ type: 'drag', rate: 12 }]);
+    await advance(3);
+    simulation.setForces([]);
+    const frames: Frame[] = [];
+    while (frames.length < 20) frames.push(await advance(0.1).then(frame));
+    const jitter = standardDeviation(frames.map(({ colliders }) => colliders[0].position[1])) / scene.cellSize;
+    return [
+      within('share under water at rest', mean(frames.map(shareUnder)), 0.5, 0.05),
+      between('jitter at rest (cells)', jitter, 0, 0, 0.05),
+    ];
+  });
 }
 
 export const floatingBox: Case = async (rig) => {
-  const scene = prepare(rig, floatingScene);
-  const frames = await run(rig, rig.dim === 3 ? raft(scene) : scene);
+  const scene = rig.dim === 3 ? raft(prepare(rig, floatingScene)) : prepare(rig, floatingScene);
+  const frames = await run(rig, scene);
   const points = frames.map((frame): Point => [frame.time, shareUnder(frame)]);
   const series: Series[] = [
     { label: 'Archimedes', reference: 'formula', points: [0, floatingScene.duration].map((time) => [time, 0.5]) },
     { label: 'Silt', points },
   ];
   const share = mean(lastSecond(frames).map(shareUnder));
-  const checks = [within('share under water in the last second', share, 0.5, isIncompressible(rig) ? 0.05 : 0.1)];
-  if (isIncompressible(rig)) checks.push(between('jitter at rest (cells)', await jitterAtRest(rig, scene), 0, 0, 0.05));
+  const checks = [within('share under water in the last second', share, 0.5, 0.1)];
+  if (isIncompressible(rig)) checks.push(...(await atRest(rig, scene)));
   return {
     checks,
     plot: { x: 'time (s)', y: 'share under water', series },

@@ -11,8 +11,10 @@ const generated = new URL('../generated/', import.meta.url);
 
 /** Structs in a file of this name are shared with the host. It holds plain WGSL, with no imports or conditions. */
 const LAYOUT_FILE = 'layout.wgsl';
-/** The solver needs only the scan, so these files go into an export of their own, named by the group. */
-const SET_APART = /^primitives\/(sort|bin)_/;
+/** Not every scene needs these files, so they go into an export of their own, named by the group. */
+const SET_APART = /^(?:primitives|mpm)\/(sort(?=_)|bin(?=_)|projection(?=\/))/;
+/** This one is loaded on demand, and so gets a module of its own too. */
+const ON_DEMAND = 'projection';
 
 function scalarOf(type: TypeInfo): FieldLayout['scalar'] {
   const name = type.getTypeName();
@@ -35,6 +37,13 @@ function withoutComments(source: string): string {
   return source.replace(/\/\/.*$/gm, '').replace(/^[ \t]+|[ \t\r]+$/gm, '');
 }
 
+/** Renamed into place, so that a test run in progress never imports half a file. */
+async function writeModule(name: string, folder: string, lines: string[]): Promise<void> {
+  const draft = new URL(`${name}.${process.pid}.tmp`, generated);
+  await writeFile(draft, [`// Generated from shaders/${folder}/ by src/build/shaders.ts.`, ...lines, ''].join('\n'));
+  await rename(draft, new URL(`${name}.ts`, generated));
+}
+
 async function embedFolder(folder: string): Promise<void> {
   const sources: Record<string, string> = {};
   const files = (await readdir(new URL(folder, shaders), { recursive: true })).map((file) => file.replaceAll(sep, '/'));
@@ -44,17 +53,13 @@ async function embedFolder(folder: string): Promise<void> {
   const exports: Record<string, typeof sources> = {};
   for (const [path, source] of Object.entries(sources))
     (exports[SET_APART.exec(path)?.[1] ?? folder] ??= {})[path] = source;
-  const lines = [
-    `// Generated from shaders/${folder}/ by src/build/shaders.ts.`,
-    ...Object.entries(exports).map(
-      ([name, some]) => `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(some, null, 2)};`,
-    ),
+  const declare = (name: string): string =>
+    `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(exports[name], null, 2)};`;
+  if (ON_DEMAND in exports) await writeModule(ON_DEMAND, folder, [declare(ON_DEMAND)]);
+  await writeModule(folder, folder, [
+    ...Object.keys(exports).filter((name) => name !== ON_DEMAND).map(declare),
     ...Object.entries(sources).flatMap(([path, source]) => (path.endsWith(LAYOUT_FILE) ? reflectLayouts(source) : [])),
-  ];
-  // Renamed into place, so that a test run in progress never imports half a file.
-  const draft = new URL(`${folder}.${process.pid}.tmp`, generated);
-  await writeFile(draft, lines.join('\n') + '\n');
-  await rename(draft, new URL(`${folder}.ts`, generated));
+  ]);
 }
 
 export async function embedShaders(): Promise<void> {

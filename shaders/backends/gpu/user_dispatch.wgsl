@@ -45,7 +45,7 @@ fn store_changes(row: u32, before: Particle, after: Particle) {
     let cells = AXES * (after.position - frame.origin) / frame.cell_size;
     let position = MIDDLE_CELL * CELL + bitcast<vec3u>(vec3i(f32(CELL) * clamp(cells, vec3f(-2047), vec3f(2047))));
     store_words(POSITIONS, row, position);
-    store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0));
+    @if(!PROJECTION) { store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0)); }
     if !is_finite(cells.x + cells.y + cells.z) || !in_reach(position) {
       store_word(POSITIONS, row, RETIRED);
       atomicAdd(&totals.counters.escaped, 1);

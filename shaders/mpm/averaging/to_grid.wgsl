@@ -36,18 +36,18 @@ fn peak_of(field: Motion) -> f32 {
 }
 
 // The arguments are in fixed-point units.
-fn add_to_core(stencil: Stencil, weight: f32, value: vec4f, q: mat3x3f) {
+fn add_to_core(stencil: Stencil, weight: f32, value: vec4f, q: mat3x4f) {
   let w = stencil.weights;
   var earlier = 0;
   let layers = stencil_layers();
   for (var k = 0u; k < layers; k++) {
-    let corner = value + vec4f(f32(k) * q[2] - q * stencil.offset, 0);
+    let corner = value + (f32(k) * q[2] - q * stencil.offset);
     let first = min(dot(stencil.node - CORE_START, CORE_STRIDES) + k * CORE_STRIDES.z, LAST_CORE_LAYER);
     let wz = layer_weight(stencil, k);
     for (var j = 0u; j < 3; j++) {
       for (var i = 0u; i < 3; i++) {
         let share = w[j].y * wz * w[i].x;
-        let terms = rounded_product(share, corner + vec4f(f32(j) * q[1] + f32(i) * q[0], 0));
+        let terms = rounded_product(share, corner + (f32(j) * q[1] + f32(i) * q[0]));
         let at = first + j * CORE_STRIDES.y + i;
         for (var plane = 0u; plane <= u32(DIM); plane++) {
           earlier |= atomicAdd(&core[plane * CORE_WORDS + at], terms[select(plane, 3, plane == DIM)]);
@@ -105,7 +105,8 @@ fn main(
       // P2G will retire one that is not finite.
       if is_finite(dot(field.velocity + field.affine * vec3f(1), vec3f(1))) {
         let stencil = place_stencil(particle_position(row) - origin_of((*item).key) * CELL);
-        add_to_core(stencil, weight, scales.xxxy * vec4f(field.velocity, volume), scales.x * field.affine);
+        let q = scales.x * mat3x4f(vec4f(field.affine[0], 0), vec4f(field.affine[1], 0), vec4f(field.affine[2], 0));
+        add_to_core(stencil, weight, scales.xxxy * vec4f(field.velocity, volume), q);
       }
     }
     workgroupBarrier();

@@ -71,7 +71,6 @@ fn accelerate(index: u32, load: Load) {
   (*collider).own_spin += frame.dt * select(change, dot(change, hinge) * hinge, hinged);
   (*collider).own_velocity *= 1 - frame.dt * (*collider).damping;
   (*collider).own_spin *= 1 - frame.dt * (*collider).damping;
-  apply_stops(index);
 }
 
 fn move_collider(index: u32) {
@@ -88,37 +87,54 @@ fn move_collider(index: u32) {
   (*collider).velocity -= frame.cell_size * cross((*collider).spin, after);
 }
 
-fn advance_collider(index: u32) {
+// Sets the velocity of its pivot and its spin for this substep.
+fn set_motion(index: u32) {
   let collider = &world.colliders[index];
-  let load = take_load(index);
+  (*collider).velocity = (*collider).own_velocity + (*collider).sweep_velocity;
+  (*collider).spin = (*collider).own_spin + (*collider).sweep_spin;
+  if (*collider).prescribed != 0 {
+    add_prescribed_motion(index);
+  }
+}
+
+// Adds this substep's load to the frame's mean.
+fn add_load(index: u32, load: Load) {
+  let collider = &world.colliders[index];
   (*collider).force += (frame.dt / frame.duration) * load.force;
   (*collider).torque += (frame.cell_size * frame.dt / frame.duration) * load.torque;
   (*collider).just_placed = 0;
+}
+
+fn advance_collider(index: u32) {
+  let collider = &world.colliders[index];
+  let load = take_load(index);
+  add_load(index, load);
   if frame.settling != 0 {
     (*collider).velocity = vec3f(0);
     (*collider).spin = vec3f(0);
   } else if (*collider).moves != 0 {
     if (*collider).mass > 0 {
       accelerate(index, load);
+      apply_stops(index);
     }
-    (*collider).velocity = (*collider).own_velocity + (*collider).sweep_velocity;
-    (*collider).spin = (*collider).own_spin + (*collider).sweep_spin;
-    if (*collider).prescribed != 0 {
-      add_prescribed_motion(index);
-    }
+    set_motion(index);
     move_collider(index);
   }
+}
+
+fn advance_clock() {
+  if world.clock.interval_substeps == 0 {
+    begin_interval();
+  }
+  world.clock.time = add_ticks(world.clock.time, frame.ticks);
+  world.clock.substeps++;
+  world.clock.interval_substeps++;
 }
 
 // One substep of the clock and the colliders, shared among `threads`.
 fn advance_world(thread: u32, threads: u32) {
   if thread == 0 {
-    if world.clock.interval_substeps == 0 {
-      begin_interval();
-    }
-    world.clock.time = add_ticks(world.clock.time, frame.ticks);
-    world.clock.substeps++;
-    world.clock.interval_substeps++;
+    advance_clock();
   }
   for (var collider = thread; collider < frame.collider_count; collider += threads) {
     advance_collider(collider);

@@ -10,6 +10,7 @@ import { isDerived, type AttributeName, type Column, type Columns, type NewParti
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import { choose, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
+import { isViscous } from '../../mpm/projection/limits.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import { coveringSchedule, partOf, type Schedule, type StageName } from '../../mpm/schedule.ts';
 import type { Survey } from '../../mpm/survey.ts';
@@ -102,11 +103,10 @@ export class GpuBackend implements Backend {
   }
 
   setScene(scene: ResolvedScene): void {
-    const { colliders } = this.scene;
+    const before = this.scene;
     this.scene = scene;
-    if (scene.colliders === colliders) return;
-    this.table.sync(scene.colliders);
-    this.bind();
+    if (scene.colliders !== before.colliders) this.table.sync(scene.colliders);
+    if (scene.colliders !== before.colliders || isViscous(scene) !== isViscous(before)) this.bind();
   }
 
   prepare(colliders: readonly Collider[]): Promise<void> {
@@ -330,7 +330,7 @@ export class GpuBackend implements Backend {
 
   private bind(): void {
     const kernels = kernelsFor(this.kernels, [...this.storage.scene.colliders, ...this.scene.colliders]);
-    this.dispatches = bindDispatches(kernels, this.storage, this.table.slots, this.extensions);
+    this.dispatches = bindDispatches(kernels, this.storage, this.scene, this.table.slots, this.extensions);
     this.expand = { once: expander(this.dispatches, false), retrying: expander(this.dispatches, true) };
   }
 

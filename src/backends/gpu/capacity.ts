@@ -5,6 +5,7 @@ import { BLOCK_NODES, blockSide } from '../../mpm/grid/blocks.ts';
 import { gridEmitters, particleRoom } from '../../scene/emitters.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { columnLayout } from './columns.ts';
+import { projectionBytes } from './projection-layout.ts';
 
 /** The most particles that one workgroup takes. A block with more is shared out. */
 export const TILE_PARTICLES = 1024;
@@ -32,9 +33,9 @@ export function tileBytes(dim: Dim): number {
   return NODE_BYTES * (BLOCK_NODES * 2 ** dim + TILE_METADATA);
 }
 
-/** One velocity field, or two and the boundary between them. */
+/** One velocity field; two and the boundary between them; or one and the incompressible solver's shifts. */
 export function nodeLayers(scene: ResolvedScene): number {
-  return hasSlip(scene) ? 3 : 1;
+  return scene.solver === 'incompressible' ? 2 : hasSlip(scene) ? 3 : 1;
 }
 
 export function packedTiles({ particlesPerCell }: ResolvedScene, particles: number): number {
@@ -75,7 +76,9 @@ export function initialCapacity(
     contained * Math.max(usedMaterials(scene).length, 1) + particles / TILE_PARTICLES,
   );
   const tiles = Math.ceil(Math.max(1, Math.min(possible, Math.max(least, SPLASH_ROOM * packed), maxTiles)));
-  const blocks = Math.min(contained, corners * tiles, Math.max(2 * tiles, 3 * least), maxBlocks);
+  // A block of the incompressible solver takes over twenty times the memory.
+  const wanted = scene.solver === 'explicit' ? Math.max(2 * tiles, 3 * least) : Math.max(2 * SPLASH_ROOM * packed, least / 2);
+  const blocks = Math.min(contained, corners * tiles, wanted, maxBlocks);
   return withRoom(particles, tiles, blocks);
 }
 
@@ -91,6 +94,7 @@ export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capaci
     blocks: ListHeadLayout.size + BlockLayout.size * blocks,
     sums: tileBytes(dim) * tiles,
     nodes: NODE_BYTES * BLOCK_NODES * nodeLayers(scene) * blocks,
+    ...(scene.solver === 'incompressible' && projectionBytes(blocks)),
   };
 }
 

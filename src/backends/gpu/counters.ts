@@ -29,14 +29,15 @@ function unpackSurvey({ survey, level }: Status['grid']): Survey {
   return { fastest: Math.sqrt(squared), bounds: { min: point(1, ~0), max: point(4, 0) }, asleep: survey[7], level };
 }
 
-export async function readStatus({ buffers, reader }: Storage): Promise<Status> {
+export async function readStatus({ buffers, reader, scene }: Storage): Promise<Status> {
   const totals = { buffer: buffers.totals, size: CountersLayout.size };
   const bytes = await reader.read([buffers.grid_counters, totals, { buffer: buffers.world, size: ClockLayout.size }]);
   const grid = unpackStruct(GridCountersLayout, bytes[0]);
   const { speedWarning, overrun, withheld, widened, ...counted } = unpackStruct(CountersLayout, bytes[1]);
   const { time, substeps, disturbances } = unpackStruct(ClockLayout, bytes[2]);
   const all = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
-  const counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
+  const counters: Counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
+  if (scene.solver === 'incompressible') counters.shortSolves = counted.shortSolves;
   WIDENED.forEach((name, at) => {
     counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
   });

@@ -19,6 +19,7 @@ import { materialModules } from './materials.ts';
 import { NONE, samplingFor } from './pieces.ts';
 import { PROBE_UNITS } from './probes.ts';
 import { shardModule, type Shards } from './shards.ts';
+import type { Choice, SolverKernels } from './solver.ts';
 import { IMPULSE_ENTRIES } from './storage.ts';
 import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
 
@@ -32,26 +33,13 @@ const DIRECT_SCAN_TILES = 32;
 /** A scene of fewer full tiles cannot fill a large GPU. */
 const FEW_TILES = 256;
 
-type Choice = [label: string, root: string, conditions?: Record<string, boolean>, modules?: Record<string, string>];
-
 export interface Kernels {
   frameLayout: GPUBindGroupLayout;
   scan: PrefixSum;
-  always: Record<
-    | 'choose'
-    | 'survey'
-    | 'commands'
-    | 'count'
-    | 'place'
-    | 'list'
-    | 'snapshot'
-    | 'reorder'
-    | 'p2g'
-    | 'gridUpdate'
-    | 'g2p2g'
-    | 'g2p',
-    Kernel
-  >;
+  always: Record<'choose' | 'survey' | 'commands' | 'count' | 'place' | 'list', Kernel>;
+  /** A scene has the one solver's or the other's. */
+  explicit?: Record<'snapshot' | 'reorder' | 'p2g' | 'gridUpdate' | 'g2p2g' | 'g2p', Kernel>;
+  projection?: SolverKernels;
   /** The kernels of the average, in order. None if the scene has no need of it. */
   averaging: Kernel[];
   sleep?: Record<'wake' | 'sleepers', Kernel>;
@@ -112,7 +100,8 @@ export async function compileKernels(
   shards: Shards,
   room: number,
 ): Promise<Kernels> {
-  const constants = constantsFor(scene);
+  const loaded = scene.solver === 'incompressible' ? await import('./projection.ts') : undefined;
+  const constants = { ...constantsFor(scene), ...loaded?.PROJECTION_SOURCES.constants };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     ...samplingFor(scene.colliders),
@@ -122,10 +111,12 @@ export async function compileKernels(
       SLIP: hasSlip(scene),
       SLEEP: scene.sleep,
       WALL_FUNCTION: scene.wallFunction,
+      PROJECTION: loaded !== undefined,
     },
   };
   const shipped = { ...mathShaders, ...shapesShaders, ...materialsShaders, ...mpmShaders, ...backendsShaders };
-  const sources = { ...shipped, 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
+  const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
+  const sources = { ...shipped, ...loaded?.PROJECTION_SOURCES.sources, ...made };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,
@@ -138,16 +129,19 @@ export async function compileKernels(
   const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
   const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
-  const [always, averaging, sleep, scan, onDemand] = await Promise.all([
+  const [explicit, projection, always, averaging, sleep, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
-    allOf({
+    loaded ? undefined : allOf({
       g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
       p2g: compile('P2G', transfer, { P2G: true }),
       g2p: compile('G2P', transfer, { G2P: true, WRITES_PARTICLES: true }),
       reorder: compile('reorder', transfer, { READS_PARTICLES: true }),
       gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
-      list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
+    }),
+    loaded?.compileProjection(scene, compile, later),
+    allOf({
+      list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
       // It writes the buffer that the others have in group 1.
       choose: Kernel.create(device, { ...options('choose', 'mpm/choose'), sharedLayouts: {} }),
@@ -175,5 +169,5 @@ export async function compileKernels(
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, averaging, sleep, onDemand, compile };
+  return { frameLayout, scan, always, explicit, projection, averaging, sleep, onDemand, compile };
 }

@@ -14,12 +14,16 @@ export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Ke
     mapNames(Object.keys(group) as Name[], (name) =>
       meetsColliders(group[name]) ? group[name].variant(conditions) : group[name],
     );
-  return { ...kernels, always: vary(kernels.always), sleep: kernels.sleep && vary(kernels.sleep) };
+  const { always, explicit, projection, sleep } = kernels;
+  return {
+    ...{ ...kernels, always: vary(always), explicit: explicit && vary(explicit), sleep: sleep && vary(sleep) },
+    projection: projection && { ...projection, kernels: vary(projection.kernels) },
+  };
 }
 
-export async function prepareKernels({ always, sleep }: Kernels, colliders: readonly Collider[]): Promise<void> {
+export async function prepareKernels({ always, explicit, projection, sleep }: Kernels, colliders: readonly Collider[]): Promise<void> {
   const conditions = samplingFor(colliders);
   // One at a time, since linking holds the thread.
-  for (const kernel of Object.values({ ...always, ...sleep }).filter(meetsColliders))
+  for (const kernel of Object.values({ ...always, ...explicit, ...projection?.kernels, ...sleep }).filter(meetsColliders))
     await kernel.prepareVariant(conditions);
 }

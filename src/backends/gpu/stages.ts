@@ -1,9 +1,11 @@
 // The dispatches that carry out each stage of a schedule.
 import { bindStage } from '../../gpu/dispatch.ts';
+import type { Kernel } from '../../gpu/kernel.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
-import type { Schedule, StageName } from '../../mpm/schedule.ts';
+import type { CommonStage, Schedule, StageName } from '../../mpm/schedule.ts';
 import { levelsOf } from '../../mpm/stiffness.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
 import type { Storage } from './storage.ts';
@@ -44,6 +46,7 @@ export function workgroupsFor({ scene, capacity, device }: Storage): Record<'til
 export function bindDispatches(
   kernels: Kernels,
   storage: Storage,
+  live: ResolvedScene,
   colliderSlots: number,
   extensions: readonly Extension[],
 ): Dispatches {
@@ -59,13 +62,15 @@ export function bindDispatches(
   });
   const run = (name: keyof Kernels['always'], workgroups: number): Stage =>
     bindStage(kernels.always[name], buffers, workgroups);
+  const ifExplicit = (name: keyof Required<Kernels>['explicit'], workgroups: number): Stage[] =>
+    kernels.explicit ? [bindStage(kernels.explicit[name], buffers, workgroups)] : [];
   const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['onDemand'], workgroups: number): Stage[] =>
     scene[list].length > 0 ? [bindStage(kernels.onDemand[name](), regionBuffers(buffers, list), workgroups)] : [];
   const ifSleeping = (name: 'wake' | 'sleepers', workgroups: number): Stage[] =>
     kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
-  return {
+  const common: Record<CommonStage | 'snapshot', Stage[]> = {
     relieve: levelsOf(scene).softest > 0 ? [bindStage(kernels.onDemand.relieve(), buffers, tiles)] : [],
     'collider commands': colliders > 0 ? [run('commands', colliders)] : [],
     bin: [
@@ -77,19 +82,22 @@ export function bindDispatches(
     ],
     sleepers: ifSleeping('sleepers', tiles),
     average: kernels.averaging.map((kernel) => bindStage(kernel, buffers, tiles)),
-    snapshot: [run('snapshot', colliders)],
-    P2G: [run('reorder', tiles), run('p2g', tiles)],
-    'grid update': [run('gridUpdate', blocks)],
+    snapshot: ifExplicit('snapshot', colliders),
+    P2G: [...ifExplicit('reorder', tiles), ...ifExplicit('p2g', tiles)],
+    'grid update': ifExplicit('gridUpdate', blocks),
     // The grid update's dispatch does this too.
     'collider motion': [],
     pin: ifAny('pins', 'pin', blocks),
-    G2P2G: [run('g2p2g', tiles)],
-    G2P: [run('g2p', tiles)],
+    G2P2G: ifExplicit('g2p2g', tiles),
+    G2P: ifExplicit('g2p', tiles),
     emit: ifAny('emitters', 'emit', 1),
     sink: ifAny('sinks', 'sink', rows),
     survey: [run('survey', rows / SURVEYED_ROWS)],
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };
+  const { projection } = kernels;
+  const kernelOf = (label: string): Kernel => projection!.kernels[label] ?? projection!.onDemand[label]();
+  return { ...common, ...projection?.bind(kernelOf, storage, live, { tiles, blocks, colliders }) } as Dispatches;
 }
 
 /** Turns a schedule into dispatches, in parts that may go into one pass or several. Equal parts are one array. */

@@ -16,6 +16,7 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { MAX_COLLIDERS } from '../../scene/schema.ts';
 import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from './capacity.ts';
 import { columnLayout, type ColumnLayout } from './columns.ts';
+import { mostProjectionBlocks } from './projection-layout.ts';
 import type { Shards } from './shards.ts';
 
 /** Calls of `record` that may wait for one submit. */
@@ -72,6 +73,12 @@ export class Storage {
   upload(contents: Record<string, ArrayBuffer>, prefix = ''): void {
     for (const [name, bytes] of Object.entries(contents))
       this.replace(prefix + name, uploadStorage(this.device, name, bytes));
+  }
+
+  uploadUniform(name: string, bytes: ArrayBuffer): GPUBuffer {
+    this.replace(name, createUniform(this.device, name, bytes.byteLength));
+    this.device.queue.writeBuffer(this.buffers[name], 0, bytes);
+    return this.buffers[name];
   }
 
   setWord(buffer: string, { offset }: FieldLayout, value: number): void {
@@ -134,6 +141,7 @@ export class Storage {
   }
 
   private get maxBlocks(): number {
+    if (this.scene.solver === 'incompressible') return mostProjectionBlocks(maxStorageBytes(this.device));
     return Math.floor(maxStorageBytes(this.device) / gridBytes(this.scene, withRoom(0, 0, 1)).nodes);
   }
 
@@ -141,8 +149,7 @@ export class Storage {
     const { sums, ...others } = gridBytes(this.scene, capacity);
     this.allocate(others);
     this.allocateShards('sums', sums, this.shards.tiles * tileBytes(this.scene.dim), 1);
-    this.replace('capacity', createUniform(this.device, 'capacity', CapacityLayout.size));
-    this.device.queue.writeBuffer(this.buffers.capacity, 0, packStruct(CapacityLayout, capacity));
+    this.uploadUniform('capacity', packStruct(CapacityLayout, capacity));
     this.capacity = capacity;
   }
 

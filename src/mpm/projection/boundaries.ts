@@ -10,13 +10,12 @@ import { colliderSurface, colliderVelocity, nearPieces, type NearPiece } from '.
 import { BLOCK_NODES, blockSide } from '../grid/blocks.ts';
 import type { Twin } from '../twin.ts';
 import { BLUR, type BodyShare, type Cells } from './cells.ts';
+import { BODIES_PER_CELL } from './limits.ts';
 
 /** A centre with less open than this closes its faces. */
 export const LEAST_OPEN = 0.01;
 /** Normals with a lower dot product than this are on opposite sides of a wall. */
 export const OPPOSED = -0.5;
-/** The free bodies that one cell's pressure is solved with. Any more feel it only afterwards. */
-export const BODIES_PER_CELL = 2;
 
 export function openShare(distance: number): number {
   const size = Math.min(Math.abs(distance), BLUR);

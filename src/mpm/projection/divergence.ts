@@ -3,6 +3,7 @@
 // solve undoes crowding and gaps, and moves only positions (Kugelstadt et al. 2019).
 import { clamp } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
 import { AIR, LIQUID, RELEASED, type Cells } from './cells.ts';
 import { SURFACE_FRACTION } from './surface.ts';
 
@@ -14,6 +15,8 @@ export const [VOLUME_RATE, LARGEST_GAP, LARGEST_CROWDING] = [0.5, 0.25, 0.5];
 export const LEAST_AIR = 0.15;
 /** A cell whose faces' weights lack more than this in all is beside a wall. */
 export const BESIDE_WALL = 1e-3;
+/** Of the speed bound: the least pull that a wall lets go of. Liquid with no pressure yet must not be left to rounding. */
+export const LEAST_PULL = 1e-5;
 
 function conductance({ fractions, densities }: Cells, a: number, b: number): number {
   const [most, least] = [Math.max(fractions[a], fractions[b]), Math.min(fractions[a], fractions[b])];
@@ -58,7 +61,7 @@ function volumeError({ grid, fractions, open }: Cells, cell: number): number {
   return clamp(error, -LARGEST_GAP, 0);
 }
 
-export function measureDivergence(cells: Cells): void {
+export function measureDivergence({ timing }: Twin, cells: Cells): void {
   const { grid, weights, conductances, fractions, impulses, kinds } = cells;
   const { dim } = grid;
   const [flows, errors] = (cells.vectors = [grid.array(), grid.array()]);
@@ -80,6 +83,6 @@ export function measureDivergence(cells: Cells): void {
     for (let face = 0; face < 2 * dim; face++) {
       pressure += conductances[cells.face(cell, face)] * impulses[grid.beyond(cell, face)];
     }
-    if (pressure < 0) kinds[cell] = RELEASED;
+    if (pressure < -LEAST_PULL * timing.speedLimit * open) kinds[cell] = RELEASED;
   }
 }

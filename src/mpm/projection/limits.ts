@@ -5,7 +5,7 @@ import { presentMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { blockSide } from '../grid/blocks.ts';
 
 /** Cells that a particle at the speed bound crosses in a step. The flow itself is about three times slower. */
-export const LONG_COURANT = 3;
+const LONG_COURANT = 3;
 /** Of √(Δx / g). The shortest wave on a surface is stable up to about 1. */
 const GRAVITY_STEP = 0.35;
 /** Of Δx² / ν. Viscosity and pressure are solved apart, so a thick liquid flows too fast in longer steps. */
@@ -14,6 +14,8 @@ const VISCOUS_STEP = 30;
 const INVISCID_REYNOLDS = 1000;
 /** The coarsest level then has cells of 256. */
 export const MOST_GRID_LEVELS = 9;
+/** The free bodies that one cell's pressure is solved with. Any more feel it only afterwards. */
+export const BODIES_PER_CELL = 2;
 
 /** With what in the scene sets it, unless the speed bound does. */
 interface LongestStep {
@@ -35,9 +37,10 @@ export function longestStep(scene: ResolvedScene, speedLimit: number): LongestSt
   return limits.reduce((shortest, each) => (each.seconds < shortest.seconds ? each : shortest));
 }
 
+/** Whether a step solves for viscosity. */
 export function isViscous(scene: ResolvedScene): boolean {
   const inviscid = (flowSpeed(scene.context) * scene.cellSize) / INVISCID_REYNOLDS;
-  return presentMaterials(scene).some(({ diffusivity }) => diffusivity > inviscid);
+  return scene.solver === 'incompressible' && presentMaterials(scene).some(({ diffusivity }) => diffusivity > inviscid);
 }
 
 /** Levels of the multigrid: enough for one block of the coarsest to span the largest body, or a cube of all the liquid. */

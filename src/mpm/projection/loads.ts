@@ -16,6 +16,8 @@ import { BLUR, LIQUID, type Cells } from './cells.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
 export const AREA_SPAN = 0.25;
+/** In cells. Two kernels may round one distance differently. */
+export const SAME_DISTANCE = 1e-3;
 
 const surface = createSurface();
 const [point, velocity, slide, push] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);
@@ -53,7 +55,8 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
     const drags = boundary === 'separate' && (friction > 0 || wallFunction);
     if (!(drags || (boundary === 'stick' && !held))) continue;
     const { distance } = surfaceAt(near, point, surface);
-    if (drags ? Math.abs(distance) >= BLUR : stickDistance(near, point, surface) > wallDistances[node]) continue;
+    if (drags && Math.abs(distance) >= BLUR) continue;
+    if (!drags && stickDistance(near, point, surface) > wallDistances[node] + SAME_DISTANCE) continue;
     colliderVelocity(slide, near.collider, point, cellSize);
     vec3.subtract(slide, velocity, slide);
     const share = drags ? dragShare(twin, cells, node, friction) : Number(wallDistances[node] <= 0);

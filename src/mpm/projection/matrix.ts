@@ -1,11 +1,11 @@
-// A matrix with five or seven points on one level: (A x)_i = Σ c_ij (x_i − x_j) + (fixed_i + mass_i) x_i. `fixed` is the
+// A matrix with five or seven points on one level: (A x)_i = Σ c_ij (x_i − x_j) + (held_i + mass_i) x_i. `held` is the
 // coupling to neighbours that are held at zero. A coarser level adds up 2^dim cells, and halves their couplings.
 import type { Level } from './levels.ts';
 
 export class Matrix {
   /** For each cell and face. */
   readonly couplings: Float64Array;
-  readonly fixed: Float64Array;
+  readonly held: Float64Array;
   readonly masses: Float64Array;
   /** From `finish`: the cells with an unknown, red and then black, and for those their diagonals and neighbours. */
   unknowns = new Int32Array(0);
@@ -16,7 +16,7 @@ export class Matrix {
   constructor(readonly level: Level) {
     this.faces = 2 * level.dim;
     this.couplings = level.array(this.faces);
-    [this.fixed, this.masses, this.diagonals] = [level.array(), level.array(), level.array()];
+    [this.held, this.masses, this.diagonals] = [level.array(), level.array(), level.array()];
     this.neighbours = new Int32Array(this.couplings.length);
   }
 
@@ -29,7 +29,7 @@ export class Matrix {
       if (!(masses[cell] > 0)) continue;
       const place = 3 * (cell & 63);
       colours[(places[place] + places[place + 1] + places[place + 2]) & 1].push(cell);
-      diagonals[cell] = this.fixed[cell] + masses[cell];
+      diagonals[cell] = this.held[cell] + masses[cell];
       for (let face = 0; face < faces; face++) {
         diagonals[cell] += couplings[faces * cell + face];
         this.neighbours[faces * cell + face] = level.beyond(cell, face);
@@ -51,7 +51,7 @@ export class Matrix {
     const [coarse, { faces, couplings, neighbours }, { parents }] = [new Matrix(level), this, this.level];
     for (const cell of this.unknowns) {
       const parent = parents[cell];
-      coarse.fixed[parent] += this.fixed[cell] / 2;
+      coarse.held[parent] += this.held[cell] / 2;
       coarse.masses[parent] += this.masses[cell];
       for (let face = 0, at = faces * cell; face < faces; face++, at++) {
         if (couplings[at] > 0 && parents[neighbours[at]] !== parent) {

@@ -3,7 +3,7 @@
 // backwards on the way up, which keeps the cycle symmetric.
 import type { Matrix } from './matrix.ts';
 
-export const SWEEPS = 2;
+export const SMOOTHER_SWEEPS = 2;
 /** Blocks that each correct the same error would overshoot. */
 export const SMOOTHER_DAMPING = 0.8;
 
@@ -40,7 +40,7 @@ export class Multigrid {
     const [{ unknowns, faces, couplings, neighbours, diagonals }, { change }] = [this.matrices[level], this.vectors[level]];
     const last = unknowns.length - 1;
     change.fill(0);
-    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (let sweep = 0; sweep < SMOOTHER_SWEEPS; sweep++) {
       for (let turn = 0; turn <= last; turn++) {
         const cell = unknowns[backwards ? last - turn : turn];
         let sum = residual[cell];

@@ -23,7 +23,7 @@ export function solvePressure(twin: Twin, cells: Cells): void {
     for (let face = 0; face < faces; face++) {
       const conductance = conductances[cells.face(cell, face)];
       if (kinds[grid.beyond(cell, face)] === LIQUID) matrix.couplings[faces * cell + face] = conductance;
-      else matrix.fixed[cell] += conductance;
+      else matrix.held[cell] += conductance;
     }
     matrix.masses[cell] = (COMPLIANCE * open[cell]) / densities[cell];
     flows[cell] += matrix.masses[cell] * impulses[cell];

@@ -32,7 +32,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     boundaries: () => measureBoundaries(twin, cells),
     viscosity: () => solveViscosity(twin, cells),
     surface: () => findSurface(twin, cells),
-    divergence: () => measureDivergence(cells),
+    divergence: () => measureDivergence(twin, cells),
     pressure: () => solvePressure(twin, cells),
     gradient: () => takeGradient(cells),
     correction: () => correctNodes(twin, cells),

@@ -14,6 +14,8 @@ import { LEAST_SHARE } from './surface.ts';
 
 /** The most that a node counts as filled, and the least share of an edge that lies outside a stick collider. */
 export const [MOST_FILL, NEAREST_WALL] = [1.5, 0.1];
+/** A node with less fill than this is in the air. */
+export const LEAST_FILL = 1e-4;
 
 /** The share of what a stick collider leaves open that is liquid. Zero if the node has no unknown. */
 function freeFill({ nodes, wallDistances }: Cells, node: number): number {
@@ -32,7 +34,7 @@ function cellViscosities(cells: Cells, fills: Float64Array, scale: number): Floa
       if (wallDistances[node] <= 0) continue;
       [sum, count, least] = [sum + fills[node] * viscosities[node], count + 1, Math.min(least, fills[node])];
     }
-    if (count > 0 && least > 0) weights[cell] = (scale * sum) / count;
+    if (count > 0 && least > LEAST_FILL) weights[cell] = (scale * sum) / count;
   }
   return weights;
 }
@@ -82,7 +84,7 @@ function assemble(cells: Cells, weights: Float64Array, matrix: Matrix, node: num
       continue;
     }
     const way = Math.max(wallDistances[node] / (wallDistances[node] - wallDistances[other]), NEAREST_WALL);
-    matrix.fixed[node] += coupling / way;
+    matrix.held[node] += coupling / way;
     given.forEach((vector, c) => {
       vector[node] += coupling * ((1 / way - 1) * wallVelocities[3 * node + c] + wallVelocities[3 * other + c]);
     });
@@ -117,7 +119,7 @@ export function solveViscosity(twin: Twin, cells: Cells): void {
       const [wall, at, free] = [wallVelocities[3 * node + axis], NODE * node + axis, wallDistances[node] > 0];
       const velocity = free ? solved[axis][node] : wall;
       wallImpulses[3 * node + axis] = free
-        ? matrix.fixed[node] * (velocity - wall)
+        ? matrix.held[node] * (velocity - wall)
         : own * (nodes[at] + changes[axis][node] - wall);
       nodes[at] = velocity - changes[axis][node];
     }

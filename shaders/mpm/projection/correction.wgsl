@@ -1,0 +1,55 @@
+// Corrects the nodes' velocities, and gives G2P their shifts and pressures. A node just outside the liquid, or just
+// inside a wall, has no face to take a gradient from, and takes the mean of its neighbours'.
+import constants::{AIR, BLOCK_NODES};
+import package::mpm::bindings::{frame, nodes};
+import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::projection::cells::{
+  AROUND, AXES, CENTER, CONDUCTANCES, MOVE, NODE_VALUES, VELOCITY, around_offset, cell_at, cell_layer, levels, node_entry,
+  velocity_at
+};
+import package::mpm::projection::gradient::{CHANGE, SHIFT};
+import package::mpm::projection::matrix::{krylov, krylov_entry};
+
+// The change, the shift, and 1 along each axis where those are known.
+fn gradient_at(node: u32) -> mat3x3f {
+  let change = krylov[krylov_entry(node, CHANGE)];
+  return mat3x3f(change.xyz, krylov[krylov_entry(node, SHIFT)].xyz, vec3f(corner_offset(u32(change.w))));
+}
+
+// A node that has liquid has all its neighbours.
+fn extended(node: u32) -> mat2x3f {
+  let own = gradient_at(node);
+  var sums = mat3x3f();
+  for (var index = 0u; index < AROUND && any(own[2] != vec3f(AXES)); index++) {
+    sums += gradient_at(cell_at(node, around_offset(index)));
+  }
+  let share = (1 - own[2]) / max(sums[2], vec3f(1));
+  return mat2x3f(own[0] + share * sums[0], own[1] + share * sums[1]);
+}
+
+// From each cell of liquid around the node, along the gradient. That is exact at rest, also at a wall or the surface.
+fn impulse_at(node: u32, change: vec3f) -> f32 {
+  let slope = cell_layer(node, NODE_VALUES).x * change;
+  var sums = vec2f(0);
+  for (var corner = 0u; corner < CORNERS; corner++) {
+    let cell = cell_at(node, -vec3i(corner_offset(corner)));
+    let center = cell_layer(cell, CENTER);
+    if cell_layer(cell, CONDUCTANCES).w != AIR {
+      sums += center.w * vec2f(center.z + dot(slope, 0.5 - vec3f(corner_offset(corner))), 1);
+    }
+  }
+  return select(0, sums.x / sums.y, sums.y > 0);
+}
+
+@compute @workgroup_size(BLOCK_NODES)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var node = thread.x; node < levels.counts[0] * BLOCK_NODES; node += groups.x * BLOCK_NODES) {
+    var moved = vec4f(0);
+    if velocity_at(node).w > 0 {
+      let gradient = extended(node);
+      nodes[node_entry(node, VELOCITY)] += vec4f(gradient[0], 0);
+      moved = vec4f(gradient[1], impulse_at(node, gradient[0]) * frame.cell_size / frame.dt);
+    }
+    nodes[node_entry(node, MOVE)] = moved;
+  }
+}

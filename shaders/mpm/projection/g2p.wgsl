@@ -1,0 +1,84 @@
+// G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
+// It moves by Δt v, and by the shift that corrects the volume. The particles are written back in block order.
+import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, POSITIONS, RETIRED};
+import package::materials::state::State;
+import package::math::basics::{IDENTITY, is_finite};
+import package::mpm::averaging::sums::{CORE_NODES, CORE_SIDE, CORE_START, core_node};
+import package::mpm::bindings::{frame, nodes, tiles, totals};
+import package::mpm::g2p::limit_speed;
+import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
+import package::mpm::particles::{Motion, load_position, load_word, store_motion, store_state, store_word, store_words};
+import package::mpm::projection::advection::advect;
+import package::mpm::projection::cells::{MOVE, VELOCITY};
+import package::mpm::stencil::{Stencil, layer_weight, place_stencil, stencil_layers};
+
+// Both layers of the nodes that the tile's particles reach.
+var<workgroup> core_nodes: array<vec4f, 2 * CORE_NODES>;
+
+// The change across a cell along each axis, and then the value.
+fn interpolate(stencil: Stencil, layer: u32) -> mat4x4f {
+  const STRIDES = vec3u(1, CORE_SIDE, CORE_SIDE * CORE_SIDE);
+  let along_x = transpose(stencil.weights)[0];
+  let lever = along_x * (vec3f(0, 1, 2) - stencil.offset.x);
+  var sums = mat4x4f();
+  let layers = stencil_layers();
+  for (var k = 0u; k < layers; k++) {
+    let first = layer * CORE_NODES + min(dot(stencil.node - CORE_START, STRIDES) + k * STRIDES.z, CORE_NODES - 3 - 2 * CORE_SIDE);
+    for (var j = 0u; j < 3; j++) {
+      let at = first + j * CORE_SIDE;
+      let line = mat3x4f(core_nodes[at], core_nodes[at + 1], core_nodes[at + 2]);
+      let weight = layer_weight(stencil, k) * stencil.weights[j].y;
+      let sum = weight * (line * along_x);
+      sums += mat4x4f(weight * (line * lever), (f32(j) - stencil.offset.y) * sum, (f32(k) - stencil.offset.z) * sum, sum);
+    }
+  }
+  return mat4x4f(4 * sums[0], 4 * sums[1], 4 * sums[2], sums[3]);
+}
+
+fn grid_to_particle(tile: u32, row: u32) {
+  let start = load_position(row);
+  if start.x == RETIRED {
+    store_word(POSITIONS, row, RETIRED);
+    return;
+  }
+  let origin = origin_of(tiles.items[tile].key);
+  let stencil = place_stencil(start - origin * CELL);
+  let flow = interpolate(stencil, VELOCITY);
+  let moves = interpolate(stencil, MOVE);
+  store_word(IDS, row, load_word(IDS, row));
+  store_word(MATERIALS, row, tiles.items[tile].material);
+  store_state(row, State(IDENTITY, vec4f(moves[3].w, moves[0].w, moves[1].w, moves[2].w)), false);
+  var velocity = limit_speed(flow[3].xyz);
+  let step = frame.dt / frame.cell_size * velocity + clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
+  var position = vec3u(RETIRED);
+  if is_finite(dot(velocity + moves[3].xyz, vec3f(1))) {
+    position = start + bitcast<vec3u>(vec3i(round(f32(CELL) * advect(tile, origin, cells_from(origin, start), step, &velocity))));
+    if !in_reach(position) {
+      atomicAdd(&totals.counters.escaped, 1);
+      position.x = RETIRED;
+    }
+  } else {
+    atomicAdd(&totals.counters.non_finite, 1);
+  }
+  store_motion(row, Motion(velocity, (1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz)));
+  store_words(POSITIONS, row, position);
+}
+
+@compute @workgroup_size(AVERAGING_THREADS)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
+    for (var index = thread; index < 2 * CORE_NODES; index += AVERAGING_THREADS) {
+      let node = CORE_START + core_node(index % CORE_NODES);
+      core_nodes[index] = nodes[first_node(tiles.items[tile].blocks[corner_of(node)], index / CORE_NODES) + place_in_block(node)];
+    }
+    workgroupBarrier();
+    for (var index = thread; index < tiles.items[tile].count; index += AVERAGING_THREADS) {
+      grid_to_particle(tile, tiles.items[tile].first + index);
+    }
+    workgroupBarrier();
+  }
+}

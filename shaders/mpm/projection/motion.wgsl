@@ -1,0 +1,65 @@
+// The colliders in an incompressible step. The solve needs their velocities while they still stand where the particles
+// last met them. So they are steered first, and move once the liquid's load on the free bodies is known.
+import constants::COLLIDER_THREADS;
+import package::math::basics::{conjugate, rotate, solve};
+import package::mpm::bindings::{blocks, frame, world};
+import package::mpm::colliders::impulses::{Load, take_load};
+import package::mpm::colliders::motion::{accelerate, add_load, move_collider, set_motion};
+import package::mpm::colliders::stops::apply_stops;
+
+fn pivot_of(index: u32) -> vec3f {
+  return rotate(world.colliders[index].rotation, world.colliders[index].pivot);
+}
+
+// A free body gets the motion that it would have with no liquid.
+fn steer_collider(index: u32) {
+  let collider = &world.colliders[index];
+  if frame.settling != 0 {
+    (*collider).velocity = vec3f(0);
+    (*collider).spin = vec3f(0);
+  } else if (*collider).moves != 0 {
+    if (*collider).mass > 0 {
+      accelerate(index, Load());
+    }
+    set_motion(index);
+    (*collider).velocity -= frame.cell_size * cross((*collider).spin, pivot_of(index));
+  }
+}
+
+// What a load adds in a step to the velocity of a free body's pivot, and to its spin.
+fn response_to(index: u32, load: Load) -> mat2x3f {
+  let collider = &world.colliders[index];
+  let rate = frame.dt / (*collider).mass;
+  let torque = (rate / frame.cell_size) * (load.torque - cross(pivot_of(index), load.force));
+  let spin = rotate((*collider).rotation, solve((*collider).gyration, rotate(conjugate((*collider).rotation), torque)));
+  let hinge = (*collider).hinge;
+  if any(hinge != vec3f(0)) {
+    return mat2x3f(vec3f(0), dot(spin, hinge) * hinge);
+  }
+  return mat2x3f(rate * load.force, spin);
+}
+
+fn finish_collider(index: u32) {
+  let collider = &world.colliders[index];
+  let load = take_load(index);
+  add_load(index, load);
+  if (*collider).moves == 0 || frame.settling != 0 {
+    return;
+  }
+  if (*collider).mass > 0 {
+    let response = response_to(index, load);
+    (*collider).own_velocity += response[0];
+    (*collider).own_spin += response[1];
+    apply_stops(index);
+    (*collider).velocity = (*collider).own_velocity + (*collider).sweep_velocity;
+    (*collider).spin = (*collider).own_spin + (*collider).sweep_spin;
+  }
+  move_collider(index);
+}
+
+@compute @workgroup_size(COLLIDER_THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+  if thread.x < frame.collider_count && blocks.head.ready != 0 {
+    finish_collider(thread.x);
+  }
+}

@@ -1,0 +1,33 @@
+// Where the liquid is. With the particles' volume V and the open share O averaged over a cell's corners, the liquid's
+// fraction is φ = V / O, and its surface is where φ = 1/2. To save a dispatch, this also clears the levels' table.
+import constants::{BLOCK_NODES, LEAST_SHARE, SURFACE_FRACTION};
+import package::mpm::bindings::frame;
+import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::projection::cells::{CENTER, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at};
+import package::mpm::projection::levels::clear_level_table;
+
+fn measure_center(cell: u32) -> vec4f {
+  // Of V, V ρ and O, and of the pressure with its weight.
+  var sums = vec3f(0);
+  var pressure = vec2f(0);
+  for (var corner = 0u; corner < CORNERS; corner++) {
+    let node = cell_at(cell, vec3i(corner_offset(corner)));
+    let fill = velocity_at(node).w;
+    let values = cell_layer(node, NODE_VALUES);
+    sums += vec3f(fill, fill * values.x, values.w);
+    // Weighed by their fill, the corners would give the pressure at the liquid's centroid and not at the centre.
+    pressure += min(fill, LEAST_SHARE) * vec2f(values.z, 1);
+  }
+  let open = max(sums.z / f32(CORNERS), LEAST_SHARE);
+  let fraction = sums.x / f32(CORNERS) / open;
+  let impulse = select(0, pressure.x * frame.dt / (pressure.y * frame.cell_size), fraction > SURFACE_FRACTION);
+  return vec4f(fraction, select(0, sums.y / sums.x, sums.x > 0), impulse, open);
+}
+
+@compute @workgroup_size(BLOCK_NODES)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  clear_level_table(thread.x, groups.x * BLOCK_NODES);
+  for (var cell = thread.x; cell < levels.counts[0] * BLOCK_NODES; cell += groups.x * BLOCK_NODES) {
+    cells[cell_entry(cell, CENTER)] = measure_center(cell);
+  }
+}

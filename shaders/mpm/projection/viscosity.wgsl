@@ -1,0 +1,126 @@
+// Viscosity by backward Euler, in the full stress form so that a rigid turn is free of it (Batty and Bridson 2008):
+//   ρ (u − u*) = Δt ∇ · μ (∇u + ∇uᵀ).
+// The unknowns are the nodes outside stick colliders. The Laplacian acts along the cells' edges, and meets a stick
+// collider at its true distance. The last pressure's gradient is added before and taken out after, or the weight of
+// liquid at rest would shear it. Three kernels weigh the cells, set up the system, and take its solution.
+import constants::{BLOCK_NODES, DIM, LEAST_FILL, LEAST_SHARE, MOST_FILL, NEAREST_WALL};
+import package::mpm::bindings::{frame, nodes};
+import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::projection::boundaries::open_share;
+import package::mpm::projection::cells::{
+  AXES, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_at, cell_layer, face_corner, face_offset, levels, node_entry, velocity_at,
+  wall_entry, wall_layer, walls
+};
+import package::mpm::projection::matrix::{CYCLED, Row, SOLUTION, cycle, cycle_entry, krylov, krylov_entry, row_of};
+import package::mpm::projection::solve::{begin_solve, finest_blocks};
+
+// The share of what a stick collider leaves open that is liquid. Zero if the node has no unknown.
+fn free_fill(node: u32) -> f32 {
+  let distance = wall_layer(node, WALL).w;
+  return select(0, min(velocity_at(node).w / max(open_share(distance), LEAST_SHARE), MOST_FILL), distance > 0);
+}
+
+// μ Δt / Δx², times the fill. Zero if a corner is in the air.
+fn cell_viscosity(cell: u32) -> f32 {
+  var sums = vec2f(0);
+  var least = 1.0;
+  for (var corner = 0u; corner < CORNERS; corner++) {
+    let node = cell_at(cell, vec3i(corner_offset(corner)));
+    if wall_layer(node, WALL).w > 0 {
+      sums += vec2f(free_fill(node) * cell_layer(node, NODE_VALUES).y, 1);
+      least = min(least, free_fill(node));
+    }
+  }
+  return select(0, frame.dt / (frame.cell_size * frame.cell_size) * sums.x / sums.y, sums.y > 0 && least > LEAST_FILL);
+}
+
+// The change of velocity that the remembered pressure would make.
+fn last_change(node: u32) -> vec3f {
+  let own = cell_layer(node, NODE_VALUES);
+  var sums = vec3f(0);
+  var weights = vec3f(0);
+  for (var face = 0u; face < 2 * DIM; face++) {
+    let other = cell_at(node, face_offset(face));
+    let weight = velocity_at(other).w * vec3f(face_offset(face));
+    sums += weight * (own.z - cell_layer(other, NODE_VALUES).z);
+    weights += abs(weight);
+  }
+  return select(vec3f(0), frame.dt / frame.cell_size * sums / (weights * own.x), weights * own.x > vec3f(0));
+}
+
+// The gradient of a corner's shape function at the cell's centre.
+fn shape_slope(corner: u32) -> vec3f {
+  return vec3f(AXES) * (4 * vec3f(corner_offset(corner)) - 2) / f32(CORNERS);
+}
+
+// ∫ μ ∇zᵀ : ∇N for the node's shape function N, with one point to a cell.
+fn transposed_part(node: u32) -> vec3f {
+  var sum = vec3f(0);
+  for (var own = 0u; own < CORNERS; own++) {
+    let first = -vec3i(corner_offset(own));
+    let weight = wall_layer(cell_at(node, first), VISCOUS).w;
+    for (var corner = 0u; corner < CORNERS && weight > 0; corner++) {
+      let z = cycle[cycle_entry(cell_at(node, first + vec3i(corner_offset(corner))), CYCLED)].xyz;
+      sum += weight * dot(z, shape_slope(own)) * shape_slope(corner);
+    }
+  }
+  return sum;
+}
+
+fn edge_coupling(node: u32, face: u32) -> f32 {
+  var sum = 0.0;
+  for (var index = 0u; index < CORNERS / 2; index++) {
+    sum += wall_layer(cell_at(node, min(face_offset(face), vec3i(0)) - face_corner(face / 2, index)), VISCOUS).w;
+  }
+  return sum / f32(CORNERS / 2);
+}
+
+@if(WRITES_LEVELS)
+fn assemble(node: u32) {
+  let wall = wall_layer(node, WALL);
+  let velocity = velocity_at(node);
+  var sides = mat2x3f();
+  var row = Row();
+  row.mass = free_fill(node) * cell_layer(node, NODE_VALUES).x;
+  var given = row.mass * (velocity.xyz + last_change(node));
+  for (var face = 0u; face < 2 * DIM && row.mass > 0; face++) {
+    let other = wall_layer(cell_at(node, face_offset(face)), WALL);
+    let coupling = edge_coupling(node, face);
+    if other.w > 0 {
+      sides[face % 2][face / 2] = coupling;
+    } else {
+      let way = max(wall.w / (wall.w - other.w), NEAREST_WALL);
+      row.held += coupling / way;
+      given += coupling * ((1 / way - 1) * wall.xyz + other.xyz);
+    }
+  }
+  let free = select(vec3f(0), velocity.xyz - frame.dt * frame.gravity, velocity.w > 0);
+  let guess = vec4f(select(wall.xyz, free, wall.w > 0), 0);
+  begin_solve(node, Row(sides[0], row.held, sides[1], row.mass), vec4f(given, 0), guess, row.mass);
+}
+
+@if(UPDATES_GRID)
+fn take_solution(node: u32) {
+  let before = velocity_at(node);
+  if before.w == 0 {
+    return;
+  }
+  let wall = wall_layer(node, WALL);
+  let change = last_change(node);
+  let velocity = select(wall.xyz, krylov[krylov_entry(node, SOLUTION)].xyz, wall.w > 0);
+  let stopped = before.w * cell_layer(node, NODE_VALUES).x * (before.xyz + change - wall.xyz);
+  walls[wall_entry(node, VISCOUS)] = vec4f(select(stopped, row_of(node).held * (velocity - wall.xyz), wall.w > 0), 0);
+  nodes[node_entry(node, VELOCITY)] = vec4f(velocity - change, before.w);
+}
+
+@compute @workgroup_size(BLOCK_NODES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+  @if(WRITES_LEVELS) let count = finest_blocks(thread);
+  @else let count = levels.counts[0];
+  for (var block = group.x; block < count; block += groups.x) {
+    let node = block * BLOCK_NODES + thread;
+    @if(WEIGHS) { walls[wall_entry(node, VISCOUS)].w = cell_viscosity(node); }
+    @if(WRITES_LEVELS) { assemble(node); }
+    @if(UPDATES_GRID) { take_solution(node); }
+  }
+}

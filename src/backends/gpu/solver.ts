@@ -1,0 +1,20 @@
+import type { Kernel } from '../../gpu/kernel.ts';
+import type { Stage } from '../../gpu/timestamps.ts';
+import type { ProjectionStage } from '../../mpm/schedule.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { Storage } from './storage.ts';
+
+export type Choice = [label: string, root: string, conditions?: Record<string, boolean>, modules?: Record<string, string>];
+
+/** What the backend knows of the incompressible solver, which it loads on demand. Kernels go by their labels. */
+export interface SolverKernels {
+  kernels: Record<string, Kernel>;
+  /** Those that code's changes to the scene may come to need. */
+  onDemand: Record<string, () => Kernel>;
+  bind(
+    kernelOf: (label: string) => Kernel,
+    storage: Storage,
+    scene: ResolvedScene,
+    workgroups: Record<'tiles' | 'blocks' | 'colliders', number>,
+  ): Record<ProjectionStage, Stage[]>;
+}
