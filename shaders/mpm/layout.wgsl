@@ -179,6 +179,8 @@ struct Collider {
   // A free body's mass over its surface, in kg/m³ × cells. Zero if something else bears its load.
   areal_density: f32,
   centroid: vec3f,
+  // A bit for each stop that it rests on in this step of the incompressible solver.
+  held_stops: u32,
   // Zero if it has none.
   hinge: vec3f,
   applied_force: vec3f,

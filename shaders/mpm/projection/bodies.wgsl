@@ -3,23 +3,16 @@
 // Before each product, one dispatch sums the loads and a second finds the answers.
 import constants::{BLOCK_NODES, BODIES_PER_CELL};
 import package::mpm::bindings::{frame, world};
-import package::mpm::colliders::geometry::arm_to;
 import package::mpm::colliders::impulses::{SLOTS, add_entries, take_load};
-import package::mpm::grid::blocks::{node_in_block, origin_of};
-import package::mpm::projection::boundaries::TO_CENTER;
 import package::mpm::projection::cells::{BODIES, levels, wall_layer};
 import package::mpm::projection::matrix::{CYCLED, cycle, cycle_entry};
-import package::mpm::projection::motion::{pivot_of, response_to};
+import package::mpm::projection::motion::{hold, pivot_of, response_to};
+import package::mpm::projection::openings::{TO_CENTER, arm_to_node};
 import package::mpm::projection::solve::{is_needed, solver};
 
 // From a change of momentum in a cell, in kg/m³ × m/s, to density × acceleration of one particle.
 fn load_unit() -> f32 {
   return 1 / (frame.dt * frame.particle_fill);
-}
-
-fn arm_to_center(collider: u32, cell: u32) -> vec3f {
-  let origin = origin_of(levels.items[cell / BLOCK_NODES].key);
-  return arm_to(collider, origin, vec3f(node_in_block(cell % BLOCK_NODES)) + TO_CENTER);
 }
 
 fn load_bodies(cell: u32) {
@@ -30,7 +23,7 @@ fn load_bodies(cell: u32) {
     }
     let collider = u32(share.w) - 1;
     let force = -cycle[cycle_entry(cell, CYCLED)].x * load_unit() * frame.impulse_scale * share.xyz;
-    add_entries(SLOTS, collider, vec4f(force, 0), vec4f(cross(arm_to_center(collider, cell), force), 0));
+    add_entries(SLOTS, collider, vec4f(force, 0), vec4f(cross(arm_to_node(collider, cell) + TO_CENTER, force), 0));
   }
 }
 
@@ -42,7 +35,7 @@ fn push_of_bodies(cell: u32) -> f32 {
     if share.w != 0 {
       let collider = u32(share.w) - 1;
       let response = solver.responses[collider];
-      let arm = arm_to_center(collider, cell) - pivot_of(collider);
+      let arm = arm_to_node(collider, cell) + TO_CENTER - pivot_of(collider);
       sum += dot(share.xyz, response[0] + frame.cell_size * cross(response[1], arm));
     }
   }
@@ -56,7 +49,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   }
   @if(WRITES_SOLVER)
   if thread.x < frame.collider_count && world.colliders[thread.x].mass > 0 {
-    solver.responses[thread.x] = f32(frame.settling == 0) * response_to(thread.x, take_load(thread.x));
+    solver.responses[thread.x] = f32(frame.settling == 0) * hold(thread.x, response_to(thread.x, take_load(thread.x)), true);
   }
   @if(!WRITES_SOLVER)
   for (var cell = thread.x; cell < levels.counts[0] * BLOCK_NODES; cell += groups.x * BLOCK_NODES) {

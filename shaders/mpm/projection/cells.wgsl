@@ -26,7 +26,7 @@ const MOVE = 1u;
 const NODE_VALUES = 0u;
 // The weight w of the low face along each axis, and what moving colliders push in.
 const FACES = 1u;
-// For each axis, the product over pieces of their mean weight of the cell's two faces.
+// For each axis the product over pieces of their `Faces.mean`, and a bit for each corner that lies beyond a thin wall.
 const MEAN_WEIGHTS = 2u;
 // The liquid's fraction φ, the density, the pressure's impulse, and the open share.
 const CENTER = 3u;
@@ -66,7 +66,7 @@ fn first_block(level: u32) -> u32 {
   return plan.firsts[level / 4][level % 4];
 }
 
-// NONE if its block is not there. Each axis of `offset` is -1, 0 or 1.
+// NONE if its block is not there. No axis of `offset` is longer than a block.
 fn cell_at(cell: u32, offset: vec3i) -> u32 {
   let place = vec3u(vec3i(node_in_block(cell % BLOCK_NODES) + BLOCK_SIDE) + offset);
   let block = levels.items[cell / BLOCK_NODES].neighbours[dot(place / BLOCK_SIDE, vec3u(1, 3, 9 * (DIM - 2)))];

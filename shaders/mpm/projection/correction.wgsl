@@ -1,11 +1,11 @@
 // Corrects the nodes' velocities, and gives G2P their shifts and pressures. A node just outside the liquid, or just
 // inside a wall, has no face to take a gradient from, and takes the mean of its neighbours'.
-import constants::{AIR, BLOCK_NODES};
+import constants::{AIR, BLOCK_NODES, DIM, NONE};
 import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
-  AROUND, AXES, CENTER, CONDUCTANCES, MOVE, NODE_VALUES, VELOCITY, around_offset, cell_at, cell_layer, levels, node_entry,
-  velocity_at
+  AROUND, AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_offset, cell_at, cell_layer, face_offset,
+  levels, node_entry, velocity_at
 };
 import package::mpm::projection::gradient::{CHANGE, SHIFT};
 import package::mpm::projection::matrix::{krylov, krylov_entry};
@@ -22,6 +22,16 @@ fn extended(node: u32) -> mat2x3f {
   var sums = mat3x3f();
   for (var index = 0u; index < AROUND && any(own[2] != vec3f(AXES)); index++) {
     sums += gradient_at(cell_at(node, around_offset(index)));
+  }
+  // Behind a thin wall, the nearest is beyond the closed face.
+  for (var face = 0u; face < 2 * DIM; face++) {
+    let axis = face / 2;
+    if own[2][axis] + sums[2][axis] == 0 && cell_layer(cell_at(node, face_offset(face)), FACES)[axis] == 0 {
+      let beyond = cell_at(node, 2 * face_offset(face));
+      let along = f32(beyond != NONE) * abs(vec3f(face_offset(face)));
+      let found = gradient_at(select(beyond, node, beyond == NONE));
+      sums += mat3x3f(along * found[0], along * found[1], along * found[2]);
+    }
   }
   let share = (1 - own[2]) / max(sums[2], vec3f(1));
   return mat2x3f(own[0] + share * sums[0], own[1] + share * sums[1]);

@@ -7,18 +7,19 @@ import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::colliders::impulses::{add_impulse, flush_impulses, free_slots};
 import package::mpm::colliders::wall_function::wall_drag;
 import package::mpm::projection::bodies::load_unit;
-import package::mpm::projection::boundaries::{
-  TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_share, stick_distance, surface_at
-};
 import package::mpm::projection::cells::{
   CENTER, MEAN_WEIGHTS, MOVE, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_layer, levels, node_entry, velocity_at, wall_layer
 };
+import package::mpm::projection::openings::{
+  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance, surface_at
+};
 
-fn press_on(piece: u32, cell: u32) {
+fn press_on(faces: ptr<function, Faces>, piece: u32, cell: u32) {
   let impulse = cell_layer(cell, CENTER).z;
   if impulse != 0 {
-    let center = arm_to_node(piece, cell) + TO_CENTER;
-    let gradient = close_faces(piece, center).slope * cell_layer(cell, MEAN_WEIGHTS).xyz;
+    let center = arm_to_node(pieces[piece].collider, cell) + TO_CENTER;
+    close_faces(faces, piece, center, surface_at(piece, center));
+    let gradient = (*faces).slope * cell_layer(cell, MEAN_WEIGHTS).xyz;
     if any(gradient != vec3f(0)) {
       add_impulse(piece, pieces[piece].collider, center, -impulse * load_unit() * gradient, 1);
     }
@@ -49,7 +50,7 @@ fn drag_on(piece: u32, node: u32, held: bool) -> bool {
   if velocity.w == 0 || !(drags || (world.colliders[collider].boundary == STICK && !held)) {
     return false;
   }
-  let arm = arm_to_node(piece, node);
+  let arm = arm_to_node(collider, node);
   let surface = surface_at(piece, arm);
   var lost = velocity.xyz - collider_velocity(collider, arm);
   var sheared = vec3f(0);
@@ -81,11 +82,12 @@ fn main(
   for (var block = group.x; block < levels.counts[0]; block += groups.x) {
     let cell = block * BLOCK_NODES + thread;
     var held = false;
+    var faces = open_faces();
     for (var first = 0u; first < frame.piece_count; first += BLOCK_NODES) {
       mark_near(block, first, thread);
       for (var piece = first; piece < min(first + BLOCK_NODES, frame.piece_count); piece++) {
         if near_block[piece - first] != 0 {
-          press_on(piece, cell);
+          press_on(&faces, piece, cell);
           held |= drag_on(piece, cell, held);
         }
       }

@@ -1,28 +1,54 @@
 // The colliders in an incompressible step. The solve needs their velocities while they still stand where the particles
 // last met them. So they are steered first, and move once the liquid's load on the free bodies is known.
-import constants::COLLIDER_THREADS;
+import constants::{COLLIDER_THREADS, HOLDING_SWEEPS, RESTING_SPEED};
 import package::math::basics::{conjugate, rotate, solve};
 import package::mpm::bindings::{blocks, frame, world};
 import package::mpm::colliders::impulses::{Load, take_load};
 import package::mpm::colliders::motion::{accelerate, add_load, move_collider, set_motion};
-import package::mpm::colliders::stops::apply_stops;
+import package::mpm::colliders::stops::{apply_stops, own_motion, push_along, shortfall};
 
 fn pivot_of(index: u32) -> vec3f {
   return rotate(world.colliders[index].rotation, world.colliders[index].pivot);
 }
 
-// A free body gets the motion that it would have with no liquid.
+// Takes a motion to the speeds of the stops that a body rests on, or a change of motion to none along them. Every other
+// sweep runs backwards, which keeps the pressure's operator symmetric.
+fn hold(index: u32, motion: mat2x3f, is_change: bool) -> mat2x3f {
+  let count = world.colliders[index].stop_count;
+  var held = motion;
+  for (var turn = 0u; turn < HOLDING_SWEEPS * count; turn++) {
+    let at = select(turn % count, count - 1 - turn % count, turn / count % 2 == 1);
+    if (world.colliders[index].held_stops & (1u << at)) != 0 {
+      held += push_along(index, at, shortfall(index, at, held, f32(!is_change)));
+    }
+  }
+  return held;
+}
+
+// A free body gets the motion that it would have with no liquid. Its own is kept apart from what its stops leave of that.
+fn steer_body(index: u32) {
+  let collider = &world.colliders[index];
+  let before = own_motion(index);
+  accelerate(index, Load());
+  (*collider).held_stops = 0;
+  for (var at = 0u; at < (*collider).stop_count; at++) {
+    let short = max(shortfall(index, at, before, 1) + RESTING_SPEED * frame.speed_limit, shortfall(index, at, own_motion(index), 1));
+    (*collider).held_stops |= u32(short > 0) << at;
+  }
+  let motion = hold(index, own_motion(index), false);
+  (*collider).spin = motion[1] + (*collider).sweep_spin;
+  (*collider).velocity = motion[0] + (*collider).sweep_velocity - frame.cell_size * cross((*collider).spin, pivot_of(index));
+}
+
 fn steer_collider(index: u32) {
   let collider = &world.colliders[index];
   if frame.settling != 0 {
     (*collider).velocity = vec3f(0);
     (*collider).spin = vec3f(0);
+  } else if (*collider).mass > 0 {
+    steer_body(index);
   } else if (*collider).moves != 0 {
-    if (*collider).mass > 0 {
-      accelerate(index, Load());
-    }
     set_motion(index);
-    (*collider).velocity -= frame.cell_size * cross((*collider).spin, pivot_of(index));
   }
 }
 
@@ -50,7 +76,9 @@ fn finish_collider(index: u32) {
     let response = response_to(index, load);
     (*collider).own_velocity += response[0];
     (*collider).own_spin += response[1];
-    apply_stops(index);
+    for (var sweep = 0u; sweep < HOLDING_SWEEPS; sweep++) {
+      apply_stops(index);
+    }
     (*collider).velocity = (*collider).own_velocity + (*collider).sweep_velocity;
     (*collider).spin = (*collider).own_spin + (*collider).sweep_spin;
   }

@@ -1,16 +1,23 @@
 // Where the liquid is. With the particles' volume V and the open share O averaged over a cell's corners, the liquid's
-// fraction is φ = V / O, and its surface is where φ = 1/2. To save a dispatch, this also clears the levels' table.
+// fraction is φ = V / O, and its surface is where φ = 1/2. Corners beyond a thin wall do not count.
+// To save a dispatch, this also clears the levels' table.
 import constants::{BLOCK_NODES, LEAST_SHARE, SURFACE_FRACTION};
 import package::mpm::bindings::frame;
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
-import package::mpm::projection::cells::{CENTER, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at};
+import package::mpm::projection::cells::{
+  CENTER, MEAN_WEIGHTS, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at
+};
 import package::mpm::projection::levels::clear_level_table;
 
 fn measure_center(cell: u32) -> vec4f {
   // Of V, V ρ and O, and of the pressure with its weight.
   var sums = vec3f(0);
   var pressure = vec2f(0);
+  let seen = ~u32(cell_layer(cell, MEAN_WEIGHTS).w) & ((1u << CORNERS) - 1);
   for (var corner = 0u; corner < CORNERS; corner++) {
+    if (seen & (1u << corner)) == 0 {
+      continue;
+    }
     let node = cell_at(cell, vec3i(corner_offset(corner)));
     let fill = velocity_at(node).w;
     let values = cell_layer(node, NODE_VALUES);
@@ -18,8 +25,9 @@ fn measure_center(cell: u32) -> vec4f {
     // Weighed by their fill, the corners would give the pressure at the liquid's centroid and not at the centre.
     pressure += min(fill, LEAST_SHARE) * vec2f(values.z, 1);
   }
-  let open = max(sums.z / f32(CORNERS), LEAST_SHARE);
-  let fraction = sums.x / f32(CORNERS) / open;
+  let count = f32(max(countOneBits(seen), 1));
+  let open = max(sums.z / count, LEAST_SHARE);
+  let fraction = sums.x / count / open;
   let impulse = select(0, pressure.x * frame.dt / (pressure.y * frame.cell_size), fraction > SURFACE_FRACTION);
   return vec4f(fraction, select(0, sums.y / sums.x, sums.x > 0), impulse, open);
 }

@@ -6,12 +6,12 @@
 import constants::{BLOCK_NODES, DIM, LEAST_FILL, LEAST_SHARE, MOST_FILL, NEAREST_WALL};
 import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
-import package::mpm::projection::boundaries::open_share;
 import package::mpm::projection::cells::{
   AXES, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_at, cell_layer, face_corner, face_offset, levels, node_entry, velocity_at,
   wall_entry, wall_layer, walls
 };
 import package::mpm::projection::matrix::{CYCLED, Row, SOLUTION, cycle, cycle_entry, krylov, krylov_entry, row_of};
+import package::mpm::projection::openings::open_share;
 import package::mpm::projection::solve::{begin_solve, finest_blocks};
 
 // The share of what a stick collider leaves open that is liquid. Zero if the node has no unknown.

@@ -21,7 +21,7 @@ import type { FrameFields } from './uniforms.ts';
 function packCollider({ position, motion, body, ...collider }: GridCollider, firstSegment: number): ArrayBuffer {
   const whole = position.map(Math.round);
   return packStruct(ColliderLayout, {
-    ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [] },
+    ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [], heldStops: 0 },
     fraction: position.map((cells, axis) => cells - whole[axis] + collider.fraction[axis]),
     boundary: BOUNDARIES.indexOf(collider.boundary),
     phase: collider.phase * 2 ** 32,

@@ -28,8 +28,9 @@ import type { Link, Links, Sides } from './links.ts';
  */
 const LIGHT_SHARE = 0.1;
 
+/** Incompressible liquid hands a body back at once the momentum that a contact took, so there every body counts as light. */
 function isLight({ input }: Collider, { scene }: Sides): boolean {
-  return usedMaterials(scene).some(({ density }) => density > input.density!);
+  return scene.solver === 'incompressible' || usedMaterials(scene).some(({ density }) => density > input.density!);
 }
 
 export class Turn {

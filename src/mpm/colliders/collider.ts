@@ -48,6 +48,8 @@ export interface GridCollider extends GridColliderState {
   sweepSpin: Vec3;
   /** What bears a free body in this frame. */
   stops: readonly Stop[];
+  /** Those that it rests on in this step of the incompressible solver. */
+  heldStops: readonly Stop[];
   /** Of its velocity and spin in this frame, in 1/s. */
   damping: number;
   /** The load that code has put on a free body. */
@@ -91,7 +93,7 @@ export function toGridCollider(
     ...structuredClone(state),
     ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
-    ...{ stops: [], damping: 0 },
+    ...{ stops: [], heldStops: [], damping: 0 },
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
     pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),

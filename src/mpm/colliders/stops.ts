@@ -26,8 +26,8 @@ export function speedAlong({ normal, lever }: Stop, velocity: Vec3, spin: Vec3):
 }
 
 /** One step of projected Gauss-Seidel. Gives the speed that it has added along the normal. */
-export function applyStop(stop: Stop, turn: Vec3, velocity: Vec3, spin: Vec3): number {
-  const push = Math.max(stop.least - speedAlong(stop, velocity, spin), 0) / (1 + vec3.dot(stop.lever, turn));
+export function applyStop(stop: Stop, turn: Vec3, velocity: Vec3, spin: Vec3, leastPush = 0): number {
+  const push = Math.max(stop.least - speedAlong(stop, velocity, spin), leastPush) / (1 + vec3.dot(stop.lever, turn));
   vec3.scaleAndAdd(velocity, velocity, stop.normal, push);
   vec3.scaleAndAdd(spin, spin, turn, push);
   return push;

@@ -7,7 +7,7 @@ import { noImpulses } from '../colliders/collider.ts';
 import { addImpulse } from '../colliders/impulses.ts';
 import type { Twin } from '../twin.ts';
 import { LIQUID, type Cells } from './cells.ts';
-import { responseOf } from './motion.ts';
+import { hold, responseOf } from './motion.ts';
 
 const center: Vec3 = [0.5, 0.5, 0.5];
 
@@ -24,6 +24,7 @@ export function addBodies(twin: Twin, cells: Cells, impulses: Float64Array, prod
   }
   const bodies = [...new Set(shares.map(({ collider }) => collider))];
   const responses = new Map(bodies.map((collider) => [collider, responseOf(collider, cellSize, dt)]));
+  responses.forEach((response, collider) => hold(collider, cellSize, response, true));
   for (const { cell, collider, gradient } of shares) {
     const [velocity, spin] = responses.get(collider)!;
     const arm = vec3.subtract(lift(), grid.point(center, cell, 0.5), collider.position) as Vec3;

@@ -36,9 +36,11 @@ export class Cells {
   readonly wallImpulses: Float64Array;
   /** The pieces near each block. */
   readonly near: NearPiece[][] = [];
-  /** The open share w of each face, and for each axis the product over pieces of their mean of a cell's two. */
+  /** The open share w of each face, and for each axis the product over pieces of their `Faces.mean`. */
   readonly weights: Float64Array;
   readonly meanWeights: Float64Array;
+  /** A bit for each of a cell's corners that lies beyond a thin wall. */
+  readonly hidden: Float64Array;
   /** What moving colliders push into a cell. */
   readonly sources: Float64Array;
   readonly bodies: BodyShare[] = [];
@@ -63,7 +65,7 @@ export class Cells {
     const grid = (this.grid = levels[0]);
     const zeros = (width: number, count: number): Float64Array[] =>
       Array.from({ length: count }, () => grid.array(width));
-    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen, this.wallDistances] = zeros(1, 5);
+    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen, this.wallDistances, this.hidden] = zeros(1, 6);
     [this.sources, this.open, this.fractions, this.densities, this.impulses, this.kinds, this.known] = zeros(1, 7);
     [this.wallVelocities, this.wallImpulses, this.weights, this.meanWeights] = zeros(3, 4);
     [this.conductances, this.changes, this.shifts] = zeros(3, 3);

@@ -9,7 +9,7 @@ import { offsetAlong } from './levels.ts';
 const change: Vec3 = [0.5, 0.5, 0.5];
 
 /** Sets `change`, and the shift, along one axis. */
-function extend({ grid, known, changes, shifts, moves }: Cells, node: number, axis: number): void {
+function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: number, axis: number): void {
   let [count, shift] = [0, 0];
   change[axis] = 0;
   const add = (other: number): void => {
@@ -20,6 +20,11 @@ function extend({ grid, known, changes, shifts, moves }: Cells, node: number, ax
   };
   add(node);
   if (count === 0) for (const offset of grid.layout.around) add(grid.at(node, offset));
+  // Behind a thin wall, the nearest is beyond the closed face.
+  for (let face = 2 * axis; count === 0 && face < 2 * axis + 2; face++) {
+    const next = grid.beyond(node, face);
+    if (weights[3 * next + axis] === 0) add(grid.beyond(next, face));
+  }
   change[axis] /= count || 1;
   moves[NODE * node + axis] = shift / (count || 1);
 }

@@ -11,23 +11,24 @@ import { wallDrag } from '../colliders/wall-function.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { forceUnit } from './bodies.ts';
-import { closeFaces, closing, openShare, stickDistance, surfaceAt } from './boundaries.ts';
 import { BLUR, LIQUID, type Cells } from './cells.ts';
+import { Faces, openShare, stickDistance, surfaceAt } from './openings.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
 export const AREA_SPAN = 0.25;
 /** In cells. Two kernels may round one distance differently. */
 export const SAME_DISTANCE = 1e-3;
 
-const surface = createSurface();
+const [surface, faces] = [createSurface(), new Faces()];
 const [point, velocity, slide, push] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);
 
 function pressOn(twin: Twin, cells: Cells, cell: number, pieces: readonly NearPiece[]): void {
   const { grid, meanWeights, vectors } = cells;
   grid.point(point, cell, 0.5);
+  faces.reset();
   for (const near of pieces) {
-    if (!closeFaces(near, point, grid.dim)) continue;
-    vec3.multiply(push, closing.slope, pointAt(push, meanWeights, 3 * cell));
+    if (!faces.close(near, point, grid.dim)) continue;
+    vec3.multiply(push, faces.slope, pointAt(push, meanWeights, 3 * cell));
     addImpulse(near.collider, point, push, -vectors[0][cell], forceUnit(twin));
   }
 }

@@ -1,5 +1,5 @@
 // Where the liquid is. With the particles' volume V and the open share O averaged over a cell's corners, the liquid's
-// fraction is φ = V / O, and its surface is where φ = 1/2.
+// fraction is φ = V / O, and its surface is where φ = 1/2. Corners beyond a thin wall do not count.
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
@@ -17,8 +17,11 @@ export function findSurface({ scene, timing }: Twin, cells: Cells): void {
     let mass = 0;
     let pressure = 0;
     let weight = 0;
-    for (const corner of corners) {
-      const node = grid.at(cell, corner);
+    let count = 0;
+    for (let corner = 0; corner < corners.length; corner++) {
+      if (cells.hidden[cell] & (1 << corner)) continue;
+      const node = grid.at(cell, corners[corner]);
+      count++;
       const fill = nodes[NODE * node + 3];
       open += nodeOpen[node];
       volume += fill;
@@ -28,9 +31,9 @@ export function findSurface({ scene, timing }: Twin, cells: Cells): void {
       pressure += share * nodePressures[node];
       weight += share;
     }
-    cells.open[cell] = Math.max(open / corners.length, LEAST_SHARE);
+    cells.open[cell] = Math.max(open / (count || 1), LEAST_SHARE);
     if (volume === 0) continue;
-    cells.fractions[cell] = volume / corners.length / cells.open[cell];
+    cells.fractions[cell] = volume / count / cells.open[cell];
     cells.densities[cell] = mass / volume;
     if (cells.fractions[cell] > SURFACE_FRACTION) cells.impulses[cell] = (pressure * timing.dt) / (weight * scene.cellSize);
   }

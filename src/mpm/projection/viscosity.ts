@@ -5,10 +5,10 @@
 // liquid at rest would shear it.
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { openShare } from './boundaries.ts';
 import type { Cells } from './cells.ts';
 import { offsetAlong, STRIDES } from './levels.ts';
 import { Matrix } from './matrix.ts';
+import { openShare } from './openings.ts';
 import { solve } from './solve.ts';
 import { LEAST_SHARE } from './surface.ts';
 

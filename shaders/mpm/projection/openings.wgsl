@@ -1,0 +1,117 @@
+// How much the colliders leave open, a piece at a time. Each piece is blurred as P2G blurs the liquid: its open share is
+// the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
+// wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
+import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, LEAST_OPEN, NEED_BOUND, NEED_CONTACT, OPPOSED, PLANE};
+import package::mpm::bindings::{frame, pieces};
+import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
+import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, origin_of};
+import package::mpm::projection::cells::{AXES, face_offset, levels};
+import package::shapes::primitives::Surface;
+
+// From a node to its cell's centre.
+const TO_CENTER = 0.5 * vec3f(AXES);
+
+// What the pieces so far leave open at a point: their normals, each times what it closes, and then the share.
+alias Opening = vec4f;
+const ALL_OPEN = Opening(0, 0, 0, 1);
+
+// The faces of one cell.
+struct Faces {
+  // The low ones, and the high ones.
+  weights: mat2x3f,
+  // Of the factors by which the last piece cut the weights: along each axis the mean, and the difference over that.
+  mean: vec3f,
+  slope: vec3f,
+  // At the centre beyond each face, and then at its own.
+  openings: array<Opening, 7>,
+}
+
+// For a round of 64 pieces, 1 for each that is near the block.
+var<workgroup> near_block: array<u32, BLOCK_NODES>;
+
+fn open_faces() -> Faces {
+  let openings = array(ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN);
+  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), openings);
+}
+
+fn open_share(distance: f32) -> f32 {
+  let size = min(abs(distance), BLUR);
+  let rest = BLUR - size;
+  let beyond = select(0.5 - 0.75 * size + size * size * size / 3, rest * rest * rest / 6, size > 0.5);
+  return select(beyond, 1 - beyond, distance > 0);
+}
+
+fn surface_at(piece: u32, arm: vec3f) -> Surface {
+  return piece_surface_for(piece, arm, NEED_CONTACT, BLUR);
+}
+
+// From a collider's centre to a node.
+fn arm_to_node(collider: u32, node: u32) -> vec3f {
+  return arm_to(collider, origin_of(levels.items[node / BLOCK_NODES].key), vec3f(node_in_block(node % BLOCK_NODES)));
+}
+
+// Every thread calls it, and tests one piece.
+fn mark_near(block: u32, first: u32, thread: u32) {
+  const HALF = f32(BLOCK_SIDE) * TO_CENTER;
+  const RANGE = length(HALF) + COLLIDER_RANGE;
+  let piece = first + thread;
+  workgroupBarrier();
+  if piece < frame.piece_count {
+    let arm = arm_to_node(pieces[piece].collider, block * BLOCK_NODES) + HALF;
+    near_block[thread] = u32(piece_surface_for(piece, arm, NEED_BOUND, RANGE).distance < RANGE);
+  }
+  workgroupBarrier();
+}
+
+// Pieces at right angles close independent parts. Those that face each other close different parts, so that a box on a
+// floor leaves no gap; and those that face the same way close the same part.
+fn with_piece(opening: Opening, surface: Surface) -> Opening {
+  let own = open_share(surface.distance);
+  let cosine = dot(opening.xyz, surface.normal) / max(length(opening.xyz), LEAST_OPEN);
+  let aligned = select(max(opening.w + own - 1, 0), min(opening.w, own), cosine > 0);
+  return select(Opening(opening.xyz + (1 - own) * surface.normal, mix(opening.w * own, aligned, abs(cosine))), opening, own == 1);
+}
+
+// `here` is the piece's surface from the cell's centre.
+fn close_faces(faces: ptr<function, Faces>, piece: u32, center: vec3f, here: Surface) {
+  (*faces).openings[6] = with_piece((*faces).openings[6], here);
+  var factors = mat2x3f(vec3f(1), vec3f(1));
+  for (var face = 0u; face < 2 * DIM && here.distance < BLUR + 1; face++) {
+    let offset = vec3f(face_offset(face));
+    let there = surface_at(piece, center + offset);
+    (*faces).openings[face] = with_piece((*faces).openings[face], there);
+    let shares = vec2f((*faces).openings[6].w, (*faces).openings[face].w);
+    // Each centre lies behind the other's side of a thin wall.
+    let behind = here.distance + dot(here.normal, offset) < 0 && there.distance - dot(there.normal, offset) < 0;
+    let closed = min(shares.x, shares.y) <= LEAST_OPEN || (behind && dot(here.normal, there.normal) < OPPOSED);
+    let before = (*faces).weights[face % 2][face / 2];
+    if before > 0 {
+      let weight = select((shares.x + shares.y) / 2, 0, closed);
+      (*faces).weights[face % 2][face / 2] = weight;
+      factors[face % 2][face / 2] = weight / before;
+    }
+  }
+  (*faces).mean = (factors[0] + factors[1]) / 2;
+  (*faces).slope = select(vec3f(0), (factors[1] - factors[0]) / (*faces).mean, (*faces).mean > vec3f(0));
+}
+
+// A bit for each corner of a cell that lies beyond a thin wall.
+fn hidden_corners(piece: u32, center: vec3f, here: Surface) -> u32 {
+  var hidden = 0u;
+  for (var corner = 0u; corner < CORNERS && pieces[piece].primitive != PLANE; corner++) {
+    let offset = vec3f(corner_offset(corner)) - TO_CENTER;
+    if here.distance + dot(here.normal, offset) < 0 {
+      hidden |= u32(dot(here.normal, surface_at(piece, center + offset).normal) < OPPOSED) << corner;
+    }
+  }
+  return hidden;
+}
+
+// To a stick piece. One that is thinner than a cell counts as thicker, or it could pass between the nodes.
+fn stick_distance(piece: u32, arm: vec3f, surface: Surface) -> f32 {
+  if surface.distance >= BLUR || surface.distance < -0.5 {
+    return surface.distance;
+  }
+  let thin = surface_at(piece, arm - (surface.distance + 1) * surface.normal).distance > 0;
+  return surface.distance - 0.5 * f32(thin);
+}

@@ -1,0 +1,116 @@
+// How much the colliders leave open, a piece at a time. Each piece is blurred as P2G blurs the liquid: its open share is
+// the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
+// wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
+import { vec3 } from 'gl-matrix';
+import { mix } from '../../math/scalars.ts';
+import type { Dim, Vec3 } from '../../math/vectors.ts';
+import { CONTACT } from '../../shapes/sampled/need.ts';
+import { createSurface, type Surface } from '../../shapes/surface.ts';
+import { colliderSurface, type NearPiece } from '../colliders/geometry.ts';
+import { BLUR } from './cells.ts';
+
+/** A centre with less open than this closes its faces. */
+export const LEAST_OPEN = 0.01;
+/** Normals with a lower dot product than this are on opposite sides of a wall. */
+export const OPPOSED = -0.5;
+
+export function openShare(distance: number): number {
+  const size = Math.min(Math.abs(distance), BLUR);
+  const rest = BLUR - size;
+  const beyond = size > 0.5 ? (rest * rest * rest) / 6 : 0.5 - 0.75 * size + (size * size * size) / 3;
+  return distance > 0 ? 1 - beyond : beyond;
+}
+
+export function surfaceAt(near: NearPiece, at: Vec3, out: Surface): Surface {
+  colliderSurface(near, at, out, CONTACT, BLUR);
+  return out;
+}
+
+/** What the pieces so far leave open at a point. */
+export class Opening {
+  share = 0.5;
+  /** Their normals, each times what it closes. */
+  private readonly outward: Vec3 = [0.5, 0.5, 0.5];
+
+  reset(): void {
+    this.share = 1;
+    vec3.zero(this.outward);
+  }
+
+  /**
+   * Pieces at right angles close independent parts. Those that face each other close different parts, so that a box on a
+   * floor leaves no gap; and those that face the same way close the same part.
+   */
+  add({ distance, normal }: Surface): void {
+    const [{ share, outward }, own] = [this, openShare(distance)];
+    if (own === 1) return;
+    const cosine = vec3.dot(outward, normal) / Math.max(Math.sqrt(vec3.squaredLength(outward)), LEAST_OPEN);
+    const aligned = cosine > 0 ? Math.min(share, own) : Math.max(share + own - 1, 0);
+    this.share = mix(share * own, aligned, Math.abs(cosine));
+    vec3.scaleAndAdd(outward, outward, normal, 1 - own);
+  }
+}
+
+const [here, there] = [createSurface(), createSurface()];
+const probe: Vec3 = [0.5, 0.5, 0.5];
+
+/** The faces of one cell. */
+export class Faces {
+  readonly weights = new Float64Array(6);
+  /** Of the factors by which the last piece cut the weights: along each axis the mean, and the difference over that. */
+  readonly mean: Vec3 = [0.5, 0.5, 0.5];
+  readonly slope: Vec3 = [0.5, 0.5, 0.5];
+  /** A bit for each corner that lies beyond a thin wall. */
+  hidden = 0;
+  /** At the centre beyond each face, and then at its own. */
+  private readonly openings = Array.from({ length: 7 }, () => new Opening());
+
+  reset(): void {
+    this.weights.fill(1);
+    this.hidden = 0;
+    for (const opening of this.openings) opening.reset();
+  }
+
+  /** False if the piece is too far off to matter. */
+  close(near: NearPiece, center: Vec3, dim: Dim): boolean {
+    if (surfaceAt(near, center, here).distance >= BLUR + 1) return false;
+    this.openings[6].add(here);
+    for (let axis = 0; axis < 3; axis++) {
+      const low = axis < dim ? this.closeFace(near, center, 2 * axis) : 1;
+      const high = axis < dim ? this.closeFace(near, center, 2 * axis + 1) : 1;
+      this.mean[axis] = (low + high) / 2;
+      this.slope[axis] = low + high > 0 ? (high - low) / this.mean[axis] : 0;
+    }
+    return true;
+  }
+
+  /** For the piece that `close` has just taken. */
+  hideCorners(near: NearPiece, center: Vec3, dim: Dim): void {
+    for (let corner = 0; corner < 2 ** dim && near.piece.primitive !== 'plane'; corner++) {
+      for (let axis = 0; axis < 3; axis++) probe[axis] = axis < dim ? ((corner >> axis) & 1) - 0.5 : 0;
+      if (here.distance + vec3.dot(here.normal, probe) >= 0) continue;
+      surfaceAt(near, vec3.add(probe, probe, center) as Vec3, there);
+      if (vec3.dot(here.normal, there.normal) < OPPOSED) this.hidden |= 1 << corner;
+    }
+  }
+
+  private closeFace(near: NearPiece, center: Vec3, face: number): number {
+    const [axis, side, before] = [face >> 1, face & 1 ? 1 : -1, this.weights[face]];
+    vec3.copy(probe, center)[axis] += side;
+    this.openings[face].add(surfaceAt(near, probe, there));
+    if (before === 0) return 1;
+    const [own, other] = [this.openings[6].share, this.openings[face].share];
+    // Each centre lies behind the other's side of a thin wall.
+    const behind = here.distance + side * here.normal[axis] < 0 && there.distance - side * there.normal[axis] < 0;
+    const closed = Math.min(own, other) <= LEAST_OPEN || (behind && vec3.dot(here.normal, there.normal) < OPPOSED);
+    this.weights[face] = closed ? 0 : (own + other) / 2;
+    return this.weights[face] / before;
+  }
+}
+
+/** To a stick piece. One that is thinner than a cell counts as thicker, or it could pass between the nodes. */
+export function stickDistance(near: NearPiece, node: Vec3, { distance, normal }: Surface): number {
+  if (distance >= BLUR || distance < -0.5) return distance;
+  const thin = surfaceAt(near, vec3.scaleAndAdd(probe, node, normal, -distance - 1) as Vec3, there).distance > 0;
+  return thin ? distance - 0.5 : distance;
+}
