@@ -2,6 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { suggest } from '../arguments.ts';
 import { openScene, type OpenedScene } from '../node/load-scene.ts';
 import { seedingWarnings } from '../scene/seeding-warnings.ts';
+import { solverWarnings } from '../scene/solver.ts';
 import { budgetWarnings } from '../simulation/budget.ts';
 import { applyOverride } from './overrides.ts';
 
@@ -17,7 +18,7 @@ export async function sceneFromArguments(source: string, { set = [], duration }:
   const scene = await openScene(source, (given) =>
     assignments.forEach((assignment) => applyOverride(given, assignment)),
   );
-  for (const warning of [...seedingWarnings(scene), ...budgetWarnings(scene)]) console.error(`warning: ${warning}`);
+  for (const warning of [...seedingWarnings(scene), ...budgetWarnings(scene), ...solverWarnings(scene)]) console.error(`warning: ${warning}`);
   return scene;
 }
 

@@ -10,21 +10,24 @@ const WARNINGS = {
   nonFinite: { spoils: true, text: 'particles turned NaN or infinite. Lower maxTimeStep.' },
   clampedSpeeds: { spoils: true, text: "times a particle's speed was clamped. Raise maxSpeed." },
   overflows: { spoils: true, text: 'times an impulse was cut to fit the fixed-point range.' },
+  shortSolves: { spoils: true, text: 'solves fell short. Lower maxTimeStep, and give squeezed liquid a way out.' },
   withheld: { spoils: false, text: 'particles were not emitted, because the scene was full. Raise maxParticles.' },
   tableFull: { spoils: false, text: 'times the block table was full and had to grow.' },
 } satisfies Partial<Record<keyof Stats, { spoils: boolean; text: string }>>;
 
 type Warning = keyof typeof WARNINGS;
-const NAMES = Object.keys(WARNINGS) as Warning[];
+
+/** Those that the scene's solver counts. */
+const namesIn = (stats: Stats): Warning[] => (Object.keys(WARNINGS) as Warning[]).filter((name) => name in stats);
 
 export function warningCounts(stats: Stats): Record<Warning, number> {
-  return Object.fromEntries(NAMES.map((name) => [name, stats[name]])) as Record<Warning, number>;
+  return Object.fromEntries(namesIn(stats).map((name) => [name, stats[name]])) as Record<Warning, number>;
 }
 
 export function warningsIn(stats: Stats): { spoils: boolean; message: string }[] {
-  return NAMES.filter((name) => stats[name] > 0).map((name) => ({
+  return namesIn(stats).filter((name) => stats[name]).map((name) => ({
     spoils: WARNINGS[name].spoils,
-    message: `${count(stats[name])} ${WARNINGS[name].text}`,
+    message: `${count(stats[name]!)} ${WARNINGS[name].text}`,
   }));
 }
 

@@ -7,6 +7,7 @@ import { CHECKPOINT, clearFolder, RECORD, VTK_SERIES, writeVtkSeries } from '../
 import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import type { Scene } from '../scene/schema.ts';
+import { solverChoice } from '../scene/solver.ts';
 import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import type { Stats } from '../simulation/simulator.ts';
@@ -39,6 +40,8 @@ export interface RunRecord {
   out: string;
   backend: Backend['kind'];
   adapter: AdapterReport | null;
+  solver: string;
+  solverReason: string;
   frames: number;
   resumedFrom: number | null;
   wallSeconds: number;
@@ -200,7 +203,7 @@ export class Run {
     const { error, backend, resumedFrom, stats } = this;
     return {
       ...{ version: REPORT_VERSION, silt: VERSION, status, error, out: this.folder },
-      ...{ backend: backend.kind, adapter: backend.adapter, frames: this.frame + 1, resumedFrom },
+      ...{ backend: backend.kind, adapter: backend.adapter, ...solverChoice(this.scene), frames: this.frame + 1, resumedFrom },
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),
       ...{ stats, warnings: warningCounts(stats), scene: spelledOut(this.scene) },
     };

@@ -111,8 +111,9 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const contents = { cellSize, gravity, forces, bounds, bodies, emitters, colliders };
   const energy = sceneEnergy(contents);
   const g = vec3.length(gravity);
-  const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime ? REAL_TIME_SOFTENING : 1);
   const solver = solverOf(input);
+  const softens = realTime && solver === 'explicit';
+  const head = (g * energy.drop + energy.speed ** 2 / 2) / (softens ? REAL_TIME_SOFTENING : 1);
   const context = { dim, cellSize, head, hasGravity: g > 0, softening: 1, incompressible: solver !== 'explicit' };
   const scene: ResolvedScene = {
     input,
@@ -142,7 +143,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     damping: input.damping ?? defaults.damping,
     wallFunction: input.wallFunction ?? defaults.wallFunction,
     highAccuracy: input.highAccuracy ?? !realTime,
-    sleep: input.sleep ?? (realTime && solver === 'explicit'),
+    sleep: input.sleep ?? softens,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseUnsupported(scene);

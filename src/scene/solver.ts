@@ -7,6 +7,17 @@ export function solverOf({ solver }: Scene): ResolvedScene['solver'] {
   return solver === 'incompressible' ? solver : 'explicit';
 }
 
+/** The solver, and why the scene has it. */
+export function solverChoice({ solver, input }: ResolvedScene): { solver: ResolvedScene['solver']; solverReason: string } {
+  return { solver, solverReason: input.solver === solver ? 'the scene asks for it' : 'it is the default' };
+}
+
+/** Sentences on the settings that only the explicit solver heeds. */
+export function solverWarnings({ solver, realTime, highAccuracy }: ResolvedScene): string[] {
+  if (solver === 'explicit' || (highAccuracy && !realTime)) return [];
+  return [`${realTime ? 'realTime' : 'highAccuracy'} changes nothing with the incompressible solver.`];
+}
+
 /** Names the first thing that the scene's solver cannot do. Code's changes are checked too. */
 export function refuseUnsupported(scene: ResolvedScene): void {
   if (scene.solver === 'explicit') return;

@@ -12,6 +12,7 @@ import { sceneEnergy } from '../scene/energy.ts';
 import type { ForceInput } from '../scene/forces.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
+import { solverChoice } from '../scene/solver.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
@@ -104,7 +105,7 @@ export abstract class BaseSimulation implements Simulator {
     this.checkAlive();
     const { candidates } = frameFor(nextFrameOf(this.live, GAME_FRAME), this.timeStep.copy(), this.workload);
     const { scene, timing } = choose(candidates, this.backend.survey);
-    return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path };
+    return { substeps: timing.substeps, limitedBy: limitOf(scene, timing).path, ...solverChoice(scene) };
   }
 
   colliders(): Promise<ColliderState[]> {

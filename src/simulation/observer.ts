@@ -1,6 +1,7 @@
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { SampledBody } from '../scene/sample.ts';
 import { seedingWarnings } from '../scene/seeding-warnings.ts';
+import { solverWarnings } from '../scene/solver.ts';
 import { budgetWarnings } from './budget.ts';
 
 /** Hears what happens while a simulation is made. The command line has its own; other callers get this one. */
@@ -13,5 +14,5 @@ export interface Observer {
 
 export const CONSOLE: Observer = {
   warn: (message) => console.error(`warning: ${message}`),
-  seeded: (scene, bodies) => [...seedingWarnings(scene, bodies), ...budgetWarnings(scene)].forEach(CONSOLE.warn),
+  seeded: (scene, bodies) => [...seedingWarnings(scene, bodies), ...budgetWarnings(scene), ...solverWarnings(scene)].forEach(CONSOLE.warn),
 };

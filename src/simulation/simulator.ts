@@ -68,6 +68,9 @@ export interface Cost {
   substeps: number;
   /** The path in the scene of what asks for most of them, such as `materials.water.bulkModulus` or `maxSpeed`. */
   limitedBy: string;
+  solver: 'explicit' | 'incompressible';
+  /** Why the scene has that solver, in a few words. */
+  solverReason: string;
 }
 
 /** In 2D, rotations are degrees, spins and torques are numbers, and loads are per metre of depth. */

@@ -218,15 +218,26 @@ function plainScene(draw) {
 /** These change the shaders, which take long to compile, so one scene has them all. */
 const RECOMPILING = ['realTime', 'no high accuracy', 'wallFunction'];
 
+/** The incompressible solver refuses these. Its materials are all fluids, under the same names. */
+const ONLY_EXPLICIT = ['pin', 'asleep', 'grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
+
+function drawIncompressible(dim, index) {
+  const drawn = drawCase(dim, index, ONLY_EXPLICIT);
+  const { between, pick } = dice(hash(SEED) + index, dim);
+  const liquid = () => ({ type: 'fluid', viscosity: pick([0.001, 5]), density: between(500, 2000) });
+  const materials = Object.fromEntries(MATERIALS.map((name) => [name, liquid()]));
+  return { ...drawn, scene: { ...drawn.scene, solver: 'incompressible', sleep: false, materials } };
+}
+
 /** The features are dealt round the scenes, so that every seed covers them all. */
-function drawCase(dim, index) {
+function drawCase(dim, index, barred = []) {
   const draw = dice(hash(SEED) + 2 * index + dim, dim);
   const frames = Array.from({ length: FRAMES }, () => []);
   const call = (...methodAndArguments) => draw.pick(frames).push(methodAndArguments);
   const scene = plainScene(draw);
   const features = Object.keys(FEATURES).filter((name, at) =>
     RECOMPILING.includes(name) ? index === 0 : at % SCENES === index || draw.between(0, 1) < CHANCE,
-  );
+  ).filter((name) => !barred.includes(name));
   for (const name of features) FEATURES[name]({ ...draw, scene, call });
   // The least friction takes a particle's spring from a slip collider, so rounding decides for one that touches both.
   if (features.includes('slip boundary')) for (const collider of scene.colliders) collider.friction = 0;
@@ -270,6 +281,10 @@ async function expectToRepeat(create, { frames, savedAt }) {
 
 describe.each([2, 3])('%iD', (dim) => {
   const cases = Array.from({ length: SCENES }, (_, index) => drawCase(dim, index));
+  // Half of the features in each dimension.
+  for (let index = dim - 2; index < SCENES; index += 2) {
+    cases.push({ ...drawIncompressible(dim, index), index: `${index} incompressible` });
+  }
 
   test.each(cases)('scene $index matches the twin, repeats, and resumes from a checkpoint', async (drawn) => {
     const { scene } = drawn;

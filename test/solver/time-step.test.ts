@@ -236,7 +236,7 @@ test.each([
   const twin = await CpuSimulation.create(mixedScene(2, { materials, ...changes }));
   const cost = twin.cost();
   await twin.step(1 / 60);
-  expect(cost).toEqual({ limitedBy, substeps: (await twin.stats()).substeps });
+  expect(cost).toMatchObject({ solver: 'explicit', limitedBy, substeps: (await twin.stats()).substeps });
 });
 
 test('cost follows a live change at once, and changes nothing', async () => {
@@ -247,7 +247,7 @@ test('cost follows a live change at once, and changes nothing', async () => {
   sim.setMaterial('jelly', { youngModulus: 5e6 });
   const cost = sim.cost();
   await sim.step(1 / 60);
-  expect(cost).toEqual({ limitedBy: 'materials.jelly.youngModulus', substeps: (await sim.stats()).substeps });
+  expect(cost).toMatchObject({ limitedBy: 'materials.jelly.youngModulus', substeps: (await sim.stats()).substeps });
 });
 
 test('a material costs substeps only once code has added it, and a checkpoint keeps that', async () => {

@@ -20,7 +20,10 @@ struct LevelBlock {
 struct Progress {
   alpha: vec4f,
   beta: vec4f,
+  // Zero if the directions are to start afresh.
   gamma: vec4f,
+  // What the last iteration took off the error's energy, and the energy of the solution.
+  gain: f32,
   energy: f32,
   mass: f32,
   // 1 if no more iterations are needed, and 1 once the last has also been added to the solution.

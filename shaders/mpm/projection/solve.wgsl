@@ -3,7 +3,9 @@
 //   p = z + β p,   s = w + β s,   x += α p,   r −= α s.
 // An iteration takes α γ off the error's energy. The solve ends once that is small, and is counted if it never is. The
 // dispatches of later iterations then leave at once. Iteration 0 takes the first guess whole.
-import constants::{BLOCK_NODES, LEAST_CHANGE, LEAST_ITERATIONS, MOST_ITERATIONS, RELATIVE_CHANGE, SHORT_CHANGE};
+import constants::{
+  BLOCK_NODES, LEAST_CHANGE, LEAST_ITERATIONS, LONGEST_STRIDE, MOST_ITERATIONS, RELATIVE_CHANGE, SHORT_CHANGE
+};
 import package::mpm::bindings::{frame, totals};
 import package::mpm::projection::cells::{levels, plan};
 import package::mpm::projection::layout::Progress;
@@ -68,16 +70,19 @@ fn advance_solution(cell: u32) -> vec4f {
 // The sums are r · z and then z · w, for two vectors. In iteration 0 the first is the liquid's mass instead.
 fn next_progress(last: Progress, sums: vec4f) -> Progress {
   if plan.index == 0 {
-    return Progress(vec4f(1), vec4f(0), vec4f(0), max(sums.z, 0), sums.x, 0, 0);
+    return Progress(vec4f(1), vec4f(0), vec4f(0), 0, max(sums.z, 0), sums.x, 0, 0);
   }
   @if(VISCOSITY) let gamma = sums.xxxx;
   @else let gamma = sums.xyyy;
   @if(VISCOSITY) let delta = sums.zzzz;
   @else let delta = sums.zwww;
-  let beta = select(vec4f(0), gamma / last.gamma, vec4(plan.index > 1) & (last.alpha > vec4f(0)));
+  let beta = select(vec4f(0), gamma / last.gamma, last.gamma > vec4f(0));
   let curvature = delta - select(vec4f(0), beta * gamma / last.alpha, beta != vec4f(0));
-  let alpha = select(vec4f(0), gamma / curvature, min(curvature, gamma) > vec4f(0));
-  return Progress(alpha, beta, gamma, last.energy + alpha.x * gamma.x, last.mass, 0, 0);
+  let stride = select(vec4f(0), gamma / curvature, min(curvature, gamma) > vec4f(0));
+  let plain = stride > vec4f(LONGEST_STRIDE);
+  let kept = select(gamma, vec4f(0), plain | (stride == vec4f(0)));
+  let gain = stride.x * gamma.x;
+  return Progress(select(stride, vec4f(1), plain), beta, kept, gain, last.energy + gain, last.mass, 0, 0);
 }
 
 @compute @workgroup_size(BLOCK_NODES)
@@ -91,7 +96,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     return;
   }
   var progress = next_progress(solver.progress, sums);
-  let gain = progress.alpha.x * progress.gamma.x;
+  let gain = progress.gain;
   let scale = progress.mass * frame.speed_limit * frame.speed_limit;
   let small = gain <= RELATIVE_CHANGE * RELATIVE_CHANGE * progress.energy + LEAST_CHANGE * LEAST_CHANGE * scale;
   progress.converged = u32(plan.index >= select(MOST_ITERATIONS, LEAST_ITERATIONS, small));

@@ -1,6 +1,7 @@
 import { gpuBytes } from '../../backends/gpu/capacity.ts';
 import { needsRapier } from '../../integrations/rapier/touch.ts';
 import { meanParticles } from '../../scene/emitters.ts';
+import { solverChoice } from '../../scene/solver.ts';
 import type { MeshReading } from '../../shapes/shape.ts';
 import { summarizeScene } from '../../simulation/check.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
@@ -21,6 +22,7 @@ export async function check(source: string, options: SceneOptions): Promise<numb
   const scene = await sceneFromArguments(source, options);
   const { particles, particlesByBody, droppedByBody, meshes, limit, derived, ...steps } = summarizeScene(scene);
   const { substepsPerFrame, fullSubstepsPerFrame, timeStep } = steps;
+  const choice = solverChoice(scene);
   const lastFrame = lastFrameOf(scene);
   const bytes = gpuBytes(scene, particles);
 
@@ -31,6 +33,7 @@ export async function check(source: string, options: SceneOptions): Promise<numb
       ...cost,
       fullSubstepsPerFrame,
       limitedBy: limit.path,
+      ...choice,
       droppedByBody,
       meshes,
       derived,
@@ -44,6 +47,7 @@ export async function check(source: string, options: SceneOptions): Promise<numb
   printRows([
     ['particles', count(particles) + (dropped > 0 ? `, and ${count(dropped)} dropped` : '')],
     ['frames', `0 to ${count(lastFrame)}: ${scene.duration} s at ${scene.fps} a second`],
+    ['solver', `${choice.solver}, since ${choice.solverReason}`],
     ['substeps', `${count(substepsPerFrame)} a frame at the start, of ${rounded(timeStep * 1000)} ms each${later}`],
     ['limited by', `${limit.path}: ${limit.advice}, or raise cellSize`],
     [

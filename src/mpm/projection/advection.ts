@@ -30,7 +30,8 @@ function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cell
 
 /** The colliders have already moved. `travel` is Δt / Δx. */
 export function advect(near: readonly NearPiece[], particle: Particle, step: Vec3, cellSize: number, travel: number): void {
-  const [{ position, velocity }, { normal }] = [particle, surface];
+  const { position, velocity } = particle;
+  const { normal } = surface;
   const parts = countParts(near, position, step, cellSize, travel);
   if (parts === 0) vec3.add(position, position, step);
   for (let left = parts; left > 0; left--) {

@@ -10,6 +10,11 @@ const change: Vec3 = [0.5, 0.5, 0.5];
 
 /** Sets `change`, and the shift, along one axis. */
 function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: number, axis: number): void {
+  if (known[node] & (1 << axis)) {
+    change[axis] = changes[3 * node + axis];
+    moves[NODE * node + axis] = shifts[3 * node + axis];
+    return;
+  }
   let [count, shift] = [0, 0];
   change[axis] = 0;
   const add = (other: number): void => {
@@ -18,8 +23,7 @@ function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: n
     change[axis] += changes[3 * other + axis];
     shift += shifts[3 * other + axis];
   };
-  add(node);
-  if (count === 0) for (const offset of grid.layout.around) add(grid.at(node, offset));
+  for (const offset of grid.layout.around) add(grid.at(node, offset));
   // Behind a thin wall, the nearest is beyond the closed face.
   for (let face = 2 * axis; count === 0 && face < 2 * axis + 2; face++) {
     const next = grid.beyond(node, face);

@@ -19,8 +19,9 @@ export const BESIDE_WALL = 1e-3;
 export const LEAST_PULL = 1e-5;
 
 function conductance({ fractions, densities }: Cells, a: number, b: number): number {
-  const [most, least] = [Math.max(fractions[a], fractions[b]), Math.min(fractions[a], fractions[b])];
+  const most = Math.max(fractions[a], fractions[b]);
   if (most <= SURFACE_FRACTION) return 0;
+  const least = Math.min(fractions[a], fractions[b]);
   const way = least > SURFACE_FRACTION ? 1 : Math.max((most - SURFACE_FRACTION) / (most - least), NEAREST_SURFACE);
   return (most + least) / ((fractions[a] * densities[a] + fractions[b] * densities[b]) * way);
 }

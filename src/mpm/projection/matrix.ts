@@ -47,6 +47,10 @@ export class Matrix {
     return sum;
   }
 
+  multiply(x: Float64Array, product: Float64Array): void {
+    for (const cell of this.unknowns) product[cell] = this.times(x, cell);
+  }
+
   coarsen(level: Level): Matrix {
     const [coarse, { faces, couplings, neighbours }, { parents }] = [new Matrix(level), this, this.level];
     for (const cell of this.unknowns) {

@@ -42,7 +42,8 @@ export class Opening {
    * floor leaves no gap; and those that face the same way close the same part.
    */
   add({ distance, normal }: Surface): void {
-    const [{ share, outward }, own] = [this, openShare(distance)];
+    const { share, outward } = this;
+    const own = openShare(distance);
     if (own === 1) return;
     const cosine = vec3.dot(outward, normal) / Math.max(Math.sqrt(vec3.squaredLength(outward)), LEAST_OPEN);
     const aligned = cosine > 0 ? Math.min(share, own) : Math.max(share + own - 1, 0);
@@ -95,11 +96,14 @@ export class Faces {
   }
 
   private closeFace(near: NearPiece, center: Vec3, face: number): number {
-    const [axis, side, before] = [face >> 1, face & 1 ? 1 : -1, this.weights[face]];
+    const axis = face >> 1;
+    const side = face & 1 ? 1 : -1;
+    const before = this.weights[face];
     vec3.copy(probe, center)[axis] += side;
     this.openings[face].add(surfaceAt(near, probe, there));
     if (before === 0) return 1;
-    const [own, other] = [this.openings[6].share, this.openings[face].share];
+    const own = this.openings[6].share;
+    const other = this.openings[face].share;
     // Each centre lies behind the other's side of a thin wall.
     const behind = here.distance + side * here.normal[axis] < 0 && there.distance - side * there.normal[axis] < 0;
     const closed = Math.min(own, other) <= LEAST_OPEN || (behind && vec3.dot(here.normal, there.normal) < OPPOSED);

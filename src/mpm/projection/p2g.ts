@@ -5,8 +5,8 @@ import { createMat3, type Vec3 } from '../../math/vectors.ts';
 import { addToNodes } from '../p2g.ts';
 import type { Twin } from '../twin.ts';
 
-const q = createMat3();
-const scalars: Vec3 = [0.5, 0.5, 0.5];
+const [q, slopes] = [createMat3(), createMat3()];
+const scalars: Vec3 = [0.5, 0.5, 0];
 
 /** Σ w ρ v and Σ w ρ; and Σ w p, Σ w μ, nothing and Σ w. */
 export type Sums = [momenta: Float64Array, volumes: Float64Array];
@@ -17,6 +17,7 @@ export function p2g(twin: Twin, [momenta, volumes]: Sums): void {
   // The nodes' tile is free until G2P.
   const { tileSums, tileNodes } = grid;
   tileNodes.fill(0);
+  slopes.fill(0);
   for (const tile of twin.tiles) {
     for (const index of tile.particles) {
       particles.load(index, particle, materials);
@@ -31,9 +32,10 @@ export function p2g(twin: Twin, [momenta, volumes]: Sums): void {
       const { density, diffusivity } = particle.material;
       stencil.place(particle.position, tile.origin);
       addToNodes(stencil, tileSums, density, velocity, q);
-      for (let entry = 0; entry < 9; entry++) q[entry] = entry % 3 === 0 ? history[1 + entry / 3] : 0;
-      [scalars[0], scalars[1], scalars[2]] = [history[0], density * diffusivity, 0];
-      addToNodes(stencil, tileNodes, 1, scalars, q);
+      for (let axis = 0; axis < scene.dim; axis++) slopes[3 * axis] = history[1 + axis];
+      scalars[0] = history[0];
+      scalars[1] = density * diffusivity;
+      addToNodes(stencil, tileNodes, 1, scalars, slopes);
     }
     grid.flushTile(tile, momenta);
     grid.flushTile(tile, volumes, tileNodes);

@@ -12,6 +12,11 @@ export const [LEAST_ITERATIONS, MOST_ITERATIONS] = [2, 5];
 export const [RELATIVE_CHANGE, LEAST_CHANGE] = [0.02, 1e-5];
 /** A solve is short if its last iteration has not, and changes velocities by over this share of the speed bound. */
 export const SHORT_CHANGE = 2e-3;
+/**
+ * In place of a larger α, an iteration takes 1 and the directions start afresh. Liquid that is squeezed with no way out
+ * would otherwise get a vast pressure at once, and with it as vast an error.
+ */
+export const LONGEST_STRIDE = 4;
 
 export interface System {
   /** The operator, or as much of it as the preconditioner knows. */
@@ -28,6 +33,11 @@ function dot(unknowns: Int32Array, a: Float64Array, b: Float64Array): number {
   let sum = 0;
   for (const cell of unknowns) sum += a[cell] * b[cell];
   return sum;
+}
+
+/** direction = fresh + β direction, and then sum += α direction. */
+function stepAlong(unknowns: Int32Array, sum: Float64Array, alpha: number, direction: Float64Array, fresh: Float64Array, beta: number): void {
+  for (const cell of unknowns) sum[cell] += alpha * (direction[cell] = fresh[cell] + beta * direction[cell]);
 }
 
 /** `guesses` may hold values for cells with no unknown, which the first product then sees. It uses up both lists. */
@@ -49,24 +59,24 @@ export function solve(
   // The first round takes the guess whole.
   for (let iteration = 0, energy = 0; ; iteration++) {
     if (iteration > 0) z.forEach((_, lane) => multigrid.cycle(residuals[lane], z[lane]));
-    z.forEach((vector, lane) => unknowns.forEach((cell) => (w[lane][cell] = matrix.times(vector, cell))));
+    z.forEach((vector, lane) => matrix.multiply(vector, w[lane]));
     addRest(z, w);
     const [rz, zw] = [dots(residuals, z), dots(z, w)];
-    z.forEach((_, lane) => {
-      const beta = iteration > 1 && alphas[lane] > 0 ? rz[lane] / gammas[lane] : 0;
+    const strides = z.map((_, lane) => {
+      const beta = gammas[lane] && rz[lane] / gammas[lane];
       const curvature = zw[lane] - (beta && (beta * rz[lane]) / alphas[lane]);
-      const alpha = iteration === 0 ? 1 : curvature > 0 && rz[lane] > 0 ? rz[lane] / curvature : 0;
-      [alphas[lane], gammas[lane]] = [alpha, rz[lane]];
-      for (const cell of unknowns) {
-        x[lane][cell] += alpha * (p[lane][cell] = z[lane][cell] + beta * p[lane][cell]);
-        residuals[lane][cell] -= alpha * (s[lane][cell] = w[lane][cell] + beta * s[lane][cell]);
-      }
+      const stride = curvature > 0 && rz[lane] > 0 ? rz[lane] / curvature : 0;
+      const plain = iteration === 0 || stride > LONGEST_STRIDE;
+      const alpha = (alphas[lane] = plain ? 1 : stride);
+      gammas[lane] = plain || stride === 0 ? 0 : rz[lane];
+      stepAlong(unknowns, x[lane], alpha, p[lane], z[lane], beta);
+      stepAlong(unknowns, residuals[lane], -alpha, s[lane], w[lane], beta);
+      return stride;
     });
-    const gain = iteration === 0 ? Math.max(zw[0], 0) : alphas[0] * rz[0];
+    const gain = iteration === 0 ? Math.max(zw[0], 0) : strides[0] * rz[0];
     energy += gain;
     const converged = gain <= RELATIVE_CHANGE ** 2 * energy + LEAST_CHANGE ** 2 * scale;
     if (iteration < (converged ? LEAST_ITERATIONS : MOST_ITERATIONS)) continue;
-    (globalThis as any).hist?.(coupled, iteration, Math.sqrt(gain / scale), Math.sqrt(gain/energy));
     if (!converged && gain > SHORT_CHANGE ** 2 * scale) counters.shortSolves!++;
     return x;
   }
