@@ -1,32 +1,42 @@
 // What long steps could spoil: they might damp a wave or pump it up, and let a thick liquid flow too fast.
-import { between, GRAVITY, within, type Case, type Point, type Series } from './case.ts';
+import { between, GRAVITY, within, type Case, type Check, type Point, type Rig, type Series } from './case.ts';
 import honeyScene from './honey.json' with { type: 'json' };
-import { along, greatest, mean } from './measure.ts';
+import { along, mean, standardDeviation } from './measure.ts';
 import { drive, prepare, run } from './run.ts';
 import waveScene from './standing-wave.json' with { type: 'json' };
 
 const PERIODS = 10;
+/** In metres: a cell, and the standing wave's own third of a cell. */
+const HEIGHTS = [0.02, 0.007];
 
-export const waveDecay: Case = async (rig) => {
-  const [length, depth] = waveScene.bodies[0].shape.max;
-  const period = 2 * Math.sqrt((Math.PI * length) / (GRAVITY * Math.tanh((Math.PI * depth) / length)));
-  const points = await drive(rig, prepare(rig, waveScene), async ({ advance, frame }) => {
+/** The mean velocity along the tank, once gravity has tilted the surface by `height` at each end. */
+function rock(rig: Rig, height: number, seconds: number): Promise<Point[]> {
+  const gravity = [(2 * height * GRAVITY) / waveScene.bodies[0].shape.max[0], -GRAVITY];
+  return drive(rig, prepare(rig, { ...waveScene, gravity }), async ({ advance, frame }) => {
     const history: Point[] = [];
-    while (history.length < (PERIODS + 1) * period * waveScene.fps) {
+    while (history.length < seconds * waveScene.fps) {
       await advance(1 / waveScene.fps);
       const now = await frame();
       history.push([now.time, mean(along(now, 0, 'velocities'))]);
     }
     return history;
   });
-  const amplitude = (turn: number): number => {
-    const speeds = points.filter(([time]) => Math.floor(time / period) === turn).map(([, speed]) => speed);
-    return greatest(speeds) + greatest(speeds.map((speed) => -speed));
-  };
-  return {
-    checks: [between('amplitude after 10 periods over the first', amplitude(PERIODS) / amplitude(0), 1, 0.85, 1.01)],
-    plot: { x: 'time (s)', y: 'mean velocity (m/s)', series: [{ label: 'Silt', points }] },
-  };
+}
+
+export const waveDecay: Case = async (rig) => {
+  const [length, depth] = waveScene.bodies[0].shape.max;
+  const period = 2 * Math.sqrt((Math.PI * length) / (GRAVITY * Math.tanh((Math.PI * depth) / length)));
+  const checks: Check[] = [];
+  const series: Series[] = [];
+  for (const height of HEIGHTS) {
+    const points = await rock(rig, height, (PERIODS + 1) * period);
+    const amplitude = (turn: number): number =>
+      standardDeviation(points.filter(([time]) => Math.floor(time / period) === turn).map(([, speed]) => speed));
+    const label = `a wave of ${1000 * height} mm`;
+    checks.push(between(`${label}, after 10 periods over the first`, amplitude(PERIODS) / amplitude(0), 1, 0.85, 1.01));
+    series.push({ label, points });
+  }
+  return { checks, plot: { x: 'time (s)', y: 'mean velocity (m/s)', series } };
 };
 
 export const honey: Case = async (rig) => {

@@ -9,6 +9,8 @@ export interface FrameCase {
   /** The first frame that is timed, and the one after the last. */
   frames: [number, number];
   rapier?: boolean;
+  /** Whether it is also timed on the incompressible solver. */
+  liquid?: boolean;
 }
 
 const box = (min: number[], max: number[]): { type: 'box'; min: number[]; max: number[] } => ({
@@ -85,6 +87,16 @@ function thrownCube(particles: number, stuff: MaterialInput): Scene {
   };
 }
 
+/** A 5 cm cube on a no-slip floor. */
+function honey(particles: number): Scene {
+  return {
+    ...{ dim: 3, cellSize: 0.05 * dam(particles).cellSize },
+    materials: { honey: { type: 'fluid', density: 1400, viscosity: 50 } },
+    bodies: [{ material: 'honey', shape: box([0, 0, 0], [0.05, 0.05, 0.05]) }],
+    colliders: [{ shape: { type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }, boundary: 'stick' }],
+  };
+}
+
 const WHOLE: [number, number] = [0, 180];
 const AT_REST: [number, number] = [60, 240];
 /** Sand starts with no stress, and takes this long to come to rest under its weight. */
@@ -92,13 +104,13 @@ const SETTLED: [number, number] = [180, 360];
 const JELLY: MaterialInput = { type: 'elastic', youngModulus: 3e4 };
 
 export const FRAME_CASES: FrameCase[] = [
-  { name: 'dam', scene: (count) => dam(count), frames: WHOLE },
+  { name: 'dam', scene: (count) => dam(count), frames: WHOLE, liquid: true },
   { name: 'dam, no high accuracy', scene: (count) => ({ ...dam(count), highAccuracy: false }), frames: WHOLE },
   { name: 'dam, real time', scene: (count) => ({ ...dam(count), realTime: true }), frames: WHOLE },
   { name: 'dam, mesh of 1,152 triangles', scene: (count) => dam(count, torus(24)), frames: WHOLE },
-  { name: 'dam, mesh of 100,352 triangles', scene: (count) => dam(count, torus(224)), frames: WHOLE },
+  { name: 'dam, mesh of 100,352 triangles', scene: (count) => dam(count, torus(224)), frames: WHOLE, liquid: true },
   { name: 'dam, 256 × 256 heightfield', scene: (count) => dam(count, hills(256)), frames: WHOLE },
-  { name: 'dam, six crates', scene: (count) => dam(count, ...CRATES), frames: WHOLE, rapier: true },
+  { name: 'dam, six crates', scene: (count) => dam(count, ...CRATES), frames: WHOLE, rapier: true, liquid: true },
   { name: 'puddle on the ground', scene: (count) => puddle(count, 0), frames: AT_REST },
   { name: 'puddle 30 m up', scene: (count) => puddle(count, 30), frames: AT_REST },
   { name: 'grains at rest', scene: (count) => sandpit(count), frames: SETTLED },
@@ -110,4 +122,6 @@ export const FRAME_CASES: FrameCase[] = [
   },
   { name: 'thrown cube of jelly', scene: (count) => thrownCube(count, JELLY), frames: [50, 80] },
   { name: 'thrown cube of sand', scene: (count) => thrownCube(count, { type: 'sand' }), frames: [50, 80] },
+  { name: 'thrown cube of water', scene: (count) => thrownCube(8 * count, { type: 'fluid' }), frames: [50, 80], liquid: true },
+  { name: 'cube of honey', scene: honey, frames: [0, 30], liquid: true },
 ];

@@ -38,7 +38,7 @@ async function measure(device: GPUDevice, { name, scene, frames, rapier }: Frame
     await millisecondsOf(step, first);
     const before = await sim.stats();
     const times = (await millisecondsOf(step, end - first)).sort((a, b) => a - b);
-    const { particles, substeps, clampedSpeeds, overflows, escaped, nonFinite } = await sim.stats();
+    const { particles, substeps, clampedSpeeds, overflows, escaped, nonFinite, shortSolves = 0 } = await sim.stats();
     coupling?.destroy();
     const each = (substeps - before.substeps) / times.length;
     const slow = times[Math.ceil(0.99 * times.length) - 1];
@@ -48,7 +48,7 @@ async function measure(device: GPUDevice, { name, scene, frames, rapier }: Frame
       each.toFixed(0),
       ((particles * each) / mean(times) / 1e6).toPrecision(3),
     ];
-    return row(name, particles.toLocaleString('en'), ...figures, clampedSpeeds + overflows + escaped + nonFinite);
+    return row(name, particles.toLocaleString('en'), ...figures, clampedSpeeds + overflows + escaped + nonFinite + shortSolves);
   } finally {
     sim.destroy();
   }
@@ -87,6 +87,11 @@ async function benchOutput(device: GPUDevice, silt: Command): Promise<void> {
 /** The wall time of each `step` of 1/60 s, over whole runs. */
 export async function benchFrames(device: GPUDevice, silt: Command): Promise<void> {
   console.log(row('scene', 'particles', 'mean ms', '99% ms', 'substeps', 'G/s', 'warnings'));
-  for (const item of FRAME_CASES) console.log(await measure(device, item, sizeFor(device)));
+  for (const item of FRAME_CASES) {
+    console.log(await measure(device, item, sizeFor(device)));
+    if (!item.liquid) continue;
+    const scene: FrameCase['scene'] = (count) => ({ ...item.scene(count), solver: 'incompressible' });
+    console.log(await measure(device, { ...item, name: '  incompressible', scene }, sizeFor(device)));
+  }
   await benchOutput(device, silt);
 }

@@ -8,15 +8,21 @@ import { PLAIN } from './vite.ts';
 
 const app = inject('app');
 
-/** All of an entry point, with whatever it loads on demand, as a page would get it. */
+/** All of an entry point, with whatever it loads on demand, as a page would get it. The second solver is counted apart. */
 async function bundle(entryPoint: string) {
   const input = join(app, `${entryPoint.replace('/', '-')}.js`);
   writeFileSync(input, `import * as all from '${entryPoint}'; globalThis.all = all;`);
   const built = await build({ ...PLAIN, root: app, build: { write: false, rolldownOptions: { input } } });
   const chunks = (built as Rolldown.RolldownOutput).output.filter((file) => file.type === 'chunk');
-  const gzipped = chunks.reduce((bytes, { code }) => bytes + gzipSync(code).length, 0);
-  console.log(`${entryPoint}: ${gzipped} bytes gzipped`);
-  return { gzipped, modules: chunks.flatMap(({ moduleIds }) => moduleIds).join('\n') };
+  const sizeOf = (some) => some.reduce((bytes, { code }) => bytes + gzipSync(code).length, 0);
+  // Only a scene that asks for the incompressible solver fetches these.
+  const eager = new Set(chunks.filter(({ isEntry }) => isEntry));
+  for (const { imports } of eager) for (const chunk of chunks) if (imports.includes(chunk.fileName)) eager.add(chunk);
+  const isOfSolver = (chunk) => !eager.has(chunk) && chunk.moduleIds.every((id) => /\/projection(\/|\.js)/.test(id));
+  const solver = sizeOf(chunks.filter(isOfSolver));
+  const gzipped = sizeOf(chunks) - solver;
+  console.log(`${entryPoint}: ${gzipped} bytes gzipped, and ${solver} for the incompressible solver`);
+  return { gzipped, solver, modules: chunks.flatMap(({ moduleIds }) => moduleIds).join('\n') };
 }
 
 /** Vite puts a stub called browser-external in place of a Node module. */
@@ -27,10 +33,11 @@ test.each([
   ['silt-mpm/render', 150_000, /dist\/render\//],
   ['silt-mpm/primitives', 60_000, /dist\/primitives\//],
 ])('%s needs no Node module, three or Rapier, and is under %i bytes gzipped', async (entryPoint, limit, own) => {
-  const { gzipped, modules } = await bundle(entryPoint);
+  const { gzipped, solver, modules } = await bundle(entryPoint);
   expect(modules).toMatch(own);
   expect(modules).not.toMatch(OUTSIDERS);
   expect(gzipped).toBeLessThan(limit);
+  expect(solver).toBeLessThan(30_000);
   if (entryPoint.endsWith('primitives'))
     expect(modules).not.toMatch(/dist\/(generated\/)?(mpm|backends|simulation|scene|materials)/);
 });

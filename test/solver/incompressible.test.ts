@@ -91,7 +91,7 @@ describe('the twin', () => {
     const { shortSolves, ...stats } = await twin.stats();
     expect(stats).toMatchObject({ particles: 400, clampedSpeeds: 0 });
     expect(shortSolves).toBeGreaterThan(0);
-    expect(await rmsSpeed(twin)).toBeLessThan(0.5);
+    expect(await rmsSpeed(twin)).toBeLessThan(0.1);
   });
 
   test('water lets go of a ceiling, and a lone drop lands', async () => {
