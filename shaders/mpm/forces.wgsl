@@ -1,7 +1,8 @@
 import package::mpm::bindings::{forces, frame};
 
 // The drag is implicit, so that no rate is too high for the substep. `point` is in cells from the grid's middle.
-fn apply_forces(velocity: vec3f, point: vec3f) -> vec3f {
+// Gives the velocity, and what the drag has divided it by.
+fn forced_and_resistance(velocity: vec3f, point: vec3f) -> vec4f {
   var pushed = velocity;
   var resistance = 1.0;
   let count = frame.force_count;
@@ -18,5 +19,9 @@ fn apply_forces(velocity: vec3f, point: vec3f) -> vec3f {
     pushed += strength * (force.acceleration + force.radial / max(distance, 1) * outward + swirling * around);
     resistance += strength * force.drag;
   }
-  return pushed / resistance;
+  return vec4f(pushed / resistance, resistance);
+}
+
+fn apply_forces(velocity: vec3f, point: vec3f) -> vec3f {
+  return forced_and_resistance(velocity, point).xyz;
 }

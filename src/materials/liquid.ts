@@ -2,10 +2,8 @@
 import type { Mat3 } from '../math/vectors.ts';
 import type { Behaviour, MaterialState } from './model.ts';
 
-type Parameters = { viscosity: number };
-
 /** Only for what `read` gives: the solver takes no stress from particles. */
-function update({ viscosity }: Parameters, { history }: MaterialState, gradient: Mat3, _: number, stress: Mat3): void {
+function update({ viscosity }: Behaviour['parameters'], { history }: MaterialState, gradient: Mat3, _: number, stress: Mat3): void {
   const mean = -history[0] - (2 / 3) * viscosity * (gradient[0] + gradient[4] + gradient[8]);
   stress.forEach((_, at) => {
     stress[at] = viscosity * (gradient[at] + gradient[3 * (at % 3) + Math.floor(at / 3)]) + (at % 4 === 0 ? mean : 0);
@@ -13,7 +11,7 @@ function update({ viscosity }: Parameters, { history }: MaterialState, gradient:
 }
 
 /** The history is the pressure, and then its change across a cell along each axis. */
-export function liquid(density: number, viscosity: number, dim: number): Behaviour<Parameters> {
+export function liquid(density: number, viscosity: number, dim: number): Behaviour {
   return {
     ...{ density, settings: { viscosity }, shader: 'liquid', parameters: { viscosity }, update },
     ...{ waveSpeed: 0, diffusivity: viscosity / density, relaxation: 0, history: 1 + dim },

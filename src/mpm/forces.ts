@@ -7,8 +7,8 @@ import type { ResolvedScene } from '../scene/resolved.ts';
 const outward: Vec3 = [0.5, 0.5, 0.5];
 const around: Vec3 = [0.5, 0.5, 0.5];
 
-/** The drag is implicit, so that no rate is too high for the substep. */
-export function applyForces(forces: readonly Force[], velocity: Vec3, point: Vec3, dt: number): void {
+/** The drag is implicit, so that no rate is too high for the substep. Gives what it has divided the velocity by. */
+export function applyForces(forces: readonly Force[], velocity: Vec3, point: Vec3, dt: number): number {
   let resistance = 1;
   for (const { center, radius, acceleration, radial, swirl, drag } of forces) {
     const distance = vec3.length(vec3.subtract(outward, point, center));
@@ -23,6 +23,7 @@ export function applyForces(forces: readonly Force[], velocity: Vec3, point: Vec
     resistance += strength * drag;
   }
   vec3.scale(velocity, velocity, 1 / resistance);
+  return resistance;
 }
 
 /** The scene's fields, with lengths in cells. Damping is one more: a drag toward rest, everywhere. */

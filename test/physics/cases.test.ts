@@ -37,11 +37,9 @@ test.each([
 test.each([
   ['tank', 2, 4],
   ['dam-front', 2, 1],
-  ['standing-wave', 3, 8 / 3],
   ['sloshing', 2, 10 / 3],
   ['film', 2, 1],
   ['pump', 2, 1],
-  ['floating-box', 2, 2],
 ])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
   expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
 );

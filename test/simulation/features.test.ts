@@ -281,8 +281,8 @@ async function expectToRepeat(create, { frames, savedAt }) {
 
 describe.each([2, 3])('%iD', (dim) => {
   const cases = Array.from({ length: SCENES }, (_, index) => drawCase(dim, index));
-  // Half of the features in each dimension.
-  for (let index = dim - 2; index < SCENES; index += 2) {
+  // Compiling takes most of the time, so only in 3D.
+  for (let index = 0; index < SCENES && dim === 3; index++) {
     cases.push({ ...drawIncompressible(dim, index), index: `${index} incompressible` });
   }
 

@@ -116,12 +116,21 @@ describe('the twin', () => {
     expect((await twin.colliders())[1].force[0] / (WEIGHT * 0.02)).toBeCloseTo(1, 1.5);
   });
 
-  test('each of two liquids adds its own weight to the pressure', async () => {
+  test('each of two liquids adds its own weight to the pressure, however strong the damping', async () => {
     const materials = { water: { type: 'fluid' }, oil: { type: 'fluid', density: 100 } };
     const bodies = [water([0, 0], [0.12, 0.12]), { ...water([0, 0.12], [0.12, 0.24]), material: 'oil' }];
     const probes = [{ name: 'low', shape: box(2, [0, 0.02], [0.12, 0.04]) }];
-    const twin = await twinAfter(0.3, sceneOf(bodies, [tank(0.12, 0.3)], { materials, probes }));
+    const twin = await twinAfter(0.3, sceneOf(bodies, [tank(0.12, 0.3)], { materials, probes, damping: 50 }));
     expect((await twin.probes())[0].pressure / (WEIGHT * (0.09 + 0.012))).toBeCloseTo(1, 1.5);
+  });
+
+  test('a plank a tenth as dense as water floats, within a fifth of a cell of its draught', async () => {
+    const plank = { shape: box(2, [0.08, 0.1], [0.24, 0.16]), density: 100 };
+    const twin = await twinAfter(0.8, sceneOf([water([0, 0], [0.32, 0.1])], [plank, tank(0.32, 0.3)], { damping: 15 }));
+    const [{ position, velocity }] = await twin.colliders();
+    // It sinks by 6 mm, and the water rises by half of that.
+    expect(Math.abs(position[1] - 0.127)).toBeLessThan(CELL / 5);
+    expect(Math.hypot(...velocity)).toBeLessThan(2e-3);
   });
 
   test('viscosity does not brake a rigid turn', async () => {

@@ -4,7 +4,7 @@ import constants::{BLOCK_NODES, BLOCK_SIDE};
 import package::mpm::averaging::sums::{CORE_SIDE, CORE_START, core_sum, core_units};
 import package::mpm::bindings::{blocks, frame, materials, nodes, tiles};
 import package::mpm::colliders::motion::advance_clock;
-import package::mpm::forces::apply_forces;
+import package::mpm::forces::forced_and_resistance;
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, node_position};
 import package::mpm::projection::cells::{NODE_VALUES, VELOCITY, cell_entry, cells, node_entry};
 import package::mpm::projection::motion::steer_collider;
@@ -32,8 +32,10 @@ fn update_node(node: u32) {
     }
   }
   let fallen = momentum / values.x + frame.dt * frame.gravity;
-  let forced = apply_forces(fallen, node_position((*block).key, node % BLOCK_NODES));
-  nodes[node_entry(node, VELOCITY)] = select(vec4f(0), vec4f(forced, frame.particle_fill * values.w), values.w > 0);
+  let forced = forced_and_resistance(fallen, node_position((*block).key, node % BLOCK_NODES));
+  nodes[node_entry(node, VELOCITY)] = select(vec4f(0), vec4f(forced.xyz, frame.particle_fill * values.w), values.w > 0);
+  // A drag must resist the pressure as it does gravity, so the node counts as that much denser.
+  values.x *= forced.w;
   cells[cell_entry(node, NODE_VALUES)] = select(vec4f(0), values / values.w, values.w > 0);
 }
 

@@ -18,10 +18,11 @@ export function gridUpdate({ scene, timing, colliders, counters }: Twin, cells: 
     const [mass, weight] = [momenta[at + 3], volumes[at + 3]];
     if (!(weight > 0)) continue;
     for (let axis = 0; axis < 3; axis++) velocity[axis] = momenta[at + axis] / mass + dt * scene.gravity[axis];
-    if (forces.length > 0) applyForces(forces, velocity, grid.point(point, node), dt);
+    const resistance = forces.length > 0 ? applyForces(forces, velocity, grid.point(point, node), dt) : 1;
     for (let axis = 0; axis < 3; axis++) nodes[at + axis] = velocity[axis];
     nodes[at + 3] = weight / scene.particlesPerCell;
-    cells.nodeDensities[node] = mass / weight;
+    // A drag must resist the pressure as it does gravity, so the node counts as that much denser.
+    cells.nodeDensities[node] = (resistance * mass) / weight;
     cells.nodePressures[node] = volumes[at] / weight;
     cells.viscosities[node] = volumes[at + 1] / weight;
   }
