@@ -37,6 +37,8 @@ struct Frame {
   // 1 if the host retries a binning interval that overflows, and how many times wider the ranges of the sums then are.
   retries: u32,
   headroom: f32,
+  // 1 if the host raises the speed bound in mid-frame.
+  raises: u32,
   substeps: u32,
   intervals: u32,
   // 1 if the host has supplied dispatches for several candidates, so that some may be spare.

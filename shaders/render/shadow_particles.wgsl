@@ -1,4 +1,4 @@
-import constants::{LIQUID, RADIUS};
+import constants::RADIUS;
 import package::render::camera::state;
 import package::render::light::absorbance;
 import package::render::varyings::{Shadow, Sprite, bump, sphere_normal};
@@ -9,9 +9,6 @@ const SCATTERING = 0.02;
 @fragment
 fn main(sprite: Sprite) -> Shadow {
   let depth = sprite.center.z - sphere_normal(sprite.corner).z * 0.5 * state.spacing / state.radius;
-  if sprite.finish != LIQUID {
-    return Shadow(vec4f(0, 0, 0, 1), select(1, depth, length(sprite.corner) * RADIUS < 0.8));
-  }
   let spacings = bump(sprite.corner) / (RADIUS * RADIUS);
-  return Shadow(vec4f((absorbance(sprite.color) * state.spacing + SCATTERING) * spacings, depth), 1);
+  return Shadow(vec4f((absorbance(sprite.color) * state.spacing + SCATTERING) * spacings, depth), depth);
 }

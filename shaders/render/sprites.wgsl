@@ -44,7 +44,7 @@ fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u
   // Spheres overlap to close a surface. A drop on its own needs no overlap, and drops come in all sizes.
   @if(LIQUID_FRONT) { sprite.radius *= mix(1, 0.4 + 0.45 * random, smoothstep(1.5, 4, velocities[particle].w)); }
   // The more that a solid's spheres overlap, the closer their normals are to its own.
-  @if(NO_LIQUID && !TWO_D) { sprite.radius *= select(1, 1.5, u32(material.w) == SOLID); }
+  @if(NO_LIQUID && !TWO_D && !FROM_SUN) { sprite.radius *= select(1, 1.5, u32(material.w) == SOLID); }
   let shift = unpack4x8snorm(hash(~ids[particle])).xyz * vec3f(1, 1, DIM - 2);
   let position = positions[particle] + vec4f(shift * select(0, JITTER * state.spacing, sprite.finish == GRAINY), 0);
 

@@ -10,6 +10,8 @@ const AT_REST = 0.01;
 
 /** Of a round column as high as its radius (Lube et al. 2004). */
 const ROUND_RUNOUT = 1.24;
+/** m: sand's default `grainSize`, and the width of the rings in which a heap's depth is measured. */
+const [GRAIN, RING] = [0.002, 0.01];
 
 function refuseMoving({ dim, velocities }: Frame): void {
   const speed = Math.sqrt(dim * mean(Array.from(velocities, (v) => v * v)));
@@ -48,15 +50,19 @@ export const sandColumn: Case = async (rig) => {
   return { checks, plot: { x: 'x / L₀', y: 'height / L₀', series } };
 };
 
-/** The radius of a disc as large as the floor's cells that have at least half a layer of particles on them. */
-function coveredRadius(frame: Frame, cellSize: number): number {
+/**
+ * Where the heap, averaged around its axis, thins to one grain. A limit in particles or cells would follow the heap's thin
+ * edge further out on each finer grid, even if the heap were the same.
+ */
+function heapRadius(frame: Frame, cellSize: number): number {
   const zs = along(frame, 2);
-  const counts = new Map<string, number>();
+  const depths: number[] = [];
   along(frame, 0).forEach((x, at) => {
-    const cell = `${Math.floor(x / cellSize)} ${Math.floor(zs[at] / cellSize)}`;
-    counts.set(cell, (counts.get(cell) ?? 0) + 1);
+    const ring = Math.floor(Math.hypot(x, zs[at]) / RING);
+    depths[ring] = (depths[ring] ?? 0) + cellSize ** 3 / 8 / (Math.PI * (2 * ring + 1) * RING ** 2);
   });
-  return cellSize * Math.sqrt([...counts.values()].filter((count) => count >= 2).length / Math.PI);
+  const last = depths.findLastIndex((depth) => depth >= GRAIN);
+  return RING * (last + 0.5 + (depths[last] - GRAIN) / (depths[last] - (depths[last + 1] ?? 0)));
 }
 
 export const roundColumn: Case = async (rig) => {
@@ -66,7 +72,7 @@ export const roundColumn: Case = async (rig) => {
     const scene = prepare({ ...rig, coarseness: factor * rig.coarseness }, roundScene);
     const last = (await run(rig, scene, ENDS)).at(-1)!;
     refuseMoving(last);
-    points.push([radius / scene.cellSize, coveredRadius(last, scene.cellSize) / radius - 1]);
+    points.push([radius / scene.cellSize, heapRadius(last, scene.cellSize) / radius - 1]);
   }
   const [[coarse, stunted], ...finer] = points;
   const name = (cells: number): string => `(R∞ − R₀) / R₀ at ${cells} cells`;

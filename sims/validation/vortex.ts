@@ -1,4 +1,4 @@
-// One Taylor-Green vortex fills a square tank of water. Viscosity ν alone would take its energy as exp(−4 ν k² t), with
+// One Taylor-Green vortex fills a square tank with slip walls. Viscosity ν alone would take its energy as exp(−4 ν k² t), with
 // k = π / L, so its decay gives the viscosity that water seems to have.
 import type { Scene } from 'silt-mpm';
 import { between, hasFinestGrids, type Case, type Check, type Point, type Rig } from './case.ts';
@@ -26,7 +26,7 @@ function vortexScene({ dim }: Rig, cells: number): Scene {
   return {
     ...{ dim, cellSize, duration: SECONDS, materials: { water: { type: 'fluid' } } },
     bodies: [{ material: 'water', shape: { type: 'points', positions: points.flat(), velocities } }],
-    colliders: [{ shape: { type: 'box', min, max }, container: true }],
+    colliders: [{ shape: { type: 'box', min, max }, container: true, boundary: 'slip' }],
   };
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { shearRate } from '../math/stretch.ts';
 import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
 import { defaultModulus, softestModulus } from './elasticity.ts';
 import type { CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
@@ -11,10 +12,12 @@ export interface FluidInput extends CommonMaterialInput {
   bulkModulus?: number;
 }
 
-type Parameters = { bulkModulus: number; viscosity: number; bulkViscosity: number };
+type Parameters = Record<'bulkModulus' | 'viscosity' | 'bulkViscosity' | 'mixing' | 'mostEddyViscosity', number>;
 
 /** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
 const SOUND_DAMPING = 0.1;
+/** In the same units. The time step has room for this much. */
+const MOST_EDDY_VISCOSITY = 0.05;
 /** In units of sound crossing a cell: slow enough to add no noise, fast enough to undo the drift of sloshing. */
 const VOLUME_RELAXATION = 0.016;
 
@@ -28,15 +31,16 @@ function update(parameters: Parameters, { history }: MaterialState, gradient: Ma
   history[0] += dt * divergence;
   const elastic = parameters.bulkModulus * history[0];
   const { viscosity } = parameters;
-  for (let axis = 0; axis < 9; axis += 4) stress[axis] = 2 * viscosity * (gradient[axis] - divergence / 3);
-  stress[1] = stress[3] = viscosity * (gradient[1] + gradient[3]);
-  stress[2] = stress[6] = viscosity * (gradient[2] + gradient[6]);
-  stress[5] = stress[7] = viscosity * (gradient[5] + gradient[7]);
-  const normal = stress[0] * stress[0] + stress[4] * stress[4] + stress[8] * stress[8];
-  const squares = normal + 2 * (stress[1] * stress[1] + stress[2] * stress[2] + stress[5] * stress[5]);
+  const rate = shearRate(gradient);
+  // Prandtl's mixing length l gives an eddy viscosity of ρ l² γ̇.
+  const total = viscosity + Math.min(parameters.mixing * rate, parameters.mostEddyViscosity);
+  for (let axis = 0; axis < 9; axis += 4) stress[axis] = 2 * total * (gradient[axis] - divergence / 3);
+  stress[1] = stress[3] = total * (gradient[1] + gradient[3]);
+  stress[2] = stress[6] = total * (gradient[2] + gradient[6]);
+  stress[5] = stress[7] = total * (gradient[5] + gradient[7]);
   // Tension would make it clump, so it bears only as much as its viscous stress, which is what a thread of honey needs
   // to thin as it stretches. Less while it shrinks, so that tension never does more work than viscosity takes.
-  const tension = Math.max(Math.sqrt(squares) + 2 * viscosity * Math.min(divergence, 0), 0);
+  const tension = viscosity * Math.max(Math.SQRT2 * rate + 2 * Math.min(divergence, 0), 0);
   const mean = Math.min(tension, elastic + parameters.bulkViscosity * divergence);
   for (let axis = 0; axis < 9; axis += 4) stress[axis] += mean;
 }
@@ -46,16 +50,17 @@ export const fluid: MaterialModel<FluidInput, Parameters> = {
   fields: { viscosity: z.optional(nonNegative), bulkModulus: z.optional(positive) },
   stiffnessField: 'bulkModulus',
   resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
-    const { cellSize } = context;
+    const { cellSize, mixingLength } = context;
     const adapts = bulkModulus === undefined;
     bulkModulus ??= defaultModulus(density, context);
     const waveSpeed = Math.sqrt(bulkModulus / density);
-    const bulkViscosity = SOUND_DAMPING * density * waveSpeed * cellSize;
+    const unit = density * waveSpeed * cellSize;
+    const eddies = { mixing: density * mixingLength ** 2, mostEddyViscosity: MOST_EDDY_VISCOSITY * unit };
     return {
       density,
       settings: { viscosity, bulkModulus },
       shader: 'fluid',
-      parameters: { bulkModulus, viscosity, bulkViscosity },
+      parameters: { bulkModulus, viscosity, bulkViscosity: SOUND_DAMPING * unit, ...eddies },
       update,
       waveSpeed,
       diffusivity: viscosity / density,

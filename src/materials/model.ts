@@ -39,6 +39,8 @@ export interface MaterialContext {
   /** The greatest pressure over density that the scene can build up, g H + v² / 2. */
   head: number;
   hasGravity: boolean;
+  /** Of the eddies in a liquid, in metres. Zero for none. */
+  mixingLength: number;
   /** How many times lower default stiffnesses are: to fit `maxSubsteps`, or while material has yet to fall. */
   softening: number;
 }

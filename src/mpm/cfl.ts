@@ -27,10 +27,10 @@ const FLIP_TRAVEL = 1;
 /** Keeps rounding from using up the last of a tile's slack. */
 const SLACK_USED = 0.98;
 
-/** The speed bound is raised once a particle has come this close to it. */
-export const SPEED_WARNING = 0.8;
+/** Once a particle has come this close to the speed bound, the bound is raised by that factor. */
+export const [SPEED_WARNING, RAISE] = [0.8, 1.5];
 
-/** How one frame is cut into substeps. */
+/** How one frame, or the rest of it, is cut into substeps. */
 export interface Timing {
   frameTime: number;
   substeps: number;
@@ -108,7 +108,16 @@ export function binningIntervals(timing: Timing): number[] {
   return Array.from({ length: count }, (_, at) => Math.floor((timing.substeps + at) / count));
 }
 
+/** For what is left of a frame after `done` binning intervals, with a raised speed bound and the same contacts. */
+export function raisedTiming(scene: ResolvedScene, timing: Timing, done: number): Timing {
+  const { frameTime, dt, speedLimit, contactStep } = timing;
+  const left = binningIntervals(timing)
+    .slice(done)
+    .reduce((sum, substeps) => sum + substeps);
+  return { ...frameTiming(scene, left * dt, RAISE * speedLimit), frameTime, contactStep };
+}
+
 /** The mean time from one binning to the next. */
 export function intervalTime(timing: Timing): number {
-  return timing.frameTime / Math.max(intervalCount(timing), 1);
+  return (timing.substeps * timing.dt) / Math.max(intervalCount(timing), 1);
 }

@@ -3,7 +3,7 @@
 import { overlap, type Bounds } from '../math/vectors.ts';
 import { highest, lowest, upOf } from '../scene/energy.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import type { Timing } from './cfl.ts';
+import { raisedTiming, type Timing } from './cfl.ts';
 import { explicitSchedule, type Schedule } from './schedule.ts';
 import { atLevel, levelsOf, MOST_LEVELS } from './stiffness.ts';
 import type { Survey } from './survey.ts';
@@ -48,6 +48,17 @@ function isSafe({ scene, level, timing, conditions }: Candidate, survey: Survey)
 /** The first that is safe. The cheapest come first, and the last has no conditions. */
 export function choose(candidates: readonly Candidate[], survey: Survey): Candidate {
   return candidates.find((each) => isSafe(each, survey)) ?? candidates.at(-1)!;
+}
+
+/** Whether `step` raises the speed bound in mid-frame, when a particle comes near it. It does so once at most. */
+export function mayRaise({ scene, timing }: Candidate): boolean {
+  return scene.maxSpeed === undefined && timing.settling === undefined;
+}
+
+/** The rest of a frame after `done` binning intervals, with the bound raised. A jet can outrun it long before the end. */
+export function raisedRest({ scene, timing, level }: Candidate, done: number): Candidate {
+  const rest = candidate(scene, raisedTiming(scene, timing, done), level);
+  return { ...rest, schedule: { ...rest.schedule, start: [] } };
 }
 
 /** For work in which no time passes. It leaves the level as it is. */

@@ -1,10 +1,7 @@
 // Which scenes and materials get the cures that cost time. A scene compiles only those that it has.
-import { flowSpeed } from '../materials/elasticity.ts';
 import type { Material } from '../materials/index.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
-
-/** Below this Reynolds number of a cell, the layer of liquid that sticks to a solid is about a cell thick anyway. */
-const LEAST_REYNOLDS = 100;
+import { isThin } from '../scene/turbulence.ts';
 
 /** A solid with a surface of its own. Grains mix with a liquid instead. */
 export function isFirm({ deforms, loose }: Material): boolean {
@@ -34,7 +31,6 @@ export function fieldCount(scene: ResolvedScene): number {
 }
 
 /** The velocity field that a material moves with: 1 for a liquid that slips, and 0 for all else. */
-export function fieldOf(scene: ResolvedScene, { type, diffusivity }: Material): number {
-  const thin = flowSpeed(scene.context) * scene.cellSize > LEAST_REYNOLDS * diffusivity;
-  return Number(type === 'fluid' && thin && hasSlip(scene));
+export function fieldOf(scene: ResolvedScene, material: Material): number {
+  return Number(isThin(material, scene.context) && hasSlip(scene));
 }

@@ -5,6 +5,7 @@ import { startingBounds } from './energy.ts';
 import { defaultOrigin, sceneDefaults } from './resolve.ts';
 import type { ResolvedScene } from './resolved.ts';
 import type { Scene } from './schema.ts';
+import { defaultWallFunction } from './turbulence.ts';
 
 /** Of the fields that lie inside lists. A vector of these numbers is a default too. */
 const NESTED: Record<string, unknown> = {
@@ -19,7 +20,8 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks'], () => []);
-  const all = Object.entries({ ...sceneDefaults(dim), origin, highAccuracy: !realTime, sleep: realTime, ...lists });
+  const switches = { highAccuracy: !realTime, sleep: realTime, wallFunction: defaultWallFunction(scene) };
+  const all = Object.entries({ ...sceneDefaults(dim), origin, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

@@ -10,6 +10,7 @@ import { resolveRegion } from './regions.ts';
 import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
+import { defaultWallFunction, mixingLength } from './turbulence.ts';
 import { indexNamed, sceneError, validate } from './validate.ts';
 
 export const MAX_MATERIALS = 64;
@@ -59,16 +60,7 @@ export function sceneDefaults(
 ): Required<
   Pick<
     Scene,
-    | 'gravity'
-    | 'duration'
-    | 'fps'
-    | 'particlesPerCell'
-    | 'seed'
-    | 'maxFrameTime'
-    | 'damping'
-    | 'settle'
-    | 'realTime'
-    | 'wallFunction'
+    'gravity' | 'duration' | 'fps' | 'particlesPerCell' | 'seed' | 'maxFrameTime' | 'damping' | 'settle' | 'realTime'
   >
 > {
   const gravity = [0, -9.81, 0].slice(0, dim);
@@ -82,8 +74,13 @@ export function sceneDefaults(
     damping: 0,
     settle: false,
     realTime: false,
-    wallFunction: false,
   };
+}
+
+function withWallFunction(scene: ResolvedScene): ResolvedScene {
+  const context = { ...scene.context, mixingLength: mixingLength(scene) };
+  const materials = scene.materials.map(({ name, input }) => resolveMaterial(name, input, context));
+  return { ...scene, wallFunction: true, context, materials };
 }
 
 export function resolveScene(unchecked: unknown): ResolvedScene {
@@ -111,7 +108,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const energy = sceneEnergy(contents);
   const g = vec3.length(gravity);
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime ? REAL_TIME_SOFTENING : 1);
-  const context = { cellSize, head, hasGravity: g > 0, softening: 1 };
+  const context = { cellSize, head, hasGravity: g > 0, mixingLength: 0, softening: 1 };
   const scene: ResolvedScene = {
     input,
     dim,
@@ -137,7 +134,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,
-    wallFunction: input.wallFunction ?? defaults.wallFunction,
+    wallFunction: false,
     highAccuracy: input.highAccuracy ?? !realTime,
     sleep: input.sleep ?? realTime,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
@@ -145,5 +142,5 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   refuseTooManyParticles(scene);
   bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
   emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));
-  return freezeScene(scene);
+  return freezeScene((input.wallFunction ?? defaultWallFunction(scene)) ? withWallFunction(scene) : scene);
 }

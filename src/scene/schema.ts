@@ -94,7 +94,10 @@ export interface Scene {
   highAccuracy?: boolean;
   /** Lets material at rest sleep, at next to no cost. By default, as `realTime`. */
   sleep?: boolean;
-  /** Makes every `separate` collider drag on liquids as a real, smooth wall does. */
+  /**
+   * Makes every `separate` collider drag on liquids as a real, smooth wall does, and gives them an eddy viscosity. By
+   * default, with `highAccuracy` if every liquid is thin, as water is.
+   */
   wallFunction?: boolean;
   materials?: Record<string, MaterialInput>;
   bodies?: readonly BodyInput[];

@@ -2,6 +2,7 @@ import { show, SiltError } from '../errors.ts';
 import {
   fallTime,
   frameTiming,
+  RAISE,
   roundBoundUp,
   SPEED_WARNING,
   speedBound,
@@ -14,7 +15,6 @@ import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
 import type { Particles } from './simulator.ts';
 
-const RAISE = 1.5;
 /** Seconds in which `surge` halves: about as long as a splash stays in the air. */
 const SURGE_HALF_LIFE = 1;
 /** A raised bound falls by this at each whole second. That is less than a particle under the warning has to spare. */

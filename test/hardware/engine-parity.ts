@@ -4,6 +4,7 @@
 //   npm run shaders && npx tsx test/hardware/engine-parity.ts
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { FRAME_CASES } from '../../src/bench/frame-scenes.ts';
 import { damBreak, withBalls } from '../../src/bench/scenes.ts';
 import { CpuSimulation, Simulation, type Scene } from '../../src/index.ts';
 import { openDevice } from '../../src/node/device.ts';
@@ -60,12 +61,18 @@ function medley(particles: number): Scene {
   return { ...scene, particlesPerCell: 27, materials, bodies: [...scene.bodies!, sand, rubber] };
 }
 
+/** One of the scenes of `silt bench frames`. */
+const timed = (name: string): ((particles: number) => Scene) => FRAME_CASES.find((each) => each.name === name)!.scene;
+
 const water = (dim: 2 | 3) => (particles: number) => damBreak(dim, particles, { type: 'fluid' });
 // The plane has so many more substeps that it gets fewer particles.
 for (const [sceneOf, share] of [
   [water(3), 1],
   [water(2), 0.1],
   [medley, 1],
+  [timed('dam, mesh of 100,352 triangles'), 1],
+  [timed('puddle 30 m up'), 1],
+  [timed('grains and a spade'), 1],
 ] as const) {
   const repeated = sceneOf(share * sizes.repeated);
   assert.equal(await digestOfRun(repeated), await digestOfRun(repeated));

@@ -7,11 +7,11 @@ import { createMat3 } from '../../src/math/vectors.ts';
 import { largestGap } from '../solver/scenes.ts';
 
 const LAWS = ['corotated', 'linear', 'neo-hookean'];
-const CONTEXT = { cellSize: 0.01, head: 10, hasGravity: true, softening: 1 };
+const CONTEXT = { cellSize: 0.01, head: 10, hasGravity: true, mixingLength: 0, softening: 1 };
 const stretching = (x, y, z) => [x, 0, 0, 0, y, 0, 0, 0, z];
 
-function specimen(input) {
-  const { parameters, update } = resolveMaterial('test', input, CONTEXT);
+function specimen(input, context = {}) {
+  const { parameters, update } = resolveMaterial('test', input, { ...CONTEXT, ...context });
   const state = { deformation: createMat3(), history: new Float64Array(4) };
   /** Holds a velocity gradient for a second, and gives the Kirchhoff stress. */
   const strain = (gradient, steps = 2000) => {
@@ -70,6 +70,13 @@ test('a fluid resists the rate at which it is squeezed by a tenth of ρ c Δx, w
   const squeezed = pressureOf(strain(stretching(-0.01, 0, 0)));
   const held = pressureOf(strain(stretching(0, 0, 0)));
   expect((squeezed - held) / 0.01).toBeCloseTo(0.1 * 1000 * 10 * 0.01, 6);
+});
+
+test('eddies add a shear stress of ρ l² γ̇², up to a viscosity of a twentieth of ρ c Δx, and no tension', () => {
+  const water = () => specimen({ type: 'fluid', viscosity: 0, bulkModulus: 1e5 }, { mixingLength: 0.002 });
+  expect(water().strain([0, 0, 0, 30, 0, 0, 0, 0, 0])[1]).toBeCloseTo(1000 * 0.002 ** 2 * 30 ** 2, 9);
+  expect(water().strain([0, 0, 0, 3000, 0, 0, 0, 0, 0])[1]).toBeCloseTo(0.05 * 1000 * 10 * 0.01 * 3000, 6);
+  expect(pressureOf(water().strain(stretching(3, 0, 0)))).toBeCloseTo(0, 9);
 });
 
 test('the tension of a flowing fluid never does more work than its viscosity takes', () => {

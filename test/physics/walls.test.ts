@@ -1,13 +1,14 @@
 // Walls must neither drive a liquid nor let it through.
 import { CpuSimulation } from 'silt-mpm';
 import { expect, test } from 'vitest';
+import { resolveScene } from '../../src/scene/resolve.ts';
 import { ball, box, CELL, mean } from '../solver/scenes.ts';
 
 const materials = { water: { type: 'fluid' } };
 
 test('water that spins in a round container gains no angular momentum', async () => {
   const twin = await CpuSimulation.create({
-    ...{ dim: 2, cellSize: CELL, gravity: [0, 0], materials },
+    ...{ dim: 2, cellSize: CELL, gravity: [0, 0], materials, wallFunction: false },
     bodies: [{ material: 'water', shape: ball(2, [0, 0], 0.1), angularVelocity: 10 }],
     colliders: [{ shape: ball(2, [0, 0], 0.1), container: true }],
   });
@@ -56,7 +57,7 @@ test('a cup of jelly with walls of one cell holds its water', async () => {
 test('each side of a groove drags on a drop along itself', async () => {
   const side = (x, friction) => ({ shape: { type: 'plane', point: [0, 0, 0], normal: [x, 1, 0] }, friction });
   const twin = await CpuSimulation.create({
-    ...{ dim: 3, cellSize: CELL, materials },
+    ...{ dim: 3, cellSize: CELL, materials, wallFunction: false },
     bodies: [{ material: 'water', shape: { type: 'points', positions: [0, 0.007, 0] }, velocity: [0, 0, 2] }],
     colliders: [side(1, 0.1), side(-1, 0.3)],
   });
@@ -82,4 +83,25 @@ test('with the wall function, water obeys the log law and oil the viscous one; w
   expect(2 / frictionSpeed / logLaw).toBeCloseTo(1, 1);
   expect((await shearStress(0.2, true)) / ((0.2 * 2) / 0.005)).toBeCloseTo(1, 1);
   expect(await shearStress(0.001, false)).toBe(0);
+});
+
+test('a floor drags on water by default, and not on a liquid so thick that it would stick', async () => {
+  expect(await shearStress(0.001)).toBe(await shearStress(0.001, true));
+  expect(await shearStress(1)).toBe(0);
+});
+
+test("the mixing length follows the liquid's own depth, not its fall or the grid, and goes with the wall function", () => {
+  const mixing = (changes, height = 0) =>
+    resolveScene({
+      ...{
+        dim: 2,
+        cellSize: CELL,
+        materials,
+        colliders: [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] } }],
+      },
+      ...{ bodies: [{ material: 'water', shape: box(2, [0, height], [1, height + 0.2]) }], ...changes },
+    }).context.mixingLength;
+  for (const length of [mixing({}), mixing({}, 30), mixing({ cellSize: CELL / 4 })])
+    expect(length).toBeCloseTo(0.001, 12);
+  expect([mixing({ wallFunction: false }), mixing({ realTime: true })]).toEqual([0, 0]);
 });

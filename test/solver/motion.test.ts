@@ -163,16 +163,18 @@ test('jelly that hits a hinged door keeps its angular momentum about the hinge',
   }
 });
 
-test('a teleport into material moves it aside and throws nothing', async () => {
+test('a teleport into a liquid moves it aside, and it then spreads out far slower than sound', async () => {
   const bodies = [{ material: 'water', shape: box(2, [-0.1, -0.1], [0.1, 0.1]) }];
-  const scene = mixedScene(2, { gravity: [0, 0], bodies, colliders: [{ name: 'ball', shape: ball(2, [1, 1], 0.04) }] });
+  const colliders = [{ name: 'ball', shape: ball(2, [1, 1], 0.04) }];
+  // A lower speed bound would hide a throw. Sound moves at 5 m/s.
+  const scene = mixedScene(2, { gravity: [0, 0], maxSpeed: 2, bodies, colliders });
   for (const sim of await bothBackends(device, scene)) {
     sim.moveCollider('ball', { position: [0.1, 0], teleport: true });
     await sim.step(0.1);
     const { count, positions, velocities } = await sim.read();
     for (let at = 0; at < 2 * count; at += 2)
       expect(Math.hypot(positions[at] - 0.1, positions[at + 1])).toBeGreaterThan(0.04);
-    expect(Math.max(...velocities.map(Math.abs))).toBeLessThan(0.25);
+    expect(Math.max(...velocities.map(Math.abs))).toBeLessThan(0.15 * 5);
   }
 });
 

@@ -51,7 +51,7 @@ beforeAll(async () => {
 });
 
 test.each([
-  ['a large scene', { maxParticles: 2 ** 18 }, { reorder: 128, P2G: 192, G2P2G: 192, G2P: 128 }],
+  ['a large scene', { maxParticles: 2 ** 18 }, { reorder: 128, P2G: 192, G2P2G: 128, G2P: 128 }],
   ['a small scene', {}, { reorder: 256, P2G: 256, G2P2G: 256, G2P: 256 }],
 ])('the threads that hardware has for %s give the same bits as 128', async (_, changes, threads) => {
   const hardware = await runAs(false, changes);

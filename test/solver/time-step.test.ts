@@ -139,6 +139,21 @@ describe.each([
     expect((await step()).growth).toBe(1);
   });
 
+  test('a body that outruns the bound within one step is not slowed', async () => {
+    const bodies = [{ material: 'jelly', shape: ball(2, [0, 0.03], 0.03) }];
+    const colliders = [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] } }];
+    const sim = await open(mixedScene(2, { colliders, bodies }));
+    const [saved, { speedLimit }] = [await sim.save(), await sim.stats()];
+    // The scene does not know that its floor has gone.
+    saved.world.colliders[0].position[1] -= 500;
+    await sim.restart(saved);
+    const time = (1.15 * speedLimit) / 9.81;
+    await sim.step(time);
+    expect((await sim.read()).velocities[1] / speedLimit).toBeCloseTo(-1.15, 2);
+    expect(await sim.stats()).toMatchObject({ clampedSpeeds: 0, tableFull: 0, time: expect.closeTo(time, 12) });
+    expect((await sim.stats()).speedLimit / speedLimit).toBeCloseTo(1.5, 12);
+  });
+
   test('maxSpeed is never raised', async () => {
     expect((await (await flying(0.95, { maxSpeed: 3 })).step()).growth).toBe(1);
   });

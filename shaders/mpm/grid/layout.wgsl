@@ -20,6 +20,8 @@ struct GridCounters {
   // 1 once a binning interval has been halted. Later ones stall too, until the host has put `earlier_rows` back.
   halted: u32,
   earlier_rows: u32,
+  // 1 if binnings stall for the host to raise the speed bound.
+  warned: u32,
   // The frame's candidate, and its binnings so far.
   chosen: u32,
   interval: u32,

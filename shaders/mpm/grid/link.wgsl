@@ -32,8 +32,9 @@ fn publish(class_ends: ClassEnds) {
   }
   world.clock.interval_length = (frame.substeps + grid_counters.interval) / frame.intervals;
   grid_counters.interval++;
-  if block_count > capacity.blocks || tile_count > capacity.tiles || grid_counters.halted != 0 {
-    grid_counters.failures += 1 - grid_counters.halted;
+  let waits = grid_counters.halted | grid_counters.warned;
+  if block_count > capacity.blocks || tile_count > capacity.tiles || waits != 0 {
+    grid_counters.failures += 1 - waits;
     grid_counters.stalled++;
     return;
   }

@@ -1,13 +1,18 @@
 import constants::{MATERIAL_COUNT, NONE, ORDER, THREADS};
+import package::mpm::bindings::{frame, totals};
 import package::mpm::columns::{binned_word, capacity, set_binned_word};
 import package::mpm::grid::allocate::allocate_corner;
 import package::mpm::grid::blocks::CORNERS;
-import package::mpm::grid::table::{BUCKET, RANK, counts, offsets, rows_to_bin};
+import package::mpm::grid::table::{BUCKET, RANK, counts, grid_counters, offsets, rows_to_bin};
 
 // Gives out tiles, and lists the particles' rows in block order. Neither needs the other, so they share a dispatch.
 // It also clears the counts for the next binning.
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  // `list` acts on it, but has no binding to spare.
+  if thread.x == 0 {
+    grid_counters.warned = frame.raises & atomicLoad(&totals.counters.speed_warning);
+  }
   for (var index = thread.x; index < capacity.table * CORNERS; index += groups.x * THREADS) {
     allocate_corner(index / CORNERS, index % CORNERS);
   }

@@ -11,7 +11,7 @@ import {
   type NewParticles,
 } from '../../mpm/attributes.ts';
 import { average } from '../../mpm/average.ts';
-import { choose } from '../../mpm/choose.ts';
+import { choose, mayRaise, raisedRest, type Candidate } from '../../mpm/choose.ts';
 import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
@@ -87,9 +87,14 @@ export class CpuBackend implements Backend {
     this.placed = new Map(scene.colliders.map((each, at) => [each, toGridCollider(scene, each, states[at])]));
   }
 
-  async run({ candidates, commands, disturbances }: Frame): Promise<boolean> {
-    const { particles, placed, state, start } = this;
-    const chosen = choose(candidates, this.survey);
+  async run(frame: Frame, hurried = false): Promise<boolean> {
+    const chosen = choose(frame.candidates, this.survey);
+    const nearLimit = await this.runSchedule(frame, chosen, !hurried && mayRaise(chosen));
+    return nearLimit && chosen === frame.candidates.at(-1);
+  }
+
+  private async runSchedule(frame: Frame, chosen: Candidate, raises: boolean): Promise<boolean> {
+    const [{ particles, placed, state, start }, { commands, disturbances }] = [this, frame];
     const { scene, timing, schedule, level } = chosen;
     const relief = levelsOf(this.scene).ratio ** (level - this.level);
     this.level = level;
@@ -115,7 +120,8 @@ export class CpuBackend implements Backend {
       survey: none,
     };
     for (const name of schedule.start) stages[name](twin);
-    for (const interval of schedule.intervals) {
+    for (const [done, interval] of schedule.intervals.entries()) {
+      if (raises && twin.speedWarning) return this.runSchedule(frame, raisedRest(chosen, done), false).then(() => true);
       twin.substeps = interval.substeps;
       for (const name of interval.stages) stages[name](twin);
       particles.compact();
@@ -124,7 +130,7 @@ export class CpuBackend implements Backend {
       this.yielded = performance.now();
     }
     for (const name of schedule.end) stages[name](twin);
-    return twin.speedWarning && chosen === candidates.at(-1);
+    return twin.speedWarning;
   }
 
   async columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {

@@ -8,7 +8,7 @@ import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.
 import type { Ticks } from '../../math/ticks.ts';
 import { isDerived, type AttributeName, type Column, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
-import { choose, timelessCandidates } from '../../mpm/choose.ts';
+import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import { coveringSchedule, partOf, type Schedule, type StageName } from '../../mpm/schedule.ts';
@@ -137,7 +137,7 @@ export class GpuBackend implements Backend {
     recordAll(pass, this.ring.uniforms, [choice, ...this.expand.once(scheduleOf(frame))]);
   }
 
-  /** Runs a frame to its end, growing the block table and widening the sums as often as that takes. */
+  /** Runs a frame to its end, raising the speed bound, growing the block table and widening the sums as it must. */
   async run(frame: Frame, hurried = false): Promise<boolean> {
     const { device, storage, encoder } = this;
     if (hurried) return checked(device, () => submitPass(device, (pass) => this.record(pass, frame))).then(() => false);
@@ -146,12 +146,14 @@ export class GpuBackend implements Backend {
     const undoable = this.dispatches['after binning'].length === 0;
     // If the host has seen the latest survey, it can choose as the GPU would, and supply no spare dispatches.
     let candidates = this.surveyedAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
+    let raises = mayRaise(candidates[0]);
+    let worst: boolean | undefined;
     for (let headroom = 1; ;) {
       const schedule = scheduleOf({ ...frame, candidates });
       const retries = undoable && headroom < MOST_HEADROOM;
       const { grid, speedWarning } = await checked(device, () => {
         storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
-        const choice = this.beginFrame(IMMEDIATE, { ...frame, candidates }, { headroom, retries });
+        const choice = this.beginFrame(IMMEDIATE, { ...frame, candidates }, { headroom, retries, raises });
         const parts = [choice, ...this.expand[retries ? 'retrying' : 'once'](schedule)];
         encoder.submit({ parts, schedule, uniforms: this.ring.uniforms, particles: storage.capacity.particles });
         const status = this.readStatus();
@@ -159,14 +161,16 @@ export class GpuBackend implements Backend {
         return status;
       });
       const chosen = candidates[grid.chosen];
-      if (grid.stalled === 0) return speedWarning && chosen.timing === frame.candidates.at(-1)!.timing;
-      if (grid.halted) {
-        await checked(device, () => storage.restoreSnapshot(grid.earlierRows, this.table.slots));
-        headroom *= HEADROOM_GROWTH;
-      } else await this.grow();
+      worst ??= chosen === frame.candidates.at(-1);
+      if (grid.stalled === 0) return speedWarning && worst;
       // An interval that stalls changes nothing, and so neither does any after it.
       const rest = partOf(chosen.schedule, chosen.schedule.intervals.length - grid.stalled);
       candidates = [{ ...chosen, schedule: { ...rest, start: NO_STAGES } }];
+      if (grid.halted) {
+        await checked(device, () => storage.restoreSnapshot(grid.earlierRows, this.table.slots));
+        headroom *= HEADROOM_GROWTH;
+      } else if (grid.warned) [candidates, raises] = [[raisedRest(chosen, rest.done)], false];
+      else await this.grow();
     }
   }
 

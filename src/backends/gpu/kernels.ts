@@ -65,9 +65,8 @@ export interface Kernels {
 }
 
 /**
- * Threads to a work item; a multiple of 64. An H100's driver gives each multiprocessor 48 KiB of workgroup memory,
- * which is three workgroups of G2P2G, and its registers then allow 192 threads to each. P2G is fastest with as many.
- * The number does not change any result.
+ * Threads to a work item; a multiple of 64. They are the fastest of those tried on NVIDIA's Hopper. The number does not
+ * change any result.
  */
 function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g = false): number {
   if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return 128;
@@ -131,7 +130,7 @@ export async function compileKernels(
     label,
     sources: { ...sources, ...modules },
     root: `${root}.wgsl`,
-    constants: { ...constants, TILE_THREADS: tileThreads(device, scene, room, conditions?.P2G) },
+    constants: { ...constants, TILE_THREADS: tileThreads(device, scene, room, conditions?.P2G && !conditions.G2P) },
     conditions: { ...sceneConditions, ...conditions },
     sharedLayouts: { 1: frameLayout },
   });

@@ -21,7 +21,7 @@ export interface TargetFormats {
 }
 
 export type Pipelines = Record<'environment' | 'spheres' | 'thickness' | 'compose' | 'composeReversed', Pipeline> & {
-  only3d?: Record<'colliderShadows' | 'particleShadows' | 'liquidDepth' | 'smooth', Pipeline>;
+  only3d?: Record<'colliderShadows' | 'liquidShadows' | 'solidShadows' | 'liquidDepth' | 'smooth', Pipeline>;
 };
 
 /** Each pass's direction, and reach in spacings. Diagonals remove streaks. An even count ends in `liquid_depth`. */
@@ -67,17 +67,26 @@ export async function compilePipelines(
   type Output = Pick<PipelineOptions, 'targets' | 'depthStencil'>;
   const screen = (fragment: string, output: Output): Promise<Pipeline> =>
     createPipeline(device, { sources, vertex: 'screen', fragment, conditions, constants, ...output });
-  /** `only` is the condition that picks the particles or the view. The radius is in spacings, and at least `pixels`. */
+  /** `only` is the condition that picks the particles. The radius is in spacings, and at least `pixels`. */
   const sprites = (fragment: string, only: string, radius: number, output: Output, pixels = 0.75): Promise<Pipeline> =>
     createPipeline(device, {
       ...{ sources, vertex: 'sprites', fragment, ...output },
-      conditions: { ...conditions, [only]: true, LIQUID_FRONT: fragment === 'liquid_depth' },
+      conditions: {
+        ...conditions,
+        [only]: true,
+        LIQUID_FRONT: fragment === 'liquid_depth',
+        FROM_SUN: fragment === 'shadow_particles',
+      },
       constants: { ...constants, RADIUS: radius, MIN_PIXELS: pixels, SHRINK: LIQUID_SHRINK[dim] },
     });
 
   const depthStencil = depthTest(LAYERS.depth_buffer.format);
   const opaque = { targets: [target('opaque_color'), target('opaque_depth')], depthStencil };
   const shadows = { targets: [target('liquid_shadow', ADD, MIN), target('solid_shadow', MIN)] };
+  // Blending is most of a shadow's cost, so each kind of particle writes only its own layer.
+  const shadowIn = (layer: number): Output => ({
+    targets: shadows.targets.map((each, at) => (at === layer ? each : { ...each, writeMask: 0 })),
+  });
   const amounts = { targets: [target('liquid_amount', ADD), target('foam_amount', ADD)] };
   const composeWith = (compare?: GPUCompareFunction): Promise<Pipeline> =>
     screen(is2d ? 'compose_2d' : 'compose', {
@@ -95,7 +104,8 @@ export async function compilePipelines(
   if (is2d) return common;
   const only3d = allOf({
     colliderShadows: screen('shadow_colliders', shadows),
-    particleShadows: sprites('shadow_particles', 'FROM_SUN', 1.6, shadows),
+    liquidShadows: sprites('shadow_particles', 'ONLY_LIQUID', 1.15, shadowIn(0)),
+    solidShadows: sprites('shadow_particles', 'NO_LIQUID', 0.8, shadowIn(1)),
     liquidDepth: sprites('liquid_depth', 'ONLY_LIQUID', 0.85, { targets: [target('liquid_depth')], depthStencil }),
     smooth: screen('smooth', { targets: [target('liquid_depth')] }),
   });
@@ -111,7 +121,7 @@ export function recordLayers(
   drawArguments: GPUBuffer,
   any: { spheres: boolean; liquid: boolean },
 ): void {
-  const particles = (pass: GPURenderPassEncoder, pipeline: Pipeline, needed = true): void => {
+  const particles = (pass: GPURenderPassEncoder, pipeline: Pipeline, needed: boolean): void => {
     if (needed) pipeline(pass, resources).drawIndirect(drawArguments, 0);
   };
   const drawOpaque = (pass: GPURenderPassEncoder): void => {
@@ -122,7 +132,8 @@ export function recordLayers(
   if (only3d) {
     layers.pass(encoder, ['liquid_shadow', 'solid_shadow'], (pass) => {
       only3d.colliderShadows(pass, resources).draw(3);
-      particles(pass, only3d.particleShadows);
+      particles(pass, only3d.liquidShadows, any.liquid);
+      particles(pass, only3d.solidShadows, any.spheres);
     });
   }
   layers.pass(encoder, ['opaque_color', 'opaque_depth'], drawOpaque, 'clear');
