@@ -8,6 +8,8 @@ import package::mpm::grid::table::{DISTURBED, blocks, grid_counters, is_spare_bi
 import package::mpm::sleep::rest::DISTURBED_TILE;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
+const PASSES_TO_A_SORT = 8u;
+
 alias ClassEnds = array<u32, SLEEPING_CLASS + 1>;
 
 fn read_class_ends() -> ClassEnds {
@@ -39,8 +41,9 @@ fn publish(class_ends: ClassEnds) {
     return;
   }
   let live = offsets[capacity.table * MATERIAL_COUNT];
-  // The rows are sorted once that adds no more than the work since the last time.
-  @if(SLEEP) let in_place = live == grid_counters.rows && atomicLoad(&grid_counters.unsorted) < live;
+  // While most tiles sleep, the rows are sorted only once that adds little to the work since the last time.
+  @if(SLEEP) let in_place = live == grid_counters.rows && 2 * class_ends[SLEEPING_CLASS - 1] < tile_count
+    && atomicLoad(&grid_counters.unsorted) / PASSES_TO_A_SORT < live;
   @else let in_place = false;
   if !in_place {
     atomicStore(&grid_counters.unsorted, 0);

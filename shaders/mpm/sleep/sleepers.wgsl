@@ -12,7 +12,7 @@ import package::mpm::sleep::carry::carry_out;
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
-// Gives the stiffness that its contacts had.
+// Gives the stiffness that its contacts had, or zero if it is known to have none.
 fn fall_asleep(row: u32) -> f32 {
   let rest = particle_word(REST, row);
   if rest >= ASLEEP {
@@ -40,6 +40,10 @@ fn press(tile: u32, row: u32, stiffness: f32) {
   let local = cells_from(origin, load_position(row));
   let fluid = (*material).deforms == 0;
   resolve_contact(&contact, MovingParticle(tile, origin, local, vec3f(0), 0, weight * (*material).density, 0, fluid, fluid));
+  // Most touch nothing, and will not while they sleep.
+  if all(abs(contact.push) + abs(contact.q[0]) + abs(contact.q[1]) + abs(contact.q[2]) == vec3f(0)) {
+    set_particle_word(SLEEP_STIFFNESS, row, 0);
+  }
 }
 
 @compute @workgroup_size(TILE_THREADS)
@@ -55,7 +59,7 @@ fn main(
     for (var place = first + thread; place < first + tiles.items[tile].count; place += TILE_THREADS) {
       let row = binned_word(ORDER, place);
       let stiffness = fall_asleep(row);
-      if near_count(tile) > 0 {
+      if near_count(tile) > 0 && stiffness > 0 {
         press(tile, row, stiffness);
       }
       carry_out(row, place);
