@@ -5,6 +5,7 @@ import { startingBounds } from './energy.ts';
 import { defaultOrigin, sceneDefaults } from './resolve.ts';
 import type { ResolvedScene } from './resolved.ts';
 import type { Scene } from './schema.ts';
+import { defaultWallFunction } from './turbulence.ts';
 
 /** Of the fields that lie inside lists. A vector of these numbers is a default too. */
 const NESTED: Record<string, unknown> = {
@@ -20,9 +21,10 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks'], () => []);
   // Whether it was asked for or picked, the explicit solver is the one that a checkpoint need not name.
-  const solver = scene.solver === 'explicit' ? (input.solver ?? 'auto') : 'auto';
-  const following = { origin, solver, highAccuracy: !realTime, sleep: realTime && scene.solver === 'explicit' };
-  const all = Object.entries({ ...sceneDefaults(dim), ...following, ...lists });
+  const explicit = scene.solver === 'explicit';
+  const solver = explicit ? (input.solver ?? 'auto') : 'auto';
+  const switches = { highAccuracy: !realTime, sleep: realTime && explicit, wallFunction: defaultWallFunction(scene) };
+  const all = Object.entries({ ...sceneDefaults(dim), origin, solver, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

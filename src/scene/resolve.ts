@@ -11,6 +11,7 @@ import { freezeScene, type Body, type Emitter, type ResolvedScene } from './reso
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
 import { refuseUnsupported, solverOf } from './solver.ts';
+import { defaultWallFunction, mixingLength } from './turbulence.ts';
 import { indexNamed, sceneError, validate } from './validate.ts';
 
 export const MAX_MATERIALS = 64;
@@ -60,16 +61,7 @@ export function sceneDefaults(
 ): Required<
   Pick<
     Scene,
-    | 'gravity'
-    | 'duration'
-    | 'fps'
-    | 'particlesPerCell'
-    | 'seed'
-    | 'maxFrameTime'
-    | 'damping'
-    | 'settle'
-    | 'realTime'
-    | 'wallFunction'
+    'gravity' | 'duration' | 'fps' | 'particlesPerCell' | 'seed' | 'maxFrameTime' | 'damping' | 'settle' | 'realTime'
   >
 > {
   const gravity = [0, -9.81, 0].slice(0, dim);
@@ -83,8 +75,13 @@ export function sceneDefaults(
     damping: 0,
     settle: false,
     realTime: false,
-    wallFunction: false,
   };
+}
+
+function withWallFunction(scene: ResolvedScene): ResolvedScene {
+  const context = { ...scene.context, mixingLength: mixingLength(scene) };
+  const materials = scene.materials.map(({ name, input }) => resolveMaterial(name, input, context));
+  return { ...scene, wallFunction: true, context, materials };
 }
 
 export function resolveScene(unchecked: unknown): ResolvedScene {
@@ -112,9 +109,10 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const energy = sceneEnergy(contents);
   const g = vec3.length(gravity);
   const solver = solverOf(input);
-  const softens = realTime && solver === 'explicit';
+  const incompressible = solver === 'incompressible';
+  const softens = realTime && !incompressible;
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (softens ? REAL_TIME_SOFTENING : 1);
-  const context = { dim, cellSize, head, hasGravity: g > 0, softening: 1, incompressible: solver !== 'explicit' };
+  const context = { dim, cellSize, head, hasGravity: g > 0, mixingLength: 0, softening: 1, incompressible };
   const scene: ResolvedScene = {
     input,
     dim,
@@ -141,7 +139,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,
-    wallFunction: input.wallFunction ?? defaults.wallFunction,
+    wallFunction: false,
     highAccuracy: input.highAccuracy ?? !realTime,
     sleep: input.sleep ?? softens,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
@@ -150,5 +148,5 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   refuseTooManyParticles(scene);
   bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
   emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));
-  return freezeScene(scene);
+  return freezeScene((input.wallFunction ?? defaultWallFunction(scene)) ? withWallFunction(scene) : scene);
 }

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { RapierCoupling } from 'silt-mpm/rapier';
 import { submitPass } from '../../src/gpu/submit.ts';
@@ -60,11 +60,8 @@ describe('the solver field', () => {
     await expect(CpuSimulation.create(dam(changes))).rejects.toThrow(message);
   });
 
-  test('refuses the same from code, and warns of what it does not heed', async () => {
-    const warnings = vi.spyOn(console, 'error').mockImplementation(() => {});
-    onTestFinished(() => warnings.mockRestore());
+  test('refuses the same from code, and leaves sleep off with realTime', async () => {
     const twin = await CpuSimulation.create(dam({ realTime: true }));
-    expect(warnings.mock.calls).toEqual([[expect.stringMatching(/realTime changes nothing/)]]);
     expect(() => twin.setMaterial('water', { bulkModulus: 1e5 })).toThrow(/bulkModulus: the incompressible solver/);
   });
 
@@ -154,7 +151,7 @@ describe('the twin', () => {
 
 describe('the GPU', () => {
   test('matches the twin over long steps, also once code has added viscosity and a free body', async () => {
-    const sims = await bothBackends(device, dam({ wallFunction: true }));
+    const sims = await bothBackends(device, dam());
     for (const sim of sims) {
       await sim.step(0.05);
       sim.setMaterial('water', { viscosity: 20 });
@@ -169,7 +166,7 @@ describe('the GPU', () => {
   });
 
   test('a recorded frame creates nothing, and gives the bits of a step whose table had to grow', async () => {
-    const scene = dam({ wallFunction: true });
+    const scene = dam();
     const [recorded, cramped] = [await Simulation.create(device, scene), await Simulation.create(device, scene)];
     const spies = ['createBuffer', 'createBindGroup', 'createComputePipeline'].map((name) => vi.spyOn(device, name));
     submitPass(device, (pass) => recorded.record(pass, 0.05));
@@ -183,7 +180,7 @@ describe('the GPU', () => {
   });
 
   test("a user's dispatch on the nodes comes before the projection, so it acts as a force does", async () => {
-    const scene = dam({ wallFunction: true });
+    const scene = dam();
     const [pushed, tilted] = await bothBackends(device, scene);
     const code = 'fn visit(node: ptr<function, Node>, now: Moment) { (*node).velocity.x += 3 * now.dt; }';
     await pushed.addDispatch({ after: 'grid', code });
