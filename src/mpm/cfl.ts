@@ -6,7 +6,7 @@ import { GRID_CELLS } from '../scene/lattice.ts';
 import { presentMaterials, type Energy, type ResolvedScene } from '../scene/resolved.ts';
 import { hasAveraging, hasFlip } from './cures.ts';
 import { tileSlack } from './grid/blocks.ts';
-import { longestStep } from './projection/limits.ts';
+import { JET_ROOM, longestStep } from './projection/limits.ts';
 
 /** Cells that a wave may cross in a substep. A lone particle is stable up to 1/√3 (Sun et al. 2020). */
 const WAVE_COURANT = 0.45;
@@ -60,8 +60,9 @@ export function roundBoundUp(speed: number, unit: number): number {
 }
 
 export function splashSpeed(scene: ResolvedScene, { speed, drop }: Pick<Energy, 'speed' | 'drop'>): number {
-  const factor = Math.max(SPLASH_FACTOR[scene.dim], hasFlip(scene) || scene.solver !== 'explicit' ? FLIP_SPLASH_FACTOR : 0);
-  return factor * Math.sqrt(speed ** 2 + 2 * vec3.length(scene.gravity) * drop);
+  const long = scene.solver === 'incompressible';
+  const factor = Math.max(SPLASH_FACTOR[scene.dim], hasFlip(scene) || long ? FLIP_SPLASH_FACTOR : 0);
+  return (long ? JET_ROOM : 1) * factor * Math.sqrt(speed ** 2 + 2 * vec3.length(scene.gravity) * drop);
 }
 
 /** A speed that nothing in the scene should reach, if what has no floor under it has been falling for `time`. */

@@ -18,7 +18,9 @@ struct Found {
 
 fn is_near(index: u32, origin: vec3u) -> bool {
   let piece = pieces[index];
-  let reach = COLLIDER_RANGE + f32(world.colliders[piece.collider].moves) * frame.interval_travel;
+  var reach = COLLIDER_RANGE + f32(world.colliders[piece.collider].moves) * frame.interval_travel;
+  // A long step can take a particle out of its tile.
+  @if(PROJECTION) { reach += frame.interval_travel / 2; }
   let arm = arm_to(piece.collider, origin, TILE_CENTER);
   let surface = piece_surface_for(index, arm, NEED_BOUND, length(TILE_HALF) + reach);
   // A convex solid lies wholly behind its tangent plane, which is a tighter bound than a ball.

@@ -53,6 +53,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   }
   @if(!WRITES_SOLVER)
   for (var cell = thread.x; cell < levels.counts[0] * BLOCK_NODES; cell += groups.x * BLOCK_NODES) {
-    load_bodies(cell);
+    if (levels.items[cell / BLOCK_NODES].wet & levels.items[cell / BLOCK_NODES].beside_collider) != 0 {
+      load_bodies(cell);
+    }
   }
 }

@@ -4,7 +4,7 @@ import constants::{BLOCK_NODES, BLUR, BODIES_PER_CELL, STICK};
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::projection::cells::{
-  BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, wall_entry, walls
+  BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, plan, wall_entry, walls
 };
 import package::mpm::projection::openings::{
   ALL_OPEN, Faces, Opening, TO_CENTER, arm_to_node, close_faces, hidden_corners, mark_near, near_block, open_faces,
@@ -20,6 +20,8 @@ struct Boundary {
   hidden: u32,
   bodies: array<vec4f, BODIES_PER_CELL>,
 }
+
+const NO_BOUNDARY = Boundary(ALL_OPEN, vec4f(0, 0, 0, BLUR), vec3f(1), vec3f(0), 0, array<vec4f, BODIES_PER_CELL>());
 
 fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, piece: u32, cell: u32) {
   let collider = pieces[piece].collider;
@@ -50,9 +52,11 @@ fn store_boundary(cell: u32, boundary: Boundary, low_weights: vec3f) {
   cells[cell_entry(cell, NODE_VALUES)].w = boundary.node.w;
   cells[cell_entry(cell, FACES)] = vec4f(low_weights, dot(boundary.mean, boundary.flux));
   cells[cell_entry(cell, MEAN_WEIGHTS)] = vec4f(boundary.mean, f32(boundary.hidden));
-  walls[wall_entry(cell, WALL)] = boundary.wall;
-  walls[wall_entry(cell, VISCOUS)] = vec4f(0);
-  for (var slot = 0u; slot < BODIES_PER_CELL; slot++) {
+  if plan.has_walls != 0 {
+    walls[wall_entry(cell, WALL)] = boundary.wall;
+    walls[wall_entry(cell, VISCOUS)] = vec4f(0);
+  }
+  for (var slot = 0u; slot < BODIES_PER_CELL * plan.has_bodies; slot++) {
     walls[wall_entry(cell, BODIES + slot)] = vec4f(boundary.mean, 1) * boundary.bodies[slot];
   }
 }
@@ -65,7 +69,11 @@ fn main(
 ) {
   for (var block = group.x; block < levels.counts[0]; block += groups.x) {
     let cell = block * BLOCK_NODES + thread;
-    var boundary = Boundary(ALL_OPEN, vec4f(0, 0, 0, BLUR), vec3f(1), vec3f(0), 0, array<vec4f, BODIES_PER_CELL>());
+    if levels.items[block].beside_collider == 0 {
+      store_boundary(cell, NO_BOUNDARY, vec3f(1));
+      continue;
+    }
+    var boundary = NO_BOUNDARY;
     var faces = open_faces();
     for (var first = 0u; first < frame.piece_count; first += BLOCK_NODES) {
       mark_near(block, first, thread);

@@ -104,10 +104,15 @@ fn wall_layer(cell: u32, layer: u32) -> vec4f {
   return select(walls[wall_entry(select(cell, 0, cell == NONE), layer)], far, cell == NONE);
 }
 
+// Most of a splash is not, and has nothing to solve.
+fn is_beside_liquid(cell: u32) -> bool {
+  return levels.items[cell / BLOCK_NODES].beside_liquid != 0;
+}
+
 // Whether a stick collider reaches one of a cell's corners.
 fn sticks(cell: u32) -> bool {
   var nearest = f32(BLUR);
-  for (var corner = 0u; corner < CORNERS; corner++) {
+  for (var corner = 0u; corner < CORNERS * plan.has_walls; corner++) {
     nearest = min(nearest, wall_layer(cell_at(cell, vec3i(corner_offset(corner))), WALL).w);
   }
   return nearest < BLUR;

@@ -5,7 +5,7 @@ import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
   AROUND, AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_offset, cell_at, cell_layer, face_offset,
-  levels, node_entry, velocity_at
+  is_beside_liquid, levels, node_entry, velocity_at
 };
 import package::mpm::projection::gradient::{CHANGE, SHIFT};
 import package::mpm::projection::matrix::{krylov, krylov_entry};
@@ -13,6 +13,9 @@ import package::mpm::projection::matrix::{krylov, krylov_entry};
 // The change, the shift, and 1 along each axis where those are known.
 fn gradient_at(node: u32) -> mat3x3f {
   let change = krylov[krylov_entry(node, CHANGE)];
+  if change.w == 0 {
+    return mat3x3f();
+  }
   return mat3x3f(change.xyz, krylov[krylov_entry(node, SHIFT)].xyz, vec3f(corner_offset(u32(change.w))));
 }
 
@@ -43,8 +46,8 @@ fn impulse_at(node: u32, change: vec3f) -> f32 {
   var sums = vec2f(0);
   for (var corner = 0u; corner < CORNERS; corner++) {
     let cell = cell_at(node, -vec3i(corner_offset(corner)));
-    let center = cell_layer(cell, CENTER);
     if cell_layer(cell, CONDUCTANCES).w != AIR {
+      let center = cell_layer(cell, CENTER);
       sums += center.w * vec2f(center.z + dot(slope, 0.5 - vec3f(corner_offset(corner))), 1);
     }
   }
@@ -55,7 +58,7 @@ fn impulse_at(node: u32, change: vec3f) -> f32 {
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var node = thread.x; node < levels.counts[0] * BLOCK_NODES; node += groups.x * BLOCK_NODES) {
     var moved = vec4f(0);
-    if velocity_at(node).w > 0 {
+    if is_beside_liquid(node) && velocity_at(node).w > 0 {
       let gradient = extended(node);
       nodes[node_entry(node, VELOCITY)] += vec4f(gradient[0], 0);
       moved = vec4f(gradient[1], impulse_at(node, gradient[0]) * frame.cell_size / frame.dt);

@@ -8,8 +8,8 @@ import constants::{
 import package::mpm::bindings::frame;
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
-  AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, levels, sticks,
-  unit, velocity_at
+  AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, is_beside_liquid,
+  levels, sticks, unit, velocity_at
 };
 import package::mpm::projection::matrix::{GIVEN, cycle, cycle_entry};
 
@@ -85,6 +85,10 @@ fn measure_divergence(cell: u32) {
 @compute @workgroup_size(BLOCK_NODES)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var cell = thread.x; cell < levels.counts[0] * BLOCK_NODES; cell += groups.x * BLOCK_NODES) {
-    measure_divergence(cell);
+    if is_beside_liquid(cell) {
+      measure_divergence(cell);
+    } else {
+      cells[cell_entry(cell, CONDUCTANCES)] = vec4f(0, 0, 0, AIR);
+    }
   }
 }

@@ -3,7 +3,7 @@
 import constants::{BLOCK_NODES, DIM, NONE};
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::cells::{
-  CENTER, CONDUCTANCES, FACES, cell_at, cell_entry, cell_layer, cells, face_corner, levels, unit, velocity_at
+  CENTER, CONDUCTANCES, FACES, cell_at, cell_entry, cell_layer, cells, face_corner, is_beside_liquid, levels, unit, velocity_at
 };
 import package::mpm::projection::matrix::{DIRECTION, IMAGE, SOLUTION, krylov, krylov_entry};
 
@@ -18,14 +18,17 @@ fn solution_at(cell: u32) -> vec2f {
 fn take_gradient(node: u32) {
   var change = vec4f(0);
   var shift = vec4f(0);
-  for (var axis = 0u; axis < DIM && velocity_at(node).w > 0; axis++) {
+  let matters = is_beside_liquid(node) && velocity_at(node).w > 0;
+  for (var axis = 0u; axis < DIM && matters; axis++) {
     var sums = vec3f(0);
     for (var index = 0u; index < CORNERS / 2; index++) {
       let offset = -face_corner(axis, index);
       let cell = cell_at(node, offset);
       let conductance = cell_layer(cell, CONDUCTANCES)[axis];
-      let drop = solution_at(cell_at(node, offset - unit(axis))) - solution_at(cell);
-      sums += select(vec3f(0), vec3f(conductance * drop, cell_layer(cell, FACES)[axis]), conductance > 0);
+      if conductance > 0 {
+        let drop = solution_at(cell_at(node, offset - unit(axis))) - solution_at(cell);
+        sums += vec3f(conductance * drop, cell_layer(cell, FACES)[axis]);
+      }
     }
     if sums.z > 0 {
       change[axis] = sums.x / sums.z;
@@ -34,8 +37,12 @@ fn take_gradient(node: u32) {
     }
   }
   krylov[krylov_entry(node, CHANGE)] = change;
-  krylov[krylov_entry(node, SHIFT)] = shift;
-  cells[cell_entry(node, CENTER)].z = solution_at(node).x;
+  if change.w > 0 {
+    krylov[krylov_entry(node, SHIFT)] = shift;
+  }
+  if is_beside_liquid(node) {
+    cells[cell_entry(node, CENTER)].z = solution_at(node).x;
+  }
 }
 
 @compute @workgroup_size(BLOCK_NODES)

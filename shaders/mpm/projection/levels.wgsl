@@ -2,9 +2,10 @@
 // with cells twice as wide as the level before. One dispatch lists the blocks in a hash table, and a second links them.
 import constants::{KEY_BITS, LEVEL_WORDS, NONE, THREADS};
 import package::math::basics::hash;
-import package::mpm::bindings::blocks;
+import package::mpm::bindings::{blocks, frame};
 import package::mpm::grid::blocks::{CORNERS, KEY_SHIFTS, corner_offset, pack_key};
 import package::mpm::projection::cells::{AROUND, around_offset, first_block, levels, plan};
+import package::mpm::projection::openings::is_near_block;
 
 struct Listed {
   // One more than a marked key, or zero while it is free.
@@ -119,5 +120,11 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   @if(!LINKS)
   for (var block = thread.x; block < blocks.head.count; block += groups.x * THREADS) {
     list_ancestors(block);
+    var near = false;
+    for (var piece = 0u; piece < frame.piece_count && !near; piece++) {
+      near = is_near_block(piece, block);
+    }
+    levels.items[block].beside_collider = u32(near);
+    levels.items[block].beside_liquid = 0;
   }
 }

@@ -80,6 +80,9 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   for (var block = group.x; block < levels.counts[0]; block += groups.x) {
+    if levels.items[block].beside_collider == 0 {
+      continue;
+    }
     let cell = block * BLOCK_NODES + thread;
     var held = false;
     var faces = open_faces();

@@ -95,9 +95,9 @@ fn main(
     if levels.items[block].wet != 0 {
       @if(ASCENDS) { ascend(cell, thread); }
       @else { descend(cell, thread); }
-    } else {
+    } else if solver.progress.clears != 0 {
       // The first guess may have had a wall's velocity here.
-      @if(ASCENDS) { cycle[cycle_entry(cell, CYCLED)] = vec4f(0); }
+      @if(FINEST) { cycle[cycle_entry(cell, CYCLED)] = vec4f(0); }
     }
   }
 }

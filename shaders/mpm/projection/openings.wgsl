@@ -50,16 +50,17 @@ fn arm_to_node(collider: u32, node: u32) -> vec3f {
   return arm_to(collider, origin_of(levels.items[node / BLOCK_NODES].key), vec3f(node_in_block(node % BLOCK_NODES)));
 }
 
-// Every thread calls it, and tests one piece.
-fn mark_near(block: u32, first: u32, thread: u32) {
+fn is_near_block(piece: u32, block: u32) -> bool {
   const HALF = f32(BLOCK_SIDE) * TO_CENTER;
   const RANGE = length(HALF) + COLLIDER_RANGE;
-  let piece = first + thread;
+  let arm = arm_to_node(pieces[piece].collider, block * BLOCK_NODES) + HALF;
+  return piece_surface_for(piece, arm, NEED_BOUND, RANGE).distance < RANGE;
+}
+
+// Every thread calls it, and tests one piece.
+fn mark_near(block: u32, first: u32, thread: u32) {
   workgroupBarrier();
-  if piece < frame.piece_count {
-    let arm = arm_to_node(pieces[piece].collider, block * BLOCK_NODES) + HALF;
-    near_block[thread] = u32(piece_surface_for(piece, arm, NEED_BOUND, RANGE).distance < RANGE);
-  }
+  near_block[thread] = u32(first + thread < frame.piece_count && is_near_block(first + thread, block));
   workgroupBarrier();
 }
 

@@ -3,9 +3,12 @@
 // It starts from the pressure that the particles remember. The volume correction shares its matrix, and starts from zero.
 // This kernel sets up the system.
 import constants::{BLOCK_NODES, COMPLIANCE, DIM, LIQUID};
-import package::mpm::projection::cells::{CENTER, CONDUCTANCES, cell_at, cell_layer, unit};
+import package::mpm::bindings::blocks;
+import package::mpm::projection::cells::{CENTER, CONDUCTANCES, cell_at, cell_layer, is_beside_liquid, levels, unit};
 import package::mpm::projection::matrix::{GIVEN, Row, cycle, cycle_entry};
-import package::mpm::projection::solve::{begin_solve, finest_blocks};
+import package::mpm::projection::solve::begin_solve;
+
+var<workgroup> needed: bool;
 
 fn pressure_row(cell: u32, center: vec4f) -> Row {
   let own = cell_layer(cell, CONDUCTANCES);
@@ -30,9 +33,15 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
-  let count = finest_blocks(thread);
-  for (var block = group.x; block < count; block += groups.x) {
+  for (var block = group.x; block < blocks.head.count; block += groups.x) {
     let cell = block * BLOCK_NODES + thread;
+    if thread == 0 {
+      needed = is_beside_liquid(cell);
+      levels.items[block].wet = 0;
+    }
+    if !workgroupUniformLoad(&needed) {
+      continue;
+    }
     let center = cell_layer(cell, CENTER);
     let row = pressure_row(cell, center);
     let guess = vec4f(select(0, center.z, row.mass > 0), 0, 0, 0);

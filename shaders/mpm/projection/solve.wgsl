@@ -23,16 +23,6 @@ struct Solver {
 @if(WRITES_SOLVER) @group(0) @binding(68) var<storage, read_write> solver: Solver;
 @else @group(0) @binding(68) var<storage, read> solver: Solver;
 
-var<workgroup> shared_count: u32;
-
-// For a kernel that writes to the levels, and has barriers.
-fn finest_blocks(thread: u32) -> u32 {
-  if thread == 0 {
-    shared_count = levels.counts[0];
-  }
-  return workgroupUniformLoad(&shared_count);
-}
-
 // Whether this iteration is still needed.
 fn is_needed() -> bool {
   return plan.index == 0 || solver.progress.converged == 0;
@@ -70,7 +60,9 @@ fn advance_solution(cell: u32) -> vec4f {
 // The sums are r · z and then z · w, for two vectors. In iteration 0 the first is the liquid's mass instead.
 fn next_progress(last: Progress, sums: vec4f) -> Progress {
   if plan.index == 0 {
-    return Progress(vec4f(1), vec4f(0), vec4f(0), 0, max(sums.z, 0), sums.x, 0, 0);
+    @if(VISCOSITY) let clears = 1u;
+    @else let clears = 0u;
+    return Progress(vec4f(1), vec4f(0), vec4f(0), 0, max(sums.z, 0), sums.x, 0, 0, clears);
   }
   @if(VISCOSITY) let gamma = sums.xxxx;
   @else let gamma = sums.xyyy;
@@ -82,7 +74,7 @@ fn next_progress(last: Progress, sums: vec4f) -> Progress {
   let plain = stride > vec4f(LONGEST_STRIDE);
   let kept = select(gamma, vec4f(0), plain | (stride == vec4f(0)));
   let gain = stride.x * gamma.x;
-  return Progress(select(stride, vec4f(1), plain), beta, kept, gain, last.energy + gain, last.mass, 0, 0);
+  return Progress(select(stride, vec4f(1), plain), beta, kept, gain, last.energy + gain, last.mass, 0, 0, 0);
 }
 
 @compute @workgroup_size(BLOCK_NODES)

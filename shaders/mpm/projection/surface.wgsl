@@ -1,11 +1,11 @@
 // Where the liquid is. With the particles' volume V and the open share O averaged over a cell's corners, the liquid's
 // fraction is φ = V / O, and its surface is where φ = 1/2. Corners beyond a thin wall do not count.
 // To save a dispatch, this also clears the levels' table.
-import constants::{BLOCK_NODES, LEAST_SHARE, SURFACE_FRACTION};
-import package::mpm::bindings::frame;
+import constants::{BLOCK_NODES, LEAST_SHARE, NONE, SURFACE_FRACTION};
+import package::mpm::bindings::{blocks, frame};
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
-  CENTER, MEAN_WEIGHTS, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at
+  AROUND, CENTER, MEAN_WEIGHTS, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at
 };
 import package::mpm::projection::levels::clear_level_table;
 
@@ -32,10 +32,26 @@ fn measure_center(cell: u32) -> vec4f {
   return vec4f(fraction, select(0, sums.y / sums.x, sums.x > 0), impulse, open);
 }
 
+// One more than the last block in which the workgroup has found liquid.
+var<workgroup> last_liquid: atomic<u32>;
+
 @compute @workgroup_size(BLOCK_NODES)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  clear_level_table(thread.x, groups.x * BLOCK_NODES);
-  for (var cell = thread.x; cell < levels.counts[0] * BLOCK_NODES; cell += groups.x * BLOCK_NODES) {
-    cells[cell_entry(cell, CENTER)] = measure_center(cell);
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  clear_level_table(group.x * BLOCK_NODES + thread, groups.x * BLOCK_NODES);
+  for (var block = group.x; block < blocks.head.count; block += groups.x) {
+    let center = measure_center(block * BLOCK_NODES + thread);
+    cells[cell_entry(block * BLOCK_NODES + thread, CENTER)] = center;
+    workgroupBarrier();
+    if center.x > SURFACE_FRACTION {
+      atomicStore(&last_liquid, block + 1);
+    }
+    workgroupBarrier();
+    if thread < AROUND && atomicLoad(&last_liquid) == block + 1 && levels.items[block].neighbours[thread] != NONE {
+      levels.items[levels.items[block].neighbours[thread]].beside_liquid = 1;
+    }
   }
 }

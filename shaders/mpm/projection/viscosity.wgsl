@@ -12,7 +12,17 @@ import package::mpm::projection::cells::{
 };
 import package::mpm::projection::matrix::{CYCLED, Row, SOLUTION, cycle, cycle_entry, krylov, krylov_entry, row_of};
 import package::mpm::projection::openings::open_share;
-import package::mpm::projection::solve::{begin_solve, finest_blocks};
+import package::mpm::projection::solve::begin_solve;
+
+var<workgroup> shared_count: u32;
+
+// For the kernel that writes to the levels, whose barriers need a count that is known to be uniform.
+fn finest_blocks(thread: u32) -> u32 {
+  if thread == 0 {
+    shared_count = levels.counts[0];
+  }
+  return workgroupUniformLoad(&shared_count);
+}
 
 // The share of what a stick collider leaves open that is liquid. Zero if the node has no unknown.
 fn free_fill(node: u32) -> f32 {

@@ -32,7 +32,7 @@ const KERNELS = {
   'collider motion': ['motion', 'WRITES_WORLD'],
   'levels: list': ['levels', 'WRITES_LEVELS'],
   'levels: link': ['levels', 'WRITES_LEVELS', 'LINKS'],
-  surface: ['surface'],
+  surface: ['surface', 'WRITES_LEVELS'],
   divergence: ['divergence'],
   'pressure: system': ['pressure', 'WRITES_LEVELS'],
   'pressure: product': ['product'],
@@ -59,6 +59,9 @@ const OF_VISCOSITY = {
   'viscosity: nodes': ['viscosity', 'UPDATES_GRID'],
 };
 
+/** About what a large GPU runs at once. More would only make the dispatches that leave at once slower. */
+const MOST_WORKGROUPS = 4096;
+
 type Label = keyof typeof KERNELS | keyof typeof OF_BODIES | keyof typeof OF_VISCOSITY;
 
 const hasBodies = ({ colliders }: ResolvedScene): boolean => colliders.some(({ body }) => body);
@@ -72,25 +75,28 @@ function choicesOf(kernels: Record<string, string[]>): Choice[] {
 }
 
 /** One `Plan` for each level or iteration, at offsets that can be bound. */
-function uploadPlans(storage: Storage, levels: number): GPUBufferBinding[] {
+function uploadPlans(storage: Storage, scene: ResolvedScene, levels: number): GPUBufferBinding[] {
   const [{ size }, firsts] = [PlanLayout, levelStarts(storage.capacity.blocks)];
   const indices = [...Array(Math.max(MOST_GRID_LEVELS, MOST_ITERATIONS + 1)).keys()];
+  const hasWalls = isViscous(scene) || scene.colliders.some(({ boundary }) => boundary === 'stick');
+  const plan = { levels, firsts, hasWalls, hasBodies: hasBodies(scene) };
   const bytes = new Uint8Array(indices.length * aligned(size));
   for (const index of indices) {
-    bytes.set(new Uint8Array(packStruct(PlanLayout, { index, levels, firsts })), index * aligned(size));
+    bytes.set(new Uint8Array(packStruct(PlanLayout, { ...plan, index })), index * aligned(size));
   }
   const buffer = storage.uploadUniform('plans', bytes.buffer);
   return indices.map((index) => ({ buffer, offset: index * aligned(size), size }));
 }
 
-const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, blocks, colliders }) => {
+const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, colliders, ...guess }) => {
+  const blocks = Math.min(guess.blocks, MOST_WORKGROUPS);
   const levels = levelCount(scene, storage.capacity.room);
-  const plans = uploadPlans(storage, levels);
+  const plans = uploadPlans(storage, scene, levels);
   const run = (label: Label, workgroups = blocks, index = 0): Stage =>
     bindStage(kernelOf(label), { ...storage.buffers, plan: plans[index] }, workgroups);
   // A surface has a quarter as many blocks on each level.
   const onLevels = (label: Label): Stage[] =>
-    plans.slice(0, levels).map((_, level) => run(label, blocks / 4 ** level, level));
+    plans.slice(0, levels).map((_, level) => run(label, Math.min(guess.blocks / 4 ** level, blocks), level));
   const [advance, coarsen] = [run('solve: advance'), onLevels('solve: coarsen').slice(1)];
   const cycle = [...onLevels('solve: descend').slice(1), ...onLevels('solve: ascend').reverse()];
   const solve = (kind: 'pressure' | 'viscosity', product: (iteration: number) => Stage[]): Stage[] => [
@@ -112,7 +118,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, blocks, 
   return {
     ...mapNames(['grid update', 'boundaries', 'surface', 'divergence', 'gradient', 'correction'], (each) => [run(each)]),
     ...mapNames(['P2G', 'G2P'], (label) => [run(label, tiles)]),
-    levels: [run('levels: list', blocks / BLOCK_NODES), run('levels: link', blocks / 8)],
+    levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
     viscosity: isViscous(scene) ? viscosity() : [],
     pressure: solve('pressure', pressureProduct),
     loads: ifColliders('loads', blocks),

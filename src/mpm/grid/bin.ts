@@ -35,10 +35,12 @@ export function bin(twin: Twin): void {
 
   const side = blockSide(dim);
   const travel = (timing.speedLimit * timing.dt * twin.substeps) / cellSize;
+  // A long step can take a particle out of its tile.
+  const radius = side * Math.sqrt(dim) + (twin.scene.solver === 'incompressible' ? travel / 2 : 0);
   twin.tiles = [...table.keys()].flatMap((key, block) => {
     const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));
     const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
-    const near = nearPieces(twin.colliders, center, side * Math.sqrt(dim), travel);
+    const near = nearPieces(twin.colliders, center, radius, travel);
     const covered = Array.from({ length: 2 ** dim }, (_, corner) => indexIn(table, key + cornerKey(corner)));
     return Array.from({ length: fields }, (_, field) => ({
       ...{ key, origin, travel, near },

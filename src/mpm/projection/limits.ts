@@ -6,6 +6,8 @@ import { blockSide } from '../grid/blocks.ts';
 
 /** Cells that a particle at the speed bound crosses in a step. The flow itself is about three times slower. */
 const LONG_COURANT = 3;
+/** A derived bound, and the cells that it crosses, are this much more. Thin jets are safe at that, and need no shorter step. */
+export const JET_ROOM = 1.5;
 /** Of √(Δx / g). The shortest wave on a surface is stable up to about 1. */
 const GRAVITY_STEP = 0.35;
 /** Of Δx² / ν. Viscosity and pressure are solved apart, so a thick liquid flows too fast in longer steps. */
@@ -25,9 +27,9 @@ interface LongestStep {
 }
 
 export function longestStep(scene: ResolvedScene, speedLimit: number): LongestStep {
-  const { cellSize, gravity } = scene;
+  const { cellSize, gravity, maxSpeed } = scene;
   const limits: LongestStep[] = [
-    { seconds: (LONG_COURANT * cellSize) / speedLimit },
+    { seconds: (LONG_COURANT * (maxSpeed === undefined ? JET_ROOM : 1) * cellSize) / speedLimit },
     { seconds: GRAVITY_STEP * Math.sqrt(cellSize / vec3.length(gravity)), owner: 'gravity' },
     ...presentMaterials(scene).map(({ name, diffusivity }) => {
       const owner = `materials.${name}`;
