@@ -9,10 +9,10 @@ const PERIODS = 10;
 /** In metres: a cell, and the standing wave's own third of a cell. */
 const HEIGHTS = [0.02, 0.007];
 
-/** The mean velocity along the tank, once gravity has tilted the surface by `height` at each end. */
+/** The mean velocity along the tank, once gravity has tilted the surface by `height` at each end. Walls do not drag. */
 function rock(rig: Rig, height: number, seconds: number): Promise<Point[]> {
   const gravity = [(2 * height * GRAVITY) / waveScene.bodies[0].shape.max[0], -GRAVITY];
-  return drive(rig, prepare(rig, { ...waveScene, gravity }), async ({ advance, frame }) => {
+  return drive(rig, prepare(rig, { ...waveScene, gravity, wallFunction: false }), async ({ advance, frame }) => {
     const history: Point[] = [];
     while (history.length < seconds * waveScene.fps) {
       await advance(1 / waveScene.fps);

@@ -93,9 +93,9 @@ describe('the twin', () => {
 
   test('water lets go of a ceiling, and a lone drop lands', async () => {
     const drop = { material: 'water', shape: { type: 'points', positions: [0.35, 0.1] } };
-    const twin = await twinAfter(0.2, sceneOf([water([0, 0.5], [0.16, 0.6]), drop], [tank(0.4, 0.6)]));
-    const { positions, velocities } = await twin.read();
-    expect(mean(velocities.subarray(0, -2), 2, 1)).toBeCloseTo(-9.81 * 0.2, 2);
+    const scene = sceneOf([water([0, 0.5], [0.16, 0.6]), drop], [tank(0.4, 0.6)], { wallFunction: false });
+    const { positions } = await (await twinAfter(0.2, scene)).read();
+    expect(mean(positions.subarray(0, -2), 2, 1)).toBeCloseTo(0.55 - (9.81 * 0.2 ** 2) / 2, 3);
     expect(positions.at(-1)).toSatisfy((height) => height > 0 && height < CELL / 4);
   });
 

@@ -51,14 +51,14 @@ fn add_prescribed_motion(index: u32) {
 }
 
 // Newton and Euler, for each kilogram of the body.
-fn accelerate(index: u32, load: Load) {
+fn accelerate(index: u32, load: Load, gravity: vec3f) {
   let collider = &world.colliders[index];
   let mass = (*collider).mass;
   let rotation = (*collider).rotation;
   let hinge = (*collider).hinge;
   let hinged = any(hinge != vec3f(0));
   let pivot = rotate(rotation, (*collider).pivot);
-  let weight = frame.gravity + (*collider).applied_force / mass;
+  let weight = gravity + (*collider).applied_force / mass;
   if !hinged {
     (*collider).own_velocity += frame.dt / max(1, TOUCHING_SHARE * load.mass / mass) * (weight + load.force / mass);
   }
@@ -114,7 +114,7 @@ fn advance_collider(index: u32) {
     (*collider).spin = vec3f(0);
   } else if (*collider).moves != 0 {
     if (*collider).mass > 0 {
-      accelerate(index, load);
+      accelerate(index, load, frame.gravity);
       apply_stops(index);
     }
     set_motion(index);

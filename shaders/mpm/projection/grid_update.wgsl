@@ -1,13 +1,12 @@
-// The grid update: v_i = (m v)_i / m_i + Δt g, and then the force fields. To save a dispatch, the first threads also
-// advance the clock and give the colliders their velocities for the step.
+// The grid update: v_i = (m v)_i / m_i + Δt g, and then the force fields. To save a dispatch, the first threads also give
+// the colliders their velocities for the step.
 import constants::{BLOCK_NODES, BLOCK_SIDE};
 import package::mpm::averaging::sums::{CORE_SIDE, CORE_START, core_sum, core_units};
 import package::mpm::bindings::{blocks, frame, materials, nodes, tiles};
-import package::mpm::colliders::motion::advance_clock;
 import package::mpm::forces::forced_and_resistance;
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, node_position};
 import package::mpm::projection::cells::{NODE_VALUES, VELOCITY, cell_entry, cells, node_entry};
-import package::mpm::projection::motion::steer_collider;
+import package::mpm::projection::motion::{steer_collider, step_gravity};
 
 fn update_node(node: u32) {
   let block = &blocks.items[node / BLOCK_NODES];
@@ -31,7 +30,7 @@ fn update_node(node: u32) {
       }
     }
   }
-  let fallen = momentum / values.x + frame.dt * frame.gravity;
+  let fallen = momentum / values.x + frame.dt * step_gravity();
   let forced = forced_and_resistance(fallen, node_position((*block).key, node % BLOCK_NODES));
   nodes[node_entry(node, VELOCITY)] = select(vec4f(0), vec4f(forced.xyz, frame.particle_fill * values.w), values.w > 0);
   // A drag must resist the pressure as it does gravity, so the node counts as that much denser.
@@ -44,9 +43,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   let threads = groups.x * BLOCK_NODES;
   if blocks.head.ready == 0 {
     return;
-  }
-  if thread.x == 0 {
-    advance_clock();
   }
   for (var collider = thread.x; collider < frame.collider_count; collider += threads) {
     steer_collider(collider);

@@ -1,8 +1,10 @@
 // The sparse levels of the multigrid (Setaluri et al. 2014). Each is made of blocks of 64 cells, like the grid itself,
 // with cells twice as wide as the level before. One dispatch lists the blocks in a hash table, and a second links them.
+// That one also advances the clock, which the grid update reads.
 import constants::{KEY_BITS, LEVEL_WORDS, NONE, THREADS};
 import package::math::basics::hash;
 import package::mpm::bindings::{blocks, frame};
+import package::mpm::colliders::motion::advance_clock;
 import package::mpm::grid::blocks::{CORNERS, KEY_SHIFTS, corner_offset, pack_key};
 import package::mpm::projection::cells::{AROUND, around_offset, first_block, levels, plan};
 import package::mpm::projection::openings::is_near_block;
@@ -116,7 +118,12 @@ fn clear_level_table(thread: u32, threads: u32) {
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  @if(LINKS) { link_levels(thread.x, groups.x * THREADS); }
+  @if(LINKS) {
+    link_levels(thread.x, groups.x * THREADS);
+    if thread.x == 0 && blocks.head.ready != 0 {
+      advance_clock();
+    }
+  }
   @if(!LINKS)
   for (var block = thread.x; block < blocks.head.count; block += groups.x * THREADS) {
     list_ancestors(block);

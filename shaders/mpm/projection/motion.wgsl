@@ -7,6 +7,11 @@ import package::mpm::colliders::impulses::{Load, take_load};
 import package::mpm::colliders::motion::{accelerate, add_load, move_collider, set_motion};
 import package::mpm::colliders::stops::{apply_stops, own_motion, push_along, shortfall};
 
+// Velocities lie half a step behind positions, as in a leapfrog, so gravity's first kick is half.
+fn step_gravity() -> vec3f {
+  return select(1, 0.5, world.clock.substeps == 1) * frame.gravity;
+}
+
 fn pivot_of(index: u32) -> vec3f {
   return rotate(world.colliders[index].rotation, world.colliders[index].pivot);
 }
@@ -29,7 +34,7 @@ fn hold(index: u32, motion: mat2x3f, is_change: bool) -> mat2x3f {
 fn steer_body(index: u32) {
   let collider = &world.colliders[index];
   let before = own_motion(index);
-  accelerate(index, Load());
+  accelerate(index, Load(), step_gravity());
   (*collider).held_stops = 0;
   for (var at = 0u; at < (*collider).stop_count; at++) {
     let short = max(shortfall(index, at, before, 1) + RESTING_SPEED * frame.speed_limit, shortfall(index, at, own_motion(index), 1));

@@ -31,7 +31,7 @@ const KERNELS = {
   'grid update': ['grid_update', 'UPDATES_GRID', 'WRITES_WORLD'],
   'collider motion': ['motion', 'WRITES_WORLD'],
   'levels: list': ['levels', 'WRITES_LEVELS'],
-  'levels: link': ['levels', 'WRITES_LEVELS', 'LINKS'],
+  'levels: link': ['levels', 'WRITES_LEVELS', 'LINKS', 'WRITES_WORLD'],
   surface: ['surface', 'WRITES_LEVELS'],
   divergence: ['divergence'],
   'pressure: system': ['pressure', 'WRITES_LEVELS'],

@@ -2,7 +2,6 @@
 import { vec3 } from 'gl-matrix';
 import { flowSpeed } from '../../materials/elasticity.ts';
 import { presentMaterials, type ResolvedScene } from '../../scene/resolved.ts';
-import { blockSide } from '../grid/blocks.ts';
 
 /** Cells that a particle at the speed bound crosses in a step. The flow itself is about three times slower. */
 const LONG_COURANT = 3;
@@ -14,6 +13,8 @@ const GRAVITY_STEP = 0.35;
 const VISCOUS_STEP = 30;
 /** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
 const INVISCID_REYNOLDS = 1000;
+/** In its own cells. A level costs 3D more, and helps it less. */
+const COARSEST_SPAN = { 2: 2, 3: 4 };
 /** The coarsest level then has cells of 256. */
 export const MOST_GRID_LEVELS = 9;
 /** The free bodies that one cell's pressure is solved with. Any more feel it only afterwards. */
@@ -45,12 +46,12 @@ export function isViscous(scene: ResolvedScene): boolean {
   return scene.solver === 'incompressible' && presentMaterials(scene).some(({ diffusivity }) => diffusivity > inviscid);
 }
 
-/** Levels of the multigrid: enough for one block of the coarsest to span the largest body, or a cube of all the liquid. */
+/** Levels of the multigrid: enough for a few cells of the coarsest to span the largest body, or a cube of all the liquid. */
 export function levelCount({ dim, cellSize, bodies, particlesPerCell }: ResolvedScene, room: number): number {
   const cells = bodies.reduce(
     (most, { shape: { bounds } }) =>
       Math.max(most, ...bounds.max.slice(0, dim).map((high, axis) => (high - bounds.min[axis]) / cellSize)),
     (room / particlesPerCell) ** (1 / dim),
   );
-  return Math.min(Math.max(Math.ceil(Math.log2(cells / blockSide(dim))), 1) + 1, MOST_GRID_LEVELS);
+  return Math.min(Math.max(Math.ceil(Math.log2(cells / COARSEST_SPAN[dim])), 1) + 1, MOST_GRID_LEVELS);
 }
