@@ -3,7 +3,7 @@
 // solve undoes crowding and gaps, and moves only positions (Kugelstadt et al. 2019).
 import constants::{
   AIR, BESIDE_WALL, BLOCK_NODES, DIM, LARGEST_CROWDING, LARGEST_GAP, LEAST_AIR, LEAST_PULL, LIQUID, NEAREST_SURFACE,
-  RELEASED, SURFACE_FRACTION, VOLUME_RATE
+  NOISE_RATE, RELEASED, SURFACE_FRACTION, VOLUME_NOISE, VOLUME_RATE
 };
 import package::mpm::bindings::frame;
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
@@ -73,7 +73,9 @@ fn measure_divergence(cell: u32) {
   if center.x > SURFACE_FRACTION && open > 0 {
     let velocities = face_velocities(cell);
     given.x = faces.w + dot(weights[0], velocities[0]) - dot(weights[1], velocities[1]);
-    given.y = VOLUME_RATE * volume_error(cell, center) * min(open / DIM, 1);
+    let error = volume_error(cell, center);
+    let correction = VOLUME_RATE * error - (VOLUME_RATE - NOISE_RATE) * clamp(error, -VOLUME_NOISE, VOLUME_NOISE);
+    given.y = correction * min(open / DIM, 1);
     // A wall does not pull. One Jacobi step from the last pressure shows where it would.
     let pulled = given.x + beside < -LEAST_PULL * frame.speed_limit * open;
     kind = select(f32(LIQUID), f32(RELEASED), open <= 2 * DIM - BESIDE_WALL && pulled && !sticks(cell));

@@ -11,6 +11,8 @@ import { SURFACE_FRACTION } from './surface.ts';
 export const NEAREST_SURFACE = 0.01;
 /** The share of a cell's error in volume that a step undoes, and the largest errors that it acts on. */
 export const [VOLUME_RATE, LARGEST_GAP, LARGEST_CROWDING] = [0.5, 0.25, 0.5];
+/** Well-spread particles show errors up to the noise. Undone as fast, those would stir them, and damp waves. */
+export const [VOLUME_NOISE, NOISE_RATE] = [0.05, 0.2];
 /** A cell with less open than this is wall, and not air, however little liquid it has. */
 export const LEAST_AIR = 0.15;
 /** A cell whose faces' weights lack more than this in all is beside a wall. */
@@ -77,7 +79,9 @@ export function measureDivergence({ timing }: Twin, cells: Cells): void {
     if (open === 0) continue;
     flows[cell] = cells.sources[cell];
     for (let axis = 0; axis < dim; axis++) flows[cell] += inflow(cells, cell, axis);
-    errors[cell] = VOLUME_RATE * volumeError(cells, cell) * Math.min(open / dim, 1);
+    const error = volumeError(cells, cell);
+    const correction = VOLUME_RATE * error - (VOLUME_RATE - NOISE_RATE) * clamp(error, -VOLUME_NOISE, VOLUME_NOISE);
+    errors[cell] = correction * Math.min(open / dim, 1);
     if (open > 2 * dim - BESIDE_WALL || cells.sticks(cell)) continue;
     // A wall does not pull. One Jacobi step from the last pressure shows where it would.
     let pressure = flows[cell];
