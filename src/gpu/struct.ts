@@ -18,12 +18,14 @@ export type StructFields<L extends StructLayout> = {
   [Name in keyof L['fields']]: L['fields'][Name]['words'] extends 1 ? number : number[];
 };
 
-const VIEWS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array };
+function viewsOf(bytes: ArrayBuffer): Record<FieldLayout['scalar'], Float32Array | Uint32Array | Int32Array> {
+  return { f32: new Float32Array(bytes), u32: new Uint32Array(bytes), i32: new Int32Array(bytes) };
+}
 
 /** The bytes of an array of structs. A field left out is zero, and what the struct lacks is left out. */
 export function packStructs<L extends StructLayout>(layout: L, items: readonly StructValues<L>[]): ArrayBuffer {
   const bytes = new ArrayBuffer(layout.size * items.length);
-  const views = { f32: new Float32Array(bytes), u32: new Uint32Array(bytes), i32: new Int32Array(bytes) };
+  const views = viewsOf(bytes);
   items.forEach((item, index) => {
     for (const name in layout.fields) {
       const [value, { offset, scalar }] = [item[name], layout.fields[name]];
@@ -40,11 +42,14 @@ export function packStruct<L extends StructLayout>(layout: L, item: StructValues
 }
 
 export function unpackStruct<L extends StructLayout>(layout: L, bytes: ArrayBuffer, byteOffset = 0): StructFields<L> {
-  const entries = Object.entries(layout.fields).map(([name, { offset, words, scalar }]) => {
-    const view = new VIEWS[scalar](bytes, byteOffset + offset, words);
-    return [name, words === 1 ? view[0] : Array.from(view)];
-  });
-  return Object.fromEntries(entries) as StructFields<L>;
+  const [views, fields] = [viewsOf(bytes), {} as Record<string, number | number[]>];
+  for (const name in layout.fields) {
+    const { offset, words, scalar } = layout.fields[name];
+    const values: number[] = [];
+    while (values.length < words) values.push(views[scalar][(byteOffset + offset) / 4 + values.length]);
+    fields[name] = words === 1 ? values[0] : values;
+  }
+  return fields as StructFields<L>;
 }
 
 /** A 3x3 matrix as WGSL holds it, with each column padded to four words. */

@@ -57,7 +57,7 @@ const scheduleOf = ({ candidates }: Frame): Schedule => coveringSchedule(candida
 export class GpuBackend implements Backend {
   readonly storage: Storage;
   readonly table: ColliderTable;
-  survey!: Survey;
+  private seen!: Status;
   private dispatches!: Dispatches;
   private expand!: Record<'once' | 'retrying', ReturnType<typeof expander>>;
   private readonly ring: FrameRing;
@@ -69,9 +69,9 @@ export class GpuBackend implements Backend {
   private recorded = 0;
   /** The frames that there had been when the table last grew. */
   private grownAt = -1;
-  /** Frames and other submits so far, and how many there had been at `survey`. */
+  /** Frames and other changes so far, and how many there had been at `seen`. */
   private submits = 0;
-  private surveyedAt = -1;
+  private seenAt = -1;
 
   private constructor(
     readonly device: GPUDevice,
@@ -101,11 +101,16 @@ export class GpuBackend implements Backend {
     });
   }
 
+  get survey(): Survey {
+    return this.seen.survey;
+  }
+
   setScene(scene: ResolvedScene): void {
     const { colliders } = this.scene;
     this.scene = scene;
     if (scene.colliders === colliders) return;
     this.table.sync(scene.colliders);
+    this.submits++;
     this.bind();
   }
 
@@ -145,7 +150,7 @@ export class GpuBackend implements Backend {
     // What a user's dispatch after the binning does to the particles cannot be undone.
     const undoable = this.dispatches['after binning'].length === 0;
     // If the host has seen the latest survey, it can choose as the GPU would, and supply no spare dispatches.
-    let candidates = this.surveyedAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
+    let candidates = this.seenAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
     let raises = mayRaise(candidates[0]);
     let worst: boolean | undefined;
     for (let headroom = 1; ;) {
@@ -207,7 +212,7 @@ export class GpuBackend implements Backend {
   }
 
   colliders(): Promise<GridColliderState[]> {
-    return checked(this.device, () => this.table.read());
+    return checked(this.device, () => this.table.read(this.seenAt === this.submits ? this.seen.world : undefined));
   }
 
   probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
@@ -299,7 +304,7 @@ export class GpuBackend implements Backend {
     const { submits, recorded } = this;
     const status = await readStatus(this.storage);
     // A recorded frame may be submitted at any time.
-    [this.survey, this.surveyedAt] = [status.survey, recorded === 0 ? submits : -1];
+    [this.seen, this.seenAt] = [status, recorded === 0 ? submits : -1];
     return status;
   }
 

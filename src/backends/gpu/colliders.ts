@@ -32,7 +32,7 @@ function packCollider({ position, motion, body, ...collider }: GridCollider, fir
 }
 
 function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number): GridColliderState {
-  const fields = unpackStruct(ColliderLayout, bytes, slot * ColliderLayout.size);
+  const fields = unpackStruct(ColliderLayout, bytes, ClockLayout.size + slot * ColliderLayout.size);
   const flags = { prescribed: fields.prescribed !== 0, justPlaced: fields.justPlaced !== 0 };
   const progress = { phase: fields.phase / 2 ** 32, segment: fields.segment - firstSegment };
   return stateOf({ ...fields, ...flags, ...progress, position: fields.whole } as unknown as GridColliderState);
@@ -126,11 +126,12 @@ export class ColliderTable {
     return { ...counts, firstCommand: (place * commands.length) / CommandLayout.size };
   }
 
-  async read(): Promise<GridColliderState[]> {
+  /** `seen` is the start of the world buffer, if the host has it as it is now. */
+  async read(seen?: ArrayBuffer): Promise<GridColliderState[]> {
     const placed = [...this.placed];
     const { buffers, reader } = this.storage;
-    const size = this.slots * ColliderLayout.size;
-    const [bytes] = await reader.read([{ buffer: buffers.world, offset: ClockLayout.size, size }]);
+    const size = ClockLayout.size + this.slots * ColliderLayout.size;
+    const [bytes] = seen && seen.byteLength >= size ? [seen] : await reader.read([{ buffer: buffers.world, size }]);
     return placed.map(([collider, { slot }]) => unpackCollider(bytes, slot, this.firstSegments.get(collider) ?? 0));
   }
 

@@ -10,6 +10,9 @@ import type { Storage } from './storage.ts';
 /** In the order of `widened` in `shaders/mpm/world.wgsl`. */
 const WIDENED = ['escaped', 'nonFinite', 'clampedSpeeds', 'overflows', 'removed', 'created', 'substeps'] as const;
 
+/** Room for a few dozen colliders, so that a coupling needs no second readback in each step. */
+const WORLD_BYTES = 15_000;
+
 const joinWords = ([low, high]: readonly number[]): number => 2 ** 32 * high + low;
 const splitWords = (count: number): number[] => [count, Math.floor(count / 2 ** 32)];
 
@@ -20,6 +23,8 @@ export interface Status {
   counters: Counters;
   survey: Survey;
   disturbances: number;
+  /** The start of the world buffer. */
+  world: ArrayBuffer;
 }
 
 function unpackSurvey({ survey, level }: Status['grid']): Survey {
@@ -31,7 +36,8 @@ function unpackSurvey({ survey, level }: Status['grid']): Survey {
 
 export async function readStatus({ buffers, reader }: Storage): Promise<Status> {
   const totals = { buffer: buffers.totals, size: CountersLayout.size };
-  const bytes = await reader.read([buffers.grid_counters, totals, { buffer: buffers.world, size: ClockLayout.size }]);
+  const world = { buffer: buffers.world, size: Math.min(buffers.world.size, WORLD_BYTES) };
+  const bytes = await reader.read([buffers.grid_counters, totals, world]);
   const grid = unpackStruct(GridCountersLayout, bytes[0]);
   const { speedWarning, overrun, withheld, widened, ...counted } = unpackStruct(CountersLayout, bytes[1]);
   const { time, substeps, disturbances } = unpackStruct(ClockLayout, bytes[2]);
@@ -47,6 +53,7 @@ export async function readStatus({ buffers, reader }: Storage): Promise<Status> 
     disturbances: (disturbances - counted.undermined) | 0,
     speedWarning: speedWarning !== 0,
     overrun: overrun !== 0,
+    world: bytes[2],
   };
 }
 

@@ -101,6 +101,20 @@ export function toGridCollider(
 export function stateOf(collider: GridColliderState): GridColliderState {
   const { position, fraction, rotation, velocity, spin, ownVelocity, ownSpin, force, torque } = collider;
   const { age, phase, segment, prescribed, justPlaced, lastCommand } = collider;
-  const motion = { position, fraction, rotation, velocity, spin, ownVelocity, ownSpin, force, torque };
-  return structuredClone({ ...motion, age, phase, segment, prescribed, justPlaced, lastCommand });
+  // A coupling takes this for every body in every step, and `structuredClone` is slow.
+  const copy = <Vector extends readonly number[]>(vector: Vector): Vector => [...vector] as unknown as Vector;
+  return {
+    ...{ position: copy(position), fraction: copy(fraction), rotation: copy(rotation), velocity: copy(velocity) },
+    ...{ spin: copy(spin), ownVelocity: copy(ownVelocity), ownSpin: copy(ownSpin) },
+    ...{
+      force: copy(force),
+      torque: copy(torque),
+      age: copy(age),
+      phase,
+      segment,
+      prescribed,
+      justPlaced,
+      lastCommand,
+    },
+  };
 }
