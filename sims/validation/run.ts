@@ -52,7 +52,14 @@ export async function drive<Result>(
       },
     });
     const { escaped, nonFinite, clampedSpeeds, overflows, shortSolves = 0, particles } = await simulation.stats();
-    const faults = { escaped, nonFinite, clampedSpeeds, overflows, shortSolves, missing: Math.max(first - particles, 0) };
+    const faults = {
+      escaped,
+      nonFinite,
+      clampedSpeeds,
+      overflows,
+      shortSolves,
+      missing: Math.max(first - particles, 0),
+    };
     if (Object.values(faults).some((count) => count !== 0))
       throw new Error(`The run was not clean: ${JSON.stringify(faults)}`);
     await atEnd?.(simulation);

@@ -46,7 +46,10 @@ export const sieve: Case = (rig) =>
     for (const { name } of sieveScene.colliders) if (name) simulation.removeCollider(name);
     const early = await level(3);
     const share = isIncompressible(rig) ? 0.02 : 0.05;
-    const checks = [within('level over the true one, after 3 s', early, 1, share), reportedVolume(await frame(), early)];
+    const checks = [
+      within('level over the true one, after 3 s', early, 1, share),
+      reportedVolume(await frame(), early),
+    ];
     if (!rig.brief) checks.push(within('level over the true one, after 8 s', await level(5), 1, 0.02));
     return { checks };
   });

@@ -1,5 +1,15 @@
 // Lobovský et al. (2014), as digitised by the PySPH project. T = t √(g / H), and P = p / ρ g H on the far wall.
-import { between, GRAVITY, hasFinestGrids, isIncompressible, within, type Case, type Point, type Rig, type Series } from './case.ts';
+import {
+  between,
+  GRAVITY,
+  hasFinestGrids,
+  isIncompressible,
+  within,
+  type Case,
+  type Point,
+  type Rig,
+  type Series,
+} from './case.ts';
 import { mean, standardDeviation } from './measure.ts';
 import { drive, prepare } from './run.ts';
 import file from './wall-pressure.json' with { type: 'json' };

@@ -122,6 +122,11 @@ export const FRAME_CASES: FrameCase[] = [
   },
   { name: 'thrown cube of jelly', scene: (count) => thrownCube(count, JELLY), frames: [50, 80] },
   { name: 'thrown cube of sand', scene: (count) => thrownCube(count, { type: 'sand' }), frames: [50, 80] },
-  { name: 'thrown cube of water', scene: (count) => thrownCube(8 * count, { type: 'fluid' }), frames: [50, 80], liquid: true },
+  {
+    name: 'thrown cube of water',
+    scene: (count) => thrownCube(8 * count, { type: 'fluid' }),
+    frames: [50, 80],
+    liquid: true,
+  },
   { name: 'cube of honey', scene: honey, frames: [0, 30], liquid: true },
 ];

@@ -48,7 +48,12 @@ async function measure(device: GPUDevice, { name, scene, frames, rapier }: Frame
       each.toFixed(0),
       ((particles * each) / mean(times) / 1e6).toPrecision(3),
     ];
-    return row(name, particles.toLocaleString('en'), ...figures, clampedSpeeds + overflows + escaped + nonFinite + shortSolves);
+    return row(
+      name,
+      particles.toLocaleString('en'),
+      ...figures,
+      clampedSpeeds + overflows + escaped + nonFinite + shortSolves,
+    );
   } finally {
     sim.destroy();
   }

@@ -57,7 +57,9 @@ async function embedFolder(folder: string): Promise<void> {
     `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(exports[name], null, 2)};`;
   if (ON_DEMAND in exports) await writeModule(ON_DEMAND, folder, [declare(ON_DEMAND)]);
   await writeModule(folder, folder, [
-    ...Object.keys(exports).filter((name) => name !== ON_DEMAND).map(declare),
+    ...Object.keys(exports)
+      .filter((name) => name !== ON_DEMAND)
+      .map(declare),
     ...Object.entries(sources).flatMap(([path, source]) => (path.endsWith(LAYOUT_FILE) ? reflectLayouts(source) : [])),
   ]);
 }

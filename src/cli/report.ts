@@ -25,10 +25,12 @@ export function warningCounts(stats: Stats): Record<Warning, number> {
 }
 
 export function warningsIn(stats: Stats): { spoils: boolean; message: string }[] {
-  return namesIn(stats).filter((name) => stats[name]).map((name) => ({
-    spoils: WARNINGS[name].spoils,
-    message: `${count(stats[name]!)} ${WARNINGS[name].text}`,
-  }));
+  return namesIn(stats)
+    .filter((name) => stats[name])
+    .map((name) => ({
+      spoils: WARNINGS[name].spoils,
+      message: `${count(stats[name]!)} ${WARNINGS[name].text}`,
+    }));
 }
 
 /** The scene with its defaults written out, and its files by their paths. It is valid, and runs to the same result. */

@@ -203,7 +203,13 @@ export class Run {
     const { error, backend, resumedFrom, stats } = this;
     return {
       ...{ version: REPORT_VERSION, silt: VERSION, status, error, out: this.folder },
-      ...{ backend: backend.kind, adapter: backend.adapter, ...solverChoice(this.scene), frames: this.frame + 1, resumedFrom },
+      ...{
+        backend: backend.kind,
+        adapter: backend.adapter,
+        ...solverChoice(this.scene),
+        frames: this.frame + 1,
+        resumedFrom,
+      },
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),
       ...{ stats, warnings: warningCounts(stats), scene: spelledOut(this.scene) },
     };

@@ -3,7 +3,13 @@ import type { Mat3 } from '../math/vectors.ts';
 import type { Behaviour, MaterialState } from './model.ts';
 
 /** Only for what `read` gives: the solver takes no stress from particles. */
-function update({ viscosity }: Behaviour['parameters'], { history }: MaterialState, gradient: Mat3, _: number, stress: Mat3): void {
+function update(
+  { viscosity }: Behaviour['parameters'],
+  { history }: MaterialState,
+  gradient: Mat3,
+  _: number,
+  stress: Mat3,
+): void {
   const mean = -history[0] - (2 / 3) * viscosity * (gradient[0] + gradient[4] + gradient[8]);
   stress.forEach((_, at) => {
     stress[at] = viscosity * (gradient[at] + gradient[3 * (at % 3) + Math.floor(at / 3)]) + (at % 4 === 0 ? mean : 0);

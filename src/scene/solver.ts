@@ -8,7 +8,10 @@ export function solverOf({ solver }: Scene): ResolvedScene['solver'] {
 }
 
 /** The solver, and why the scene has it. */
-export function solverChoice({ solver, input }: ResolvedScene): { solver: ResolvedScene['solver']; solverReason: string } {
+export function solverChoice({ solver, input }: ResolvedScene): {
+  solver: ResolvedScene['solver'];
+  solverReason: string;
+} {
   return { solver, solverReason: input.solver === solver ? 'the scene asks for it' : 'it is the default' };
 }
 

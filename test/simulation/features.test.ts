@@ -235,9 +235,11 @@ function drawCase(dim, index, barred = []) {
   const frames = Array.from({ length: FRAMES }, () => []);
   const call = (...methodAndArguments) => draw.pick(frames).push(methodAndArguments);
   const scene = plainScene(draw);
-  const features = Object.keys(FEATURES).filter((name, at) =>
-    RECOMPILING.includes(name) ? index === 0 : at % SCENES === index || draw.between(0, 1) < CHANCE,
-  ).filter((name) => !barred.includes(name));
+  const features = Object.keys(FEATURES)
+    .filter((name, at) =>
+      RECOMPILING.includes(name) ? index === 0 : at % SCENES === index || draw.between(0, 1) < CHANCE,
+    )
+    .filter((name) => !barred.includes(name));
   for (const name of features) FEATURES[name]({ ...draw, scene, call });
   // The least friction takes a particle's spring from a slip collider, so rounding decides for one that touches both.
   if (features.includes('slip boundary')) for (const collider of scene.colliders) collider.friction = 0;

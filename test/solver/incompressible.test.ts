@@ -140,7 +140,10 @@ describe('the twin', () => {
   });
 
   test.each([0, 2])('a light box that Rapier holds under a shelf lies still, with a delay of %i', async (delay) => {
-    const held = [{ shape: box(2, [0.1, 0.04], [0.2, 0.1]), density: 300 }, { shape: box(2, [0.06, 0.1], [0.24, 0.14]) }];
+    const held = [
+      { shape: box(2, [0.1, 0.04], [0.2, 0.1]), density: 300 },
+      { shape: box(2, [0.06, 0.1], [0.24, 0.14]) },
+    ];
     const twin = await CpuSimulation.create(sceneOf([water([0, 0], [0.3, 0.18])], [...held, tank(0.3, 0.3)]));
     const coupling = await RapierCoupling.create(twin, { delay });
     await coupling.step(0.5);

@@ -77,7 +77,8 @@ export function initialCapacity(
   );
   const tiles = Math.ceil(Math.max(1, Math.min(possible, Math.max(least, SPLASH_ROOM * packed), maxTiles)));
   // A block of the incompressible solver takes over twenty times the memory.
-  const wanted = scene.solver === 'explicit' ? Math.max(2 * tiles, 3 * least) : Math.max(1.5 * SPLASH_ROOM * packed, least / 2);
+  const wanted =
+    scene.solver === 'explicit' ? Math.max(2 * tiles, 3 * least) : Math.max(1.5 * SPLASH_ROOM * packed, least / 2);
   const blocks = Math.min(contained, corners * tiles, wanted, maxBlocks);
   return withRoom(particles, tiles, blocks);
 }

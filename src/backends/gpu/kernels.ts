@@ -130,14 +130,16 @@ export async function compileKernels(
   const transfer = 'mpm/tiles/transfer';
   const [explicit, projection, always, averaging, sleep, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
-    loaded ? undefined : allOf({
-      g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
-      p2g: compile('P2G', transfer, { P2G: true }),
-      g2p: compile('G2P', transfer, { G2P: true, WRITES_PARTICLES: true }),
-      reorder: compile('reorder', transfer, { READS_PARTICLES: true }),
-      gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
-      snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
-    }),
+    loaded
+      ? undefined
+      : allOf({
+          g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
+          p2g: compile('P2G', transfer, { P2G: true }),
+          g2p: compile('G2P', transfer, { G2P: true, WRITES_PARTICLES: true }),
+          reorder: compile('reorder', transfer, { READS_PARTICLES: true }),
+          gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
+          snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
+        }),
     loaded?.compileProjection(scene, compile, later),
     allOf({
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),

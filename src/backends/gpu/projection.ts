@@ -116,7 +116,9 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
   ];
   const ifColliders = (label: Label, workgroups: number): Stage[] => (colliders > 0 ? [run(label, workgroups)] : []);
   return {
-    ...mapNames(['grid update', 'boundaries', 'surface', 'divergence', 'gradient', 'correction'], (each) => [run(each)]),
+    ...mapNames(['grid update', 'boundaries', 'surface', 'divergence', 'gradient', 'correction'], (each) => [
+      run(each),
+    ]),
     ...mapNames(['P2G', 'G2P'], (label) => [run(label, tiles)]),
     levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
     viscosity: isViscous(scene) ? viscosity() : [],

@@ -21,9 +21,14 @@ export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Ke
   };
 }
 
-export async function prepareKernels({ always, explicit, projection, sleep }: Kernels, colliders: readonly Collider[]): Promise<void> {
+export async function prepareKernels(
+  { always, explicit, projection, sleep }: Kernels,
+  colliders: readonly Collider[],
+): Promise<void> {
   const conditions = samplingFor(colliders);
   // One at a time, since linking holds the thread.
-  for (const kernel of Object.values({ ...always, ...explicit, ...projection?.kernels, ...sleep }).filter(meetsColliders))
+  for (const kernel of Object.values({ ...always, ...explicit, ...projection?.kernels, ...sleep }).filter(
+    meetsColliders,
+  ))
     await kernel.prepareVariant(conditions);
 }

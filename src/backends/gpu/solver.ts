@@ -4,7 +4,12 @@ import type { ProjectionStage } from '../../mpm/schedule.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Storage } from './storage.ts';
 
-export type Choice = [label: string, root: string, conditions?: Record<string, boolean>, modules?: Record<string, string>];
+export type Choice = [
+  label: string,
+  root: string,
+  conditions?: Record<string, boolean>,
+  modules?: Record<string, string>,
+];
 
 /** What the backend knows of the incompressible solver, which it loads on demand. Kernels go by their labels. */
 export interface SolverKernels {

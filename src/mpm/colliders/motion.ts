@@ -64,7 +64,11 @@ export function accelerate(collider: GridCollider, body: Body, { gravity, cellSi
     return (loads / body.mass + tipping[axis]) / cellSize;
   });
   const spin = rotated(ownSpin, quat.conjugate([0, 0, 0, 1], rotation) as Quat);
-  vec3.subtract(torque, torque, rotated(cross(spin, vec3.transformMat3(lift(), spin, body.gyration) as Vec3), rotation));
+  vec3.subtract(
+    torque,
+    torque,
+    rotated(cross(spin, vec3.transformMat3(lift(), spin, body.gyration) as Vec3), rotation),
+  );
   const extra = Math.max(0, (TOUCHING_SHARE * impulses.inertia) / body.mass - body.leastGyration);
   vec3.scaleAndAdd(ownSpin, ownSpin, angularAcceleration(collider, body, torque, extra), dt);
   for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);

@@ -21,7 +21,13 @@ function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cell
   for (const each of near) {
     colliderVelocity(motion, each.collider, position, cellSize);
     const length = Math.sqrt(vec3.squaredLength(vec3.scaleAndAdd(slide, step, motion, -travel)));
-    colliderSurface(each, vec3.scaleAndAdd(carried, position, motion, travel) as Vec3, surface, BOUND, length + WALL_GAP);
+    colliderSurface(
+      each,
+      vec3.scaleAndAdd(carried, position, motion, travel) as Vec3,
+      surface,
+      BOUND,
+      length + WALL_GAP,
+    );
     if (surface.distance >= length + WALL_GAP) continue;
     parts = Math.max(parts, 1, each.piece.primitive === 'plane' ? 1 : Math.ceil(length / LONGEST_PART));
   }
@@ -29,7 +35,13 @@ function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cell
 }
 
 /** The colliders have already moved. `travel` is Δt / Δx. */
-export function advect(near: readonly NearPiece[], particle: Particle, step: Vec3, cellSize: number, travel: number): void {
+export function advect(
+  near: readonly NearPiece[],
+  particle: Particle,
+  step: Vec3,
+  cellSize: number,
+  travel: number,
+): void {
   const { position, velocity } = particle;
   const { normal } = surface;
   const parts = countParts(near, position, step, cellSize, travel);

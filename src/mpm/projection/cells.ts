@@ -65,7 +65,10 @@ export class Cells {
     const grid = (this.grid = levels[0]);
     const zeros = (width: number, count: number): Float64Array[] =>
       Array.from({ length: count }, () => grid.array(width));
-    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen, this.wallDistances, this.hidden] = zeros(1, 6);
+    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen, this.wallDistances, this.hidden] = zeros(
+      1,
+      6,
+    );
     [this.sources, this.open, this.fractions, this.densities, this.impulses, this.kinds, this.known] = zeros(1, 7);
     [this.wallVelocities, this.wallImpulses, this.weights, this.meanWeights] = zeros(3, 4);
     [this.conductances, this.changes, this.shifts] = zeros(3, 3);

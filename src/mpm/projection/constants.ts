@@ -2,7 +2,17 @@
 import { floats, unsigned, type Constants } from '../../gpu/constants.ts';
 import { EXPULSION, LONGEST_PART, MOST_PARTS, WALL_GAP } from './advection.ts';
 import { AIR, BLUR, LIQUID, RELEASED } from './cells.ts';
-import { BESIDE_WALL, LARGEST_CROWDING, LARGEST_GAP, LEAST_AIR, LEAST_PULL, NEAREST_SURFACE, NOISE_RATE, VOLUME_NOISE, VOLUME_RATE } from './divergence.ts';
+import {
+  BESIDE_WALL,
+  LARGEST_CROWDING,
+  LARGEST_GAP,
+  LEAST_AIR,
+  LEAST_PULL,
+  NEAREST_SURFACE,
+  NOISE_RATE,
+  VOLUME_NOISE,
+  VOLUME_RATE,
+} from './divergence.ts';
 import { LARGEST_SHIFT } from './g2p.ts';
 import { BODIES_PER_CELL } from './limits.ts';
 import { AREA_SPAN, SAME_DISTANCE } from './loads.ts';
@@ -10,7 +20,14 @@ import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
 import { LEAST_OPEN, OPPOSED } from './openings.ts';
 import { COMPLIANCE } from './pressure.ts';
-import { LEAST_CHANGE, LEAST_ITERATIONS, LONGEST_STRIDE, MOST_ITERATIONS, RELATIVE_CHANGE, SHORT_CHANGE } from './solve.ts';
+import {
+  LEAST_CHANGE,
+  LEAST_ITERATIONS,
+  LONGEST_STRIDE,
+  MOST_ITERATIONS,
+  RELATIVE_CHANGE,
+  SHORT_CHANGE,
+} from './solve.ts';
 import { LEAST_SHARE, SURFACE_FRACTION } from './surface.ts';
 import { LEAST_FILL, MOST_FILL, NEAREST_WALL } from './viscosity.ts';
 
@@ -19,6 +36,15 @@ export const PROJECTION_CONSTANTS: Constants = {
   ...floats({ EXPULSION, LONGEST_PART, WALL_GAP, LEAST_OPEN, OPPOSED, AIR, BLUR, LIQUID, RELEASED, BESIDE_WALL }),
   ...floats({ LARGEST_CROWDING, LARGEST_GAP, LEAST_AIR, NEAREST_SURFACE, VOLUME_RATE, LARGEST_SHIFT, AREA_SPAN }),
   ...floats({ SAME_DISTANCE, SMOOTHER_DAMPING, COMPLIANCE, LEAST_CHANGE, RELATIVE_CHANGE, SHORT_CHANGE }),
-  ...floats({ LEAST_SHARE, SURFACE_FRACTION, LEAST_FILL, MOST_FILL, NEAREST_WALL, LEAST_PULL, RESTING_SPEED, LONGEST_STRIDE }),
+  ...floats({
+    LEAST_SHARE,
+    SURFACE_FRACTION,
+    LEAST_FILL,
+    MOST_FILL,
+    NEAREST_WALL,
+    LEAST_PULL,
+    RESTING_SPEED,
+    LONGEST_STRIDE,
+  }),
   ...floats({ VOLUME_NOISE, NOISE_RATE }),
 };

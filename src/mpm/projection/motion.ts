@@ -32,7 +32,9 @@ function steerBody(collider: GridCollider, scene: ResolvedScene, { dt, speedLimi
   const { stops, velocity, spin, ownVelocity, ownSpin } = collider;
   const before = stops.map((stop) => speedAlong(stop, ownVelocity, ownSpin) - RESTING_SPEED * speedLimit);
   accelerate(collider, collider.body!, scene, dt);
-  collider.heldStops = stops.filter((stop, at) => Math.min(before[at], speedAlong(stop, ownVelocity, ownSpin)) < stop.least);
+  collider.heldStops = stops.filter(
+    (stop, at) => Math.min(before[at], speedAlong(stop, ownVelocity, ownSpin)) < stop.least,
+  );
   hold(collider, scene.cellSize, [vec3.copy(velocity, ownVelocity), vec3.copy(spin, ownSpin)] as Vec3[], false);
   vec3.add(velocity, velocity, collider.sweepVelocity);
   vec3.add(spin, spin, collider.sweepSpin);

@@ -37,7 +37,10 @@ export class Multigrid {
   }
 
   private smooth(level: number, residual: Float64Array, solution: Float64Array, backwards: boolean): void {
-    const [{ unknowns, faces, couplings, neighbours, diagonals }, { change }] = [this.matrices[level], this.vectors[level]];
+    const [{ unknowns, faces, couplings, neighbours, diagonals }, { change }] = [
+      this.matrices[level],
+      this.vectors[level],
+    ];
     const last = unknowns.length - 1;
     change.fill(0);
     for (let sweep = 0; sweep < SMOOTHER_SWEEPS; sweep++) {

@@ -29,7 +29,8 @@ export function solvePressure(twin: Twin, cells: Cells): void {
     flows[cell] += matrix.masses[cell] * impulses[cell];
     mass += open[cell] * densities[cell];
   }
-  const addRest = ([vector]: Float64Array[], [product]: Float64Array[]): void => addBodies(twin, cells, vector, product);
+  const addRest = ([vector]: Float64Array[], [product]: Float64Array[]): void =>
+    addBodies(twin, cells, vector, product);
   const system = { matrix: matrix.finish(), addRest, coupled: false, mass };
   cells.vectors = solve(twin, cells.levels, system, cells.vectors, [impulses, grid.array()]);
 }

@@ -36,7 +36,14 @@ function dot(unknowns: Int32Array, a: Float64Array, b: Float64Array): number {
 }
 
 /** direction = fresh + β direction, and then sum += α direction. */
-function stepAlong(unknowns: Int32Array, sum: Float64Array, alpha: number, direction: Float64Array, fresh: Float64Array, beta: number): void {
+function stepAlong(
+  unknowns: Int32Array,
+  sum: Float64Array,
+  alpha: number,
+  direction: Float64Array,
+  fresh: Float64Array,
+  beta: number,
+): void {
   for (const cell of unknowns) sum[cell] += alpha * (direction[cell] = fresh[cell] + beta * direction[cell]);
 }
 

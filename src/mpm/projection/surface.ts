@@ -35,7 +35,8 @@ export function findSurface({ scene, timing }: Twin, cells: Cells): void {
     if (volume === 0) continue;
     cells.fractions[cell] = volume / count / cells.open[cell];
     cells.densities[cell] = mass / volume;
-    if (cells.fractions[cell] > SURFACE_FRACTION) cells.impulses[cell] = (pressure * timing.dt) / (weight * scene.cellSize);
+    if (cells.fractions[cell] > SURFACE_FRACTION)
+      cells.impulses[cell] = (pressure * timing.dt) / (weight * scene.cellSize);
   }
   cells.open.fill(1, grid.cells);
 }

@@ -52,20 +52,29 @@ function lastChange({ grid, nodes, nodePressures, nodeDensities }: Cells, node: 
 }
 
 /** Adds ∫ μ ∇uᵀ : ∇N for each node's shape function N, with one point to a cell. */
-function addTransposed({ grid }: Cells, weights: Float64Array, vectors: Float64Array[], products: Float64Array[]): void {
+function addTransposed(
+  { grid }: Cells,
+  weights: Float64Array,
+  vectors: Float64Array[],
+  products: Float64Array[],
+): void {
   const [{ dim }, { corners }] = [grid, grid.layout];
-  const slopes = corners.flatMap((corner) => STRIDES.map((_, axis) => (4 * offsetAlong(corner, axis) - 2) / corners.length));
+  const slopes = corners.flatMap((corner) =>
+    STRIDES.map((_, axis) => (4 * offsetAlong(corner, axis) - 2) / corners.length),
+  );
   const [gradient, nodes] = [new Float64Array(9), new Int32Array(corners.length)];
   for (let cell = 0; cell < grid.cells; cell++) {
     if (weights[cell] === 0) continue;
     gradient.fill(0);
     for (let corner = 0; corner < nodes.length; corner++) {
       const node = (nodes[corner] = grid.at(cell, corners[corner]));
-      for (let a = 0; a < dim; a++) for (let b = 0; b < dim; b++) gradient[3 * a + b] += vectors[a][node] * slopes[3 * corner + b];
+      for (let a = 0; a < dim; a++)
+        for (let b = 0; b < dim; b++) gradient[3 * a + b] += vectors[a][node] * slopes[3 * corner + b];
     }
     for (let corner = 0; corner < nodes.length; corner++) {
       for (let a = 0; a < dim; a++) {
-        for (let b = 0; b < dim; b++) products[b][nodes[corner]] += weights[cell] * gradient[3 * a + b] * slopes[3 * corner + a];
+        for (let b = 0; b < dim; b++)
+          products[b][nodes[corner]] += weights[cell] * gradient[3 * a + b] * slopes[3 * corner + a];
       }
     }
   }
@@ -78,7 +87,8 @@ function assemble(cells: Cells, weights: Float64Array, matrix: Matrix, node: num
     const [axis, other] = [face >> 1, grid.beyond(node, face)];
     const edges = grid.layout.nodeFaces[axis];
     let coupling = 0;
-    for (const offset of edges) coupling += weights[grid.at(node, face & 1 ? offset : offset - STRIDES[axis])] / edges.length;
+    for (const offset of edges)
+      coupling += weights[grid.at(node, face & 1 ? offset : offset - STRIDES[axis])] / edges.length;
     if (wallDistances[other] > 0) {
       matrix.couplings[matrix.faces * node + face] = coupling;
       continue;
