@@ -37,8 +37,8 @@ fn steer_body(index: u32) {
   accelerate(index, Load(), step_gravity());
   (*collider).held_stops = 0;
   for (var at = 0u; at < (*collider).stop_count; at++) {
-    let short = max(shortfall(index, at, before, 1) + RESTING_SPEED * frame.speed_limit, shortfall(index, at, own_motion(index), 1));
-    (*collider).held_stops |= u32(short > 0) << at;
+    let rests = shortfall(index, at, before, 1) > -RESTING_SPEED * frame.speed_limit;
+    (*collider).held_stops |= u32(rests || shortfall(index, at, own_motion(index), 1) > 0) << at;
   }
   let motion = hold(index, own_motion(index), false);
   (*collider).spin = motion[1] + (*collider).sweep_spin;

@@ -124,7 +124,11 @@ fn take_solution(node: u32) {
 }
 
 @compute @workgroup_size(BLOCK_NODES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
   @if(WRITES_LEVELS) let count = finest_blocks(thread);
   @else let count = levels.counts[0];
   for (var block = group.x; block < count; block += groups.x) {

@@ -66,8 +66,9 @@ export class CpuBackend implements Backend {
   }
 
   static async create(scene: ResolvedScene, { emitters, room }: Start): Promise<CpuBackend> {
-    const loaded = scene.solver === 'incompressible' ? await import('../../mpm/projection/stages.ts') : undefined;
-    return new CpuBackend(scene, { emitters, room }, loaded?.projectionStages);
+    if (scene.solver === 'explicit') return new CpuBackend(scene, { emitters, room });
+    const { projectionStages } = await import('../../mpm/projection/stages.ts');
+    return new CpuBackend(scene, { emitters, room }, projectionStages);
   }
 
   get survey(): Survey {

@@ -99,8 +99,8 @@ export async function compileKernels(
   shards: Shards,
   room: number,
 ): Promise<Kernels> {
-  const loaded = scene.solver === 'incompressible' ? await import('./projection.ts') : undefined;
-  const constants = { ...constantsFor(scene), ...loaded?.PROJECTION_SOURCES.constants };
+  const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
+  const constants = { ...constantsFor(scene), ...loaded?.constants };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     ...samplingFor(scene.colliders),
@@ -115,7 +115,7 @@ export async function compileKernels(
   };
   const shipped = { ...mathShaders, ...shapesShaders, ...materialsShaders, ...mpmShaders, ...backendsShaders };
   const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
-  const sources = { ...shipped, ...loaded?.PROJECTION_SOURCES.sources, ...made };
+  const sources = { ...shipped, ...loaded?.sources, ...made };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,
@@ -140,7 +140,7 @@ export async function compileKernels(
           gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
           snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
         }),
-    loaded?.compileProjection(scene, compile, later),
+    loaded?.compile(scene, compile, later),
     allOf({
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),

@@ -17,11 +17,6 @@ import type { Choice, SolverKernels } from './solver.ts';
 import type { Storage } from './storage.ts';
 import { aligned } from './uniforms.ts';
 
-export const PROJECTION_SOURCES = {
-  sources: projectionShaders,
-  constants: { ...PROJECTION_CONSTANTS, ...unsigned({ ...LAYERS, LEVEL_WORDS, SUM_ORDERS }) },
-};
-
 /** By its label: each kernel's file in `shaders/mpm/projection/`, and its conditions. */
 const KERNELS = {
   G2P: ['g2p', 'WRITES_PARTICLES'],
@@ -128,7 +123,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
   };
 };
 
-export async function compileProjection(
+async function compileProjection(
   scene: ResolvedScene,
   compile: (...choice: Choice) => Promise<Kernel>,
   later: (...choice: Choice) => Promise<() => Kernel>,
@@ -141,3 +136,9 @@ export async function compileProjection(
   ]);
   return { kernels: Object.fromEntries(kernels), onDemand: Object.fromEntries(onDemand), bind };
 }
+
+export const PROJECTION = {
+  sources: projectionShaders,
+  constants: { ...PROJECTION_CONSTANTS, ...unsigned({ ...LAYERS, LEVEL_WORDS, SUM_ORDERS }) },
+  compile: compileProjection,
+};
