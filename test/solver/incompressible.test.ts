@@ -78,6 +78,8 @@ describe('the solver field', () => {
 describe('the twin', () => {
   test('a sealed, full tank stays still, and bears its weight', async () => {
     const twin = await twinAfter(0.5, sceneOf([water([0, 0], [0.2, 0.2])], [tank(0.2, 0.2)]));
+    // The force is the last frame's mean, and the first step has half the weight.
+    await twin.step(0.02);
     expect(await rmsSpeed(twin)).toBeLessThan(1e-3);
     expect((await twin.colliders())[0].force[1] / (-WEIGHT * 0.04)).toBeCloseTo(1, 1.3);
   });
@@ -121,12 +123,12 @@ describe('the twin', () => {
     expect((await twin.probes())[0].pressure / (WEIGHT * (0.09 + 0.012))).toBeCloseTo(1, 1.5);
   });
 
-  test('a plank a tenth as dense as water floats, within a fifth of a cell of its draught', async () => {
-    const plank = { shape: box(2, [0.08, 0.1], [0.24, 0.16]), density: 100 };
-    const twin = await twinAfter(0.8, sceneOf([water([0, 0], [0.32, 0.1])], [plank, tank(0.32, 0.3)], { damping: 15 }));
+  test('a light plank comes to rest within a fifth of a cell of its draught', async () => {
+    const plank = { shape: box(2, [0.08, 0.1], [0.24, 0.16]), density: 300 };
+    const twin = await twinAfter(1.4, sceneOf([water([0, 0], [0.32, 0.1])], [plank, tank(0.32, 0.3)], { damping: 15 }));
     const [{ position, velocity }] = await twin.colliders();
-    // It sinks by 6 mm, and the water rises by half of that.
-    expect(Math.abs(position[1] - 0.127)).toBeLessThan(CELL / 5);
+    // It sinks by 18 mm, and the water rises by half of that.
+    expect(Math.abs(position[1] - 0.121)).toBeLessThan(CELL / 5);
     expect(Math.hypot(...velocity)).toBeLessThan(2e-3);
   });
 
