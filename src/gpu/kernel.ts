@@ -108,17 +108,19 @@ export class Kernel {
 
   /** The same kernel with some conditions changed. Unless it has been prepared, it is compiled with no wait. */
   variant(changes: Record<string, boolean>): Kernel {
-    const conditions = { ...this.options.conditions, ...changes };
-    const key = JSON.stringify(conditions);
-    if (!this.variants.has(key)) this.variants.set(key, Kernel.now(this.device, { ...this.options, conditions }));
+    const [key, options] = this.changed(changes);
+    if (!this.variants.has(key)) this.variants.set(key, Kernel.now(this.device, options));
     return this.variants.get(key)!;
   }
 
   async prepareVariant(changes: Record<string, boolean>): Promise<void> {
+    const [key, options] = this.changed(changes);
+    if (!this.variants.has(key)) this.variants.set(key, await Kernel.create(this.device, options));
+  }
+
+  private changed(changes: Record<string, boolean>): [key: string, options: KernelOptions] {
     const conditions = { ...this.options.conditions, ...changes };
-    const key = JSON.stringify(conditions);
-    if (!this.variants.has(key))
-      this.variants.set(key, await Kernel.create(this.device, { ...this.options, conditions }));
+    return [JSON.stringify(conditions), { ...this.options, conditions }];
   }
 
   /** Picks the buffers that the kernel declares in `group` out of `buffers`. */
