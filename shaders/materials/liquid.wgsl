@@ -4,6 +4,7 @@ import package::math::basics::{diagonal, trace};
 
 struct Parameters {
   viscosity: f32,
+  mixing: f32,
 }
 
 // Only for what `read` gives: the solver takes no stress from particles.

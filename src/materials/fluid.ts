@@ -51,7 +51,7 @@ export const fluid: MaterialModel<FluidInput> = {
   fields: { viscosity: z.optional(nonNegative), bulkModulus: z.optional(positive) },
   stiffnessField: 'bulkModulus',
   resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
-    if (context.incompressible) return liquid(density, viscosity, context.dim);
+    if (context.incompressible) return liquid(density, viscosity, context);
     const { cellSize, mixingLength } = context;
     const adapts = bulkModulus === undefined;
     bulkModulus ??= defaultModulus(density, context);

@@ -1,6 +1,6 @@
 // A fluid as the incompressible solver has it. The solver finds its pressure, and leaves that in its history.
 import type { Mat3 } from '../math/vectors.ts';
-import type { Behaviour, MaterialState } from './model.ts';
+import type { Behaviour, MaterialContext, MaterialState } from './model.ts';
 
 /** Only for what `read` gives: the solver takes no stress from particles. */
 function update(
@@ -17,10 +17,11 @@ function update(
 }
 
 /** The history is the pressure, and then its change across a cell along each axis. */
-export function liquid(density: number, viscosity: number, dim: number): Behaviour {
+export function liquid(density: number, viscosity: number, context: MaterialContext): Behaviour {
+  const mixing = (context.mixingLength / context.cellSize) ** 2;
   return {
-    ...{ density, settings: { viscosity }, shader: 'liquid', parameters: { viscosity }, update },
-    ...{ waveSpeed: 0, diffusivity: viscosity / density, relaxation: 0, history: 1 + dim },
+    ...{ density, settings: { viscosity }, shader: 'liquid', parameters: { viscosity, mixing }, update },
+    ...{ waveSpeed: 0, diffusivity: viscosity / density, relaxation: 0, history: 1 + context.dim },
     ...{ inelasticVolume: 'no volume', locks: false, deforms: false, loose: true },
   };
 }

@@ -2,6 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { RapierCoupling } from 'silt-mpm/rapier';
 import { submitPass } from '../../src/gpu/submit.ts';
+import { mixEddies } from '../../src/mpm/projection/eddies.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, expectAlike, expectParity, expectSameBits, mean } from './scenes.ts';
 
@@ -28,6 +29,15 @@ async function rmsSpeed(sim) {
 }
 
 const heightOf = async (sim) => mean((await sim.read()).positions, 2, 1);
+
+test.each([
+  ['leaves a rigid turn', [0, 2, 0, -2, 0, 0, 0, 0, 0], 1, [0, 2, 0, -2, 0, 0, 0, 0, 0]],
+  ['takes 4 l² γ̇² Δt / Δx² from a shear', [0, 2, 0, 0, 0, 0, 0, 0, 0], 1 / 64, [0, 1.75, 0, -0.25, 0, 0, 0, 0, 0]],
+  ['takes no more than all the strain', [0, 2, 0, 0, 0, 0, 0, 0, 0], 1, [0, 1, 0, -1, 0, 0, 0, 0, 0]],
+])('the eddy viscosity %s', (_, affine, dt, expected) => {
+  mixEddies(affine, 1, dt);
+  expect(affine).toEqual(expected);
+});
 
 describe('the solver field', () => {
   test('auto is the explicit solver, and each says which it is and why', async () => {

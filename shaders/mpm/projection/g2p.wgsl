@@ -4,12 +4,13 @@ import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, POSIT
 import package::materials::state::State;
 import package::math::basics::{IDENTITY, is_finite};
 import package::mpm::averaging::sums::{CORE_NODES, CORE_SIDE, CORE_START, core_node};
-import package::mpm::bindings::{frame, nodes, tiles, totals};
+import package::mpm::bindings::{frame, materials, nodes, tiles, totals};
 import package::mpm::g2p::limit_speed;
 import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
 import package::mpm::particles::{Motion, load_position, load_word, store_motion, store_state, store_word, store_words};
 import package::mpm::projection::advection::advect;
 import package::mpm::projection::cells::{MOVE, VELOCITY};
+import package::mpm::projection::eddies::mix_eddies;
 import package::mpm::stencil::{Stencil, layer_weight, place_stencil, stencil_layers};
 
 // Both layers of the nodes that the tile's particles reach.
@@ -60,7 +61,9 @@ fn grid_to_particle(tile: u32, row: u32) {
   } else {
     atomicAdd(&totals.counters.non_finite, 1);
   }
-  store_motion(row, Motion(velocity, (1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz)));
+  let affine = (1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz);
+  // A liquid's second parameter is `mixing`.
+  store_motion(row, Motion(velocity, mix_eddies(affine, materials[tiles.items[tile].material].parameters[0].y, frame.dt)));
   store_words(POSITIONS, row, position);
 }
 

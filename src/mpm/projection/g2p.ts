@@ -8,6 +8,7 @@ import { NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { advect } from './advection.ts';
 import type { Cells } from './cells.ts';
+import { mixEddies } from './eddies.ts';
 
 /** In cells, along each axis. With the longest step, it stays within the reach of a tile's list of colliders. */
 export const LARGEST_SHIFT = 0.4;
@@ -44,6 +45,7 @@ export function g2p(twin: Twin, cells: Cells): void {
     for (const index of tile.particles) {
       if (!particles.load(index, particle, materials)) continue;
       gridToParticle(twin, tile);
+      mixEddies(particle.affine, particle.material.parameters.mixing, twin.timing.dt);
       interpolateMoves(twin.stencil, grid.tileSums, particle.history);
       for (let axis = 0; axis < 3; axis++) {
         step[axis] = travel * particle.velocity[axis] + clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
