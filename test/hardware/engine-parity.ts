@@ -73,6 +73,7 @@ for (const [sceneOf, share] of [
   [timed('dam, mesh of 100,352 triangles'), 1],
   [timed('puddle 30 m up'), 1],
   [timed('grains and a spade'), 1],
+  [(particles: number): Scene => ({ ...water(3)(particles), solver: 'incompressible' }), 1],
 ] as const) {
   const repeated = sceneOf(share * sizes.repeated);
   assert.equal(await digestOfRun(repeated), await digestOfRun(repeated));
