@@ -15,7 +15,7 @@ test.each([
   ['sloshing', 'twin', 2, 10 / 3],
   ['dam-front', 'GPU', 2, 2],
   ['standing-wave', 'twin', 2, 4],
-  ['wall-pressure', 'twin', 2, 2],
+  ['wall-pressure', 'GPU', 2, 2],
   ['vortex', 'twin', 2, 1.5],
   ['sieve', 'twin', 2, 2],
   ['pump', 'GPU', 2, 1],
