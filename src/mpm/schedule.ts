@@ -86,6 +86,14 @@ export function scheduleFor(scene: ResolvedScene, timing: Timing): Schedule {
   return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, done: 0, end: END };
 }
 
+/** One list, since a backend keeps its dispatches for each list that it meets. */
+const NO_STAGES: StageName[] = [];
+
+/** For going on with a frame that has begun. */
+export function withoutStart(schedule: Schedule): Schedule {
+  return { ...schedule, start: NO_STAGES };
+}
+
 export function partOf(schedule: Schedule, from: number, to?: number): Schedule {
   return { ...schedule, intervals: schedule.intervals.slice(from, to), done: schedule.done + from };
 }

@@ -12,7 +12,7 @@ import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choo
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import { isViscous } from '../../mpm/projection/limits.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
-import { coveringSchedule, partOf, type Schedule, type StageName } from '../../mpm/schedule.ts';
+import { coveringSchedule, partOf, withoutStart, type Schedule } from '../../mpm/schedule.ts';
 import type { Survey } from '../../mpm/survey.ts';
 import type { World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
@@ -50,7 +50,6 @@ const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
 const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
 const PROBE_WORKGROUPS = 128;
-const NO_STAGES: StageName[] = [];
 
 const scheduleOf = ({ candidates }: Frame): Schedule => coveringSchedule(candidates.map(({ schedule }) => schedule));
 
@@ -171,7 +170,7 @@ export class GpuBackend implements Backend {
       if (grid.stalled === 0) return speedWarning && worst;
       // An interval that stalls changes nothing, and so neither does any after it.
       const rest = partOf(chosen.schedule, chosen.schedule.intervals.length - grid.stalled);
-      candidates = [{ ...chosen, schedule: { ...rest, start: NO_STAGES } }];
+      candidates = [{ ...chosen, schedule: withoutStart(rest) }];
       if (grid.halted) {
         await checked(device, () => storage.restoreSnapshot(grid.earlierRows, this.table.slots));
         headroom *= HEADROOM_GROWTH;

@@ -100,23 +100,23 @@ export function toGridCollider(
   };
 }
 
+/** A coupling takes this for every body in every step, and `structuredClone` is slow. */
 export function stateOf(collider: GridColliderState): GridColliderState {
-  const { position, fraction, rotation, velocity, spin, ownVelocity, ownSpin, force, torque } = collider;
-  const { age, phase, segment, prescribed, justPlaced, lastCommand } = collider;
-  // A coupling takes this for every body in every step, and `structuredClone` is slow.
-  const copy = <Vector extends readonly number[]>(vector: Vector): Vector => [...vector] as unknown as Vector;
   return {
-    ...{ position: copy(position), fraction: copy(fraction), rotation: copy(rotation), velocity: copy(velocity) },
-    ...{ spin: copy(spin), ownVelocity: copy(ownVelocity), ownSpin: copy(ownSpin) },
-    ...{
-      force: copy(force),
-      torque: copy(torque),
-      age: copy(age),
-      phase,
-      segment,
-      prescribed,
-      justPlaced,
-      lastCommand,
-    },
+    position: [...collider.position],
+    fraction: [...collider.fraction],
+    rotation: [...collider.rotation],
+    velocity: [...collider.velocity],
+    spin: [...collider.spin],
+    ownVelocity: [...collider.ownVelocity],
+    ownSpin: [...collider.ownSpin],
+    force: [...collider.force],
+    torque: [...collider.torque],
+    age: [...collider.age],
+    phase: collider.phase,
+    segment: collider.segment,
+    prescribed: collider.prescribed,
+    justPlaced: collider.justPlaced,
+    lastCommand: collider.lastCommand,
   };
 }
