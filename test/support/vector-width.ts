@@ -1,5 +1,12 @@
 // Lavapipe compiles a shader for narrow vectors in about half the time, and most tests spend more on that than on
 // running it. The primitives keep the usual width, since it is also the size of a subgroup.
+import { join } from 'node:path';
 import { expect } from 'vitest';
+import { CACHE } from './fetching.ts';
 
-if (!expect.getState().testPath?.includes('/primitives/')) process.env.LP_NATIVE_VECTOR_WIDTH ??= '128';
+const { env } = process;
+if (!env.LP_NATIVE_VECTOR_WIDTH && !expect.getState().testPath?.includes('/primitives/')) {
+  env.LP_NATIVE_VECTOR_WIDTH = '128';
+  // Mesa's cache does not tell widths apart, and a shader of the wrong one crashes or draws nonsense.
+  env.MESA_SHADER_CACHE_DIR = join(env.MESA_SHADER_CACHE_DIR ?? CACHE, 'narrow-shaders');
+}
