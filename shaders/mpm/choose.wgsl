@@ -51,6 +51,11 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     grid_counters.interval = offer.choice.first_interval;
     grid_counters.relief = select(1, pow(offer.choice.level_ratio, f32(level) - f32(grid_counters.level)), level < grid_counters.level);
     grid_counters.level = level;
+    @if(PROJECTION) { grid_counters.projected = 1; }
+    @else {
+      grid_counters.relief *= f32(1 - grid_counters.projected);
+      grid_counters.projected = 0;
+    }
     totals.counters.overrun |= offer.choice.expired;
   }
   let size = arrayLength(&uniforms);

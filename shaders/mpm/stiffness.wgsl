@@ -1,15 +1,20 @@
 // Leaves a share of each elastic strain, so that the stress stays as it was when default moduli rise by a level.
-import constants::{MATERIALS, THREADS};
+// A share of none means that the explicit solver takes over, with the liquid unstressed and in no contact.
+import constants::{FRICTION_SPRINGS, HISTORY, MATERIALS, THREADS};
 import package::math::basics::IDENTITY;
 import package::mpm::bindings::{grid_counters, materials};
 import package::mpm::columns::particle_word;
-import package::mpm::particles::{load_state, store_state};
+import package::mpm::particles::{load_state, store_state, store_vector, store_word};
 import package::mpm::volume::elastic_log_volume;
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let share = grid_counters.relief;
   for (var row = thread.x; row < grid_counters.rows && share < 1; row += groups.x * THREADS) {
+    if share == 0 {
+      store_vector(FRICTION_SPRINGS, row, vec3f(0));
+      store_word(HISTORY, row, 0);
+    }
     let material = materials[particle_word(MATERIALS, row)];
     if material.adapts == 0 {
       continue;

@@ -36,7 +36,7 @@ export function warningsIn(stats: Stats): { spoils: boolean; message: string }[]
 /** The scene with its defaults written out, and its files by their paths. It is valid, and runs to the same result. */
 export function spelledOut(scene: OpenedScene): Scene {
   const { written, dim, duration, fps, particlesPerCell, seed, maxFrameTime, damping } = scene;
-  const { realTime, highAccuracy, wallFunction, sleep } = scene;
+  const { realTime, highAccuracy, wallFunction, sleep, solver } = scene;
   // A modulus that rises as the material falls has no one value.
   const rises = levelsOf({ ...scene, context: { ...scene.context, softening: 1 } }).softest > 0;
   const materials = scene.materials.map(({ name, settings, adapts, stiffnessField }) => {
@@ -51,7 +51,7 @@ export function spelledOut(scene: OpenedScene): Scene {
     ...written,
     ...{ gravity: scene.gravity.slice(0, dim), origin: scene.origin.slice(0, dim) },
     ...{ duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime, highAccuracy, wallFunction },
-    sleep,
+    ...{ sleep, solver },
     settle: written.settle ?? false,
     ...{ materials: Object.fromEntries(materials), colliders },
   };

@@ -8,6 +8,7 @@ import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import type { Scene } from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
+import { onSolver } from '../simulation/check.ts';
 import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import type { Stats } from '../simulation/simulator.ts';
@@ -201,17 +202,18 @@ export class Run {
 
   private record(status: RunRecord['status']): RunRecord {
     const { error, backend, resumedFrom, stats } = this;
+    const scene = onSolver(this.scene, backend.simulator.live.scene.solver);
     return {
       ...{ version: REPORT_VERSION, silt: VERSION, status, error, out: this.folder },
       ...{
         backend: backend.kind,
         adapter: backend.adapter,
-        ...solverChoice(this.scene),
+        ...solverChoice(scene),
         frames: this.frame + 1,
         resumedFrom,
       },
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),
-      ...{ stats, warnings: warningCounts(stats), scene: spelledOut(this.scene) },
+      ...{ stats, warnings: warningCounts(stats), scene: spelledOut(scene) },
     };
   }
 

@@ -41,8 +41,14 @@ async function recordIn(folder: string): Promise<{ status: string; scene: Scene 
   }
 }
 
-function sameMotion(a: Scene, b: Scene): boolean {
-  return JSON.stringify({ ...a, duration: undefined }) === JSON.stringify({ ...b, duration: undefined });
+/** A record that names no solver is from before these had today's defaults, or were written out at all. */
+const LATER_DEFAULTS = ['solver', 'sleep', 'highAccuracy', 'wallFunction', 'bulkModulus', 'youngModulus'];
+
+function sameMotion(recorded: Scene, scene: Scene): boolean {
+  const ignored = ['duration', ...(recorded.solver ? [] : LATER_DEFAULTS)];
+  const text = (each: Scene): string =>
+    JSON.stringify(each, (key, value) => (ignored.includes(key) ? undefined : value));
+  return text(recorded) === text(scene);
 }
 
 function refuseToLoseInputs(folder: string, names: string[], scene: OpenedScene): Promise<void> {

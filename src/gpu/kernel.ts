@@ -37,6 +37,8 @@ interface Blueprint {
   descriptor: GPUComputePipelineDescriptor & { label: string };
 }
 
+type Compiled = Omit<Blueprint, 'descriptor'> & { pipeline: GPUComputePipeline };
+
 function blueprint(device: GPUDevice, options: KernelOptions, linked: Linked): Blueprint {
   const { label = options.root, sharedLayouts = {} } = options;
   const slots = slotsOf(linked);
@@ -57,14 +59,14 @@ export class Kernel {
   /** By their conditions, as JSON. */
   private readonly variants: Map<string, Kernel>;
 
+  readonly label: string;
+
   private constructor(
     private readonly device: GPUDevice,
     private readonly options: KernelOptions,
-    readonly label: string,
-    readonly pipeline: GPUComputePipeline,
-    private readonly layouts: GPUBindGroupLayout[],
-    readonly slots: readonly Slot[],
+    private compiled?: Compiled,
   ) {
+    this.label = options.label ?? options.root;
     this.variants = new Map([[JSON.stringify(options.conditions), this]]);
   }
 
@@ -74,11 +76,9 @@ export class Kernel {
   }
 
   /** A kernel that is compiled on first use, with no wait, so that its work keeps its place in the queue. */
-  static later(device: GPUDevice, options: KernelOptions): Promise<() => Kernel> {
+  static later(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
     const { sources, ...choices } = options;
-    let kernel: Kernel | undefined;
-    const onUse = (): Kernel => (kernel ??= Kernel.now(device, options));
-    return compileOnce(device, sources, { ...choices, later: true }, () => Promise.resolve(onUse));
+    return compileOnce(device, sources, { ...choices, later: true }, async () => new Kernel(device, options));
   }
 
   private static async compile(device: GPUDevice, options: KernelOptions): Promise<Kernel> {
@@ -89,7 +89,8 @@ export class Kernel {
     const refusal = device.popErrorScope().catch(() => null);
     const { label, compute } = descriptor;
     try {
-      return new Kernel(device, options, label, await device.createComputePipelineAsync(descriptor), layouts, slots);
+      const pipeline = await device.createComputePipelineAsync(descriptor);
+      return new Kernel(device, options, { pipeline, layouts, slots });
     } catch (cause) {
       const { messages } = await compute.module.getCompilationInfo();
       const lines = linked.code.split('\n');
@@ -101,15 +102,24 @@ export class Kernel {
     }
   }
 
-  private static now(device: GPUDevice, options: KernelOptions): Kernel {
-    const { slots, layouts, descriptor } = blueprint(device, options, link(options));
-    return new Kernel(device, options, descriptor.label, device.createComputePipeline(descriptor), layouts, slots);
+  get pipeline(): GPUComputePipeline {
+    return this.use().pipeline;
+  }
+
+  get slots(): readonly Slot[] {
+    return this.use().slots;
+  }
+
+  private use(): Compiled {
+    if (this.compiled) return this.compiled;
+    const { slots, layouts, descriptor } = blueprint(this.device, this.options, link(this.options));
+    return (this.compiled = { pipeline: this.device.createComputePipeline(descriptor), layouts, slots });
   }
 
   /** The same kernel with some conditions changed. Unless it has been prepared, it is compiled with no wait. */
   variant(changes: Record<string, boolean>): Kernel {
     const [key, options] = this.changed(changes);
-    if (!this.variants.has(key)) this.variants.set(key, Kernel.now(this.device, options));
+    if (!this.variants.has(key)) this.variants.set(key, new Kernel(this.device, options));
     return this.variants.get(key)!;
   }
 
@@ -132,6 +142,6 @@ export class Kernel {
         if (!buffer) throw new SiltError('invalid-argument', `${this.label} needs a buffer named "${name}".`);
         return { binding, resource: asBinding(buffer) };
       });
-    return this.device.createBindGroup({ label: this.label, layout: this.layouts[group], entries });
+    return this.device.createBindGroup({ label: this.label, layout: this.use().layouts[group], entries });
   }
 }

@@ -99,6 +99,11 @@ export class ParticleStore {
     this.rows.set([BURIED, 0, 0], ROW * index + SPRING);
   }
 
+  /** For the explicit solver, which takes over with the liquid unstressed and in no contact. */
+  forgetPressures(): void {
+    for (let row = 0; row < ROW * this.count; row += ROW) this.rows.fill(0, row + SPRING, row + HISTORY + MAX_HISTORY);
+  }
+
   materialOf(index: number, materials: readonly Material[]): Material {
     return materials[this.rows[ROW * index + MATERIAL] | 0];
   }

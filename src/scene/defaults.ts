@@ -20,11 +20,8 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks'], () => []);
-  // Whether it was asked for or picked, the explicit solver is the one that a checkpoint need not name.
-  const explicit = scene.solver === 'explicit';
-  const solver = explicit ? (input.solver ?? 'auto') : 'auto';
-  const switches = { highAccuracy: !realTime, sleep: realTime && explicit, wallFunction: defaultWallFunction(scene) };
-  const all = Object.entries({ ...sceneDefaults(dim), origin, solver, ...switches, ...lists });
+  const switches = { highAccuracy: !realTime, sleep: realTime, wallFunction: defaultWallFunction(scene) };
+  const all = Object.entries({ ...sceneDefaults(dim), origin, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

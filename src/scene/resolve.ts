@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { resolveMaterial } from '../materials/index.ts';
+import type { MaterialContext } from '../materials/model.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { resolveCollider } from './collider.ts';
@@ -10,7 +11,7 @@ import { resolveRegion } from './regions.ts';
 import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
-import { refuseUnsupported, solverOf } from './solver.ts';
+import { solverFor, type Solver } from './solver.ts';
 import { defaultWallFunction, mixingLength } from './turbulence.ts';
 import { indexNamed, sceneError, validate } from './validate.ts';
 
@@ -78,10 +79,33 @@ export function sceneDefaults(
   };
 }
 
-function withWallFunction(scene: ResolvedScene): ResolvedScene {
-  const context = { ...scene.context, mixingLength: mixingLength(scene) };
+/** With each material resolved anew. */
+export function withContext(scene: ResolvedScene, context: MaterialContext): ResolvedScene {
   const materials = scene.materials.map(({ name, input }) => resolveMaterial(name, input, context));
-  return { ...scene, wallFunction: true, context, materials };
+  return { ...scene, context, materials };
+}
+
+function contextFor(
+  {
+    dim,
+    cellSize,
+    gravity,
+    energy,
+    realTime,
+  }: Pick<ResolvedScene, 'dim' | 'cellSize' | 'gravity' | 'energy' | 'realTime'>,
+  solver: Solver,
+): MaterialContext {
+  const [g, incompressible] = [vec3.length(gravity), solver === 'incompressible'];
+  const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime && !incompressible ? REAL_TIME_SOFTENING : 1);
+  return { dim, cellSize, head, hasGravity: g > 0, mixingLength: 0, softening: 1, incompressible };
+}
+
+/** With all that follows from the solver. */
+export function withSolver(given: ResolvedScene, solver: Solver): ResolvedScene {
+  const scene = withContext({ ...given, solver }, contextFor(given, solver));
+  const wallFunction = scene.input.wallFunction ?? defaultWallFunction(scene);
+  const context = { ...scene.context, mixingLength: wallFunction ? mixingLength(scene) : 0 };
+  return freezeScene(withContext({ ...scene, wallFunction }, context));
 }
 
 export function resolveScene(unchecked: unknown): ResolvedScene {
@@ -107,12 +131,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
   const contents = { cellSize, gravity, forces, bounds, bodies, emitters, colliders };
   const energy = sceneEnergy(contents);
-  const g = vec3.length(gravity);
-  const solver = solverOf(input);
-  const incompressible = solver === 'incompressible';
-  const softens = realTime && !incompressible;
-  const head = (g * energy.drop + energy.speed ** 2 / 2) / (softens ? REAL_TIME_SOFTENING : 1);
-  const context = { dim, cellSize, head, hasGravity: g > 0, mixingLength: 0, softening: 1, incompressible };
+  const context = contextFor({ dim, cellSize, gravity, energy, realTime }, 'explicit');
   const scene: ResolvedScene = {
     input,
     dim,
@@ -125,7 +144,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     spacing: cellSize / particlesPerCell ** (1 / dim),
     particleVolume: cellSize ** dim / particlesPerCell,
     seed: input.seed ?? defaults.seed,
-    solver,
+    solver: 'explicit',
     maxSpeed: input.maxSpeed,
     maxTimeStep: input.maxTimeStep ?? Infinity,
     maxFrameTime: input.maxFrameTime ?? defaults.maxFrameTime,
@@ -141,12 +160,12 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     damping: input.damping ?? defaults.damping,
     wallFunction: false,
     highAccuracy: input.highAccuracy ?? !realTime,
-    sleep: input.sleep ?? softens,
+    sleep: input.sleep ?? realTime,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
-  refuseUnsupported(scene);
+  const solver = solverFor(scene);
   refuseTooManyParticles(scene);
   bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
   emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));
-  return freezeScene((input.wallFunction ?? defaultWallFunction(scene)) ? withWallFunction(scene) : scene);
+  return withSolver(scene, solver);
 }

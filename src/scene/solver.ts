@@ -1,33 +1,48 @@
 // Which solver runs a scene, and what the incompressible one refuses.
 import { usedMaterials, type ResolvedScene } from './resolved.ts';
-import type { Scene } from './schema.ts';
 import { sceneError } from './validate.ts';
 
-export function solverOf({ solver }: Scene): ResolvedScene['solver'] {
-  return solver === 'incompressible' ? solver : 'explicit';
+export type Solver = ResolvedScene['solver'];
+
+/** The first thing in a scene that the incompressible solver cannot do, by its path. */
+function obstacleIn(scene: ResolvedScene): { path: string; fault: string; reason: string } | undefined {
+  for (const { name, type, input } of usedMaterials(scene)) {
+    const path = `materials.${name}`;
+    if (input.type !== 'fluid') return { path, fault: `runs only fluids, and this is ${type}`, reason: `is ${type}` };
+    if (input.bulkModulus !== undefined) return { path: `${path}.bulkModulus`, fault: 'uses none', reason: 'is set' };
+  }
+  if (scene.sleep) return { path: 'sleep', fault: 'lets nothing sleep', reason: 'is set' };
+  if (scene.pins.length > 0) return { path: 'pins', fault: 'has no pins', reason: 'is set' };
+  const at = scene.colliders.findIndex(({ body, boundary }) => body && boundary === 'stick');
+  if (at >= 0) return { path: `colliders[${at}].boundary`, fault: 'has no "stick" on a free body', reason: 'is set' };
+}
+
+const isAuto = ({ input }: ResolvedScene): boolean => (input.solver ?? 'auto') === 'auto';
+
+/** Code's changes are checked too. A scene that asks for the incompressible solver, and cannot have it, is refused. */
+export function solverFor(scene: ResolvedScene): Solver {
+  if (scene.input.solver === 'explicit') return 'explicit';
+  const obstacle = obstacleIn(scene);
+  if (isAuto(scene)) return obstacle || usedMaterials(scene).length === 0 ? 'explicit' : 'incompressible';
+  if (!obstacle) return 'incompressible';
+  const advice = 'remove it, or set "solver" to "explicit"';
+  throw sceneError(obstacle.path, `the incompressible solver ${obstacle.fault}; ${advice}`);
+}
+
+/** Whether a change from code, or a checkpoint, can put a run of this scene on the explicit solver. */
+export function mayTurnExplicit(scene: ResolvedScene): boolean {
+  return scene.solver === 'incompressible' && isAuto(scene);
+}
+
+function reasonFor(scene: ResolvedScene): string {
+  if (!isAuto(scene)) return 'the scene asks for it';
+  if (scene.solver === 'incompressible') return 'every material is a fluid with no bulkModulus';
+  const obstacle = obstacleIn(scene);
+  if (obstacle) return `${obstacle.path} ${obstacle.reason}`;
+  return usedMaterials(scene).length === 0 ? 'the scene has no liquid' : 'the run has used it so far';
 }
 
 /** The solver, and why the scene has it. */
-export function solverChoice({ solver, input }: ResolvedScene): {
-  solver: ResolvedScene['solver'];
-  solverReason: string;
-} {
-  return { solver, solverReason: input.solver === solver ? 'the scene asks for it' : 'it is the default' };
-}
-
-/** Names the first thing that the scene's solver cannot do. Code's changes are checked too. */
-export function refuseUnsupported(scene: ResolvedScene): void {
-  if (scene.solver === 'explicit') return;
-  const refuse = (path: string, fault: string, advice: string): never => {
-    throw sceneError(path, `the incompressible solver ${fault}; ${advice}, or set "solver" to "explicit"`);
-  };
-  for (const { name, type, input } of usedMaterials(scene)) {
-    if (input.type !== 'fluid') refuse(`materials.${name}`, `runs only fluids, and this is ${type}`, 'remove it');
-    else if (input.bulkModulus !== undefined) refuse(`materials.${name}.bulkModulus`, 'uses none', 'remove it');
-  }
-  if (scene.sleep) refuse('sleep', 'lets nothing sleep', 'remove it');
-  if (scene.pins.length > 0) refuse('pins', 'has no pins', 'use a collider');
-  scene.colliders.forEach(({ body, boundary }, at) => {
-    if (body && boundary === 'stick') refuse(`colliders[${at}].boundary`, 'has no "stick" on a free body', 'remove it');
-  });
+export function solverChoice(scene: ResolvedScene): { solver: Solver; solverReason: string } {
+  return { solver: scene.solver, solverReason: reasonFor(scene) };
 }

@@ -13,6 +13,7 @@ import type { ForceInput } from '../scene/forces.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
+import { onSolver } from './check.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
@@ -60,10 +61,10 @@ export abstract class BaseSimulation implements Simulator {
 
   /** @internal */
   protected constructor(
-    scene: ResolvedScene,
+    private readonly given: ResolvedScene,
     private readonly backend: Backend,
   ) {
-    this.live = new LiveScene(scene);
+    this.live = new LiveScene(given);
   }
 
   async step(dt: number): Promise<void> {
@@ -78,7 +79,7 @@ export abstract class BaseSimulation implements Simulator {
   async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
     this.checkAlive();
     const fields = checkFields(options);
-    return this.inTurn(() => readParticles(this.live.given, this.backend, fields));
+    return this.inTurn(() => readParticles(this.given, this.backend, fields));
   }
 
   stats(): Promise<Stats> {
@@ -94,7 +95,7 @@ export abstract class BaseSimulation implements Simulator {
         particles: liveCount(counters),
         asleep,
         ...warnings,
-        ...(scene.solver === 'incompressible' && { shortSolves }),
+        ...((scene.solver === 'incompressible' || Boolean(shortSolves)) && { shortSolves }),
         droppedTime,
         speedLimit,
       };
@@ -182,27 +183,28 @@ export abstract class BaseSimulation implements Simulator {
 
   async reset(): Promise<void> {
     this.checkAlive();
-    return this.restart(this.settled ?? startOf(this.live.given));
+    return this.restart(this.settled ?? startOf(this.given));
   }
 
   async checkpoint(): Promise<Uint8Array> {
-    return joinCheckpoint(await encodeCheckpoint(this.live.given, await this.save()));
+    return joinCheckpoint(await encodeCheckpoint(this.given, await this.save()));
   }
 
   async restore(checkpoint: Uint8Array): Promise<void> {
     this.checkAlive();
-    return this.restart(decodeCheckpoint(this.live.given, checkpointSource(checkpoint)));
+    return this.restart(decodeCheckpoint(this.given, checkpointSource(checkpoint)));
   }
 
   /** @internal */
   save(): Promise<SavedState> {
-    const [{ changes }, droppedTime] = [this.live, this.droppedTime];
+    const [{ changes, scene }, droppedTime] = [this.live, this.droppedTime];
+    const solver = scene.solver === 'explicit' ? undefined : scene.solver;
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
       // A checkpoint leaves out what is zero of these.
       const optional = { level: world.level || undefined, disturbances: world.disturbances || undefined };
-      return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime };
+      return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime, solver };
     });
   }
 
@@ -212,7 +214,8 @@ export abstract class BaseSimulation implements Simulator {
    */
   restart(state: Start | Settled | SavedState): Promise<void> {
     const saved = 'changes' in state ? state : undefined;
-    const { scene } = (this.live = new LiveScene(this.live.given, saved?.changes, saved?.speedBounds.time));
+    const given = saved ? onSolver(this.given, saved.solver) : this.given;
+    const { scene } = (this.live = new LiveScene(given, saved?.changes, saved?.speedBounds.time));
     this.droppedTime = saved?.droppedTime ?? 0;
     const particles = 'samples' in state ? firstParticles(scene, state.samples) : [state.particles];
     return this.inTurn(() => {
@@ -231,8 +234,8 @@ export abstract class BaseSimulation implements Simulator {
   protected async begin(start: Start, observer: Observer): Promise<this> {
     this.workload.room = start.room;
     try {
-      observer.seeded?.(this.live.given, start.samples);
-      if (this.live.given.input.settle) this.settled = await settle(this.live.given, this.backend, start, observer);
+      observer.seeded?.(this.given, start.samples);
+      if (this.given.input.settle) this.settled = await settle(this.given, this.backend, start, observer);
       await this.restart(this.settled ?? start);
       return this;
     } catch (error) {

@@ -3,9 +3,10 @@ import { choose, type Candidate } from '../mpm/choose.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
 import { extremesOf } from '../scene/energy.ts';
 import { fromMiddle, toGrid } from '../scene/lattice.ts';
-import { resolveScene } from '../scene/resolve.ts';
+import { resolveScene, withSolver } from '../scene/resolve.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { countByBody } from '../scene/sample.ts';
+import { mayTurnExplicit, type Solver } from '../scene/solver.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { MeshReading } from '../shapes/shape.ts';
 import { withinBudget } from './budget.ts';
@@ -44,6 +45,15 @@ export function checkScene(input: unknown): ResolvedScene {
   const scene = withinBudget(resolveScene(input));
   refuseEndlessFrames(scene);
   return scene;
+}
+
+const explicitScenes = new WeakMap<ResolvedScene, ResolvedScene>();
+
+/** The scene as that solver has it, if `auto` may give it that one. Else the scene itself. */
+export function onSolver<Scene extends ResolvedScene>(scene: Scene, solver: Solver = 'explicit'): Scene {
+  if (solver === scene.solver || !mayTurnExplicit(scene)) return scene;
+  if (!explicitScenes.has(scene)) explicitScenes.set(scene, withinBudget(withSolver(scene, solver)));
+  return explicitScenes.get(scene) as Scene;
 }
 
 export interface SceneSummary {

@@ -14,7 +14,7 @@ import { candidate } from '../mpm/choose.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
-import { checkScene } from './check.ts';
+import { checkScene, onSolver } from './check.ts';
 import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
 import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
@@ -61,7 +61,8 @@ export class Simulation extends BaseSimulation {
       observer.warn('sleep is off, since this device has room for so many particles only without it.');
       scene = sleepless;
     }
-    return new Simulation(scene, await GpuBackend.create(device, scene, start)).begin(start, observer);
+    const backend = await GpuBackend.create(device, scene, start, onSolver(scene, 'explicit'));
+    return new Simulation(scene, backend).begin(start, observer);
   }
 
   /**

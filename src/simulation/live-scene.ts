@@ -10,10 +10,11 @@ import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts'
 import { prepareCollider, preparedFor } from '../scene/prepare.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
-import { refuseUnsupported } from '../scene/solver.ts';
+import { withContext } from '../scene/resolve.ts';
+import { solverFor } from '../scene/solver.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
 import type { Pose } from '../shapes/shape.ts';
-import { refuseEndlessFrames } from './check.ts';
+import { onSolver, refuseEndlessFrames } from './check.ts';
 import {
   afterFrame,
   amendCommand,
@@ -68,7 +69,8 @@ export class LiveScene {
   private extremes: Extremes | undefined;
 
   constructor(
-    readonly given: ResolvedScene,
+    /** The scene before any change, as the present solver has it. */
+    public given: ResolvedScene,
     changes?: Changes,
     /** What the frames asked for so far add up to. */
     public time = 0,
@@ -238,8 +240,11 @@ export class LiveScene {
 
   /** `added` is the one collider that is new, if that is the whole change. */
   private change(fields: Partial<ResolvedScene>, added?: Collider): void {
-    const next = { ...this.scene, ...fields };
-    refuseUnsupported(next);
+    const changed = { ...this.scene, ...fields };
+    // A run that has turned to the explicit solver stays with it.
+    const given = onSolver(this.given, solverFor(changed));
+    const { solver, wallFunction, context } = given;
+    const next = given === this.given ? changed : { ...withContext(changed, context), solver, wallFunction };
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
     const containers = turned ? next.colliders.filter(isClosedContainer) : [];
@@ -250,7 +255,7 @@ export class LiveScene {
     refuseEndlessFrames(next);
     // A game may set the same gravity or forces in every frame.
     if (fields.colliders || loadsOf(next) !== loadsOf(this.scene)) this.disturbances++;
-    [this.scene, this.extremes] = [freezeScene(next), extremes];
+    [this.given, this.scene, this.extremes] = [given, freezeScene(next), extremes];
   }
 }
 

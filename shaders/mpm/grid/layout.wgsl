@@ -28,6 +28,8 @@ struct GridCounters {
   // Of default stiffness, and the share of strain that is left after this frame's change of it.
   level: u32,
   relief: f32,
+  // 1 while the particles hold the incompressible solver's pressures.
+  projected: u32,
   // The bits of the greatest squared speed, the least position with its bits flipped, the greatest, and the sleepers.
   survey: array<atomic<u32>, 8>,
   // A bit for each material that must be awake everywhere.

@@ -77,6 +77,7 @@ export class CpuBackend implements Backend {
 
   setScene(scene: ResolvedScene): void {
     const added = (collider: Collider): GridCollider => ({ ...toGridCollider(scene, collider), justPlaced: true });
+    if (scene.solver !== this.scene.solver) this.particles.forgetPressures();
     this.scene = scene;
     this.placed = new Map(scene.colliders.map((each) => [each, this.placed.get(each) ?? added(each)]));
   }
@@ -129,7 +130,8 @@ export class CpuBackend implements Backend {
       // It is taken when it is asked for.
       survey: none,
     };
-    const stages = { ...common, ...this.projection?.(twin, start.room) } as Record<StageName, (twin: Twin) => void>;
+    const own = scene.solver === 'incompressible' && this.projection!(twin, start.room);
+    const stages = { ...common, ...own } as Record<StageName, (twin: Twin) => void>;
     for (const name of schedule.start) stages[name](twin);
     for (const [done, interval] of schedule.intervals.entries()) {
       if (raises && twin.speedWarning) return this.runSchedule(frame, raisedRest(chosen, done), false).then(() => true);

@@ -22,18 +22,17 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { SampledBody } from '../../scene/sample.ts';
 import type { Backend, Frame, Start } from '../backend.ts';
 import { ReaderById } from './by-id.ts';
-import { rowsFor } from './capacity.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
 import { packEmitters, packSites, readEmitterStates } from './emitters.ts';
 import { FrameEncoder } from './encoder.ts';
-import { FrameRing, IMMEDIATE } from './frame-ring.ts';
-import { compileKernels, type Kernels } from './kernels.ts';
+import { IMMEDIATE, type FrameRing } from './frame-ring.ts';
+import type { Kernels } from './kernels.ts';
 import { packNewParticles, readColumns, readFields, writeParticles } from './particles.ts';
 import { packRegions } from './pieces.ts';
 import { unpackProbe } from './probes.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
-import { shardsFor, type Shards } from './shards.ts';
+import { Solvers } from './solvers.ts';
 import {
   bindDispatches,
   expander,
@@ -60,7 +59,7 @@ export class GpuBackend implements Backend {
   private seen!: Status;
   private dispatches!: Dispatches;
   private expand!: Record<'once' | 'retrying', ReturnType<typeof expander>>;
-  private readonly ring: FrameRing;
+  private ring!: FrameRing;
   private readonly encoder: FrameEncoder;
   private readonly byId: ReaderById;
   private readonly emitters: GridEmitter[];
@@ -76,13 +75,11 @@ export class GpuBackend implements Backend {
   private constructor(
     readonly device: GPUDevice,
     private scene: ResolvedScene,
-    readonly kernels: Kernels,
+    readonly solvers: Solvers,
     { room, emitters }: Start,
-    shards: Shards,
   ) {
     this.emitters = emitters;
-    this.storage = new Storage(device, scene, room, shards);
-    this.ring = new FrameRing(this.storage, kernels);
+    this.storage = new Storage(device, scene, room, solvers.present.shards);
     this.encoder = new FrameEncoder(device);
     this.byId = new ReaderById(this.storage);
     this.table = new ColliderTable(this.storage);
@@ -90,15 +87,18 @@ export class GpuBackend implements Backend {
     for (const list of ['pins', 'sinks'] as const) this.storage.upload(packRegions(scene, scene[list]), `${list} `);
   }
 
-  /** It holds nothing until `load`. */
-  static async create(device: GPUDevice, scene: ResolvedScene, start: Start): Promise<GpuBackend> {
-    const shards = shardsFor(device, scene, rowsFor(start.room));
-    const kernels = await compileKernels(device, scene, shards, start.room);
+  /** It holds nothing until `load`. `other` is the scene as another solver has it, if the run may turn to that. */
+  static async create(device: GPUDevice, scene: ResolvedScene, start: Start, other = scene): Promise<GpuBackend> {
+    const solvers = await Solvers.create(device, [scene, other], start.room);
     let backend: GpuBackend | undefined;
-    return checked(device, () => (backend = new GpuBackend(device, scene, kernels, start, shards))).catch((error) => {
+    return checked(device, () => (backend = new GpuBackend(device, scene, solvers, start))).catch((error) => {
       backend?.destroy();
       throw error;
     });
+  }
+
+  get kernels(): Kernels {
+    return this.solvers.present.kernels;
   }
 
   get survey(): Survey {
@@ -108,7 +108,8 @@ export class GpuBackend implements Backend {
   setScene(scene: ResolvedScene): void {
     const before = this.scene;
     this.scene = scene;
-    if (scene.colliders === before.colliders && isViscous(scene) === isViscous(before)) return;
+    const turned = this.solvers.turnTo(scene.solver, this.storage);
+    if (!turned && scene.colliders === before.colliders && isViscous(scene) === isViscous(before)) return;
     this.table.sync(scene.colliders);
     this.submits++;
     this.bind();
@@ -122,6 +123,7 @@ export class GpuBackend implements Backend {
     const { device, storage, table } = this;
     this.scene = scene;
     return checked(device, async () => {
+      this.solvers.turnTo(scene.solver, storage);
       // Or the table would fill, and be counted as full, where it did not in an unbroken run.
       while (storage.growths < (world.growths ?? 0) && storage.canGrow) storage.grow();
       writeCounters(storage, writeParticles(storage, particles), world);
@@ -182,6 +184,7 @@ export class GpuBackend implements Backend {
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
       if (names.some(isDerived)) this.submit([this.overRows('stress')]);
+      else if (this.storage.tookOver) this.submit([]);
       return readColumns(this.storage, this.byId, names);
     });
   }
@@ -225,7 +228,7 @@ export class GpuBackend implements Backend {
       );
       const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
       const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(storage).rows);
-      const { speedLimit } = this.submit([bindStage(this.kernels.onDemand.probe(), buffers, workgroups)]);
+      const { speedLimit } = this.submit([bindStage(this.kernels.onDemand.probe, buffers, workgroups)]);
       const reads = [storage.reader.read([sums]), readStatus(storage)] as const;
       sums.destroy();
       const [[bytes], { counters }] = await Promise.all(reads);
@@ -241,7 +244,7 @@ export class GpuBackend implements Backend {
     if (sample.count > storage.capacity.room) return false;
     const [head] = await checked(device, () => {
       const buffer = uploadStorage(device, 'new particles', packNewParticles(this.scene, sample));
-      const count = bindStage(this.kernels.onDemand.countAppended(), { ...storage.buffers, new_particles: buffer }, 1);
+      const count = bindStage(this.kernels.onDemand.countAppended, { ...storage.buffers, new_particles: buffer }, 1);
       this.submit([this.overRows('append', { new_particles: buffer }), count, ...this.dispatches.view]);
       const bytes = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
       buffer.destroy();
@@ -286,7 +289,7 @@ export class GpuBackend implements Backend {
   destroy(): void {
     for (const extension of this.extensions.splice(0)) extension.destroy?.();
     this.storage.destroy();
-    this.ring.destroy();
+    this.solvers.destroy();
     this.byId.destroy();
   }
 
@@ -294,7 +297,7 @@ export class GpuBackend implements Backend {
   private submit(dispatches: Stage[], timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
     const choice = this.ring.offer(true, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
     submitPass(this.device, (pass) =>
-      recordAll(pass, this.ring.uniforms, [choice, dispatches, this.dispatches.survey]),
+      recordAll(pass, this.ring.uniforms, [choice, this.dispatches.relieve, dispatches, this.dispatches.survey]),
     );
     this.submits++;
     return timing;
@@ -331,13 +334,14 @@ export class GpuBackend implements Backend {
 
   private overRows(name: keyof Kernels['onDemand'], buffers: Record<string, GPUBuffer> = {}): Stage {
     return bindStage(
-      this.kernels.onDemand[name](),
+      this.kernels.onDemand[name],
       { ...this.storage.buffers, ...buffers },
       workgroupsFor(this.storage).rows,
     );
   }
 
   private bind(): void {
+    this.ring = this.solvers.ring(this.storage);
     const kernels = kernelsFor(this.kernels, [...this.storage.scene.colliders, ...this.scene.colliders]);
     this.dispatches = bindDispatches(kernels, this.storage, this.scene, this.table.slots, this.extensions);
     this.expand = { once: expander(this.dispatches, false), retrying: expander(this.dispatches, true) };

@@ -43,7 +43,7 @@ export async function readStatus({ buffers, reader, scene }: Storage): Promise<S
   const { time, substeps, disturbances } = unpackStruct(ClockLayout, bytes[2]);
   const all = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
   const counters: Counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
-  if (scene.solver === 'incompressible') counters.shortSolves = counted.shortSolves;
+  if (scene.solver === 'incompressible' || counted.shortSolves > 0) counters.shortSolves = counted.shortSolves;
   WIDENED.forEach((name, at) => {
     counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
   });

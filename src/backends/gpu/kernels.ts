@@ -46,10 +46,11 @@ export interface Kernels {
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
     'relieve' | 'pin' | 'emit' | 'sink' | 'remove' | 'append' | 'countAppended' | 'probe' | 'stress',
-    () => Kernel
+    Kernel
   >;
   /** For another kernel that works on this scene's buffers. */
   compile(...choice: Choice): Promise<Kernel>;
+  later(...choice: Choice): Promise<Kernel>;
 }
 
 /**
@@ -93,11 +94,13 @@ function averagingChoices(scene: ResolvedScene): Choice[] {
     : choices;
 }
 
+/** With `make` as `Kernel.later`, none is compiled until it is used. */
 export async function compileKernels(
   device: GPUDevice,
   scene: ResolvedScene,
   shards: Shards,
   room: number,
+  make = Kernel.create,
 ): Promise<Kernels> {
   const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
   const constants = { ...constantsFor(scene), ...loaded?.constants };
@@ -125,8 +128,8 @@ export async function compileKernels(
     conditions: { ...sceneConditions, ...conditions },
     sharedLayouts: { 1: frameLayout },
   });
-  const compile = (...choice: Choice): Promise<Kernel> => Kernel.create(device, options(...choice));
-  const later = (...choice: Choice): Promise<() => Kernel> => Kernel.later(device, options(...choice));
+  const compile = (...choice: Choice): Promise<Kernel> => make(device, options(...choice));
+  const later = (...choice: Choice): Promise<Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
   const [explicit, projection, always, averaging, sleep, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
@@ -145,7 +148,7 @@ export async function compileKernels(
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
       // It writes the buffer that the others have in group 1.
-      choose: Kernel.create(device, { ...options('choose', 'mpm/choose'), sharedLayouts: {} }),
+      choose: make(device, { ...options('choose', 'mpm/choose'), sharedLayouts: {} }),
       survey: compile('survey', 'mpm/survey'),
       count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
       place: compile('bin: place', 'mpm/grid/place'),
@@ -170,5 +173,5 @@ export async function compileKernels(
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, explicit, projection, averaging, sleep, onDemand, compile };
+  return { frameLayout, scan, always, explicit, projection, averaging, sleep, onDemand, compile, later };
 }

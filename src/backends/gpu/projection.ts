@@ -126,7 +126,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
 async function compileProjection(
   scene: ResolvedScene,
   compile: (...choice: Choice) => Promise<Kernel>,
-  later: (...choice: Choice) => Promise<() => Kernel>,
+  later: (...choice: Choice) => Promise<Kernel>,
 ): Promise<SolverKernels> {
   const all = { ...KERNELS, ...OF_BODIES, ...OF_VISCOSITY };
   const needed = { ...KERNELS, ...(hasBodies(scene) && OF_BODIES), ...(isViscous(scene) && OF_VISCOSITY) };

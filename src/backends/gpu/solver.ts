@@ -15,7 +15,7 @@ export type Choice = [
 export interface SolverKernels {
   kernels: Record<string, Kernel>;
   /** Those that code's changes to the scene may come to need. */
-  onDemand: Record<string, () => Kernel>;
+  onDemand: Record<string, Kernel>;
   bind(
     kernelOf: (label: string) => Kernel,
     storage: Storage,

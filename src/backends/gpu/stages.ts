@@ -65,13 +65,14 @@ export function bindDispatches(
   const ifExplicit = (name: keyof Required<Kernels>['explicit'], workgroups: number): Stage[] =>
     kernels.explicit ? [bindStage(kernels.explicit[name], buffers, workgroups)] : [];
   const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['onDemand'], workgroups: number): Stage[] =>
-    scene[list].length > 0 ? [bindStage(kernels.onDemand[name](), regionBuffers(buffers, list), workgroups)] : [];
+    scene[list].length > 0 ? [bindStage(kernels.onDemand[name], regionBuffers(buffers, list), workgroups)] : [];
   const ifSleeping = (name: 'wake' | 'sleepers', workgroups: number): Stage[] =>
     kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
+  const relieves = levelsOf(scene).softest > 0 || storage.tookOver;
   const common: Record<CommonStage | 'snapshot', Stage[]> = {
-    relieve: levelsOf(scene).softest > 0 ? [bindStage(kernels.onDemand.relieve(), buffers, tiles)] : [],
+    relieve: relieves ? [bindStage(kernels.onDemand.relieve, buffers, tiles)] : [],
     'collider commands': colliders > 0 ? [run('commands', colliders)] : [],
     bin: [
       run('count', rows / ROWS_EACH),
@@ -96,7 +97,7 @@ export function bindDispatches(
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };
   const { projection } = kernels;
-  const kernelOf = (label: string): Kernel => projection!.kernels[label] ?? projection!.onDemand[label]();
+  const kernelOf = (label: string): Kernel => projection!.kernels[label] ?? projection!.onDemand[label];
   return { ...common, ...projection?.bind(kernelOf, storage, live, { tiles, blocks, colliders }) } as Dispatches;
 }
 

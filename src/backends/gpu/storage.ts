@@ -31,8 +31,10 @@ export class Storage {
   readonly buffers: Record<string, GPUBuffer> = {};
   readonly workspace: PrefixSumWorkspace;
   readonly reader: Reader;
-  readonly columns: ColumnLayout;
-  capacity: Capacity;
+  columns!: ColumnLayout;
+  capacity!: Capacity;
+  /** Whether the explicit solver has taken over from the incompressible one. */
+  tookOver = false;
   /** Frames so far, recorded or stepped. */
   frames = 0;
   growths = 0;
@@ -41,25 +43,29 @@ export class Storage {
 
   constructor(
     readonly device: GPUDevice,
-    /** As it started. Live changes alter nothing that storage depends on. */
-    readonly scene: ResolvedScene,
+    /** As it started, on the present solver. Other live changes alter nothing that storage depends on. */
+    public scene: ResolvedScene,
     room: number,
-    readonly shards: Shards,
+    public shards: Shards,
   ) {
-    this.columns = columnLayout(scene);
     this.reader = new Reader(device);
-    this.capacity = initialCapacity(scene, room, this.maxTiles, this.maxBlocks);
+    this.allocateScratch(room);
+    this.allocateShards('particles', this.columns.counts.particles, shards.columns, 4 * this.capacity.particles);
     const world = ClockLayout.size + MAX_COLLIDERS * ColliderLayout.size;
-    for (const array of ['particles', 'binned'] as const) {
-      this.allocateShards(array, this.columns.counts[array], shards.columns, 4 * this.capacity.particles);
-    }
     this.allocate({
       grid_counters: GridCountersLayout.size,
       totals: CountersLayout.size + MAX_COLLIDERS * 8 * IMPULSE_ENTRIES,
       ...{ world, snapshot: SNAPSHOT_COUNTER_BYTES + world },
     });
-    this.allocateGrid(this.capacity);
     this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.counts.size / 4);
+  }
+
+  /** The particles and the world stay where they are, since both solvers lay a liquid's columns out alike. */
+  changeSolver(scene: ResolvedScene, shards: Shards): void {
+    const scratch = [Object.keys(gridBytes(this.scene, this.capacity)), this.shards.sums, this.shards.binned];
+    for (const name of scratch.flat()) this.retire(name);
+    [this.scene, this.shards, this.growths, this.tookOver] = [scene, shards, 0, scene.solver === 'explicit'];
+    this.allocateScratch(this.capacity.room);
   }
 
   column(name: AttributeName, word = 0): Required<GPUBufferBinding> {
@@ -145,6 +151,13 @@ export class Storage {
     return Math.floor(maxStorageBytes(this.device) / gridBytes(this.scene, withRoom(0, 0, 1)).nodes);
   }
 
+  /** What holds nothing between frames. */
+  private allocateScratch(room: number): void {
+    this.columns = columnLayout(this.scene);
+    this.allocateGrid(initialCapacity(this.scene, room, this.maxTiles, this.maxBlocks));
+    this.allocateShards('binned', this.columns.counts.binned, this.shards.columns, 4 * this.capacity.particles);
+  }
+
   private allocateGrid(capacity: Capacity): void {
     const { sums, ...others } = gridBytes(this.scene, capacity);
     this.allocate(others);
@@ -165,7 +178,12 @@ export class Storage {
   }
 
   private replace(name: string, buffer: GPUBuffer): void {
-    if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
+    this.retire(name);
     this.buffers[name] = buffer;
+  }
+
+  private retire(name: string): void {
+    if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
+    delete this.buffers[name];
   }
 }

@@ -54,20 +54,20 @@ export async function addUserDispatch(
     UPDATES_GRID: true,
   };
   // On the first line, so that the linker's line numbers are the user's.
-  const kernel = await backend.kernels
+  const kernel = await backend.solvers
     .compile(label, 'backends/gpu/user_dispatch', conditions, { 'user/code.wgsl': IMPORTS + code })
     .catch((cause) => {
       if (cause instanceof SiltError) throw cause;
       throw new SiltError('invalid-shader', `${label} does not compile: ${(cause as Error).message}`, { cause });
     });
-  const slots = kernel.slots.filter(({ group }) => group === USER_GROUP);
+  const slots = kernel().slots.filter(({ group }) => group === USER_GROUP);
   const missing = slots.find(({ binding }) => !buffers[binding]);
   if (missing)
     throw new SiltError('invalid-argument', `${label} needs buffers[${missing.binding}], for "${missing.name}".`);
   const named = Object.fromEntries(slots.map(({ name, binding }) => [name, buffers[binding]]));
-  const group = slots.length > 0 && (await checked(backend.device, () => kernel.bind(named, USER_GROUP)));
+  const group = slots.length > 0 && (await checked(backend.device, () => kernel().bind(named, USER_GROUP)));
   const bind = (own: Record<string, GPUBuffer>): Stage => {
-    const stage = bindStage(kernel, own, workgroupsFor(backend.storage).blocks);
+    const stage = bindStage(kernel(), own, workgroupsFor(backend.storage).blocks);
     return {
       label,
       record(pass) {

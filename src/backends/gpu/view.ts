@@ -31,10 +31,10 @@ export interface ParticleView {
 }
 
 export async function createView(backend: GpuBackend): Promise<ParticleView> {
-  const { device, storage, kernels } = backend;
+  const { device, storage, solvers } = backend;
   const [clear, fill] = await Promise.all([
-    kernels.compile('clear view', 'backends/gpu/view', { CLEARS: true }),
-    kernels.compile('view', 'backends/gpu/view', { READS_PARTICLES: true }),
+    solvers.compile('clear view', 'backends/gpu/view', { CLEARS: true }),
+    solvers.compile('view', 'backends/gpu/view', { READS_PARTICLES: true }),
   ]);
   return checked(device, () => {
     const capacity = storage.capacity.particles;
@@ -51,8 +51,8 @@ export async function createView(backend: GpuBackend): Promise<ParticleView> {
     backend.extend({
       stage: 'view',
       bind: (buffers) => [
-        bindStage(clear, own, 1),
-        bindStage(fill, { ...buffers, ...own }, workgroupsFor(storage).rows),
+        bindStage(clear(), own, 1),
+        bindStage(fill(), { ...buffers, ...own }, workgroupsFor(storage).rows),
       ],
       destroy: () => Object.values(own).forEach((buffer) => buffer.destroy()),
     });

@@ -3,6 +3,7 @@ import { bytesToHex } from '@noble/hashes/utils';
 import { SiltError } from '../../errors.ts';
 import type { Column, Columns, StateName } from '../../mpm/attributes.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { onSolver } from '../check.ts';
 import { differences, digest, fingerprint, toJson } from './fingerprint.ts';
 import { COLUMN_NAMES, HEADER, type SavedState } from './version-1.ts';
 
@@ -24,6 +25,7 @@ interface Header {
   scene: Record<string, string>;
   count: number;
   columns: Record<string, ColumnEntry[]>;
+  solver?: SavedState['solver'];
 }
 
 const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
@@ -58,7 +60,7 @@ export async function encodeCheckpoint(
   const kept = COLUMNS.filter(([field]) => !OF_SLEEP.includes(field) || particles[field][0]?.some(Boolean));
   for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describeColumn));
   const header = toJson({
-    scene: fingerprint(scene),
+    scene: fingerprint(onSolver(scene, state.solver)),
     count: particles.ids[0].length,
     columns,
     ...(HEADER.write(state) as object),
@@ -93,7 +95,7 @@ function refusal(fault: string): SiltError {
   return new SiltError('invalid-file', `This checkpoint ${fault}.`);
 }
 
-export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource): SavedState {
+export function decodeCheckpoint(given: ResolvedScene, source: CheckpointSource): SavedState {
   const start = source.read(0, Math.min(HEADER_AT, source.size));
   if (!MAGIC.startsWith(textOf(start.subarray(0, MAGIC.length)))) {
     throw new SiltError('invalid-file', 'This is not a Silt checkpoint.');
@@ -113,8 +115,11 @@ export function decodeCheckpoint(scene: ResolvedScene, source: CheckpointSource)
   };
   const header = take(headerLength, textOf(start.subarray(DIGEST_AT)));
   const { scene: theirs, count, columns, ...state } = JSON.parse(textOf(header)) as Header;
+  const solver = state.solver ?? 'explicit';
+  const scene = onSolver(given, solver);
   const different = differences(scene, theirs);
   if (different.length > 0) throw refusal(`is of another scene: they differ in ${different.join(', ')}`);
+  if (solver !== scene.solver) throw refusal(`is of the ${solver} solver, and this scene has the ${scene.solver} one`);
 
   const particles = {} as Columns;
   for (const [field, name] of COLUMNS) {

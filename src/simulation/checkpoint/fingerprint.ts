@@ -8,8 +8,8 @@ import type { Scene } from '../../scene/schema.ts';
 /** A longer list of numbers is digested in pieces of this length: as JSON, a large heightfield would fit no string. */
 const PIECE = 2 ** 16;
 const DIGITS_KEPT = 16;
-/** They shape nothing that a checkpoint holds. */
-const IGNORED = ['$schema', 'version', 'description', 'duration', 'probes', 'maxFrameTime'];
+/** They shape nothing that a checkpoint holds. It names its solver apart, whether that was asked for or picked. */
+const IGNORED = ['$schema', 'version', 'description', 'duration', 'probes', 'maxFrameTime', 'solver'];
 
 /** SHA-256, in hexadecimal. It does not wait, so that a call after `restore` already sees what was restored. */
 export function digest({ buffer, byteOffset, byteLength }: ArrayBufferView): string {

@@ -23,6 +23,8 @@ export interface SavedState {
   changes: Changes;
   speedBounds: SpeedBounds;
   droppedTime: number;
+  /** Left out if it is the explicit one. */
+  solver?: 'incompressible';
   /** What `silt run` needs to go on, as JSON. A simulation ignores it. */
   run?: unknown;
 }
@@ -66,5 +68,5 @@ export const HEADER = record<Omit<SavedState, 'particles'>>({
   world: ['world', world],
   changes: ['changes', changes],
   speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge', 'fallStart'))],
-  ...same('droppedTime', 'run'),
+  ...same('droppedTime', 'solver', 'run'),
 });
