@@ -28,7 +28,7 @@ export interface Running {
 
 /** Gives what `script` measures. A run that lost a particle or cut a speed measures nothing. */
 export async function drive<Result>(
-  { open, dim, solver }: Rig,
+  { open, dim, solver = 'explicit' }: Rig,
   scene: Scene,
   script: (running: Running) => Promise<Result>,
   atEnd?: (simulation: Simulator) => Promise<void>,

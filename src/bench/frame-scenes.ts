@@ -106,13 +106,13 @@ const JELLY: MaterialInput = { type: 'elastic', youngModulus: 3e4 };
 export const FRAME_CASES: FrameCase[] = [
   { name: 'dam', scene: (count) => dam(count), frames: WHOLE, liquid: true },
   { name: 'dam, no high accuracy', scene: (count) => ({ ...dam(count), highAccuracy: false }), frames: WHOLE },
-  { name: 'dam, real time', scene: (count) => ({ ...dam(count), realTime: true }), frames: WHOLE },
+  { name: 'dam, real time', scene: (count) => ({ ...dam(count), realTime: true }), frames: WHOLE, liquid: true },
   { name: 'dam, mesh of 1,152 triangles', scene: (count) => dam(count, torus(24)), frames: WHOLE },
   { name: 'dam, mesh of 100,352 triangles', scene: (count) => dam(count, torus(224)), frames: WHOLE, liquid: true },
-  { name: 'dam, 256 × 256 heightfield', scene: (count) => dam(count, hills(256)), frames: WHOLE },
+  { name: 'dam, 256 × 256 heightfield', scene: (count) => dam(count, hills(256)), frames: WHOLE, liquid: true },
   { name: 'dam, six crates', scene: (count) => dam(count, ...CRATES), frames: WHOLE, rapier: true, liquid: true },
-  { name: 'puddle on the ground', scene: (count) => puddle(count, 0), frames: AT_REST },
-  { name: 'puddle 30 m up', scene: (count) => puddle(count, 30), frames: AT_REST },
+  { name: 'puddle on the ground', scene: (count) => puddle(count, 0), frames: AT_REST, liquid: true },
+  { name: 'puddle 30 m up', scene: (count) => puddle(count, 30), frames: AT_REST, liquid: true },
   { name: 'grains at rest', scene: (count) => sandpit(count), frames: SETTLED },
   { name: 'grains and a spade', scene: (count) => sandpit(count, SPADE), frames: SETTLED },
   {

@@ -1,4 +1,5 @@
 import { RapierCoupling } from '../integrations/rapier/coupling.ts';
+import type { Solver } from '../scene/solver.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import { FRAME_CASES, type FrameCase } from './frame-scenes.ts';
 import { timeRun, type Command } from './runs.ts';
@@ -11,6 +12,8 @@ const RUN_FORMATS = { none: 'no output', ply: 'PLY', gif: 'GIF' };
 const SIZES = { hardware: { particles: 1e6, frameShare: 1 }, software: { particles: 4096, frameShare: 0.02 } };
 
 type Size = (typeof SIZES)['hardware'];
+
+const sizeFor = (device: GPUDevice): Size => SIZES[device.adapterInfo.isFallbackAdapter ? 'software' : 'hardware'];
 
 async function millisecondsOf(work: () => Promise<unknown>, repeats: number): Promise<number[]> {
   const times: number[] = [];
@@ -26,9 +29,10 @@ const mean = (times: number[]): number => times.reduce((sum, time) => sum + time
 const row = (name: string, ...cells: (string | number)[]): string =>
   name.padEnd(32) + cells.map((cell) => String(cell).padStart(11)).join('');
 
-async function measure(device: GPUDevice, { name, scene, frames, rapier }: FrameCase, size: Size): Promise<string> {
+async function measure(device: GPUDevice, { name, scene, frames, rapier }: FrameCase, solver: Solver): Promise<string> {
+  const size = sizeFor(device);
   const [first, end] = frames.map((frame) => Math.round(frame * size.frameShare));
-  const sim = await Simulation.create(device, scene(size.particles));
+  const sim = await Simulation.create(device, { ...scene(size.particles), solver });
   try {
     // Some kernels compile in the first frame.
     await sim.step(FRAME);
@@ -75,8 +79,6 @@ async function measureRead(device: GPUDevice, size: Size): Promise<string> {
   }
 }
 
-const sizeFor = (device: GPUDevice): Size => SIZES[device.adapterInfo.isFallbackAdapter ? 'software' : 'hardware'];
-
 /** The wall time of `read`, and of whole runs of the command. */
 async function benchOutput(device: GPUDevice, silt: Command): Promise<void> {
   const size = sizeFor(device);
@@ -93,10 +95,8 @@ async function benchOutput(device: GPUDevice, silt: Command): Promise<void> {
 export async function benchFrames(device: GPUDevice, silt: Command): Promise<void> {
   console.log(row('scene', 'particles', 'mean ms', '99% ms', 'substeps', 'G/s', 'warnings'));
   for (const item of FRAME_CASES) {
-    console.log(await measure(device, item, sizeFor(device)));
-    if (!item.liquid) continue;
-    const scene: FrameCase['scene'] = (count) => ({ ...item.scene(count), solver: 'incompressible' });
-    console.log(await measure(device, { ...item, name: '  incompressible', scene }, sizeFor(device)));
+    console.log(await measure(device, item, 'explicit'));
+    if (item.liquid) console.log(await measure(device, { ...item, name: '  incompressible' }, 'incompressible'));
   }
   await benchOutput(device, silt);
 }

@@ -14,7 +14,7 @@ export async function timeRun(silt: Command, particles: number, frames: number, 
   try {
     const scene = join(folder, 'dam.json');
     const dam = damBreak(3, particles, { type: 'fluid' });
-    await writeFile(scene, JSON.stringify({ ...dam, fps: FPS, duration: frames / FPS }));
+    await writeFile(scene, JSON.stringify({ ...dam, solver: 'auto', fps: FPS, duration: frames / FPS }));
     const start = performance.now();
     await silt(['run', scene, '--out', join(folder, 'run'), '--format', format]);
     return (performance.now() - start) / 1000;

@@ -5,7 +5,7 @@ import type { BodyInput, ColliderInput, Scene } from '../scene/schema.ts';
 /** Seconds after which the dam break has hit the far wall and is in the air. */
 export const MID_SPLASH = 0.9;
 
-/** A 1 m cube (or square) of about `particles` particles, let go in one end of a tank 2.5 m long. */
+/** A 1 m cube (or square) of about `particles` particles, let go in one end of a tank 2.5 m long. Its solver is the explicit one. */
 export function damBreak(dim: Dim, particles: number, material: MaterialInput): Scene {
   const cells = Math.round(particles ** (1 / dim) / 2);
   const box = (...max: number[]): { type: 'box'; min: number[]; max: number[] } => ({
@@ -16,6 +16,7 @@ export function damBreak(dim: Dim, particles: number, material: MaterialInput): 
   return {
     dim,
     cellSize: 1 / cells,
+    solver: 'explicit',
     materials: { stuff: material },
     bodies: [{ material: 'stuff', shape: box(1, 1, 1) }],
     colliders: [{ shape: box(2.5, 2.5, 1.5), container: true }],
@@ -41,6 +42,7 @@ export function twoSplashes(cells: number): Scene {
   return {
     dim: 3,
     cellSize: 0.02,
+    solver: 'explicit',
     materials: { water: { type: 'fluid' } },
     bodies: [cube(-0.01 * cells), cube(0.01 * cells)],
     colliders: [{ shape: { type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] } }],

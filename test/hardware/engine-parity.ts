@@ -1,7 +1,8 @@
 // The engine at sizes that only a real GPU gets through, where a race would show: splashes against the twin, and
-// long runs against their repeats. It throws at the first mismatch.
+// long runs against their repeats. It throws at the first mismatch. The twin takes minutes, so name one scene
+// to each core.
 //
-//   npm run shaders && npx tsx test/hardware/engine-parity.ts
+//   npm run shaders && npx tsx test/hardware/engine-parity.ts [SCENE ...]
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { FRAME_CASES } from '../../src/bench/frame-scenes.ts';
@@ -65,18 +66,29 @@ function medley(particles: number): Scene {
 const timed = (name: string): ((particles: number) => Scene) => FRAME_CASES.find((each) => each.name === name)!.scene;
 
 const water = (dim: 2 | 3) => (particles: number) => damBreak(dim, particles, { type: 'fluid' });
-// The plane has so many more substeps that it gets fewer particles.
-for (const [sceneOf, share] of [
-  [water(3), 1],
-  [water(2), 0.1],
-  [medley, 1],
-  [timed('dam, mesh of 100,352 triangles'), 1],
-  [timed('puddle 30 m up'), 1],
-  [timed('grains and a spade'), 1],
-  [(particles: number): Scene => ({ ...water(3)(particles), solver: 'incompressible' }), 1],
-] as const) {
-  const repeated = sceneOf(share * sizes.repeated);
+const on =
+  (solver: Scene['solver'], sceneOf: (particles: number) => Scene) =>
+  (particles: number): Scene => ({ ...sceneOf(particles), solver });
+
+const SCENES: Record<string, (particles: number) => Scene> = {
+  water: water(3),
+  // The plane has so many more substeps that it gets fewer particles.
+  plane: (particles) => water(2)(particles / 10),
+  medley,
+  mesh: timed('dam, mesh of 100,352 triangles'),
+  puddle: on('explicit', timed('puddle 30 m up')),
+  spade: timed('grains and a spade'),
+  'long-water': on('incompressible', water(3)),
+  'long-mesh': on('incompressible', timed('dam, mesh of 100,352 triangles')),
+  'long-crates': on('incompressible', timed('dam, six crates')),
+  'long-puddle': on('incompressible', timed('puddle 30 m up')),
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SCENES)) {
+  assert.ok(name in SCENES, `The scenes are ${Object.keys(SCENES).join(', ')}.`);
+  const repeated = SCENES[name](sizes.repeated);
   assert.equal(await digestOfRun(repeated), await digestOfRun(repeated));
-  await compareWithTwin(sceneOf(share * sizes.compared));
+  await compareWithTwin(SCENES[name](sizes.compared));
+  console.log(`${name} passes.`);
 }
 device.destroy();
