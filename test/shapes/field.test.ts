@@ -65,8 +65,13 @@ test('the normals lead out from deep inside', () => {
   }
 });
 
-test.each(['bowl', 'thin bowl'])('a %s holds water that is thrown into it', async (name) => {
+test.each([
+  ['bowl', 'explicit'],
+  ['thin bowl', 'explicit'],
+  ['thin bowl', 'incompressible'],
+])('a %s holds water that is thrown into it (%s)', async (name, solver) => {
   const twin = await CpuSimulation.create({
+    solver,
     ...{ dim: 3, cellSize: CELL, materials: { water: { type: 'fluid' } }, colliders: [detailed(3)[name]] },
     bodies: [{ material: 'water', shape: ball(3, [0, -0.05, 0], 0.04), velocity: [1, -6, 0] }],
   });

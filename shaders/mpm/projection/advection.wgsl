@@ -1,9 +1,11 @@
 // Moves a particle by a long step, and keeps it out of the colliders. The pressure already turns the flow at a wall, so
 // this catches only spray and small errors, and the colliders feel nothing of it. Near a curved or thin piece the step
 // is taken in parts, each of which stays on its side of the tangent plane.
-import constants::{EXPULSION, LONGEST_PART, MOST_PARTS, NEED_BOUND, NEED_CONTACT, PLANE, WALL_GAP};
+import constants::{EXPULSION, LONGEST_PART, MOST_PARTS, NEED_BOUND, NEED_CONTACT, PLANE, TRIANGLES, WALL_GAP};
 import package::mpm::bindings::{frame, pieces};
 import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface_for};
+import package::mpm::projection::thin_walls::{are_parted, is_creased, surface_at};
+import package::shapes::primitives::Surface;
 
 // None if it can reach no piece. The particle lies `local` cells from the node `origin`.
 fn count_parts(tile: u32, origin: vec3u, local: vec3f, step: vec3f) -> u32 {
@@ -20,6 +22,16 @@ fn count_parts(tile: u32, origin: vec3u, local: vec3f, step: vec3f) -> u32 {
   return min(parts, MOST_PARTS);
 }
 
+// The share of a slide to give up, if it would end in or beyond another face of the same piece.
+fn share_into_corner(piece: u32, start: vec3f, slide: vec3f, surface: Surface) -> f32 {
+  if pieces[piece].primitive != TRIANGLES || surface.distance <= 0 || length(slide) < surface.distance {
+    return 0;
+  }
+  let beyond = surface_at(piece, start + slide);
+  let blocked = is_creased(piece, surface, beyond) && (beyond.distance < WALL_GAP / 2 || are_parted(piece, start, slide, surface, beyond));
+  return select(0, 1 - surface.distance / (2 * length(slide)), blocked);
+}
+
 // Gives the cells that it moves. The colliders have already moved.
 fn advect(tile: u32, origin: vec3u, local: vec3f, step: vec3f, velocity: ptr<function, vec3f>) -> vec3f {
   let parts = count_parts(tile, origin, local, step);
@@ -32,11 +44,18 @@ fn advect(tile: u32, origin: vec3u, local: vec3f, step: vec3f, velocity: ptr<fun
       let arm = arm_to(pieces[piece].collider, origin, local + moved);
       let motion = collider_velocity(pieces[piece].collider, arm);
       // Carried along with the collider, the particle is on the side where it was.
-      let surface = piece_surface_for(piece, arm + f32(left) * travel * motion, NEED_CONTACT, LONGEST_PART + WALL_GAP);
+      let carried = arm + f32(left) * travel * motion;
+      let surface = piece_surface_for(piece, carried, NEED_CONTACT, LONGEST_PART + WALL_GAP);
       let short = WALL_GAP - max(surface.distance, -EXPULSION / f32(parts)) - dot(surface.normal, part - travel * motion);
       if short > 0 {
         part += short * surface.normal;
-        *velocity += max(dot(surface.normal, motion - *velocity), 0) * surface.normal;
+        // It loses no more speed than it has lost way, or rounding would decide whether one that only grazes is stopped.
+        *velocity += clamp(dot(surface.normal, motion - *velocity), 0, short / travel) * surface.normal;
+      }
+      @if(SAMPLED_SHAPES || BAKED_FIELDS) {
+        let lost = share_into_corner(piece, carried, part - travel * motion, surface);
+        part = mix(part, travel * motion, lost);
+        *velocity = mix(*velocity, motion, lost);
       }
     }
     moved += part;

@@ -3,13 +3,15 @@
 import constants::{BLOCK_NODES, BLUR, BODIES_PER_CELL, STICK};
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::collider_velocity;
+import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::cells::{
   BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, plan, wall_entry, walls
 };
 import package::mpm::projection::openings::{
   ALL_OPEN, Faces, Opening, TO_CENTER, arm_to_node, close_faces, hidden_corners, mark_near, near_block, open_faces,
-  stick_distance, surface_at, with_piece
+  stick_distance, with_piece
 };
+import package::mpm::projection::thin_walls::surface_at;
 
 struct Boundary {
   node: Opening,
@@ -36,7 +38,7 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
   let here = surface_at(piece, center);
   close_faces(faces, piece, center, here);
   let slope = (*faces).slope;
-  (*boundary).hidden |= hidden_corners(piece, center, here);
+  (*boundary).hidden |= hidden_corners(piece, center, here, (*faces).creased);
   (*boundary).mean *= (*faces).mean;
   (*boundary).flux += slope * collider_velocity(collider, center);
   for (var slot = 0u; slot < BODIES_PER_CELL && world.colliders[collider].mass > 0 && any(slope != vec3f(0)); slot++) {
@@ -51,7 +53,8 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
 fn store_boundary(cell: u32, boundary: Boundary, low_weights: vec3f) {
   cells[cell_entry(cell, NODE_VALUES)].w = boundary.node.w;
   cells[cell_entry(cell, FACES)] = vec4f(low_weights, dot(boundary.mean, boundary.flux));
-  cells[cell_entry(cell, MEAN_WEIGHTS)] = vec4f(boundary.mean, f32(boundary.hidden));
+  // In a gap so narrow that it has no corner, the cell would be a sink for liquid.
+  cells[cell_entry(cell, MEAN_WEIGHTS)] = vec4f(boundary.mean, f32(boundary.hidden % ((1u << CORNERS) - 1)));
   if plan.has_walls != 0 {
     walls[wall_entry(cell, WALL)] = boundary.wall;
     walls[wall_entry(cell, VISCOUS)] = vec4f(0);

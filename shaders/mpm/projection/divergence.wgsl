@@ -40,12 +40,14 @@ fn face_velocities(cell: u32) -> mat2x3f {
   );
 }
 
-fn volume_error(cell: u32, center: vec4f) -> f32 {
+fn volume_error(cell: u32, center: vec4f, weights: mat2x3f) -> f32 {
   let error = (center.x - 1) * center.w;
-  // Beside air the fill is low anyway.
+  // Beside air the fill is low anyway, but not beside that beyond a thin wall.
   for (var index = 0u; index < AROUND && error < 0; index++) {
-    let other = cell_layer(cell_at(cell, around_offset(index)), CENTER);
-    if other.x <= SURFACE_FRACTION && other.w > LEAST_AIR {
+    let offset = around_offset(index);
+    let other = cell_layer(cell_at(cell, offset), CENTER);
+    let walled_off = any((offset != vec3i(0)) & (select(weights[0], weights[1], offset > vec3i(0)) == vec3f(0)));
+    if other.x <= SURFACE_FRACTION && other.w > LEAST_AIR && !walled_off {
       return 0;
     }
   }
@@ -73,7 +75,7 @@ fn measure_divergence(cell: u32) {
   if center.x > SURFACE_FRACTION && open > 0 {
     let velocities = face_velocities(cell);
     given.x = faces.w + dot(weights[0], velocities[0]) - dot(weights[1], velocities[1]);
-    let error = volume_error(cell, center);
+    let error = volume_error(cell, center, weights);
     let correction = VOLUME_RATE * error - (VOLUME_RATE - NOISE_RATE) * clamp(error, -VOLUME_NOISE, VOLUME_NOISE);
     given.y = correction * min(open / DIM, 1);
     // A wall does not pull. One Jacobi step from the last pressure shows where it would.

@@ -11,8 +11,9 @@ import package::mpm::projection::cells::{
   CENTER, MEAN_WEIGHTS, MOVE, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_layer, levels, node_entry, velocity_at, wall_layer
 };
 import package::mpm::projection::openings::{
-  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance, surface_at
+  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance
 };
+import package::mpm::projection::thin_walls::surface_at;
 
 fn press_on(faces: ptr<function, Faces>, piece: u32, cell: u32) {
   let impulse = cell_layer(cell, CENTER).z;

@@ -1,11 +1,12 @@
 // How much the colliders leave open, a piece at a time. Each piece is blurred as P2G blurs the liquid: its open share is
 // the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
 // wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
-import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, LEAST_OPEN, NEED_BOUND, NEED_CONTACT, OPPOSED, PLANE};
+import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, LEAST_OPEN, NEED_BOUND, PLANE};
 import package::mpm::bindings::{frame, pieces};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, origin_of};
 import package::mpm::projection::cells::{AXES, face_offset, levels};
+import package::mpm::projection::thin_walls::{are_parted, is_creased, surface_at};
 import package::shapes::primitives::Surface;
 
 // From a node to its cell's centre.
@@ -24,6 +25,8 @@ struct Faces {
   slope: vec3f,
   // At the centre beyond each face, and then at its own.
   openings: array<Opening, 7>,
+  // Whether the last piece has a crease by this cell.
+  creased: bool,
 }
 
 // For a round of 64 pieces, 1 for each that is near the block.
@@ -31,7 +34,7 @@ var<workgroup> near_block: array<u32, BLOCK_NODES>;
 
 fn open_faces() -> Faces {
   let openings = array(ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN);
-  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), openings);
+  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), openings, false);
 }
 
 fn open_share(distance: f32) -> f32 {
@@ -39,10 +42,6 @@ fn open_share(distance: f32) -> f32 {
   let rest = BLUR - size;
   let beyond = select(0.5 - 0.75 * size + size * size * size / 3, rest * rest * rest / 6, size > 0.5);
   return select(beyond, 1 - beyond, distance > 0);
-}
-
-fn surface_at(piece: u32, arm: vec3f) -> Surface {
-  return piece_surface_for(piece, arm, NEED_CONTACT, BLUR);
 }
 
 // From a collider's centre to a node.
@@ -76,15 +75,15 @@ fn with_piece(opening: Opening, surface: Surface) -> Opening {
 // `here` is the piece's surface from the cell's centre.
 fn close_faces(faces: ptr<function, Faces>, piece: u32, center: vec3f, here: Surface) {
   (*faces).openings[6] = with_piece((*faces).openings[6], here);
+  (*faces).creased = false;
   var factors = mat2x3f(vec3f(1), vec3f(1));
   for (var face = 0u; face < 2 * DIM && here.distance < BLUR + 1; face++) {
     let offset = vec3f(face_offset(face));
     let there = surface_at(piece, center + offset);
     (*faces).openings[face] = with_piece((*faces).openings[face], there);
     let shares = vec2f((*faces).openings[6].w, (*faces).openings[face].w);
-    // Each centre lies behind the other's side of a thin wall.
-    let behind = here.distance + dot(here.normal, offset) < 0 && there.distance - dot(there.normal, offset) < 0;
-    let closed = min(shares.x, shares.y) <= LEAST_OPEN || (behind && dot(here.normal, there.normal) < OPPOSED);
+    (*faces).creased |= is_creased(piece, here, there);
+    let closed = min(shares.x, shares.y) <= LEAST_OPEN || are_parted(piece, center, offset, here, there);
     let before = (*faces).weights[face % 2][face / 2];
     if before > 0 {
       let weight = select((shares.x + shares.y) / 2, 0, closed);
@@ -97,12 +96,12 @@ fn close_faces(faces: ptr<function, Faces>, piece: u32, center: vec3f, here: Sur
 }
 
 // A bit for each corner of a cell that lies beyond a thin wall.
-fn hidden_corners(piece: u32, center: vec3f, here: Surface) -> u32 {
+fn hidden_corners(piece: u32, center: vec3f, here: Surface, creased: bool) -> u32 {
   var hidden = 0u;
   for (var corner = 0u; corner < CORNERS && pieces[piece].primitive != PLANE; corner++) {
     let offset = vec3f(corner_offset(corner)) - TO_CENTER;
-    if here.distance + dot(here.normal, offset) < 0 {
-      hidden |= u32(dot(here.normal, surface_at(piece, center + offset).normal) < OPPOSED) << corner;
+    if creased || here.distance + dot(here.normal, offset) < 0 {
+      hidden |= u32(are_parted(piece, center, offset, here, surface_at(piece, center + offset))) << corner;
     }
   }
   return hidden;

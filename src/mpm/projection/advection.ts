@@ -7,13 +7,14 @@ import { BOUND, CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import { colliderSurface, colliderVelocity, type NearPiece } from '../colliders/geometry.ts';
 import type { Particle } from '../particles.ts';
+import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
 
 /** In cells: how near to a collider a particle may come, the longest part, and how far a buried one leaves in a step. */
 export const [WALL_GAP, LONGEST_PART, EXPULSION] = [0.1, 0.5, 1];
 export const MOST_PARTS = 12;
 
-const surface = createSurface();
-const [motion, slide, carried, move] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);
+const [surface, beyond] = [createSurface(), createSurface()];
+const [motion, slide, carried, move, end] = [0, 1, 2, 3, 4].map((): Vec3 => [0.5, 0.5, 0.5]);
 
 /** None if it can reach no piece. */
 function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cellSize: number, travel: number): number {
@@ -32,6 +33,15 @@ function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cell
     parts = Math.max(parts, 1, each.piece.primitive === 'plane' ? 1 : Math.ceil(length / LONGEST_PART));
   }
   return Math.min(parts, MOST_PARTS);
+}
+
+/** The share of a slide from `carried` to give up, if it would end in or beyond another face of the same piece. */
+function shareIntoCorner(near: NearPiece, slide: Vec3): number {
+  const length = Math.sqrt(vec3.squaredLength(slide));
+  if (near.piece.primitive !== 'triangles' || surface.distance <= 0 || length < surface.distance) return 0;
+  surfaceAt(near, vec3.add(end, carried, slide) as Vec3, beyond);
+  const blocked = beyond.distance < WALL_GAP / 2 || areParted(near, carried, surface, end, beyond);
+  return blocked && isCreased(near, surface, beyond) ? 1 - surface.distance / (2 * length) : 0;
 }
 
 /** The colliders have already moved. `travel` is Δt / Δx. */
@@ -55,9 +65,16 @@ export function advect(
       colliderSurface(each, carried, surface, CONTACT, LONGEST_PART + WALL_GAP);
       const gap = Math.max(surface.distance, -EXPULSION / parts);
       const short = WALL_GAP - gap - vec3.dot(normal, vec3.scaleAndAdd(slide, move, motion, -travel / parts));
-      if (short <= 0) continue;
-      vec3.scaleAndAdd(move, move, normal, short);
-      vec3.scaleAndAdd(velocity, velocity, normal, Math.max(vec3.dot(normal, motion) - vec3.dot(normal, velocity), 0));
+      if (short > 0) {
+        vec3.scaleAndAdd(move, move, normal, short);
+        // It loses no more speed than it has lost way, or rounding would decide whether one that only grazes is stopped.
+        const approach = Math.max(vec3.dot(normal, motion) - vec3.dot(normal, velocity), 0);
+        vec3.scaleAndAdd(velocity, velocity, normal, Math.min(approach, (short * parts) / travel));
+      }
+      const lost = shareIntoCorner(each, vec3.scaleAndAdd(slide, move, motion, -travel / parts) as Vec3);
+      if (lost === 0) continue;
+      vec3.scaleAndAdd(move, move, slide, -lost);
+      vec3.lerp(velocity, velocity, motion, lost);
     }
     vec3.add(position, position, move);
   }

@@ -8,7 +8,8 @@ import { BLOCK_NODES, blockSide } from '../grid/blocks.ts';
 import type { Twin } from '../twin.ts';
 import { BLUR, type BodyShare, type Cells } from './cells.ts';
 import { BODIES_PER_CELL } from './limits.ts';
-import { Faces, Opening, stickDistance, surfaceAt } from './openings.ts';
+import { Faces, Opening, stickDistance } from './openings.ts';
+import { surfaceAt } from './thin-walls.ts';
 
 const [here, opening, faces] = [createSurface(), new Opening(), new Faces()];
 const [point, velocity, flux] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
@@ -52,7 +53,8 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
     cells.sources[cell] += meanWeights[3 * cell + axis] * flux[axis];
     for (const { gradient } of bodies) gradient[axis] *= meanWeights[3 * cell + axis];
   }
-  cells.hidden[cell] = faces.hidden;
+  // In a gap so narrow that it has no corner, the cell would be a sink for liquid.
+  cells.hidden[cell] = faces.hidden % (2 ** (2 ** grid.dim) - 1);
   cells.bodies.push(...bodies);
 }
 

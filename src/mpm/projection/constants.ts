@@ -18,7 +18,7 @@ import { BODIES_PER_CELL } from './limits.ts';
 import { AREA_SPAN, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
-import { LEAST_OPEN, OPPOSED } from './openings.ts';
+import { LEAST_OPEN } from './openings.ts';
 import { COMPLIANCE } from './pressure.ts';
 import {
   LEAST_CHANGE,
@@ -29,6 +29,7 @@ import {
   SHORT_CHANGE,
 } from './solve.ts';
 import { LEAST_SHARE, SURFACE_FRACTION } from './surface.ts';
+import { CREASED, OPPOSED, TRACE_GAP, TRACE_STEPS } from './thin-walls.ts';
 import { LEAST_FILL, MOST_FILL, NEAREST_WALL } from './viscosity.ts';
 
 export const PROJECTION_CONSTANTS: Constants = {
@@ -46,5 +47,6 @@ export const PROJECTION_CONSTANTS: Constants = {
     RESTING_SPEED,
     LONGEST_STRIDE,
   }),
-  ...floats({ VOLUME_NOISE, NOISE_RATE }),
+  ...floats({ VOLUME_NOISE, NOISE_RATE, CREASED, TRACE_GAP }),
+  ...unsigned({ TRACE_STEPS }),
 };

@@ -5,6 +5,7 @@ import { clamp } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { AIR, LIQUID, RELEASED, type Cells } from './cells.ts';
+import { offsetAlong, STRIDES } from './levels.ts';
 import { SURFACE_FRACTION } from './surface.ts';
 
 /** The least θ. */
@@ -53,13 +54,21 @@ function inflow(cells: Cells, cell: number, axis: number): number {
   return cells.weights[3 * cell + axis] * low - cells.weights[3 * next + axis] * high;
 }
 
-function volumeError({ grid, fractions, open }: Cells, cell: number): number {
+function isWalledOff(cells: Cells, cell: number, offset: number): boolean {
+  return STRIDES.some((_, axis) => {
+    const side = offsetAlong(offset, axis);
+    return side !== 0 && cells.weights[cells.face(cell, 2 * axis + Number(side > 0))] === 0;
+  });
+}
+
+function volumeError(cells: Cells, cell: number): number {
+  const { grid, fractions, open } = cells;
   const error = (fractions[cell] - 1) * open[cell];
   if (error >= 0) return Math.min(error, LARGEST_CROWDING);
-  // Beside air the fill is low anyway.
+  // Beside air the fill is low anyway, but not beside that beyond a thin wall.
   for (const offset of grid.layout.around) {
     const other = grid.at(cell, offset);
-    if (fractions[other] <= SURFACE_FRACTION && open[other] > LEAST_AIR) return 0;
+    if (fractions[other] <= SURFACE_FRACTION && open[other] > LEAST_AIR && !isWalledOff(cells, cell, offset)) return 0;
   }
   return clamp(error, -LARGEST_GAP, 0);
 }

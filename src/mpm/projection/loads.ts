@@ -12,7 +12,8 @@ import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { forceUnit } from './bodies.ts';
 import { BLUR, LIQUID, type Cells } from './cells.ts';
-import { Faces, openShare, stickDistance, surfaceAt } from './openings.ts';
+import { Faces, openShare, stickDistance } from './openings.ts';
+import { surfaceAt } from './thin-walls.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
 export const AREA_SPAN = 0.25;

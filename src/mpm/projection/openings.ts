@@ -4,26 +4,19 @@
 import { vec3 } from 'gl-matrix';
 import { mix } from '../../math/scalars.ts';
 import type { Dim, Vec3 } from '../../math/vectors.ts';
-import { CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
-import { colliderSurface, type NearPiece } from '../colliders/geometry.ts';
+import type { NearPiece } from '../colliders/geometry.ts';
 import { BLUR } from './cells.ts';
+import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
 
 /** A centre with less open than this closes its faces. */
 export const LEAST_OPEN = 0.01;
-/** Normals with a lower dot product than this are on opposite sides of a wall. */
-export const OPPOSED = -0.5;
 
 export function openShare(distance: number): number {
   const size = Math.min(Math.abs(distance), BLUR);
   const rest = BLUR - size;
   const beyond = size > 0.5 ? (rest * rest * rest) / 6 : 0.5 - 0.75 * size + (size * size * size) / 3;
   return distance > 0 ? 1 - beyond : beyond;
-}
-
-export function surfaceAt(near: NearPiece, at: Vec3, out: Surface): Surface {
-  colliderSurface(near, at, out, CONTACT, BLUR);
-  return out;
 }
 
 /** What the pieces so far leave open at a point. */
@@ -63,6 +56,8 @@ export class Faces {
   readonly slope: Vec3 = [0.5, 0.5, 0.5];
   /** A bit for each corner that lies beyond a thin wall. */
   hidden = 0;
+  /** Whether the last piece has a crease by this cell. */
+  private creased = false;
   /** At the centre beyond each face, and then at its own. */
   private readonly openings = Array.from({ length: 7 }, () => new Opening());
 
@@ -76,6 +71,7 @@ export class Faces {
   close(near: NearPiece, center: Vec3, dim: Dim): boolean {
     if (surfaceAt(near, center, here).distance >= BLUR + 1) return false;
     this.openings[6].add(here);
+    this.creased = false;
     for (let axis = 0; axis < 3; axis++) {
       const low = axis < dim ? this.closeFace(near, center, 2 * axis) : 1;
       const high = axis < dim ? this.closeFace(near, center, 2 * axis + 1) : 1;
@@ -89,9 +85,9 @@ export class Faces {
   hideCorners(near: NearPiece, center: Vec3, dim: Dim): void {
     for (let corner = 0; corner < 2 ** dim && near.piece.primitive !== 'plane'; corner++) {
       for (let axis = 0; axis < 3; axis++) probe[axis] = axis < dim ? ((corner >> axis) & 1) - 0.5 : 0;
-      if (here.distance + vec3.dot(here.normal, probe) >= 0) continue;
+      if (!this.creased && here.distance + vec3.dot(here.normal, probe) >= 0) continue;
       surfaceAt(near, vec3.add(probe, probe, center) as Vec3, there);
-      if (vec3.dot(here.normal, there.normal) < OPPOSED) this.hidden |= 1 << corner;
+      if (areParted(near, center, here, probe, there)) this.hidden |= 1 << corner;
     }
   }
 
@@ -101,12 +97,11 @@ export class Faces {
     const before = this.weights[face];
     vec3.copy(probe, center)[axis] += side;
     this.openings[face].add(surfaceAt(near, probe, there));
+    this.creased ||= isCreased(near, here, there);
     if (before === 0) return 1;
     const own = this.openings[6].share;
     const other = this.openings[face].share;
-    // Each centre lies behind the other's side of a thin wall.
-    const behind = here.distance + side * here.normal[axis] < 0 && there.distance - side * there.normal[axis] < 0;
-    const closed = Math.min(own, other) <= LEAST_OPEN || (behind && vec3.dot(here.normal, there.normal) < OPPOSED);
+    const closed = Math.min(own, other) <= LEAST_OPEN || areParted(near, center, here, probe, there);
     this.weights[face] = closed ? 0 : (own + other) / 2;
     return this.weights[face] / before;
   }

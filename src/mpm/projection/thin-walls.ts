@@ -1,0 +1,57 @@
+// Whether a wall that is thinner than a cell lies between two points. Where it is flat, they see its opposite sides. In
+// the corner of a cup that is all one piece, the inner point may see the other wall, so the line between them is traced.
+import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../../math/vectors.ts';
+import { CONTACT } from '../../shapes/sampled/need.ts';
+import { createSurface, type Surface } from '../../shapes/surface.ts';
+import { colliderSurface, type NearPiece } from '../colliders/geometry.ts';
+import { BLUR } from './cells.ts';
+
+/** Normals with a lower dot product than these are on opposite sides of a wall, and on different faces of a piece. */
+export const [OPPOSED, CREASED] = [-0.5, 0.8];
+/** In cells: the line's ends are moved this far out of the wall, and it meets the wall at half of that. */
+export const TRACE_GAP = 0.05;
+/** Of Newton's method, from each end. It cannot miss from the side where the wall is convex. */
+export const TRACE_STEPS = 3;
+
+const found = createSurface();
+const [from, to, point] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
+
+export function surfaceAt(near: NearPiece, at: Vec3, out: Surface): Surface {
+  colliderSurface(near, at, out, CONTACT, BLUR);
+  return out;
+}
+
+/** Every other kind of piece is convex, or has nothing behind it. */
+export function isCreased({ piece }: NearPiece, here: Surface, there: Surface): boolean {
+  return piece.primitive === 'triangles' && vec3.dot(here.normal, there.normal) < CREASED;
+}
+
+/** Whether it ends behind `point`. One look could land in the corner's other wall, so there are three. */
+function isThinAt(near: NearPiece, inward: Vec3): boolean {
+  return [1, 2, 3].some(() => surfaceAt(near, vec3.add(point, point, inward) as Vec3, found).distance > 0);
+}
+
+function meetsThinWall(near: NearPiece, a: Vec3, here: Surface, b: Vec3, there: Surface): boolean {
+  vec3.scaleAndAdd(from, a, here.normal, Math.max(TRACE_GAP - here.distance, 0));
+  vec3.scaleAndAdd(to, b, there.normal, Math.max(TRACE_GAP - there.distance, 0));
+  vec3.subtract(to, to, from);
+  let [{ normal }, distance, way] = [here, Math.max(here.distance, TRACE_GAP), 0];
+  for (let step = 0; step < TRACE_STEPS; step++) {
+    const approach = -vec3.dot(normal, to);
+    if (distance >= approach * (1 - way)) return false;
+    vec3.scaleAndAdd(point, from, to, (way += distance / approach));
+    ({ normal, distance } = surfaceAt(near, point, found));
+    if (distance < TRACE_GAP / 2) return isThinAt(near, vec3.scale(to, normal, -0.5) as Vec3);
+  }
+  return false;
+}
+
+/** `here` and `there` are the piece's surface from the points `a` and `b`. */
+export function areParted(near: NearPiece, a: Vec3, here: Surface, b: Vec3, there: Surface): boolean {
+  vec3.subtract(to, b, a);
+  const behind = here.distance + vec3.dot(here.normal, to) < 0 && there.distance - vec3.dot(there.normal, to) < 0;
+  if (behind && vec3.dot(here.normal, there.normal) < OPPOSED) return true;
+  if (!isCreased(near, here, there) || Math.min(here.distance, there.distance) < -0.5) return false;
+  return meetsThinWall(near, a, here, b, there) || meetsThinWall(near, b, there, a, here);
+}
