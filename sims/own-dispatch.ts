@@ -6,6 +6,8 @@ const device = await openDevice();
 const sim = await Simulation.create(device, {
   dim: 2,
   cellSize: 0.02,
+  // The incompressible solver's pressure would change the velocities that the belt sets.
+  solver: 'explicit',
   materials: { water: { type: 'fluid' } },
   bodies: [{ material: 'water', shape: { type: 'box', min: [0, 0], max: [0.5, 0.06] } }],
   colliders: [{ shape: { type: 'box', min: [0, 0], max: [1, 0.4] }, container: true }],

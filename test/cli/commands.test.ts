@@ -9,7 +9,9 @@ useScratchFolder();
 
 test('check counts what a run will use, and writes nothing', async () => {
   const { stdout } = await silt('check puddle.json');
-  expect(stdout).toMatch(/particles +64\n[^]*GPU memory[^]*materials\.water\.bulkModulus/);
+  expect(stdout).toMatch(/particles +64\n[^]*solver +incompressible, since every material is a fluid[^]*GPU memory/);
+  expect(stdout).not.toMatch(/materials\.water\.bulkModulus/);
+  expect((await silt('check puddle.json --set solver=explicit')).stdout).toMatch(/materials\.water\.bulkModulus/);
   expect(filesIn('.')).toEqual(['puddle.json']);
   const checked = JSON.parse((await silt('check puddle.json --duration 0.03 --json')).stdout);
   const ran = JSON.parse((await silt('run puddle.json --duration 0.03 --json --backend cpu --format none')).stdout);

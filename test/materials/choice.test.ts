@@ -7,7 +7,7 @@ import { testDevice } from '../support/device.ts';
 const device = await testDevice();
 
 const sceneOf = (materials, used = Object.keys(materials)[0]) =>
-  mixedScene(2, { materials, bodies: [{ material: used, shape: ball(2, [0, 0], 0.03) }] });
+  mixedScene(2, { solver: 'explicit', materials, bodies: [{ material: used, shape: ball(2, [0, 0], 0.03) }] });
 
 /** All the WGSL that a scene hands to the device. */
 async function compiledFor(scene) {

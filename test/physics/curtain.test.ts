@@ -7,6 +7,7 @@ test("a hanging sheet of honey thins as it stretches, at Trouton's rate", async 
   const twin = await CpuSimulation.create({
     dim: 2,
     cellSize: 0.005,
+    solver: 'explicit',
     materials: { honey: { type: 'fluid', viscosity } },
     bodies: [{ material: 'honey', shape: box(2, [-0.01, -length], [0.01, 0.01]) }],
     pins: [{ shape: box(2, [-0.1, 0], [0.1, 0.1]) }],

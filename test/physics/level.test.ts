@@ -10,6 +10,7 @@ test.each([0, 0.25, 0.5])(
       cellSize: CELL,
       settle: true,
       origin: [-offset * CELL, -offset * CELL],
+      solver: 'explicit',
       materials: { water: { type: 'fluid' } },
       bodies: [{ material: 'water', shape: box(2, [0, 0], [0.16, 0.24]) }],
       colliders: [{ shape: box(2, [0, 0], [0.16, 0.8]), container: true }],
@@ -22,6 +23,7 @@ test.each([0, 0.25, 0.5])(
 test('the eddies that still water keeps do not hold up its settling', async () => {
   const scene = {
     ...{ dim: 2, cellSize: CELL, settle: true, origin: [-0.9 * CELL, -0.9 * CELL] },
+    solver: 'explicit',
     materials: { water: { type: 'fluid' } },
     bodies: [{ material: 'water', shape: box(2, [0, 0], [0.08, 0.2]) }],
     colliders: [{ shape: box(2, [0, 0], [0.08, 0.8]), container: true }],

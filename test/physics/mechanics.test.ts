@@ -4,7 +4,14 @@ import { CpuSimulation } from 'silt-mpm';
 import { expect, test } from 'vitest';
 import { box, CELL, largestGap } from '../solver/scenes.ts';
 
-const weightless = { dim: 2, cellSize: CELL, gravity: [0, 0], origin: [0, 0], materials: { water: { type: 'fluid' } } };
+const weightless = {
+  dim: 2,
+  cellSize: CELL,
+  gravity: [0, 0],
+  origin: [0, 0],
+  solver: 'explicit',
+  materials: { water: { type: 'fluid' } },
+};
 
 test("a floor's dashpot takes part of the speed of a particle that hits it", async () => {
   const twin = await CpuSimulation.create({

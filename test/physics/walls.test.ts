@@ -5,9 +5,10 @@ import { resolveScene } from '../../src/scene/resolve.ts';
 import { ball, box, CELL, mean } from '../solver/scenes.ts';
 
 const materials = { water: { type: 'fluid' } };
+const explicit = (scene) => CpuSimulation.create({ ...scene, solver: 'explicit' });
 
 test('water that spins in a round container gains no angular momentum', async () => {
-  const twin = await CpuSimulation.create({
+  const twin = await explicit({
     ...{ dim: 2, cellSize: CELL, gravity: [0, 0], materials, wallFunction: false },
     bodies: [{ material: 'water', shape: ball(2, [0, 0], 0.1), angularVelocity: 10 }],
     colliders: [{ shape: ball(2, [0, 0], 0.1), container: true }],
@@ -23,7 +24,7 @@ test('water that spins in a round container gains no angular momentum', async ()
 });
 
 test('water that has splashed between slip walls comes back to its level', async () => {
-  const twin = await CpuSimulation.create({
+  const twin = await explicit({
     ...{ dim: 2, cellSize: CELL, materials },
     bodies: [{ material: 'water', shape: box(2, [0, 0], [0.06, 0.2]) }],
     colliders: [{ shape: box(2, [0, 0], [0.12, 0.5]), container: true, boundary: 'slip' }],
@@ -34,7 +35,7 @@ test('water that has splashed between slip walls comes back to its level', async
 
 test('a cup of jelly with walls of one cell holds its water', async () => {
   const jelly = (min, max) => ({ material: 'jelly', shape: box(2, min, max) });
-  const twin = await CpuSimulation.create({
+  const twin = await explicit({
     ...{
       dim: 2,
       cellSize: CELL,
@@ -56,7 +57,7 @@ test('a cup of jelly with walls of one cell holds its water', async () => {
 
 test('each side of a groove drags on a drop along itself', async () => {
   const side = (x, friction) => ({ shape: { type: 'plane', point: [0, 0, 0], normal: [x, 1, 0] }, friction });
-  const twin = await CpuSimulation.create({
+  const twin = await explicit({
     ...{ dim: 3, cellSize: CELL, materials, wallFunction: false },
     bodies: [{ material: 'water', shape: { type: 'points', positions: [0, 0.007, 0] }, velocity: [0, 0, 2] }],
     colliders: [side(1, 0.1), side(-1, 0.3)],
@@ -68,7 +69,7 @@ test('each side of a groove drags on a drop along itself', async () => {
 
 /** The shear stress of a floor under a sheet of liquid that slides at 2 m/s, with its first layer 5 mm up. */
 async function shearStress(viscosity, wallFunction) {
-  const twin = await CpuSimulation.create({
+  const twin = await explicit({
     ...{ dim: 2, cellSize: CELL, gravity: [0, 0], wallFunction, materials: { water: { type: 'fluid', viscosity } } },
     bodies: [{ material: 'water', shape: box(2, [0, 0], [1, 0.06]), velocity: [2, 0] }],
     colliders: [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] } }],

@@ -17,7 +17,7 @@ beforeEach(() => {
 
 const tank = { shape: box(2, [0, 0], [0.2, 0.4]), container: true };
 const dam = (changes, water = {}) => ({
-  ...{ dim: 2, cellSize: CELL, materials: { water: { type: 'fluid', ...water } } },
+  ...{ dim: 2, cellSize: CELL, solver: 'explicit', materials: { water: { type: 'fluid', ...water } } },
   bodies: [{ material: 'water', shape: box(2, [0, 0], [0.1, 0.2]) }],
   colliders: [tank],
   ...changes,

@@ -10,7 +10,7 @@ import { testDevice } from '../support/device.ts';
 const device = await testDevice();
 afterEach(() => vi.restoreAllMocks());
 
-const water = { dim: 2, cellSize: 0.025, materials: { water: { type: 'fluid' } } };
+const water = { dim: 2, cellSize: 0.025, solver: 'explicit', materials: { water: { type: 'fluid' } } };
 const weightless = { ...water, gravity: [0, 0], bodies: [{ material: 'water', shape: box(2, [5, 5], [5.05, 5.05]) }] };
 
 /** The speed bound of a frame that sweeps the paddle to [0, 0], over the sweep's true speed. */

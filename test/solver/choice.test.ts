@@ -18,7 +18,7 @@ const BACKENDS = [
 /** A puddle 0.1 m deep in a cup, over a pit. */
 function ledge(dim, height, { type = 'fluid', ...changes } = {}) {
   return {
-    ...{ dim, cellSize: 0.025, materials: { stuff: { type } } },
+    ...{ dim, cellSize: 0.025, solver: 'explicit', materials: { stuff: { type } } },
     bodies: [{ material: 'stuff', shape: box(dim, [0, 0, 0], [0.1, 0.1, 0.05]) }],
     colliders: [
       { name: 'cup', shape: box(dim, [0, 0, 0], [0.1, 0.3, 0.05]), container: true },

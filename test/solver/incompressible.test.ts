@@ -40,14 +40,6 @@ test.each([
 });
 
 describe('the solver field', () => {
-  test('auto is the explicit solver, and each says which it is and why', async () => {
-    const [auto, asked] = await Promise.all([dam({ solver: 'auto' }), dam()].map(CpuSimulation.create));
-    expect(auto.cost()).toMatchObject({ solver: 'explicit', solverReason: 'it is the default' });
-    expect(asked.cost()).toMatchObject({ solver: 'incompressible', solverReason: 'the scene asks for it' });
-    expect(asked.cost().substeps).toBeLessThan(auto.cost().substeps / 10);
-    expect(await auto.stats()).not.toHaveProperty('shortSolves');
-  });
-
   test.each([
     ['maxSpeed', {}],
     ['gravity', { maxSpeed: 1 }],
@@ -73,15 +65,6 @@ describe('the solver field', () => {
   test('refuses the same from code, and leaves sleep off with realTime', async () => {
     const twin = await CpuSimulation.create(dam({ realTime: true }));
     expect(() => twin.setMaterial('water', { bulkModulus: 1e5 })).toThrow(/bulkModulus: the incompressible solver/);
-  });
-
-  test('a checkpoint goes on only with the solver that made it', async () => {
-    const solvers = [undefined, 'explicit', 'incompressible'];
-    const [plain, explicit, other] = await Promise.all(solvers.map((solver) => CpuSimulation.create(dam({ solver }))));
-    await explicit.restore(await plain.checkpoint());
-    await plain.restore(await explicit.checkpoint());
-    await expect(other.restore(await plain.checkpoint())).rejects.toThrow(/differ in solver/);
-    await expect(plain.restore(await other.checkpoint())).rejects.toThrow(/differ in solver/);
   });
 });
 

@@ -60,6 +60,7 @@ test('damping and drag act at their rates', async () => {
 
 const tank = (changes) =>
   mixedScene(2, {
+    solver: 'explicit',
     materials: { water: { type: 'fluid' } },
     bodies: [{ material: 'water', shape: box(2, [0, 0], [0.06, 0.3]) }],
     colliders: [{ shape: box(2, [0, 0], [0.06, 0.5]), container: true }],

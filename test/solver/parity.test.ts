@@ -27,6 +27,7 @@ describe.each([2, 3])('%iD', (dim) => {
     const [gpu, twin] = await bothBackends(
       device,
       mixedScene(dim, {
+        solver: 'explicit',
         wallFunction: true,
         materials: { water: { type: 'fluid' }, oil: { type: 'fluid', viscosity: 0.1 } },
         bodies: [sheet('water', 0), sheet('oil', 0.2)],

@@ -12,6 +12,7 @@ const LENGTH = 1.2;
 /** A long, shallow bed. */
 const bed = (dim, changes = {}, type = 'sand') => ({
   ...{ dim, cellSize: CELL, realTime: true, materials: { stuff: { type } } },
+  solver: 'explicit',
   bodies: [{ material: 'stuff', shape: box(dim, [0, 0, 0], [LENGTH, 0.04, 0.02]) }],
   colliders: [
     { name: 'tank', shape: box(dim, [0, 0, 0], [LENGTH, 0.3, 0.02]), container: true, friction: 0.6 },
@@ -179,7 +180,7 @@ test('a piston that is too slow to see pushes a whole bed along', async () => {
 test('a creep of a third of a millimetre a second goes on', async () => {
   const crept = async (sleep) => {
     const sim = await onTwin({
-      ...{ dim: 2, cellSize: CELL, realTime: true, sleep, gravity: [0.01, -G] },
+      ...{ dim: 2, cellSize: CELL, solver: 'explicit', realTime: true, sleep, gravity: [0.01, -G] },
       materials: { tar: { type: 'fluid', viscosity: 30 } },
       bodies: [{ material: 'tar', shape: box(2, [0, 0], [0.1, 0.02]) }],
       colliders: [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] }, boundary: 'stick' }],

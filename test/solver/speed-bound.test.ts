@@ -12,7 +12,7 @@ const device = await testDevice();
 const G = 9.81;
 
 const puddle = (dim, colliders, changes = {}) => ({
-  ...{ dim, cellSize: CELL, materials: { water: { type: 'fluid' } } },
+  ...{ dim, cellSize: CELL, solver: 'explicit', materials: { water: { type: 'fluid' } } },
   bodies: [{ material: 'water', shape: box(dim, [0, 0, 0], [2 * CELL, CELL, 2 * CELL]) }],
   ...{ colliders, ...changes },
 });
