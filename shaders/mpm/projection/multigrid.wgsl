@@ -54,7 +54,7 @@ fn restricted(cell: u32) -> vec4f {
 fn corrected(cell: u32) -> vec4f {
   let block = &levels.items[cell / BLOCK_NODES];
   var value = cycle[cycle_entry(cell, SMOOTHED)];
-  if (*block).parent != NONE {
+  if (*block).parent != NONE && plan.index + 1 < plan.levels {
     let place = (coordinates_of((*block).key) % 2 * BLOCK_SIDE + node_in_block(cell % BLOCK_NODES)) / 2;
     value += cycle[cycle_entry((*block).parent * BLOCK_NODES + place_in_block(place), CYCLED)];
   }

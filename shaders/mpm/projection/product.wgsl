@@ -5,7 +5,7 @@ import package::mpm::projection::cells::{levels, plan};
 import package::mpm::projection::matrix::{CYCLED, GIVEN, PRODUCT, cycle, cycle_entry, krylov, krylov_entry, row_of, times};
 import package::mpm::projection::solve::is_needed;
 import package::mpm::projection::sums::add_block;
-import package::mpm::projection::viscosity::transposed_part;
+import package::mpm::projection::viscosity::{load_padded, transposed_part};
 
 fn multiply(cell: u32) -> vec4f {
   let row = row_of(cell);
@@ -30,6 +30,7 @@ fn main(
 ) {
   for (var block = group.x; block < levels.counts[0] && is_needed(); block += groups.x) {
     if levels.items[block].wet != 0 {
+      @if(VISCOSITY) { load_padded(block, thread); }
       add_block(thread, multiply(block * BLOCK_NODES + thread));
     }
   }

@@ -3,9 +3,9 @@
 // The unknowns are the nodes outside stick colliders. The Laplacian acts along the cells' edges, and meets a stick
 // collider at its true distance. The last pressure's gradient is added before and taken out after, or the weight of
 // liquid at rest would shear it. Three kernels weigh the cells, set up the system, and take its solution.
-import constants::{BLOCK_NODES, DIM, LEAST_FILL, LEAST_SHARE, MOST_FILL, NEAREST_WALL};
+import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, LEAST_FILL, LEAST_SHARE, MOST_FILL, NEAREST_WALL, NONE};
 import package::mpm::bindings::{frame, nodes};
-import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block};
 import package::mpm::projection::cells::{
   AXES, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_at, cell_layer, face_corner, face_offset, levels, node_entry, velocity_at,
   wall_entry, wall_layer, walls
@@ -63,16 +63,32 @@ fn shape_slope(corner: u32) -> vec3f {
   return vec3f(AXES) * (4 * vec3f(corner_offset(corner)) - 2) / f32(CORNERS);
 }
 
+// A block and one node around it: z, and the weight of the node's cell.
+const PADDED_SIDE = BLOCK_SIDE + 2;
+const PADDED_STRIDES = vec3u(1, PADDED_SIDE, PADDED_SIDE * PADDED_SIDE * (DIM - 2));
+const PADDED_NODES = PADDED_SIDE * PADDED_SIDE * select(1, PADDED_SIDE, DIM == 3);
+var<workgroup> padded: array<vec4f, PADDED_NODES>;
+
+// Every thread calls it, before `transposed_part`.
+fn load_padded(block: u32, thread: u32) {
+  for (var at = thread; at < PADDED_NODES; at += BLOCK_NODES) {
+    let place = vec3u(at % PADDED_SIDE, at / PADDED_SIDE % PADDED_SIDE, at / (PADDED_SIDE * PADDED_SIDE));
+    let node = cell_at(block * BLOCK_NODES, vec3i(place) - AXES);
+    padded[at] = vec4f(cycle[cycle_entry(select(node, 0, node == NONE), CYCLED)].xyz, wall_layer(node, VISCOUS).w);
+  }
+  workgroupBarrier();
+}
+
 // ∫ μ ∇zᵀ : ∇N for the node's shape function N, with one point to a cell.
 fn transposed_part(node: u32) -> vec3f {
   var sum = vec3f(0);
   for (var own = 0u; own < CORNERS; own++) {
-    let first = -vec3i(corner_offset(own));
-    let weight = wall_layer(cell_at(node, first), VISCOUS).w;
-    for (var corner = 0u; corner < CORNERS && weight > 0; corner++) {
-      let z = cycle[cycle_entry(cell_at(node, first + vec3i(corner_offset(corner))), CYCLED)].xyz;
-      sum += weight * dot(z, shape_slope(own)) * shape_slope(corner);
+    let first = dot(node_in_block(node % BLOCK_NODES) + 1 - corner_offset(own), PADDED_STRIDES);
+    var part = vec3f(0);
+    for (var corner = 0u; corner < CORNERS; corner++) {
+      part += dot(padded[first + dot(corner_offset(corner), PADDED_STRIDES)].xyz, shape_slope(own)) * shape_slope(corner);
     }
+    sum += select(vec3f(0), padded[first].w * part, padded[first].w > 0);
   }
   return sum;
 }

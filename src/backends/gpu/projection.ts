@@ -9,7 +9,7 @@ import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
 import { BLOCK_NODES } from '../../mpm/grid/blocks.ts';
 import { PROJECTION_CONSTANTS } from '../../mpm/projection/constants.ts';
-import { isViscous, levelCount, MOST_GRID_LEVELS } from '../../mpm/projection/limits.ts';
+import { isViscous, levelCount, MOST_GRID_LEVELS, VISCOUS_LEVELS } from '../../mpm/projection/limits.ts';
 import { MOST_ITERATIONS } from '../../mpm/projection/solve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
@@ -59,6 +59,8 @@ const MOST_WORKGROUPS = 4096;
 
 type Label = keyof typeof KERNELS | keyof typeof OF_BODIES | keyof typeof OF_VISCOSITY;
 
+type Solve = 'pressure' | 'viscosity';
+
 const hasBodies = ({ colliders }: ResolvedScene): boolean => colliders.some(({ body }) => body);
 
 function choicesOf(kernels: Record<string, string[]>): Choice[] {
@@ -70,7 +72,7 @@ function choicesOf(kernels: Record<string, string[]>): Choice[] {
 }
 
 /** One `Plan` for each level or iteration, at offsets that can be bound. */
-function uploadPlans(storage: Storage, scene: ResolvedScene, levels: number): GPUBufferBinding[] {
+function uploadPlans(storage: Storage, scene: ResolvedScene, kind: Solve, levels: number): GPUBufferBinding[] {
   const [{ size }, firsts] = [PlanLayout, levelStarts(storage.capacity.blocks)];
   const indices = [...Array(Math.max(MOST_GRID_LEVELS, MOST_ITERATIONS + 1)).keys()];
   const hasWalls = isViscous(scene) || scene.colliders.some(({ boundary }) => boundary === 'stick');
@@ -79,27 +81,29 @@ function uploadPlans(storage: Storage, scene: ResolvedScene, levels: number): GP
   for (const index of indices) {
     bytes.set(new Uint8Array(packStruct(PlanLayout, { ...plan, index })), index * aligned(size));
   }
-  const buffer = storage.uploadUniform('plans', bytes.buffer);
+  const buffer = storage.uploadUniform(`${kind} plans`, bytes.buffer);
   return indices.map((index) => ({ buffer, offset: index * aligned(size), size }));
 }
 
 const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, colliders, ...guess }) => {
   const blocks = Math.min(guess.blocks, MOST_WORKGROUPS);
   const levels = levelCount(scene, storage.capacity.room);
-  const plans = uploadPlans(storage, scene, levels);
-  const run = (label: Label, workgroups = blocks, index = 0): Stage =>
-    bindStage(kernelOf(label), { ...storage.buffers, plan: plans[index] }, workgroups);
-  // A surface has a quarter as many blocks on each level.
-  const onLevels = (label: Label): Stage[] =>
-    plans.slice(0, levels).map((_, level) => run(label, Math.min(guess.blocks / 4 ** level, blocks), level));
-  const [advance, coarsen] = [run('solve: advance'), onLevels('solve: coarsen').slice(1)];
-  const cycle = [...onLevels('solve: descend').slice(1), ...onLevels('solve: ascend').reverse()];
-  const solve = (kind: 'pressure' | 'viscosity', product: (iteration: number) => Stage[]): Stage[] => [
-    ...[run(`${kind}: system`), ...coarsen],
-    ...plans
-      .slice(0, MOST_ITERATIONS + 1)
-      .flatMap((_, at) => [...(at > 0 ? cycle : []), ...product(at), run(`${kind}: scalars`, 1, at), advance]),
-  ];
+  const counts = { pressure: levels, viscosity: Math.min(levels, VISCOUS_LEVELS) };
+  const plans = mapNames(['pressure', 'viscosity'] as const, (kind) => uploadPlans(storage, scene, kind, counts[kind]));
+  const run = (label: Label, workgroups = blocks, index = 0, kind: Solve = 'pressure'): Stage =>
+    bindStage(kernelOf(label), { ...storage.buffers, plan: plans[kind][index] }, workgroups);
+  const solve = (kind: Solve, product: (iteration: number) => Stage[]): Stage[] => {
+    // A surface has a quarter as many blocks on each level.
+    const onLevels = (label: Label): Stage[] =>
+      Array.from({ length: counts[kind] }, (_, at) => run(label, Math.min(guess.blocks / 4 ** at, blocks), at, kind));
+    const [advance, coarsen] = [run('solve: advance'), onLevels('solve: coarsen').slice(1)];
+    const cycle = [...onLevels('solve: descend').slice(1), ...onLevels('solve: ascend').reverse()];
+    const iteration = (_: unknown, at: number): Stage[] => [
+      ...(at > 0 ? cycle : []),
+      ...[...product(at), run(`${kind}: scalars`, 1, at), advance],
+    ];
+    return [run(`${kind}: system`), ...coarsen, ...Array.from({ length: MOST_ITERATIONS + 1 }, iteration).flat()];
+  };
   const pressureProduct = (at: number): Stage[] =>
     hasBodies(scene)
       ? [run('bodies: load', blocks, at), run('bodies: respond', colliders, at), run('bodies: product', blocks, at)]

@@ -26,7 +26,11 @@ import { Turn } from './turn.ts';
 import { Units, unitsFor } from './units.ts';
 
 /** Of a world that is made here, in its units. In a step, a body can go this long into another before Rapier stops it. */
-const SHORT_STEP = 1 / 240;
+const SHORT_STEP = {
+  explicit: 1 / 240,
+  // Its steps take so little time that the GPU would mostly wait for Rapier.
+  incompressible: 1 / 120,
+};
 /** Rapier's tolerances are made for bodies of about one unit. */
 const UNIT_IN_CELLS = 10;
 /** In one call. More would take hours, so it is a slip such as a clock's time given for a time step. */
@@ -48,7 +52,7 @@ export interface RapierOptions<World extends RapierWorld> {
 
 function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Pick<Sides, 'world' | 'units'> {
   const [world, units] = [new rapier.World(toVector(scene.gravity)), unitsFor(scene)];
-  world.timestep = SHORT_STEP;
+  world.timestep = SHORT_STEP[scene.solver];
   world.lengthUnit = units.toRapier('length', UNIT_IN_CELLS * scene.cellSize);
   return { world, units };
 }

@@ -17,6 +17,8 @@ const INVISCID_REYNOLDS = 1000;
 const COARSEST_SPAN = { 2: 2, 3: 4 };
 /** The coarsest level then has cells of 256. */
 export const MOST_GRID_LEVELS = 9;
+/** In a step, viscosity reaches only a few cells, so coarser levels would do nothing for its solve. */
+export const VISCOUS_LEVELS = 3;
 /** The free bodies that one cell's pressure is solved with. Any more feel it only afterwards. */
 export const BODIES_PER_CELL = 2;
 

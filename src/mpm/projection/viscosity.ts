@@ -7,6 +7,7 @@ import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
 import { offsetAlong, STRIDES } from './levels.ts';
+import { VISCOUS_LEVELS } from './limits.ts';
 import { Matrix } from './matrix.ts';
 import { openShare } from './openings.ts';
 import { solve } from './solve.ts';
@@ -122,7 +123,8 @@ export function solveViscosity(twin: Twin, cells: Cells): void {
   }
   const addRest = (vectors: Float64Array[], products: Float64Array[]): void =>
     addTransposed(cells, weights, vectors, products);
-  const solved = solve(twin, cells.levels, { matrix: matrix.finish(), addRest, coupled: true, mass }, given, guesses);
+  const system = { matrix: matrix.finish(), addRest, coupled: true, mass };
+  const solved = solve(twin, cells.levels.slice(0, VISCOUS_LEVELS), system, given, guesses);
   for (let node = 0; node < grid.cells; node++) {
     const own = nodes[NODE * node + 3] * nodeDensities[node];
     for (let axis = 0; own > 0 && axis < grid.dim; axis++) {
