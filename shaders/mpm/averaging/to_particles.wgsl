@@ -2,19 +2,17 @@
 // same material around it.
 import constants::{AVERAGING_THREADS, BLOCK_SIDE, CELL, DIM, NONE, ORDER};
 import package::mpm::average::{averaged_volume, is_averaged, store_cures};
-import package::mpm::averaging::sums::{
-  CORE_NODES, CORE_SIDE, CORE_START, CoreSum, core_node, core_sum, core_units
-};
+import package::mpm::averaging::interpolate::{core_nodes, interpolate};
+import package::mpm::averaging::sums::{CORE_NODES, CoreSum, core_node, core_sum, core_units};
 import package::mpm::bindings::{blocks, frame, materials, tiles};
 import package::mpm::columns::{binned_word, particle_position};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, origin_of};
 import package::mpm::particles::load_motion;
-import package::mpm::stencil::{Stencil, layer_weight, place_stencil, stencil_layers};
+import package::mpm::stencil::place_stencil;
 
 const NEIGHBOURS = select(9u, 27u, DIM == 3);
 // The tile's own place among its neighbours.
 const MIDDLE = vec3i(1, 1, DIM - 2);
-const STRIDES = vec3u(1, CORE_SIDE, CORE_SIDE * CORE_SIDE);
 
 struct Neighbour {
   units: vec3f,
@@ -22,7 +20,6 @@ struct Neighbour {
 }
 
 var<workgroup> neighbours: array<Neighbour, NEIGHBOURS>;
-var<workgroup> averages: array<vec4f, CORE_NODES>;
 
 // A neighbour and the tile both cover one block, which lists its tiles.
 fn find_neighbour(tile: u32, index: u32) -> Neighbour {
@@ -53,30 +50,6 @@ fn average_at(node: vec3u) -> vec4f {
   return total.values / max(total.weight, 1e-20);
 }
 
-// The change across a cell along each axis, and then the value.
-fn interpolate(stencil: Stencil) -> mat4x4f {
-  var sum = vec4f(0);
-  var moments = mat3x4f();
-  let w = stencil.weights;
-  let layers = stencil_layers();
-  for (var k = 0u; k < layers; k++) {
-    let first = min(dot(stencil.node - CORE_START, STRIDES) + k * STRIDES.z, CORE_NODES - 3 - 2 * CORE_SIDE);
-    let wz = layer_weight(stencil, k);
-    for (var j = 0u; j < 3; j++) {
-      let at = first + j * CORE_SIDE;
-      let weight = wz * w[j].y;
-      let third = weight * w[2].x * averages[at + 2];
-      let later = weight * w[1].x * averages[at + 1] + third;
-      let row = weight * w[0].x * averages[at] + later;
-      sum += row;
-      moments += mat3x4f(later + third, f32(j) * row, f32(k) * row);
-    }
-  }
-  let offset = stencil.offset;
-  let slopes = 4 * (moments - mat3x4f(offset.x * sum, offset.y * sum, offset.z * sum));
-  return mat4x4f(slopes[0], slopes[1], slopes[2], sum);
-}
-
 @compute @workgroup_size(AVERAGING_THREADS)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -94,7 +67,7 @@ fn main(
     }
     workgroupBarrier();
     for (var index = thread; index < CORE_NODES; index += AVERAGING_THREADS) {
-      averages[index] = average_at(core_node(index));
+      core_nodes[index] = average_at(core_node(index));
     }
     workgroupBarrier();
     for (var index = thread; index < (*item).count; index += AVERAGING_THREADS) {
@@ -103,7 +76,7 @@ fn main(
       let own = load_motion(row);
       let slopes = frame.cell_size * own.affine;
       let stencil = place_stencil(particle_position(row) - origin_of((*item).key) * CELL);
-      let mean = interpolate(stencil);
+      let mean = interpolate(stencil, 0);
       let lost = mat4x3f(slopes[0], slopes[1], slopes[2], own.velocity) - mat4x3f(mean[0].xyz, mean[1].xyz, mean[2].xyz, mean[3].xyz);
       store_cures(material, row, lost, volume - mean[3].w);
     }

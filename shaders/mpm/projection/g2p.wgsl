@@ -3,7 +3,8 @@
 import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, POSITIONS, RETIRED};
 import package::materials::state::State;
 import package::math::basics::{IDENTITY, is_finite};
-import package::mpm::averaging::sums::{CORE_NODES, CORE_SIDE, CORE_START, core_node};
+import package::mpm::averaging::interpolate::{CORE_LAYERS, core_nodes, interpolate};
+import package::mpm::averaging::sums::{CORE_NODES, CORE_START, core_node};
 import package::mpm::bindings::{frame, materials, nodes, tiles, totals};
 import package::mpm::g2p::limit_speed;
 import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
@@ -11,30 +12,7 @@ import package::mpm::particles::{Motion, load_position, load_word, store_motion,
 import package::mpm::projection::advection::advect;
 import package::mpm::projection::cells::{MOVE, VELOCITY};
 import package::mpm::projection::eddies::mix_eddies;
-import package::mpm::stencil::{Stencil, layer_weight, place_stencil, stencil_layers};
-
-// Both layers of the nodes that the tile's particles reach.
-var<workgroup> core_nodes: array<vec4f, 2 * CORE_NODES>;
-
-// The change across a cell along each axis, and then the value.
-fn interpolate(stencil: Stencil, layer: u32) -> mat4x4f {
-  const STRIDES = vec3u(1, CORE_SIDE, CORE_SIDE * CORE_SIDE);
-  let along_x = transpose(stencil.weights)[0];
-  let lever = along_x * (vec3f(0, 1, 2) - stencil.offset.x);
-  var sums = mat4x4f();
-  let layers = stencil_layers();
-  for (var k = 0u; k < layers; k++) {
-    let first = layer * CORE_NODES + min(dot(stencil.node - CORE_START, STRIDES) + k * STRIDES.z, CORE_NODES - 3 - 2 * CORE_SIDE);
-    for (var j = 0u; j < 3; j++) {
-      let at = first + j * CORE_SIDE;
-      let line = mat3x4f(core_nodes[at], core_nodes[at + 1], core_nodes[at + 2]);
-      let weight = layer_weight(stencil, k) * stencil.weights[j].y;
-      let sum = weight * (line * along_x);
-      sums += mat4x4f(weight * (line * lever), (f32(j) - stencil.offset.y) * sum, (f32(k) - stencil.offset.z) * sum, sum);
-    }
-  }
-  return mat4x4f(4 * sums[0], 4 * sums[1], 4 * sums[2], sums[3]);
-}
+import package::mpm::stencil::place_stencil;
 
 fn grid_to_particle(tile: u32, row: u32) {
   let start = load_position(row);
@@ -74,7 +52,7 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
-    for (var index = thread; index < 2 * CORE_NODES; index += AVERAGING_THREADS) {
+    for (var index = thread; index < CORE_LAYERS * CORE_NODES; index += AVERAGING_THREADS) {
       let node = CORE_START + core_node(index % CORE_NODES);
       core_nodes[index] = nodes[first_node(tiles.items[tile].blocks[corner_of(node)], index / CORE_NODES) + place_in_block(node)];
     }
