@@ -6,13 +6,14 @@
 //                            kept without its trace, which builds up in a vortex and would brake it.
 //   Pressure averaging       a fluid's log J moves toward its average, or it would lock like an elastic solid.
 //   F-bar (Zhao et al. 2023) a nearly incompressible solid's F is scaled to the average volume.
-// The same transfer gives the normals along which a liquid slips on a solid.
+// The same transfer gives the normals along which a liquid slips on a solid. The incompressible solver has only FLIP, and
+// only in steps that are much shorter than its own.
 import { mat3 } from 'gl-matrix';
 import { flowSpeed } from '../materials/elasticity.ts';
 import type { Material } from '../materials/index.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
-import { intervalTime, type Timing } from './cfl.ts';
+import { intervalTime, shortStepShare, type Timing } from './cfl.ts';
 import { fieldOf, flips, hasFlip, hasSlip, isFirm } from './cures.ts';
 import { interpolate } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
@@ -47,6 +48,9 @@ interface Averaging {
 export function averagingOf(scene: ResolvedScene, timing: Timing, material: Material): Averaging {
   const { density, waveSpeed, deforms, locks } = material;
   const flipping = flips(scene, material);
+  if (scene.solver === 'incompressible') {
+    return { flipShare: flipping ? shortStepShare(timing) : 0, pressureShare: 0, firm: false, field: 0, modulus: 0 };
+  }
   const remaining = (speed: number, time: number): number => Math.exp((-speed * time) / scene.cellSize);
   return {
     flipShare: flipping ? remaining(flowSpeed(scene.context) / FLIP_TIME, intervalTime(timing)) : 0,

@@ -101,6 +101,14 @@ export function frameTiming(
   return { frameTime, substeps, dt, binEvery, speedLimit, stableStep, contactStep };
 }
 
+/**
+ * The share of FLIP's residuals that a step of the incompressible solver keeps. A frame that is longer than the stable step
+ * is cut into steps of over half of that, which keep none. Shorter ones lose no more in a second than those do.
+ */
+export function shortStepShare({ dt, stableStep }: Timing): number {
+  return Math.max(1 - (2 * dt) / stableStep, 0);
+}
+
 export function intervalCount({ substeps, binEvery }: Timing): number {
   return Math.ceil(substeps / binEvery);
 }

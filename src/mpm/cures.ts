@@ -10,7 +10,7 @@ export function isFirm({ deforms, loose }: Material): boolean {
 
 /** Fluids and sand shear without end, so they lose the most to the transfers. */
 export function flips(scene: ResolvedScene, { deforms, type }: Material): boolean {
-  return scene.highAccuracy && scene.solver === 'explicit' && (!deforms || type === 'sand');
+  return scene.highAccuracy && (!deforms || type === 'sand');
 }
 
 export function hasFlip(scene: ResolvedScene): boolean {

@@ -1,7 +1,8 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
 import { memoized } from '../math/records.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import { binningIntervals, type Timing } from './cfl.ts';
+import { binningIntervals, shortStepShare, type Timing } from './cfl.ts';
+import { hasFlip } from './cures.ts';
 import { isViscous } from './projection/limits.ts';
 
 /** Those of the explicit solver. The incompressible one shares most, and has its own transfers and grid update. */
@@ -70,16 +71,27 @@ const interval = memoized((substeps: number): Interval => {
 });
 
 /** A step of the incompressible solver is an interval by itself. */
-const projection = memoized((viscous: boolean): Interval => {
-  const stages: StageName[] = ['bin', 'after binning', 'levels', 'P2G', 'grid update', 'after grid', 'boundaries'];
-  if (viscous) stages.push('viscosity');
-  stages.push('surface', 'divergence', 'pressure', 'gradient', 'correction', 'loads', 'collider motion');
-  return { substeps: 1, stages: [...stages, 'G2P', 'emit', 'sink'] };
+const STEP: StageName[] = [
+  ...(['bin', 'after binning', 'average', 'levels', 'P2G', 'grid update', 'after grid'] as const),
+  ...(['boundaries', 'viscosity', 'surface', 'divergence', 'pressure', 'gradient', 'correction'] as const),
+  ...(['loads', 'collider motion', 'G2P', 'emit', 'sink'] as const),
+];
+
+const stepWithout = memoized((names: string): Interval => {
+  return { substeps: 1, stages: STEP.filter((name) => !names.split(',').includes(name)) };
 });
+
+function projection(scene: ResolvedScene, timing: Timing): Interval {
+  const needs: Partial<Record<StageName, boolean>> = {
+    average: hasFlip(scene) && shortStepShare(timing) > 0,
+    viscosity: isViscous(scene),
+  };
+  return stepWithout(STEP.filter((name) => needs[name] === false).join());
+}
 
 /** The stages named "after" hold users' dispatches. */
 export function scheduleFor(scene: ResolvedScene, timing: Timing): Schedule {
-  const step = scene.solver === 'incompressible' && projection(isViscous(scene));
+  const step = scene.solver === 'incompressible' && projection(scene, timing);
   const intervals = binningIntervals(timing).map((substeps) => step || interval(substeps));
   // Settling is no part of time, so emitters and sinks wait.
   const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });

@@ -1,11 +1,14 @@
 // G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
-// It moves by Δt v, and by the shift that corrects the volume. The particles are written back in block order.
-import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, POSITIONS, RETIRED};
+// It moves by Δt v, and by the shift that corrects the volume. In short steps it keeps FLIP's residuals on top of that.
+// The particles are written back in block order.
+import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, ORDER, POSITIONS, RETIRED};
 import package::materials::state::State;
 import package::math::basics::{IDENTITY, is_finite};
+import package::mpm::average::flip_residuals;
 import package::mpm::averaging::interpolate::{CORE_LAYERS, core_nodes, interpolate};
 import package::mpm::averaging::sums::{CORE_NODES, CORE_START, core_node};
 import package::mpm::bindings::{frame, materials, nodes, tiles, totals};
+import package::mpm::columns::binned_word;
 import package::mpm::g2p::limit_speed;
 import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
 import package::mpm::particles::{Motion, load_position, load_word, store_motion, store_state, store_word, store_words};
@@ -29,6 +32,15 @@ fn grid_to_particle(tile: u32, row: u32) {
   store_state(row, State(IDENTITY, vec4f(moves[3].w, moves[0].w, moves[1].w, moves[2].w)), false);
   var velocity = limit_speed(flow[3].xyz);
   let step = frame.dt / frame.cell_size * velocity + clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
+  let material = &materials[tiles.items[tile].material];
+  // A liquid's second parameter is `mixing`.
+  var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
+  @if(FLIP)
+  if (*material).flip_share > 0 {
+    let kept = (*material).flip_share * flip_residuals(*material, binned_word(ORDER, row));
+    velocity += kept[3];
+    affine += (1 / frame.cell_size) * mat3x3f(kept[0], kept[1], kept[2]);
+  }
   var position = vec3u(RETIRED);
   if is_finite(dot(velocity + moves[3].xyz, vec3f(1))) {
     position = start + bitcast<vec3u>(vec3i(round(f32(CELL) * advect(tile, origin, cells_from(origin, start), step, &velocity))));
@@ -39,9 +51,7 @@ fn grid_to_particle(tile: u32, row: u32) {
   } else {
     atomicAdd(&totals.counters.non_finite, 1);
   }
-  let affine = (1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz);
-  // A liquid's second parameter is `mixing`.
-  store_motion(row, Motion(velocity, mix_eddies(affine, materials[tiles.items[tile].material].parameters[0].y, frame.dt)));
+  store_motion(row, Motion(velocity, affine));
   store_words(POSITIONS, row, position);
 }
 

@@ -1,8 +1,9 @@
 // G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
-// It moves by Δt v, and by the shift that corrects the volume.
+// It moves by Δt v, and by the shift that corrects the volume. In short steps it keeps FLIP's residuals on top of that.
 import { clamp } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { inReach } from '../../scene/lattice.ts';
+import { addResiduals, averagingOf } from '../average.ts';
 import { gridToParticle } from '../g2p.ts';
 import { NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
@@ -39,6 +40,7 @@ function interpolateMoves(stencil: Stencil, moves: Float64Array, history: Float6
 export function g2p(twin: Twin, cells: Cells): void {
   const { scene, materials, grid, particles, particle } = twin;
   const travel = twin.timing.dt / scene.cellSize;
+  const flipShares = new Map(materials.map((each) => [each, averagingOf(scene, twin.timing, each).flipShare]));
   for (const tile of twin.tiles) {
     grid.loadTile(tile, cells.nodes);
     grid.loadTile(tile, cells.moves, grid.tileSums);
@@ -51,6 +53,7 @@ export function g2p(twin: Twin, cells: Cells): void {
         step[axis] = travel * particle.velocity[axis] + clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
       }
       const finite = Number.isFinite(step[0] + step[1] + step[2]);
+      addResiduals(twin, flipShares.get(particle.material)!);
       if (finite) advect(tile.near, particle, step, scene.cellSize, travel);
       particles.save(particle);
       particles.saveMotion(particle);
