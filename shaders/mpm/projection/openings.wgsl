@@ -22,6 +22,8 @@ struct Faces {
   // Of the factors by which the last piece cut the weights: along each axis the mean, and the difference over that.
   mean: vec3f,
   slope: vec3f,
+  // A bit for each face whose next one, further into a piece, is closed.
+  last_open: u32,
   // At the centre beyond each face, and then at its own.
   openings: array<Opening, 7>,
 }
@@ -31,7 +33,7 @@ var<workgroup> near_block: array<u32, BLOCK_NODES>;
 
 fn open_faces() -> Faces {
   let openings = array(ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN);
-  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), openings);
+  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), 0, openings);
 }
 
 fn open_share(distance: f32) -> f32 {
@@ -85,9 +87,13 @@ fn close_faces(faces: ptr<function, Faces>, piece: u32, center: vec3f, here: Sur
     // Each centre lies behind the other's side of a thin wall.
     let behind = here.distance + dot(here.normal, offset) < 0 && there.distance - dot(there.normal, offset) < 0;
     let closed = min(shares.x, shares.y) <= LEAST_OPEN || (behind && dot(here.normal, there.normal) < OPPOSED);
+    // A closed face's weight goes to the last open one. Lost, it would make the piece bear as if it were that much thicker.
+    let further = min(here.distance - dot(here.normal, offset), there.distance + dot(there.normal, offset));
+    (*faces).last_open |= u32(open_share(further) <= LEAST_OPEN) << face;
+    let inherited = f32(((*faces).last_open >> face) & 1) * min(shares.x, shares.y);
     let before = (*faces).weights[face % 2][face / 2];
     if before > 0 {
-      let weight = select((shares.x + shares.y) / 2, 0, closed);
+      let weight = select((shares.x + shares.y + inherited) / 2, 0, closed);
       (*faces).weights[face % 2][face / 2] = weight;
       factors[face % 2][face / 2] = weight / before;
     }

@@ -63,12 +63,14 @@ export class Faces {
   readonly slope: Vec3 = [0.5, 0.5, 0.5];
   /** A bit for each corner that lies beyond a thin wall. */
   hidden = 0;
+  /** A bit for each face whose next one, further into a piece, is closed. */
+  private lastOpen = 0;
   /** At the centre beyond each face, and then at its own. */
   private readonly openings = Array.from({ length: 7 }, () => new Opening());
 
   reset(): void {
     this.weights.fill(1);
-    this.hidden = 0;
+    this.hidden = this.lastOpen = 0;
     for (const opening of this.openings) opening.reset();
   }
 
@@ -107,7 +109,11 @@ export class Faces {
     // Each centre lies behind the other's side of a thin wall.
     const behind = here.distance + side * here.normal[axis] < 0 && there.distance - side * there.normal[axis] < 0;
     const closed = Math.min(own, other) <= LEAST_OPEN || (behind && vec3.dot(here.normal, there.normal) < OPPOSED);
-    this.weights[face] = closed ? 0 : (own + other) / 2;
+    // A closed face's weight goes to the last open one. Lost, it would make the piece bear as if it were that much thicker.
+    const further = Math.min(here.distance - side * here.normal[axis], there.distance + side * there.normal[axis]);
+    if (openShare(further) <= LEAST_OPEN) this.lastOpen |= 1 << face;
+    const inherited = this.lastOpen & (1 << face) ? Math.min(own, other) : 0;
+    this.weights[face] = closed ? 0 : (own + other + inherited) / 2;
     return this.weights[face] / before;
   }
 }
