@@ -31,8 +31,10 @@ fn grid_to_particle(tile: u32, row: u32) {
   store_word(MATERIALS, row, tiles.items[tile].material);
   store_state(row, State(IDENTITY, vec4f(moves[3].w, moves[0].w, moves[1].w, moves[2].w)), false);
   var velocity = limit_speed(flow[3].xyz);
-  let step = frame.dt / frame.cell_size * velocity + clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   let material = &materials[tiles.items[tile].material];
+  // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
+  let shifted = 1 - (*material).flip_share;
+  let step = frame.dt / frame.cell_size * velocity + shifted * clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   // A liquid's second parameter is `mixing`.
   var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
   @if(FLIP)

@@ -49,11 +49,14 @@ export function g2p(twin: Twin, cells: Cells): void {
       gridToParticle(twin, tile);
       mixEddies(particle.affine, particle.material.parameters.mixing, twin.timing.dt);
       interpolateMoves(twin.stencil, grid.tileSums, particle.history);
+      const flipShare = flipShares.get(particle.material)!;
+      // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
+      const shifted = 1 - flipShare;
       for (let axis = 0; axis < 3; axis++) {
-        step[axis] = travel * particle.velocity[axis] + clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
+        step[axis] = travel * particle.velocity[axis] + shifted * clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
       }
       const finite = Number.isFinite(step[0] + step[1] + step[2]);
-      addResiduals(twin, flipShares.get(particle.material)!);
+      addResiduals(twin, flipShare);
       if (finite) advect(tile.near, particle, step, scene.cellSize, travel);
       particles.save(particle);
       particles.saveMotion(particle);
