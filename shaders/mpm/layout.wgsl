@@ -185,11 +185,18 @@ struct Collider {
   held_stops: u32,
   // Zero if it has none.
   hinge: vec3f,
+  // As `areal_density`, whatever bears its load.
+  mass_per_area: f32,
   applied_force: vec3f,
   damping: f32,
   applied_torque: vec3f,
   stop_count: u32,
-  // For each, the normal with the least speed, and then the lever in metres.
+  // A free body's own motion before such a step, and the mass and inertia that a liquid's grip adds to it in the step.
+  earlier_velocity: vec3f,
+  grip_mass: f32,
+  earlier_spin: vec3f,
+  grip_inertia: f32,
+  // For each stop, the normal with the least speed, and then the lever in metres.
   stops: array<mat2x4f, 4>,
   gyration: mat3x3f,
 }

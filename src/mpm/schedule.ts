@@ -3,7 +3,7 @@ import { memoized } from '../math/records.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { binningIntervals, shortStepShare, type Timing } from './cfl.ts';
 import { hasFlip } from './cures.ts';
-import { isViscous } from './projection/limits.ts';
+import { hasGrip, isViscous } from './projection/limits.ts';
 
 /** Those of the explicit solver. The incompressible one shares most, and has its own transfers and grid update. */
 export type CommonStage =
@@ -32,6 +32,7 @@ export type ProjectionStage =
   | 'grid update'
   | 'boundaries'
   | 'viscosity'
+  | 'grip'
   | 'surface'
   | 'divergence'
   | 'pressure'
@@ -73,7 +74,7 @@ const interval = memoized((substeps: number): Interval => {
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
   ...(['bin', 'after binning', 'average', 'levels', 'P2G', 'grid update', 'after grid'] as const),
-  ...(['boundaries', 'viscosity', 'surface', 'divergence', 'pressure', 'gradient', 'correction'] as const),
+  ...(['boundaries', 'viscosity', 'grip', 'surface', 'divergence', 'pressure', 'gradient', 'correction'] as const),
   ...(['loads', 'collider motion', 'G2P', 'emit', 'sink'] as const),
 ];
 
@@ -85,6 +86,7 @@ function projection(scene: ResolvedScene, timing: Timing): Interval {
   const needs: Partial<Record<StageName, boolean>> = {
     average: hasFlip(scene) && shortStepShare(timing) > 0,
     viscosity: isViscous(scene),
+    grip: hasGrip(scene),
   };
   return stepWithout(STEP.filter((name) => needs[name] === false).join());
 }

@@ -15,6 +15,8 @@ export interface RigidBody {
   mass: number;
   /** The mass over the area of the box around it; 0 if a hinge bears its load. */
   arealDensity: number;
+  /** The same, hinge or not. */
+  massPerArea: number;
   centroid: Vec3;
   /** What it turns about: the hinge, or else the centroid. */
   pivot: Vec3;
@@ -47,7 +49,8 @@ function resolveRigidBody({ hinge }: ColliderInput, density: number, shape: Shap
   const [x, y, z] = shape.geometry.halfExtents;
   const surface = dim === 2 ? 4 * (x + y) : 8 * (x * y + y * z + z * x);
   const mass = density * volume;
-  const free = { mass, arealDensity: hinge ? 0 : mass / surface, centroid, pivot: centroid, hinge: undefined };
+  const spread = { arealDensity: hinge ? 0 : mass / surface, massPerArea: mass / surface };
+  const free = { mass, ...spread, centroid, pivot: centroid, hinge: undefined };
   if (!hinge && dim === 3) return { ...free, gyration: inertia.map((value) => value / volume) };
 
   const axis = vec3.normalize(lift(), lift(hinge?.axis ?? [0, 0, 1])) as Vec3;

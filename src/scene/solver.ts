@@ -27,7 +27,4 @@ export function refuseUnsupported(scene: ResolvedScene): void {
   }
   if (scene.sleep) refuse('sleep', 'lets nothing sleep', 'remove it');
   if (scene.pins.length > 0) refuse('pins', 'has no pins', 'use a collider');
-  scene.colliders.forEach(({ body, boundary }, at) => {
-    if (body && boundary === 'stick') refuse(`colliders[${at}].boundary`, 'has no "stick" on a free body', 'remove it');
-  });
 }

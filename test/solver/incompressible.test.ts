@@ -65,7 +65,6 @@ describe('the solver field', () => {
     [/materials\.spare: /, { maxParticles: 999, materials: { water: { type: 'fluid' }, spare: { type: 'snow' } } }],
     [/sleep: /, { sleep: true }],
     [/pins: /, { pins: [{ shape: ball(2, [0, 0], 0.1) }] }],
-    [/colliders\[0\]\.boundary: /, { colliders: [{ shape: ball(2, [1, 1], 0.1), density: 1, boundary: 'stick' }] }],
   ])('refuses %s', async (message, changes) => {
     await expect(CpuSimulation.create(dam(changes))).rejects.toThrow(message);
   });

@@ -1,10 +1,21 @@
 // Contacts of a free body that are known beforehand. Unlike a force, a stop pushes just as hard as it is pushed.
-import package::math::basics::{conjugate, rotate, solve};
+import package::math::basics::{conjugate, diagonal, rotate, solve};
 import package::mpm::bindings::{frame, world};
 
 // A motion is a velocity and a spin.
 fn own_motion(index: u32) -> mat2x3f {
   return mat2x3f(world.colliders[index].own_velocity, world.colliders[index].own_spin);
+}
+
+// With a liquid's grip on it.
+fn gyration_of(index: u32) -> mat3x3f {
+  let collider = &world.colliders[index];
+  @if(PROJECTION)
+  if (*collider).grip_mass > 0 {
+    let inertia = (*collider).mass * (*collider).gyration + diagonal((*collider).grip_inertia);
+    return (1 / ((*collider).mass + (*collider).grip_mass)) * inertia;
+  }
+  return (*collider).gyration;
 }
 
 // How much too slow a motion is along a stop whose least speed is scaled by `share`.
@@ -18,7 +29,7 @@ fn push_along(index: u32, at: u32, speed: f32) -> mat2x3f {
   let collider = &world.colliders[index];
   let rotation = (*collider).rotation;
   let lever = (*collider).stops[at][1].xyz;
-  let turn = rotate(rotation, solve((*collider).gyration, rotate(conjugate(rotation), lever / frame.cell_size))) / frame.cell_size;
+  let turn = rotate(rotation, solve(gyration_of(index), rotate(conjugate(rotation), lever / frame.cell_size))) / frame.cell_size;
   return speed / (1 + dot(lever, turn)) * mat2x3f((*collider).stops[at][0].xyz, turn);
 }
 

@@ -6,6 +6,7 @@ import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::projection::cells::{
   BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, plan, wall_entry, walls
 };
+import package::mpm::projection::motion::wall_velocity;
 import package::mpm::projection::openings::{
   ALL_OPEN, Faces, Opening, TO_CENTER, arm_to_node, close_faces, hidden_corners, mark_near, near_block, open_faces,
   stick_distance, surface_at, with_piece
@@ -30,7 +31,7 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
   (*boundary).node = with_piece((*boundary).node, surface);
   if world.colliders[collider].boundary == STICK {
     let distance = stick_distance(piece, arm, surface);
-    (*boundary).wall = select((*boundary).wall, vec4f(collider_velocity(collider, arm), distance), distance < (*boundary).wall.w);
+    (*boundary).wall = select((*boundary).wall, vec4f(wall_velocity(collider, arm), distance), distance < (*boundary).wall.w);
   }
   let center = arm + TO_CENTER;
   let here = surface_at(piece, center);

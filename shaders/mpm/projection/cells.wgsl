@@ -35,7 +35,7 @@ const CONDUCTANCES = 4u;
 
 // Layers of `walls`. The velocity of the stick collider nearest to the node, and its distance.
 const WALL = 0u;
-// The momentum that viscosity gives that collider, and the cell's μ Δt / Δx².
+// The momentum that viscosity gives that collider, and the cell's μ Δt / Δx²; after that solve, the node's coupling to walls.
 const VISCOUS = 1u;
 // From here, one for each free body: its part of the change of weights across the cell, and one more than its number.
 const BODIES = 2u;

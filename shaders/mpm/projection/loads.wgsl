@@ -1,19 +1,21 @@
 // What passes between the liquid and each collider: the pressure's force −p ∇w, friction and the wall function's drag,
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
-import constants::{AREA_SPAN, BLOCK_NODES, BLUR, SAME_DISTANCE, SEPARATE, STICK};
+import constants::{AREA_SPAN, BLOCK_NODES, BLUR, DRAGGED_DEPTH, SAME_DISTANCE, SEPARATE, STICK};
 import package::mpm::bindings::{frame, nodes, pieces, world};
-import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::colliders::impulses::{add_impulse, flush_impulses, free_slots};
 import package::mpm::colliders::wall_function::wall_drag;
 import package::mpm::projection::bodies::load_unit;
 import package::mpm::projection::cells::{
   CENTER, MEAN_WEIGHTS, MOVE, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_layer, levels, node_entry, velocity_at, wall_layer
 };
+import package::mpm::projection::grip::grip_on;
+import package::mpm::projection::motion::wall_velocity;
 import package::mpm::projection::openings::{
   Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance, surface_at
 };
 
+@if(!GRIPS)
 fn press_on(faces: ptr<function, Faces>, piece: u32, cell: u32) {
   let impulse = cell_layer(cell, CENTER).z;
   if impulse != 0 {
@@ -27,9 +29,9 @@ fn press_on(faces: ptr<function, Faces>, piece: u32, cell: u32) {
 }
 
 // The share of its speed along a wall that a node loses.
-fn drag_share(node: u32, speed: f32, distance: f32, friction: f32) -> f32 {
+fn drag_share(node: u32, speed: f32, distance: f32, collider: u32) -> f32 {
   let values = cell_layer(node, NODE_VALUES);
-  var shear = friction * max(nodes[node_entry(node, MOVE)].w, 0) / values.x;
+  var shear = world.colliders[collider].friction * max(nodes[node_entry(node, MOVE)].w, 0) / values.x;
   @if(WALL_FUNCTION) {
     let height = frame.contact_radius * frame.cell_size;
     shear += 2 * height * speed * wall_drag(speed, values.y / values.x, height, 1);
@@ -37,36 +39,40 @@ fn drag_share(node: u32, speed: f32, distance: f32, friction: f32) -> f32 {
   let inner = open_share(distance - AREA_SPAN);
   let outer = open_share(distance + AREA_SPAN);
   let area = (outer - inner) / (AREA_SPAN * (outer + inner) * frame.cell_size);
-  return select(0, min(frame.dt * shear * area / speed, 1), speed > 0);
+  // A light body would overshoot, if more liquid than its own mass took on its velocity at once.
+  let own = world.colliders[collider].mass_per_area;
+  let most = select(1, own / (own + DRAGGED_DEPTH * values.x), own > 0);
+  return select(0, min(frame.dt * shear * area / speed, most), speed > 0);
 }
 
 // Gives whether the piece is the stick one that holds the node, which only one may be.
+@if(!GRIPS)
 fn drag_on(piece: u32, node: u32, held: bool) -> bool {
   let collider = pieces[piece].collider;
-  let friction = world.colliders[collider].friction;
   let velocity = velocity_at(node);
   @if(WALL_FUNCTION) let drags = world.colliders[collider].boundary == SEPARATE;
-  @else let drags = world.colliders[collider].boundary == SEPARATE && friction > 0;
+  @else let drags = world.colliders[collider].boundary == SEPARATE && world.colliders[collider].friction > 0;
   if velocity.w == 0 || !(drags || (world.colliders[collider].boundary == STICK && !held)) {
     return false;
   }
   let arm = arm_to_node(collider, node);
   let surface = surface_at(piece, arm);
-  var lost = velocity.xyz - collider_velocity(collider, arm);
+  var lost = velocity.xyz - wall_velocity(collider, arm);
   var sheared = vec3f(0);
   if drags {
     if abs(surface.distance) >= BLUR {
       return false;
     }
     lost -= dot(lost, surface.normal) * surface.normal;
-    lost *= drag_share(node, length(lost), surface.distance, friction);
+    lost *= drag_share(node, length(lost), surface.distance, collider);
   } else {
     let nearest = wall_layer(node, WALL).w;
     if stick_distance(piece, arm, surface) > nearest + SAME_DISTANCE {
       return false;
     }
     lost *= f32(nearest <= 0);
-    sheared = wall_layer(node, VISCOUS).xyz;
+    // A free body has had that with its grip.
+    sheared = f32(world.colliders[collider].mass == 0) * wall_layer(node, VISCOUS).xyz;
   }
   nodes[node_entry(node, VELOCITY)] = velocity - vec4f(lost, 0);
   add_impulse(piece, collider, arm, load_unit() * (velocity.w * cell_layer(node, NODE_VALUES).x * lost + sheared), 1);
@@ -90,8 +96,11 @@ fn main(
       mark_near(block, first, thread);
       for (var piece = first; piece < min(first + BLOCK_NODES, frame.piece_count); piece++) {
         if near_block[piece - first] != 0 {
-          press_on(&faces, piece, cell);
-          held |= drag_on(piece, cell, held);
+          @if(GRIPS) { held |= grip_on(piece, cell, held); }
+          @else {
+            press_on(&faces, piece, cell);
+            held |= drag_on(piece, cell, held);
+          }
         }
       }
       // The slots have more entries than a block has threads.

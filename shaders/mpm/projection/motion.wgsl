@@ -3,9 +3,10 @@
 import constants::{COLLIDER_THREADS, HOLDING_SWEEPS, RESTING_SPEED};
 import package::math::basics::{conjugate, rotate, solve};
 import package::mpm::bindings::{blocks, frame, world};
+import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::colliders::impulses::{Load, take_load};
 import package::mpm::colliders::motion::{accelerate, add_load, move_collider, set_motion};
-import package::mpm::colliders::stops::{apply_stops, own_motion, push_along, shortfall};
+import package::mpm::colliders::stops::{apply_stops, gyration_of, own_motion, push_along, shortfall};
 
 // Velocities lie half a step behind positions, as in a leapfrog, so gravity's first kick is half.
 fn step_gravity() -> vec3f {
@@ -30,19 +31,27 @@ fn hold(index: u32, motion: mat2x3f, is_change: bool) -> mat2x3f {
   return held;
 }
 
+// Sets a free body's motion to its own, as far as the stops that it rests on allow.
+fn steer_along_stops(index: u32) {
+  let collider = &world.colliders[index];
+  let motion = hold(index, own_motion(index), false);
+  (*collider).spin = motion[1] + (*collider).sweep_spin;
+  (*collider).velocity = motion[0] + (*collider).sweep_velocity - frame.cell_size * cross((*collider).spin, pivot_of(index));
+}
+
 // A free body gets the motion that it would have with no liquid. Its own is kept apart from what its stops leave of that.
 fn steer_body(index: u32) {
   let collider = &world.colliders[index];
   let before = own_motion(index);
+  (*collider).earlier_velocity = before[0];
+  (*collider).earlier_spin = before[1];
   accelerate(index, Load(), step_gravity());
   (*collider).held_stops = 0;
   for (var at = 0u; at < (*collider).stop_count; at++) {
     let rests = shortfall(index, at, before, 1) > -RESTING_SPEED * frame.speed_limit;
     (*collider).held_stops |= u32(rests || shortfall(index, at, own_motion(index), 1) > 0) << at;
   }
-  let motion = hold(index, own_motion(index), false);
-  (*collider).spin = motion[1] + (*collider).sweep_spin;
-  (*collider).velocity = motion[0] + (*collider).sweep_velocity - frame.cell_size * cross((*collider).spin, pivot_of(index));
+  steer_along_stops(index);
 }
 
 fn steer_collider(index: u32) {
@@ -57,17 +66,33 @@ fn steer_collider(index: u32) {
   }
 }
 
+// What liquid slides against. For a free body that is its motion before this step, since even one at rest is now falling.
+fn wall_velocity(index: u32, arm: vec3f) -> vec3f {
+  let collider = &world.colliders[index];
+  if (*collider).mass == 0 || frame.settling != 0 {
+    return collider_velocity(index, arm);
+  }
+  let turning = cross((*collider).earlier_spin + (*collider).sweep_spin, arm - pivot_of(index));
+  return (*collider).earlier_velocity + (*collider).sweep_velocity + frame.cell_size * turning;
+}
+
 // What a load adds in a step to the velocity of a free body's pivot, and to its spin.
 fn response_to(index: u32, load: Load) -> mat2x3f {
   let collider = &world.colliders[index];
-  let rate = frame.dt / (*collider).mass;
+  let rate = frame.dt / ((*collider).mass + (*collider).grip_mass);
   let torque = (rate / frame.cell_size) * (load.torque - cross(pivot_of(index), load.force));
-  let spin = rotate((*collider).rotation, solve((*collider).gyration, rotate(conjugate((*collider).rotation), torque)));
+  let spin = rotate((*collider).rotation, solve(gyration_of(index), rotate(conjugate((*collider).rotation), torque)));
   let hinge = (*collider).hinge;
   if any(hinge != vec3f(0)) {
     return mat2x3f(vec3f(0), dot(spin, hinge) * hinge);
   }
   return mat2x3f(rate * load.force, spin);
+}
+
+fn answer_load(index: u32, load: Load) {
+  let response = response_to(index, load);
+  world.colliders[index].own_velocity += response[0];
+  world.colliders[index].own_spin += response[1];
 }
 
 fn finish_collider(index: u32) {
@@ -78,14 +103,13 @@ fn finish_collider(index: u32) {
     return;
   }
   if (*collider).mass > 0 {
-    let response = response_to(index, load);
-    (*collider).own_velocity += response[0];
-    (*collider).own_spin += response[1];
+    answer_load(index, load);
     for (var sweep = 0u; sweep < HOLDING_SWEEPS; sweep++) {
       apply_stops(index);
     }
     (*collider).velocity = (*collider).own_velocity + (*collider).sweep_velocity;
     (*collider).spin = (*collider).own_spin + (*collider).sweep_spin;
+    (*collider).grip_mass = 0;
   }
   move_collider(index);
 }

@@ -119,7 +119,8 @@ fn take_solution(node: u32) {
   let change = last_change(node);
   let velocity = select(wall.xyz, krylov[krylov_entry(node, SOLUTION)].xyz, wall.w > 0);
   let stopped = before.w * cell_layer(node, NODE_VALUES).x * (before.xyz + change - wall.xyz);
-  walls[wall_entry(node, VISCOUS)] = vec4f(select(stopped, row_of(node).held * (velocity - wall.xyz), wall.w > 0), 0);
+  let held = row_of(node).held;
+  walls[wall_entry(node, VISCOUS)] = vec4f(select(stopped, held * (velocity - wall.xyz), wall.w > 0), held);
   nodes[node_entry(node, VELOCITY)] = vec4f(velocity - change, before.w);
 }
 

@@ -9,7 +9,7 @@ import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
 import { BLOCK_NODES } from '../../mpm/grid/blocks.ts';
 import { PROJECTION_CONSTANTS } from '../../mpm/projection/constants.ts';
-import { isViscous, levelCount, MOST_GRID_LEVELS } from '../../mpm/projection/limits.ts';
+import { hasGrip, isViscous, levelCount, MOST_GRID_LEVELS } from '../../mpm/projection/limits.ts';
 import { MOST_ITERATIONS } from '../../mpm/projection/solve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
@@ -40,11 +40,16 @@ const KERNELS = {
   correction: ['correction', 'UPDATES_GRID'],
 };
 
-/** Those that a scene needs only while it has free bodies, and only while it is viscous. */
+/** Those that a scene needs only while it has free bodies, while liquid sticks to one, and while it is viscous. */
 const OF_BODIES = {
   'bodies: load': ['bodies'],
   'bodies: respond': ['bodies', 'WRITES_SOLVER'],
   'bodies: product': ['product', 'FREE_BODIES'],
+};
+const OF_GRIP = {
+  'grip: load': ['loads', 'GRIPS'],
+  'grip: respond': ['grip', 'WRITES_WORLD', 'WRITES_SOLVER'],
+  'grip: sources': ['grip'],
 };
 const OF_VISCOSITY = {
   'viscosity: cells': ['viscosity', 'WEIGHS'],
@@ -57,7 +62,8 @@ const OF_VISCOSITY = {
 /** About what a large GPU runs at once. More would only make the dispatches that leave at once slower. */
 const MOST_WORKGROUPS = 4096;
 
-type Label = keyof typeof KERNELS | keyof typeof OF_BODIES | keyof typeof OF_VISCOSITY;
+const ALL_KERNELS = { ...KERNELS, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY };
+type Label = keyof typeof ALL_KERNELS;
 
 const hasBodies = ({ colliders }: ResolvedScene): boolean => colliders.some(({ body }) => body);
 
@@ -117,6 +123,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
     ...mapNames(['P2G', 'G2P'], (label) => [run(label, tiles)]),
     levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
     viscosity: isViscous(scene) ? viscosity() : [],
+    grip: hasGrip(scene) ? [run('grip: load'), run('grip: respond', colliders), run('grip: sources')] : [],
     pressure: solve('pressure', pressureProduct),
     loads: ifColliders('loads', blocks),
     'collider motion': ifColliders('collider motion', colliders),
@@ -128,11 +135,15 @@ async function compileProjection(
   compile: (...choice: Choice) => Promise<Kernel>,
   later: (...choice: Choice) => Promise<() => Kernel>,
 ): Promise<SolverKernels> {
-  const all = { ...KERNELS, ...OF_BODIES, ...OF_VISCOSITY };
-  const needed = { ...KERNELS, ...(hasBodies(scene) && OF_BODIES), ...(isViscous(scene) && OF_VISCOSITY) };
+  const needed = {
+    ...KERNELS,
+    ...(hasBodies(scene) && OF_BODIES),
+    ...(hasGrip(scene) && OF_GRIP),
+    ...(isViscous(scene) && OF_VISCOSITY),
+  };
   const [kernels, onDemand] = await Promise.all([
     Promise.all(choicesOf(needed).map(async (choice) => [choice[0], await compile(...choice)])),
-    Promise.all(choicesOf(all).map(async (choice) => [choice[0], await later(...choice)])),
+    Promise.all(choicesOf(ALL_KERNELS).map(async (choice) => [choice[0], await later(...choice)])),
   ]);
   return { kernels: Object.fromEntries(kernels), onDemand: Object.fromEntries(onDemand), bind };
 }

@@ -10,14 +10,19 @@ const meetsColliders = ({ slots }: Kernel): boolean => slots.some(({ name }) => 
 /** Those that have not been prepared are compiled on the spot. */
 export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Kernels {
   const conditions = samplingFor(colliders);
+  const varied = (kernel: Kernel): Kernel => (meetsColliders(kernel) ? kernel.variant(conditions) : kernel);
   const vary = <Name extends string>(group: Record<Name, Kernel>): Record<Name, Kernel> =>
-    mapNames(Object.keys(group) as Name[], (name) =>
-      meetsColliders(group[name]) ? group[name].variant(conditions) : group[name],
-    );
+    mapNames(Object.keys(group) as Name[], (name) => varied(group[name]));
+  const later = (group: Record<string, () => Kernel>): Record<string, () => Kernel> =>
+    mapNames(Object.keys(group), (name) => () => varied(group[name]()));
   const { always, explicit, projection, sleep } = kernels;
   return {
     ...{ ...kernels, always: vary(always), explicit: explicit && vary(explicit), sleep: sleep && vary(sleep) },
-    projection: projection && { ...projection, kernels: vary(projection.kernels) },
+    projection: projection && {
+      ...projection,
+      kernels: vary(projection.kernels),
+      onDemand: later(projection.onDemand),
+    },
   };
 }
 

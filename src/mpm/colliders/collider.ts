@@ -50,6 +50,10 @@ export interface GridCollider extends GridColliderState {
   stops: readonly Stop[];
   /** Those that it rests on in this step of the incompressible solver. */
   heldStops: readonly Stop[];
+  /** A free body's own motion before that step, and the mass and inertia that a liquid's grip adds to it in the step. */
+  earlierVelocity: Vec3;
+  earlierSpin: Vec3;
+  grip: typeof NO_GRIP;
   /** Of its velocity and spin in this frame, in 1/s. */
   damping: number;
   /** The load that code has put on a free body. */
@@ -57,6 +61,15 @@ export interface GridCollider extends GridColliderState {
   appliedTorque: Vec3;
   /** What particles put on it in this substep, with arms in cells; and for a free body, their mass and inertia. */
   impulses: { force: Vec3; torque: Vec3; mass: number; inertia: number };
+}
+
+export const NO_GRIP = { mass: 0, inertia: 0 };
+
+export function grippedBody({ body, grip }: GridCollider): NonNullable<GridCollider['body']> {
+  if (grip.mass === 0) return body!;
+  const mass = body!.mass + grip.mass;
+  const gyration = body!.gyration.map((area, entry) => (body!.mass * area + (entry % 4 ? 0 : grip.inertia)) / mass);
+  return { ...body!, mass, gyration };
 }
 
 export function noImpulses(): GridCollider['impulses'] {
@@ -69,7 +82,7 @@ function bodyInCells(body: RigidBody, cellSize: number): GridCollider['body'] {
   const principal = new Float64Array(3);
   svd(gyration, createMat3(), principal);
   const [arealDensity, leastGyration] = [body.arealDensity / cellSize, Math.min(...principal)];
-  return { ...body, arealDensity, centroid, pivot, gyration, leastGyration };
+  return { ...body, arealDensity, massPerArea: body.massPerArea / cellSize, centroid, pivot, gyration, leastGyration };
 }
 
 export function startingState(lattice: Lattice, { shape, velocity, spin, motion }: Collider): GridColliderState {
@@ -93,7 +106,7 @@ export function toGridCollider(
     ...structuredClone(state),
     ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
-    ...{ stops: [], heldStops: [], damping: 0 },
+    ...{ stops: [], heldStops: [], damping: 0, earlierVelocity: lift(), earlierSpin: lift(), grip: NO_GRIP },
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
     pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),

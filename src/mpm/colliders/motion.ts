@@ -5,7 +5,7 @@ import { cross, rotated, turned } from '../../math/turns.ts';
 import { createMat3, lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Timing } from '../cfl.ts';
-import { noImpulses, type GridCollider } from './collider.ts';
+import { grippedBody, noImpulses, type GridCollider } from './collider.ts';
 import { applyStop, turnFrom } from './stops.ts';
 
 /** A free body counts as at least this share of the mass that touches it, which keeps the contact springs stable. */
@@ -74,8 +74,9 @@ export function accelerate(collider: GridCollider, body: Body, { gravity, cellSi
   for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
 }
 
-export function applyStops({ stops, body, rotation, ownVelocity, ownSpin }: GridCollider, cellSize: number): void {
-  if (!body) return;
+export function applyStops(collider: GridCollider, cellSize: number): void {
+  if (!collider.body) return;
+  const [{ stops, rotation, ownVelocity, ownSpin }, body] = [collider, grippedBody(collider)];
   for (const stop of stops) {
     applyStop(stop, turnFrom(stop.lever, rotation, body.gyration, cellSize ** -2), ownVelocity, ownSpin);
   }

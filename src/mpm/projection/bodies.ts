@@ -6,7 +6,7 @@ import { lift, type Vec3 } from '../../math/vectors.ts';
 import { noImpulses } from '../colliders/collider.ts';
 import { addImpulse } from '../colliders/impulses.ts';
 import type { Twin } from '../twin.ts';
-import { LIQUID, type Cells } from './cells.ts';
+import { LIQUID, type BodyShare, type Cells } from './cells.ts';
 import { hold, responseOf } from './motion.ts';
 
 const center: Vec3 = [0.5, 0.5, 0.5];
@@ -16,6 +16,14 @@ export function forceUnit({ scene, timing }: Twin): number {
   return scene.cellSize ** scene.dim / timing.dt;
 }
 
+/** What a motion of a body about its pivot pushes into a cell. */
+export function pushOf({ grid }: Cells, share: BodyShare, [velocity, spin]: Vec3[], cellSize: number): number {
+  const { cell, collider, gradient } = share;
+  const arm = vec3.subtract(lift(), grid.point(center, cell, 0.5), collider.position) as Vec3;
+  vec3.subtract(arm, arm, rotated(collider.body!.pivot, collider.rotation));
+  return vec3.dot(gradient, vec3.scaleAndAdd(arm, velocity, cross(spin, arm), cellSize));
+}
+
 export function addBodies(twin: Twin, cells: Cells, impulses: Float64Array, products: Float64Array): void {
   const [{ cellSize }, { dt, settling }, { grid, kinds }] = [twin.scene, twin.timing, cells];
   const shares = settling ? [] : cells.bodies.filter(({ cell }) => kinds[cell] === LIQUID);
@@ -23,13 +31,10 @@ export function addBodies(twin: Twin, cells: Cells, impulses: Float64Array, prod
     addImpulse(collider, grid.point(center, cell, 0.5), gradient, -impulses[cell], forceUnit(twin));
   }
   const bodies = [...new Set(shares.map(({ collider }) => collider))];
-  const responses = new Map(bodies.map((collider) => [collider, responseOf(collider, cellSize, dt)]));
+  const responses = new Map(
+    bodies.map((collider) => [collider, responseOf(collider, collider.impulses, cellSize, dt)]),
+  );
   responses.forEach((response, collider) => hold(collider, cellSize, response, true));
-  for (const { cell, collider, gradient } of shares) {
-    const [velocity, spin] = responses.get(collider)!;
-    const arm = vec3.subtract(lift(), grid.point(center, cell, 0.5), collider.position) as Vec3;
-    vec3.subtract(arm, arm, rotated(collider.body!.pivot, collider.rotation));
-    products[cell] -= vec3.dot(gradient, vec3.scaleAndAdd(arm, velocity, cross(spin, arm), cellSize));
-  }
+  for (const share of shares) products[share.cell] -= pushOf(cells, share, responses.get(share.collider)!, cellSize);
   for (const collider of bodies) collider.impulses = noImpulses();
 }

@@ -8,12 +8,13 @@ import { BLOCK_NODES, blockSide } from '../grid/blocks.ts';
 import type { Twin } from '../twin.ts';
 import { BLUR, type BodyShare, type Cells } from './cells.ts';
 import { BODIES_PER_CELL } from './limits.ts';
+import { wallVelocity } from './motion.ts';
 import { Faces, Opening, stickDistance, surfaceAt } from './openings.ts';
 
 const [here, opening, faces] = [createSurface(), new Opening(), new Faces()];
 const [point, velocity, flux] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
 
-function measureNode(cells: Cells, node: number, pieces: readonly NearPiece[], cellSize: number): void {
+function measureNode(twin: Twin, cells: Cells, node: number, pieces: readonly NearPiece[]): void {
   cells.grid.point(point, node);
   opening.reset();
   for (const near of pieces) {
@@ -21,7 +22,7 @@ function measureNode(cells: Cells, node: number, pieces: readonly NearPiece[], c
     const distance = near.collider.boundary === 'stick' ? stickDistance(near, point, here) : Infinity;
     if (distance >= cells.wallDistances[node]) continue;
     cells.wallDistances[node] = distance;
-    colliderVelocity(velocity, near.collider, point, cellSize);
+    wallVelocity(twin, velocity, near.collider, point);
     cells.wallVelocities.set(velocity, 3 * node);
   }
   cells.nodeOpen[node] = opening.share;
@@ -56,8 +57,8 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
   cells.bodies.push(...bodies);
 }
 
-export function measureBoundaries({ scene: { dim, cellSize }, colliders }: Twin, cells: Cells): void {
-  const { grid } = cells;
+export function measureBoundaries(twin: Twin, cells: Cells): void {
+  const [{ dim, cellSize }, { colliders }, { grid }] = [twin.scene, twin, cells];
   const half = blockSide(dim) / 2;
   for (const weights of [cells.weights, cells.meanWeights]) weights.fill(1, 0, 3 * grid.cells);
   cells.nodeOpen.fill(1);
@@ -66,7 +67,7 @@ export function measureBoundaries({ scene: { dim, cellSize }, colliders }: Twin,
     const pieces = nearPieces(colliders, grid.point(point, first, half), half * Math.sqrt(dim), 0);
     cells.near.push(pieces);
     for (let cell = first; pieces.length > 0 && cell < first + BLOCK_NODES; cell++) {
-      measureNode(cells, cell, pieces, cellSize);
+      measureNode(twin, cells, cell, pieces);
       measureCell(cells, cell, pieces, cellSize);
     }
   }

@@ -30,10 +30,11 @@ export class Cells {
   readonly nodePressures: Float64Array;
   /** The share of a node's space that colliders leave open. */
   readonly nodeOpen: Float64Array;
-  /** To the nearest stick collider, with its velocity, and the momentum that viscosity gives it. */
+  /** To the nearest stick collider, with its velocity, the momentum that viscosity gives it, and its coupling. */
   readonly wallDistances: Float64Array;
   readonly wallVelocities: Float64Array;
   readonly wallImpulses: Float64Array;
+  readonly wallCouplings: Float64Array;
   /** The pieces near each block. */
   readonly near: NearPiece[][] = [];
   /** The open share w of each face, and for each axis the product over pieces of their `Faces.mean`. */
@@ -65,10 +66,8 @@ export class Cells {
     const grid = (this.grid = levels[0]);
     const zeros = (width: number, count: number): Float64Array[] =>
       Array.from({ length: count }, () => grid.array(width));
-    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen, this.wallDistances, this.hidden] = zeros(
-      1,
-      6,
-    );
+    [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen] = zeros(1, 4);
+    [this.wallDistances, this.wallCouplings, this.hidden] = zeros(1, 3);
     [this.sources, this.open, this.fractions, this.densities, this.impulses, this.kinds, this.known] = zeros(1, 7);
     [this.wallVelocities, this.wallImpulses, this.weights, this.meanWeights] = zeros(3, 4);
     [this.conductances, this.changes, this.shifts] = zeros(3, 3);

@@ -15,7 +15,7 @@ import {
 } from './divergence.ts';
 import { LARGEST_SHIFT } from './g2p.ts';
 import { BODIES_PER_CELL } from './limits.ts';
-import { AREA_SPAN, SAME_DISTANCE } from './loads.ts';
+import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
 import { LEAST_OPEN, OPPOSED } from './openings.ts';
@@ -46,5 +46,5 @@ export const PROJECTION_CONSTANTS: Constants = {
     RESTING_SPEED,
     LONGEST_STRIDE,
   }),
-  ...floats({ VOLUME_NOISE, NOISE_RATE }),
+  ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH }),
 };

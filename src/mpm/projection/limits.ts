@@ -46,6 +46,11 @@ export function isViscous(scene: ResolvedScene): boolean {
   return scene.solver === 'incompressible' && presentMaterials(scene).some(({ diffusivity }) => diffusivity > inviscid);
 }
 
+/** Whether liquid sticks to a free body. */
+export function hasGrip({ colliders }: ResolvedScene): boolean {
+  return colliders.some(({ body, boundary }) => body && boundary === 'stick');
+}
+
 /** Levels of the multigrid: enough for a few cells of the coarsest to span the largest body, or a cube of all the liquid. */
 export function levelCount({ dim, cellSize, bodies, particlesPerCell }: ResolvedScene, room: number): number {
   const cells = bodies.reduce(

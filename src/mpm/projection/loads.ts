@@ -5,17 +5,21 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import { colliderVelocity, type NearPiece } from '../colliders/geometry.ts';
+import type { GridCollider } from '../colliders/collider.ts';
+import type { NearPiece } from '../colliders/geometry.ts';
 import { addImpulse } from '../colliders/impulses.ts';
 import { wallDrag } from '../colliders/wall-function.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { forceUnit } from './bodies.ts';
 import { BLUR, LIQUID, type Cells } from './cells.ts';
+import { wallVelocity } from './motion.ts';
 import { Faces, openShare, stickDistance, surfaceAt } from './openings.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
 export const AREA_SPAN = 0.25;
+/** Cells of liquid that drag on a body, doubled since they lie further from its pivot than its own mass does. */
+export const DRAGGED_DEPTH = 2 * BLUR;
 /** In cells. Two kernels may round one distance differently. */
 export const SAME_DISTANCE = 1e-3;
 
@@ -34,7 +38,7 @@ function pressOn(twin: Twin, cells: Cells, cell: number, pieces: readonly NearPi
 }
 
 /** The share of `slide`, the node's velocity along the piece, that it loses. */
-function dragShare({ scene, timing }: Twin, cells: Cells, node: number, friction: number): number {
+function dragShare({ scene, timing }: Twin, cells: Cells, node: number, { friction, body }: GridCollider): number {
   const { distance, normal } = surface;
   const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -vec3.dot(slide, normal)));
   const [density, height] = [cells.nodeDensities[node], scene.spacing / 2];
@@ -42,11 +46,13 @@ function dragShare({ scene, timing }: Twin, cells: Cells, node: number, friction
   if (scene.wallFunction) shear += 2 * height * speed * wallDrag(speed, cells.viscosities[node] / density, height, 1);
   const [inner, outer] = [openShare(distance - AREA_SPAN), openShare(distance + AREA_SPAN)];
   const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
-  return speed && Math.min((timing.dt * shear * area) / speed, 1);
+  // A light body would overshoot, if more liquid than its own mass took on its velocity at once.
+  const most = body ? body.massPerArea / (body.massPerArea + DRAGGED_DEPTH * density) : 1;
+  return speed && Math.min((timing.dt * shear * area) / speed, most);
 }
 
 function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPiece[]): void {
-  const [{ cellSize, wallFunction }, { nodes, wallDistances, wallImpulses }] = [twin.scene, cells];
+  const [{ wallFunction }, { nodes, wallDistances, wallImpulses }] = [twin.scene, cells];
   const mass = nodes[NODE * node + 3] * cells.nodeDensities[node];
   cells.grid.point(point, node);
   pointAt(velocity, nodes, NODE * node);
@@ -58,12 +64,13 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
     const { distance } = surfaceAt(near, point, surface);
     if (drags && Math.abs(distance) >= BLUR) continue;
     if (!drags && stickDistance(near, point, surface) > wallDistances[node] + SAME_DISTANCE) continue;
-    colliderVelocity(slide, near.collider, point, cellSize);
+    wallVelocity(twin, slide, near.collider, point);
     vec3.subtract(slide, velocity, slide);
-    const share = drags ? dragShare(twin, cells, node, friction) : Number(wallDistances[node] <= 0);
+    const share = drags ? dragShare(twin, cells, node, near.collider) : Number(wallDistances[node] <= 0);
     vec3.scaleAndAdd(velocity, velocity, slide, -share);
     vec3.scale(push, slide, share * mass);
-    if (!drags) vec3.add(push, push, pointAt(slide, wallImpulses, 3 * node));
+    // A free body has had that with its grip.
+    if (!drags && !near.collider.body) vec3.add(push, push, pointAt(slide, wallImpulses, 3 * node));
     held ||= !drags;
     addImpulse(near.collider, point, push, 1, forceUnit(twin));
   }

@@ -9,6 +9,7 @@ import { measureDivergence } from './divergence.ts';
 import { g2p } from './g2p.ts';
 import { takeGradient } from './gradient.ts';
 import { gridUpdate } from './grid-update.ts';
+import { gripBodies } from './grip.ts';
 import { buildLevels } from './levels.ts';
 import { levelCount } from './limits.ts';
 import { exchangeLoads } from './loads.ts';
@@ -31,6 +32,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     'grid update': () => gridUpdate(twin, cells, sums),
     boundaries: () => measureBoundaries(twin, cells),
     viscosity: () => solveViscosity(twin, cells),
+    grip: () => gripBodies(twin, cells),
     surface: () => findSurface(twin, cells),
     divergence: () => measureDivergence(twin, cells),
     pressure: () => solvePressure(twin, cells),

@@ -123,6 +123,7 @@ export function solveViscosity(twin: Twin, cells: Cells): void {
   const addRest = (vectors: Float64Array[], products: Float64Array[]): void =>
     addTransposed(cells, weights, vectors, products);
   const solved = solve(twin, cells.levels, { matrix: matrix.finish(), addRest, coupled: true, mass }, given, guesses);
+  cells.wallCouplings.set(matrix.held);
   for (let node = 0; node < grid.cells; node++) {
     const own = nodes[NODE * node + 3] * nodeDensities[node];
     for (let axis = 0; own > 0 && axis < grid.dim; axis++) {
