@@ -31,6 +31,7 @@ export type ProjectionStage =
   | 'P2G'
   | 'grid update'
   | 'boundaries'
+  | 'close pins'
   | 'viscosity'
   | 'grip'
   | 'surface'
@@ -74,8 +75,8 @@ const interval = memoized((substeps: number): Interval => {
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
   ...(['bin', 'after binning', 'average', 'levels', 'P2G', 'grid update', 'after grid'] as const),
-  ...(['boundaries', 'viscosity', 'grip', 'surface', 'divergence', 'pressure', 'gradient', 'correction'] as const),
-  ...(['loads', 'collider motion', 'G2P', 'emit', 'sink'] as const),
+  ...(['boundaries', 'close pins', 'viscosity', 'grip', 'surface', 'divergence', 'pressure'] as const),
+  ...(['gradient', 'correction', 'loads', 'pin', 'collider motion', 'G2P', 'emit', 'sink'] as const),
 ];
 
 const stepWithout = memoized((names: string): Interval => {
@@ -85,6 +86,7 @@ const stepWithout = memoized((names: string): Interval => {
 function projection(scene: ResolvedScene, timing: Timing): Interval {
   const needs: Partial<Record<StageName, boolean>> = {
     average: hasFlip(scene) && shortStepShare(timing) > 0,
+    'close pins': scene.pins.length > 0,
     viscosity: isViscous(scene),
     grip: hasGrip(scene),
   };

@@ -26,5 +26,4 @@ export function refuseUnsupported(scene: ResolvedScene): void {
     else if (input.bulkModulus !== undefined) refuse(`materials.${name}.bulkModulus`, 'uses none', 'remove it');
   }
   if (scene.sleep) refuse('sleep', 'lets nothing sleep', 'remove it');
-  if (scene.pins.length > 0) refuse('pins', 'has no pins', 'use a collider');
 }

@@ -64,7 +64,6 @@ describe('the solver field', () => {
     [/materials\.water\.bulkModulus: /, { materials: { water: { type: 'fluid', bulkModulus: 1e5 } } }],
     [/materials\.spare: /, { maxParticles: 999, materials: { water: { type: 'fluid' }, spare: { type: 'snow' } } }],
     [/sleep: /, { sleep: true }],
-    [/pins: /, { pins: [{ shape: ball(2, [0, 0], 0.1) }] }],
   ])('refuses %s', async (message, changes) => {
     await expect(CpuSimulation.create(dam(changes))).rejects.toThrow(message);
   });

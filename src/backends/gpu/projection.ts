@@ -14,6 +14,7 @@ import { MOST_ITERATIONS } from '../../mpm/projection/solve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
 import type { Choice, SolverKernels } from './solver.ts';
+import { regionBuffers } from './stages.ts';
 import type { Storage } from './storage.ts';
 import { aligned } from './uniforms.ts';
 
@@ -58,11 +59,12 @@ const OF_VISCOSITY = {
   'viscosity: scalars': ['solve', 'WRITES_SOLVER', 'VISCOSITY'],
   'viscosity: nodes': ['viscosity', 'UPDATES_GRID'],
 };
+const OF_PINS = { 'close pins': ['pins', 'SAMPLED_SHAPES'] };
 
 /** About what a large GPU runs at once. More would only make the dispatches that leave at once slower. */
 const MOST_WORKGROUPS = 4096;
 
-const ALL_KERNELS = { ...KERNELS, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY };
+const ALL_KERNELS = { ...KERNELS, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY, ...OF_PINS };
 type Label = keyof typeof ALL_KERNELS;
 
 const hasBodies = ({ colliders }: ResolvedScene): boolean => colliders.some(({ body }) => body);
@@ -79,7 +81,8 @@ function choicesOf(kernels: Record<string, string[]>): Choice[] {
 function uploadPlans(storage: Storage, scene: ResolvedScene, levels: number): GPUBufferBinding[] {
   const [{ size }, firsts] = [PlanLayout, levelStarts(storage.capacity.blocks)];
   const indices = [...Array(Math.max(MOST_GRID_LEVELS, MOST_ITERATIONS + 1)).keys()];
-  const hasWalls = isViscous(scene) || scene.colliders.some(({ boundary }) => boundary === 'stick');
+  const sticks = scene.colliders.some(({ boundary }) => boundary === 'stick');
+  const hasWalls = isViscous(scene) || sticks || scene.pins.length > 0;
   const plan = { levels, firsts, hasWalls, hasBodies: hasBodies(scene) };
   const bytes = new Uint8Array(indices.length * aligned(size));
   for (const index of indices) {
@@ -122,6 +125,8 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
     ]),
     ...mapNames(['P2G', 'G2P'], (label) => [run(label, tiles)]),
     levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
+    'close pins':
+      scene.pins.length > 0 ? [bindStage(kernelOf('close pins'), regionBuffers(storage.buffers, 'pins'), blocks)] : [],
     viscosity: isViscous(scene) ? viscosity() : [],
     grip: hasGrip(scene) ? [run('grip: load'), run('grip: respond', colliders), run('grip: sources')] : [],
     pressure: solve('pressure', pressureProduct),
@@ -140,6 +145,7 @@ async function compileProjection(
     ...(hasBodies(scene) && OF_BODIES),
     ...(hasGrip(scene) && OF_GRIP),
     ...(isViscous(scene) && OF_VISCOSITY),
+    ...(scene.pins.length > 0 && OF_PINS),
   };
   const [kernels, onDemand] = await Promise.all([
     Promise.all(choicesOf(needed).map(async (choice) => [choice[0], await compile(...choice)])),

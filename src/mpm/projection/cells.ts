@@ -35,6 +35,8 @@ export class Cells {
   readonly wallVelocities: Float64Array;
   readonly wallImpulses: Float64Array;
   readonly wallCouplings: Float64Array;
+  /** The nodes in pins. */
+  readonly pinned = new Set<number>();
   /** The pieces near each block. */
   readonly near: NearPiece[][] = [];
   /** The open share w of each face, and for each axis the product over pieces of their `Faces.mean`. */

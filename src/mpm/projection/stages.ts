@@ -15,11 +15,12 @@ import { levelCount } from './limits.ts';
 import { exchangeLoads } from './loads.ts';
 import { finishCollider } from './motion.ts';
 import { p2g, type Sums } from './p2g.ts';
+import { closePins, stopPinned } from './pins.ts';
 import { solvePressure } from './pressure.ts';
 import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
 
-export function projectionStages(twin: Twin, room: number): Record<ProjectionStage, () => void> {
+export function projectionStages(twin: Twin, room: number): Record<ProjectionStage | 'pin', () => void> {
   const { scene, timing } = twin;
   let cells: Cells;
   let sums: Sums;
@@ -31,6 +32,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     P2G: () => p2g(twin, sums),
     'grid update': () => gridUpdate(twin, cells, sums),
     boundaries: () => measureBoundaries(twin, cells),
+    'close pins': () => closePins(twin, cells),
     viscosity: () => solveViscosity(twin, cells),
     grip: () => gripBodies(twin, cells),
     surface: () => findSurface(twin, cells),
@@ -39,6 +41,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     gradient: () => takeGradient(cells),
     correction: () => correctNodes(twin, cells),
     loads: () => exchangeLoads(twin, cells),
+    pin: () => stopPinned(cells),
     'collider motion': () => twin.colliders.forEach((collider) => finishCollider(collider, scene, timing)),
     G2P: () => g2p(twin, cells),
   };
