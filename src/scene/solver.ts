@@ -12,9 +12,6 @@ function obstacleIn(scene: ResolvedScene): { path: string; fault: string; reason
     if (input.bulkModulus !== undefined) return { path: `${path}.bulkModulus`, fault: 'uses none', reason: 'is set' };
   }
   if (scene.sleep) return { path: 'sleep', fault: 'lets nothing sleep', reason: 'is set' };
-  if (scene.pins.length > 0) return { path: 'pins', fault: 'has no pins', reason: 'is set' };
-  const at = scene.colliders.findIndex(({ body, boundary }) => body && boundary === 'stick');
-  if (at >= 0) return { path: `colliders[${at}].boundary`, fault: 'has no "stick" on a free body', reason: 'is set' };
 }
 
 const isAuto = ({ input }: ResolvedScene): boolean => (input.solver ?? 'auto') === 'auto';

@@ -58,12 +58,14 @@ export class Faces {
   hidden = 0;
   /** Whether the last piece has a crease by this cell. */
   private creased = false;
+  /** A bit for each face whose next one, further into a piece, is closed. */
+  private lastOpen = 0;
   /** At the centre beyond each face, and then at its own. */
   private readonly openings = Array.from({ length: 7 }, () => new Opening());
 
   reset(): void {
     this.weights.fill(1);
-    this.hidden = 0;
+    this.hidden = this.lastOpen = 0;
     for (const opening of this.openings) opening.reset();
   }
 
@@ -102,7 +104,11 @@ export class Faces {
     const own = this.openings[6].share;
     const other = this.openings[face].share;
     const closed = Math.min(own, other) <= LEAST_OPEN || areParted(near, center, here, probe, there);
-    this.weights[face] = closed ? 0 : (own + other) / 2;
+    // A closed face's weight goes to the last open one. Lost, it would make the piece bear as if it were that much thicker.
+    const further = Math.min(here.distance - side * here.normal[axis], there.distance + side * there.normal[axis]);
+    if (openShare(further) <= LEAST_OPEN) this.lastOpen |= 1 << face;
+    const inherited = this.lastOpen & (1 << face) ? Math.min(own, other) : 0;
+    this.weights[face] = closed ? 0 : (own + other + inherited) / 2;
     return this.weights[face] / before;
   }
 }

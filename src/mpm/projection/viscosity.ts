@@ -125,6 +125,7 @@ export function solveViscosity(twin: Twin, cells: Cells): void {
     addTransposed(cells, weights, vectors, products);
   const system = { matrix: matrix.finish(), addRest, coupled: true, mass };
   const solved = solve(twin, cells.levels.slice(0, VISCOUS_LEVELS), system, given, guesses);
+  cells.wallCouplings.set(matrix.held);
   for (let node = 0; node < grid.cells; node++) {
     const own = nodes[NODE * node + 3] * nodeDensities[node];
     for (let axis = 0; own > 0 && axis < grid.dim; axis++) {
