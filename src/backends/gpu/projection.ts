@@ -155,7 +155,8 @@ async function compileProjection(
     Promise.all(choicesOf(needed).map(async (choice) => [choice[0], await compile(...choice)])),
     Promise.all(choicesOf(ALL_KERNELS).map(async (choice) => [choice[0], await later(...choice)])),
   ]);
-  return { kernels: Object.fromEntries(kernels), onDemand: Object.fromEntries(onDemand), bind };
+  const all = Object.fromEntries([...onDemand, ...kernels]);
+  return { kernels: Object.fromEntries(kernels), kernel: (label) => all[label], bind };
 }
 
 export const PROJECTION = {

@@ -13,16 +13,10 @@ export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Ke
   const varied = (kernel: Kernel): Kernel => (meetsColliders(kernel) ? kernel.variant(conditions) : kernel);
   const vary = <Name extends string>(group: Record<Name, Kernel>): Record<Name, Kernel> =>
     mapNames(Object.keys(group) as Name[], (name) => varied(group[name]));
-  const later = (group: Record<string, () => Kernel>): Record<string, () => Kernel> =>
-    mapNames(Object.keys(group), (name) => () => varied(group[name]()));
   const { always, explicit, projection, sleep } = kernels;
   return {
     ...{ ...kernels, always: vary(always), explicit: explicit && vary(explicit), sleep: sleep && vary(sleep) },
-    projection: projection && {
-      ...projection,
-      kernels: vary(projection.kernels),
-      onDemand: later(projection.onDemand),
-    },
+    projection: projection && { ...projection, kernel: (label) => varied(projection.kernel(label)) },
   };
 }
 

@@ -13,9 +13,10 @@ export type Choice = [
 
 /** What the backend knows of the incompressible solver, which it loads on demand. Kernels go by their labels. */
 export interface SolverKernels {
+  /** Those that the scene needs from the start. */
   kernels: Record<string, Kernel>;
-  /** Those that code's changes to the scene may come to need. */
-  onDemand: Record<string, Kernel>;
+  /** Also gives those that code's changes to the scene come to need. */
+  kernel(label: string): Kernel;
   bind(
     kernelOf: (label: string) => Kernel,
     storage: Storage,

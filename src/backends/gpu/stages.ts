@@ -1,6 +1,5 @@
 // The dispatches that carry out each stage of a schedule.
 import { bindStage } from '../../gpu/dispatch.ts';
-import type { Kernel } from '../../gpu/kernel.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
 import type { CommonStage, Schedule, StageName } from '../../mpm/schedule.ts';
@@ -97,8 +96,10 @@ export function bindDispatches(
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };
   const { projection } = kernels;
-  const kernelOf = (label: string): Kernel => projection!.kernels[label] ?? projection!.onDemand[label];
-  return { ...common, ...projection?.bind(kernelOf, storage, live, { tiles, blocks, colliders }) } as Dispatches;
+  return {
+    ...common,
+    ...projection?.bind(projection.kernel, storage, live, { tiles, blocks, colliders }),
+  } as Dispatches;
 }
 
 /** Turns a schedule into dispatches, in parts that may go into one pass or several. Equal parts are one array. */
