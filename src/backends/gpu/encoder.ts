@@ -6,8 +6,6 @@ import { recordAll } from './stages.ts';
 /** The GPU starts on one submit while the next is encoded, and no submit runs long enough to wake a watchdog. */
 const SUBSTEPS_PER_SUBMIT = 8;
 const PARTICLE_SUBSTEPS_PER_SUBMIT = 5e7;
-/** They keep the GPU busy while the rest of a long binning interval is submitted. */
-const FIRST_DISPATCHES = 16;
 /** A longer frame gains nothing from being encoded early, and its commands would take up memory. */
 const MOST_SUBSTEPS_AHEAD = 256;
 
@@ -48,13 +46,9 @@ export class FrameEncoder {
     const { parts, schedule, uniforms, particles } = this.last!;
     const substeps = Math.min(SUBSTEPS_PER_SUBMIT, PARTICLE_SUBSTEPS_PER_SUBMIT / particles);
     const together = Math.max(Math.round(substeps / (schedule.intervals.at(-1)?.substeps ?? 1)), 1);
-    const encode = (some: Stage[][]): GPUCommandBuffer =>
-      encodePass(this.device, (pass) => recordAll(pass, uniforms, some));
-    // The first submits are short, so that the GPU does not wait for them.
-    const opening = parts.slice(0, 3).flat();
-    const cut = opening.length > 2 * FIRST_DISPATCHES ? FIRST_DISPATCHES : 0;
-    if (cut > 0) yield encode([opening.slice(0, cut)]);
-    yield encode([opening.slice(cut)]);
-    for (let first = 3; first < parts.length; first += together) yield encode(parts.slice(first, first + together));
+    // The first submit is short, so that the GPU does not wait for it.
+    for (let first = 0, end = 3; first < parts.length; first = end, end += together) {
+      yield encodePass(this.device, (pass) => recordAll(pass, uniforms, parts.slice(first, end)));
+    }
   }
 }

@@ -14,11 +14,11 @@ const VISCOUS_STEP = 30;
 /** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
 const INVISCID_REYNOLDS = 1000;
 /** In its own cells. A level costs 3D more, and helps it less. */
-const COARSEST_SPAN = { 2: 2, 3: 4 };
+const COARSEST_SPAN = { 2: 2, 3: 8 };
 /** The coarsest level then has cells of 256. */
 export const MOST_GRID_LEVELS = 9;
 /** In a step, viscosity reaches only a few cells, so coarser levels would do nothing for its solve. */
-export const VISCOUS_LEVELS = 3;
+export const VISCOUS_LEVELS = 2;
 /** The free bodies that one cell's pressure is solved with. Any more feel it only afterwards. */
 export const BODIES_PER_CELL = 2;
 
