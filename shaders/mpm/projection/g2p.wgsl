@@ -1,7 +1,7 @@
 // G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
 // It moves by Δt v, and by the shift that corrects the volume. In short steps it keeps FLIP's residuals on top of that.
 // The particles are written back in block order.
-import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, ORDER, POSITIONS, RETIRED};
+import constants::{AVERAGING_THREADS, CELL, DECLUMPING, IDS, LARGEST_CROWDING, LARGEST_SHIFT, MATERIALS, ORDER, POSITIONS, RETIRED};
 import package::materials::state::State;
 import package::math::basics::{IDENTITY, is_finite};
 import package::mpm::average::flip_residuals;
@@ -34,7 +34,8 @@ fn grid_to_particle(tile: u32, row: u32) {
   let material = &materials[tiles.items[tile].material];
   // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
   let shifted = 1 - (*material).flip_share;
-  let step = frame.dt / frame.cell_size * velocity + shifted * clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
+  let shift = moves[3].xyz - DECLUMPING * vec3f(flow[0].w, flow[1].w, flow[2].w);
+  let step = frame.dt / frame.cell_size * velocity + shifted * clamp(shift, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   // A liquid's second parameter is `mixing`.
   var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
   @if(FLIP)
@@ -67,6 +68,10 @@ fn main(
     for (var index = thread; index < CORE_LAYERS * CORE_NODES; index += AVERAGING_THREADS) {
       let node = CORE_START + core_node(index % CORE_NODES);
       core_nodes[index] = nodes[first_node(tiles.items[tile].blocks[corner_of(node)], index / CORE_NODES) + place_in_block(node)];
+      if index < CORE_NODES {
+        // Of the fill, only the crowding is needed.
+        core_nodes[index].w = clamp(core_nodes[index].w - 1, 0, LARGEST_CROWDING);
+      }
     }
     workgroupBarrier();
     for (var index = thread; index < tiles.items[tile].count; index += AVERAGING_THREADS) {

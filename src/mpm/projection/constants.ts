@@ -13,7 +13,7 @@ import {
   VOLUME_NOISE,
   VOLUME_RATE,
 } from './divergence.ts';
-import { LARGEST_SHIFT } from './g2p.ts';
+import { DECLUMPING, LARGEST_SHIFT } from './g2p.ts';
 import { BODIES_PER_CELL } from './limits.ts';
 import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
@@ -47,6 +47,6 @@ export const PROJECTION_CONSTANTS: Constants = {
     RESTING_SPEED,
     LONGEST_STRIDE,
   }),
-  ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, CREASED, TRACE_GAP }),
+  ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, DECLUMPING, CREASED, TRACE_GAP }),
   ...unsigned({ TRACE_STEPS }),
 };

@@ -9,15 +9,21 @@ import { NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { advect } from './advection.ts';
 import type { Cells } from './cells.ts';
+import { LARGEST_CROWDING } from './divergence.ts';
 import { mixEddies } from './eddies.ts';
 
 /** In cells, along each axis. With the longest step, it stays within the reach of a tile's list of colliders. */
 export const LARGEST_SHIFT = 0.4;
+/**
+ * Of the gradient of the nodes' crowding, which shifts particles too. The grid takes clumps under two cells apart for a
+ * longer wave, so in liquid that moves across it, the solved shift alone would make them grow.
+ */
+export const DECLUMPING = 0.1;
 
 const step: Vec3 = [0.5, 0.5, 0.5];
 
 /** Sets `step` to the shift, and `history` to the pressure and its change across a cell. */
-function interpolateMoves(stencil: Stencil, moves: Float64Array, history: Float64Array): void {
+function interpolateMoves({ stencil, grid: { tileNodes, tileSums: moves } }: Twin, history: Float64Array): void {
   const { weights, offset, first, depth, rowStride, layerStride } = stencil;
   step[0] = step[1] = step[2] = history[0] = history[1] = history[2] = history[3] = 0;
   for (let k = 0; k < depth; k++) {
@@ -25,9 +31,10 @@ function interpolateMoves(stencil: Stencil, moves: Float64Array, history: Float6
       for (let i = 0, at = first + k * layerStride + j * rowStride; i < 3; i++, at += NODE) {
         const weight = weights[i] * weights[3 + j] * weights[6 + k];
         const pressure = weight * moves[at + 3];
-        step[0] += weight * moves[at];
-        step[1] += weight * moves[at + 1];
-        step[2] += weight * moves[at + 2];
+        const push = 4 * DECLUMPING * clamp(tileNodes[at + 3] - 1, 0, LARGEST_CROWDING);
+        step[0] += weight * (moves[at] - push * (i - offset[0]));
+        step[1] += weight * (moves[at + 1] - push * (j - offset[1]));
+        step[2] += weight * (moves[at + 2] - push * (k - offset[2]));
         history[0] += pressure;
         history[1] += 4 * pressure * (i - offset[0]);
         history[2] += 4 * pressure * (j - offset[1]);
@@ -48,7 +55,7 @@ export function g2p(twin: Twin, cells: Cells): void {
       if (!particles.load(index, particle, materials)) continue;
       gridToParticle(twin, tile);
       mixEddies(particle.affine, particle.material.parameters.mixing, twin.timing.dt);
-      interpolateMoves(twin.stencil, grid.tileSums, particle.history);
+      interpolateMoves(twin, particle.history);
       const flipShare = flipShares.get(particle.material)!;
       // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
       const shifted = 1 - flipShare;
