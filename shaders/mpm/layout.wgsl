@@ -196,6 +196,9 @@ struct Collider {
   grip_mass: f32,
   earlier_spin: vec3f,
   grip_inertia: f32,
+  // Its load in the last such step in which the liquid was awake.
+  resting_force: vec3f,
+  resting_torque: vec3f,
   // For each stop, the normal with the least speed, and then the lever in metres.
   stops: array<mat2x4f, 4>,
   gyration: mat3x3f,

@@ -1,13 +1,13 @@
 // The three stages that pass over the particles. A binning interval starts with P2G and ends with G2P. In between, one
 // substep's G2P and the next one's P2G are a single pass, G2P2G (Wang et al. 2020), and v and C are never stored.
-import { fromTicks } from '../math/ticks.ts';
 import { inReach } from '../scene/lattice.ts';
 import { addResiduals, averagingOf } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
 import { particleToGrid } from './p2g.ts';
-import { BURIED, MATERIAL, REST, ROW, SLEEP_STIFFNESS } from './particles.ts';
-import { CLOCK_PERIOD, isCalm, rested } from './sleep/rest.ts';
+import { BURIED, REST, ROW } from './particles.ts';
+import { isCalm } from './sleep/rest.ts';
+import { restWatcher } from './sleep/sleepers.ts';
 import type { Twin } from './twin.ts';
 import { correctVolume, measureTotalFill } from './volume.ts';
 
@@ -63,8 +63,7 @@ export function g2p(twin: Twin): void {
   const flipShares = new Map(
     materials.map((material) => [material, averagingOf(twin.scene, timing, material).flipShare]),
   );
-  const { cellSize, sleep } = twin.scene;
-  const elapsed = { now: fromTicks(twin.counters.time) % CLOCK_PERIOD, time: twin.substeps * timing.dt, cellSize };
+  const watchRest = restWatcher(twin);
   const { rows } = particles;
   measureTotalFill(twin);
   for (const tile of twin.tiles) {
@@ -73,18 +72,12 @@ export function g2p(twin: Twin): void {
       if (!particles.load(index, particle, materials)) continue;
       gridToParticle(twin, tile);
       if (!advance(twin, tile, timing.dt, false)) continue;
-      const row = ROW * index;
       // It would keep a liquid at rest astir.
-      if (!isCalm(rows[row + REST])) correctVolume(twin, tile);
+      if (!isCalm(rows[ROW * index + REST])) correctVolume(twin, tile);
       addResiduals(twin, flipShares.get(particle.material)!);
       // FLIP would wind up the C of a film between two colliders, until it burst out as spray.
       if (twin.scene.highAccuracy && !particle.material.deforms && twin.contact.pinched) particle.affine.fill(0);
-      if (sleep) {
-        rows[row + SLEEP_STIFFNESS] = 0;
-        rows[row + REST] = tile.disturbed
-          ? 0
-          : rested(rows[row + REST], particle, twin.resting[rows[row + MATERIAL]], elapsed);
-      }
+      watchRest(tile);
       particles.saveMotion(particle);
       if (particle.position.every(inReach)) continue;
       particles.retire(index);

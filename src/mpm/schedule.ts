@@ -74,7 +74,7 @@ const interval = memoized((substeps: number): Interval => {
 
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
-  ...(['bin', 'after binning', 'average', 'levels', 'P2G', 'grid update', 'after grid'] as const),
+  ...(['bin', 'after binning', 'sleepers', 'average', 'levels', 'P2G', 'grid update', 'after grid'] as const),
   ...(['boundaries', 'close pins', 'viscosity', 'grip', 'surface', 'divergence', 'pressure'] as const),
   ...(['gradient', 'correction', 'loads', 'pin', 'collider motion', 'G2P', 'emit', 'sink'] as const),
 ];

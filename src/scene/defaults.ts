@@ -23,7 +23,7 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   // Whether it was asked for or picked, the explicit solver is the one that a checkpoint need not name.
   const explicit = scene.solver === 'explicit';
   const solver = explicit ? (input.solver ?? 'auto') : 'auto';
-  const switches = { highAccuracy: !realTime, sleep: realTime && explicit, wallFunction: defaultWallFunction(scene) };
+  const switches = { highAccuracy: !realTime, sleep: realTime, wallFunction: defaultWallFunction(scene) };
   const all = Object.entries({ ...sceneDefaults(dim), origin, solver, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }

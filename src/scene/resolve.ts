@@ -141,7 +141,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     damping: input.damping ?? defaults.damping,
     wallFunction: false,
     highAccuracy: input.highAccuracy ?? !realTime,
-    sleep: input.sleep ?? softens,
+    sleep: input.sleep ?? realTime,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   refuseUnsupported(scene);

@@ -25,5 +25,4 @@ export function refuseUnsupported(scene: ResolvedScene): void {
     if (input.type !== 'fluid') refuse(`materials.${name}`, `runs only fluids, and this is ${type}`, 'remove it');
     else if (input.bulkModulus !== undefined) refuse(`materials.${name}.bulkModulus`, 'uses none', 'remove it');
   }
-  if (scene.sleep) refuse('sleep', 'lets nothing sleep', 'remove it');
 }

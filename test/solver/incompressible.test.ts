@@ -63,12 +63,11 @@ describe('the solver field', () => {
     [/materials\.water: .* only fluids, and this is sand/, { materials: { water: { type: 'sand' } } }],
     [/materials\.water\.bulkModulus: /, { materials: { water: { type: 'fluid', bulkModulus: 1e5 } } }],
     [/materials\.spare: /, { maxParticles: 999, materials: { water: { type: 'fluid' }, spare: { type: 'snow' } } }],
-    [/sleep: /, { sleep: true }],
   ])('refuses %s', async (message, changes) => {
     await expect(CpuSimulation.create(dam(changes))).rejects.toThrow(message);
   });
 
-  test('refuses the same from code, and leaves sleep off with realTime', async () => {
+  test('refuses the same from code', async () => {
     const twin = await CpuSimulation.create(dam({ realTime: true }));
     expect(() => twin.setMaterial('water', { bulkModulus: 1e5 })).toThrow(/bulkModulus: the incompressible solver/);
   });

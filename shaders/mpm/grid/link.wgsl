@@ -48,7 +48,10 @@ fn publish(class_ends: ClassEnds) {
   if !in_place {
     atomicStore(&grid_counters.unsorted, 0);
   }
-  blocks.head = ListHead(block_count, 1, 0, class_ends);
+  // Liquid that sleeps needs no grid.
+  @if(SLEEP && PROJECTION) let listed = select(block_count, 0, class_ends[SLEEPING_CLASS - 1] == 0);
+  @else let listed = block_count;
+  blocks.head = ListHead(listed, 1, 0, class_ends);
   tiles.head = ListHead(class_ends[SLEEPING_CLASS - 1], 1, u32(in_place), class_ends);
   grid_counters.earlier_rows = grid_counters.rows;
   // G2P will write the particles back in block order, without the retired ones.

@@ -1,7 +1,7 @@
 // G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
 // It moves by Δt v, and by the shift that corrects the volume. In short steps it keeps FLIP's residuals on top of that.
 // The particles are written back in block order.
-import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, ORDER, POSITIONS, RETIRED};
+import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, ORDER, POSITIONS, REST, RETIRED, SLEEP_STIFFNESS};
 import package::materials::state::State;
 import package::math::basics::{IDENTITY, is_finite};
 import package::mpm::average::flip_residuals;
@@ -15,6 +15,8 @@ import package::mpm::particles::{Motion, load_position, load_word, store_motion,
 import package::mpm::projection::advection::advect;
 import package::mpm::projection::cells::{MOVE, VELOCITY};
 import package::mpm::projection::eddies::mix_eddies;
+import package::mpm::sleep::carry::carry_back;
+import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
 
 fn grid_to_particle(tile: u32, row: u32) {
@@ -33,7 +35,9 @@ fn grid_to_particle(tile: u32, row: u32) {
   var velocity = limit_speed(flow[3].xyz);
   let material = &materials[tiles.items[tile].material];
   // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
-  let shifted = 1 - (*material).flip_share;
+  var shifted = 1 - (*material).flip_share;
+  // It would also keep a liquid at rest astir.
+  @if(SLEEP) { shifted *= f32(!is_calm(load_word(REST, row))); }
   let step = frame.dt / frame.cell_size * velocity + shifted * clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   // A liquid's second parameter is `mixing`.
   var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
@@ -53,6 +57,11 @@ fn grid_to_particle(tile: u32, row: u32) {
   } else {
     atomicAdd(&totals.counters.non_finite, 1);
   }
+  @if(SLEEP) {
+    let rest = rested(load_word(REST, row), position, &velocity, *material);
+    store_word(REST, row, select(0, rest, (tiles.items[tile].near_moves & DISTURBED_TILE) == 0));
+    store_word(SLEEP_STIFFNESS, row, 0);
+  }
   store_motion(row, Motion(velocity, affine));
   store_words(POSITIONS, row, position);
 }
@@ -63,6 +72,7 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
+  @if(SLEEP) { carry_back(group.x, groups.x, thread, AVERAGING_THREADS); }
   for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
     for (var index = thread; index < CORE_LAYERS * CORE_NODES; index += AVERAGING_THREADS) {
       let node = CORE_START + core_node(index % CORE_NODES);

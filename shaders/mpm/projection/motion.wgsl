@@ -7,6 +7,7 @@ import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::colliders::impulses::{Load, take_load};
 import package::mpm::colliders::motion::{accelerate, add_load, move_collider, set_motion};
 import package::mpm::colliders::stops::{apply_stops, gyration_of, own_motion, push_along, shortfall};
+import package::mpm::sleep::nodes::any_asleep;
 
 // Velocities lie half a step behind positions, as in a leapfrog, so gravity's first kick is half.
 fn step_gravity() -> vec3f {
@@ -95,10 +96,22 @@ fn answer_load(index: u32, load: Load) {
   world.colliders[index].own_spin += response[1];
 }
 
+// Liquid that sleeps bears on a collider as it last did. No free body is near it, so this is only for the reading.
+fn bear_sleepers(index: u32, load: Load) {
+  let collider = &world.colliders[index];
+  if any_asleep() {
+    add_load(index, Load((*collider).resting_force, (*collider).resting_torque / frame.cell_size, 0, 0));
+  } else {
+    (*collider).resting_force = load.force;
+    (*collider).resting_torque = frame.cell_size * load.torque;
+  }
+}
+
 fn finish_collider(index: u32) {
   let collider = &world.colliders[index];
   let load = take_load(index);
   add_load(index, load);
+  @if(SLEEP) { bear_sleepers(index, load); }
   if (*collider).moves == 0 || frame.settling != 0 {
     return;
   }

@@ -3,7 +3,7 @@
 // and likewise the pressure that it remembers, from which the solve starts. It follows a binning, so it sums into the
 // tiles' cores as the average does, with a range that it has measured and cannot overflow. It also copies what G2P needs
 // into block order.
-import constants::{AVERAGING_THREADS, CELL, IDS, ORDER, POSITIONS, RETIRED};
+import constants::{AVERAGING_THREADS, CELL, IDS, ORDER, POSITIONS, REST, RETIRED};
 import package::math::basics::{is_finite, largest};
 import package::mpm::averaging::to_grid::{add_to_core, flush_core};
 import package::mpm::bindings::{frame, tiles, totals};
@@ -50,6 +50,7 @@ fn add_particle(at: u32, origin: vec3u, scales: vec3f) {
   let position = particle_position(row);
   let carried = carried_by(row);
   store_word(IDS, at, particle_word(IDS, row));
+  @if(SLEEP) { store_word(REST, at, particle_word(REST, row)); }
   store_words(POSITIONS, at, position);
   if is_sound(carried) {
     let each = scales.xxxy;

@@ -1,5 +1,5 @@
 // Sleeping particles press on colliders as they did when they fell asleep. This gives the load of all the substeps of a
-// binning interval.
+// binning interval. With the incompressible solver the colliders keep their own last load instead.
 import constants::{AFFINE, ASLEEP, DIM, FRICTION_SPRINGS, ORDER, REST, SLEEP_STIFFNESS, TILE_THREADS, VELOCITIES};
 import package::mpm::bindings::{frame, materials, tiles, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, resolve_contact};
@@ -32,6 +32,7 @@ fn fall_asleep(row: u32) -> f32 {
   return frame.contact_stiffness;
 }
 
+@if(!PROJECTION)
 fn press(tile: u32, row: u32, stiffness: f32) {
   let material = &materials[tiles.items[tile].material];
   let origin = origin_of(tiles.items[tile].key);
@@ -53,19 +54,24 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   for (var tile = tiles.head.count + group.x; tile < tiles.head.class_ends[SLEEPING_CLASS]; tile += groups.x) {
-    free_slots(thread);
-    workgroupBarrier();
+    @if(!PROJECTION) {
+      free_slots(thread);
+      workgroupBarrier();
+    }
     let first = tiles.items[tile].first;
     for (var place = first + thread; place < first + tiles.items[tile].count; place += TILE_THREADS) {
       let row = binned_word(ORDER, place);
       let stiffness = fall_asleep(row);
+      @if(!PROJECTION)
       if near_count(tile) > 0 && stiffness > 0 {
         press(tile, row, stiffness);
       }
       carry_out(row, place);
     }
-    workgroupBarrier();
-    flush_impulses(thread);
-    workgroupBarrier();
+    @if(!PROJECTION) {
+      workgroupBarrier();
+      flush_impulses(thread);
+      workgroupBarrier();
+    }
   }
 }

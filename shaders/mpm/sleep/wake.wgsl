@@ -1,5 +1,6 @@
 // Decides at each binning which blocks are awake: those with a particle that is not calm, their neighbours, and those
 // near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
+// With the incompressible solver all sleep or none do, since one solve joins all the liquid.
 import constants::{BLOCK_SIDE, DIM, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NEED_BOUND, NONE, STENCIL_REACH, THREADS};
 import package::mpm::bindings::{frame, materials, pieces, totals, world};
 import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface_for};
@@ -53,7 +54,9 @@ fn wake_corner(slot: u32, corner: u32) {
   for (var material = 0u; material < MATERIAL_COUNT; material++) {
     let stirred = &grid_counters.stirred[material / 32];
     let bit = 1u << (material % 32);
-    if materials[material].sleeps_in_parts == 0 && particles_in(slot, material) > 0 && (atomicLoad(stirred) & bit) == 0 {
+    @if(PROJECTION) let spreads = true;
+    @else let spreads = materials[material].sleeps_in_parts == 0 && particles_in(slot, material) > 0;
+    if spreads && (atomicLoad(stirred) & bit) == 0 {
       atomicOr(stirred, bit);
     }
   }

@@ -106,7 +106,7 @@ fn main(
       return;
     }
   }
-  @if(SLEEP && WRITES_PARTICLES) { carry_back(group.x, groups.x, thread); }
+  @if(SLEEP && WRITES_PARTICLES) { carry_back(group.x, groups.x, thread, TILE_THREADS); }
   for (var index = group.x; ; index += groups.x) {
     let work = work_item_at(index);
     if work.tiles == 0 {

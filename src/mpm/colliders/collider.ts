@@ -33,6 +33,9 @@ export interface GridColliderState {
   /** From the material, averaged over the last frame; the torque is about the centre. */
   force: Vec3;
   torque: Vec3;
+  /** The same in the last step in which an incompressible liquid that may sleep was awake. Left out if both are zero. */
+  restingForce?: Vec3;
+  restingTorque?: Vec3;
 }
 
 /** A collider as the solver sees it. The lengths of `pieces` and `body` are in cells. */
@@ -115,6 +118,8 @@ export function toGridCollider(
 
 /** A coupling takes this for every body in every step, and `structuredClone` is slow. */
 export function stateOf(collider: GridColliderState): GridColliderState {
+  const { restingForce, restingTorque } = collider;
+  const bears = restingForce?.some(Boolean) || restingTorque?.some(Boolean);
   return {
     position: [...collider.position],
     fraction: [...collider.fraction],
@@ -131,5 +136,6 @@ export function stateOf(collider: GridColliderState): GridColliderState {
     prescribed: collider.prescribed,
     justPlaced: collider.justPlaced,
     lastCommand: collider.lastCommand,
+    ...(bears && { restingForce: lift(restingForce), restingTorque: lift(restingTorque) }),
   };
 }

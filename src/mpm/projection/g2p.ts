@@ -5,6 +5,9 @@ import type { Vec3 } from '../../math/vectors.ts';
 import { inReach } from '../../scene/lattice.ts';
 import { addResiduals, averagingOf } from '../average.ts';
 import { gridToParticle } from '../g2p.ts';
+import { REST, ROW } from '../particles.ts';
+import { isCalm } from '../sleep/rest.ts';
+import { restWatcher } from '../sleep/sleepers.ts';
 import { NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { advect } from './advection.ts';
@@ -41,6 +44,7 @@ export function g2p(twin: Twin, cells: Cells): void {
   const { scene, materials, grid, particles, particle } = twin;
   const travel = twin.timing.dt / scene.cellSize;
   const flipShares = new Map(materials.map((each) => [each, averagingOf(scene, twin.timing, each).flipShare]));
+  const watchRest = restWatcher(twin);
   for (const tile of twin.tiles) {
     grid.loadTile(tile, cells.nodes);
     grid.loadTile(tile, cells.moves, grid.tileSums);
@@ -51,13 +55,15 @@ export function g2p(twin: Twin, cells: Cells): void {
       interpolateMoves(twin.stencil, grid.tileSums, particle.history);
       const flipShare = flipShares.get(particle.material)!;
       // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
-      const shifted = 1 - flipShare;
+      // It would also keep a liquid at rest astir.
+      const shifted = isCalm(particles.rows[ROW * index + REST]) ? 0 : 1 - flipShare;
       for (let axis = 0; axis < 3; axis++) {
         step[axis] = travel * particle.velocity[axis] + shifted * clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
       }
       const finite = Number.isFinite(step[0] + step[1] + step[2]);
       addResiduals(twin, flipShare);
       if (finite) advect(tile.near, particle, step, scene.cellSize, travel);
+      watchRest(tile);
       particles.save(particle);
       particles.saveMotion(particle);
       if (finite && particle.position.every(inReach)) continue;

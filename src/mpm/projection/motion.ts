@@ -86,8 +86,17 @@ export function answerLoad(collider: GridCollider, impulses: Load, cellSize: num
   vec3.add(collider.ownSpin, collider.ownSpin, spin);
 }
 
-export function finishCollider(collider: GridCollider, { cellSize }: ResolvedScene, timing: Timing): void {
-  const { dt, settling } = timing;
+/** Liquid that sleeps bears on a collider as it last did. No free body is near it, so this is only for the reading. */
+function bearSleepers({ scene: { cellSize }, sleepers }: Twin, collider: GridCollider): void {
+  const { impulses, restingForce = lift(), restingTorque = lift() } = collider;
+  if (sleepers.length > 0)
+    Object.assign(impulses, { force: restingForce, torque: scaled(restingTorque, 1 / cellSize) });
+  else [collider.restingForce, collider.restingTorque] = [impulses.force, scaled(impulses.torque, cellSize)];
+}
+
+export function finishCollider(twin: Twin, collider: GridCollider): void {
+  const { scene, timing } = twin;
+  const [{ cellSize }, { dt, settling }] = [scene, timing];
   if (collider.moves && !settling) {
     if (collider.body) {
       answerLoad(collider, collider.impulses, cellSize, dt);
@@ -97,5 +106,6 @@ export function finishCollider(collider: GridCollider, { cellSize }: ResolvedSce
     }
     moveCollider(collider, cellSize, dt);
   }
+  if (scene.sleep) bearSleepers(twin, collider);
   takeLoad(collider, cellSize, timing);
 }

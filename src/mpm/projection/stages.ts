@@ -21,12 +21,14 @@ import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
 
 export function projectionStages(twin: Twin, room: number): Record<ProjectionStage | 'pin', () => void> {
-  const { scene, timing } = twin;
+  const { scene } = twin;
   let cells: Cells;
   let sums: Sums;
   return {
     levels() {
-      cells = new Cells(buildLevels(scene.dim, twin.grid.keys, levelCount(scene, room)));
+      // Liquid that sleeps needs no grid.
+      const keys = twin.sleepers.length > 0 ? [] : twin.grid.keys;
+      cells = new Cells(buildLevels(scene.dim, keys, levelCount(scene, room)));
       sums = [cells.grid.array(NODE), cells.grid.array(NODE)];
     },
     P2G: () => p2g(twin, sums),
@@ -42,7 +44,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     correction: () => correctNodes(twin, cells),
     loads: () => exchangeLoads(twin, cells),
     pin: () => stopPinned(cells),
-    'collider motion': () => twin.colliders.forEach((collider) => finishCollider(collider, scene, timing)),
+    'collider motion': () => twin.colliders.forEach((collider) => finishCollider(twin, collider)),
     G2P: () => g2p(twin, cells),
   };
 }

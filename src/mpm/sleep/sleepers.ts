@@ -1,13 +1,34 @@
 // What sleeping particles still do. They press on colliders as they did when they fell asleep, and they hold the nodes
 // that they cover still, which bears whatever is awake beside them.
+import { fromTicks } from '../../math/ticks.ts';
 import { lift } from '../../math/vectors.ts';
 import { contactLaw } from '../colliders/contact.ts';
 import { BLOCK_NODES, blockSide, tileSlack } from '../grid/blocks.ts';
-import { BLOCK } from '../grid/nodes.ts';
-import { REST, ROW, SLEEP_STIFFNESS } from '../particles.ts';
+import { BLOCK, type Tile } from '../grid/nodes.ts';
+import { MATERIAL, REST, ROW, SLEEP_STIFFNESS } from '../particles.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { ASLEEP } from './rest.ts';
+import { ASLEEP, CLOCK_PERIOD, rested } from './rest.ts';
+
+/** For the end of a binning interval: a function that counts the time at rest of the particle that is being worked on. */
+export function restWatcher({
+  scene,
+  timing,
+  counters,
+  substeps,
+  particles,
+  particle,
+  resting,
+}: Twin): (tile: Tile) => void {
+  const [{ cellSize, sleep }, { rows }] = [scene, particles];
+  const elapsed = { now: fromTicks(counters.time) % CLOCK_PERIOD, time: substeps * timing.dt, cellSize };
+  return ({ disturbed }) => {
+    if (!sleep) return;
+    const row = ROW * particle.index;
+    rows[row + SLEEP_STIFFNESS] = 0;
+    rows[row + REST] = disturbed ? 0 : rested(rows[row + REST], particle, resting[rows[row + MATERIAL]], elapsed);
+  };
+}
 
 /** Once a binning interval, with the load of all its substeps. */
 export function bearSleepers(twin: Twin): void {
@@ -25,6 +46,8 @@ export function bearSleepers(twin: Twin): void {
         rows[row + REST] += ASLEEP;
         rows[row + SLEEP_STIFFNESS] = stiffness;
       }
+      // Its colliders keep their own last load.
+      if (scene.solver === 'incompressible') continue;
       const { density, deforms } = particle.material;
       contact.density = density;
       contact.mass = (density * scene.particleVolume * substeps * rows[row + SLEEP_STIFFNESS]) / stiffness;

@@ -1,5 +1,6 @@
 // Decides at each binning which blocks are awake: those with a particle that is not calm, their neighbours, and those
 // near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
+// With the incompressible solver all sleep or none do, since one solve joins all the liquid.
 import { vec3 } from 'gl-matrix';
 import { floats } from '../../gpu/constants.ts';
 import { mapAxes } from '../../math/vectors.ts';
@@ -62,7 +63,9 @@ export function wake(twin: Twin, all: boolean): void {
     ({ key, disturbed }) => disturbed || neighboursOf(key, scene.dim).some((one) => restless.has(one)),
   );
   const stirred = new Set(tiles.filter(({ key }) => woken.has(key)).flatMap(materialsOf));
-  const isStirred = (material: number): boolean => stirred.has(material) && !resting[material].sleepsInParts;
+  const together = scene.solver === 'incompressible' && stirred.size > 0;
+  const isStirred = (material: number): boolean =>
+    together || (stirred.has(material) && !resting[material].sleepsInParts);
   const awake = keysOf((tile) => woken.has(tile.key) || materialsOf(tile).some(isStirred));
   twin.tiles = tiles.filter(({ key }) => awake.has(key));
   twin.sleepers = tiles.filter(({ key }) => !awake.has(key));

@@ -35,6 +35,7 @@ const counters = record<Counters>({
 const collider = record<GridColliderState>({
   ...same('position', 'fraction', 'rotation', 'velocity', 'spin', 'ownVelocity', 'ownSpin', 'force', 'torque'),
   ...{ ...same('age', 'phase', 'segment'), prescribed: 'scripted', justPlaced: 'fresh', lastCommand: 'obeyed' },
+  ...same('restingForce', 'restingTorque'),
 });
 
 const numbered = record<Numbered<never>>(same('value', 'serial'));
