@@ -12,8 +12,9 @@ import package::mpm::projection::cells::{
 import package::mpm::projection::grip::grip_on;
 import package::mpm::projection::motion::wall_velocity;
 import package::mpm::projection::openings::{
-  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance, surface_at
+  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance
 };
+import package::mpm::projection::thin_walls::surface_at;
 
 @if(!GRIPS)
 fn press_on(faces: ptr<function, Faces>, piece: u32, cell: u32) {
