@@ -5,7 +5,7 @@ import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
   AROUND, AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_offset, cell_at, cell_layer, face_offset,
-  is_beside_liquid, levels, node_entry, velocity_at
+  is_beside_liquid, levels, node_entry, plan, velocity_at
 };
 import package::mpm::projection::gradient::{CHANGE, SHIFT};
 import package::mpm::projection::matrix::{krylov, krylov_entry};
@@ -40,16 +40,28 @@ fn extended(node: u32) -> mat2x3f {
   return mat2x3f(own[0] + share * sums[0], own[1] + share * sums[1]);
 }
 
-// From each cell of liquid around the node, along the gradient. That is exact at rest, also at a wall or the surface.
-fn impulse_at(node: u32, change: vec3f) -> f32 {
-  let slope = cell_layer(node, NODE_VALUES).x * change;
+// From each cell of liquid around the node that is `step` from this one, along the gradient; and their weight.
+fn cells_around(node: u32, step: vec3i, slope: vec3f) -> vec2f {
   var sums = vec2f(0);
   for (var corner = 0u; corner < CORNERS; corner++) {
-    let cell = cell_at(node, -vec3i(corner_offset(corner)));
+    let offset = step - vec3i(corner_offset(corner));
+    let cell = cell_at(node, offset);
     if cell_layer(cell, CONDUCTANCES).w != AIR {
       let center = cell_layer(cell, CENTER);
-      sums += center.w * vec2f(center.z + dot(slope, 0.5 - vec3f(corner_offset(corner))), 1);
+      sums += center.w * vec2f(center.z + dot(slope, vec3f(offset) + 0.5), 1);
     }
+  }
+  return sums;
+}
+
+// Exact at rest, also at a wall or the surface. Viscosity needs that as far out as the change reaches, since it takes
+// this pressure's gradient for the next change. Any shortfall would lift the surface's particles off.
+fn impulse_at(node: u32, change: vec3f) -> f32 {
+  let slope = cell_layer(node, NODE_VALUES).x * change;
+  var sums = cells_around(node, vec3i(0), slope);
+  let faces = select(0, 2 * DIM * plan.viscous, sums.y == 0);
+  for (var face = 0u; face < faces; face++) {
+    sums += cells_around(node, face_offset(face), slope);
   }
   return select(0, sums.x / sums.y, sums.y > 0);
 }

@@ -5,6 +5,8 @@ struct Plan {
   // 1 if the scene needs the layers of stick colliders and viscosity, and 1 if it needs those of free bodies.
   has_walls: u32,
   has_bodies: u32,
+  // 1 if a step solves for viscosity.
+  viscous: u32,
   // Where each level's blocks begin in the list, and then where the last one's room ends.
   firsts: array<vec4u, 3>,
 }

@@ -85,7 +85,7 @@ function uploadPlans(storage: Storage, scene: ResolvedScene, kind: Solve, levels
   const indices = [...Array(Math.max(MOST_GRID_LEVELS, MOST_ITERATIONS + 1)).keys()];
   const sticks = scene.colliders.some(({ boundary }) => boundary === 'stick');
   const hasWalls = isViscous(scene) || sticks || scene.pins.length > 0;
-  const plan = { levels, firsts, hasWalls, hasBodies: hasBodies(scene) };
+  const plan = { levels, firsts, hasWalls, hasBodies: hasBodies(scene), viscous: isViscous(scene) };
   const bytes = new Uint8Array(indices.length * aligned(size));
   for (const index of indices) {
     bytes.set(new Uint8Array(packStruct(PlanLayout, { ...plan, index })), index * aligned(size));

@@ -4,7 +4,8 @@ import type { Vec3 } from '../../math/vectors.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { AIR, type Cells } from './cells.ts';
-import { offsetAlong } from './levels.ts';
+import { HERE, offsetAlong, STRIDES } from './levels.ts';
+import { isViscous } from './limits.ts';
 
 const change: Vec3 = [0.5, 0.5, 0.5];
 
@@ -33,30 +34,44 @@ function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: n
   moves[NODE * node + axis] = shift / (count || 1);
 }
 
-/** From each cell of liquid around the node, along the gradient. That is exact at rest, also at a wall or the surface. */
-function impulseAt({ grid, kinds, open, vectors, nodeDensities }: Cells, node: number): number {
-  let [sum, weight] = [0, 0];
+const total = { impulse: 0.5, weight: 0.5 };
+
+/** Adds to `total` each cell of liquid around the node that is `step` from this one, along the gradient. */
+function addCellsAround({ grid, kinds, open, vectors, nodeDensities }: Cells, node: number, step: number): void {
+  const other = grid.at(node, step);
+  if (other >= grid.cells) return;
   for (const offset of grid.layout.adjoining) {
-    const cell = grid.at(node, offset);
+    const cell = grid.at(other, offset);
     if (kinds[cell] === AIR) continue;
     let impulse = vectors[0][cell];
     for (let axis = 0; axis < grid.dim; axis++) {
-      impulse += nodeDensities[node] * change[axis] * (offsetAlong(offset, axis) + 0.5);
+      impulse += nodeDensities[node] * change[axis] * (offsetAlong(step, axis) + offsetAlong(offset, axis) + 0.5);
     }
-    sum += open[cell] * impulse;
-    weight += open[cell];
+    total.impulse += open[cell] * impulse;
+    total.weight += open[cell];
   }
-  return weight && sum / weight;
+}
+
+/**
+ * Exact at rest, also at a wall or the surface. Viscosity needs that as far out as the change reaches, since it takes
+ * this pressure's gradient for the next change. Any shortfall would lift the surface's particles off.
+ */
+function impulseAt(cells: Cells, node: number, viscous: boolean): number {
+  total.impulse = total.weight = 0;
+  addCellsAround(cells, node, HERE);
+  const faces = viscous && total.weight === 0 ? 2 * cells.grid.dim : 0;
+  for (let face = 0; face < faces; face++) addCellsAround(cells, node, HERE + (face & 1 ? 1 : -1) * STRIDES[face >> 1]);
+  return total.weight && total.impulse / total.weight;
 }
 
 export function correctNodes({ scene, timing }: Twin, cells: Cells): void {
-  const { grid, nodes, moves } = cells;
+  const [{ grid, nodes, moves }, viscous] = [cells, isViscous(scene)];
   for (let node = 0; node < grid.cells; node++) {
     if (nodes[NODE * node + 3] === 0) continue;
     for (let axis = 0; axis < grid.dim; axis++) {
       extend(cells, node, axis);
       nodes[NODE * node + axis] += change[axis];
     }
-    moves[NODE * node + 3] = (impulseAt(cells, node) * scene.cellSize) / timing.dt;
+    moves[NODE * node + 3] = (impulseAt(cells, node, viscous) * scene.cellSize) / timing.dt;
   }
 }
