@@ -8,8 +8,8 @@ import { SLAB_CELLS } from './transform.ts';
 
 const [WIDTH, SPEED, SECONDS, CELLS] = [0.32, 0.5, 2, 16];
 const K = Math.PI / WIDTH;
-/** Seconds: about a fifth of the coarsest grid's own step. */
-const SHORT_STEP = 6e-5;
+/** Seconds: about a fifth of the explicit solver's own step on the coarsest grid, and a twentieth of the other's. */
+const SHORT_STEP = { explicit: 6e-5, incompressible: 3.4e-4 };
 /** Of U Δx. */
 const LARGEST_VISCOSITY = 0.25;
 
@@ -42,7 +42,8 @@ export const vortex: Case = async (rig) => {
   const [coarse, ...finer] = [1, 2, 4].map((factor) => vortexScene(rig, Math.round((factor * CELLS) / rig.coarseness)));
   const checks = [await viscosityIn(coarse)];
   if (rig.brief) return { checks };
-  checks.push(await viscosityIn({ ...coarse, maxTimeStep: SHORT_STEP * rig.coarseness }, ', in shorter steps'));
+  const maxTimeStep = SHORT_STEP[rig.solver ?? 'explicit'] * rig.coarseness;
+  checks.push(await viscosityIn({ ...coarse, maxTimeStep }, ', in shorter steps'));
   for (const scene of finer.slice(0, hasFinestGrids(rig) ? 2 : 1)) checks.push(await viscosityIn(scene));
   return { checks };
 };
