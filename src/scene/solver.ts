@@ -11,7 +11,6 @@ function obstacleIn(scene: ResolvedScene): { path: string; fault: string; reason
     if (input.type !== 'fluid') return { path, fault: `runs only fluids, and this is ${type}`, reason: `is ${type}` };
     if (input.bulkModulus !== undefined) return { path: `${path}.bulkModulus`, fault: 'uses none', reason: 'is set' };
   }
-  if (scene.sleep) return { path: 'sleep', fault: 'lets nothing sleep', reason: 'is set' };
 }
 
 const isAuto = ({ input }: ResolvedScene): boolean => (input.solver ?? 'auto') === 'auto';
