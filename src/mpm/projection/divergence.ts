@@ -13,7 +13,7 @@ export const NEAREST_SURFACE = 0.01;
 /** The share of a cell's error in volume that a step undoes, and the largest errors that it acts on. */
 export const [VOLUME_RATE, LARGEST_GAP, LARGEST_CROWDING] = [0.5, 0.25, 0.5];
 /** Well-spread particles show errors up to the noise. Undone as fast, those would stir them, and damp waves. */
-export const [VOLUME_NOISE, NOISE_RATE] = [0.05, 0.2];
+export const [VOLUME_NOISE, NOISE_RATE] = [0.05, 0.1];
 /** A cell with less open than this is wall, and not air, however little liquid it has. */
 export const LEAST_AIR = 0.15;
 /** A cell whose faces' weights lack more than this in all is beside a wall. */
