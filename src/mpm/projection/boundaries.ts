@@ -55,8 +55,8 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
     for (const { gradient } of bodies) gradient[axis] *= meanWeights[3 * cell + axis];
   }
   // In a gap so narrow that it has no corner, the cell would be a sink for liquid.
-  cells.hidden[cell] = faces.hidden % (2 ** (2 ** grid.dim) - 1);
-  cells.bodies.push(...bodies);
+  cells.hidden[cell] = faces.hidden === (1 << grid.layout.corners.length) - 1 ? 0 : faces.hidden;
+  for (const share of bodies) cells.bodies.push(share);
 }
 
 export function measureBoundaries(twin: Twin, cells: Cells): void {

@@ -1,5 +1,6 @@
 // G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
 // It moves by Δt v, and by the shift that corrects the volume. In short steps it keeps FLIP's residuals on top of that.
+import { vec3 } from 'gl-matrix';
 import { clamp } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { inReach } from '../../scene/lattice.ts';
@@ -28,23 +29,33 @@ const step: Vec3 = [0.5, 0.5, 0.5];
 /** Sets `step` to the shift, and `history` to the pressure and its change across a cell. */
 function interpolateMoves({ stencil, grid: { tileNodes, tileSums: moves } }: Twin, history: Float64Array): void {
   const { weights, offset, first, depth, rowStride, layerStride } = stencil;
-  step[0] = step[1] = step[2] = history[0] = history[1] = history[2] = history[3] = 0;
+  let [x, y, z, pressure, alongX, alongY, alongZ] = [0, 0, 0, 0, 0, 0, 0];
   for (let k = 0; k < depth; k++) {
     for (let j = 0; j < 3; j++) {
+      const across = weights[3 + j] * weights[6 + k];
+      const leverY = 4 * (j - offset[1]);
+      const leverZ = 4 * (k - offset[2]);
       for (let i = 0, at = first + k * layerStride + j * rowStride; i < 3; i++, at += NODE) {
-        const weight = weights[i] * weights[3 + j] * weights[6 + k];
-        const pressure = weight * moves[at + 3];
-        const push = 4 * DECLUMPING * clamp(tileNodes[at + 3] - 1, 0, LARGEST_CROWDING);
-        step[0] += weight * (moves[at] - push * (i - offset[0]));
-        step[1] += weight * (moves[at + 1] - push * (j - offset[1]));
-        step[2] += weight * (moves[at + 2] - push * (k - offset[2]));
-        history[0] += pressure;
-        history[1] += 4 * pressure * (i - offset[0]);
-        history[2] += 4 * pressure * (j - offset[1]);
-        history[3] += 4 * pressure * (k - offset[2]);
+        const weight = weights[i] * across;
+        const leverX = 4 * (i - offset[0]);
+        const crowding = tileNodes[at + 3] - 1;
+        const push = crowding > 0 ? DECLUMPING * Math.min(crowding, LARGEST_CROWDING) : 0;
+        x += weight * (moves[at] - push * leverX);
+        y += weight * (moves[at + 1] - push * leverY);
+        z += weight * (moves[at + 2] - push * leverZ);
+        const share = weight * moves[at + 3];
+        pressure += share;
+        alongX += share * leverX;
+        alongY += share * leverY;
+        alongZ += share * leverZ;
       }
     }
   }
+  vec3.set(step, x, y, z);
+  history[0] = pressure;
+  history[1] = alongX;
+  history[2] = alongY;
+  history[3] = alongZ;
 }
 
 export function g2p(twin: Twin, cells: Cells): void {

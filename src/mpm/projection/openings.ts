@@ -85,7 +85,7 @@ export class Faces {
 
   /** For the piece that `close` has just taken. */
   hideCorners(near: NearPiece, center: Vec3, dim: Dim): void {
-    for (let corner = 0; corner < 2 ** dim && near.piece.primitive !== 'plane'; corner++) {
+    for (let corner = 0; corner < 1 << dim && near.piece.primitive !== 'plane'; corner++) {
       for (let axis = 0; axis < 3; axis++) probe[axis] = axis < dim ? ((corner >> axis) & 1) - 0.5 : 0;
       if (!this.creased && here.distance + vec3.dot(here.normal, probe) >= 0) continue;
       surfaceAt(near, vec3.add(probe, probe, center) as Vec3, there);
