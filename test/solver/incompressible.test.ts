@@ -175,7 +175,8 @@ describe('the GPU', () => {
   });
 
   test("a user's dispatch on the nodes comes before the projection, so it acts as a force does", async () => {
-    const scene = dam();
+    // A force would raise a derived bound, and with it change FLIP's share in these short frames.
+    const scene = dam({ maxSpeed: 6 });
     const [pushed, tilted] = await bothBackends(device, scene);
     const code = 'fn visit(node: ptr<function, Node>, now: Moment) { (*node).velocity.x += 3 * now.dt; }';
     await pushed.addDispatch({ after: 'grid', code });
