@@ -185,6 +185,7 @@ const FEATURES = {
     scene.colliders[0] = { shape, friction: scene.colliders[0].friction };
     scene.colliders.push({ shape: { type: 'plane', point: v([0, -3, 0]), normal: v([0, 1, 0]) } });
   },
+  'sticky body': (draw) => addCollider(draw, { density: draw.between(300, 3000), boundary: 'stick' }),
 };
 
 /**
@@ -218,15 +219,15 @@ function plainScene(draw) {
 /** These change the shaders, which take long to compile, so one scene has them all. */
 const RECOMPILING = ['realTime', 'no high accuracy', 'wallFunction'];
 
-/** The incompressible solver refuses these. Its materials are all fluids, under the same names. */
-const ONLY_EXPLICIT = ['pin', 'asleep', 'grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
+/** The incompressible solver has no use for these, or would compile anew. Its materials are all fluids, under the same names. */
+const ONLY_EXPLICIT = ['grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
 
 function drawIncompressible(dim, index) {
   const drawn = drawCase(dim, index, ONLY_EXPLICIT);
   const { between, pick } = dice(hash(SEED) + index, dim);
   const liquid = () => ({ type: 'fluid', viscosity: pick([0.001, 5]), density: between(500, 2000) });
   const materials = Object.fromEntries(MATERIALS.map((name) => [name, liquid()]));
-  return { ...drawn, scene: { ...drawn.scene, solver: 'incompressible', sleep: false, materials } };
+  return { ...drawn, scene: { ...drawn.scene, solver: 'incompressible', materials } };
 }
 
 /** The features are dealt round the scenes, so that every seed covers them all. */
