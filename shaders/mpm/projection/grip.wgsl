@@ -16,6 +16,7 @@ import package::mpm::projection::openings::{arm_to_node, stick_distance};
 import package::mpm::projection::solve::solver;
 
 // Whether a wall holds the node from a side that does not face the piece.
+@if(GRIPS)
 fn is_wedged(node: u32, normal: vec3f) -> bool {
   var wedged = false;
   for (var face = 0u; face < 2 * DIM; face++) {
@@ -27,6 +28,7 @@ fn is_wedged(node: u32, normal: vec3f) -> bool {
 
 // The cost if the liquid's change fades evenly over `COLLIDER_RANGE`: its inertia, its shear, and the hold of other walls.
 // The true change is the one that costs least, so this is never too little. A mass that is too great only slows the answer.
+@if(GRIPS)
 fn grip_at(node: u32, normal: vec3f, distance: f32) -> f32 {
   let followed = saturate(1 - distance / COLLIDER_RANGE);
   let values = velocity_at(node).w * cell_layer(node, NODE_VALUES);
@@ -36,6 +38,7 @@ fn grip_at(node: u32, normal: vec3f, distance: f32) -> f32 {
 }
 
 // Gives whether the piece is the stick one that holds the node, which only one may be.
+@if(GRIPS)
 fn grip_on(piece: u32, node: u32, held: bool) -> bool {
   let collider = pieces[piece].collider;
   if velocity_at(node).w == 0 || world.colliders[collider].boundary != STICK {
