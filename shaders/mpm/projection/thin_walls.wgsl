@@ -33,7 +33,8 @@ fn meets_thin_wall(piece: u32, start: vec3f, line: vec3f, here: Surface) -> bool
       break;
     }
     found = surface_at(piece, start + way * line + f32(looks) * inward);
-    if looks > 0 && found.distance > 0 {
+    // With a margin, or rounding would decide for a wall of a cell and a half.
+    if looks > 0 && found.distance > TRACE_GAP / 2 {
       return true;
     }
   }

@@ -29,7 +29,8 @@ export function isCreased({ piece }: NearPiece, here: Surface, there: Surface): 
 
 /** Whether it ends behind `point`. One look could land in the corner's other wall, so there are three. */
 function isThinAt(near: NearPiece, inward: Vec3): boolean {
-  return [1, 2, 3].some(() => surfaceAt(near, vec3.add(point, point, inward) as Vec3, found).distance > 0);
+  // With a margin, or rounding would decide for a wall of a cell and a half.
+  return [1, 2, 3].some(() => surfaceAt(near, vec3.add(point, point, inward) as Vec3, found).distance > TRACE_GAP / 2);
 }
 
 function meetsThinWall(near: NearPiece, a: Vec3, here: Surface, b: Vec3, there: Surface): boolean {
