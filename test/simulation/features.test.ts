@@ -185,7 +185,6 @@ const FEATURES = {
     scene.colliders[0] = { shape, friction: scene.colliders[0].friction };
     scene.colliders.push({ shape: { type: 'plane', point: v([0, -3, 0]), normal: v([0, 1, 0]) } });
   },
-  'sticky body': (draw) => addCollider(draw, { density: draw.between(300, 3000), boundary: 'stick' }),
 };
 
 /**
@@ -227,6 +226,7 @@ function drawIncompressible(dim, index) {
   const { between, pick } = dice(hash(SEED) + index, dim);
   const liquid = () => ({ type: 'fluid', viscosity: pick([0.001, 5]), density: between(500, 2000) });
   const materials = Object.fromEntries(MATERIALS.map((name) => [name, liquid()]));
+  for (const collider of drawn.scene.colliders) if (collider.density && index % 2) collider.boundary = 'stick';
   return { ...drawn, scene: { ...drawn.scene, solver: 'incompressible', materials } };
 }
 
