@@ -28,6 +28,8 @@ fn main(
         let at = first_node(block, layer) + node;
         nodes[at] = vec4f(0, 0, 0, nodes[at].w);
       }
+      // Crowding would shift particles too.
+      @if(PROJECTION) { nodes[first_node(block, 0) + node].w = min(nodes[first_node(block, 0) + node].w, 1); }
     }
   }
 }

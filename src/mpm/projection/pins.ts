@@ -25,5 +25,9 @@ export function closePins({ scene }: Twin, cells: Cells): void {
 }
 
 export function stopPinned({ pinned, nodes, moves }: Cells): void {
-  for (const node of pinned) for (const layer of [nodes, moves]) layer.fill(0, NODE * node, NODE * node + 3);
+  for (const node of pinned) {
+    for (const layer of [nodes, moves]) layer.fill(0, NODE * node, NODE * node + 3);
+    // Crowding would shift particles too.
+    nodes[NODE * node + 3] = Math.min(nodes[NODE * node + 3], 1);
+  }
 }
