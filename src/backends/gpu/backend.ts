@@ -33,16 +33,8 @@ import { packRegions } from './pieces.ts';
 import { unpackProbe } from './probes.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
 import { Solvers } from './solvers.ts';
-import {
-  bindDispatches,
-  expander,
-  recordAll,
-  regionBuffers,
-  workgroupsFor,
-  type Dispatches,
-  type Extension,
-} from './stages.ts';
-import { PENDING_FRAMES, Storage } from './storage.ts';
+import { bindDispatches, expander, recordAll, workgroupsFor, type Dispatches, type Extension } from './stages.ts';
+import { PENDING_FRAMES, regionBuffers, Storage } from './storage.ts';
 import type { FrameFields } from './uniforms.ts';
 
 const HEADROOM_GROWTH = 8;

@@ -14,8 +14,7 @@ import { MOST_ITERATIONS } from '../../mpm/projection/solve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
 import type { Choice, SolverKernels } from './solver.ts';
-import { regionBuffers } from './stages.ts';
-import type { Storage } from './storage.ts';
+import { regionBuffers, type Storage } from './storage.ts';
 import { aligned } from './uniforms.ts';
 
 /** By its label: each kernel's file in `shaders/mpm/projection/`, and its conditions. */

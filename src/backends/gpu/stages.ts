@@ -7,7 +7,7 @@ import { levelsOf } from '../../mpm/stiffness.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
-import type { Storage } from './storage.ts';
+import { regionBuffers, type Storage } from './storage.ts';
 
 /** A small splash is mostly surface, so it has many tiles for its particles. */
 const SPARE_WORKGROUPS = 256;
@@ -25,11 +25,6 @@ export interface Extension {
 
 /** Bound and ready to record. A stage that the scene does not need has none. */
 export type Dispatches = Record<StageName | 'snapshot', Stage[]>;
-
-/** A kind of region keeps its buffers under names that begin with its own. */
-export function regionBuffers(buffers: Record<string, GPUBuffer>, kind: string): Record<string, GPUBuffer> {
-  return { ...buffers, region_pieces: buffers[`${kind} region_pieces`], shape_data: buffers[`${kind} shape_data`] };
-}
 
 /** The counts stay on the GPU, so these are guesses: workgroups loop if they are too few, and leave if too many. */
 export function workgroupsFor({ scene, capacity, device }: Storage): Record<'tiles' | 'blocks' | 'rows', number> {

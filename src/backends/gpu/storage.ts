@@ -26,6 +26,11 @@ export const IMPULSE_ENTRIES = 8;
 /** A snapshot holds the counters that come before this one. */
 const SNAPSHOT_COUNTER_BYTES = CountersLayout.fields.speedWarning.offset;
 
+/** A kind of region keeps its buffers under names that begin with its own. */
+export function regionBuffers(buffers: Record<string, GPUBuffer>, kind: string): Record<string, GPUBuffer> {
+  return { ...buffers, region_pieces: buffers[`${kind} region_pieces`], shape_data: buffers[`${kind} shape_data`] };
+}
+
 /** A simulation's GPU buffers, by their names in the shaders. */
 export class Storage {
   readonly buffers: Record<string, GPUBuffer> = {};
