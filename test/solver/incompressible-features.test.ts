@@ -48,13 +48,18 @@ describe('short steps', () => {
 });
 
 describe('a free body', () => {
-  test('floats within a twentieth of a cell of its draught', async () => {
+  test.each([
+    [500, 0.008, 0.05],
+    [100, 0.007, 0.15],
+  ])('of %i kg/m³, with a grid line at %f, floats within %f cells of its draught', async (density, line, cells) => {
     const bodies = [{ material: 'liquid', shape: box(2, [0, 0], [0.72, 0.1]) }];
-    // No liquid is seeded in it, so it starts where it should stay.
-    const raft = { shape: box(2, [0.16, 0.07], [0.56, 0.13]), density: 500 };
+    const bottom = 0.1 - (0.06 * density) / 1000;
+    const raft = { shape: box(2, [0.16, bottom], [0.56, bottom + 0.06]), density };
     const colliders = [raft, tank({ shape: box(2, [0, 0], [0.72, 0.2]) })];
-    const twin = await twinAfter(0.7, pool({ bodies, colliders, origin: [0, 0.008], damping: 8, maxSpeed: 3 }));
-    expect(Math.abs((await twin.colliders())[0].position[1] - 0.1)).toBeLessThan(CELL / 20);
+    const twin = await twinAfter(0.7, pool({ bodies, colliders, origin: [0, line], damping: 8, maxSpeed: 3 }));
+    const level = ((await twin.stats()).particles * (CELL / 2) ** 2 + 0.4 * (0.1 - bottom)) / 0.72;
+    const error = (await twin.colliders())[0].position[1] - (level - 0.1 + bottom + 0.03);
+    expect(Math.abs(error) / CELL).toBeLessThan(cells);
   });
 
   test.each([

@@ -11,6 +11,7 @@ import package::mpm::projection::cells::{
   AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, is_beside_liquid,
   levels, sticks, unit, velocity_at
 };
+import package::mpm::projection::hulls::height_in_hull;
 import package::mpm::projection::matrix::{GIVEN, cycle, cycle_entry};
 
 // Between two centres.
@@ -79,7 +80,8 @@ fn measure_divergence(cell: u32) {
     let correction = VOLUME_RATE * error - (VOLUME_RATE - NOISE_RATE) * clamp(error, -VOLUME_NOISE, VOLUME_NOISE);
     given.y = correction * min(open / DIM, 1);
     // A wall does not pull. One Jacobi step from the last pressure shows where it would.
-    let pulled = given.x + beside < -LEAST_PULL * frame.speed_limit * open;
+    let allowed = LEAST_PULL * frame.speed_limit + frame.dt * length(frame.gravity) * height_in_hull(cell, center.w);
+    let pulled = given.x + beside < -allowed * open;
     kind = select(f32(LIQUID), f32(RELEASED), open <= 2 * DIM - BESIDE_WALL && pulled && !sticks(cell));
   }
   cells[cell_entry(cell, CONDUCTANCES)] = vec4f(conductances, kind);

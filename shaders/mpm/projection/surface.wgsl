@@ -7,6 +7,7 @@ import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
   AROUND, CENTER, MEAN_WEIGHTS, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at
 };
+import package::mpm::projection::hulls::fraction_under;
 import package::mpm::projection::levels::clear_level_table;
 
 fn measure_center(cell: u32) -> vec4f {
@@ -27,7 +28,7 @@ fn measure_center(cell: u32) -> vec4f {
   }
   let count = f32(max(countOneBits(seen), 1));
   let open = max(sums.z / count, LEAST_SHARE);
-  let fraction = sums.x / count / open;
+  let fraction = fraction_under(cell, open, sums.x / count / open);
   let impulse = select(0, pressure.x * frame.dt / (pressure.y * frame.cell_size), fraction > SURFACE_FRACTION);
   return vec4f(fraction, select(0, sums.y / sums.x, sums.x > 0), impulse, open);
 }

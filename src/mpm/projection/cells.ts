@@ -47,6 +47,8 @@ export class Cells {
   /** What moving colliders push into a cell. */
   readonly sources: Float64Array;
   readonly bodies: BodyShare[] = [];
+  /** How far a free body faces down in each cell. */
+  readonly overhangs: Float64Array;
   /** At centres: the open share O, the share φ of that which is liquid, the density, and the pressure's impulse. */
   readonly open: Float64Array;
   readonly fractions: Float64Array;
@@ -69,7 +71,7 @@ export class Cells {
     const zeros = (width: number, count: number): Float64Array[] =>
       Array.from({ length: count }, () => grid.array(width));
     [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen] = zeros(1, 4);
-    [this.wallDistances, this.wallCouplings, this.hidden] = zeros(1, 3);
+    [this.wallDistances, this.wallCouplings, this.hidden, this.overhangs] = zeros(1, 4);
     [this.sources, this.open, this.fractions, this.densities, this.impulses, this.kinds, this.known] = zeros(1, 7);
     [this.wallVelocities, this.wallImpulses, this.weights, this.meanWeights] = zeros(3, 4);
     [this.conductances, this.changes, this.shifts] = zeros(3, 3);

@@ -14,6 +14,7 @@ import {
   VOLUME_RATE,
 } from './divergence.ts';
 import { DECLUMPING, LARGEST_SHIFT } from './g2p.ts';
+import { WETTED_FRACTION } from './hulls.ts';
 import { BODIES_PER_CELL } from './limits.ts';
 import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
@@ -46,6 +47,7 @@ export const PROJECTION_CONSTANTS: Constants = {
     LEAST_PULL,
     RESTING_SPEED,
     LONGEST_STRIDE,
+    WETTED_FRACTION,
   }),
   ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, DECLUMPING, CREASED, TRACE_GAP }),
   ...unsigned({ TRACE_STEPS }),

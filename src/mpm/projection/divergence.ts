@@ -1,10 +1,12 @@
 // The two right-hand sides, and the faces' conductances w / (ρ θ). Toward air, θ is the share of the way to the surface:
 // the ghost fluid method (Gibou et al. 2002). The pressure is to undo the divergence of the faces' velocities. The second
 // solve undoes crowding and gaps, and moves only positions (Kugelstadt et al. 2019).
+import { vec3 } from 'gl-matrix';
 import { clamp } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { AIR, LIQUID, RELEASED, type Cells } from './cells.ts';
+import { heightInHull } from './hulls.ts';
 import { offsetAlong, STRIDES } from './levels.ts';
 import { SURFACE_FRACTION } from './surface.ts';
 
@@ -73,7 +75,7 @@ function volumeError(cells: Cells, cell: number): number {
   return clamp(error, -LARGEST_GAP, 0);
 }
 
-export function measureDivergence({ timing }: Twin, cells: Cells): void {
+export function measureDivergence({ scene, timing }: Twin, cells: Cells): void {
   const { grid, weights, conductances, fractions, impulses, kinds } = cells;
   const { dim } = grid;
   const [flows, errors] = (cells.vectors = [grid.array(), grid.array()]);
@@ -97,6 +99,7 @@ export function measureDivergence({ timing }: Twin, cells: Cells): void {
     for (let face = 0; face < 2 * dim; face++) {
       pressure += conductances[cells.face(cell, face)] * impulses[grid.beyond(cell, face)];
     }
-    if (pressure < -LEAST_PULL * timing.speedLimit * open) kinds[cell] = RELEASED;
+    const allowed = LEAST_PULL * timing.speedLimit + timing.dt * vec3.length(scene.gravity) * heightInHull(cells, cell);
+    if (pressure < -allowed * open) kinds[cell] = RELEASED;
   }
 }

@@ -3,6 +3,7 @@
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
+import { fractionUnder, measureOverhangs } from './hulls.ts';
 
 export const SURFACE_FRACTION = 0.5;
 /** Deep in a wall, the fraction would be a ratio of two roundings. */
@@ -11,6 +12,7 @@ export const LEAST_SHARE = 1e-3;
 export function findSurface({ scene, timing }: Twin, cells: Cells): void {
   const { grid, nodes, nodeOpen, nodeDensities, nodePressures } = cells;
   const { corners } = grid.layout;
+  measureOverhangs(cells, scene.gravity);
   for (let cell = 0; cell < grid.cells; cell++) {
     let open = 0;
     let volume = 0;
@@ -33,7 +35,7 @@ export function findSurface({ scene, timing }: Twin, cells: Cells): void {
     }
     cells.open[cell] = Math.max(open / (count || 1), LEAST_SHARE);
     if (volume === 0) continue;
-    cells.fractions[cell] = volume / count / cells.open[cell];
+    cells.fractions[cell] = fractionUnder(cells, cell, volume / count / cells.open[cell]);
     cells.densities[cell] = mass / volume;
     if (cells.fractions[cell] > SURFACE_FRACTION)
       cells.impulses[cell] = (pressure * timing.dt) / (weight * scene.cellSize);
