@@ -207,6 +207,18 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /**
+   * Lends the backend in this call's turn. Later calls wait until `work` is over.
+   * @internal
+   */
+  withBackend<T>(work: (backend: Backend) => Promise<T>): Promise<T> {
+    return this.inTurn(() => {
+      const done = work(this.backend);
+      this.queue.holdUntil(done);
+      return done;
+    });
+  }
+
+  /**
    * Back to the scene as it was given, and from there to a saved state if it is one.
    * @internal
    */
