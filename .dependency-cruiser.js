@@ -7,7 +7,7 @@ const LAYERS = [
   ['mpm'],
   ['backends/gpu', 'backends/cpu'],
   ['simulation'],
-  ['appearance'],
+  ['surface', 'appearance'],
   ['io', 'render'],
   ['integrations', 'node'],
   ['viewer', 'bench'],

@@ -1,0 +1,3 @@
+export type { SurfaceData } from './mesh.ts';
+export type { SurfaceOptions } from './settings.ts';
+export { Surface } from './surface.ts';

@@ -1,0 +1,12 @@
+/** A closed mesh in world metres. Vectors have as many numbers each as the scene has dimensions. */
+export interface SurfaceData {
+  positions: Float32Array<ArrayBuffer>;
+  /** Of unit length, and outward. */
+  normals: Float32Array<ArrayBuffer>;
+  /** In m/s. */
+  velocities: Float32Array<ArrayBuffer>;
+  /** One for each vertex: an index into the scene's `materials`. */
+  materials: Uint32Array<ArrayBuffer>;
+  /** Triangles, anticlockwise from outside. In 2D, segments with the material on their left. */
+  indices: Uint32Array<ArrayBuffer>;
+}

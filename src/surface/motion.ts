@@ -1,0 +1,77 @@
+// Each vertex's velocity and material. Particles give theirs to a coarse lattice, as in APIC, and vertices read that.
+import { lift, type Vec3 } from '../math/vectors.ts';
+import { NO_NODE, type Blocks } from './blocks.ts';
+import type { Settings } from './settings.ts';
+
+/** Voxels between the coarse nodes. A particle is never further from a vertex that it made. */
+export const strideOf = ({ spread }: Settings): number => (spread > 1.25 ? 4 : 2);
+
+/** The particles that are meshed. Each vector has three numbers, and lengths are in voxels. */
+export interface Cloud {
+  positions: Float64Array;
+  /** In m/s, and its gradient by columns. */
+  velocities: Float64Array;
+  gradients: Float64Array;
+  /** Indices into the settings' materials. */
+  materials: Uint32Array;
+}
+
+/** Visits the coarse nodes around a point, each with its weight and its offset from the point. */
+function eachCorner(
+  blocks: Blocks,
+  stride: number,
+  block: number,
+  point: Vec3,
+  visit: (node: number, weight: number, arm: Vec3) => void,
+): void {
+  const [origin, local, arm] = [blocks.origins[block], lift(), lift()];
+  for (let corner = 0; corner < 2 ** blocks.dim; corner++) {
+    let weight = 1;
+    for (let axis = 0; axis < blocks.dim; axis++) {
+      local[axis] = stride * (Math.floor(point[axis] / stride) + ((corner >> axis) & 1)) - origin[axis];
+      arm[axis] = local[axis] + origin[axis] - point[axis];
+      weight *= 1 - Math.abs(arm[axis]) / stride;
+    }
+    const node = blocks.nodeAt(block, ...local);
+    if (node !== NO_NODE) visit(node, weight, arm);
+  }
+}
+
+export class Motion {
+  /** For each coarse node: weighted velocity, then the weight of each material. */
+  private readonly sums: Float64Array[] = [];
+  private readonly stride: number;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly blocks: Blocks,
+    { positions, velocities, gradients, materials }: Cloud,
+  ) {
+    this.stride = strideOf(settings);
+    this.sums.length = blocks.nodes;
+    materials.forEach((material, at) => {
+      const point: Vec3 = [positions[3 * at], positions[3 * at + 1], positions[3 * at + 2]];
+      eachCorner(blocks, this.stride, blocks.blockAt(...point), point, (node, weight, arm) => {
+        const sums = (this.sums[node] ??= new Float64Array(3 + settings.materials.length));
+        for (let axis = 0, entry = 9 * at; axis < 3; axis++, entry++) {
+          const change = gradients[entry] * arm[0] + gradients[entry + 3] * arm[1] + gradients[entry + 6] * arm[2];
+          sums[axis] += weight * (velocities[3 * at + axis] + change);
+        }
+        sums[3 + material] += weight;
+      });
+    });
+  }
+
+  /** At a point close to a node. */
+  at(node: number, point: Vec3): { velocity: number[]; material: number } {
+    const { settings, blocks } = this;
+    const total = Array<number>(3 + settings.materials.length).fill(0);
+    eachCorner(blocks, this.stride, Math.floor(node / blocks.size), point, (corner, weight) =>
+      this.sums[corner]?.forEach((sum, at) => (total[at] += weight * sum)),
+    );
+    const weights = total.splice(3);
+    const weight = weights.reduce((sum, each) => sum + each);
+    const velocity = total.map((sum) => weight && sum / weight);
+    return { velocity, material: settings.materials[weights.indexOf(Math.max(...weights))] };
+  }
+}

@@ -1,0 +1,69 @@
+import { checkArgument, checkOptions, suggest } from '../arguments.ts';
+import { SiltError } from '../errors.ts';
+import type { Dim, Vec3 } from '../math/vectors.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+
+export interface SurfaceOptions {
+  /** Names of the materials to enclose, all in one mesh. By default, all. */
+  materials?: readonly string[];
+  /** Voxels to a particle spacing, from 0.25 to 2. By default 1, which is two to a cell in most scenes. */
+  resolution?: number;
+  /** How wide the bumps are that get smoothed away, from 0 for none to 2. By default 1. */
+  smoothing?: number;
+}
+
+/** Checked options, and what follows from them. Lengths are in voxels. */
+export interface Settings {
+  dim: Dim;
+  /** In metres: where node 0 lies, and a voxel's edge. */
+  origin: Vec3;
+  voxelSize: number;
+  voxelsPerCell: number;
+  /** Indices into the scene's materials, in ascending order. */
+  materials: number[];
+  /** The voxels that one particle fills. */
+  particleVolume: number;
+  /** The deviation of the Gaussian that a particle is spread into. */
+  spread: number;
+  smoothing: number;
+  /** The axes in the order in which they are blurred. The one nearest to gravity is last. */
+  axes: number[];
+}
+
+function checkRange(name: string, value: number, least: number, most: number): void {
+  const holds = typeof value === 'number' && value >= least && value <= most;
+  checkArgument(holds, `options.${name}`, `a number from ${least} to ${most}`, value);
+}
+
+function chosenMaterials(scene: ResolvedScene, names: SurfaceOptions['materials']): number[] {
+  const known = scene.materials.map(({ name }) => name);
+  if (names !== undefined) {
+    checkArgument(Array.isArray(names) && names.length > 0, 'options.materials', 'an array of one name or more', names);
+    for (const [at, name] of names.entries()) {
+      checkArgument(typeof name === 'string', `options.materials[${at}]`, 'a string', name);
+      if (known.includes(name)) continue;
+      const fault = `the scene has no material "${name}"; ${suggest(name, known)}`;
+      throw new SiltError('invalid-argument', `options.materials[${at}]: ${fault}`);
+    }
+  }
+  return (names ?? known)
+    .filter((name) => usedMaterials(scene).some((material) => material.name === name))
+    .map((name) => known.indexOf(name))
+    .filter((index, at, all) => all.indexOf(index) === at)
+    .sort((a, b) => a - b);
+}
+
+export function settingsFor(scene: ResolvedScene, options: SurfaceOptions): Settings {
+  checkOptions('options', options, { materials: 'any', resolution: 'any', smoothing: 'any' });
+  const [{ dim, origin, spacing, cellSize, gravity }, { resolution = 1, smoothing = 1 }] = [scene, options];
+  checkRange('resolution', resolution, 0.25, 2);
+  checkRange('smoothing', smoothing, 0, 2);
+  const voxelSize = spacing / resolution;
+  return {
+    ...{ dim, origin, voxelSize, voxelsPerCell: cellSize / voxelSize, smoothing },
+    materials: chosenMaterials(scene, options.materials),
+    particleVolume: resolution ** dim,
+    spread: Math.max(resolution, 1),
+    axes: (dim === 3 ? [0, 2, 1] : [0, 1]).sort((a, b) => Math.abs(gravity[a]) - Math.abs(gravity[b])),
+  };
+}

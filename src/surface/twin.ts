@@ -1,0 +1,84 @@
+// The surface's stages in float64, from what either backend holds.
+import type { Backend } from '../backends/backend.ts';
+import { ATTRIBUTES, type Columns } from '../mpm/attributes.ts';
+import { toGridCollider, type GridCollider } from '../mpm/colliders/collider.ts';
+import { mapAxes } from '../math/vectors.ts';
+import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { Blocks, haloOf, reachOf } from './blocks.ts';
+import { contour, insideNodes } from './contour.ts';
+import { fieldOf } from './field.ts';
+import type { SurfaceData } from './mesh.ts';
+import { Motion, type Cloud } from './motion.ts';
+import type { Settings } from './settings.ts';
+import { vertexOn } from './vertices.ts';
+import { Walls } from './walls.ts';
+
+const NEEDED = ['positions', 'velocities', 'affine', 'materials'] as const;
+
+export interface Built {
+  mesh: SurfaceData;
+  outOfReach: number;
+}
+
+function cloudOf(
+  scene: ResolvedScene,
+  settings: Settings,
+  columns: Columns<(typeof NEEDED)[number]>,
+): Cloud & Pick<Built, 'outOfReach'> {
+  const { dim, voxelsPerCell, voxelSize, materials } = settings;
+  const inVoxels = (steps: number): number => (steps / CELL_STEPS - GRID_CELLS / 2) * voxelsPerCell;
+  const chosen = [...columns.materials[0].keys()].filter((row) => materials.includes(columns.materials[0][row]));
+  const rows = chosen.filter((row) =>
+    columns.positions.every((column) => Math.abs(inVoxels(column[row])) < reachOf(dim)),
+  );
+  const interleave = (name: (typeof NEEDED)[number], convert: (value: number) => number): Float64Array => {
+    const [width, entries] = [ATTRIBUTES[name].initial.length, ATTRIBUTES[name].stored(scene)];
+    const values = new Float64Array(width * rows.length);
+    columns[name].forEach((column, word) =>
+      rows.forEach((row, at) => (values[width * at + entries[word]] = convert(column[row]))),
+    );
+    return values;
+  };
+  return {
+    positions: interleave('positions', inVoxels),
+    velocities: interleave('velocities', (speed) => speed),
+    gradients: interleave('affine', (rate) => rate * voxelSize),
+    materials: Uint32Array.from(rows, (row) => materials.indexOf(columns.materials[0][row])),
+    outOfReach: chosen.length - rows.length,
+  };
+}
+
+function meshOf(settings: Settings, cloud: Cloud, colliders: readonly GridCollider[]): SurfaceData {
+  const { dim, origin, voxelSize, spread } = settings;
+  const blocks = new Blocks(dim, cloud.positions, haloOf(spread));
+  const walls = new Walls(settings, blocks, colliders);
+  const field = fieldOf(settings, blocks, walls, cloud.positions);
+  const level = { blocks, walls, field, inside: insideNodes(blocks, field, walls.flags) };
+  const [{ edges, indices }, motion] = [contour(blocks, level.inside), new Motion(settings, blocks, cloud)];
+  const [positions, normals, velocities] = [0, 1, 2].map(() => new Float32Array(dim * edges.length));
+  const materials = Uint32Array.from(edges, (edge, vertex) => {
+    const { position, normal } = vertexOn(level, edge);
+    const { velocity, material } = motion.at(edge >> 2, position);
+    for (let axis = 0, at = dim * vertex; axis < dim; axis++, at++) {
+      [positions[at], normals[at], velocities[at]] = [
+        origin[axis] + voxelSize * position[axis],
+        normal[axis],
+        velocity[axis],
+      ];
+    }
+    return material;
+  });
+  return { positions, normals, velocities, materials, indices: Uint32Array.from(indices) };
+}
+
+/** Of the backend's state at the call. */
+export async function buildOnCpu(scene: ResolvedScene, settings: Settings, backend: Backend): Promise<Built> {
+  const [columns, states] = await Promise.all([backend.columns(NEEDED), backend.colliders()]);
+  const colliders = states.map((state, at) => {
+    const position = mapAxes((axis) => state.position[axis] + state.fraction[axis]);
+    return toGridCollider(scene, scene.colliders[at], { ...state, position });
+  });
+  const cloud = cloudOf(scene, settings, columns);
+  return { mesh: meshOf(settings, cloud, colliders), outOfReach: cloud.outOfReach };
+}

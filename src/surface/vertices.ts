@@ -1,0 +1,82 @@
+// Each vertex's place and normal: where the field is zero along its edge, or on the wall that it has run into.
+import { vec3 } from 'gl-matrix';
+import { clamp, mix } from '../math/scalars.ts';
+import { lift, mapAxes, type Vec3 } from '../math/vectors.ts';
+import { NO_NODE, type Blocks } from './blocks.ts';
+import { BURIED, cutFlag, ON_WALL, type Walls } from './walls.ts';
+
+export const VERTEX_NUMBERS = {
+  /** Of an edge. A vertex keeps this far from its ends, so that no two coincide. */
+  MARGIN: 0.01,
+  /** How deep in a wall its vertices lie, in voxels, and more for those from further in. They keep their order that way. */
+  SUNK: 0.012,
+  SQUEEZE: 0.01,
+};
+const { MARGIN, SUNK, SQUEEZE } = VERTEX_NUMBERS;
+
+export interface Level {
+  blocks: Blocks;
+  walls: Walls;
+  /** Positive inside. */
+  field: Float64Array;
+  inside: Uint8Array;
+}
+
+/** By central differences, or from one side where the other has no node or lies across a wall. */
+function slopeAt({ blocks, walls, field }: Level, node: number): Vec3 {
+  return mapAxes((axis) => {
+    if (node === NO_NODE || axis >= blocks.dim) return 0;
+    const [below, above] = [-1, 1].map((way) => {
+      const other = walls.flags[node] & cutFlag(axis, way > 0) ? NO_NODE : blocks.step(node, axis, way);
+      return other === NO_NODE ? node : other;
+    });
+    return (field[above] - field[below]) / (below === node || above === node ? 1 : 2);
+  });
+}
+
+/**
+ * Lays a point on the nearest wall, and then takes it out of the others at a corner. A point of the free surface, whose
+ * normal is `level`, stays at its level. Gives the way into the walls.
+ */
+function layOnWalls({ blocks, walls }: Level, node: number, point: Vec3, snaps: boolean, level: Vec3): Vec3 {
+  const [inward, laid] = [lift(), lift(point)];
+  for (let turn = 0; turn < blocks.dim; turn++) {
+    const { normal, distance } = walls.at(node, laid);
+    if (distance > (snaps && turn === 0 ? 1 : snaps ? 0.25 : -SUNK) || (turn > 0 && Math.abs(distance) < 1e-3)) break;
+    vec3.scaleAndAdd(laid, laid, normal, -distance);
+    const along = vec3.scaleAndAdd(lift(), normal, level, -vec3.dot(normal, level));
+    const square = vec3.squaredLength(along);
+    const way = square > 0.2 ? vec3.scale(along, along, 1 / square) : normal;
+    vec3.scaleAndAdd(point, point, way, -(distance + SUNK - SQUEEZE * distance));
+    vec3.subtract(inward, inward, normal);
+  }
+  return inward;
+}
+
+/** In voxels. */
+export function vertexOn(level: Level, edge: number): { position: Vec3; normal: Vec3 } {
+  const { blocks, walls, field, inside } = level;
+  const [lower, axis] = [edge >> 2, edge & 3];
+  const upper = blocks.step(lower, axis, 1);
+  const way = inside[lower] ? 1 : -1;
+  const [within, without] = way > 0 ? [lower, upper] : [upper, lower];
+  const [flags, beyond] = [walls.flags[within], without === NO_NODE ? 0 : walls.flags[without]];
+  const outer = without === NO_NODE ? 0 : field[without];
+  const meetsWall = (flags & cutFlag(axis, way > 0)) !== 0 || (beyond & BURIED) !== 0;
+  const share = meetsWall ? MARGIN : clamp(field[within] / (field[within] - Math.min(outer, 0)), MARGIN, 1 - MARGIN);
+  const position = blocks.positionOf(lift(), within);
+  position[axis] += way * share;
+
+  const normal = lift();
+  if (!meetsWall) {
+    vec3.negate(normal, vec3.lerp(normal, slopeAt(level, within), slopeAt(level, without), share));
+    // Across a sheet one node thick, central differences cancel.
+    normal[axis] = way * Math.max(way * normal[axis], mix(0, field[within] - outer, 0.5), 1e-6);
+    vec3.normalize(normal, normal);
+  }
+  if ((flags | beyond) === 0) return { position, normal };
+  const inward = layOnWalls(level, lower, position, meetsWall || (flags & beyond & ON_WALL) !== 0, normal);
+  if (!meetsWall) return { position, normal };
+  inward[axis] += 1e-6 * way;
+  return { position, normal: vec3.normalize(normal, inward) as Vec3 };
+}
