@@ -284,7 +284,7 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /** @internal */
-  protected checkAlive(): void {
+  checkAlive(): void {
     if (this.ended) throw this.ended;
   }
 
@@ -292,7 +292,7 @@ export abstract class BaseSimulation implements Simulator {
    * `work` must reach the backend before it first awaits.
    * @internal
    */
-  protected inTurn<T>(work: (hurried: boolean) => T | Promise<T>): Promise<T> {
+  inTurn<T>(work: (hurried: boolean) => T | Promise<T>): Promise<T> {
     const start = async (hurried: boolean): Promise<T> => {
       try {
         this.checkAlive();
