@@ -4,9 +4,11 @@ import {
   IndirectStorageBufferAttribute,
   InstancedBufferAttribute,
   InstancedBufferGeometry,
+  type BufferGeometry,
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { ParticleView } from '../../backends/gpu/view.ts';
+import { SiltError } from '../../errors.ts';
 
 interface Backend {
   device?: GPUDevice;
@@ -15,17 +17,31 @@ interface Backend {
 
 const SQUARE = [-1, -1, 0, 1, -1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0];
 
-export const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
+const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
 
-/** A square for each live particle, whose instanced attributes are the view's own buffers. */
-export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): InstancedBufferGeometry {
-  const geometry = new InstancedBufferGeometry();
-  const lend = <Attribute extends BufferAttribute>(attribute: Attribute, buffer: GPUBuffer): Attribute => {
+export async function checkRenderer(renderer: WebGPURenderer, device: GPUDevice): Promise<void> {
+  await renderer?.init?.();
+  if (renderer?.backend && backendOf(renderer).device === device) return;
+  const advice = 'Make it with new WebGPURenderer({ device }), from three/webgpu.';
+  throw new SiltError('invalid-argument', `The renderer is not on the simulation's GPUDevice. ${advice}`);
+}
+
+type Lend = <Attribute extends BufferAttribute>(attribute: Attribute, buffer: GPUBuffer) => Attribute;
+
+/** Makes attributes of `geometry` read buffers that stay Silt's. */
+export function lender(renderer: WebGPURenderer, geometry: BufferGeometry): Lend {
+  return (attribute, buffer) => {
     backendOf(renderer).get(attribute).buffer = buffer;
     // Runs before three's own listener, which would destroy a buffer that the simulation still writes to.
     geometry.addEventListener('dispose', () => (backendOf(renderer).get(attribute).buffer = { destroy() {} }));
     return attribute;
   };
+}
+
+/** A square for each live particle, whose instanced attributes are the view's own buffers. */
+export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): InstancedBufferGeometry {
+  const geometry = new InstancedBufferGeometry();
+  const lend = lender(renderer, geometry);
   const columns = {
     particlePosition: [view.positions, new Float32Array(4)],
     particleVelocity: [view.velocities, new Float32Array(4)],

@@ -1,9 +1,8 @@
 import { Mesh, type InstancedBufferGeometry, type MeshStandardNodeMaterial, type WebGPURenderer } from 'three/webgpu';
 import { checkKind, checkOptions } from '../../arguments.ts';
-import { SiltError } from '../../errors.ts';
 import { Renderer } from '../../render/gpu/renderer.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
-import { backendOf, particleGeometry } from './geometry.ts';
+import { checkRenderer, particleGeometry } from './geometry.ts';
 import { LIQUID_FORMAT, LiquidMesh } from './liquid.ts';
 import { sphereMaterial } from './spheres.ts';
 
@@ -25,11 +24,7 @@ export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNo
     checkOptions('options', options, { surface: 'boolean' });
     const { surface = true } = options;
     const { device, scene } = simulation.inspect();
-    await renderer?.init?.();
-    if (backendOf(renderer)?.device !== device) {
-      const advice = 'Make it with new WebGPURenderer({ device }), from three/webgpu.';
-      throw new SiltError('invalid-argument', `The renderer is not on the simulation's GPUDevice. ${advice}`);
-    }
+    await checkRenderer(renderer, device);
     const hasLiquid = surface && scene.dim === 3 && scene.materials.some(({ deforms }) => !deforms);
     const object = new ParticleObject(
       particleGeometry(renderer, await simulation.view()),
