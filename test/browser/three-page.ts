@@ -1,6 +1,6 @@
 // Bundled and run in Chromium by three.test.ts, which drives it through `window.stage`.
 import { Simulation } from 'silt-mpm';
-import { ParticleObject } from 'silt-mpm/three';
+import { ParticleObject, SkinObject } from 'silt-mpm/three';
 import * as THREE from 'three/webgpu';
 
 const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
@@ -38,8 +38,22 @@ const scene = new THREE.Scene().add(particles, wall, screen, sun, new THREE.Ambi
 const camera = new THREE.PerspectiveCamera(30, innerWidth / innerHeight, 0.1, 20);
 camera.position.z = 3;
 
+/** The jelly's own mesh, with a texture that is red above and blue below. */
+async function addSkin() {
+  const map = new THREE.DataTexture(Uint8Array.of(0, 0, 255, 255, 255, 0, 0, 255), 1, 2);
+  map.needsUpdate = true;
+  const geometry = new THREE.SphereGeometry(0.3).translate(0.5, -0.2, 0);
+  const skin = await SkinObject.create(renderer, sim, {
+    body: 1,
+    geometry,
+    material: new THREE.MeshStandardNodeMaterial({ map }),
+  });
+  skin.castShadow = true;
+  scene.add(skin);
+}
+
 const stage = {
-  ...{ sim, particles, screen, renderer, revision: THREE.REVISION },
+  ...{ sim, particles, screen, renderer, addSkin, revision: THREE.REVISION },
   async draw() {
     await new Promise(requestAnimationFrame);
     renderer.render(scene, camera);

@@ -13,6 +13,8 @@ const [WIDTH, HEIGHT] = [160, 90];
 /** Pixels to a metre, 3 m from the camera. */
 const SCALE = HEIGHT / (6 * Math.tan(Math.PI / 12));
 
+const isShadow = ([red, green, blue]: number[]) => red === green && green === blue && red < 170;
+
 function expectAt(patch: { x: number; y: number }, x: number, y: number) {
   expect(Math.hypot(patch.x - (WIDTH / 2 + SCALE * x), patch.y - (HEIGHT / 2 - SCALE * y))).toBeLessThan(3);
 }
@@ -35,7 +37,7 @@ test('particles are an object of a three.js scene: they move, cast shadows, hide
   const start = await after(() => undefined);
   expectAt(patchOf(start, isBlue), -0.5, 0.2);
   expectAt(patchOf(start, isRed), 0.5, -0.2);
-  const shadow = patchOf(start, ([red, green, blue]) => red === green && green === blue && red < 170);
+  const shadow = patchOf(start, isShadow);
   expect(shadow.x).toBeGreaterThan(patchOf(start, isRed).x);
 
   const moved = await after(() => stage.sim.submit(0.1));
@@ -61,5 +63,12 @@ test('particles are an object of a three.js scene: they move, cast shadows, hide
   });
   expect(patchOf(freed, (color) => isRed(color) || isBlue(color)).share).toBe(0);
   expect(change(freed, hidden)).toBe(1);
+
+  const skinned = await after(() => stage.addSkin());
+  expectAt(patchOf(skinned, isRed), 0.5, 0.16);
+  expectAt(patchOf(skinned, isBlue), 0.5, -0.11);
+  const risen = await after(() => stage.sim.submit(0.1));
+  expectAt(patchOf(risen, isRed), 0.5, 0.36);
+  expect(patchOf(risen, isShadow).y).toBeLessThan(patchOf(skinned, isShadow).y - 5);
   expect(await page.evaluate(() => stage.onAnotherDevice())).toMatch(/not on the simulation's GPUDevice/);
 });
