@@ -1,7 +1,8 @@
 // What a resumed run may do to its animations, which can only grow at their ends.
 import { join } from 'node:path';
 import { SiltError } from '../errors.ts';
-import { ANIMATIONS, type SavedFiles } from '../node/output/writers.ts';
+import { STAGE } from '../node/output/folder.ts';
+import { ANIMATIONS, type SavedFiles } from '../node/output/writer.ts';
 import type { Output } from './output.ts';
 import { count } from './print.ts';
 
@@ -32,6 +33,16 @@ export function refuseToSpoilAnimations(folder: string, present: string[], run: 
       throw new SiltError('invalid-argument', `${path} is not part of this run, and would be lost. Move it away.`);
     }
   }
+}
+
+/** All the clips of a stage must have the same prims and attributes. */
+export function refuseToSpoilStage(folder: string, present: string[], output: Output, earlier: Output): void {
+  const keys = ['fields', 'surface', 'surfaceMaterials', 'particles'] as const;
+  const changed = keys.find((key) => String(output[key]) !== String(earlier[key]));
+  if (!changed || !present.some((name) => name.endsWith('.usdc'))) return;
+  const option = changed.replace('Materials', '-materials').replace('particles', 'no-particles');
+  const mend = 'Leave the option out, or move the .usdc files away.';
+  throw new SiltError('invalid-argument', `--${option} cannot change part-way through ${join(folder, STAGE)}. ${mend}`);
 }
 
 /** Warnings of the frames that each animation lacks, or is about to. */

@@ -1,11 +1,31 @@
 import { frameScene } from '../appearance/framing.ts';
+import { suggest } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { lift, type Bounds } from '../math/vectors.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import type { Format } from '../node/output/writers.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 
-export interface OutputOptions {
+/** Absent unless they are given, as they are in the checkpoints of earlier versions. */
+export interface MeshOptions {
+  surface?: boolean;
+  surfaceMaterials?: string[];
+  surfaceResolution?: number;
+  surfaceSmoothing?: number;
+  /** False leaves them out. */
+  particles?: boolean;
+}
+
+export const MESH_OPTIONS = [
+  'surface',
+  'surfaceMaterials',
+  'surfaceResolution',
+  'surfaceSmoothing',
+  'particles',
+] as const;
+export const MESH_FORMATS = ['ply', 'vtk', 'obj', 'usd'];
+
+export interface OutputOptions extends MeshOptions {
   format?: (Format | 'none')[];
   /** By the names that files give them. */
   fields?: string[];
@@ -15,7 +35,8 @@ export interface OutputOptions {
 }
 
 /** What a run writes. */
-export interface Output extends Required<Omit<OutputOptions, 'view'>>, Pick<OutputOptions, 'view'> {
+export interface Output
+  extends Required<Omit<OutputOptions, 'view' | keyof MeshOptions>>, Pick<OutputOptions, 'view'>, MeshOptions {
   /** What pictures show. The default follows from the duration, so a run that is made longer must keep its own. */
   bounds: Bounds;
 }
@@ -34,6 +55,39 @@ function boundsOf(view: number[], dim: number): Bounds {
   throw new SiltError('invalid-argument', `--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);
 }
 
+/** The materials that get a surface, by index. */
+export function surfaceMaterials({ present, materials }: ResolvedScene, output: MeshOptions): number[] {
+  const chosen = (at: number): boolean => output.surfaceMaterials?.includes(materials[at].name) ?? true;
+  return [...materials.keys()].filter((at) => output.surface && present.includes(at) && chosen(at));
+}
+
+function meshOptionsOf(
+  scene: ResolvedScene,
+  format: Output['format'],
+  options: MeshOptions,
+  earlier?: MeshOptions,
+): MeshOptions {
+  const refuse = (message: string): never => {
+    throw new SiltError('invalid-argument', message);
+  };
+  const tuned = (options.surfaceMaterials ?? options.surfaceResolution ?? options.surfaceSmoothing) !== undefined;
+  const hasFaces = format.some((name) => MESH_FORMATS.includes(name));
+  if ((options.surface || tuned) && !hasFaces)
+    refuse(`--surface needs a --format that has faces: ${MESH_FORMATS.join(', ')}.`);
+  const all = { ...earlier, ...options };
+  const { surface = false, surfaceMaterials, surfaceResolution, surfaceSmoothing } = all;
+  const known = scene.present.map((at) => scene.materials[at].name);
+  for (const name of surfaceMaterials?.filter((name) => !known.includes(name)) ?? []) {
+    refuse(`--surface-materials: no body or emitter is of "${name}"; ${suggest(name, known)}`);
+  }
+  // The option is true unless it is given.
+  const particles = options.particles === false || earlier?.particles === false ? false : undefined;
+  if (particles === false && !surface && !tuned) refuse('--no-particles needs --surface.');
+  const bare = particles === false && format.find((name) => name === 'csv' || name === 'npy');
+  if (bare) refuse(`--format ${bare} has nothing to hold with --no-particles.`);
+  return { surface: surface || tuned || undefined, surfaceMaterials, surfaceResolution, surfaceSmoothing, particles };
+}
+
 /** Checks the options. What they leave out is as in the `earlier` part of a resumed run. */
 export function outputOf(scene: ResolvedScene, options: OutputOptions, earlier?: Output): Output {
   const { format, fields, every, size, view } = { ...DEFAULT_OUTPUT, ...earlier, ...options };
@@ -41,5 +95,5 @@ export function outputOf(scene: ResolvedScene, options: OutputOptions, earlier?:
     throw new SiltError('unsupported', '--format mp4 needs ffmpeg on the PATH. Install it, or use gif or png.');
   }
   const bounds = view ? boundsOf(view, scene.dim) : (earlier?.bounds ?? frameScene(scene));
-  return { format, fields, every, size, view, bounds };
+  return { format, fields, every, size, view, bounds, ...meshOptionsOf(scene, format, options, earlier) };
 }

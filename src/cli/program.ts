@@ -2,7 +2,7 @@ import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 
 import { FIELD_NAMES } from '../mpm/attributes.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { VERSION } from '../node/package.ts';
-import { listOf, nonNegative, numberList, wholeNumber } from './arguments.ts';
+import { listOf, nonNegative, numberFrom, numberList, wholeNumber } from './arguments.ts';
 import { bench, SUITES } from './commands/bench.ts';
 import { check } from './commands/check.ts';
 import { info } from './commands/info.ts';
@@ -62,6 +62,15 @@ function createProgram(setExitCode: (code: number) => void): Command {
       `to write beside id and position, of ${FIELDS.slice(2).join(', ')} (default: ${DEFAULT_OUTPUT.fields})`,
       listOf(FIELDS),
     )
+    .option('--surface', "also write each material's surface, and the skins of mesh bodies")
+    .option(
+      '--surface-materials <list>',
+      'the materials that get a surface (default: all)',
+      (text, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())],
+    )
+    .option('--surface-resolution <number>', 'voxels to a particle spacing (default: 1)', numberFrom(0.25, 2))
+    .option('--surface-smoothing <number>', 'from 0 to 2 (default: 1, or 0 for a solid)', numberFrom(0, 2))
+    .option('--no-particles', 'with --surface, write no particles')
     .option('--every <n>', 'write every n-th frame', wholeNumber(1, 1_000_000))
     .option('--size <pixels>', `the longer side of pictures (default: ${DEFAULT_OUTPUT.size})`, wholeNumber(16, 4096))
     .option('--view <corners>', 'the box that pictures show, as X0,Y0[,Z0],X1,Y1[,Z1] in metres', numberList)

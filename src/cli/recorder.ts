@@ -2,12 +2,14 @@ import { join } from 'node:path';
 import { pictureSize } from '../appearance/framing.ts';
 import type { Picture } from '../appearance/picture.ts';
 import type { Frame } from '../io/write/frame.ts';
+import type { Mesh } from '../io/write/mesh.ts';
 import { colliderRow, probeRow } from '../io/write/readings.ts';
-import { FIELD_NAMES } from '../mpm/attributes.ts';
+import { FIELD_NAMES, isDerived } from '../mpm/attributes.ts';
 import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
 import { MOST_THREADS, Threads } from '../node/output/threads.ts';
-import { LOGS, WRITERS, type LogName, type Prepared, type SavedFiles, type Writer } from '../node/output/writers.ts';
+import { LOGS, type LogName, type Prepared, type SavedFiles, type Writer } from '../node/output/writer.ts';
+import { WRITERS } from '../node/output/writers.ts';
 import { createCpuRenderer, type CpuRenderer } from '../render/cpu/renderer.ts';
 import { createOffscreenRenderer, type OffscreenRenderer } from '../render/gpu/offscreen.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -20,7 +22,8 @@ import type {
   Simulator,
   Stats,
 } from '../simulation/simulator.ts';
-import type { Output } from './output.ts';
+import type { Meshes } from './meshes.ts';
+import { MESH_FORMATS, surfaceMaterials, type Output } from './output.ts';
 import type { Stepper } from './stepper.ts';
 
 const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
@@ -37,10 +40,17 @@ export interface Capture {
   probes: ProbeReading[];
   /** Of the same moment, but it arrives while the next frame is simulated. */
   content?: Promise<Content>;
+  /** Of every frame, written or not, so that a vertex stays where it lost its particles. */
+  skins: Promise<Mesh[]>;
 }
 
 /** The picture is there if the GPU drew it. */
-type Content = [picture: Picture | undefined, particles: Particles<ParticleField> | undefined];
+type Content = [
+  picture: Picture | undefined,
+  particles: Particles<ParticleField> | undefined,
+  surfaces: Mesh[],
+  skins: Mesh[],
+];
 
 /** A frame on its way to the disk. */
 export interface PendingFrame extends Required<Prepared> {
@@ -55,7 +65,7 @@ export class Recorder {
   private readonly fields: ParticleField[];
   private readonly threads = new Threads();
   /** How many formats need each. */
-  private readonly wants: { pictures: number; particles: number };
+  private readonly wants: { pictures: number; particles: number; meshes: number };
   private cpuRenderer: CpuRenderer | undefined;
   private gpuRenderer: OffscreenRenderer | undefined;
   private gpuPixels = 0;
@@ -65,19 +75,28 @@ export class Recorder {
     folder: string,
     private readonly output: Output,
     private readonly saved: SavedFiles,
+    private readonly meshes: Meshes,
   ) {
-    const { format, fields, every } = output;
+    const { format, fields, every, particles = true } = output;
     const wanted = ['id', 'position', ...fields];
     this.fields = (Object.keys(FIELD_NAMES) as ParticleField[]).filter((field) => wanted.includes(FIELD_NAMES[field]));
+    const surfaces = surfaceMaterials(scene, output);
+    // A stage shows each material once.
+    const points = scene.present.filter((material) => particles && !surfaces.includes(material));
+    const holdsParticles = (name: string): boolean =>
+      name === 'usd' ? points.length > 0 : particles && name !== 'none';
     this.wants = {
       pictures: format.filter((name) => PICTURE_FORMATS.includes(name)).length,
-      particles: format.filter((name) => name !== 'none' && !PICTURE_FORMATS.includes(name)).length,
+      particles: format.filter((name) => holdsParticles(name) && !PICTURE_FORMATS.includes(name)).length,
+      meshes: format.filter((name) => output.surface && MESH_FORMATS.includes(name)).length,
     };
     for (const name of LOGS) {
       const file = `${name}.csv` as const;
       if (name === 'stats' || scene[name].length > 0) this.logs[name] = new Log(join(folder, file), saved[file]);
     }
-    const series = { folder, fps: scene.fps, every, saved };
+    const scalars = this.fields.filter(isDerived).map((field) => FIELD_NAMES[field]);
+    const contents = { points, fields: scalars, surfaces, skins: meshes.skins };
+    const series = { folder, scene, view: output.bounds, every, saved, particles, contents };
     this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
   }
 
@@ -87,7 +106,9 @@ export class Recorder {
 
   async capture(simulator: Simulator, stepper: Stepper, number: number): Promise<Capture> {
     const [stats, colliders, probes] = await Promise.all([simulator.stats(), stepper.colliders(), simulator.probes()]);
-    const capture: Capture = { number, stats, colliders, probes };
+    const skins = this.meshes.readSkins();
+    skins.catch(() => {});
+    const capture: Capture = { number, stats, colliders, probes, skins };
     if (this.writers.length === 0 || number % this.output.every !== 0) return capture;
     if (this.wants.pictures && simulator instanceof Simulation && !this.gpuRenderer) {
       const { bounds, size } = this.output;
@@ -98,7 +119,9 @@ export class Recorder {
     const { gpuRenderer, fields } = this;
     const content = Promise.all([
       gpuRenderer?.draw(),
-      this.wants.particles || !gpuRenderer ? simulator.read({ fields }) : undefined,
+      this.readsParticles ? simulator.read({ fields }) : undefined,
+      this.wants.meshes ? this.meshes.readSurfaces() : [],
+      skins,
     ]);
     // A failure is reported by `commit`, in its turn.
     content.catch(() => {});
@@ -107,7 +130,7 @@ export class Recorder {
 
   /** Starts to encode a frame, which takes its particles over. Nothing shows in the run's files before `commit`. */
   prepare(capture: Capture): PendingFrame {
-    const count = this.wants.particles || !this.gpuRenderer ? capture.stats.particles : 0;
+    const count = this.readsParticles || this.wants.meshes ? capture.stats.particles : 0;
     const heavy = this.writers.length > 0 && (count >= HEAVY.particles || this.gpuPixels >= HEAVY.pixels);
     const started = (async () => (capture.content ? this.encode(capture, await capture.content, heavy) : []))();
     const ended = started.then(
@@ -136,7 +159,12 @@ export class Recorder {
 
   async close(): Promise<void> {
     this.gpuRenderer?.destroy();
+    this.meshes.destroy();
     await this.threads.close();
+  }
+
+  private get readsParticles(): boolean {
+    return this.wants.particles > 0 || (this.wants.pictures > 0 && !this.gpuRenderer);
   }
 
   private async log({ number, stats, colliders, probes }: Capture): Promise<void> {
@@ -146,11 +174,15 @@ export class Recorder {
     await this.logs.probes?.add(probes.map((probe) => ({ ...when, ...probeRow(probe) })));
   }
 
-  private encode({ number, colliders }: Capture, [drawn, particles]: Content, heavy: boolean): Promise<Prepared>[] {
+  private encode(
+    { number, colliders }: Capture,
+    [drawn, particles, surfaces, skins]: Content,
+    heavy: boolean,
+  ): Promise<Prepared>[] {
     const { fields, wants } = this;
-    const frame = (): Frame => {
+    const frame = (more: ParticleField[] = []): Frame => {
       const { count, ids, positions } = particles!;
-      const chosen = Object.fromEntries(fields.map((field) => [field, particles![field]]));
+      const chosen = Object.fromEntries([...fields, ...more].map((field) => [field, particles![field]]));
       return { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
     };
     const picture = (): Picture => {
@@ -159,9 +191,11 @@ export class Recorder {
       return (drawn = this.cpuRenderer(particles!, colliders));
     };
     const isSpare = wants.particles === 1 && (drawn || wants.pictures === 0);
-    const spare = isSpare ? fields.map((field) => particles![field].buffer as ArrayBuffer) : [];
+    const spare = isSpare && particles ? fields.map((field) => particles[field].buffer as ArrayBuffer) : [];
     const run = heavy ? this.threads.run : onThisThread;
-    return this.writers.map((writer) => writer.prepare({ number, frame, picture, run, spare }));
+    return this.writers.map((writer) =>
+      writer.prepare({ number, frame, surfaces, skins, colliders, picture, run, spare }),
+    );
   }
 }
 

@@ -2,9 +2,9 @@ import type { Bounds } from '../math/vectors.ts';
 import type { SavedGif } from '../node/output/gif.ts';
 import type { Mark } from '../node/output/mark.ts';
 import type { SavedMp4 } from '../node/output/mp4.ts';
-import type { SavedFiles } from '../node/output/writers.ts';
+import type { SavedFiles } from '../node/output/writer.ts';
 import { record, same, valuesOf } from '../simulation/checkpoint/codec.ts';
-import type { Output } from './output.ts';
+import { MESH_OPTIONS, type Output } from './output.ts';
 
 /** What a checkpoint holds of the run around the simulation. */
 export interface RunState {
@@ -14,6 +14,8 @@ export interface RunState {
   files: SavedFiles;
   /** What `Stepper.save` gave. */
   rapier?: string;
+  /** What `saveSkins` gave, once particles have been lost. */
+  skins?: string[];
 }
 
 const bounds = record<Bounds>(same('min', 'max'));
@@ -21,10 +23,13 @@ const file = record<Mark & SavedGif & SavedMp4>(same('bytes', 'crc', 'frames', '
 
 /** Its names in version 1 of the checkpoint. */
 export const RUN_STATE = record<RunState>({
-  ...same('frame', 'rapier'),
+  ...same('frame', 'rapier', 'skins'),
   output: [
     'output',
-    record<Output>({ ...same('format', 'fields', 'every', 'size', 'view'), bounds: ['bounds', bounds] }),
+    record<Output>({
+      ...same('format', 'fields', 'every', 'size', 'view', ...MESH_OPTIONS),
+      bounds: ['bounds', bounds],
+    }),
   ],
   files: ['files', valuesOf(file)],
 });

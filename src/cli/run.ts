@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { utf8 } from '../io/write/frame.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, clearFolder, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import { CHECKPOINT, clearFolder, isVtkSeries, RECORD, runFilesIn, writeVtkSeries } from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -14,6 +13,7 @@ import type { Stats } from '../simulation/simulator.ts';
 import type { AdapterReport, Backend } from './backend.ts';
 import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
+import { Meshes, saveSkins } from './meshes.ts';
 import type { Output } from './output.ts';
 import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
@@ -69,13 +69,14 @@ export class Run {
     private readonly scene: OpenedScene,
     private readonly backend: Backend,
     private readonly stepper: Stepper,
+    meshes: Meshes,
     private readonly lock: FolderLock,
     { frame, output, files, reached }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
     this.folder = lock.folder;
-    this.recorder = new Recorder(scene, this.folder, output, files);
+    this.recorder = new Recorder(scene, this.folder, output, files, meshes);
     [this.output, this.frame] = [output, frame];
     this.afresh = reached === undefined;
     // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
@@ -95,7 +96,8 @@ export class Run {
     // It is as large as the simulation.
     delete start.snapshot;
     const stepper = await createStepper(scene, simulator, start.rapier);
-    return new Run(scene, backend, stepper, lock, start, settings, await simulator.stats());
+    const meshes = await Meshes.create(scene, simulator, start.output, start.skins);
+    return new Run(scene, backend, stepper, meshes, lock, start, settings, await simulator.stats());
   }
 
   async complete(stop: StopRequest): Promise<RunRecord> {
@@ -123,7 +125,7 @@ export class Run {
     // The old record goes last, or --resume could take the old frames for this run's.
     if (afresh) await clearFolder(folder, (name) => name !== RECORD);
     await this.writeRecord('running');
-    if (existsSync(join(folder, VTK_SERIES))) await writeVtkSeries(folder, this.scene.fps);
+    if ((await runFilesIn(folder)).files.some(isVtkSeries)) await writeVtkSeries(folder, this.scene.fps);
   }
 
   private async recordFrames(stop: StopRequest): Promise<void> {
@@ -153,7 +155,7 @@ export class Run {
         kept.catch(() => {});
         unwritten.push(kept);
         const excess = unwritten.length - (state ? 0 : pending.backlog);
-        await allFinished<unknown>([stepped, capture.content, ...unwritten.splice(0, excess)]);
+        await allFinished<unknown>([stepped, capture.content, capture.skins, ...unwritten.splice(0, excess)]);
       }
     } finally {
       await allFinished(unwritten).finally(() => progress.stop());
@@ -168,7 +170,7 @@ export class Run {
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
   private async keep(
     earlier: Promise<void> | undefined,
-    { number, stats }: Capture,
+    { number, stats, skins }: Capture,
     pending: PendingFrame,
     state?: { snapshot: SavedState; rapier?: string },
   ): Promise<void> {
@@ -184,7 +186,9 @@ export class Run {
     [this.frame, this.stats] = [number, stats];
     if (!state) return;
     const { snapshot, rapier } = state;
-    const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.saveFiles(), rapier });
+    const stranded = stats.removed + stats.escaped + stats.nonFinite > 0 && (await skins).length > 0;
+    const kept = { files: await this.saveFiles(), rapier, skins: stranded ? saveSkins(await skins) : undefined };
+    const run = RUN_STATE.write({ frame: this.frame, output: this.output, ...kept });
     await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
   }

@@ -9,10 +9,10 @@ import { CHECKPOINT, frameOf, RECORD, runFilesIn, STATS } from '../node/output/f
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
 import { stillHolds } from '../node/output/mark.ts';
-import type { SavedFiles } from '../node/output/writers.ts';
+import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
-import { animationGaps, refuseToSpoilAnimations } from './animations.ts';
+import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './animations.ts';
 import { outputOf, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
@@ -88,6 +88,7 @@ async function resumeIn(folder: string, present: string[], scene: OpenedScene, o
   const output = outputOf(scene, options, run.output);
   const start = { ...run, output, files, snapshot, reached: await reachedIn(folder, present) };
   refuseToSpoilAnimations(folder, present, start, run.output);
+  refuseToSpoilStage(folder, present, output, run.output);
   for (const gap of animationGaps(folder, start)) console.error(`warning: ${gap}`);
   return start;
 }

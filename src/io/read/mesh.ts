@@ -1,13 +1,19 @@
 import { interleave } from './columns.ts';
 import { badFile, formatOf, type InputFile } from './input.ts';
 import { readObj } from './obj.ts';
-import { parsePly } from './ply.ts';
+import { parsePly, TEXCOORDS } from './ply.ts';
 import { readStl } from './stl.ts';
 import type { MeshContext, TriangleMesh } from './triangles.ts';
 
 export type { TriangleMesh };
 
 const AXES = ['x', 'y', 'z'];
+/** What PLY files call a vertex's texture coordinates. */
+const UV_NAMES = [
+  ['s', 't'],
+  ['u', 'v'],
+  ['texture_u', 'texture_v'],
+];
 
 /** For bytes that come from no scene and no folder. */
 const ALONE: MeshContext = {
@@ -16,9 +22,14 @@ const ALONE: MeshContext = {
   warn: () => {},
 };
 
-function readPly(file: InputFile): TriangleMesh {
-  const { columns, triangles } = parsePly(file, { names: AXES, faces: true });
-  return { vertices: interleave(file, columns, AXES), indices: Uint32Array.from(triangles) };
+function readPly(file: InputFile, { forSkin }: MeshContext): TriangleMesh {
+  const names = forSkin ? [...AXES, ...UV_NAMES.flat(), TEXCOORDS] : AXES;
+  const { columns, triangles, texcoords } = parsePly(file, { names, faces: true });
+  const mesh = { vertices: interleave(file, columns, AXES), indices: Uint32Array.from(triangles) };
+  if (texcoords.length > 0) return { ...mesh, uvs: Float32Array.from(texcoords) };
+  const pair = UV_NAMES.find((names) => names.every((name) => columns.has(name)))?.map((name) => columns.get(name)!);
+  if (!pair) return mesh;
+  return { ...mesh, uvs: new Float32Array(2 * triangles.length).map((_, at) => pair[at % 2][triangles[at >> 1]]) };
 }
 
 /** Its libraries load only when a scene has such a file. */

@@ -40,13 +40,32 @@ function vertexOf(file: InputFile, line: number, corner: string, count: number):
   throw badLine(file, line, `a face uses vertex ${given}, but those before it count from 1 to ${count}.`);
 }
 
-export function readObj(file: InputFile, { scale, warn }: MeshContext): TriangleMesh {
+/** The texture coordinate and the normal that a corner names, from 0. One that it leaves out is -1. */
+function detailsOf(corner: string, counts: [uvs: number, normals: number]): number[] {
+  const [, ...given] = corner.split('/').map(Number);
+  return counts.map((count, at) => (given[at] < 0 ? count + given[at] : (given[at] || 0) - 1));
+}
+
+function withDetails(points: number[], corners: number[], uvs: number[], details: number[]): TriangleMesh {
+  const uvAt = (_: number, at: number): number => uvs[2 * details[at - (at % 2)] + (at % 2)] || 0;
+  return {
+    ...{ vertices: Float64Array.from(points), indices: Uint32Array.from(corners) },
+    ...(uvs.length > 0 && { uvs: new Float32Array(details.length).map(uvAt) }),
+    creases: Int32Array.from(corners, (_, at) => details[2 * at + 1]),
+  };
+}
+
+export function readObj(file: InputFile, { scale, warn, forSkin }: MeshContext): TriangleMesh {
   const points: number[] = [];
   const corners: number[] = [];
-  let freeForms = 0;
+  const [uvs, details]: number[][] = [[], []];
+  let [freeForms, normals] = [0, 0];
   for (const { number: line, text } of statementsOf(file)) {
     const [keyword, ...words] = wordsOf(text);
     if (keyword === 'surf') freeForms++;
+    if (keyword === 'vn') normals++;
+    if (keyword === 'vt' && forSkin)
+      uvs.push(...[words[0] ?? '', words[1] ?? '0'].map((word) => numberOrNaNOn(file, line, word)));
     if (keyword !== 'v' && keyword !== 'f') {
       if (STRAY_NUMBERS.test(text)) throw badLine(file, line, `expected "v" or "f" and a space in ${quoted(text)}.`);
       continue;
@@ -60,11 +79,15 @@ export function readObj(file: InputFile, { scale, warn }: MeshContext): Triangle
       checkMeshSize(file, corners.length / 3 + words.length - 2, 0);
       const face = words.map((word) => vertexOf(file, line, word, points.length / 3));
       for (let at = 2; at < face.length; at++) corners.push(face[0], face[at - 1], face[at]);
+      for (let at = 2; forSkin && at < face.length; at++) {
+        details.push(...[0, at - 1, at].flatMap((corner) => detailsOf(words[corner], [uvs.length / 2, normals])));
+      }
     }
     checkMeshSize(file, 0, points.length / 3);
   }
   if (points.length === 0) throw badFile(file, 'found no line such as "v 0 0 0". The file must be UTF-8.');
   if (freeForms > 0) warn('its free-form surfaces are left out. Export them as polygons.');
+  if (forSkin) return withDetails(points, corners, uvs, details);
 
   const exact = unshared(
     new Float64Array(3 * corners.length).map((_, at) => points[3 * corners[(at / 3) | 0] + (at % 3)]),

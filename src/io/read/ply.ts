@@ -5,6 +5,9 @@ import { CUT_SHORT, rowsOf, type Rows } from './ply-rows.ts';
 import { CHUNK_BOUNDS, PACKED_POSITION, unpackSplats } from './splats.ts';
 import { checkMeshSize } from './triangles.ts';
 
+/** MeshLab's list of texture coordinates on a face. */
+export const TEXCOORDS = 'texcoord';
+
 type Columns = Map<string, Float64Array>;
 
 export interface Ply {
@@ -12,14 +15,18 @@ export interface Ply {
   columns: Columns;
   /** Three vertex numbers to a triangle. Polygons are split into fans. */
   triangles: number[];
+  /** If they are wanted and the faces have them: u and v for each of those. */
+  texcoords: number[];
 }
+
+type AddFace = (corners: number[], texcoords?: number[]) => void;
 
 /** Reads all rows of an element. Gives its scalars of these `names`, and hands the corners of faces to `addFace`. */
 function readElement(
   file: InputFile,
   rows: Rows,
   element: Element,
-  { names, addFace }: { names: string[]; addFace?: (corners: number[]) => void },
+  { names, addFace }: { names: string[]; addFace?: AddFace },
 ): Columns {
   const columns: Columns = new Map();
   const properties = element.properties.map((property) => {
@@ -30,6 +37,8 @@ function readElement(
   });
   for (let row = 0; row < element.count; row++) {
     rows.begin(element, row);
+    const faces: number[][] = [];
+    let texcoords: number[] | undefined;
     for (const { name, type, lengthType, column } of properties) {
       const value = rows.next(lengthType ?? type);
       if (column) {
@@ -38,14 +47,17 @@ function readElement(
       }
       if (!lengthType) continue;
       if (!Number.isInteger(value) || value < 0) throw rows.fault(`a list cannot have ${value} items.`);
-      const list: number[] | undefined = addFace && name.startsWith('vertex_ind') ? [] : undefined;
+      const isFace = name.startsWith('vertex_ind');
+      const list: number[] | undefined = addFace && (isFace || names.includes(name)) ? [] : undefined;
       if (list) checkMeshSize(file, Math.min(value, file.bytes.length) - 2, 0);
       for (let left = value; left > 0; left--) {
         const item = rows.next(type);
         list?.push(item);
       }
-      if (list) addFace!(list);
+      if (list && isFace) faces.push(list);
+      else if (list) texcoords = list;
     }
+    for (const corners of faces) addFace!(corners, texcoords);
     rows.end();
   }
   return columns;
@@ -65,23 +77,30 @@ export function parsePly(file: InputFile, { names, faces }: { names: string[]; f
   const isPacked = vertices?.properties.some(({ name }) => name === PACKED_POSITION);
 
   const rows = rowsOf(file, header);
-  const triangles: number[] = [];
-  const addFace = (corners: number[]): void => {
+  const [triangles, texcoords]: number[][] = [[], []];
+  const addFace: AddFace = (corners, pairs) => {
     if (corners.length < 3) return;
     const count = vertices?.count ?? 0;
     const missing = corners.find((index) => !(Number.isInteger(index) && index >= 0 && index < count));
     if (missing !== undefined) throw rows.fault(`a face uses vertex ${missing}, but there are only ${count}.`);
     checkMeshSize(file, triangles.length / 3 + corners.length - 2, 0);
     for (let at = 2; at < corners.length; at++) triangles.push(corners[0], corners[at - 1], corners[at]);
+    for (let at = 2; pairs && at < corners.length; at++) {
+      texcoords.push(...[0, at - 1, at].flatMap((corner) => [pairs[2 * corner] || 0, pairs[2 * corner + 1] || 0]));
+    }
   };
   let [columns, chunks]: Columns[] = [new Map(), new Map()];
   for (const element of elements) {
     const { name } = element;
     if (name === 'vertex') columns = readElement(file, rows, element, { names: [...names, PACKED_POSITION] });
     else if (name === 'chunk' && isPacked) chunks = readElement(file, rows, element, { names: CHUNK_BOUNDS });
-    else readElement(file, rows, element, { names: [], addFace: name === 'face' && faces ? addFace : undefined });
+    else
+      readElement(file, rows, element, {
+        names: names.filter((wanted) => wanted === TEXCOORDS),
+        addFace: name === 'face' && faces ? addFace : undefined,
+      });
   }
   rows.finish();
   const packed = columns.get(PACKED_POSITION);
-  return { columns: packed && !columns.has('x') ? unpackSplats(file, packed, chunks) : columns, triangles };
+  return { columns: packed && !columns.has('x') ? unpackSplats(file, packed, chunks) : columns, triangles, texcoords };
 }

@@ -5,11 +5,17 @@ import { checkLimit, INPUT_LIMITS, type InputFile } from './input.ts';
 export interface TriangleMesh {
   vertices: Float64Array;
   indices: Uint32Array;
+  /** Only for a skin, if the file has them: u and v for each index, with v up. */
+  uvs?: Float32Array;
+  /** Only for a skin: a number for each index, which differs between the sides of a sharp edge. */
+  creases?: Int32Array;
 }
 
 export interface MeshContext {
   /** Metres in the scene for each of the file's units. */
   scale: number;
+  /** Keeps the file's own vertices, and what a renderer needs of them. A scene holds none of that. */
+  forSkin?: boolean;
   /** Reads a file by its path from the mesh's folder. */
   readBeside(path: string): Promise<InputFile>;
   /** Tells the user of something in the file that is left out. */

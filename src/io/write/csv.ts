@@ -1,20 +1,9 @@
-import { columnsOf, ROWS_PER_CHUNK, utf8, type Column, type Frame } from './frame.ts';
-
-function cell({ values, stride, offset }: Column, row: number): number {
-  const value = values[row * stride + offset];
-  // Nine digits tell every float32 apart; the eight more that JavaScript would print are noise.
-  return values instanceof Float32Array ? Number(value.toPrecision(9)) : value;
-}
+import { attributesOf, columnsOf, printable, textRows, utf8, type Frame } from './frame.ts';
 
 export function* encodeCsv(frame: Frame): Iterable<Uint8Array> {
-  const columns = columnsOf(frame);
-  const { count } = frame.particles;
+  const columns = columnsOf(attributesOf(frame));
   yield utf8(columns.map(({ name }) => name).join() + '\n');
-  for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
-    let text = '';
-    for (let row = first; row < Math.min(count, first + ROWS_PER_CHUNK); row++) {
-      text += columns.map((column) => cell(column, row)).join() + '\n';
-    }
-    yield utf8(text);
-  }
+  yield* textRows(frame.particles.count, (row) =>
+    columns.map(({ values, stride, offset }) => printable(values, row * stride + offset)).join(),
+  );
 }

@@ -14,6 +14,8 @@ export interface Attribute {
   name: string;
   values: Values;
   components: number;
+  /** What a table calls each of them. */
+  parts: string[];
 }
 
 /** One number of every particle: that of particle `i` is `values[i * stride + offset]`. */
@@ -24,7 +26,7 @@ export interface Column {
   offset: number;
 }
 
-export function attributesOf({ dim, particles }: Frame): (Attribute & { parts: string[] })[] {
+export function attributesOf({ dim, particles }: Frame): Attribute[] {
   return ATTRIBUTE_NAMES.flatMap((field) => {
     const [values, [name, ...axes] = []] = [particles[field as ParticleField], ATTRIBUTES[field].names];
     const parts = axes.length > 0 ? axes.slice(0, dim) : [name!];
@@ -32,26 +34,28 @@ export function attributesOf({ dim, particles }: Frame): (Attribute & { parts: s
   });
 }
 
-export function columnsOf(frame: Frame): Column[] {
-  return attributesOf(frame).flatMap(({ parts, values, components }) =>
+export function columnsOf(attributes: Attribute[]): Column[] {
+  return attributes.flatMap(({ parts, values, components }) =>
     parts.map((name, offset) => ({ name, values, stride: components, offset })),
   );
 }
 
+/** Vectors of `dim` numbers as vectors of three. */
+export function widened<Vectors extends Values>(flat: Vectors, dim: 2 | 3): Vectors {
+  if (dim === 3) return flat;
+  const wide = new (flat.constructor as new (length: number) => Vectors)((3 * flat.length) / 2);
+  for (let i = 0; i < flat.length / 2; i++) {
+    wide[3 * i] = flat[2 * i];
+    wide[3 * i + 1] = flat[2 * i + 1];
+  }
+  return wide;
+}
+
 /** The same frame in the plane z = 0, for formats that know only three dimensions. */
-export function inThreeDimensions(frame: Frame): Frame {
-  if (frame.dim === 3) return frame;
-  const { count, positions, velocities } = frame.particles;
-  const widen = <Vectors extends Values>(flat: Vectors): Vectors => {
-    const wide = new (flat.constructor as new (length: number) => Vectors)(3 * count);
-    for (let i = 0; i < count; i++) {
-      wide[3 * i] = flat[2 * i];
-      wide[3 * i + 1] = flat[2 * i + 1];
-    }
-    return wide;
-  };
-  const particles = { ...frame.particles, positions: widen(positions), velocities: velocities && widen(velocities) };
-  return { dim: 3, particles };
+export function inThreeDimensions({ dim, particles }: Frame): Frame {
+  const { positions, velocities } = particles;
+  const vectors = { positions: widened(positions, dim), velocities: velocities && widened(velocities, dim) };
+  return { dim: 3, particles: { ...particles, ...vectors } };
 }
 
 export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
@@ -60,7 +64,7 @@ export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
 }
 
 /** Tables are encoded this many rows at a time, so that a file is never in memory as a whole. */
-export const ROWS_PER_CHUNK = 1 << 15;
+const ROWS_PER_CHUNK = 1 << 15;
 
 /** As words, which is the fastest way to copy numbers of every type. Every machine with WebGPU is little-endian. */
 function copyWord(rows: Int32Array, start: number, width: number, words: Int32Array, from: number, step: number): void {
@@ -82,6 +86,20 @@ export function* packRows(columns: Column[], count: number): Iterable<Uint8Array
     }
     yield new Uint8Array(rows.buffer);
   }
+}
+
+/** Lines of text. */
+export function* textRows(count: number, lineOf: (row: number) => string): Iterable<Uint8Array> {
+  for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
+    let text = '';
+    for (let row = first; row < Math.min(count, first + ROWS_PER_CHUNK); row++) text += lineOf(row) + '\n';
+    yield utf8(text);
+  }
+}
+
+/** Nine digits tell every float32 apart; the eight more that JavaScript would print are noise. */
+export function printable(values: ArrayLike<number>, at: number): number {
+  return values instanceof Float32Array ? Number(values[at].toPrecision(9)) : values[at];
 }
 
 export function utf8(text: string): Uint8Array {

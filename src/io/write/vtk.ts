@@ -1,7 +1,11 @@
 import { fromByteArray } from 'base64-js';
 import { attributesOf, inThreeDimensions, utf8, type Frame, type Values } from './frame.ts';
+import { meshAttributes, type Mesh } from './mesh.ts';
 
-const VTK_VERTEX = 1;
+/** By their corners: VTK_VERTEX, VTK_LINE and VTK_TRIANGLE. */
+const CELL_TYPES = { 1: 1, 2: 3, 3: 5 };
+/** The arrays that VTK shades and textures with. */
+const ROLES: Record<string, string> = { normal: 'Normals', uv: 'TCoords' };
 
 interface DataArray {
   name: string;
@@ -12,8 +16,8 @@ interface DataArray {
 /** A multiple of three, so that only the last piece of an array is padded. */
 const BASE64_CHUNK = 3 << 18;
 
-function* section(tag: string, arrays: DataArray[]): Iterable<Uint8Array> {
-  yield utf8(`<${tag}>\n`);
+function* section(tag: string, arrays: DataArray[], attributes = ''): Iterable<Uint8Array> {
+  yield utf8(`<${tag}${attributes}>\n`);
   for (const { name, values, components = 1 } of arrays) {
     const type = values.constructor.name.replace('Array', '').replace('Uint', 'UInt');
     const shape = components > 1 ? ` NumberOfComponents="${components}"` : '';
@@ -29,27 +33,44 @@ function* section(tag: string, arrays: DataArray[]): Iterable<Uint8Array> {
 }
 
 /**
- * A VTK XML unstructured grid (.vtu) with a vertex cell for each particle.
+ * A VTK XML unstructured grid (.vtu).
  * Arrays are inline: appended ones would be a quarter smaller, but meshio fails on them under recent Pythons.
  */
-export function* encodeVtu(frame: Frame): Iterable<Uint8Array> {
-  const { count } = frame.particles;
-  const [id, position, ...others] = attributesOf(inThreeDimensions(frame));
-  const sequence = new Int32Array(count + 1);
-  for (let index = 0; index <= count; index++) sequence[index] = index;
+function* grid(
+  position: DataArray,
+  data: DataArray[],
+  corners: 1 | 2 | 3,
+  connectivity: Int32Array,
+): Iterable<Uint8Array> {
+  const offsets = new Int32Array(connectivity.length / corners);
+  for (let cell = 0; cell < offsets.length; cell++) offsets[cell] = corners * (cell + 1);
   yield utf8(`<?xml version="1.0"?>
 <VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <UnstructuredGrid>
-<Piece NumberOfPoints="${count}" NumberOfCells="${count}">
+<Piece NumberOfPoints="${position.values.length / 3}" NumberOfCells="${offsets.length}">
 `);
   yield* section('Points', [position]);
   yield* section('Cells', [
-    { name: 'connectivity', values: sequence.subarray(0, count) },
-    { name: 'offsets', values: sequence.subarray(1) },
-    { name: 'types', values: new Uint8Array(count).fill(VTK_VERTEX) },
+    { name: 'connectivity', values: connectivity },
+    { name: 'offsets', values: offsets },
+    { name: 'types', values: new Uint8Array(offsets.length).fill(CELL_TYPES[corners]) },
   ]);
-  yield* section('PointData', [id, ...others]);
+  const roles = data.flatMap(({ name }) => (name in ROLES ? [` ${ROLES[name]}="${name}"`] : []));
+  yield* section('PointData', data, roles.join(''));
   yield utf8('</Piece>\n</UnstructuredGrid>\n</VTKFile>\n');
+}
+
+/** With a vertex cell for each particle. */
+export function encodeVtu(frame: Frame): Iterable<Uint8Array> {
+  const [id, position, ...others] = attributesOf(inThreeDimensions(frame));
+  const sequence = new Int32Array(frame.particles.count);
+  for (let index = 0; index < sequence.length; index++) sequence[index] = index;
+  return grid(position, [id, ...others], 1, sequence);
+}
+
+export function encodeVtuMesh(mesh: Mesh): Iterable<Uint8Array> {
+  const [position, ...others] = meshAttributes(mesh);
+  return grid(position, others, mesh.corners, Int32Array.from(mesh.indices));
 }
 
 /** A ParaView collection (.pvd), which gives each file its time in seconds. */

@@ -7,18 +7,26 @@ import { DRAFT_NAME, writeWhole, writing } from '../files.ts';
 export const CHECKPOINT = 'checkpoint.silt';
 export const RECORD = 'run.json';
 export const STATS = 'stats.csv';
-export const VTK_SERIES = 'frames.pvd';
+export const STAGE = 'stage.usda';
+export const COLLIDER_MESHES = 'colliders_00000.obj';
 
-const FRAME_FILE = /^frame_(\d{5}|[1-9]\d{5,})\.(csv|ply|vtu|npy|png)$/;
-const OTHER_FILE = /^(animation\.(gif|mp4)|frames\.pvd|(stats|probes|colliders)\.csv|run\.json|checkpoint\.silt)$/;
+const FRAME_FILE = /^(frame|surface|skin_\w+)_(\d{5}|[1-9]\d{5,})\.(ply|vtu|obj|(?<=^frame.*)(?:csv|npy|png|usdc))$/;
+const VTK_SERIES = /^(?:frames|(surface|skin_\w+))\.pvd$/;
+const OTHER_FILE = /^(animation\.(gif|mp4)|(stats|probes|colliders)\.csv|run\.json|checkpoint\.silt)$/;
 
-export function frameName(frame: number, extension: string): string {
-  return `frame_${String(frame).padStart(5, '0')}.${extension}`;
+export function frameName(frame: number, extension: string, series = 'frame'): string {
+  return `${series}_${String(frame).padStart(5, '0')}.${extension}`;
 }
 
 /** NaN for a file that is not a frame. */
 export function frameOf(name: string): number {
-  return Number(FRAME_FILE.exec(name)?.[1]);
+  return Number(FRAME_FILE.exec(name)?.[2]);
+}
+
+function isOurs(name = ''): boolean {
+  return (
+    [STAGE, COLLIDER_MESHES].includes(name) || [FRAME_FILE, VTK_SERIES, OTHER_FILE].some((form) => form.test(name))
+  );
 }
 
 /** The files that a run has left in `folder`, and the drafts that it never finished. */
@@ -30,7 +38,6 @@ export async function runFilesIn(folder: string): Promise<{ files: string[]; dra
       throw new SiltError('invalid-argument', `--out needs a folder, but ${folder} is a file or lies in one.`);
     }),
   );
-  const isOurs = (name = ''): boolean => FRAME_FILE.test(name) || OTHER_FILE.test(name);
   const obstacle = entries.find((entry) => entry.isDirectory() && isOurs(entry.name));
   if (obstacle) {
     const path = join(folder, obstacle.name);
@@ -52,9 +59,29 @@ export async function clearFolder(folder: string, unwanted: (name: string) => bo
   });
 }
 
-/** Lists the VTK frames that are in `folder`, with their times. */
+type Frames = { frame: number; file: string }[];
+
+/** The frames in `folder` that have this extension, in order, by what their names begin with. */
+export async function seriesIn(folder: string, extension: string): Promise<Map<string, Frames>> {
+  const all = new Map<string, Frames>();
+  for (const file of (await runFilesIn(folder)).files) {
+    const [, series, frame, found] = FRAME_FILE.exec(file) ?? [];
+    if (found === extension) (all.get(series) ?? all.set(series, []).get(series)!).push({ frame: Number(frame), file });
+  }
+  for (const frames of all.values()) frames.sort((a, b) => a.frame - b.frame);
+  return all;
+}
+
+export const isVtkSeries = (name: string): boolean => VTK_SERIES.test(name);
+
+/** Lists each series of VTK frames that is in `folder`, with their times. A list whose frames are gone is emptied. */
 export async function writeVtkSeries(folder: string, fps: number): Promise<void> {
-  const { files } = await runFilesIn(folder);
-  const entries = files.filter((file) => file.endsWith('.vtu')).map((file) => ({ time: frameOf(file) / fps, file }));
-  await writeWhole(join(folder, VTK_SERIES), [encodePvd(entries.sort((a, b) => a.time - b.time))]);
+  const all = await seriesIn(folder, 'vtu');
+  const listed = (await runFilesIn(folder)).files
+    .filter(isVtkSeries)
+    .map((name) => VTK_SERIES.exec(name)![1] ?? 'frame');
+  for (const series of new Set([...listed, ...all.keys()])) {
+    const entries = (all.get(series) ?? []).map(({ frame, file }) => ({ time: frame / fps, file }));
+    await writeWhole(join(folder, `${series === 'frame' ? 'frames' : series}.pvd`), [encodePvd(entries)]);
+  }
 }

@@ -2,10 +2,13 @@
 import { encodeCsv } from '../../io/write/csv.ts';
 import type { Frame } from '../../io/write/frame.ts';
 import { compressFrame, indexPicture, lastingColors } from '../../io/write/gif.ts';
+import { joinMeshes, type Mesh } from '../../io/write/mesh.ts';
 import { encodeNpy } from '../../io/write/npy.ts';
-import { encodePly } from '../../io/write/ply.ts';
+import { encodeObj, encodeObjMeshes } from '../../io/write/obj.ts';
+import { encodePly, encodePlyMesh } from '../../io/write/ply.ts';
 import { encodePng } from '../../io/write/png.ts';
-import { encodeVtu } from '../../io/write/vtk.ts';
+import { encodeClip } from '../../io/write/usd/clip.ts';
+import { encodeVtu, encodeVtuMesh } from '../../io/write/vtk.ts';
 import type { Picture } from '../../appearance/picture.ts';
 import { Draft } from '../files.ts';
 
@@ -24,6 +27,11 @@ export const JOBS = {
   ply: drafting<Frame>(encodePly),
   vtu: drafting<Frame>(encodeVtu),
   npy: drafting<Frame>(encodeNpy),
+  obj: drafting<Frame>(encodeObj),
+  usdc: drafting(encodeClip),
+  plyMeshes: drafting((meshes: Mesh[]) => encodePlyMesh(joinMeshes(meshes))),
+  vtuMeshes: drafting((meshes: Mesh[]) => encodeVtuMesh(joinMeshes(meshes))),
+  objMeshes: drafting(encodeObjMeshes),
   ...{ lastingColors, indexPicture, compressFrame },
 };
 

@@ -91,7 +91,7 @@ function givenNormals({ normals, indices }: SkinOptions, positions: Float64Array
 }
 
 /** What a body's shape multiplies its own coordinates by. */
-export function scaleOf({ input }: ResolvedScene, body: number): Vec3 {
+function scaleOf({ input }: ResolvedScene, body: number): Vec3 {
   const { shape } = input.bodies![body];
   const scale = ('scale' in shape ? shape.scale : undefined) ?? 1;
   return mapAxes((axis) => (typeof scale === 'number' ? scale : (scale[axis] ?? 1)));

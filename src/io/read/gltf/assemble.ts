@@ -66,11 +66,16 @@ export function assemble(file: InputFile, document: Document, pose: Pose): Trian
   checkMeshSize(file, total.triangles, total.vertices);
   checkLimit(file, total.blends, MOST_BLENDS, 'blends of morphs and joints');
 
-  const mesh = { vertices: new Float64Array(3 * total.vertices), indices: new Uint32Array(3 * total.triangles) };
+  const mesh: TriangleMesh = {
+    vertices: new Float64Array(3 * total.vertices),
+    indices: new Uint32Array(3 * total.triangles),
+  };
   let [first, written] = [0, 0];
   for (const { node, copies, parts } of placed) {
     for (const { primitive, triangles, vertices } of parts) {
       const [indices, mode] = [primitive.getIndices()?.getArray(), primitive.getMode()];
+      const [uvs, uv] = [primitive.getAttribute('TEXCOORD_0'), [0, 0]];
+      if (uvs) mesh.uvs ??= new Float32Array(6 * total.triangles);
       for (let instance = 0; instance < copies; instance++, first += vertices) {
         const isMirrored = pose(mesh.vertices.subarray(3 * first, 3 * (first + vertices)), node, primitive, instance);
         for (let triangle = 0; triangle < triangles; triangle++) {
@@ -81,6 +86,9 @@ export function assemble(file: InputFile, document: Document, pose: Pose): Trian
             if (!(Number.isInteger(vertex) && vertex >= 0 && vertex < vertices)) {
               throw badFile(file, `a face uses vertex ${vertex}, but there are only ${vertices}.`);
             }
+            uvs?.getElement(vertex, uv);
+            // glTF has v down.
+            if (uvs) mesh.uvs!.set([uv[0] || 0, 1 - uv[1] || 0], 2 * written);
             mesh.indices[written++] = first + vertex;
           }
         }

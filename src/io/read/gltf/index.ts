@@ -44,7 +44,8 @@ export function readGltf(file: InputFile, context: MeshContext): Promise<Triangl
       if (UNDERSTOOD.includes(name) || COSMETIC.test(name)) continue;
       context.warn(`it requires the extension ${quoted(name)}, which is ignored.`);
     }
-    const document = await unpack(await trim(source, new Storage(source, bufferReader(file, container, context))));
+    const storage = new Storage(source, bufferReader(file, container, context));
+    const document = await unpack(await trim(source, storage, context.forSkin));
     const [rough, exact] = [roughPose, exactPose].map((pose) => assemble(file, document, pose(file, document)));
     if (animations.length > 0) context.warn('its animation is dropped, so the mesh keeps its rest pose.');
     return roughOrExact(rough, exact, context.scale);

@@ -13,20 +13,22 @@ const INSTANCE_TYPES = { TRANSLATION: 'VEC3', ROTATION: 'VEC4', SCALE: 'VEC3' } 
 interface Use {
   skinned: boolean;
   morphed: boolean;
+  textured: boolean;
 }
 
 async function trimPrimitive(
   source: Source,
   storage: Storage,
   { attributes, indices, mode, targets, extensions }: Item<'meshes'>['primitives'][number],
-  { skinned, morphed }: Use,
+  { skinned, morphed, textured }: Use,
 ): Promise<GLTF.IMeshPrimitive> {
   const draco = extensions?.[DRACO];
   const kept: Attributes = {};
   const packed: Attributes = {};
   for (const [name, index] of Object.entries(attributes)) {
-    const type = name === 'POSITION' ? 'VEC3' : skinned && /^(JOINTS|WEIGHTS)_\d+$/.test(name) ? 'VEC4' : undefined;
-    if (!type) continue;
+    const isJoint = skinned && /^(JOINTS|WEIGHTS)_\d+$/.test(name);
+    if (!isJoint && name !== 'POSITION' && !(textured && name === 'TEXCOORD_0')) continue;
+    const type = isJoint ? 'VEC4' : name === 'POSITION' ? 'VEC3' : 'VEC2';
     if (draco && name in draco.attributes) packed[name] = draco.attributes[name];
     kept[name] = name in packed ? storage.dracoAccessor(type, index) : await storage.accessor(index, type);
   }
@@ -80,7 +82,7 @@ async function trimInstances(storage: Storage, given: Attributes): Promise<Attri
 }
 
 /** Nodes keep their numbers. A node's `matrix` and a skin's `joints` go to their `extras`. */
-export async function trim(source: Source, storage: Storage): Promise<JSONDocument> {
+export async function trim(source: Source, storage: Storage, textured = false): Promise<JSONDocument> {
   const { nodes: given, roots, shown } = hierarchyOf(source);
   const uses = new Map<number, Use & { number: number }>();
   const skinNumbers = new Map<number, number>();
@@ -90,7 +92,7 @@ export async function trim(source: Source, storage: Storage): Promise<JSONDocume
     const node: GLTF.INode = { ...rest, extras: { matrix } };
     nodes.push(node);
     if (mesh === undefined || !shown.has(index)) continue;
-    const use = uses.get(mesh) ?? { number: uses.size, skinned: false, morphed: false };
+    const use = uses.get(mesh) ?? { number: uses.size, skinned: false, morphed: false, textured };
     uses.set(mesh, use);
     node.mesh = use.number;
     use.morphed ||= rest.weights?.some(Boolean) ?? false;

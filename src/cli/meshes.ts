@@ -1,0 +1,118 @@
+// The surfaces and skins of a run.
+import { dirname, resolve } from 'node:path';
+import { deflateSync, inflateSync } from 'node:zlib';
+import { INPUT_LIMITS } from '../io/read/input.ts';
+import { parseMesh } from '../io/read/mesh.ts';
+import { skinMeshOf, type SkinMesh } from '../io/read/skin-mesh.ts';
+import { outward } from '../io/write/collider-mesh.ts';
+import { widened } from '../io/write/frame.ts';
+import { safeNames, type Mesh } from '../io/write/mesh.ts';
+import { materialNames } from '../io/write/usd/stage.ts';
+import { readInput } from '../node/files.ts';
+import type { OpenedScene } from '../node/load-scene.ts';
+import type { MeshInput } from '../shapes/mesh.ts';
+import { flatten, scaledPoints } from '../shapes/numbers.ts';
+import type { Simulator } from '../simulation/simulator.ts';
+import { Skin, Surface } from '../surface/index.ts';
+import { surfaceMaterials, type Output } from './output.ts';
+
+interface BodySkin {
+  material: number;
+  /** Less all that moves. */
+  mesh: Mesh;
+  skin: Skin;
+}
+
+/** A file is read again, since a scene keeps none of its UVs. */
+async function meshOf({ vertices, indices }: MeshInput, path: string | undefined): Promise<SkinMesh> {
+  const read = (name: string): ReturnType<typeof readInput> => readInput(name, INPUT_LIMITS.fileBytes);
+  if (path !== undefined) {
+    const readBeside = (name: string): ReturnType<typeof read> => read(resolve(dirname(path), name));
+    return skinMeshOf(await parseMesh(await read(path), { scale: 1, forSkin: true, readBeside, warn: () => {} }));
+  }
+  const points = scaledPoints(vertices!, 3);
+  return skinMeshOf({
+    vertices: points,
+    indices: Uint32Array.from(indices ? flatten(indices) : [...Array(points.length / 3).keys()]),
+  });
+}
+
+async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySkin[]> {
+  const bodies = scene.input.bodies ?? [];
+  const names = safeNames(
+    bodies.map(({ name }) => name),
+    'body',
+  );
+  const [skins, byFile] = [[] as BodySkin[], new Map<unknown, SkinMesh>()];
+  for (const [body, { shape }] of bodies.entries()) {
+    const { material } = scene.bodies[body];
+    if (shape.type !== 'mesh' || scene.materials[material].loose) continue;
+    const { file } = scene.written.bodies![body].shape as MeshInput;
+    if (!byFile.has(file ?? body)) byFile.set(file ?? body, await meshOf(shape, file));
+    const { vertices, normals, indices, uvs } = byFile.get(file ?? body)!;
+    const skin = await Skin.create(simulator, { body, vertices, normals, local: true });
+    const faces = { corners: 3, indices: outward(indices, shape.scale) } as const;
+    skins.push({ material, skin, mesh: { name: names[body], ...faces, uvs, positions: new Float32Array() } });
+  }
+  return skins;
+}
+
+export class Meshes {
+  private constructor(
+    private readonly dim: 2 | 3,
+    private readonly surfaces: { name: string; surface: Surface }[],
+    readonly skins: BodySkin[],
+  ) {}
+
+  /** `saved` is what `saveSkins` gave at the checkpoint that the simulation has been restored to. */
+  static async create(scene: OpenedScene, simulator: Simulator, output: Output, saved?: string[]): Promise<Meshes> {
+    const { surfaceResolution: resolution, surfaceSmoothing: smoothing } = output;
+    const [names, surfaces] = [materialNames(scene), []] as [string[], Meshes['surfaces']];
+    // Each is closed by itself, so that a renderer finds sand under water.
+    for (const material of surfaceMaterials(scene, output)) {
+      const materials = [scene.materials[material].name];
+      surfaces.push({
+        name: names[material],
+        surface: await Surface.create(simulator, { materials, resolution, smoothing }),
+      });
+    }
+    const skins = output.surface ? await skinsOf(scene, simulator) : [];
+    for (const [at, { skin }] of saved ? skins.entries() : []) {
+      const values = new Float32Array(new Uint8Array(inflateSync(Buffer.from(saved![at] ?? '', 'base64'))).buffer);
+      skin.load({ positions: values.subarray(0, 3 * skin.count), normals: values.subarray(3 * skin.count) });
+    }
+    return new Meshes(scene.dim, surfaces, skins);
+  }
+
+  readSurfaces(): Promise<Mesh[]> {
+    const { dim } = this;
+    return Promise.all(
+      this.surfaces.map(async ({ name, surface }) => {
+        const { positions, normals, velocities, materials, indices } = await surface.read();
+        const vectors = {
+          positions: widened(positions, dim),
+          normals: widened(normals, dim),
+          velocities: widened(velocities, dim),
+        };
+        return { name, corners: dim, indices, materials, ...vectors };
+      }),
+    );
+  }
+
+  readSkins(): Promise<Mesh[]> {
+    return Promise.all(this.skins.map(async ({ mesh, skin }) => ({ ...mesh, ...(await skin.read()) })));
+  }
+
+  destroy(): void {
+    for (const { surface } of this.surfaces) surface.destroy();
+    for (const { skin } of this.skins) skin.destroy();
+  }
+}
+
+/** Where the vertices are. A checkpoint's particles cannot tell that of those whose particles are gone. */
+export function saveSkins(skins: Mesh[]): string[] {
+  const bytesOf = (values: Float32Array): Buffer => Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+  return skins.map(({ positions, normals }) =>
+    deflateSync(Buffer.concat([positions, normals!].map(bytesOf))).toString('base64'),
+  );
+}

@@ -1,0 +1,108 @@
+// What changes from frame to frame in a run's stage, as one value clip for each frame.
+import { glMatrix, quat } from 'gl-matrix';
+import { lift } from '../../../math/vectors.ts';
+import { boundsOf } from '../../../shapes/sampled/faces.ts';
+import type { ColliderState } from '../../../simulation/simulator.ts';
+import { attributesOf, inThreeDimensions, type Frame, type Values } from '../frame.ts';
+import type { Mesh } from '../mesh.ts';
+import { encodeCrate, type Sample, type SampledPrim } from './crate.ts';
+
+export const ROOT = 'Silt';
+
+export interface Clip {
+  /** Its time code. */
+  number: number;
+  /** In metres: of a point, and of a line in 2D. */
+  width: number;
+  /** The particles, with their velocities and materials, and the materials to write, each with its prim's name. */
+  points?: { frame: Frame; names: [material: number, name: string][] };
+  surfaces: Mesh[];
+  skins: Mesh[];
+  /** Those that move. */
+  colliders: Pick<ColliderState, 'name' | 'position' | 'rotation'>[];
+}
+
+const AS_VECTORS: Record<string, Pick<Sample, 'name' | 'type'>> = {
+  position: { name: 'points', type: 'point3f[]' },
+  velocity: { name: 'velocities', type: 'vector3f[]' },
+};
+
+/** The rows of `values`, with `width` numbers each. */
+function picked(values: Values, width: number, rows: Uint32Array): Float32Array {
+  const result = new Float32Array(width * rows.length);
+  for (let at = 0; at < rows.length; at++) {
+    for (let part = 0; part < width; part++) result[width * at + part] = values[width * rows[at] + part];
+  }
+  return result;
+}
+
+function extentOf(positions: Float32Array, width: number): Sample {
+  const { min, max } = boundsOf(positions.length > 0 ? positions : lift());
+  const values = Float32Array.of(...min.map((low) => low - width / 2), ...max.map((high) => high + width / 2));
+  return { name: 'extent', type: 'float3[]', values };
+}
+
+function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number): SampledPrim[] {
+  const { count, ids, materials } = frame.particles;
+  const fields = attributesOf(inThreeDimensions(frame)).filter(({ name }) => name !== 'id' && name !== 'material');
+  const all = new Uint32Array(count).map((_, row) => row);
+  return names.map(([material, name]) => {
+    const rows = all.filter((row) => materials![row] === material);
+    const samples = fields.map(({ name, values, components }): Sample => ({
+      ...(AS_VECTORS[name] ?? { name: `primvars:${name}`, type: 'float[]' }),
+      values: picked(values, components, rows),
+    }));
+    const wide = new Uint32Array(2 * rows.length);
+    rows.forEach((row, at) => (wide[2 * at] = ids[row]));
+    samples.push({ name: 'ids', type: 'int64[]', values: wide }, extentOf(samples[0].values as Float32Array, width));
+    // Houdini and Blender read a width for each point.
+    samples.push({ name: 'widths', type: 'float[]', values: new Float32Array(rows.length).fill(width) });
+    return { name, samples };
+  });
+}
+
+export function topologyOf({ corners, indices }: Mesh): Sample[] {
+  const values = new Int32Array(indices.length / corners).fill(corners);
+  if (corners === 2) return [{ name: 'curveVertexCounts', type: 'int[]', values }];
+  return [
+    { name: 'faceVertexCounts', type: 'int[]', values },
+    { name: 'faceVertexIndices', type: 'int[]', values: indices },
+  ];
+}
+
+/** Curves share no vertices, and with normals they would be drawn as ribbons, edge on. */
+export function verticesOf({ corners, indices, positions, normals, velocities }: Mesh, width: number): Sample[] {
+  const data = [
+    ['points', 'point3f[]', positions],
+    ['velocities', 'vector3f[]', velocities],
+    ['normals', 'normal3f[]', corners === 3 ? normals : undefined],
+  ] as const;
+  const samples = data.flatMap(([name, type, values]) =>
+    values ? [{ name, type, values: corners === 3 ? values : picked(values, 3, indices) }] : [],
+  );
+  return [...samples, extentOf(positions, corners === 3 ? 0 : width)];
+}
+
+export function poseOf({ position, rotation }: Pick<ColliderState, 'position' | 'rotation'>): Sample[] {
+  const turn =
+    typeof rotation === 'number' ? quat.setAxisAngle([0, 0, 0, 1], [0, 0, 1], glMatrix.toRadian(rotation)) : rotation;
+  return [
+    { name: 'xformOp:translate', type: 'double3', values: Float64Array.from(lift(position)) },
+    { name: 'xformOp:orient', type: 'quatf', values: Float32Array.from(turn) },
+  ];
+}
+
+/** The prims that have samples, by the name of their group. */
+function groupsOf({ width, points, surfaces, skins, colliders }: Clip): Record<string, SampledPrim[]> {
+  return {
+    Particles: points ? pointsOf(points, width) : [],
+    Surfaces: surfaces.map((mesh) => ({ name: mesh.name, samples: [...topologyOf(mesh), ...verticesOf(mesh, width)] })),
+    Skins: skins.map((mesh) => ({ name: mesh.name, samples: verticesOf(mesh, width) })),
+    Colliders: colliders.map((collider) => ({ name: collider.name, samples: poseOf(collider) })),
+  };
+}
+
+export function encodeClip(clip: Clip): Iterable<Uint8Array> {
+  const children = Object.entries(groupsOf(clip)).map(([name, children]) => ({ name, children }));
+  return encodeCrate([{ name: ROOT, children }], clip.number);
+}

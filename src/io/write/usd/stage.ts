@@ -1,0 +1,160 @@
+// The root layer of a run's stage, as text: every prim, all that does not change, and the list of value clips.
+import { linearPalette, paletteOf } from '../../../appearance/colors.ts';
+import { isMoving } from '../../../scene/collider.ts';
+import type { ResolvedScene } from '../../../scene/resolved.ts';
+import { printable, utf8 } from '../frame.ts';
+import { safeNames, type Mesh } from '../mesh.ts';
+import { poseOf, ROOT, topologyOf, verticesOf } from './clip.ts';
+import type { Sample } from './crate.ts';
+
+/** What a stage holds. Materials are indices into the scene's. */
+export interface StageContents {
+  points: number[];
+  /** The points' scalar fields, as files name them. */
+  fields: string[];
+  surfaces: number[];
+  /** Only what does not move is taken from a skin's mesh. */
+  skins: { material: number; mesh: Mesh }[];
+  /** One for each of the scene's, in its own frame. */
+  colliders: Mesh[];
+}
+
+const FINISHES = {
+  liquid: ['float inputs:roughness = 0.02', 'float inputs:opacity = 0.3', 'float inputs:ior = 1.33'],
+  solid: ['float inputs:roughness = 0.35'],
+  grainy: ['float inputs:roughness = 1'],
+};
+const PER_VERTEX = '(interpolation = "vertex")';
+const COLLIDER_COLOR = [0.5, 0.5, 0.5];
+
+export const materialNames = ({ materials }: ResolvedScene): string[] =>
+  safeNames(
+    materials.map(({ name }) => name),
+    'material',
+  );
+
+function tuples(values: ArrayLike<number>, width: number): string {
+  const numbers = Array.from(values, (_, at) => printable(values, at));
+  if (width === 1) return numbers.join(', ');
+  return Array.from(
+    { length: numbers.length / width },
+    (_, at) => `(${numbers.slice(width * at, width * (at + 1)).join(', ')})`,
+  ).join(', ');
+}
+
+/** An attribute with a value for all time. */
+function constant({ name, type, values }: Sample): string {
+  const numbers = values as Float32Array;
+  // Text has the real part first.
+  if (type === 'quatf') return `quatf ${name} = ${tuples(Float32Array.of(numbers[3], ...numbers.subarray(0, 3)), 4)}`;
+  const text = tuples(numbers, type.includes('3') ? 3 : 1);
+  return `${type} ${name} = ${type.endsWith('[]') ? `[${text}]` : text}`;
+}
+
+/** An attribute that takes its values from the clips. */
+const declared = ({ name, type }: Sample): string => `${type} ${name}`;
+
+function prim(type: string, name: string, lines: string[], metadata = ''): string[] {
+  return [`def ${type} "${name}"${metadata}`, '{', ...lines.map((line) => `    ${line}`), '}'];
+}
+
+function meshPrim(corners: number, width: number): [type: string, lines: string[]] {
+  if (corners === 3) return ['Mesh', ['uniform token subdivisionScheme = "none"']];
+  return ['BasisCurves', ['uniform token type = "linear"', `float[] widths = [${width}] (interpolation = "constant")`]];
+}
+
+const displayColor = (color: number[]): string =>
+  `color3f[] primvars:displayColor = [${tuples(Float32Array.from(color), 3)}]`;
+
+function colliderPrims({ colliders, spacing }: ResolvedScene, meshes: Mesh[]): string[] {
+  return colliders.flatMap((collider, at) => {
+    const [mesh, [type, lines]] = [meshes[at], meshPrim(meshes[at].corners, spacing)];
+    return prim(type, mesh.name, [
+      ...lines,
+      ...[...topologyOf(mesh), ...verticesOf(mesh, spacing)].map(constant),
+      ...poseOf(collider.shape.pose).map(isMoving(collider) ? declared : constant),
+      'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
+      displayColor(COLLIDER_COLOR),
+      // It would hide all that it holds.
+      ...(collider.container && mesh.corners === 3 ? ['uniform token purpose = "guide"'] : []),
+    ]);
+  });
+}
+
+/** The prims under the root. */
+export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint8Array {
+  const { dim, spacing, materials } = scene;
+  const [names, palette] = [materialNames(scene), paletteOf(materials)];
+  const colors = linearPalette(materials).map((entry) => entry.slice(0, 3));
+  const used = new Set<number>();
+  const shaded = (type: string, name: string, material: number, lines: string[]): string[] => {
+    used.add(material);
+    const look = [displayColor(colors[material]), `rel material:binding = </${ROOT}/Materials/${names[material]}>`];
+    return prim(type, name, [...lines, ...look], ' (prepend apiSchemas = ["MaterialBindingAPI"])');
+  };
+  const [meshType, meshLines] = meshPrim(dim, spacing);
+  const groups = {
+    // The schemas declare all else that the clips give.
+    Particles: contents.points.flatMap((material) =>
+      shaded(
+        'Points',
+        names[material],
+        material,
+        contents.fields.map((field) => `float[] primvars:${field} ${PER_VERTEX}`),
+      ),
+    ),
+    Surfaces: contents.surfaces.flatMap((material) => shaded(meshType, names[material], material, meshLines)),
+    Skins: contents.skins.flatMap(({ material, mesh }) => {
+      const uvs = mesh.uvs ? [`texCoord2f[] primvars:st = [${tuples(mesh.uvs, 2)}] ${PER_VERTEX}`] : [];
+      return shaded(meshType, mesh.name, material, [...meshLines, ...topologyOf(mesh).map(constant), ...uvs]);
+    }),
+    Colliders: colliderPrims(scene, contents.colliders),
+  };
+  const looks = [...used].flatMap((material) =>
+    prim('Material', names[material], [
+      `token outputs:surface.connect = </${ROOT}/Materials/${names[material]}/Preview.outputs:surface>`,
+      ...prim('Shader', 'Preview', [
+        'uniform token info:id = "UsdPreviewSurface"',
+        `color3f inputs:diffuseColor = ${tuples(Float32Array.from(colors[material]), 3)}`,
+        ...FINISHES[palette[material].finish],
+        'token outputs:surface',
+      ]),
+    ]),
+  );
+  const scopes = Object.entries({ ...groups, Materials: looks }).filter(([, lines]) => lines.length > 0);
+  const lines = scopes.flatMap(([name, lines]) => prim('Scope', name, lines));
+  return utf8(lines.map((line) => `    ${line}\n`).join(''));
+}
+
+/** `clips` are in order, and there is at least one. A time code is a frame's number. */
+export function encodeStage(prims: Uint8Array, fps: number, clips: { frame: number; file: string }[]): Uint8Array[] {
+  const list = (item: (clip: (typeof clips)[number], at: number) => string): string =>
+    `[${clips.map(item).join(', ')}]`;
+  // Every clip has the same attributes, so any one serves as the manifest, which saves opening them all.
+  const head = `#usda 1.0
+(
+    defaultPrim = "${ROOT}"
+    upAxis = "Y"
+    metersPerUnit = 1
+    framesPerSecond = ${fps}
+    timeCodesPerSecond = ${fps}
+    startTimeCode = ${clips[0].frame}
+    endTimeCode = ${clips.at(-1)!.frame}
+)
+
+def Xform "${ROOT}" (
+    kind = "component"
+    clips = {
+        dictionary default = {
+            string primPath = "/${ROOT}"
+            asset manifestAssetPath = @./${clips[0].file}@
+            asset[] assetPaths = ${list(({ file }) => `@./${file}@`)}
+            double2[] active = ${list(({ frame }, at) => `(${frame}, ${at})`)}
+            double2[] times = ${list(({ frame }) => `(${frame}, ${frame})`)}
+        }
+    }
+)
+{
+`;
+  return [utf8(head), prims, utf8('}\n')];
+}

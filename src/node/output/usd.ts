@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { colliderMeshes } from '../../io/write/collider-mesh.ts';
+import { safeNames } from '../../io/write/mesh.ts';
+import type { Clip } from '../../io/write/usd/clip.ts';
+import { encodePrims, encodeStage, materialNames } from '../../io/write/usd/stage.ts';
+import { isMoving } from '../../scene/collider.ts';
+import { writeWhole } from '../files.ts';
+import { frameName, seriesIn, STAGE } from './folder.ts';
+import { drafted, listing, type Series, type Snapshot, type Writer } from './writer.ts';
+
+/** A value clip for each frame, and a root layer that lists those on the disk. So the stage is whole at every moment. */
+export function usdWriter({ folder, scene, view, contents }: Series): Writer {
+  const materials = materialNames(scene);
+  const colliders = safeNames(
+    scene.colliders.map(({ name }) => name),
+    'collider',
+  );
+  let prims: Uint8Array | undefined;
+
+  const clipOf = ({ number, frame, surfaces, skins, colliders: states }: Snapshot): Clip => ({
+    ...{ number, width: scene.spacing, surfaces, skins },
+    points:
+      contents.points.length > 0
+        ? {
+            frame: frame(['velocities', 'materials']),
+            names: contents.points.map((material) => [material, materials[material]]),
+          }
+        : undefined,
+    colliders: states.flatMap((state, at) =>
+      isMoving(scene.colliders[at]) ? [{ ...state, name: colliders[at] }] : [],
+    ),
+  });
+  const list = async (): Promise<void> => {
+    const clips = (await seriesIn(folder, 'usdc')).get('frame');
+    if (!clips) return;
+    prims ??= encodePrims(scene, { ...contents, colliders: colliderMeshes(scene, view) });
+    await writeWhole(join(folder, STAGE), encodeStage(prims, scene.fps, clips));
+  };
+  return listing(list, {
+    prepare: (snapshot) =>
+      drafted(folder, {
+        [frameName(snapshot.number, 'usdc')]: (...paths) => snapshot.run('usdc', [clipOf(snapshot), ...paths]),
+      }),
+  });
+}
