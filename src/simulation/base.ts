@@ -311,7 +311,7 @@ export abstract class BaseSimulation implements Simulator {
    * For a change with nothing to wait for. It is dropped once the simulation has ended.
    * @internal
    */
-  protected later(change: () => void): void {
+  later(change: () => void): void {
     this.queue.add(() => this.ended ?? change());
   }
 

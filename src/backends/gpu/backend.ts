@@ -75,7 +75,7 @@ export class GpuBackend implements Backend {
 
   private constructor(
     readonly device: GPUDevice,
-    private scene: ResolvedScene,
+    public scene: ResolvedScene,
     readonly kernels: Kernels,
     { room, emitters }: Start,
     shards: Shards,
