@@ -1,16 +1,20 @@
 // The sparse lattice of the surface: blocks of 8×8×8 or 16×16 nodes around the particles, in the order of their keys'
 // hashes. That order does not depend on the size of the GPU's table, nor on which thread came first.
-import { hash } from '../math/hash.ts';
 import type { Dim, Vec3 } from '../math/vectors.ts';
 
 export const blockSide = (dim: Dim): number => (dim === 3 ? 8 : 16);
 export const keyBits = (dim: Dim): number => (dim === 3 ? 10 : 15);
 
 /** Voxels each way from the origin in which particles are meshed. The margin holds their blocks and those blocks' neighbours. */
-export const reachOf = (dim: Dim): number => blockSide(dim) * (2 ** (keyBits(dim) - 1) - 2);
+export const reachOf = (dim: Dim): number => blockSide(dim) * (2 ** (keyBits(dim) - 1) - 4);
 
-/** Voxels around a particle whose nodes must exist. */
-export const haloOf = (spread: number): number => 2 + 2 * spread;
+/** Odd, so that a key can be had back from its hash. */
+export const MIXERS = { FIRST_MIXER: 0x9e3779b1, SECOND_MIXER: 0x85ebca6b };
+
+function hash(key: number): number {
+  const mixed = Math.imul(key, MIXERS.FIRST_MIXER);
+  return Math.imul(mixed ^ (mixed >>> 16), MIXERS.SECOND_MIXER) >>> 0;
+}
 
 export const NO_NODE = -1;
 
@@ -44,7 +48,7 @@ export class Blocks {
         }
       }
     }
-    const keys = [...found.keys()].sort((a, b) => hash(a) - hash(b));
+    const keys = [...found.keys()].sort((a, b) => hash(b) - hash(a));
     keys.forEach((key, block) => this.byKey.set(key, block));
     this.origins = keys.map((key) => found.get(key)!);
     this.neighbours = new Int32Array(27 * keys.length).map((_, at) => {

@@ -10,3 +10,13 @@ export interface SurfaceData {
   /** Triangles, anticlockwise from outside. In 2D, segments with the material on their left. */
   indices: Uint32Array<ArrayBuffer>;
 }
+
+/** Of the last mesh that was built. */
+export interface SurfaceStats {
+  vertices: number;
+  indices: number;
+  /** Builds so far that found a buffer full, and so left the mesh before them in place. */
+  full: number;
+  /** Particles that were too far from the scene's origin to be meshed at this resolution. */
+  outOfReach: number;
+}

@@ -3,9 +3,6 @@ import { lift, type Vec3 } from '../math/vectors.ts';
 import { NO_NODE, type Blocks } from './blocks.ts';
 import type { Settings } from './settings.ts';
 
-/** Voxels between the coarse nodes. A particle is never further from a vertex that it made. */
-export const strideOf = ({ spread }: Settings): number => (spread > 1.25 ? 4 : 2);
-
 /** The particles that are meshed. Each vector has three numbers, and lengths are in voxels. */
 export interface Cloud {
   positions: Float64Array;
@@ -40,18 +37,16 @@ function eachCorner(
 export class Motion {
   /** For each coarse node: weighted velocity, then the weight of each material. */
   private readonly sums: Float64Array[] = [];
-  private readonly stride: number;
 
   constructor(
     private readonly settings: Settings,
     private readonly blocks: Blocks,
     { positions, velocities, gradients, materials }: Cloud,
   ) {
-    this.stride = strideOf(settings);
     this.sums.length = blocks.nodes;
     materials.forEach((material, at) => {
       const point: Vec3 = [positions[3 * at], positions[3 * at + 1], positions[3 * at + 2]];
-      eachCorner(blocks, this.stride, blocks.blockAt(...point), point, (node, weight, arm) => {
+      eachCorner(blocks, settings.stride, blocks.blockAt(...point), point, (node, weight, arm) => {
         const sums = (this.sums[node] ??= new Float64Array(3 + settings.materials.length));
         for (let axis = 0, entry = 9 * at; axis < 3; axis++, entry++) {
           const change = gradients[entry] * arm[0] + gradients[entry + 3] * arm[1] + gradients[entry + 6] * arm[2];
@@ -66,7 +61,7 @@ export class Motion {
   at(node: number, point: Vec3): { velocity: number[]; material: number } {
     const { settings, blocks } = this;
     const total = Array<number>(3 + settings.materials.length).fill(0);
-    eachCorner(blocks, this.stride, Math.floor(node / blocks.size), point, (corner, weight) =>
+    eachCorner(blocks, settings.stride, Math.floor(node / blocks.size), point, (corner, weight) =>
       this.sums[corner]?.forEach((sum, at) => (total[at] += weight * sum)),
     );
     const weights = total.splice(3);

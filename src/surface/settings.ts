@@ -8,7 +8,7 @@ export interface SurfaceOptions {
   materials?: readonly string[];
   /** Voxels to a particle spacing, from 0.25 to 2. By default 1, which is two to a cell in most scenes. */
   resolution?: number;
-  /** How wide the bumps are that get smoothed away, from 0 for none to 2. By default 1. */
+  /** How wide the bumps are that get smoothed away, from 0 for none to 2. By default 1, or 0 if all the materials are solids. */
   smoothing?: number;
 }
 
@@ -25,7 +25,16 @@ export interface Settings {
   particleVolume: number;
   /** The deviation of the Gaussian that a particle is spread into. */
   spread: number;
-  smoothing: number;
+  /** The fill that each particle is made to see. It leaves a lone one about its own volume, and always holding a node. */
+  leastFill: number;
+  /** The share of the smoothing that is applied, the length that its limits scale with, and its Gaussian's deviation. */
+  strength: number;
+  scale: number;
+  width: number;
+  /** Nodes exist this far around each particle. */
+  halo: number;
+  /** Between the coarse nodes that carry velocities and materials. No vertex is further from a particle that made it. */
+  stride: number;
   /** The axes in the order in which they are blurred. The one nearest to gravity is last. */
   axes: number[];
 }
@@ -55,15 +64,18 @@ function chosenMaterials(scene: ResolvedScene, names: SurfaceOptions['materials'
 
 export function settingsFor(scene: ResolvedScene, options: SurfaceOptions): Settings {
   checkOptions('options', options, { materials: 'any', resolution: 'any', smoothing: 'any' });
-  const [{ dim, origin, spacing, cellSize, gravity }, { resolution = 1, smoothing = 1 }] = [scene, options];
+  const { dim, origin, spacing, cellSize, gravity } = scene;
+  const materials = chosenMaterials(scene, options.materials);
+  // A solid's particles stay in their rows, and smoothing would only blunt its edges.
+  const { resolution = 1, smoothing = Number(materials.some((index) => scene.materials[index].loose)) } = options;
   checkRange('resolution', resolution, 0.25, 2);
   checkRange('smoothing', smoothing, 0, 2);
-  const voxelSize = spacing / resolution;
+  const [voxelSize, spread] = [spacing / resolution, Math.max(resolution, 1)];
+  const scale = spread * Math.max(smoothing, 1);
   return {
-    ...{ dim, origin, voxelSize, voxelsPerCell: cellSize / voxelSize, smoothing },
-    materials: chosenMaterials(scene, options.materials),
-    particleVolume: resolution ** dim,
-    spread: Math.max(resolution, 1),
+    ...{ dim, origin, voxelSize, voxelsPerCell: cellSize / voxelSize, materials, particleVolume: resolution ** dim },
+    ...{ spread, leastFill: 0.47 + 0.07 * spread, stride: spread > 1.25 ? 4 : 2 },
+    ...{ strength: Math.min(smoothing, 1), scale, width: 2.5 * scale, halo: 5 * scale },
     axes: (dim === 3 ? [0, 2, 1] : [0, 1]).sort((a, b) => Math.abs(gravity[a]) - Math.abs(gravity[b])),
   };
 }

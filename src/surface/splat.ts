@@ -1,14 +1,14 @@
 // The fill: the share of space that particles take up, with quadratic B-splines. The surface is where it is one half.
 // Sheets and drops would stay below that, so a particle with little fill around it counts for more.
 import type { Blocks } from './blocks.ts';
-
-/** The variance of the B-spline, in voxels². */
-export const SPLINE_VARIANCE = 0.25;
-/** Each particle is made to see this much. That leaves a lone one wide enough to hold a node, wherever it is. */
-export const LEAST_FILL = 0.57;
+import type { Settings } from './settings.ts';
 
 const [nodes, weights] = [new Int32Array(27), new Float64Array(27)];
 const [first, spline] = [new Int32Array(3), new Float64Array(9)];
+
+/** Of the node `step` from the nearest one, for a point that is `past` that. */
+export const splineWeight = (past: number, step: number): number =>
+  step === 0 ? 0.75 - past ** 2 : 0.5 * (0.5 + step * past) ** 2;
 
 /** Writes a particle's `nodes` and `weights`, and gives how many there are. */
 function stencil(blocks: Blocks, positions: Float64Array, at: number): number {
@@ -18,9 +18,7 @@ function stencil(blocks: Blocks, positions: Float64Array, at: number): number {
     const past = local - Math.floor(local + 0.5);
     const flat = axis >= blocks.dim;
     first[axis] = flat ? 0 : Math.floor(local - 0.5);
-    spline[3 * axis] = flat ? 1 : 0.5 * (0.5 - past) ** 2;
-    spline[3 * axis + 1] = 0.75 - past ** 2;
-    spline[3 * axis + 2] = 0.5 * (0.5 + past) ** 2;
+    for (let step = -1; step <= 1; step++) spline[3 * axis + 1 + step] = flat ? 1 : splineWeight(past, step);
   }
   const count = 3 ** blocks.dim;
   for (let each = 0; each < count; each++) {
@@ -31,22 +29,23 @@ function stencil(blocks: Blocks, positions: Float64Array, at: number): number {
   return count;
 }
 
-/** Adds each particle's volume to `sums`. Given the blurred fill, it adds what thin material lacks instead. */
+/** The particles' volume at each node. Given the blurred fill, it is what thin material lacks instead. */
 export function splat(
+  { particleVolume, leastFill }: Settings,
   blocks: Blocks,
   positions: Float64Array,
-  volume: number,
-  sums: Float64Array,
   fill?: Float64Array,
-): void {
+): Float64Array {
+  const sums = new Float64Array(blocks.nodes);
   for (let at = 0; at < positions.length; at += 3) {
     const count = stencil(blocks, positions, at);
     let share = 1;
     if (fill) {
       let seen = 0;
       for (let each = 0; each < count; each++) seen += weights[each] * fill[nodes[each]];
-      share = LEAST_FILL / Math.max(seen, 1e-4) - 1;
+      share = leastFill / Math.max(seen, 1e-4) - 1;
     }
-    for (let each = 0; each < count && share > 0; each++) sums[nodes[each]] += share * volume * weights[each];
+    for (let each = 0; each < count && share > 0; each++) sums[nodes[each]] += share * particleVolume * weights[each];
   }
+  return sums;
 }

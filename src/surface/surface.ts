@@ -1,12 +1,21 @@
-import { checkArgument } from '../arguments.ts';
+import { checkArgument, checkKind } from '../arguments.ts';
+import { GpuBackend } from '../backends/gpu/backend.ts';
+import { SiltError } from '../errors.ts';
+import type { Stage } from '../gpu/timestamps.ts';
 import { BaseSimulation } from '../simulation/base.ts';
 import type { Simulator } from '../simulation/simulator.ts';
-import type { SurfaceData } from './mesh.ts';
+import { destroyedError, GpuMesher } from './gpu/mesher.ts';
+import type { SurfaceBuffers } from './gpu/storage.ts';
+import type { SurfaceData, SurfaceStats } from './mesh.ts';
 import { settingsFor, type Settings, type SurfaceOptions } from './settings.ts';
 import { buildOnCpu } from './twin.ts';
 
 /** A closed mesh around a simulation's particles. */
 export class Surface {
+  private gpu: GpuMesher | undefined;
+  private twinStats: SurfaceStats = { vertices: 0, indices: 0, full: 0, outOfReach: 0 };
+  private destroyed = false;
+
   private constructor(
     private readonly simulation: BaseSimulation,
     private readonly settings: Settings,
@@ -15,14 +24,80 @@ export class Surface {
   static async create(simulation: Simulator, options: SurfaceOptions = {}): Promise<Surface> {
     checkArgument(simulation instanceof BaseSimulation, 'simulation', 'a Simulation or a CpuSimulation', simulation);
     const base = simulation as BaseSimulation;
-    return new Surface(base, settingsFor(base.live.scene, options));
+    const surface = new Surface(base, settingsFor(base.live.scene, options));
+    const backend = await base.withBackend(async (lent) => lent);
+    if (!(backend instanceof GpuBackend)) return surface;
+    const gpu = (surface.gpu = await GpuMesher.create(backend, surface.settings));
+    await base
+      .withBackend(() => gpu.start())
+      .catch((error) => {
+        gpu.destroy();
+        throw error;
+      });
+    return surface;
+  }
+
+  /** The last mesh that was built. This is a new object once `stats` or `read` has had to make larger buffers. */
+  get buffers(): SurfaceBuffers {
+    const { storage } = this.onGpu('buffers');
+    storage.lent = true;
+    return storage.mesh;
+  }
+
+  /** Builds the mesh into `buffers`, after `sim.record` in the caller's pass. It leaves the pass's pipeline and group 0 changed. */
+  record(pass: GPUComputePassEncoder): void {
+    const gpu = this.onGpu('record');
+    checkKind('pass', pass, 'GPUComputePassEncoder');
+    gpu.storage.lent = true;
+    gpu.record(pass);
+  }
+
+  /** Records into a pass of its own and submits it, without waiting. */
+  submit(): void {
+    const gpu = this.onGpu('submit');
+    this.simulation.later(() => this.destroyed || gpu.submit());
   }
 
   /** The mesh of the present state. */
   async read(): Promise<SurfaceData> {
-    const { scene } = this.simulation.live;
-    return (await this.simulation.withBackend((backend) => buildOnCpu(scene, this.settings, backend))).mesh;
+    this.checkAlive();
+    const { simulation, settings, gpu } = this;
+    const { scene } = simulation.live;
+    if (gpu) return simulation.withBackend(() => gpu.read());
+    const { mesh, outOfReach } = await simulation.withBackend((backend) => buildOnCpu(scene, settings, backend));
+    this.twinStats = { vertices: mesh.materials.length, indices: mesh.indices.length, full: 0, outOfReach };
+    return mesh;
   }
 
-  destroy(): void {}
+  /** Also grows the buffers that are nearly full, so call it now and then in a game loop. */
+  async stats(): Promise<SurfaceStats> {
+    this.checkAlive();
+    return this.simulation.inTurn(() => this.gpu?.stats() ?? { ...this.twinStats });
+  }
+
+  /** Frees its buffers. The simulation lives on. */
+  destroy(): void {
+    this.destroyed = true;
+    // Reads that were called before it still finish.
+    this.simulation
+      .inTurn(() => undefined)
+      .finally(() => this.gpu?.destroy())
+      .catch(() => {});
+  }
+
+  /** @internal */
+  get stages(): Stage[] {
+    return this.onGpu('stages').stages;
+  }
+
+  private checkAlive(): void {
+    if (this.destroyed) throw destroyedError();
+    this.simulation.checkAlive();
+  }
+
+  private onGpu(call: string): GpuMesher {
+    this.checkAlive();
+    if (this.gpu) return this.gpu;
+    throw new SiltError('unsupported', `A surface of a CpuSimulation has no "${call}". Use "read".`);
+  }
 }

@@ -5,13 +5,16 @@ import { toGridCollider, type GridCollider } from '../mpm/colliders/collider.ts'
 import { mapAxes } from '../math/vectors.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import { Blocks, haloOf, reachOf } from './blocks.ts';
+import { Blocks, reachOf } from './blocks.ts';
+import { blur, blursFor, sharpened } from './blur.ts';
 import { contour, insideNodes } from './contour.ts';
-import { fieldOf } from './field.ts';
+import { levelOf } from './level.ts';
 import type { SurfaceData } from './mesh.ts';
 import { Motion, type Cloud } from './motion.ts';
 import type { Settings } from './settings.ts';
+import { splat } from './splat.ts';
 import { vertexOn } from './vertices.ts';
+import { keepVolume } from './volume.ts';
 import { Walls } from './walls.ts';
 
 const NEEDED = ['positions', 'velocities', 'affine', 'materials'] as const;
@@ -49,9 +52,27 @@ function cloudOf(
   };
 }
 
+/** Depths under the surface. */
+function fieldOf(settings: Settings, blocks: Blocks, walls: Walls, positions: Float64Array): Float64Array {
+  const blurs = blursFor(settings);
+  const volumes = splat(settings, blocks, positions);
+  const blurred = (sums: Float64Array): Float64Array =>
+    blur(
+      blocks,
+      walls,
+      blurs.narrow,
+      sums.map((sum, node) => sum / Math.max(walls.open[node], 1e-9)),
+    );
+  const lacking = splat(settings, blocks, positions, blurred(volumes));
+  const fill = blurred(volumes.map((volume, node) => volume + lacking[node]));
+  const wide = blur(blocks, walls, blurs.wide, fill.map(sharpened));
+  const wider = blur(blocks, walls, blurs.wide, wide);
+  return keepVolume(settings, blocks, walls, volumes, levelOf(settings, fill, wide, wider));
+}
+
 function meshOf(settings: Settings, cloud: Cloud, colliders: readonly GridCollider[]): SurfaceData {
-  const { dim, origin, voxelSize, spread } = settings;
-  const blocks = new Blocks(dim, cloud.positions, haloOf(spread));
+  const { dim, origin, voxelSize, halo } = settings;
+  const blocks = new Blocks(dim, cloud.positions, halo);
   const walls = new Walls(settings, blocks, colliders);
   const field = fieldOf(settings, blocks, walls, cloud.positions);
   const level = { blocks, walls, field, inside: insideNodes(blocks, field, walls.flags) };

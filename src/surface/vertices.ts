@@ -1,18 +1,20 @@
 // Each vertex's place and normal: where the field is zero along its edge, or on the wall that it has run into.
 import { vec3 } from 'gl-matrix';
-import { clamp, mix } from '../math/scalars.ts';
+import { clamp, saturate } from '../math/scalars.ts';
 import { lift, mapAxes, type Vec3 } from '../math/vectors.ts';
 import { NO_NODE, type Blocks } from './blocks.ts';
-import { BURIED, cutFlag, ON_WALL, type Walls } from './walls.ts';
+import { BURIED, cutFlag, CUTS, type Walls } from './walls.ts';
 
 export const VERTEX_NUMBERS = {
   /** Of an edge. A vertex keeps this far from its ends, so that no two coincide. */
   MARGIN: 0.01,
   /** How deep in a wall its vertices lie, in voxels, and more for those from further in. They keep their order that way. */
-  SUNK: 0.012,
-  SQUEEZE: 0.01,
+  SUNK: 0.004,
+  SQUEEZE: 0.006,
+  /** A point that is no deeper than this counts as laid. */
+  TOUCHING: 0.002,
 };
-const { MARGIN, SUNK, SQUEEZE } = VERTEX_NUMBERS;
+const { MARGIN, SUNK, SQUEEZE, TOUCHING } = VERTEX_NUMBERS;
 
 export interface Level {
   blocks: Blocks;
@@ -39,17 +41,19 @@ function slopeAt({ blocks, walls, field }: Level, node: number): Vec3 {
  * normal is `level`, stays at its level. Gives the way into the walls.
  */
 function layOnWalls({ blocks, walls }: Level, node: number, point: Vec3, snaps: boolean, level: Vec3): Vec3 {
-  const [inward, laid] = [lift(), lift(point)];
-  for (let turn = 0; turn < blocks.dim; turn++) {
-    const { normal, distance } = walls.at(node, laid);
-    if (distance > (snaps && turn === 0 ? 1 : snaps ? 0.25 : -SUNK) || (turn > 0 && Math.abs(distance) < 1e-3)) break;
-    vec3.scaleAndAdd(laid, laid, normal, -distance);
-    const along = vec3.scaleAndAdd(lift(), normal, level, -vec3.dot(normal, level));
-    const square = vec3.squaredLength(along);
-    const way = square > 0.2 ? vec3.scale(along, along, 1 / square) : normal;
-    vec3.scaleAndAdd(point, point, way, -(distance + SUNK - SQUEEZE * distance));
+  const [inward, sunk] = [lift(), lift()];
+  for (let turn = 0; turn <= blocks.dim; turn++) {
+    const { normal, distance } = walls.at(node, point);
+    if (distance > (snaps && turn === 0 ? 1 : -TOUCHING)) break;
+    // Where the surface is nearly parallel to the wall, its level would lead too far.
+    const cosine = turn === 0 ? vec3.dot(normal, level) : 0;
+    const slant = cosine * saturate(4 * (0.9 - Math.abs(cosine)));
+    const along = vec3.scaleAndAdd(lift(), normal, level, -slant);
+    vec3.scaleAndAdd(point, point, along, -distance / vec3.dot(along, normal));
+    vec3.scaleAndAdd(sunk, sunk, normal, SQUEEZE * distance - SUNK);
     vec3.subtract(inward, inward, normal);
   }
+  vec3.add(point, point, sunk);
   return inward;
 }
 
@@ -71,11 +75,17 @@ export function vertexOn(level: Level, edge: number): { position: Vec3; normal: 
   if (!meetsWall) {
     vec3.negate(normal, vec3.lerp(normal, slopeAt(level, within), slopeAt(level, without), share));
     // Across a sheet one node thick, central differences cancel.
-    normal[axis] = way * Math.max(way * normal[axis], mix(0, field[within] - outer, 0.5), 1e-6);
+    normal[axis] = way * Math.max(way * normal[axis], (field[within] - outer) / 2, 1e-6);
     vec3.normalize(normal, normal);
   }
   if ((flags | beyond) === 0) return { position, normal };
-  const inward = layOnWalls(level, lower, position, meetsWall || (flags & beyond & ON_WALL) !== 0, normal);
+  const inward = layOnWalls(
+    level,
+    lower,
+    position,
+    meetsWall || ((flags & CUTS) !== 0 && (beyond & CUTS) !== 0),
+    normal,
+  );
   if (!meetsWall) return { position, normal };
   inward[axis] += 1e-6 * way;
   return { position, normal: vec3.normalize(normal, inward) as Vec3 };

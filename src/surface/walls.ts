@@ -12,25 +12,25 @@ import type { Blocks } from './blocks.ts';
 import type { Settings } from './settings.ts';
 
 /**
- * A node's flags. Its low six bits are for the edges that pass through a thin wall: down and up each axis in turn.
- * It is `ON_WALL` within `LAYER` of a collider, and `BURIED` further in.
+ * A node's flags. `CUTS` has a bit for each edge that passes through a thin wall: down and up each axis in turn.
+ * A node is `NEAR_WALL` within `LAYER` of a collider's surface, and `BURIED` further in.
  */
-export const [ON_WALL, BURIED] = [64, 128];
+export const WALL_FLAGS = { CUTS: 63, NEAR_WALL: 64, BURIED: 128 };
+export const { CUTS, BURIED } = WALL_FLAGS;
 export const cutFlag = (axis: number, up: boolean): number => 1 << (2 * axis + Number(up));
 
 export const WALL_NUMBERS = {
-  /** Over half a voxel, so that no edge steps across the layer. */
-  LAYER: 0.53,
+  /** The mesh is made up to this far into a wall, so that it has an edge to lay on it. */
+  LAYER: 0.95,
   /** No wall further than this matters. */
   WALL_RANGE: 2,
   /** Cosines between two normals: of walls that count as one, and of a thin wall's two sides. */
   ALIKE: 0.9,
   OPPOSED: -0.5,
+  /** An edge that is more nearly along a wall than this cannot pass through it. */
+  LEAST_SLANT: 0.001,
 };
-const { LAYER, WALL_RANGE, ALIKE, OPPOSED } = WALL_NUMBERS;
-
-/** The nearest collider, in voxels, and the share of a node that all colliders leave open. */
-export type Wall = Surface & { open: number };
+const { LAYER, WALL_RANGE, ALIKE, OPPOSED, LEAST_SLANT } = WALL_NUMBERS;
 
 /** What a node holds of a lattice of particles that ends `distance` away. */
 function openShare(distance: number): number {
@@ -38,10 +38,11 @@ function openShare(distance: number): number {
   return 0.5 + near - (near * Math.abs(near)) / 2;
 }
 
-const [inCells, surface] = [lift(), createSurface()];
+const inCells = lift();
 
 export class Walls {
   readonly flags: Uint8Array;
+  /** The share of each node that colliders leave open. */
   readonly open: Float64Array;
   private readonly near: NearPiece[][];
 
@@ -60,40 +61,55 @@ export class Walls {
     for (let node = 0; node < blocks.nodes; node++) if (this.nearTo(node).length > 0) this.mark(node);
   }
 
-  /** At a point close to a node. */
-  at(node: number, point: Vec3): Wall {
-    const { voxelsPerCell } = this.settings;
-    const wall = { normal: lift(), distance: WALL_RANGE, open: 1 };
-    for (let axis = 0; axis < 3; axis++) inCells[axis] = point[axis] / voxelsPerCell + GRID_CELLS / 2;
+  /** The nearest collider to a point that is close to a node. */
+  at(node: number, point: Vec3): Surface {
+    let nearest = { normal: lift(), distance: WALL_RANGE };
     for (const piece of this.nearTo(node)) {
-      colliderSurface(piece, inCells, surface, CONTACT, WALL_RANGE / voxelsPerCell);
-      const distance = surface.distance * voxelsPerCell;
-      if (distance >= WALL_RANGE) continue;
-      const open = openShare(distance);
-      wall.open = vec3.dot(surface.normal, wall.normal) > ALIKE ? Math.min(wall.open, open) : wall.open * open;
-      if (distance < wall.distance) [wall.distance, wall.normal] = [distance, lift(surface.normal)];
+      const wall = this.surfaceOf(piece, point);
+      if (wall.distance < nearest.distance) nearest = wall;
     }
-    return wall;
+    return nearest;
   }
 
   private nearTo(node: number): NearPiece[] {
     return this.near[Math.floor(node / this.blocks.size)];
   }
 
+  private surfaceOf(piece: NearPiece, point: Vec3): Surface {
+    const [{ voxelsPerCell }, surface] = [this.settings, createSurface()];
+    for (let axis = 0; axis < 3; axis++) inCells[axis] = point[axis] / voxelsPerCell + GRID_CELLS / 2;
+    colliderSurface(piece, inCells, surface, CONTACT, WALL_RANGE / voxelsPerCell);
+    surface.distance *= voxelsPerCell;
+    return surface;
+  }
+
+  /** An edge passes through a piece if its ends are nearest to opposite sides of it. */
+  private cutsBy(piece: NearPiece, point: Vec3, { normal, distance }: Surface): number {
+    let cuts = 0;
+    for (let axis = 0; axis < this.settings.dim; axis++) {
+      if (Math.abs(normal[axis]) < LEAST_SLANT) continue;
+      const end = lift(point);
+      end[axis] -= Math.sign(normal[axis]);
+      const other = this.surfaceOf(piece, end);
+      const crosses = distance + other.distance < 1 && vec3.dot(normal, other.normal) < OPPOSED;
+      if (crosses) cuts |= cutFlag(axis, normal[axis] < 0);
+    }
+    return cuts;
+  }
+
   private mark(node: number): void {
     const point = this.blocks.positionOf(lift(), node);
-    const { normal, distance, open } = this.at(node, point);
-    let flags = distance < -LAYER ? BURIED : distance < LAYER ? ON_WALL : 0;
-    for (let axis = 0; axis < this.settings.dim && Math.abs(distance) < 1; axis++) {
-      if (Math.abs(normal[axis]) < 0.1) continue;
-      const step = -Math.sign(normal[axis]);
-      const other = this.at(
-        node,
-        mapAxes((each) => point[each] + (each === axis ? step : 0)),
-      );
-      const crosses = distance + other.distance < 1 && vec3.dot(normal, other.normal) < OPPOSED;
-      if (crosses) flags |= cutFlag(axis, step > 0) | ON_WALL;
+    let [nearest, open, cuts] = [{ normal: lift(), distance: WALL_RANGE }, 1, 0];
+    for (const piece of this.nearTo(node)) {
+      const wall = this.surfaceOf(piece, point);
+      if (wall.distance >= 1) continue;
+      const share = openShare(wall.distance);
+      open = vec3.dot(wall.normal, nearest.normal) > ALIKE ? Math.min(open, share) : open * share;
+      if (wall.distance > -WALL_RANGE) cuts |= this.cutsBy(piece, point, wall);
+      if (wall.distance < nearest.distance) nearest = wall;
     }
-    [this.flags[node], this.open[node]] = [flags, open];
+    this.flags[node] =
+      cuts | (nearest.distance < -LAYER ? BURIED : nearest.distance < LAYER ? WALL_FLAGS.NEAR_WALL : 0);
+    this.open[node] = open;
   }
 }
