@@ -6,8 +6,7 @@ import { parseMesh } from '../io/read/mesh.ts';
 import { skinMeshOf, type SkinMesh } from '../io/read/skin-mesh.ts';
 import { outward } from '../io/write/collider-mesh.ts';
 import { widened } from '../io/write/frame.ts';
-import { safeNames, type Mesh } from '../io/write/mesh.ts';
-import { materialNames } from '../io/write/usd/stage.ts';
+import { materialNames, safeNames, type Mesh } from '../io/write/mesh.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import type { MeshInput } from '../shapes/mesh.ts';
@@ -52,7 +51,17 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySk
     const { vertices, normals, indices, uvs } = byFile.get(file ?? body)!;
     const skin = await Skin.create(simulator, { body, vertices, normals, local: true });
     const faces = { corners: 3, indices: outward(indices, shape.scale) } as const;
-    skins.push({ material, skin, mesh: { name: names[body], ...faces, uvs, positions: new Float32Array() } });
+    skins.push({
+      material,
+      skin,
+      mesh: {
+        name: names[body],
+        material: materialNames(scene)[material],
+        ...faces,
+        uvs,
+        positions: new Float32Array(),
+      },
+    });
   }
   return skins;
 }
@@ -94,7 +103,7 @@ export class Meshes {
           normals: widened(normals, dim),
           velocities: widened(velocities, dim),
         };
-        return { name, corners: dim, indices, materials, ...vectors };
+        return { name, material: name, corners: dim, indices, materials, ...vectors };
       }),
     );
   }

@@ -1,11 +1,14 @@
 // Meshes as the writers take them.
 import { mapNames } from '../../math/records.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Attribute } from './frame.ts';
 
 /** Vectors have three numbers each, in 2D too. */
 export interface Mesh {
   /** Safe in a file's name, in OBJ and in USD. */
   name: string;
+  /** The safe name of its material. A collider has none. */
+  material?: string;
   /** Of a face: 3, or 2 for the segments of a 2D scene. */
   corners: 2 | 3;
   indices: Uint32Array;
@@ -68,4 +71,11 @@ export function safeNames(names: readonly (string | undefined)[], kind: string):
     taken.add(name.toLowerCase());
     return name;
   });
+}
+
+export function materialNames({ materials }: ResolvedScene): string[] {
+  return safeNames(
+    materials.map(({ name }) => name),
+    'material',
+  );
 }

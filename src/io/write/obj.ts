@@ -1,7 +1,13 @@
 // Wavefront OBJ. It has no place for velocities or other fields.
+import { linearPalette, paletteOf } from '../../appearance/colors.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import { inThreeDimensions, printable, textRows, utf8, type Frame, type Values } from './frame.ts';
-import type { Mesh } from './mesh.ts';
+import { materialNames, type Mesh } from './mesh.ts';
 
+export const MATERIAL_LIBRARY = 'surface.mtl';
+
+/** The specular exponent, and for a liquid its opacity and its index of refraction. */
+const FINISHES = { liquid: 'Ns 1000\nd 0.3\nNi 1.33', solid: 'Ns 400', grainy: 'Ns 0' };
 /** Normals need no more. */
 const NORMAL_STEPS = 1e5;
 
@@ -18,10 +24,11 @@ export function encodeObj(frame: Frame): Iterable<Uint8Array> {
   return vectors('v', inThreeDimensions(frame).particles.positions, 3);
 }
 
-/** An object for each mesh, with a material of the same name. The meshes all have the same kinds of data. */
+/** An object for each mesh. The meshes all have the same kinds of data. */
 export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
+  if (meshes[0].material) yield utf8(`mtllib ${MATERIAL_LIBRARY}\n`);
   let first = 1;
-  for (const { name, corners, indices, positions, normals, uvs } of meshes) {
+  for (const { name, material, corners, indices, positions, normals, uvs } of meshes) {
     yield utf8(`o ${name}\n`);
     yield* vectors('v', positions, 3);
     if (uvs) yield* vectors('vt', uvs, 2);
@@ -33,7 +40,7 @@ export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
         Float64Array.from(normals, (value) => Math.round(value * NORMAL_STEPS) / NORMAL_STEPS),
         3,
       );
-    yield utf8(`usemtl ${name}\n`);
+    if (material) yield utf8(`usemtl ${material}\n`);
     yield* textRows(indices.length / corners, (face) => {
       let line = corners === 3 ? 'f' : 'l';
       for (let at = corners * face; at < corners * (face + 1); at++) {
@@ -44,4 +51,14 @@ export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
     });
     first += positions.length / 3;
   }
+}
+
+/** The scene's materials, with linear colours, as Blender takes them. */
+export function encodeMtl(scene: ResolvedScene): Uint8Array {
+  const [colors, palette] = [linearPalette(scene.materials), paletteOf(scene.materials)];
+  const entries = materialNames(scene).map((name, at) => {
+    const color = colors[at].slice(0, 3).map((level) => level.toFixed(4));
+    return `newmtl ${name}\nKd ${color.join(' ')}\nKs 0.5 0.5 0.5\n${FINISHES[palette[at].finish]}\nillum 2\n`;
+  });
+  return utf8(entries.join('\n'));
 }

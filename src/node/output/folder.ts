@@ -1,6 +1,7 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SiltError } from '../../errors.ts';
+import { MATERIAL_LIBRARY } from '../../io/write/obj.ts';
 import { encodePvd } from '../../io/write/vtk.ts';
 import { DRAFT_NAME, writeWhole, writing } from '../files.ts';
 
@@ -25,7 +26,8 @@ export function frameOf(name: string): number {
 
 function isOurs(name = ''): boolean {
   return (
-    [STAGE, COLLIDER_MESHES].includes(name) || [FRAME_FILE, VTK_SERIES, OTHER_FILE].some((form) => form.test(name))
+    [STAGE, COLLIDER_MESHES, MATERIAL_LIBRARY].includes(name) ||
+    [FRAME_FILE, VTK_SERIES, OTHER_FILE].some((form) => form.test(name))
   );
 }
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { colliderMeshes } from '../../io/write/collider-mesh.ts';
-import { safeNames } from '../../io/write/mesh.ts';
+import { materialNames, safeNames } from '../../io/write/mesh.ts';
 import type { Clip } from '../../io/write/usd/clip.ts';
-import { encodePrims, encodeStage, materialNames } from '../../io/write/usd/stage.ts';
+import { encodePrims, encodeStage } from '../../io/write/usd/stage.ts';
 import { isMoving } from '../../scene/collider.ts';
 import { writeWhole } from '../files.ts';
 import { frameName, seriesIn, STAGE } from './folder.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { atStart, colliderMeshes } from '../../io/write/collider-mesh.ts';
-import { encodeObjMeshes } from '../../io/write/obj.ts';
+import { encodeMtl, encodeObjMeshes, MATERIAL_LIBRARY } from '../../io/write/obj.ts';
 import { writeWhole } from '../files.ts';
 import { COLLIDER_MESHES, frameName, writeVtkSeries } from './folder.ts';
 import { GifFile } from './gif.ts';
@@ -38,7 +38,9 @@ function vtkWriter(series: Series): Writer {
 function objWriter(series: Series): Writer {
   const { folder, scene, view, contents } = series;
   const begin = async (): Promise<void> => {
-    if (contents.surfaces.length === 0 || scene.colliders.length === 0) return;
+    if (contents.surfaces.length === 0) return;
+    await writeWhole(join(folder, MATERIAL_LIBRARY), [encodeMtl(scene)]);
+    if (scene.colliders.length === 0) return;
     const meshes = colliderMeshes(scene, view).map((mesh, at) => atStart(mesh, scene.colliders[at]));
     await writeWhole(join(folder, COLLIDER_MESHES), encodeObjMeshes(meshes));
   };

@@ -3,7 +3,7 @@ import { linearPalette, paletteOf } from '../../../appearance/colors.ts';
 import { isMoving } from '../../../scene/collider.ts';
 import type { ResolvedScene } from '../../../scene/resolved.ts';
 import { printable, utf8 } from '../frame.ts';
-import { safeNames, type Mesh } from '../mesh.ts';
+import { materialNames, type Mesh } from '../mesh.ts';
 import { poseOf, ROOT, topologyOf, verticesOf } from './clip.ts';
 import type { Sample } from './crate.ts';
 
@@ -27,12 +27,6 @@ const FINISHES = {
 const PER_VERTEX = '(interpolation = "vertex")';
 const COLLIDER_COLOR = [0.5, 0.5, 0.5];
 
-export const materialNames = ({ materials }: ResolvedScene): string[] =>
-  safeNames(
-    materials.map(({ name }) => name),
-    'material',
-  );
-
 function tuples(values: ArrayLike<number>, width: number): string {
   const numbers = Array.from(values, (_, at) => printable(values, at));
   if (width === 1) return numbers.join(', ');
@@ -53,6 +47,13 @@ function constant({ name, type, values }: Sample): string {
 
 /** An attribute that takes its values from the clips. */
 const declared = ({ name, type }: Sample): string => `${type} ${name}`;
+
+/** Whether all the particles of a material have a skin. Its points or its surface would poke through that. */
+function isSkinned({ bodies, emitters }: ResolvedScene, { skins }: StageContents, material: number): boolean {
+  const count = (items: readonly { material: number }[]): number =>
+    items.filter((item) => item.material === material).length;
+  return count(skins) === count(bodies) + count(emitters);
+}
 
 function prim(type: string, name: string, lines: string[], metadata = ''): string[] {
   return [`def ${type} "${name}"${metadata}`, '{', ...lines.map((line) => `    ${line}`), '}'];
@@ -93,20 +94,31 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
     return prim(type, name, [...lines, ...look], ' (prepend apiSchemas = ["MaterialBindingAPI"])');
   };
   const [meshType, meshLines] = meshPrim(dim, spacing);
+  const visibility = (material: number): string[] =>
+    isSkinned(scene, contents, material) ? ['token visibility = "invisible"'] : [];
+  const [none, noIndices] = [new Float32Array(), new Uint32Array()];
+  const empty: Mesh = { name: '', corners: dim, indices: noIndices, positions: none, normals: none, velocities: none };
+  const [topology, vertices] = [topologyOf(empty).map(declared), verticesOf(empty, 0).map(declared)];
+  const points = [
+    ...vertices.filter((line) => !line.endsWith('normals')),
+    ...['int64[] ids', 'float[] widths'],
+    ...contents.fields.map((field) => `float[] primvars:${field} ${PER_VERTEX}`),
+  ];
   const groups = {
-    // The schemas declare all else that the clips give.
     Particles: contents.points.flatMap((material) =>
-      shaded(
-        'Points',
-        names[material],
-        material,
-        contents.fields.map((field) => `float[] primvars:${field} ${PER_VERTEX}`),
-      ),
+      shaded('Points', names[material], material, [...points, ...visibility(material)]),
     ),
-    Surfaces: contents.surfaces.flatMap((material) => shaded(meshType, names[material], material, meshLines)),
+    Surfaces: contents.surfaces.flatMap((material) =>
+      shaded(meshType, names[material], material, [...meshLines, ...topology, ...vertices, ...visibility(material)]),
+    ),
     Skins: contents.skins.flatMap(({ material, mesh }) => {
       const uvs = mesh.uvs ? [`texCoord2f[] primvars:st = [${tuples(mesh.uvs, 2)}] ${PER_VERTEX}`] : [];
-      return shaded(meshType, mesh.name, material, [...meshLines, ...topologyOf(mesh).map(constant), ...uvs]);
+      return shaded(meshType, mesh.name, material, [
+        ...meshLines,
+        ...topologyOf(mesh).map(constant),
+        ...vertices,
+        ...uvs,
+      ]);
     }),
     Colliders: colliderPrims(scene, contents.colliders),
   };
