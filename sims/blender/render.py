@@ -140,13 +140,13 @@ size = (high - low).length
 
 def add(data, toward, distance):
     item = bpy.data.objects.new(data.name, data)
-    item.location = (low + high) / 2 + distance * Vector(toward).normalized() - Vector((0, 0, 0.15 * (high - low).z))
+    item.location = (low + high) / 2 + distance * Vector(toward).normalized() - Vector((0, 0, 0.25 * (high - low).z))
     item.rotation_euler = Vector(toward).to_track_quat("Z", "Y").to_euler()
     scene.collection.objects.link(item)
     return item
 
 
-scene.camera = add(bpy.data.cameras.new("Camera"), (0.4, -1, 0.5), 1.65 * size)
+scene.camera = add(bpy.data.cameras.new("Camera"), (0.4, -1, 0.5), 1.45 * size)
 scene.camera.data.clip_start, scene.camera.data.clip_end = 0.01 * size, 100 * size
 sun = add(bpy.data.lights.new("Sun", "SUN"), (-0.6, -0.4, 1), size).data
 sun.energy, sun.angle = 3, 0.15
@@ -154,12 +154,15 @@ scene.world = bpy.data.worlds.new("Sky")
 scene.world.use_nodes = True
 scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.55, 0.62, 0.75, 1)
 if not any(collider["shape"]["type"] == "plane" for collider in inputs):
-    bpy.ops.mesh.primitive_plane_add(size=100 * size, location=(low.x, low.y, low.z - 0.002 * size))
+    # Just inside a liquid, since a film of air under it would be a mirror.
+    bpy.ops.mesh.primitive_plane_add(size=100 * size, location=(low.x, low.y, low.z + 0.001 * size))
     bpy.context.object.active_material = stone if inputs else None
 
 scene.render.engine = "CYCLES"
 scene.cycles.samples = options.samples
 scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
+scene.cycles.max_bounces = scene.cycles.transmission_bounces = scene.cycles.transparent_max_bounces = 24
+scene.cycles.sample_clamp_indirect = 2
 # Some builds, such as Debian's, have no denoiser.
 scene.cycles.use_denoising = sys.modules["_cycles"].with_openimagedenoise
 scene.view_settings.view_transform = "Standard"

@@ -101,7 +101,7 @@ export function splatPly(
 
 type Data = Float32Array | Uint16Array | Int16Array | Uint8Array;
 const COMPONENT_TYPES = { Float32Array: 5126, Uint16Array: 5123, Int16Array: 5122, Uint8Array: 5121 };
-const TYPES = { 1: 'SCALAR', 3: 'VEC3', 4: 'VEC4', 16: 'MAT4' };
+const TYPES = { 1: 'SCALAR', 2: 'VEC2', 3: 'VEC3', 4: 'VEC4', 16: 'MAT4' };
 /** An accessor's numbers, how many make an element, and any other fields. */
 export type Extra = [data: Data, width: keyof typeof TYPES, fields?: object];
 
