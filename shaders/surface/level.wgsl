@@ -1,5 +1,5 @@
 // Turns the fill into a smoothed depth under the surface, and adds up what each block needs to keep its volume.
-import constants::{BUMP, FAINTEST, LOGISTIC, SHARPENED, THIN, THREADS, TWICING};
+import constants::{BUMP, CHORD, FAINTEST, LOGISTIC, SHARPENED, THIN, THREADS, TWICING};
 import package::surface::blocks::{NODES, blocks, mesher};
 import package::surface::layers::{VOLUME_UNITS, open_in, pack_depth, unpack_fill};
 
@@ -40,7 +40,8 @@ fn level(node: u32) -> vec4f {
   levels[node] = pack_depth(depth, u32(round(511 * bulk)));
   let open = open_in(walls[node]);
   let area = open * saturate(1 - abs(depth));
-  return vec4f(f32(volumes[node]) / VOLUME_UNITS - open * saturate(0.5 + depth), area * vec3f(1, bulk, rough * rough));
+  let lack = f32(volumes[node]) / VOLUME_UNITS - open * saturate(0.5 + depth) + CHORD * area * rough * rough;
+  return vec4f(lack, area * vec3f(1, bulk, rough * rough));
 }
 
 @compute @workgroup_size(THREADS)

@@ -3,9 +3,9 @@
 import constants::{DIM, NONE, SIDE};
 import package::surface::blocks::{NODES, SIDE_BITS, corner_offset, mesher, neighbour};
 
-// The integers of a particle's whole weight, and of the greatest speed. A node has room for 256 times a full share.
-const WEIGHT_UNITS = 8192.0;
-const SPEED_UNITS = 1024.0;
+// The integers of a full node's weight, and of the greatest speed. A node has room for 64 times a full share at that speed.
+const WEIGHT_UNITS = 262144.0;
+const SPEED_UNITS = 128.0;
 
 struct Corner {
   // Its first word, or NONE.

@@ -1,6 +1,6 @@
 // Moves the surface in or out until it encloses as much as the particles nearby take up. Each block adds up what it lacks
 // and its area, and a quadratic B-spline over the blocks gives the shift. Thin material may grow but never shrinks, and a
-// flat surface, which is right already, stays where it is.
+// flat surface ignores a small shift, which would only be the particles' unevenness.
 import { clamp, saturate } from '../math/scalars.ts';
 import { lift } from '../math/vectors.ts';
 import { NO_NODE, type Blocks } from './blocks.ts';
@@ -17,8 +17,10 @@ export const VOLUME_NUMBERS = {
   HALF_ROUGH: 0.06,
   /** Added to the area, as a share of a block's face. It keeps a drop from moving much. */
   SPARE_AREA: 0.03,
+  /** How far flat triangles lie under a rough surface, in voxels. */
+  CHORD: 0.035,
 };
-const { MOST_SHIFT, SHIFTED_DEPTH, HALF_ROUGH, SPARE_AREA } = VOLUME_NUMBERS;
+const { MOST_SHIFT, SHIFTED_DEPTH, HALF_ROUGH, SPARE_AREA, CHORD } = VOLUME_NUMBERS;
 
 /** For each block: the volume that it lacks, its area, and the area's bulk and roughness. */
 function blockSums(
@@ -30,7 +32,7 @@ function blockSums(
   const sums = new Float64Array(4 * blocks.origins.length);
   depths.forEach((depth, node) => {
     const [at, area] = [4 * Math.floor(node / blocks.size), open[node] * saturate(1 - Math.abs(depth))];
-    sums[at] += volumes[node] - open[node] * saturate(0.5 + depth);
+    sums[at] += volumes[node] - open[node] * saturate(0.5 + depth) + CHORD * area * rough[node];
     sums[at + 1] += area;
     sums[at + 2] += area * bulk[node];
     sums[at + 3] += area * rough[node];
@@ -65,6 +67,7 @@ export function keepVolume(
     const [lack, area, bulk, rough] = near;
     const [share, moving] = lack > 0 ? [1, area] : [levels.bulk[node], bulk];
     const shift = clamp(lack / (moving + (SPARE_AREA * size) / side), -MOST_SHIFT * spread, MOST_SHIFT * spread);
-    return depth + (fade * share * shift * rough) / (rough + HALF_ROUGH * area + 1e-6);
+    const due = rough / (area + 1e-6) + 2 * (shift / spread) ** 2;
+    return depth + (fade * share * shift * due) / (due + HALF_ROUGH);
   });
 }

@@ -3,7 +3,7 @@ import { adapterLabel, describeAdapter } from '../backend.ts';
 import { EXIT } from '../exit.ts';
 import { spawnSilt } from '../spawn.ts';
 
-export const SUITES = ['engine', 'frames', 'scale', 'largest', 'primitives', 'skin'] as const;
+export const SUITES = ['engine', 'frames', 'scale', 'largest', 'primitives', 'surface', 'skin'] as const;
 
 export interface BenchOptions {
   adapter?: string;
@@ -19,6 +19,7 @@ export async function bench(suite: (typeof SUITES)[number], options: BenchOption
     console.log(`On ${adapterLabel(describeAdapter(device.adapterInfo))}, ${device.adapterInfo.description}\n`);
     if (suite === 'frames') await (await import('../../bench/frames.ts')).benchFrames(device, silt);
     else if (suite === 'primitives') await (await import('../../bench/primitives.ts')).benchPrimitives(device);
+    else if (suite === 'surface') await (await import('../../bench/surface.ts')).benchSurface(device);
     else if (suite === 'skin') await (await import('../../bench/skin.ts')).benchSkin(device);
     else await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);
     return EXIT.done;
