@@ -25,7 +25,7 @@ fn shift_at(node: u32, bulk: f32) -> f32 {
   }
   let moving = select(near.z, near.y, near.x > 0) + SPARE_AREA * f32(NODES / SIDE);
   let shift = clamp(near.x / moving, -MOST_SHIFT * mesher.spread, MOST_SHIFT * mesher.spread);
-  let due = near.w / (near.y + 1e-6) + 2 * shift * shift / (mesher.spread * mesher.spread);
+  let due = near.w / (near.y + 1e-6) + shift * shift / (mesher.spread * mesher.spread);
   return select(bulk, 1, near.x > 0) * shift * due / (due + HALF_ROUGH);
 }
 

@@ -14,8 +14,10 @@ export const LEVEL_NUMBERS = {
   /** In units of the scale: the largest change that is made, and the loss of depth that shows material to be thin. */
   BUMP: 0.8,
   THIN: 1.3,
+  /** Depth counts only up to this much more than the blurred body has. */
+  CROWDED: 0.3,
 };
-const { LOGISTIC, FAINTEST, SHARPENED, TWICING, BUMP, THIN } = LEVEL_NUMBERS;
+const { LOGISTIC, FAINTEST, SHARPENED, TWICING, BUMP, THIN, CROWDED } = LEVEL_NUMBERS;
 
 export interface Levels {
   /** In voxels, and positive inside. */
@@ -41,9 +43,11 @@ export function levelOf(settings: Settings, fill: Float64Array, wide: Float64Arr
   const depths = fill.map((own, node) => {
     const [depth, blurred] = [spread * depthOf(own), once * depthOf(wide[node])];
     const change = blurred - depth + TWICING * (blurred - twice * depthOf(wider[node]));
-    bulk[node] = below(Math.min(blurred - depth, 0), THIN * scale);
+    // A clump of particles just under the surface is no detail to keep.
+    const crowding = Math.max(depth - Math.max(blurred, 0) - CROWDED * scale, 0);
+    bulk[node] = below(Math.min(blurred - depth + crowding, 0), THIN * scale);
     rough[node] = Math.min(((blurred - depth) / scale) ** 2, 1);
-    return depth + strength * bulk[node] * below(change, BUMP * scale) * change;
+    return depth + strength * bulk[node] * below(change + crowding, BUMP * scale) * change;
   });
   return { depths, bulk, rough };
 }

@@ -67,7 +67,7 @@ export function keepVolume(
     const [lack, area, bulk, rough] = near;
     const [share, moving] = lack > 0 ? [1, area] : [levels.bulk[node], bulk];
     const shift = clamp(lack / (moving + (SPARE_AREA * size) / side), -MOST_SHIFT * spread, MOST_SHIFT * spread);
-    const due = rough / (area + 1e-6) + 2 * (shift / spread) ** 2;
+    const due = rough / (area + 1e-6) + (shift / spread) ** 2;
     return depth + (fade * share * shift * due) / (due + HALF_ROUGH);
   });
 }
