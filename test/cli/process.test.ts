@@ -2,11 +2,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { GifReader } from 'omggif';
 import { expect, test, vi } from 'vitest';
+import { readBack } from '../support/python.ts';
 import { contentsOf, filesIn, readJson, readTable, silt, startSilt, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
 
-const RUN = 'run puddle.json --backend cpu --size 64 --format gif,csv,vtk --resume';
+const RUN = 'run puddle.json --backend cpu --size 64 --format gif,csv,vtk,usd --surface --resume';
 const NO_DRIVER = 'export VK_ICD_FILENAMES=/absent VK_DRIVER_FILES=/absent';
 
 async function stoppedBy(signal: NodeJS.Signals, options = '') {
@@ -64,6 +65,7 @@ test.each([
 ])('kill -9 %s leaves no partial file under a final name, and a run that resumes', async (_, options, goesOn) => {
   await stoppedBy('SIGKILL', options);
   expect(filesIn('a').includes('animation.gif')).toBe(goesOn);
+  expect(readBack('a/stage.usda')[0].frames.at(-1)['/Silt/Surfaces/water'].points.length).toBeGreaterThan(0);
   await expectResumeToMend(expectWholeFrames());
   expect(readJson('a/run.json').resumedFrom !== null).toBe(goesOn);
 });

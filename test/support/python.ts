@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CACHE, isOnPath, run } from './fetching.ts';
 
-export function ensurePython(): string {
+function ensurePython(): string {
   const folder = join(CACHE, 'python');
   const [prefix, complete] = [join(folder, 'prefix'), join(folder, 'complete')];
   const fetched = join(prefix, 'bin/python');
@@ -22,10 +22,12 @@ export function ensurePython(): string {
   return fetched;
 }
 
-/** Runs a script, and gives the JSON that it prints. A warning, which is how USD tells of a bad file, is a failure. */
-export function runPython(script: URL, ...args: string[]) {
-  const { status, stdout, stderr } = spawnSync(ensurePython(), [fileURLToPath(script), ...args], {
-    ...{ encoding: 'utf8', maxBuffer: Infinity },
+/** What they find in each file. A warning, which is how USD tells of a bad file, is a failure. */
+export function readBack(...files: string[]) {
+  const script = fileURLToPath(new URL('read-back.py', import.meta.url));
+  const { status, stdout, stderr } = spawnSync(ensurePython(), [script, ...files], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
   });
   if (status !== 0 || stderr) throw new Error(stderr);
   return JSON.parse(stdout);
