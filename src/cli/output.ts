@@ -55,6 +55,10 @@ function boundsOf(view: number[], dim: number): Bounds {
   throw new SiltError('invalid-argument', `--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);
 }
 
+export function writesMeshes({ surface, format }: Output): boolean {
+  return surface === true || format.includes('obj') || format.includes('usd');
+}
+
 /** The materials that get a surface, by index. */
 export function surfaceMaterials({ present, materials }: ResolvedScene, output: MeshOptions): number[] {
   const chosen = (at: number): boolean => output.surfaceMaterials?.includes(materials[at].name) ?? true;

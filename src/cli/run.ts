@@ -2,7 +2,15 @@ import { join } from 'node:path';
 import { utf8 } from '../io/write/frame.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, clearFolder, isVtkSeries, RECORD, runFilesIn, writeVtkSeries } from '../node/output/folder.ts';
+import {
+  CHECKPOINT,
+  clearFolder,
+  isMeshFile,
+  isVtkSeries,
+  RECORD,
+  runFilesIn,
+  writeVtkSeries,
+} from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -15,7 +23,7 @@ import type { AdapterReport, Backend } from './backend.ts';
 import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
 import { Meshes, saveSkins } from './meshes.ts';
-import type { Output } from './output.ts';
+import { writesMeshes, type Output } from './output.ts';
 import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
 import { allFinished, Recorder, type Capture, type PendingFrame } from './recorder.ts';
@@ -44,6 +52,7 @@ export interface RunRecord {
   solver: string;
   solverReason: string;
   frames: number;
+  meshes?: true;
   resumedFrom: number | null;
   wallSeconds: number;
   stats: Stats;
@@ -60,6 +69,7 @@ export class Run {
   private readonly lastFrame: number;
   /** Whether the files that it finds are another run's. */
   private readonly afresh: boolean;
+  private readonly hadMeshes: boolean;
   private readonly startedAt = performance.now();
   private checkpointedAt = this.startedAt;
   /** The last frame that is fully written, which `stats` are of. */
@@ -72,14 +82,14 @@ export class Run {
     private readonly stepper: Stepper,
     meshes: Meshes,
     private readonly lock: FolderLock,
-    { frame, output, files, reached }: Start,
+    { frame, output, files, reached, hadMeshes }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
     this.folder = lock.folder;
     this.recorder = new Recorder(scene, this.folder, output, files, meshes);
     [this.output, this.frame] = [output, frame];
-    this.afresh = reached === undefined;
+    [this.afresh, this.hadMeshes] = [reached === undefined, hadMeshes];
     // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
     this.lastFrame = Math.max(lastFrameOf(scene), frame, reached ?? 0);
     this.resumedFrom = frame < 0 ? null : frame;
@@ -124,9 +134,10 @@ export class Run {
     await this.lock.claim();
     await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
     // The old record goes last, or --resume could take the old frames for this run's.
-    if (afresh) await clearFolder(folder, (name) => name !== RECORD);
+    if (afresh) await clearFolder(folder, (name) => name !== RECORD && (this.hadMeshes || !isMeshFile(name)));
     await this.writeRecord('running');
-    if ((await runFilesIn(folder)).files.some(isVtkSeries)) await writeVtkSeries(folder, this.scene.fps);
+    if ((await runFilesIn(folder)).files.some(isVtkSeries))
+      await writeVtkSeries(folder, this.scene.fps, this.hadMeshes);
   }
 
   private async recordFrames(stop: StopRequest): Promise<void> {
@@ -214,6 +225,7 @@ export class Run {
         adapter: backend.adapter,
         ...solverChoice(scene),
         frames: this.frame + 1,
+        ...((writesMeshes(this.output) || (this.hadMeshes && !this.afresh)) && { meshes: true as const }),
         resumedFrom,
       },
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),

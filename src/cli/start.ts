@@ -5,7 +5,7 @@ import { badFile, INPUT_LIMITS, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, frameOf, RECORD, runFilesIn, STATS } from '../node/output/folder.ts';
+import { CHECKPOINT, frameOf, isMeshFile, RECORD, runFilesIn, STATS } from '../node/output/folder.ts';
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
 import { stillHolds } from '../node/output/mark.ts';
@@ -13,7 +13,7 @@ import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './animations.ts';
-import { outputOf, type OutputOptions } from './output.ts';
+import { outputOf, writesMeshes, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 
@@ -27,12 +27,20 @@ export interface Start extends RunState {
   snapshot?: SavedState;
   /** If it resumes: the last frame that the run has written, which may lie past its checkpoint. */
   reached?: number;
+  /** Whether the mesh files in the folder are a run's, and not the user's. */
+  hadMeshes: boolean;
 }
 
 const OR_START_AGAIN = 'Choose another --out, or start again with --overwrite.';
 
+interface EarlierRecord {
+  status: string;
+  scene: Scene;
+  meshes?: boolean;
+}
+
 /** The folder's run.json, if Silt wrote it. */
-async function recordIn(folder: string): Promise<{ status: string; scene: Scene } | undefined> {
+async function recordIn(folder: string): Promise<EarlierRecord | undefined> {
   try {
     const record = JSON.parse(textOf(await readInput(join(folder, RECORD), INPUT_LIMITS.fileBytes)));
     return typeof record.silt === 'string' ? record : undefined;
@@ -75,7 +83,12 @@ async function filesToContinue(folder: string, present: string[], saved: SavedFi
   return Object.fromEntries(Object.entries(saved).filter(([name]) => present.includes(name)));
 }
 
-async function resumeIn(folder: string, present: string[], scene: OpenedScene, options: OutputOptions): Promise<Start> {
+async function resumeIn(
+  folder: string,
+  present: string[],
+  scene: OpenedScene,
+  options: OutputOptions,
+): Promise<Omit<Start, 'hadMeshes'>> {
   const path = join(folder, CHECKPOINT);
   const snapshot = await readCheckpoint(path, scene).catch((cause) => {
     throw cause instanceof SiltError
@@ -99,14 +112,17 @@ async function resumeIn(folder: string, present: string[], scene: OpenedScene, o
   return start;
 }
 
-/** Changes no file, so a run that is refused leaves the earlier one as it was. */
-export async function startIn(folder: string, scene: OpenedScene, options: StartOptions): Promise<Start> {
-  const { files } = await runFilesIn(folder);
+async function startAmong(
+  folder: string,
+  files: string[],
+  record: EarlierRecord | undefined,
+  scene: OpenedScene,
+  options: StartOptions,
+): Promise<Omit<Start, 'hadMeshes'>> {
   if (options.resume && files.includes(CHECKPOINT)) return resumeIn(folder, files, scene, options);
   const start = { frame: -1, output: outputOf(scene, options), files: {} };
   if (files.length === 0) return start;
   await refuseToLoseInputs(folder, files, scene);
-  const record = await recordIn(folder);
   // A run writes its record first, so without one these files only happen to have a run's names.
   if (!record && !files.includes(CHECKPOINT)) {
     const fault = `has the name of a run's file, but no ${RECORD} or ${CHECKPOINT} of Silt's shows that a run wrote it`;
@@ -121,4 +137,19 @@ export async function startIn(folder: string, scene: OpenedScene, options: Start
     ? `${folder} has no ${CHECKPOINT}, and holds a run that is finished or of another scene. ${OR_START_AGAIN}`
     : `${folder} holds an earlier run (${files[0]}). Go on with --resume, replace it with --overwrite, or choose another --out.`;
   throw new SiltError('invalid-argument', message);
+}
+
+/** Changes no file, so a run that is refused leaves the earlier one as it was. */
+export async function startIn(folder: string, scene: OpenedScene, options: StartOptions): Promise<Start> {
+  const { files } = await runFilesIn(folder);
+  const record = files.includes(RECORD) ? await recordIn(folder) : undefined;
+  const hadMeshes = record ? record.meshes === true : files.includes(CHECKPOINT) && options.resume === true;
+  const ours = files.filter((name) => hadMeshes || !isMeshFile(name));
+  const start = await startAmong(folder, ours, record, scene, options);
+  if (hadMeshes || !writesMeshes(start.output) || ours.length === files.length) return { ...start, hadMeshes };
+  const fault = "has the name of a run's file, but no run in that folder wrote meshes";
+  throw new SiltError(
+    'invalid-argument',
+    `${join(folder, files.find(isMeshFile)!)} ${fault}. Move it, or choose another --out.`,
+  );
 }

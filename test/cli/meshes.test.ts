@@ -174,6 +174,16 @@ test('a skin that a sink has eaten stays there through a resume, which may not c
   expect(filesIn('a')).toEqual(['colliders.csv', 'run.json', 'stats.csv', 'surface_00000.png']);
 });
 
+test("meshes that the user made from a run's frames are not the run's to remove or replace", async () => {
+  await run('--out a --format vtk --duration 0');
+  const own = ['frame_00000.obj', 'surface.pvd', 'surface_00000.vtu'];
+  for (const name of own) writeFileSync(`a/${name}`, 'mine');
+  expect((await run('--out a --format vtk --duration 0 --overwrite')).code).toBe(0);
+  expect((await run('--out a --duration 0.03 --resume')).code).toBe(0);
+  expect((await run('--out a --resume --surface')).stderr).toContain('no run in that folder wrote meshes');
+  expect(own.map((name) => readFileSync(`a/${name}`, 'utf8'))).toEqual(['mine', 'mine', 'mine']);
+});
+
 test.each([
   ['--surface', '--surface needs a --format that has faces'],
   ['--format ply --surface-materials watr', 'did you mean "water"?'],

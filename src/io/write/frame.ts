@@ -64,7 +64,7 @@ export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
 }
 
 /** Tables are encoded this many rows at a time, so that a file is never in memory as a whole. */
-const ROWS_PER_CHUNK = 1 << 15;
+export const ROWS_PER_CHUNK = 1 << 15;
 
 /** As words, which is the fastest way to copy numbers of every type. Every machine with WebGPU is little-endian. */
 function copyWord(rows: Int32Array, start: number, width: number, words: Int32Array, from: number, step: number): void {

@@ -24,6 +24,11 @@ export function frameOf(name: string): number {
   return Number(FRAME_FILE.exec(name)?.[2]);
 }
 
+/** Whether only a run with `--surface`, `obj` or `usd` writes this one of a run's files. Beside any other run, it is the user's. */
+export function isMeshFile(name: string): boolean {
+  return /^(surface|skin_)|\.(obj|usd[ac])$/.test(name);
+}
+
 function isOurs(name = ''): boolean {
   return (
     [STAGE, COLLIDER_MESHES, MATERIAL_LIBRARY].includes(name) ||
@@ -77,12 +82,13 @@ export async function seriesIn(folder: string, extension: string): Promise<Map<s
 export const isVtkSeries = (name: string): boolean => VTK_SERIES.test(name);
 
 /** Lists each series of VTK frames that is in `folder`, with their times. A list whose frames are gone is emptied. */
-export async function writeVtkSeries(folder: string, fps: number): Promise<void> {
+export async function writeVtkSeries(folder: string, fps: number, meshes: boolean): Promise<void> {
   const all = await seriesIn(folder, 'vtu');
   const listed = (await runFilesIn(folder)).files
     .filter(isVtkSeries)
     .map((name) => VTK_SERIES.exec(name)![1] ?? 'frame');
   for (const series of new Set([...listed, ...all.keys()])) {
+    if (series !== 'frame' && !meshes) continue;
     const entries = (all.get(series) ?? []).map(({ frame, file }) => ({ time: frame / fps, file }));
     await writeWhole(join(folder, `${series === 'frame' ? 'frames' : series}.pvd`), [encodePvd(entries)]);
   }

@@ -32,7 +32,10 @@ function filesPerFrame(extension: 'csv' | 'npy' | 'ply' | 'vtu' | 'obj') {
 }
 
 function vtkWriter(series: Series): Writer {
-  return listing(() => writeVtkSeries(series.folder, series.scene.fps), filesPerFrame('vtu')(series));
+  return listing(
+    () => writeVtkSeries(series.folder, series.scene.fps, series.contents.surfaces.length > 0),
+    filesPerFrame('vtu')(series),
+  );
 }
 
 function objWriter(series: Series): Writer {
