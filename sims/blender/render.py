@@ -160,9 +160,9 @@ if not any(collider["shape"]["type"] == "plane" for collider in inputs):
 
 scene.render.engine = "CYCLES"
 scene.cycles.samples = options.samples
-scene.cycles.caustics_reflective = scene.cycles.caustics_refractive = False
+scene.cycles.caustics_reflective = False
 scene.cycles.max_bounces = scene.cycles.transmission_bounces = scene.cycles.transparent_max_bounces = 24
-scene.cycles.sample_clamp_indirect = 2
+scene.cycles.sample_clamp_indirect = 1.5
 # Some builds, such as Debian's, have no denoiser.
 scene.cycles.use_denoising = sys.modules["_cycles"].with_openimagedenoise
 scene.view_settings.view_transform = "Standard"
