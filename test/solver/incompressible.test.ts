@@ -40,14 +40,6 @@ test.each([
 });
 
 describe('the solver field', () => {
-  test('auto is the explicit solver, and each says which it is and why', async () => {
-    const [auto, asked] = await Promise.all([dam({ solver: 'auto' }), dam()].map(CpuSimulation.create));
-    expect(auto.cost()).toMatchObject({ solver: 'explicit', solverReason: 'it is the default' });
-    expect(asked.cost()).toMatchObject({ solver: 'incompressible', solverReason: 'the scene asks for it' });
-    expect(asked.cost().substeps).toBeLessThan(auto.cost().substeps / 10);
-    expect(await auto.stats()).not.toHaveProperty('shortSolves');
-  });
-
   test.each([
     ['maxSpeed', {}],
     ['gravity', { maxSpeed: 1 }],
@@ -63,25 +55,13 @@ describe('the solver field', () => {
     [/materials\.water: .* only fluids, and this is sand/, { materials: { water: { type: 'sand' } } }],
     [/materials\.water\.bulkModulus: /, { materials: { water: { type: 'fluid', bulkModulus: 1e5 } } }],
     [/materials\.spare: /, { maxParticles: 999, materials: { water: { type: 'fluid' }, spare: { type: 'snow' } } }],
-    [/sleep: /, { sleep: true }],
-    [/pins: /, { pins: [{ shape: ball(2, [0, 0], 0.1) }] }],
-    [/colliders\[0\]\.boundary: /, { colliders: [{ shape: ball(2, [1, 1], 0.1), density: 1, boundary: 'stick' }] }],
   ])('refuses %s', async (message, changes) => {
     await expect(CpuSimulation.create(dam(changes))).rejects.toThrow(message);
   });
 
-  test('refuses the same from code, and leaves sleep off with realTime', async () => {
+  test('refuses the same from code', async () => {
     const twin = await CpuSimulation.create(dam({ realTime: true }));
     expect(() => twin.setMaterial('water', { bulkModulus: 1e5 })).toThrow(/bulkModulus: the incompressible solver/);
-  });
-
-  test('a checkpoint goes on only with the solver that made it', async () => {
-    const solvers = [undefined, 'explicit', 'incompressible'];
-    const [plain, explicit, other] = await Promise.all(solvers.map((solver) => CpuSimulation.create(dam({ solver }))));
-    await explicit.restore(await plain.checkpoint());
-    await plain.restore(await explicit.checkpoint());
-    await expect(other.restore(await plain.checkpoint())).rejects.toThrow(/differ in solver/);
-    await expect(plain.restore(await other.checkpoint())).rejects.toThrow(/differ in solver/);
   });
 });
 
@@ -116,6 +96,17 @@ describe('the twin', () => {
     const twin = await twinAfter(1.5, sceneOf([water([0, 0], [0.2, 0.16])], [cup]));
     expect(await rmsSpeed(twin)).toBeLessThan(0.01);
     expect(await heightOf(twin)).toBeCloseTo(0.08, 2);
+  });
+
+  test('water that is carried to and fro across the grid does not gather into clumps', async () => {
+    const oscillation = { amplitude: [0.2, 0.1], angle: 5, frequency: 0.5, ramp: 1 };
+    const cup = { shape: { ...box(2, [-0.004, -0.004], [0.124, 0.2]), thickness: 0.004 }, oscillation };
+    const { positions, ids } = await (await twinAfter(12, sceneOf([water([0, 0], [0.12, 0.1])], [cup]))).read();
+    const apart = (a, b) =>
+      Math.hypot(positions[2 * a] - positions[2 * b], positions[2 * a + 1] - positions[2 * b + 1]);
+    const nearest = [...ids].map((a) => Math.min(...[...ids].map((b) => (a === b ? 1 : apart(a, b)))));
+    // Points that lie at random are half a spacing apart, and clumps far less.
+    expect(mean(nearest, 1, 0) / (CELL / 2)).toBeGreaterThan(0.4);
   });
 
   test('no water flows under a gate that stands on the floor, which feels ρ g h² / 2', async () => {

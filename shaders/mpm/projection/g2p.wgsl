@@ -1,40 +1,26 @@
 // G2P (Jiang et al. 2015). Each particle takes its v and C from the nodes, and likewise the pressure and its gradient.
-// It moves by Δt v, and by the shift that corrects the volume. The particles are written back in block order.
-import constants::{AVERAGING_THREADS, CELL, IDS, LARGEST_SHIFT, MATERIALS, POSITIONS, RETIRED};
+// It moves by Δt v, and by the shift that corrects the volume. In short steps it keeps FLIP's residuals on top of that.
+// The particles are written back in block order.
+import constants::{
+  AVERAGING_THREADS, CELL, DECLUMPING, IDS, LARGEST_CROWDING, LARGEST_SHIFT, MATERIALS, ORDER, POSITIONS, REST, RETIRED,
+  SLEEP_STIFFNESS
+};
 import package::materials::state::State;
 import package::math::basics::{IDENTITY, is_finite};
-import package::mpm::averaging::sums::{CORE_NODES, CORE_SIDE, CORE_START, core_node};
+import package::mpm::average::flip_residuals;
+import package::mpm::averaging::interpolate::{CORE_LAYERS, core_nodes, interpolate};
+import package::mpm::averaging::sums::{CORE_NODES, CORE_START, core_node};
 import package::mpm::bindings::{frame, materials, nodes, tiles, totals};
+import package::mpm::columns::binned_word;
 import package::mpm::g2p::limit_speed;
 import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
 import package::mpm::particles::{Motion, load_position, load_word, store_motion, store_state, store_word, store_words};
 import package::mpm::projection::advection::advect;
 import package::mpm::projection::cells::{MOVE, VELOCITY};
 import package::mpm::projection::eddies::mix_eddies;
-import package::mpm::stencil::{Stencil, layer_weight, place_stencil, stencil_layers};
-
-// Both layers of the nodes that the tile's particles reach.
-var<workgroup> core_nodes: array<vec4f, 2 * CORE_NODES>;
-
-// The change across a cell along each axis, and then the value.
-fn interpolate(stencil: Stencil, layer: u32) -> mat4x4f {
-  const STRIDES = vec3u(1, CORE_SIDE, CORE_SIDE * CORE_SIDE);
-  let along_x = transpose(stencil.weights)[0];
-  let lever = along_x * (vec3f(0, 1, 2) - stencil.offset.x);
-  var sums = mat4x4f();
-  let layers = stencil_layers();
-  for (var k = 0u; k < layers; k++) {
-    let first = layer * CORE_NODES + min(dot(stencil.node - CORE_START, STRIDES) + k * STRIDES.z, CORE_NODES - 3 - 2 * CORE_SIDE);
-    for (var j = 0u; j < 3; j++) {
-      let at = first + j * CORE_SIDE;
-      let line = mat3x4f(core_nodes[at], core_nodes[at + 1], core_nodes[at + 2]);
-      let weight = layer_weight(stencil, k) * stencil.weights[j].y;
-      let sum = weight * (line * along_x);
-      sums += mat4x4f(weight * (line * lever), (f32(j) - stencil.offset.y) * sum, (f32(k) - stencil.offset.z) * sum, sum);
-    }
-  }
-  return mat4x4f(4 * sums[0], 4 * sums[1], 4 * sums[2], sums[3]);
-}
+import package::mpm::sleep::carry::carry_back;
+import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
+import package::mpm::stencil::place_stencil;
 
 fn grid_to_particle(tile: u32, row: u32) {
   let start = load_position(row);
@@ -50,7 +36,21 @@ fn grid_to_particle(tile: u32, row: u32) {
   store_word(MATERIALS, row, tiles.items[tile].material);
   store_state(row, State(IDENTITY, vec4f(moves[3].w, moves[0].w, moves[1].w, moves[2].w)), false);
   var velocity = limit_speed(flow[3].xyz);
-  let step = frame.dt / frame.cell_size * velocity + clamp(moves[3].xyz, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
+  let material = &materials[tiles.items[tile].material];
+  // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
+  var shifted = 1 - (*material).flip_share;
+  // It would also keep a liquid at rest astir.
+  @if(SLEEP) { shifted *= f32(!is_calm(load_word(REST, row))); }
+  let shift = moves[3].xyz - DECLUMPING * vec3f(flow[0].w, flow[1].w, flow[2].w);
+  let step = frame.dt / frame.cell_size * velocity + shifted * clamp(shift, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
+  // A liquid's second parameter is `mixing`.
+  var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
+  @if(FLIP)
+  if (*material).flip_share > 0 {
+    let kept = (*material).flip_share * flip_residuals(*material, binned_word(ORDER, row));
+    velocity += kept[3];
+    affine += (1 / frame.cell_size) * mat3x3f(kept[0], kept[1], kept[2]);
+  }
   var position = vec3u(RETIRED);
   if is_finite(dot(velocity + moves[3].xyz, vec3f(1))) {
     position = start + bitcast<vec3u>(vec3i(round(f32(CELL) * advect(tile, origin, cells_from(origin, start), step, &velocity))));
@@ -61,9 +61,12 @@ fn grid_to_particle(tile: u32, row: u32) {
   } else {
     atomicAdd(&totals.counters.non_finite, 1);
   }
-  let affine = (1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz);
-  // A liquid's second parameter is `mixing`.
-  store_motion(row, Motion(velocity, mix_eddies(affine, materials[tiles.items[tile].material].parameters[0].y, frame.dt)));
+  @if(SLEEP) {
+    let rest = rested(load_word(REST, row), position, &velocity, *material);
+    store_word(REST, row, select(0, rest, (tiles.items[tile].near_moves & DISTURBED_TILE) == 0));
+    store_word(SLEEP_STIFFNESS, row, 0);
+  }
+  store_motion(row, Motion(velocity, affine));
   store_words(POSITIONS, row, position);
 }
 
@@ -73,10 +76,15 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
+  @if(SLEEP) { carry_back(group.x, groups.x, thread, AVERAGING_THREADS); }
   for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
-    for (var index = thread; index < 2 * CORE_NODES; index += AVERAGING_THREADS) {
+    for (var index = thread; index < CORE_LAYERS * CORE_NODES; index += AVERAGING_THREADS) {
       let node = CORE_START + core_node(index % CORE_NODES);
       core_nodes[index] = nodes[first_node(tiles.items[tile].blocks[corner_of(node)], index / CORE_NODES) + place_in_block(node)];
+      if index < CORE_NODES {
+        // Of the fill, only the crowding is needed.
+        core_nodes[index].w = clamp(core_nodes[index].w - 1, 0, LARGEST_CROWDING);
+      }
     }
     workgroupBarrier();
     for (var index = thread; index < tiles.items[tile].count; index += AVERAGING_THREADS) {

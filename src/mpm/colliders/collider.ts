@@ -33,6 +33,9 @@ export interface GridColliderState {
   /** From the material, averaged over the last frame; the torque is about the centre. */
   force: Vec3;
   torque: Vec3;
+  /** The same in the last step in which an incompressible liquid that may sleep was awake. Left out if both are zero. */
+  restingForce?: Vec3;
+  restingTorque?: Vec3;
 }
 
 /** A collider as the solver sees it. The lengths of `pieces` and `body` are in cells. */
@@ -50,6 +53,10 @@ export interface GridCollider extends GridColliderState {
   stops: readonly Stop[];
   /** Those that it rests on in this step of the incompressible solver. */
   heldStops: readonly Stop[];
+  /** A free body's own motion before that step, and the mass and inertia that a liquid's grip adds to it in the step. */
+  earlierVelocity: Vec3;
+  earlierSpin: Vec3;
+  grip: typeof NO_GRIP;
   /** Of its velocity and spin in this frame, in 1/s. */
   damping: number;
   /** The load that code has put on a free body. */
@@ -57,6 +64,15 @@ export interface GridCollider extends GridColliderState {
   appliedTorque: Vec3;
   /** What particles put on it in this substep, with arms in cells; and for a free body, their mass and inertia. */
   impulses: { force: Vec3; torque: Vec3; mass: number; inertia: number };
+}
+
+export const NO_GRIP = { mass: 0, inertia: 0 };
+
+export function grippedBody({ body, grip }: GridCollider): NonNullable<GridCollider['body']> {
+  if (grip.mass === 0) return body!;
+  const mass = body!.mass + grip.mass;
+  const gyration = body!.gyration.map((area, entry) => (body!.mass * area + (entry % 4 ? 0 : grip.inertia)) / mass);
+  return { ...body!, mass, gyration };
 }
 
 export function noImpulses(): GridCollider['impulses'] {
@@ -69,7 +85,7 @@ function bodyInCells(body: RigidBody, cellSize: number): GridCollider['body'] {
   const principal = new Float64Array(3);
   svd(gyration, createMat3(), principal);
   const [arealDensity, leastGyration] = [body.arealDensity / cellSize, Math.min(...principal)];
-  return { ...body, arealDensity, centroid, pivot, gyration, leastGyration };
+  return { ...body, arealDensity, massPerArea: body.massPerArea / cellSize, centroid, pivot, gyration, leastGyration };
 }
 
 export function startingState(lattice: Lattice, { shape, velocity, spin, motion }: Collider): GridColliderState {
@@ -93,7 +109,7 @@ export function toGridCollider(
     ...structuredClone(state),
     ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
-    ...{ stops: [], heldStops: [], damping: 0 },
+    ...{ stops: [], heldStops: [], damping: 0, earlierVelocity: lift(), earlierSpin: lift(), grip: NO_GRIP },
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
     pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),
@@ -102,6 +118,8 @@ export function toGridCollider(
 
 /** A coupling takes this for every body in every step, and `structuredClone` is slow. */
 export function stateOf(collider: GridColliderState): GridColliderState {
+  const { restingForce, restingTorque } = collider;
+  const bears = restingForce?.some(Boolean) || restingTorque?.some(Boolean);
   return {
     position: [...collider.position],
     fraction: [...collider.fraction],
@@ -118,5 +136,6 @@ export function stateOf(collider: GridColliderState): GridColliderState {
     prescribed: collider.prescribed,
     justPlaced: collider.justPlaced,
     lastCommand: collider.lastCommand,
+    ...(bears && { restingForce: lift(restingForce), restingTorque: lift(restingTorque) }),
   };
 }
