@@ -11,8 +11,7 @@ struct Mesher {
   width: f32,
   halo: f32,
   stride: u32,
-  // How many materials are chosen, and a bit for each.
-  material_count: u32,
+  // A bit for each chosen material.
   material_bits: vec2u,
   // The words of a coarse node.
   channels: u32,

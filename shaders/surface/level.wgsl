@@ -1,5 +1,5 @@
 // Turns the fill into a smoothed depth under the surface, and adds up what each block needs to keep its volume.
-import constants::{BUMP, CHORD, CROWDED, FAINTEST, LOGISTIC, SHARPENED, THIN, THREADS, TWICING};
+import constants::{BUMP, CHORD, CROWDED, FAINTEST, LOGISTIC, SHARP, SHARPENED, THIN, THREADS, TWICING};
 import package::surface::blocks::{NODES, blocks, mesher};
 import package::surface::layers::{VOLUME_UNITS, open_in, pack_depth, unpack_fill};
 
@@ -36,9 +36,10 @@ fn level(node: u32) -> vec4f {
   let change = blurred - sharp + TWICING * (blurred - length(vec2f(once, mesher.width)) * depth_of(wider[node]));
   // A clump of particles just under the surface is no detail to keep.
   let crowding = max(sharp - max(blurred, 0) - CROWDED * mesher.scale, 0);
-  let bulk = below(min(blurred - sharp + crowding, 0), THIN * mesher.scale);
+  let loss = min(blurred - sharp + crowding, 0);
+  let bulk = below(loss, THIN * mesher.scale);
   let rough = min(abs(blurred - sharp) / mesher.scale, 1);
-  let depth = sharp + mesher.strength * bulk * below(change + crowding, BUMP * mesher.scale) * change;
+  let depth = sharp + mesher.strength * below(loss, SHARP * mesher.scale) * below(change + crowding, BUMP * mesher.scale) * change;
   levels[node] = pack_depth(depth, u32(round(511 * bulk)));
   let open = open_in(walls[node]);
   let area = open * saturate(1 - abs(depth));

@@ -20,6 +20,10 @@ fn coarse_bits() -> u32 {
   return DIM * (SIDE_BITS - firstTrailingBit(mesher.stride));
 }
 
+fn particle_weight() -> f32 {
+  return WEIGHT_UNITS * mesher.particle_volume / f32(1u << (DIM * firstTrailingBit(mesher.stride)));
+}
+
 fn block_words() -> u32 {
   return mesher.channels << coarse_bits();
 }

@@ -1,38 +1,33 @@
 // Each particle gives its velocity and material to the coarse nodes, as in APIC.
 import constants::{DIM, THREADS};
-import package::surface::blocks::{CORNERS, blocks, mesher};
-import package::surface::motion::{SPEED_UNITS, WEIGHT_UNITS, corner_around};
-import package::surface::particles::{
-  channel_at, gradient_at, home_of, in_reach, is_chosen, position_at, row_count, velocity_at
-};
+import package::surface::blocks::{CORNERS, blocks};
+import package::surface::motion::{SPEED_UNITS, corner_around, particle_weight};
+import package::surface::particles::{channel_at, home_of, in_reach, is_chosen, motion_at, position_at, row_count};
 import package::surface::simulation::speed_scale;
 
 @group(0) @binding(20) var<storage, read_write> coarse: array<atomic<i32>>;
 
-fn give(row: u32, position: vec3f) {
+// A particle has a thread for each axis and one for its weight. They add to neighbouring words, which the memory takes
+// as one request.
+const LANES = DIM + 1u;
+
+fn give(row: u32, lane: u32, position: vec3f) {
   let home = home_of(position);
-  let units = SPEED_UNITS / speed_scale();
-  let velocity = velocity_at(row);
-  let gradient = gradient_at(row);
-  let channel = DIM + channel_at(row);
-  let whole = WEIGHT_UNITS * mesher.particle_volume / f32(1u << (DIM * firstTrailingBit(mesher.stride)));
+  let motion = select(vec4f(0, 0, 0, 1), motion_at(row, lane % DIM) * (SPEED_UNITS / speed_scale()), lane < DIM);
+  let channel = select(DIM + channel_at(row), lane, lane < DIM);
   for (var each = 0u; each < CORNERS; each++) {
     let corner = corner_around(home.block, home.local, each);
-    let weight = ceil(whole * corner.weight);
-    let carried = clamp(units * (velocity + gradient * corner.arm), vec3f(-8 * SPEED_UNITS), vec3f(8 * SPEED_UNITS));
-    for (var axis = 0u; axis < DIM; axis++) {
-      atomicAdd(&coarse[corner.word + axis], i32(round(weight * carried[axis])));
-    }
-    atomicAdd(&coarse[corner.word + channel], i32(weight));
+    let carried = clamp(dot(motion, vec4f(corner.arm, 1)), -8 * SPEED_UNITS, 8 * SPEED_UNITS);
+    atomicAdd(&coarse[corner.word + channel], i32(round(ceil(particle_weight() * corner.weight) * carried)));
   }
 }
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var row = thread.x; row < row_count() && blocks.head.vertices > 0; row += groups.x * THREADS) {
-    let position = position_at(row);
-    if is_chosen(row) && in_reach(position) {
-      give(row, position);
+  for (var item = thread.x; item < LANES * row_count() && blocks.head.vertices > 0; item += groups.x * THREADS) {
+    let position = position_at(item / LANES);
+    if is_chosen(item / LANES) && in_reach(position) {
+      give(item / LANES, item % LANES, position);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Each vertex reads its velocity from the coarse nodes, and takes the material that weighs most there.
-import constants::{DIM, NONE, SIDE, THREADS};
+import constants::{DIM, NONE, SIDE, THREADS, TRUSTED_WEIGHT};
 import package::surface::blocks::{CORNERS, NODES, blocks, mesher};
-import package::surface::motion::{Corner, SPEED_UNITS, corner_around};
+import package::surface::motion::{SPEED_UNITS, corner_around, particle_weight};
 import package::surface::simulation::speed_scale;
 
 @group(0) @binding(20) var<storage, read> coarse: array<i32>;
@@ -10,16 +10,37 @@ import package::surface::simulation::speed_scale;
 // Until now, it has held the vertices' edges.
 @group(0) @binding(23) var<storage, read_write> materials: array<u32>;
 
-var<private> corners: array<Corner, CORNERS>;
-
-fn sum_of(channel: u32) -> f32 {
-  var sum = 0.0;
+fn velocity_at(block: u32, point: vec3f) -> vec3f {
+  var velocity = vec3f(0);
+  var total = 0.0;
   for (var each = 0u; each < CORNERS; each++) {
-    if corners[each].word != NONE {
-      sum += corners[each].weight * f32(coarse[corners[each].word + channel]);
+    let corner = corner_around(block, point, each);
+    if corner.word == NONE {
+      continue;
+    }
+    var own = 0.0;
+    for (var channel = u32(DIM); channel < mesher.channels; channel++) {
+      own += f32(coarse[corner.word + channel]);
+    }
+    let share = corner.weight / max(own, TRUSTED_WEIGHT * particle_weight());
+    for (var axis = 0u; axis < DIM; axis++) {
+      velocity[axis] += share * f32(coarse[corner.word + axis]);
+    }
+    total += share * own;
+  }
+  return velocity / max(total, 1e-12) * speed_scale() / SPEED_UNITS;
+}
+
+fn weight_at(block: u32, point: vec3f, channel: u32) -> f32 {
+  var weight = 0.0;
+  // A lone material needs no weighing.
+  for (var each = 0u; each < CORNERS && mesher.channels > DIM + 1; each++) {
+    let corner = corner_around(block, point, each);
+    if corner.word != NONE {
+      weight += corner.weight * f32(coarse[corner.word + channel]);
     }
   }
-  return sum;
+  return weight;
 }
 
 fn take(vertex: u32) {
@@ -29,24 +50,20 @@ fn take(vertex: u32) {
     let voxels = (positions[DIM * vertex + axis] - mesher.origin[axis]) / mesher.voxel_size;
     point[axis] = clamp(voxels - f32(blocks.items[block].origin[axis]), -4, f32(SIDE) + 3);
   }
-  for (var each = 0u; each < CORNERS; each++) {
-    corners[each] = corner_around(block, point, each);
+  let velocity = velocity_at(block, point);
+  for (var axis = 0u; axis < DIM; axis++) {
+    velocities[DIM * vertex + axis] = velocity[axis];
   }
-  var total = 0.0;
   var most = -1.0;
   var left = mesher.material_bits;
-  for (var channel = 0u; channel < mesher.material_count; channel++) {
+  for (var channel = u32(DIM); channel < mesher.channels; channel++) {
     let half = u32(left.x == 0);
-    let weight = sum_of(DIM + channel);
-    total += weight;
+    let weight = weight_at(block, point, channel);
     if weight > most {
       most = weight;
       materials[vertex] = 32 * half + firstTrailingBit(left[half]);
     }
     left[half] &= left[half] - 1;
-  }
-  for (var axis = 0u; axis < DIM; axis++) {
-    velocities[DIM * vertex + axis] = sum_of(axis) / max(total, 1e-12) * speed_scale() / SPEED_UNITS;
   }
 }
 

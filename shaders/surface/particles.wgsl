@@ -15,14 +15,6 @@ fn row_count() -> u32 {
   return grid_counters.rows;
 }
 
-fn words_at(column: u32, row: u32, z: u32) -> vec3u {
-  var words = vec3u(particles_at(column, mesher.rows, row), particles_at(column + 1, mesher.rows, row), z);
-  if DIM == 3 {
-    words.z = particles_at(column + 2, mesher.rows, row);
-  }
-  return words;
-}
-
 fn is_chosen(row: u32) -> bool {
   let material = particles_at(MATERIALS, mesher.rows, row);
   let chosen = ((mesher.material_bits[material / 32] >> (material % 32)) & 1) != 0;
@@ -37,7 +29,10 @@ fn channel_at(row: u32) -> u32 {
 }
 
 fn position_at(row: u32) -> vec3f {
-  let steps = bitcast<vec3i>(words_at(POSITIONS, row, MIDDLE_CELL * CELL) - MIDDLE_CELL * CELL);
+  var steps = vec3i(0);
+  for (var axis = 0u; axis < DIM; axis++) {
+    steps[axis] = bitcast<i32>(particles_at(POSITIONS + axis, mesher.rows, row) - MIDDLE_CELL * CELL);
+  }
   return vec3f(steps) * (mesher.voxels_per_cell / f32(CELL));
 }
 
@@ -45,17 +40,17 @@ fn in_reach(position: vec3f) -> bool {
   return all(abs(position) < vec3f(REACH));
 }
 
-fn velocity_at(row: u32) -> vec3f {
-  return bitcast<vec3f>(words_at(VELOCITIES, row, 0));
+fn float_at(column: u32, row: u32) -> f32 {
+  return bitcast<f32>(particles_at(column, mesher.rows, row));
 }
 
-// In m/s for each voxel.
-fn gradient_at(row: u32) -> mat3x3f {
-  var gradient = mat3x3f();
-  for (var axis = 0u; axis < DIM; axis++) {
-    gradient[axis] = mesher.voxel_size * bitcast<vec3f>(words_at(AFFINE + DIM * axis, row, 0));
+// One component of the velocity: its gradient in m/s for each voxel, and itself.
+fn motion_at(row: u32, axis: u32) -> vec4f {
+  var motion = vec4f(0, 0, 0, float_at(VELOCITIES + axis, row));
+  for (var along = 0u; along < DIM; along++) {
+    motion[along] = mesher.voxel_size * float_at(AFFINE + DIM * along + axis, row);
   }
-  return gradient;
+  return motion;
 }
 
 fn block_place(position: vec3f) -> vec3i {

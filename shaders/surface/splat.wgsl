@@ -21,7 +21,8 @@ fn fill_seen(block: u32, nearest: vec3i, past: vec3f) -> f32 {
   return seen;
 }
 
-fn splat(position: vec3f) {
+// Adds to the nodes that are from `first` to `last` steps along x.
+fn splat(position: vec3f, first: i32, last: i32) {
   let home = home_of(position);
   let nearest = vec3i(floor(home.local + 0.5));
   let past = home.local - vec3f(nearest);
@@ -32,7 +33,7 @@ fn splat(position: vec3f) {
   }
   for (var z = -AXES.z; z <= AXES.z; z++) {
     for (var y = -1; y <= 1; y++) {
-      for (var x = -1; x <= 1; x++) {
+      for (var x = first; x <= last; x++) {
         let step = vec3i(x, y, z);
         atomicAdd(&sums[node_at(home.block, nearest + step)], u32(0.5 + volume * spline_weight(past, step)));
       }
@@ -40,12 +41,18 @@ fn splat(position: vec3f) {
   }
 }
 
+// Threads to a particle. Neighbouring threads add to neighbouring words, which the memory takes as one request. Few
+// particles are thin.
+@if(THIN) const LANES = 1u;
+@else const LANES = 3u;
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  for (var row = thread.x; row < row_count() && blocks.head.blocks > 0; row += groups.x * THREADS) {
-    let position = position_at(row);
-    if is_chosen(row) && in_reach(position) {
-      splat(position);
+  for (var item = thread.x; item < LANES * row_count() && blocks.head.blocks > 0; item += groups.x * THREADS) {
+    let position = position_at(item / LANES);
+    let first = i32(item % LANES) - 1;
+    if is_chosen(item / LANES) && in_reach(position) {
+      splat(position, first, first + 3 - i32(LANES));
     }
   }
 }

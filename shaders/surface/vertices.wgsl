@@ -60,7 +60,7 @@ fn vertex_on(lower: u32, axis: u32) -> Vertex {
   let outer = select(field[without], 0, without == NONE);
   let meets_wall = (inner & cut_flag(axis, rises)) != 0 || (outer & BURIED) != 0;
   let crossing = clamp(depth_in(inner) / (depth_in(inner) - min(depth_in(outer), 0)), MARGIN, 1 - MARGIN);
-  let share = select(crossing, MARGIN, meets_wall);
+  let share = select(crossing, 0, meets_wall);
   var vertex = Vertex(vec3f(position_of(within)) + share * outward, vec3f(0));
   if !meets_wall {
     let falling = -mix(slope_at(within), slope_at(without), share);
@@ -73,7 +73,11 @@ fn vertex_on(lower: u32, axis: u32) -> Vertex {
   }
   let snaps = meets_wall || ((inner & CUTS) != 0 && (outer & CUTS) != 0);
   let laid = lay_on_walls(lower / NODES, vertex.position, snaps, vertex.normal);
-  return Vertex(laid.position, select(vertex.normal, normalize(laid.normal + 1e-6 * outward), meets_wall));
+  if !meets_wall {
+    return Vertex(laid.position, vertex.normal);
+  }
+  // Only now, or it could cross the middle of a thin wall.
+  return Vertex(laid.position + SUNK * outward, normalize(laid.normal + 1e-6 * outward));
 }
 
 @compute @workgroup_size(THREADS)

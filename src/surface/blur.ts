@@ -7,7 +7,7 @@ import type { Settings } from './settings.ts';
 import { cutFlag, type Walls } from './walls.ts';
 
 /** The most nodes each way, which keeps a pass to the next block. */
-export const MOST_TAPS = 7;
+const MOST_TAPS = 7;
 /** The widest Gaussian that they hold. */
 const WIDEST = 2.9;
 /** Of the splat's B-spline, in voxels². */

@@ -11,13 +11,14 @@ export const LEVEL_NUMBERS = {
   /** The deviation of a step that `sharpened` leaves, as a share of the spread. */
   SHARPENED: 0.6,
   TWICING: 0.8,
-  /** In units of the scale: the largest change that is made, and the loss of depth that shows material to be thin. */
+  /** In units of the scale: the largest change that is made, and the losses of depth that show an edge and thin material. */
   BUMP: 0.8,
-  THIN: 1.3,
+  SHARP: 1,
+  THIN: 1.7,
   /** Depth counts only up to this much more than the blurred body has. */
   CROWDED: 0.3,
 };
-const { LOGISTIC, FAINTEST, SHARPENED, TWICING, BUMP, THIN, CROWDED } = LEVEL_NUMBERS;
+const { LOGISTIC, FAINTEST, SHARPENED, TWICING, BUMP, SHARP, THIN, CROWDED } = LEVEL_NUMBERS;
 
 export interface Levels {
   /** In voxels, and positive inside. */
@@ -45,9 +46,10 @@ export function levelOf(settings: Settings, fill: Float64Array, wide: Float64Arr
     const change = blurred - depth + TWICING * (blurred - twice * depthOf(wider[node]));
     // A clump of particles just under the surface is no detail to keep.
     const crowding = Math.max(depth - Math.max(blurred, 0) - CROWDED * scale, 0);
-    bulk[node] = below(Math.min(blurred - depth + crowding, 0), THIN * scale);
+    const loss = Math.min(blurred - depth + crowding, 0);
+    bulk[node] = below(loss, THIN * scale);
     rough[node] = Math.min(((blurred - depth) / scale) ** 2, 1);
-    return depth + strength * bulk[node] * below(change + crowding, BUMP * scale) * change;
+    return depth + strength * below(loss, SHARP * scale) * below(change + crowding, BUMP * scale) * change;
   });
   return { depths, bulk, rough };
 }

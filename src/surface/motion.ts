@@ -3,6 +3,9 @@ import { lift, type Vec3 } from '../math/vectors.ts';
 import { NO_NODE, type Blocks } from './blocks.ts';
 import type { Settings } from './settings.ts';
 
+/** A node with this share of a particle counts in full. Counting by mass would pull velocities toward those further in. */
+export const TRUSTED_WEIGHT = 0.02;
+
 /** The particles that are meshed. Each vector has three numbers, and lengths are in voxels. */
 export interface Cloud {
   positions: Float64Array;
@@ -60,13 +63,18 @@ export class Motion {
   /** At a point close to a node. */
   at(node: number, point: Vec3): { velocity: number[]; material: number } {
     const { settings, blocks } = this;
-    const total = Array<number>(3 + settings.materials.length).fill(0);
-    eachCorner(blocks, settings.stride, Math.floor(node / blocks.size), point, (corner, weight) =>
-      this.sums[corner]?.forEach((sum, at) => (total[at] += weight * sum)),
-    );
-    const weights = total.splice(3);
-    const weight = weights.reduce((sum, each) => sum + each);
-    const velocity = total.map((sum) => weight && sum / weight);
-    return { velocity, material: settings.materials[weights.indexOf(Math.max(...weights))] };
+    const [velocity, weights] = [lift(), settings.materials.map(() => 0)];
+    let total = 0;
+    eachCorner(blocks, settings.stride, Math.floor(node / blocks.size), point, (corner, weight) => {
+      const sums = this.sums[corner];
+      if (!sums) return;
+      const own = sums.subarray(3).reduce((sum, each) => sum + each);
+      const share = weight / Math.max(own, TRUSTED_WEIGHT);
+      for (let axis = 0; axis < 3; axis++) velocity[axis] += share * sums[axis];
+      weights.forEach((sum, at) => (weights[at] = sum + weight * sums[3 + at]));
+      total += share * own;
+    });
+    const material = settings.materials[weights.indexOf(Math.max(...weights))];
+    return { velocity: velocity.map((sum) => total && sum / total), material };
   }
 }

@@ -55,7 +55,7 @@ export class Surface {
   /** Records into a pass of its own and submits it, without waiting. */
   submit(): void {
     const gpu = this.onGpu('submit');
-    this.simulation.later(() => this.destroyed || gpu.submit());
+    this.simulation.later(() => gpu.submit());
   }
 
   /** The mesh of the present state. */
@@ -78,11 +78,14 @@ export class Surface {
   /** Frees its buffers. The simulation lives on. */
   destroy(): void {
     this.destroyed = true;
-    // Reads that were called before it still finish.
-    this.simulation
-      .inTurn(() => undefined)
-      .finally(() => this.gpu?.destroy())
-      .catch(() => {});
+    const free = (): void => this.gpu?.destroy();
+    try {
+      this.simulation.checkAlive();
+      // Reads that were called before this still finish.
+      this.simulation.later(free);
+    } catch {
+      free();
+    }
   }
 
   /** @internal */

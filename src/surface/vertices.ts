@@ -9,7 +9,7 @@ export const VERTEX_NUMBERS = {
   /** Of an edge. A vertex keeps this far from its ends, so that no two coincide. */
   MARGIN: 0.01,
   /** How deep in a wall its vertices lie, in voxels, and more for those from further in. They keep their order that way. */
-  SUNK: 0.004,
+  SUNK: 0.003,
   SQUEEZE: 0.006,
   /** A point that is no deeper than this counts as laid. */
   TOUCHING: 0.002,
@@ -67,7 +67,7 @@ export function vertexOn(level: Level, edge: number): { position: Vec3; normal: 
   const [flags, beyond] = [walls.flags[within], without === NO_NODE ? 0 : walls.flags[without]];
   const outer = without === NO_NODE ? 0 : field[without];
   const meetsWall = (flags & cutFlag(axis, way > 0)) !== 0 || (beyond & BURIED) !== 0;
-  const share = meetsWall ? MARGIN : clamp(field[within] / (field[within] - Math.min(outer, 0)), MARGIN, 1 - MARGIN);
+  const share = meetsWall ? 0 : clamp(field[within] / (field[within] - Math.min(outer, 0)), MARGIN, 1 - MARGIN);
   const position = blocks.positionOf(lift(), within);
   position[axis] += way * share;
 
@@ -87,6 +87,8 @@ export function vertexOn(level: Level, edge: number): { position: Vec3; normal: 
     normal,
   );
   if (!meetsWall) return { position, normal };
+  // Only now, or it could cross the middle of a thin wall.
+  position[axis] += way * SUNK;
   inward[axis] += 1e-6 * way;
   return { position, normal: vec3.normalize(normal, inward) as Vec3 };
 }

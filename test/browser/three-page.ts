@@ -1,6 +1,6 @@
 // Bundled and run in Chromium by three.test.ts, which drives it through `window.stage`.
 import { Simulation } from 'silt-mpm';
-import { ParticleObject, SkinObject } from 'silt-mpm/three';
+import { ParticleObject, SkinObject, SurfaceObject } from 'silt-mpm/three';
 import * as THREE from 'three/webgpu';
 
 const device = await (await navigator.gpu.requestAdapter())!.requestDevice();
@@ -52,7 +52,19 @@ async function addSkin() {
   scene.add(skin);
 }
 
+/** The water as clear glass before a wall that is red on its left, under a light from the upper left. */
+async function addSurface() {
+  const material = new THREE.MeshPhysicalNodeMaterial({ transmission: 1, roughness: 0, ior: 1.33, thickness: 0 });
+  const surface = await SurfaceObject.create(renderer, sim, { materials: ['water'], material });
+  const paint = new THREE.MeshBasicNodeMaterial({ color: '#e02020', fog: false, toneMapped: false });
+  const half = new THREE.Mesh(new THREE.PlaneGeometry(4, 4).translate(-2.7, 0, -0.5), paint);
+  scene.add(surface, half);
+  return { surface, material, half };
+}
+
 const stage = {
+  water: undefined as unknown as Awaited<ReturnType<typeof addSurface>>,
+  ...{ addSurface, scene, sun, THREE },
   ...{ sim, particles, screen, renderer, addSkin, revision: THREE.REVISION },
   async draw() {
     await new Promise(requestAnimationFrame);

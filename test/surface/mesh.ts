@@ -81,7 +81,7 @@ export async function assertParity(sim: Simulation, mesh: SurfaceData, options: 
   const twin = (await sim.withBackend((backend) => buildOnCpu(scene, settingsFor(scene, options), backend))).mesh;
   const pairs = nearestVertices(mesh, twin, scene.cellSize / 2);
   const nearlyAll = (gap: (pair: (typeof pairs)[number]) => number): number =>
-    Float64Array.from(pairs, gap).sort()[Math.floor(0.99 * pairs.length)];
+    Float64Array.from(pairs, gap).sort()[Math.floor(0.99 * (pairs.length - 1))];
   const cells = nearlyAll(({ distance }) => distance) / scene.cellSize;
   const radians = nearlyAll(({ own, other }) => vec3.distance(own.normal, other.normal));
   const speed = nearlyAll(({ own, other }) => vec3.distance(own.velocity, other.velocity));

@@ -1,9 +1,10 @@
-// three.js draws, Rapier has the crates and the spade, and Silt has the sand and water: npx vite sims/web/sandbox
+// three.js draws, Rapier has the crates and the spade, and Silt has the sand, water and ball: npx vite sims/web/sandbox
 import RAPIER from '@dimforge/rapier3d-compat';
 import { Simulation } from 'silt-mpm';
 import { RapierCoupling } from 'silt-mpm/rapier';
-import { ParticleObject } from 'silt-mpm/three';
+import { SkinObject, SurfaceObject } from 'silt-mpm/three';
 import * as THREE from 'three/webgpu';
+import { BALL, ballGeometry, LOOKS } from './looks.ts';
 import { BUCKET, buildProps, PIT } from './props.ts';
 import { moveTools } from './tools.ts';
 
@@ -24,10 +25,11 @@ const sim = await Simulation.create(device, {
   realTime: true,
   maxSpeed: 5,
   maxFrameTime: 1 / 20,
-  materials: { sand: { type: 'sand' }, water: { type: 'fluid' } },
+  materials: { sand: { type: 'sand' }, water: { type: 'fluid' }, rubber: { type: 'elastic', youngModulus: 2e4, density: 500 } },
   bodies: [
     { material: 'sand', shape: { type: 'box', min: [-PIT.x, 0, -PIT.z], max: [PIT.x, PIT.depth, PIT.z] } },
     { material: 'water', shape: { type: 'cylinder', center, radius: radius - thickness, height: 0.75 * height } },
+    { name: 'ball', material: 'rubber', shape: { type: 'sphere', ...BALL } },
   ],
   colliders: [
     { shape: { type: 'box', min: [-PIT.x, 0, -PIT.z], max: [PIT.x, 1.2, PIT.z] }, container: true, friction: 0.6 },
@@ -36,9 +38,13 @@ const sim = await Simulation.create(device, {
 });
 // From here on, each engine has the other's colliders. With a delay, no frame waits for its own readback.
 const coupling = await RapierCoupling.create(sim, { rapier: RAPIER, world, delay: 3 });
-const particles = await ParticleObject.create(renderer, sim);
-particles.castShadow = particles.receiveShadow = true;
-scene.add(particles);
+// Ordinary meshes, which follow the particles by themselves.
+const meshes = await Promise.all([
+  SurfaceObject.create(renderer, sim, { materials: ['sand'], smoothing: 0.5, material: LOOKS.sand }),
+  SurfaceObject.create(renderer, sim, { materials: ['water'], material: LOOKS.water }),
+  SkinObject.create(renderer, sim, { body: 'ball', geometry: ballGeometry(), material: LOOKS.ball }),
+]);
+for (const mesh of meshes) scene.add(Object.assign(mesh, { castShadow: mesh.material !== LOOKS.water, receiveShadow: true }));
 
 function fit(): void {
   renderer.setSize(innerWidth, innerHeight);

@@ -1,14 +1,15 @@
 // three has no public way to take a GPUBuffer, so this file alone reaches into its backend.
 import {
   BufferAttribute,
+  BufferGeometry,
   IndirectStorageBufferAttribute,
   InstancedBufferAttribute,
   InstancedBufferGeometry,
-  type BufferGeometry,
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
+import type { SurfaceBuffers } from '../../surface/gpu/storage.ts';
 
 interface Backend {
   device?: GPUDevice;
@@ -56,5 +57,19 @@ export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): 
   geometry.setIndirect(lend(new IndirectStorageBufferAttribute(new Uint32Array(4), 4), view.drawArguments));
   // Only so that three makes the draw call; the count comes from the GPU.
   geometry.instanceCount = 1;
+  return geometry;
+}
+
+/** Indexed triangles in the surface's own buffers. three gets one triangle's worth of numbers; the count comes from the GPU. */
+export function surfaceGeometry(renderer: WebGPURenderer, buffers: SurfaceBuffers): BufferGeometry {
+  const geometry = new BufferGeometry();
+  const lend = lender(renderer, geometry);
+  const vectors = { position: buffers.positions, normal: buffers.normals, velocity: buffers.velocities };
+  for (const [name, buffer] of Object.entries(vectors)) {
+    geometry.setAttribute(name, lend(new BufferAttribute(new Float32Array(9), 3), buffer));
+  }
+  geometry.setAttribute('surfaceMaterial', lend(new BufferAttribute(new Uint32Array(3), 1), buffers.materials));
+  geometry.setIndex(lend(new BufferAttribute(new Uint32Array(3), 1), buffers.indices));
+  geometry.setIndirect(lend(new IndirectStorageBufferAttribute(new Uint32Array(5), 5), buffers.drawArguments));
   return geometry;
 }

@@ -1,2 +1,3 @@
 export { ParticleObject, type ParticleObjectOptions } from './particles.ts';
 export { SkinObject, type SkinObjectOptions } from './skin.ts';
+export { SurfaceObject, type SurfaceObjectOptions } from './surface.ts';

@@ -1,16 +1,10 @@
-import {
-  BufferAttribute,
-  Mesh,
-  MeshStandardNodeMaterial,
-  type BufferGeometry,
-  type Material,
-  type WebGPURenderer,
-} from 'three/webgpu';
+import { BufferAttribute, type BufferGeometry, type Material, type WebGPURenderer } from 'three/webgpu';
 import { checkArgument, checkKind, checkOptions } from '../../arguments.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
 import type { SkinOptions } from '../../surface/skin/options.ts';
 import { Skin } from '../../surface/skin/skin.ts';
 import { checkRenderer, lender } from './geometry.ts';
+import { LiveMesh } from './live-mesh.ts';
 
 export interface SkinObjectOptions extends Pick<SkinOptions, 'body' | 'local'> {
   /** Where the scene draws the body, unless it is `local`. It is copied, with its UVs, colours and groups. */
@@ -27,13 +21,9 @@ function vectorsOf(geometry: BufferGeometry, name: string, dim: number): Float64
 }
 
 /** Your own mesh, which follows a solid body. It updates itself when it is drawn, and nothing passes through the CPU. */
-export class SkinObject extends Mesh<BufferGeometry, Material | Material[]> {
+export class SkinObject extends LiveMesh {
   /** Its vertices, to read or to use elsewhere. */
   skin!: Skin;
-  private simulation!: Simulation;
-  private ownMaterial: Material | undefined;
-  /** The simulated time of the last update, until the program next waits. Shadows and groups each draw it again. */
-  private updatedAt: number | undefined;
 
   static async create(
     renderer: WebGPURenderer,
@@ -69,32 +59,16 @@ export class SkinObject extends Mesh<BufferGeometry, Material | Material[]> {
     geometry.deleteAttribute('tangent');
     [geometry.morphAttributes, geometry.boundingBox, geometry.boundingSphere] = [{}, null, null];
 
-    const ownMaterial = material ? undefined : new MeshStandardNodeMaterial();
-    const object = new SkinObject(geometry, material ?? ownMaterial);
-    [object.skin, object.simulation, object.ownMaterial] = [skin, simulation, ownMaterial];
-    // Only the GPU knows where the vertices are.
-    object.frustumCulled = false;
-    return object;
+    return Object.assign(new SkinObject(geometry), { skin }).follow(simulation, material);
   }
 
-  override onBeforeRender(): void {
-    const { time } = this.simulation.live;
-    if (this.updatedAt === time) return;
-    this.updatedAt = time;
-    queueMicrotask(() => (this.updatedAt = undefined));
-    this.skin.submit();
-  }
-
-  /** Rays pass through, since the CPU has no positions. */
-  override raycast(): void {}
-
-  /** Frees what it made, and leaves its scene. The simulation lives on. */
   override dispose(): void {
-    // Objects have none in older versions.
-    super.dispose?.();
-    this.removeFromParent();
-    this.geometry.dispose();
-    this.ownMaterial?.dispose();
+    super.dispose();
     this.skin.destroy();
+  }
+
+  /** @internal */
+  protected update(): void {
+    this.skin.submit();
   }
 }

@@ -15,8 +15,9 @@ import type { Dim } from '../../math/vectors.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import { SHAPE_CONSTANTS } from '../../shapes/primitives.ts';
 import { blockSide, keyBits, MIXERS, reachOf } from '../blocks.ts';
-import { BLUR_NUMBERS, MOST_TAPS } from '../blur.ts';
+import { BLUR_NUMBERS } from '../blur.ts';
 import { LEVEL_NUMBERS } from '../level.ts';
+import { TRUSTED_WEIGHT } from '../motion.ts';
 import { VERTEX_NUMBERS } from '../vertices.ts';
 import { VOLUME_NUMBERS } from '../volume.ts';
 import { WALL_FLAGS, WALL_NUMBERS } from '../walls.ts';
@@ -39,14 +40,14 @@ function constantsFor(dim: Dim): Constants {
   return {
     ...{ ...SHAPE_CONSTANTS, DIM: dim },
     ...floats({ ...BLUR_NUMBERS, ...LEVEL_NUMBERS, ...VERTEX_NUMBERS, ...VOLUME_NUMBERS, ...WALL_NUMBERS }),
-    ...floats({ REACH: reachOf(dim) }),
+    ...floats({ REACH: reachOf(dim), TRUSTED_WEIGHT }),
     ...unsigned({
       ...MIXERS,
       FIRST_UNMIXER: inverseOf(MIXERS.FIRST_MIXER),
       SECOND_UNMIXER: inverseOf(MIXERS.SECOND_MIXER),
     }),
     ...unsigned({ SIDE: blockSide(dim), KEY_BITS: keyBits(dim), CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2 }),
-    ...unsigned({ ...WALL_FLAGS, ...enumerate(BLUR_SOURCES), THREADS, MOST_PROBES, MOST_TAPS, NONE, RETIRED }),
+    ...unsigned({ ...WALL_FLAGS, ...enumerate(BLUR_SOURCES), THREADS, MOST_PROBES, NONE, RETIRED }),
   };
 }
 

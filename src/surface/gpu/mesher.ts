@@ -113,14 +113,14 @@ export class GpuMesher {
     const { backend, storage } = this;
     for (; ; builds = true) {
       const { capacity } = storage;
-      const [needed, taken] = await checked(backend.device, () => {
+      const [counted, taken] = await checked(backend.device, () => {
         if (builds) this.submit();
         const counters = this.reader
           .read([storage.buffers.counters])
           .then(([bytes]) => unpackStruct(MeshCountersLayout, bytes));
         return Promise.all([counters, take(counters)]);
       });
-      if (needed.tableFull) needed.blocks = Math.max(needed.blocks, capacity.blocks + 1);
+      const needed = { ...counted, blocks: Math.max(counted.blocks, counted.tableFull * (capacity.blocks + 1)) };
       const fitted = SIZES.every((name) => needed[name] <= capacity[name]);
       if (this.destroyed && !fitted) throw destroyedError();
       if (!this.destroyed && storage.lacksRoom(needed)) {

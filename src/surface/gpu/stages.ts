@@ -12,7 +12,10 @@ import { BLUR_SOURCES, THREADS, type KernelName, type Kernels } from './kernels.
 import type { SurfaceStorage } from './storage.ts';
 
 /** Workgroups loop, and this many fill a large GPU. On a software driver, each costs even if it leaves at once. */
-const MOST_WORKGROUPS = { hardware: 4096, software: 8 };
+const MOST_WORKGROUPS = { hardware: 16_384, software: 8 };
+
+/** Nodes that a thread of the blur takes. */
+const BLURRED_ROW = 8;
 
 export function bindStages(
   backend: GpuBackend,
@@ -45,7 +48,7 @@ export function bindStages(
       if (!buffers[uniform]) storage.setUniform(uniform, packStruct(BlurPassLayout, fields));
       const round = [at === 0 ? from : to, 'ping', ...(dim === 3 ? ['pong'] : []), to];
       const [source, blurred] = round.slice(at % dim);
-      return run('blur', groups, { blur_pass: uniform, source, blurred, lacking: at === 0 ? 'wider' : source });
+      return run('blur', nodes / BLURRED_ROW, { blur: uniform, source, blurred, lacking: at === 0 ? 'wider' : source });
     });
   return [
     run('clear', slots),
@@ -56,7 +59,7 @@ export function bindStages(
     run('clear nodes', nodes, { lacking: 'wider' }),
     run('broad phase', 4 * blocks),
     run('walls', nodes),
-    run('splat', rows, { sums: 'volumes' }),
+    run('splat', 3 * rows, { sums: 'volumes' }),
     ...blur(blurs.narrow, 'volumes', 'sums', 'fill'),
     run('thin', rows, { sums: 'wider' }),
     ...blur(blurs.narrow, 'volumes', 'sums', 'fill'),
@@ -68,7 +71,7 @@ export function bindStages(
     scan('counts', 'offsets'),
     run('contour', nodes, { voxels: 'ping', edges: 'materials', draw_arguments: 'drawArguments' }),
     run('vertices', vertices, { field: 'pong', edges: 'materials' }),
-    run('motion to nodes', rows),
+    run('motion to nodes', (dim + 1) * rows),
     run('motion to vertices', vertices),
   ];
 }

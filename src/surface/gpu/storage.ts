@@ -141,7 +141,6 @@ export class SurfaceStorage {
     for (const material of settings.materials) materialBits[material >> 5] |= 1 << material;
     const chosen = {
       materialBits,
-      materialCount: settings.materials.length,
       channels: settings.dim + settings.materials.length,
     };
     this.setUniform('mesher', packStruct(MesherLayout, { ...settings, ...capacity, ...chosen, rows, tableBits }));

@@ -1,0 +1,81 @@
+import type { Material, WebGPURenderer } from 'three/webgpu';
+import { checkArgument, checkKind, checkOptions } from '../../arguments.ts';
+import { SiltError } from '../../errors.ts';
+import type { Simulation } from '../../simulation/gpu.ts';
+import { CONSOLE } from '../../simulation/observer.ts';
+import type { SurfaceBuffers } from '../../surface/gpu/storage.ts';
+import type { SurfaceOptions } from '../../surface/settings.ts';
+import { Surface } from '../../surface/surface.ts';
+import { checkRenderer, surfaceGeometry } from './geometry.ts';
+import { LiveMesh } from './live-mesh.ts';
+
+export interface SurfaceObjectOptions extends SurfaceOptions {
+  /** Any that `WebGPURenderer` draws. It stays yours to dispose of. */
+  material?: Material;
+}
+
+/** The surface of some materials. It is built anew when it is drawn, and nothing passes through the CPU. */
+export class SurfaceObject extends LiveMesh {
+  /** Its mesh, to read or to use elsewhere. */
+  surface!: Surface;
+  private renderer!: WebGPURenderer;
+  private drawn!: SurfaceBuffers;
+  private watching = false;
+  private warned = false;
+
+  static async create(
+    renderer: WebGPURenderer,
+    simulation: Simulation,
+    options: SurfaceObjectOptions = {},
+  ): Promise<SurfaceObject> {
+    checkKind('simulation', simulation, 'Simulation');
+    checkOptions('options', options, { materials: 'any', resolution: 'any', smoothing: 'any', material: 'any' });
+    const [{ material, ...others }, { device, scene }] = [options, simulation.inspect()];
+    checkArgument(material === undefined || material?.isMaterial, 'options.material', 'a three.js material', material);
+    if (scene.dim === 2) {
+      throw new SiltError('unsupported', 'The surface of a 2D scene is segments, not a mesh. Use a ParticleObject.');
+    }
+    const surface = await Surface.create(simulation, others);
+    await checkRenderer(renderer, device).catch((error) => {
+      surface.destroy();
+      throw error;
+    });
+    const object = new SurfaceObject(surfaceGeometry(renderer, surface.buffers));
+    [object.surface, object.renderer, object.drawn] = [surface, renderer, surface.buffers];
+    return object.follow(simulation, material);
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.surface.destroy();
+  }
+
+  /** @internal */
+  protected update(): void {
+    this.surface.submit();
+    if (!this.watching) void this.watch();
+  }
+
+  /** Lets the buffers grow, and takes the new ones between two pictures. No frame waits for it. */
+  private async watch(): Promise<void> {
+    const { surface } = this;
+    this.watching = true;
+    try {
+      const { outOfReach } = await surface.stats();
+      if (outOfReach > 0) this.warnOnce(`${outOfReach} particles are too far from the origin to have a surface.`);
+      if (surface.buffers === this.drawn) return;
+      this.geometry.dispose();
+      this.geometry = surfaceGeometry(this.renderer, (this.drawn = surface.buffers));
+    } catch (error) {
+      const ended = error instanceof SiltError && (error.code === 'destroyed' || error.code === 'device-lost');
+      if (!ended) this.warnOnce((error as Error).message);
+    } finally {
+      this.watching = false;
+    }
+  }
+
+  private warnOnce(message: string): void {
+    if (!this.warned) CONSOLE.warn(message);
+    this.warned = true;
+  }
+}
