@@ -30,7 +30,7 @@ function atThirdStep(action: () => unknown) {
 
 test('threads write the same files, also in a run that is interrupted and resumed', async () => {
   writeFileSync('puddle.json', JSON.stringify(FOUNTAIN));
-  const options = '--format gif,png,csv,ply,vtk,npy --duration 0.2';
+  const options = '--format gif,png,csv,ply,vtk,npy,obj,usd --surface --duration 0.2';
   await run(`--out whole ${options}`);
   useThreads();
   atThirdStep(() => process.emit('SIGTERM', 'SIGTERM'));

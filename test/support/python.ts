@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CACHE, isOnPath, run } from './fetching.ts';
 
-function ensurePython(): string {
+export function ensurePython(): string {
   const folder = join(CACHE, 'python');
   const [prefix, complete] = [join(folder, 'prefix'), join(folder, 'complete')];
   const fetched = join(prefix, 'bin/python');

@@ -4,6 +4,7 @@ import { embedShaders } from '../../src/build/shaders.ts';
 import { createApp } from './app.ts';
 import { ensureChromium, type Chromium } from './chromium.ts';
 import { ensureAdapter } from './driver.ts';
+import { ensurePython } from './python.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -16,7 +17,9 @@ declare module 'vitest' {
 export default async function setup(project: TestProject) {
   await embedShaders();
   ensureAdapter();
-  if (!project.vitest.state.getPaths().some((path) => path.includes('/test/browser/'))) return;
+  const paths = project.vitest.state.getPaths();
+  if (paths.some((path) => /\/test\/cli\/(meshes|process)\./.test(path))) ensurePython();
+  if (!paths.some((path) => path.includes('/test/browser/'))) return;
   project.provide('chromium', ensureChromium());
   const app = createApp();
   project.provide('app', app);

@@ -11,6 +11,9 @@ const FINISHES = { liquid: 'Ns 1000\nd 0.3\nNi 1.33', solid: 'Ns 400', grainy: '
 /** Normals need no more. */
 const NORMAL_STEPS = 1e5;
 
+const rounded = (normals: Float32Array): Float64Array =>
+  new Float64Array(normals).map((value) => Math.round(value * NORMAL_STEPS) / NORMAL_STEPS);
+
 function vectors(keyword: string, values: Values, width: number): Iterable<Uint8Array> {
   return textRows(values.length / width, (row) => {
     let line = keyword;
@@ -34,12 +37,7 @@ export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
     if (uvs) yield* vectors('vt', uvs, 2);
     // A line's corners cannot have one.
     const hasNormals = normals && corners === 3;
-    if (hasNormals)
-      yield* vectors(
-        'vn',
-        Float64Array.from(normals, (value) => Math.round(value * NORMAL_STEPS) / NORMAL_STEPS),
-        3,
-      );
+    if (hasNormals) yield* vectors('vn', rounded(normals), 3);
     if (material) yield utf8(`usemtl ${material}\n`);
     yield* textRows(indices.length / corners, (face) => {
       let line = corners === 3 ? 'f' : 'l';

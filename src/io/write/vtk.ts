@@ -70,7 +70,7 @@ export function encodeVtu(frame: Frame): Iterable<Uint8Array> {
 
 export function encodeVtuMesh(mesh: Mesh): Iterable<Uint8Array> {
   const [position, ...others] = meshAttributes(mesh);
-  return grid(position, others, mesh.corners, Int32Array.from(mesh.indices));
+  return grid(position, others, mesh.corners, new Int32Array(mesh.indices));
 }
 
 /** A ParaView collection (.pvd), which gives each file its time in seconds. */
