@@ -209,6 +209,18 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /**
+   * Lends the backend in this call's turn. Later calls wait until `work` is over.
+   * @internal
+   */
+  withBackend<T>(work: (backend: Backend) => Promise<T>): Promise<T> {
+    return this.inTurn(() => {
+      const done = work(this.backend);
+      this.queue.holdUntil(done);
+      return done;
+    });
+  }
+
+  /**
    * Back to the scene as it was given, and from there to a saved state if it is one.
    * @internal
    */
@@ -275,7 +287,7 @@ export abstract class BaseSimulation implements Simulator {
   }
 
   /** @internal */
-  protected checkAlive(): void {
+  checkAlive(): void {
     if (this.ended) throw this.ended;
   }
 
@@ -283,7 +295,7 @@ export abstract class BaseSimulation implements Simulator {
    * `work` must reach the backend before it first awaits.
    * @internal
    */
-  protected inTurn<T>(work: (hurried: boolean) => T | Promise<T>): Promise<T> {
+  inTurn<T>(work: (hurried: boolean) => T | Promise<T>): Promise<T> {
     const start = async (hurried: boolean): Promise<T> => {
       try {
         this.checkAlive();
@@ -302,7 +314,7 @@ export abstract class BaseSimulation implements Simulator {
    * For a change with nothing to wait for. It is dropped once the simulation has ended.
    * @internal
    */
-  protected later(change: () => void): void {
+  later(change: () => void): void {
     this.queue.add(() => this.ended ?? change());
   }
 

@@ -66,7 +66,7 @@ export class GpuBackend implements Backend {
 
   private constructor(
     readonly device: GPUDevice,
-    private scene: ResolvedScene,
+    public scene: ResolvedScene,
     readonly solvers: Solvers,
     { room, emitters }: Start,
   ) {
