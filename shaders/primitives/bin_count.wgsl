@@ -1,6 +1,7 @@
 // Finds each point's cell, and counts the points of each cell.
 import constants::THREADS;
 import package::primitives::bin_cell::{siltCellAt, siltCellIndex};
+import package::primitives::count::readCount;
 import package::primitives::layout::{BinParams, SiltGrid};
 import package::primitives::workgroup::workgroupIndex;
 
@@ -20,7 +21,7 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   let point = workgroupIndex(id, size) * THREADS + thread;
-  if (point >= params.count) { return; }
+  if (point >= readCount(params.count, params.countOnGpu)) { return; }
   let word = params.offsetWords + point * params.strideWords;
   var position = vec3f(positions[word], positions[word + 1u], 0.0);
   if (params.dim == 3u) { position.z = positions[word + 2u]; }

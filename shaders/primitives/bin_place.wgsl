@@ -1,5 +1,6 @@
 // Lists each point in its cell, in the order in which the threads happened to count them.
 import constants::THREADS;
+import package::primitives::count::readCount;
 import package::primitives::layout::BinParams;
 import package::primitives::workgroup::workgroupIndex;
 
@@ -16,5 +17,6 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   let point = workgroupIndex(id, size) * THREADS + thread;
-  if (point < params.count) { indices[offsets[pointCells[point]] + ranks[point]] = point; }
+  if (point >= readCount(params.count, params.countOnGpu)) { return; }
+  indices[offsets[pointCells[point]] + ranks[point]] = point;
 }

@@ -12,7 +12,9 @@ struct ScanParams {
 }
 
 struct SortParams {
+  // The length, or its upper bound when `countOnGpu` is set.
   count: u32,
+  countOnGpu: u32,
   // A chunk is the consecutive whole tiles that one workgroup takes.
   chunkKeys: u32,
   chunks: u32,
@@ -20,7 +22,8 @@ struct SortParams {
   chunksScanned: u32,
   // The key bits that count.
   keyMask: u32,
-  // XORed into every key, and into those with the top bit set, so that unsigned order is the key type's order.
+  // XORed into every key, and into those with the top bit set, so that unsigned order is the order that is wanted.
+  // The second never has the top bit.
   flipAlways: u32,
   flipNegative: u32,
   // Which byte this pass sorts by.
@@ -32,6 +35,8 @@ struct SortPass {
   workgroups: vec3u,
   // Set when all keys share this byte, so that the pass only has to move them to the other buffer.
   copyOnly: u32,
+  // The length, also where only the GPU knows it.
+  count: u32,
 }
 
 struct SiltGrid {
@@ -42,8 +47,16 @@ struct SiltGrid {
   cellCount: u32,
 }
 
+struct CompactParams {
+  count: u32,
+  countOnGpu: u32,
+  tiles: u32,
+  strideWords: u32,
+}
+
 struct BinParams {
   count: u32,
+  countOnGpu: u32,
   dim: u32,
   strideWords: u32,
   offsetWords: u32,

@@ -1,5 +1,6 @@
 // What every scan kernel reads. A quad is four values, which is one 16-byte load.
 import constants::{QUADS, THREADS};
+import package::primitives::count::readUniformCount;
 import package::primitives::layout::ScanParams;
 import package::primitives::workgroup::{Subgroup, scanSubgroups};
 
@@ -8,9 +9,6 @@ const TILE_QUADS = THREADS * QUADS;
 @group(0) @binding(0) var<uniform> params: ScanParams;
 // Inputs are bound as writable too: WebGPU refuses one buffer in both roles, even for ranges that are apart.
 @group(0) @binding(1) var<storage, read_write> input: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> countBuffer: u32;
-
-var<workgroup> sharedCount: u32;
 
 struct Extent {
   count: u32,
@@ -20,11 +18,7 @@ struct Extent {
 }
 
 fn readExtent(thread: u32) -> Extent {
-  var count = params.count;
-  if (params.countOnGpu != 0u) {
-    if (thread == 0u) { sharedCount = min(countBuffer, count); }
-    count = workgroupUniformLoad(&sharedCount);
-  }
+  let count = readUniformCount(params.count, params.countOnGpu, thread);
   let quads = min(count / 4u, params.boundQuads);
   return Extent(count, quads, (max(quads, 1u) - 1u) / TILE_QUADS);
 }

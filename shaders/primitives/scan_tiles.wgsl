@@ -9,7 +9,8 @@ import package::primitives::workgroup::{
 @if(SUBGROUPS) enable subgroups;
 
 @if(!LOOK_BACK) @group(0) @binding(3) var<storage, read_write> tileSums: array<vec4u>;
-@group(0) @binding(4) var<storage, read_write> total: u32;
+// Its last word, as with `countBuffer`.
+@group(0) @binding(4) var<storage, read_write> total: array<u32>;
 // An array of vectors cannot reach the end of a buffer whose size is no multiple of 16.
 @group(0) @binding(5) var<storage, read_write> inputTail: array<u32>;
 @if(!IN_PLACE) @group(0) @binding(6) var<storage, read_write> output: array<vec4u>;
@@ -114,6 +115,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) size: vec3u, 
   if (tile == extent.lastTile) {
     var sum = tilesBefore + inTile.total;
     if (extent.count > 4u * extent.quads) { sum += scanRest(subgroup, extent, sum); }
-    if (thread.index == 0u) { total = sum; }
+    if (thread.index == 0u) { total[arrayLength(&total) - 1u] = sum; }
   }
 }

@@ -1,7 +1,10 @@
 // Counts this pass's digits in each chunk. With ALL_BYTES, the same read builds the histograms of all four bytes.
 // A thread has BATCH loads in flight.
 import constants::{BATCH, DIGITS, THREADS};
-import package::primitives::sort_keys::{chunkEnd, chunkTable, digitOf, isCopy, isSkipped, keys, params, toOrdered};
+import package::primitives::count::readUniformCount;
+import package::primitives::sort_keys::{
+  chunkEnd, chunkTable, digitOf, isCopy, isSkipped, keys, params, plannedCount, toOrdered
+};
 
 @if(ALL_BYTES) const BYTES = 4u;
 @if(!ALL_BYTES) const BYTES = 1u;
@@ -38,7 +41,10 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   @if(!ALL_BYTES) {
     if (isSkipped(chunk) || isCopy()) { return; }
   }
-  let end = chunkEnd(chunk);
+  @if(ALL_BYTES) let end = chunkEnd(chunk, readUniformCount(params.count, params.countOnGpu, thread));
+  @if(!ALL_BYTES) let end = chunkEnd(chunk, plannedCount());
+  // Such a chunk's entries in the table go stale, but they count only for the chunks after it.
+  if (chunk * params.chunkKeys >= end) { return; }
   for (var first = chunk * params.chunkKeys + thread; first < end; first += BATCH * THREADS) {
     var batch: array<u32, BATCH>;
     for (var k = 0u; k < BATCH; k++) { batch[k] = keys[min(first + k * THREADS, end - 1u)]; }

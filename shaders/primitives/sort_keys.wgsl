@@ -13,11 +13,12 @@ fn signMask(bits: u32) -> u32 {
 }
 
 fn toOrdered(key: u32) -> u32 {
-  return key ^ (params.flipAlways | (signMask(key) & params.flipNegative));
+  return key ^ params.flipAlways ^ (signMask(key) & params.flipNegative);
 }
 
 fn fromOrdered(ordered: u32) -> u32 {
-  return ordered ^ (params.flipAlways | (signMask(~ordered) & params.flipNegative));
+  let withSign = ordered ^ params.flipAlways;
+  return withSign ^ (signMask(withSign) & params.flipNegative);
 }
 
 fn digitOf(ordered: u32) -> u32 {
@@ -25,8 +26,12 @@ fn digitOf(ordered: u32) -> u32 {
   return (ordered >> shift) & ((params.keyMask >> shift) & 0xffu);
 }
 
-fn chunkEnd(chunk: u32) -> u32 {
-  return min((chunk + 1u) * params.chunkKeys, params.count);
+fn chunkEnd(chunk: u32, count: u32) -> u32 {
+  return min((chunk + 1u) * params.chunkKeys, count);
+}
+
+fn plannedCount() -> u32 {
+  return passes[params.byte].count;
 }
 
 // Reading the arguments costs far less than an indirect dispatch, which the browser has to validate on the GPU.

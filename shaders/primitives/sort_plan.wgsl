@@ -1,5 +1,6 @@
 // One workgroup turns the four histograms into offsets, and decides which passes run.
 import constants::{DIGITS, THREADS};
+import package::primitives::count::readCount;
 import package::primitives::layout::SortPass;
 import package::primitives::sort_keys::params;
 import package::primitives::workgroup::{Thread, scanThreads, numberSubgroup};
@@ -17,6 +18,7 @@ var<workgroup> isShared: array<u32, 4>;
 
 @compute @workgroup_size(THREADS)
 fn main(thread: Thread) {
+  let count = readCount(params.count, params.countOnGpu);
   let subgroup = numberSubgroup(thread);
   let first = (subgroup.first + subgroup.lane) * BUCKETS;
   let byte = first / DIGITS;
@@ -25,10 +27,10 @@ fn main(thread: Thread) {
   for (var k = 0u; k < BUCKETS; k++) {
     counts[k] = histograms[first + k];
     own += counts[k];
-    if (counts[k] == params.count) { isShared[byte] = 1u; }
+    if (counts[k] == count) { isShared[byte] = 1u; }
   }
   // One scan serves all four histograms, since each sums to the number of keys.
-  var offset = scanThreads(subgroup, own).before - byte * params.count;
+  var offset = scanThreads(subgroup, own).before - byte * count;
   for (var k = 0u; k < BUCKETS; k++) {
     digitOffsets[first + k] = offset;
     offset += counts[k];
@@ -39,6 +41,7 @@ fn main(thread: Thread) {
   // Passes are skipped in pairs, so that the keys always end in the buffer where they began.
   if (thread.index < 4u) {
     let skipped = (isShared[thread.index] & isShared[thread.index ^ 1u]) != 0u;
-    plan[thread.index] = SortPass(vec3u(select(params.chunks, 0u, skipped), 1u, 1u), isShared[thread.index]);
+    let chunks = (count + params.chunkKeys - 1u) / params.chunkKeys;
+    plan[thread.index] = SortPass(vec3u(select(chunks, 0u, skipped), 1u, 1u), isShared[thread.index], count);
   }
 }

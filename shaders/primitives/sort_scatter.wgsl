@@ -2,7 +2,7 @@
 // of a digit are written side by side.
 import constants::{DIGITS, KEYS, THREADS, WARPS};
 import package::primitives::sort_keys::{
-  chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, toOrdered
+  chunkEnd, chunkTable, digitOf, fromOrdered, isCopy, isSkipped, keys, params, plannedCount, toOrdered
 };
 import package::primitives::sort_rank::{TILE, counterOf, rankInWarp, table, tileIndex};
 import package::primitives::workgroup::{Subgroup, Thread, scanThreads, numberSubgroup};
@@ -98,7 +98,7 @@ fn main(@builtin(workgroup_id) id: vec3u, invocation: Thread) {
   let chunk = id.x;
   if (isSkipped(chunk)) { return; }
   let begin = chunk * params.chunkKeys;
-  let end = chunkEnd(chunk);
+  let end = chunkEnd(chunk, plannedCount());
   if (isCopy()) {
     for (var i = begin + thread; i < end; i += THREADS) {
       sortedKeys[i] = keys[i];

@@ -1,6 +1,6 @@
 import { createStorage, maxStorageBytes } from '../gpu/buffers.ts';
 import { checked } from '../gpu/submit.ts';
-import { GridBinner, PrefixSum, RadixSort, type Grid } from '../primitives/index.ts';
+import { Compactor, GridBinner, PrefixSum, RadixSort, type Grid } from '../primitives/index.ts';
 import { Stopwatch, type Recording } from './stopwatch.ts';
 
 const HARDWARE = { scanSizes: [2 ** 16, 2 ** 20, 2 ** 24, 2 ** 27], sortSizes: [2 ** 16, 2 ** 20, 2 ** 24] };
@@ -82,6 +82,24 @@ async function benchSort(
   short.destroy();
 }
 
+async function benchCompactor(
+  { device, stopwatch, random, buffers: [flags, output] }: Bench,
+  sizes: number[],
+): Promise<void> {
+  const compactor = await Compactor.create(device);
+  device.queue.writeBuffer(
+    flags,
+    0,
+    randomWords(Math.max(0, ...sizes)).map((word) => word >>> 31),
+  );
+  await tabulate('Keep a random half, G items/s by wall clock', sizes, async (count) => {
+    const rate = async (values?: GPUBuffer): Promise<number> =>
+      count / 1000 / (await stopwatch.onWall(compactor.bind({ flags, values, output, count }).record));
+    return { 'values of 4 bytes': await rate(random), indices: await rate() };
+  });
+  compactor.destroy();
+}
+
 async function benchBinner({ device, stopwatch, buffers: [indices] }: Bench, sizes: number[]): Promise<void> {
   return tabulate('Bin random 3D points, G points/s by wall clock', sizes, async (count) => {
     const side = Math.round(Math.cbrt(count / POINTS_PER_CELL));
@@ -112,7 +130,7 @@ async function benchBinner({ device, stopwatch, buffers: [indices] }: Bench, siz
   });
 }
 
-/** Times the scan, the sort and the binner at sizes that suit the adapter, and prints a table for each. */
+/** Times each primitive at sizes that suit the adapter, and prints a table for each. */
 export async function benchPrimitives(device: GPUDevice): Promise<void> {
   const software = device.adapterInfo.isFallbackAdapter;
   const { scanSizes, sortSizes } = software ? SOFTWARE : HARDWARE;
@@ -128,6 +146,7 @@ export async function benchPrimitives(device: GPUDevice): Promise<void> {
     const bench: Bench = { device, stopwatch, random, buffers: [first, second] };
     await benchScan(bench, bindable(scanSizes, 4));
     await benchSort(bench, bindable(sortSizes, 4));
+    await benchCompactor(bench, bindable(sortSizes, 4));
     await benchBinner(bench, bindable(sortSizes, 12));
   } finally {
     for (const owner of [stopwatch, random, first, second]) owner.destroy();

@@ -12,7 +12,7 @@ const generated = new URL('../generated/', import.meta.url);
 /** Structs in a file of this name are shared with the host. It holds plain WGSL, with no imports or conditions. */
 const LAYOUT_FILE = 'layout.wgsl';
 /** Not every scene needs these files, so they go into an export of their own, named by the group. */
-const SET_APART = /^(?:primitives|mpm)\/(sort(?=_)|bin(?=_)|projection(?=\/))/;
+const SET_APART = /^(?:primitives|mpm)\/(sort(?=_)|bin(?=_)|compact(?=_)|projection(?=\/))/;
 /** This one is loaded on demand, and so gets a module of its own too. */
 const ON_DEMAND = 'projection';
 

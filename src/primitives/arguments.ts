@@ -34,12 +34,17 @@ function describe(name: string, buffer: GPUBuffer): string {
 }
 
 /** The first `bytes` of `source`, after checking that a kernel can bind them. */
-export function storageRange(device: GPUDevice, name: string, source: BufferLike, bytes: number): Range {
+export function storageRange(
+  device: GPUDevice,
+  name: string,
+  source: BufferLike,
+  bytes: number,
+  alignment = device.limits.minStorageBufferOffsetAlignment,
+): Range {
   const binding = typeof source === 'object' && source !== null ? asBinding(source) : undefined;
   if (typeof binding?.buffer?.usage !== 'number') throw invalid(`"${name}" must be a GPUBuffer or a GPUBufferBinding.`);
   const { buffer, offset, size } = binding;
   const subject = describe(name, buffer);
-  const alignment = device.limits.minStorageBufferOffsetAlignment;
   if (!(buffer.usage & Usage.STORAGE)) throw invalid(`${subject} lacks the usage GPUBufferUsage.STORAGE.`);
   if (offset < 0 || offset % alignment !== 0) {
     throw invalid(`${subject} starts at byte ${offset}, but this device binds only at multiples of ${alignment}.`);
@@ -50,6 +55,14 @@ export function storageRange(device: GPUDevice, name: string, source: BufferLike
   checkBindable(device, name, bytes);
   if (size < bytes) throw invalid(`${subject} is too small: it holds ${size} bytes and needs ${bytes}.`);
   return { buffer, offset, size: bytes };
+}
+
+/** For one u32 at any multiple of 4 bytes, such as a count among draw arguments: the least binding that ends with it. */
+export function wordRange(device: GPUDevice, name: string, source?: BufferLike): Range | undefined {
+  if (source === undefined) return undefined;
+  const { buffer, offset } = storageRange(device, name, source, 4, 4);
+  const before = offset % device.limits.minStorageBufferOffsetAlignment;
+  return { buffer, offset: offset - before, size: before + 4 };
 }
 
 export function checkApart(ranges: Record<string, Range | undefined>): void {

@@ -4,7 +4,7 @@ import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import { link } from '../gpu/wesl/link.ts';
-import { checkApart, checkBindable, checkInteger, storageRange } from './arguments.ts';
+import { checkApart, checkBindable, checkInteger, storageRange, wordRange } from './arguments.ts';
 import {
   CELL_CONSTANTS,
   POINT_OPTIONS,
@@ -17,7 +17,7 @@ import {
   type PointLayout,
   type ResolvedGrid,
 } from './bin-grid.ts';
-import { Dispatcher } from './dispatch.ts';
+import { Dispatcher, within } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
 import { PrefixSum } from './scan.ts';
 import type { Scratch } from './scratch.ts';
@@ -31,7 +31,10 @@ export type GridBinnerOptions = Grid & {
 
 export interface BinOptions extends PointLayout {
   positions: BufferLike;
+  /** How many points. With `countBuffer`, the most that there can be. */
   count: number;
+  /** Holds the number of points as one u32, which is read when the binner runs and capped at `count`. */
+  countBuffer?: BufferLike;
   /** Receives `cellCount + 1` u32: the points in each cell, and last those outside the grid. */
   counts: BufferLike;
   /** Receives `cellCount + 1` u32: where each cell starts in `indices`, and last the total of all cells. */
@@ -47,10 +50,6 @@ interface BinKernels {
   order: RadixSort | Dispatcher;
 }
 
-function within(name: string, stages: Stage[]): Stage[] {
-  return stages.map((stage) => ({ ...stage, label: `${name}: ${stage.label}` }));
-}
-
 /** Sorts 2D or 3D points into the cells of a uniform grid, for neighbour searches. */
 export class GridBinner extends Primitive<BinOptions> {
   private constructor(
@@ -60,7 +59,13 @@ export class GridBinner extends Primitive<BinOptions> {
     private readonly threads: number,
     private readonly kernels: BinKernels,
   ) {
-    super(device, 'GridBinner', { ...POINT_OPTIONS, counts: 'any', offsets: 'any', indices: 'any' });
+    super(device, 'GridBinner', {
+      ...POINT_OPTIONS,
+      counts: 'any',
+      offsets: 'any',
+      indices: 'any',
+      countBuffer: 'any',
+    });
   }
 
   static async create(device: GPUDevice, options: GridBinnerOptions): Promise<GridBinner> {
@@ -152,19 +157,27 @@ export class GridBinner extends Primitive<BinOptions> {
     const counts = storageRange(device, 'counts', options.counts, 4 * entries);
     const offsets = storageRange(device, 'offsets', options.offsets, 4 * entries);
     const indices = storageRange(device, 'indices', options.indices, 4 * count);
-    checkApart({ positions, counts, offsets, indices });
+    const countBuffer = wordRange(device, 'countBuffer', options.countBuffer);
+    checkApart({ positions, counts, offsets, indices, countBuffer });
 
     const clear = kernels.clear.stage('clear', Math.ceil(entries / this.threads), { words: counts });
     const scan = within('offsets', kernels.scan.stages({ input: counts, output: offsets, count: entries }, scratch));
     if (count === 0) return [clear, ...scan];
 
     const { order } = kernels;
-    const params = { count, dim, strideWords: stride / 4, offsetWords: offset / 4 };
+    const params = {
+      count,
+      countOnGpu: countBuffer !== undefined,
+      dim,
+      strideWords: stride / 4,
+      offsetWords: offset / 4,
+    };
     const buffers = {
       params: scratch.uniform(packStructs(BinParamsLayout, [params])),
       grid: scratch.uniform(packStructs(SiltGridLayout, [this.grid])),
       pointCells: scratch.storage('point cells', 4 * count),
       ranks: order instanceof RadixSort ? undefined : scratch.storage('ranks', 4 * count),
+      countBuffer: countBuffer ?? scratch.unused,
       positions,
       counts,
       offsets,
@@ -174,7 +187,13 @@ export class GridBinner extends Primitive<BinOptions> {
     const keyBits = 32 - Math.clz32(this.cellCount);
     const ordering =
       order instanceof RadixSort
-        ? within('sort', order.stages({ keys: buffers.pointCells, values: indices, count, keyBits }, scratch))
+        ? within(
+            'sort',
+            order.stages(
+              { keys: buffers.pointCells, values: indices, count, keyBits, countBuffer: options.countBuffer },
+              scratch,
+            ),
+          )
         : [order.stage('place', workgroups, buffers)];
     return [clear, kernels.count.stage('count', workgroups, buffers), ...scan, ...ordering];
   }

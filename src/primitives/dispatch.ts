@@ -9,6 +9,11 @@ function mapValues<From, To>(record: Record<string, From>, map: (value: From) =>
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 }
 
+/** The stages of one primitive as a part of another. */
+export function within(name: string, stages: Stage[]): Stage[] {
+  return stages.map((stage) => ({ ...stage, label: `${name}: ${stage.label}` }));
+}
+
 /** A kernel of `shaders/primitives/`, which turns buffers into a stage that is ready to record. */
 export class Dispatcher {
   private constructor(

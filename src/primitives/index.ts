@@ -3,6 +3,8 @@ export { SiltError } from '../errors.ts';
 export { binCpu } from './bin-cpu.ts';
 export type { BinArrays, Bins, Grid } from './bin-grid.ts';
 export { GridBinner, type BinOptions, type GridBinnerOptions } from './bin.ts';
+export { compactCpu, type CompactArrays, type Compacted } from './compact-cpu.ts';
+export { Compactor, type CompactOptions } from './compact.ts';
 export type { BoundPrimitive } from './primitive.ts';
 export { evalCpu } from './scan-cpu.ts';
 export { PrefixSumWorkspace } from './scan-workspace.ts';

@@ -3,7 +3,7 @@ import { ScanParamsLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
-import { checkApart, checkArray, checkInteger, invalid, storageRange, type Range } from './arguments.ts';
+import { checkApart, checkArray, checkInteger, invalid, storageRange, wordRange, type Range } from './arguments.ts';
 import { Dispatcher } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
 import {
@@ -134,16 +134,15 @@ export class PrefixSum extends Primitive<ScanOptions> {
   private check(options: ScanOptions): Level {
     const { count, inclusive } = options;
     checkInteger('count', count);
-    const optional = (name: 'output' | 'total' | 'countBuffer', bytes: number): Range | undefined =>
-      options[name] === undefined ? undefined : storageRange(this.device, name, options[name], bytes);
     const input = storageRange(this.device, 'input', options.input, 4 * count);
-    const output = optional('output', 4 * count);
+    const output =
+      options.output === undefined ? undefined : storageRange(this.device, 'output', options.output, 4 * count);
     const inPlace = output?.buffer === input.buffer && output.offset === input.offset;
     const ranges = {
       input,
       output: inPlace ? undefined : output,
-      total: optional('total', 4),
-      countBuffer: optional('countBuffer', 4),
+      total: wordRange(this.device, 'total', options.total),
+      countBuffer: wordRange(this.device, 'countBuffer', options.countBuffer),
     };
     checkApart(ranges);
     return { ...ranges, inclusive };

@@ -25,6 +25,11 @@ export class Scratch {
     return [...this.current.values(), ...this.outgrown].reduce((sum, buffer) => sum + buffer.size, 0);
   }
 
+  /** For a binding that a call does not use. */
+  get unused(): GPUBuffer {
+    return this.storage('unused', 4);
+  }
+
   /** The buffer of this name, replaced by a zeroed one if it holds fewer than `bytes`. */
   storage(name: string, bytes: number): GPUBuffer {
     this.assertAlive();

@@ -22,14 +22,14 @@ function gather(source: Uint32Array, order: Uint32Array): ArrayBuffer {
 export function sortCpu<Input extends SortArrays<KeyArray>>(input: Input): Sorted<Input> {
   const keyType = keyTypeOf(input);
   const { keys, values, keyBits = 32 } = input;
-  const { keyMask, flipAlways, flipNegative } = keyOrder(keyType, keyBits);
+  const { keyMask, flipAlways, flipNegative } = keyOrder(keyType, keyBits, input.descending);
   // Moved as bits, since a NaN that passes through a number may lose its payload.
   const bits = new Uint32Array(keys.buffer, keys.byteOffset, keys.length);
   const count = bits.length;
   const pair = (): Uint32Array<ArrayBuffer>[] => [new Uint32Array(count), new Uint32Array(count)];
   let [from, to] = [pair(), pair()];
   for (let index = 0, [ordered, order] = from; index < count; index++) {
-    ordered[index] = (bits[index] ^ (flipAlways | ((bits[index] >> 31) & flipNegative))) & keyMask;
+    ordered[index] = (bits[index] ^ flipAlways ^ ((bits[index] >> 31) & flipNegative)) & keyMask;
     order[index] = index;
   }
   for (let shift = 0; shift < keyBits; shift += 8, [from, to] = [to, from]) sortByByte(from, to, shift);

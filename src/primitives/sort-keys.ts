@@ -12,6 +12,8 @@ export interface SortArrays<Keys extends KeyArray = Uint32Array> {
   values?: Uint32Array;
   /** Sort by this many of the lowest bits only. For u32 keys. */
   keyBits?: number;
+  /** Puts the greatest first. Equal keys still keep their order. */
+  descending?: boolean;
 }
 
 /** Has `values` if the input had. */
@@ -26,20 +28,20 @@ type KeyOrder = Pick<StructFields<typeof SortParamsLayout>, 'keyMask' | 'flipAlw
 const SIGN_BIT = 0x80000000;
 const ARRAYS = { u32: Uint32Array, i32: Int32Array, f32: Float32Array };
 
-export function keyOrder(keyType: KeyType, keyBits: number): KeyOrder {
+export function keyOrder(keyType: KeyType, keyBits: number, descending = false): KeyOrder {
   if (!Object.hasOwn(ARRAYS, keyType)) throw invalid(`"keyType" must be "u32", "i32" or "f32", not "${keyType}".`);
   checkInteger('keyBits', keyBits, 1, 32);
   if (keyBits < 32 && keyType !== 'u32') throw invalid(`"keyBits" below 32 needs u32 keys, not ${keyType}.`);
   return {
     keyMask: 2 ** keyBits - 1,
-    flipAlways: keyType === 'u32' ? 0 : SIGN_BIT,
-    flipNegative: keyType === 'f32' ? 0xffffffff : 0,
+    flipAlways: (keyType === 'u32' ? 0 : SIGN_BIT) ^ (descending ? ~0 : 0),
+    flipNegative: keyType === 'f32' ? ~SIGN_BIT : 0,
   };
 }
 
 /** Checks the arrays, and gives the type of their keys. */
 export function keyTypeOf(input: SortArrays<KeyArray>): KeyType {
-  checkOptions('input', input, { keys: 'any', values: 'any', keyBits: 'any' });
+  checkOptions('input', input, { keys: 'any', values: 'any', keyBits: 'any', descending: 'boolean' });
   const { keys, values } = input;
   checkArray('keys', keys, ...Object.values(ARRAYS));
   if (values !== undefined) checkArray('values', values, Uint32Array);

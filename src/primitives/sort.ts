@@ -3,7 +3,7 @@ import { SortParamsLayout, SortPassLayout, sortShaders } from '../generated/prim
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
-import { checkApart, checkInteger, storageRange } from './arguments.ts';
+import { checkApart, checkInteger, storageRange, wordRange } from './arguments.ts';
 import { Dispatcher } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
 import type { Scratch } from './scratch.ts';
@@ -29,7 +29,12 @@ export interface SortOptions {
   keys: BufferLike;
   /** Any 32 bits for each key, moved with it. */
   values?: BufferLike;
+  /** How many keys. With `countBuffer`, the most that there can be. */
   count: number;
+  /** Holds the length as one u32, which is read when the sort runs and capped at `count`. */
+  countBuffer?: BufferLike;
+  /** Puts the greatest first. Equal keys still keep their order. */
+  descending?: boolean;
   /** By default `u32`. */
   keyType?: KeyType;
   /** Sort by this many of the lowest bits only. For u32 keys. */
@@ -38,14 +43,22 @@ export interface SortOptions {
 
 type SortKernels = Record<'histograms' | 'plan' | 'count' | 'offsets' | 'scatterKeys' | 'scatterPairs', Dispatcher>;
 
-/** A stable, ascending sort of 32-bit keys, with or without values. */
+/** A stable sort of 32-bit keys, with or without values. */
 export class RadixSort extends Primitive<SortOptions> {
   private constructor(
     device: GPUDevice,
     private readonly tuning: Tuning,
     private readonly kernels: SortKernels,
   ) {
-    super(device, 'RadixSort', { keys: 'any', values: 'any', count: 'any', keyType: 'any', keyBits: 'any' });
+    super(device, 'RadixSort', {
+      keys: 'any',
+      values: 'any',
+      count: 'any',
+      countBuffer: 'any',
+      keyType: 'any',
+      keyBits: 'any',
+      descending: 'boolean',
+    });
   }
 
   static async create(device: GPUDevice): Promise<RadixSort> {
@@ -80,7 +93,14 @@ export class RadixSort extends Primitive<SortOptions> {
     const [sortedKeys, sortedValues] = await this.runOnce(({ upload }) => {
       const keys = upload('keys', input.keys);
       const values = input.values && upload('values', input.values);
-      const options = { keys, values, count: input.keys.length, keyType, keyBits: input.keyBits };
+      const options = {
+        keys,
+        values,
+        count: input.keys.length,
+        keyType,
+        keyBits: input.keyBits,
+        descending: input.descending,
+      };
       return { options, read: values ? [keys, values] : [keys] };
     });
     return asSorted(keyType, sortedKeys, sortedValues);
@@ -91,21 +111,23 @@ export class RadixSort extends Primitive<SortOptions> {
     const { device, kernels } = this;
     const { count, keyType = 'u32', keyBits = 32 } = options;
     checkInteger('count', count);
-    const order = keyOrder(keyType, keyBits);
+    const order = keyOrder(keyType, keyBits, options.descending);
     const keys = storageRange(device, 'keys', options.keys, 4 * count);
     const values = options.values === undefined ? undefined : storageRange(device, 'values', options.values, 4 * count);
-    checkApart({ keys, values });
+    const countBuffer = wordRange(device, 'countBuffer', options.countBuffer);
+    checkApart({ keys, values, countBuffer });
     if (count < 2) return [];
 
     const tile = this.tuning.sort.threads * this.tuning.sort.keys;
     const chunkKeys = tile * Math.ceil(count / tile / this.tuning.sort.maxChunks);
     const chunks = Math.ceil(count / chunkKeys);
     const chunksScanned = chunks > this.tuning.sort.directChunks;
-    const shape = { count, chunkKeys, chunks, chunksScanned: Number(chunksScanned), ...order };
+    const shape = { count, countOnGpu: countBuffer !== undefined, chunkKeys, chunks, chunksScanned, ...order };
     const plan = scratch.storage('passes', BYTES * SortPassLayout.size);
     const tables = {
       plan,
       passes: plan,
+      countBuffer: countBuffer ?? scratch.unused,
       histograms: scratch.storage('histograms', 4 * BYTES * DIGITS),
       digitOffsets: scratch.storage('digit offsets', 4 * BYTES * DIGITS),
       chunkTable: scratch.storage('chunk table', 4 * DIGITS * chunks),

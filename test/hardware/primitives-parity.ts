@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { createStorage, maxStorageBytes, readBuffer } from '../../src/gpu/buffers.ts';
 import { checked, submitPass } from '../../src/gpu/submit.ts';
 import { openAdapter, openDevice } from '../../src/node/device.ts';
-import { evalCpu, GridBinner, PrefixSum, RadixSort, sortCpu } from '../../src/primitives/index.ts';
+import { Compactor, evalCpu, GridBinner, PrefixSum, RadixSort, sortCpu } from '../../src/primitives/index.ts';
 import { tuningFor } from '../../src/primitives/tuning.ts';
 import * as cases from '../primitives/cases.ts';
 
@@ -61,10 +61,15 @@ async function checkProperties(device: GPUDevice, scan: PrefixSum, sort: RadixSo
   await check(cases.sortMatchesTwin(sort, 20_000));
   await check(cases.sortMatchesTwin(sort, count / 32), fewRuns);
   await check(cases.sortMatchesTwin(await RadixSort.tuned(device, cases.smallSortTuning(device)), 20_000), fewRuns);
+  for (const most of [20_000, count / 32]) {
+    await check(cases.sortTakesGpuCount(device, sort, most), fewRuns);
+    await check(cases.compactionMatchesTwin(device, await Compactor.create(device), most), fewRuns);
+  }
   for (const grid of Object.values(cases.GRIDS)) {
     for (const stable of [false, true]) {
       const binner = await GridBinner.create(device, { ...grid, stable });
       await check(cases.binsMatchTwin(binner, grid, stable, 20_000), fewRuns);
+      await check(cases.binnerTakesGpuCount(device, binner, grid, stable, 20_000), fewRuns);
     }
   }
 }
@@ -72,7 +77,7 @@ async function checkProperties(device: GPUDevice, scan: PrefixSum, sort: RadixSo
 for (const [path, device] of Object.entries(devices)) {
   const [scan, sort] = await Promise.all([PrefixSum.create(device), RadixSort.create(device)]);
   await checkProperties(device, scan, sort);
-  console.log(`${path}: scan, sort and binner equal their twins`);
+  console.log(`${path}: scan, sort, compaction and binner equal their twins`);
 
   const tally = createStorage(device, 'mismatches', 4);
   const copy = forEachWord(device, 'a[i] = b[i];', tally);

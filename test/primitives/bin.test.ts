@@ -4,7 +4,7 @@ import { binCpu, GridBinner, type Grid } from 'silt-mpm/primitives';
 import { createStorage } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
 import { testDevice } from '../support/device.ts';
-import { binsMatchTwin, GRIDS, randomFloats, smallTuning } from './cases.ts';
+import { binnerTakesGpuCount, binsMatchTwin, GRIDS, randomFloats, smallTuning } from './cases.ts';
 import { download, expectSame, upload } from './support.ts';
 
 const devices = { portable: await testDevice('default'), subgroup: await testDevice('best') };
@@ -61,6 +61,7 @@ describe.each(Object.entries(devices))('the %s binner', (path, device) => {
   test.each(cases)('equals binCpu on a $name grid, stable: $stable', async ({ grid, stable }) => {
     const binner = await GridBinner.create(device, { ...grid, stable });
     await fc.assert(binsMatchTwin(binner, grid, stable, 6000), { seed: 1, numRuns: 12 });
+    await fc.assert(binnerTakesGpuCount(device, binner, grid, stable, 6000), { seed: 1, numRuns: 5 });
   });
 
   test('equals binCpu when its dispatches are rectangles', async () => {

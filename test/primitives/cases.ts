@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { readBuffer, Usage } from '../../src/gpu/buffers.ts';
 import { checked } from '../../src/gpu/submit.ts';
-import { binCpu, evalCpu, sortCpu } from '../../src/primitives/index.ts';
-import type { Grid, GridBinner, PrefixSum, RadixSort } from '../../src/primitives/index.ts';
+import { binCpu, compactCpu, evalCpu, sortCpu } from '../../src/primitives/index.ts';
+import type { Compactor, Grid, GridBinner, PrefixSum, RadixSort } from '../../src/primitives/index.ts';
 import { tuningFor, type Tuning } from '../../src/primitives/tuning.ts';
 
 export function randomWords(length: number, seed = 1): Uint32Array {
@@ -69,6 +69,16 @@ const lengths = (max: number) =>
   );
 const UNTOUCHED = 0xdeadbeef;
 
+const buffersOn = (device: GPUDevice) => ({
+  exact(words: Uint32Array) {
+    const usage = Usage.STORAGE | Usage.COPY_SRC | Usage.COPY_DST;
+    const buffer = device.createBuffer({ size: words.byteLength, usage });
+    if (words.length > 0) device.queue.writeBuffer(buffer, 0, words.buffer);
+    return buffer;
+  },
+  read: async (buffer: GPUBuffer) => new Uint32Array(await readBuffer(device, buffer)),
+});
+
 /** Buffers hold exactly `count + slack` words, so that their sizes are not always multiples of 16. */
 export function scanMatchesTwin(device: GPUDevice, scan: PrefixSum, maxCount: number) {
   const options = fc.record({
@@ -80,12 +90,7 @@ export function scanMatchesTwin(device: GPUDevice, scan: PrefixSum, maxCount: nu
     gpuShare: fc.option(fc.nat(110), { freq: 2 }),
   });
   return fc.asyncProperty(options, async ({ count, slack, seed, inclusive, inPlace, gpuShare }) => {
-    const exact = (words: Uint32Array) => {
-      const usage = Usage.STORAGE | Usage.COPY_SRC | Usage.COPY_DST;
-      const buffer = device.createBuffer({ size: words.byteLength, usage });
-      if (words.length > 0) device.queue.writeBuffer(buffer, 0, words.buffer);
-      return buffer;
-    };
+    const { exact, read } = buffersOn(device);
     const values = randomWords(count + slack, seed);
     const expected = inPlace ? values.slice() : new Uint32Array(values.length).fill(UNTOUCHED);
     const gpuCount = Math.floor((count * (gpuShare ?? 100)) / 100);
@@ -99,7 +104,6 @@ export function scanMatchesTwin(device: GPUDevice, scan: PrefixSum, maxCount: nu
 
     const scanned = values.subarray(0, Math.min(count, gpuCount));
     expected.set(evalCpu(scanned.slice(), { inclusive }));
-    const read = async (buffer: GPUBuffer) => new Uint32Array(await readBuffer(device, buffer));
     assertSame('sums', await read(inPlace ? input : output), expected);
     assertSame('total', await read(total), [scanned.reduce((sum, value) => (sum + value) >>> 0, 0)]);
     if (!inPlace) assertSame('input', await read(input), values);
@@ -117,8 +121,9 @@ export function sortMatchesTwin(sort: RadixSort, maxCount: number) {
     Keys: fc.constantFrom(Uint32Array, Int32Array, Float32Array),
     keyBits: fc.option(fc.integer({ min: 1, max: 32 }), { nil: undefined, freq: 3 }),
     withValues: fc.boolean(),
+    descending: fc.boolean(),
   });
-  return fc.asyncProperty(options, async ({ count, seed, varying, Keys, keyBits, withValues }) => {
+  return fc.asyncProperty(options, async ({ count, seed, varying, Keys, keyBits, withValues, descending }) => {
     const mask = varying.reduce<number>((bits, byte) => (bits << 8) | byte, 0);
     const [fixed] = randomWords(1, seed + 1);
     const words = randomWords(count, seed).map((word) => (word & mask) | (fixed & ~mask));
@@ -126,6 +131,7 @@ export function sortMatchesTwin(sort: RadixSort, maxCount: number) {
       keys: new Keys(words.buffer as ArrayBuffer),
       values: withValues ? randomWords(count, seed + 2) : undefined,
       keyBits: Keys === Uint32Array ? keyBits : undefined,
+      descending,
     };
     const [actual, expected] = [await sort.run(input), sortCpu(input)];
     assertSame('keys', bitsOf(actual.keys), bitsOf(expected.keys));
@@ -160,5 +166,97 @@ export function binsMatchTwin(binner: GridBinner, grid: Grid, stable: boolean, m
     if (!stable)
       actual.offsets.forEach((start, cell) => actual.indices.subarray(start, actual.offsets[cell + 1]).sort());
     assertSame('indices', actual.indices, expected.indices);
+  });
+}
+
+/** A length that only the GPU knows: none, a few, about as many as fit, or too many. It is any word of its buffer. */
+function withGpuCount(device: GPUDevice, maxCount: number, check: (call: GpuCountCall) => Promise<void>) {
+  const options = fc.record({
+    count: lengths(maxCount),
+    share: fc.constantFrom(0, 0.01, 0.3, 0.6, 0.99, 1, 2),
+    word: fc.nat(70),
+    seed: fc.nat(),
+  });
+  return fc.asyncProperty(options, async ({ count, share, word, seed }) => {
+    const words = new Uint32Array(72).fill(UNTOUCHED);
+    words[word] = Math.ceil(count * share);
+    const countBuffer = { buffer: buffersOn(device).exact(words), offset: 4 * word };
+    await check({ count, length: Math.min(count, words[word]), countBuffer, words, seed });
+  });
+}
+
+interface GpuCountCall {
+  count: number;
+  length: number;
+  countBuffer: { buffer: GPUBuffer; offset: number };
+  /** What the count's buffer holds. */
+  words: Uint32Array;
+  seed: number;
+}
+
+/** `all`, with `first` in place of its start. */
+function overlaid(all: Uint32Array, first: Uint32Array) {
+  const result = all.slice();
+  result.set(first);
+  return result;
+}
+
+export function sortTakesGpuCount(device: GPUDevice, sort: RadixSort, maxCount: number) {
+  const { exact, read } = buffersOn(device);
+  return withGpuCount(device, maxCount, async ({ count, length, countBuffer, seed }) => {
+    const [given, order] = [
+      { keys: randomWords(count, seed), values: ramp(count) },
+      { keyBits: 32 - 8 * (seed % 4), descending: seed % 3 === 0 },
+    ];
+    const [keys, values] = [exact(given.keys), exact(given.values)];
+    await checked(device, () => sort.submit({ keys, values, count, countBuffer, ...order }));
+    const sorted = sortCpu({ keys: given.keys.subarray(0, length), values: ramp(length), ...order });
+    assertSame('keys', await read(keys), overlaid(given.keys, sorted.keys));
+    assertSame('values', await read(values), overlaid(given.values, sorted.values));
+  });
+}
+
+export function binnerTakesGpuCount(
+  device: GPUDevice,
+  binner: GridBinner,
+  grid: Grid,
+  stable: boolean,
+  maxCount: number,
+) {
+  const { exact, read } = buffersOn(device);
+  return withGpuCount(device, maxCount, async ({ count, length, countBuffer, seed }) => {
+    const [points, untouched] = [randomFloats(grid.dim * count, -1, 1, seed), new Uint32Array(count).fill(UNTOUCHED)];
+    const [counts, offsets] = [0, 1].map(() => exact(randomWords(binner.cellCount + 1)));
+    const [positions, indices] = [exact(bitsOf(points)), exact(untouched)];
+    await checked(device, () => binner.submit({ positions, count, countBuffer, counts, offsets, indices }));
+    const [expected, listed] = [binCpu(grid, { positions: points, count: length }), await read(indices)];
+    assertSame('counts', await read(counts), expected.counts);
+    assertSame('offsets', await read(offsets), expected.offsets);
+    if (!stable)
+      expected.offsets.forEach((start, cell) => listed.subarray(start, start + expected.counts[cell]).sort());
+    assertSame('indices', listed, overlaid(untouched, expected.indices));
+  });
+}
+
+/** The total takes the place of the count. */
+export function compactionMatchesTwin(device: GPUDevice, compactor: Compactor, maxCount: number) {
+  const { exact, read } = buffersOn(device);
+  return withGpuCount(device, maxCount, async ({ count, length, countBuffer, words, seed }) => {
+    const [width, share] = [seed % 4, [0, 0.02, 0.5, 0.5, 1][seed % 5]];
+    const flags = randomWords(count, seed).map((word) => (word < share * 2 ** 32 ? word : 0));
+    const items = width > 0 ? randomWords(width * count, seed + 1) : undefined;
+    const stride = 4 * Math.max(width, 1);
+    const untouched = new Uint32Array((stride / 4) * count).fill(UNTOUCHED);
+    const buffers = { flags: exact(flags), values: items && exact(items), output: exact(untouched) };
+    await checked(device, () => compactor.submit({ ...buffers, stride, count, countBuffer, total: countBuffer }));
+    const kept = compactCpu({ flags: flags.subarray(0, length), values: items?.subarray(0, width * length), stride });
+    assertSame('output', await read(buffers.output), overlaid(untouched, kept));
+    words[countBuffer.offset / 4] = kept.byteLength / stride;
+    assertSame('total', await read(countBuffer.buffer), words);
+    assertSame(
+      'run',
+      await compactor.run({ flags, values: items, stride }),
+      compactCpu({ flags, values: items, stride }),
+    );
   });
 }

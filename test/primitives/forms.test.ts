@@ -1,5 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { binCpu, evalCpu, GridBinner, PrefixSum, PrefixSumWorkspace, RadixSort, sortCpu } from 'silt-mpm/primitives';
+import {
+  binCpu,
+  compactCpu,
+  Compactor,
+  evalCpu,
+  GridBinner,
+  PrefixSum,
+  PrefixSumWorkspace,
+  RadixSort,
+  sortCpu,
+} from 'silt-mpm/primitives';
 import type { GridBinnerOptions } from 'silt-mpm/primitives';
 import { createStorage, createUniform } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
@@ -12,10 +22,11 @@ import { deviceCalls, download, expectSame, refusal, untouchablePass, upload } f
 const [plain, device] = [await testDevice('default'), await testDevice('best')];
 const COUNT = 5000;
 const grid = { dim: 2, cellSize: 0.25, cells: [4, 4] } as const;
-const [scan, sort, binner] = await Promise.all([
+const [scan, sort, binner, compactor] = await Promise.all([
   PrefixSum.create(device),
   RadixSort.create(device),
   GridBinner.create(device, grid),
+  Compactor.create(device),
 ]);
 const words = (length: number, label = '') => createStorage(device, label, 4 * length);
 
@@ -62,6 +73,18 @@ const PRIMITIVES: { name: string; primitive: Primitive<object>; labels: string[]
       return { options: () => ({ ...buffers, count: COUNT }), result: buffers.offsets, expected };
     },
   },
+  {
+    name: 'Compactor',
+    primitive: compactor,
+    labels: ['count', 'offsets: scan level 0', 'scatter'],
+    job() {
+      const flags = randomWords(COUNT).map((word) => word & 8);
+      const expected = compactCpu({ flags });
+      const [buffer, output] = [upload(device, flags), words(COUNT)];
+      const all = new Uint32Array(COUNT).map((_, at) => expected[at] ?? 0);
+      return { options: () => ({ flags: buffer, output, count: COUNT }), result: output, expected: all };
+    },
+  },
 ];
 
 describe.each(PRIMITIVES)('$name', ({ primitive, labels, job }) => {
@@ -106,6 +129,10 @@ describe('mistakes are named before anything is recorded', () => {
     [scan, { input: uniform, count: 4 }, /"input" \(buffer "settings"\) lacks the usage GPUBufferUsage.STORAGE/],
     [scan, { input: a, countBuffer: uniform, count: 4 }, /"countBuffer".*lacks/],
     [scan, { input: a, output: { buffer: a, offset: 256 }, count: 65 }, /"output".*overlaps "input"/],
+    [sort, { keys: a, countBuffer: { buffer: a, offset: 6 }, count: 1 }, /"countBuffer".*multiples of 4/],
+    [sort, { keys: a, countBuffer: a, count: 4 }, /"countBuffer".*overlaps "keys"/],
+    [compactor, { flags: a, output: a, count: 4 }, /"output".*overlaps "flags"/],
+    [compactor, { flags: a, output: a, stride: 8, count: 4 }, /"stride" needs "values"/],
     [scan, { input: a, total: a, count: 4 }, /"total".*overlaps "input"/],
     [scan, { input: { buffer: a, offset: 2 }, count: 4 }, /"input".*starts at byte 2/],
     [scan, { input: { buffer: a, offset: 256, size: 1024 }, count: 4 }, /"input".*past the end/],

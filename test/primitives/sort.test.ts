@@ -6,7 +6,15 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { Scratch } from '../../src/primitives/scratch.ts';
 import { tuningFor } from '../../src/primitives/tuning.ts';
 import { testDevice } from '../support/device.ts';
-import { bitsOf, ramp, randomFloats, randomWords, smallSortTuning, sortMatchesTwin } from './cases.ts';
+import {
+  bitsOf,
+  ramp,
+  randomFloats,
+  randomWords,
+  smallSortTuning,
+  sortMatchesTwin,
+  sortTakesGpuCount,
+} from './cases.ts';
 import { download, expectSame, upload } from './support.ts';
 
 const devices = { portable: await testDevice('default'), subgroup: await testDevice('best') };
@@ -23,6 +31,8 @@ describe('sortCpu', () => {
       const sorted = sortCpu({ keys, values: ramp(3000) });
       expectSame(sorted.values, order);
       expectSame(sorted.keys, keys.slice().sort());
+      const falling = [...ramp(3000)].sort((a, b) => keys[b] - keys[a]);
+      expectSame(sortCpu({ keys, values: ramp(3000), descending: true }).values, falling);
     }
   });
 
@@ -33,6 +43,14 @@ describe('sortCpu', () => {
 
 describe.each(Object.entries(devices))('the %s sort', async (_, device) => {
   const sort = await RadixSort.create(device);
+
+  test('takes its count from a buffer, and leaves the rest alone', async () => {
+    await fc.assert(sortTakesGpuCount(device, sort, 15_000), { seed: 1, numRuns: 12 });
+    await fc.assert(sortTakesGpuCount(device, await RadixSort.tuned(device, smallSortTuning(device)), 3000), {
+      seed: 1,
+      numRuns: 12,
+    });
+  });
 
   test('equals sortCpu around the size of a tile', async () => {
     const { threads, keys } = tuningFor(device).sort;
