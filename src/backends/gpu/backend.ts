@@ -1,17 +1,12 @@
 import { SiltError } from '../../errors.ts';
-import { CountersLayout, GridCountersLayout, NewParticlesLayout, ProbeSumsLayout } from '../../generated/mpm.ts';
-import { createStorage, uploadStorage } from '../../gpu/buffers.ts';
-import { bindStage } from '../../gpu/dispatch.ts';
-import { unpackStruct } from '../../gpu/struct.ts';
+import { CountersLayout, GridCountersLayout } from '../../generated/mpm.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
-import type { Ticks } from '../../math/ticks.ts';
 import { isDerived, type AttributeName, type Column, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import { isViscous } from '../../mpm/projection/limits.ts';
-import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import { coveringSchedule, partOf, withoutStart, type Schedule } from '../../mpm/schedule.ts';
 import type { Survey } from '../../mpm/survey.ts';
 import type { World } from '../../mpm/world.ts';
@@ -21,6 +16,7 @@ import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { SampledBody } from '../../scene/sample.ts';
 import type { Backend, Frame, Start } from '../backend.ts';
+import { appendParticles, measureStresses, readProbes, removeParticles } from './between-frames.ts';
 import { ReaderById } from './by-id.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
@@ -28,19 +24,17 @@ import { packEmitters, packSites, readEmitterStates } from './emitters.ts';
 import { FrameEncoder } from './encoder.ts';
 import { IMMEDIATE, type FrameRing } from './frame-ring.ts';
 import type { Kernels } from './kernels.ts';
-import { packNewParticles, readColumns, readFields, writeParticles } from './particles.ts';
+import { readColumns, readFields, writeParticles } from './particles.ts';
 import { packRegions } from './pieces.ts';
-import { unpackProbe } from './probes.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
 import { Solvers } from './solvers.ts';
-import { bindDispatches, expander, recordAll, workgroupsFor, type Dispatches, type Extension } from './stages.ts';
-import { PENDING_FRAMES, regionBuffers, Storage } from './storage.ts';
+import { bindDispatches, expander, recordAll, type Dispatches, type Extension } from './stages.ts';
+import { PENDING_FRAMES, Storage } from './storage.ts';
 import type { FrameFields } from './uniforms.ts';
 
 const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
 const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
-const PROBE_WORKGROUPS = 128;
 
 const scheduleOf = ({ candidates }: Frame): Schedule => coveringSchedule(candidates.map(({ schedule }) => schedule));
 
@@ -126,7 +120,7 @@ export class GpuBackend implements Backend {
         'probes ',
       );
       this.bind();
-      this.submit(this.dispatches.view);
+      this.submit([], true);
       await this.readStatus();
     });
   }
@@ -175,7 +169,7 @@ export class GpuBackend implements Backend {
 
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
-      if (names.some(isDerived)) this.submit([this.overRows('stress')]);
+      if (names.some(isDerived)) measureStresses(this);
       else if (this.storage.tookOver) this.submit([]);
       return readColumns(this.storage, this.byId, names);
     });
@@ -183,7 +177,7 @@ export class GpuBackend implements Backend {
 
   fields<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>> {
     return checked(this.device, () => {
-      if (names.some(isDerived)) this.submit([this.overRows('stress')]);
+      if (names.some(isDerived)) measureStresses(this);
       return readFields(this.storage, this.byId, names);
     });
   }
@@ -210,57 +204,23 @@ export class GpuBackend implements Backend {
     return checked(this.device, () => this.table.read(this.seenAt === this.submits ? this.seen.world : undefined));
   }
 
-  probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
-    const { device, scene, storage } = this;
-    return checked(device, async () => {
-      const sums = createStorage(
-        device,
-        'probe sums',
-        scene.probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size,
-      );
-      const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
-      const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(storage).rows);
-      const { speedLimit } = this.submit([bindStage(this.kernels.onDemand.probe, buffers, workgroups)]);
-      const reads = [storage.reader.read([sums]), readStatus(storage)] as const;
-      sums.destroy();
-      const [[bytes], { counters }] = await Promise.all(reads);
-      return {
-        time: counters.time,
-        sums: scene.probes.map((_, at) => unpackProbe(scene, bytes, at, speedLimit)),
-      };
-    });
+  probe(): ReturnType<Backend['probe']> {
+    return checked(this.device, () => readProbes(this));
   }
 
-  async append(sample: SampledBody): Promise<boolean> {
-    const { device, storage } = this;
-    if (sample.count > storage.capacity.room) return false;
-    const [head] = await checked(device, () => {
-      const buffer = uploadStorage(device, 'new particles', packNewParticles(this.scene, sample));
-      const count = bindStage(this.kernels.onDemand.countAppended, { ...storage.buffers, new_particles: buffer }, 1);
-      this.submit([this.overRows('append', { new_particles: buffer }), count, ...this.dispatches.view]);
-      const bytes = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
-      buffer.destroy();
-      return bytes;
-    });
-    return unpackStruct(NewParticlesLayout, head).accepted !== 0;
+  append(sample: SampledBody): Promise<boolean> {
+    return checked(this.device, () => appendParticles(this, sample));
   }
 
   remove(region: Region): Promise<void> {
-    return checked(this.device, () => {
-      const packed = Object.entries(packRegions(this.scene, [region]));
-      const buffers = Object.fromEntries(
-        packed.map(([name, bytes]) => [name, uploadStorage(this.device, name, bytes)]),
-      );
-      this.submit([this.overRows('remove', buffers), ...this.dispatches.view]);
-      for (const buffer of Object.values(buffers)) buffer.destroy();
-    });
+    return checked(this.device, () => removeParticles(this, region));
   }
 
   /** Gives the way to take it out again. */
   extend(extension: Extension): () => void {
     this.extensions.push(extension);
     this.bind();
-    if (extension.stage === 'view') this.submit(this.dispatches.view);
+    if (extension.stage === 'view') this.submit([], true);
     return () => {
       this.extensions = this.extensions.filter((other) => other !== extension);
       this.bind();
@@ -285,12 +245,12 @@ export class GpuBackend implements Backend {
     this.byId.destroy();
   }
 
-  /** Submits dispatches between frames. Gives the timing that their uniforms hold. */
-  private submit(dispatches: Stage[], timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
+  submit(dispatches: Stage[], changes = false): Timing {
+    const timing = frameTiming(this.scene, 0, speedBound(this.scene, 0));
     const choice = this.ring.offer(true, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
-    submitPass(this.device, (pass) =>
-      recordAll(pass, this.ring.uniforms, [choice, this.dispatches.relieve, dispatches, this.dispatches.survey]),
-    );
+    const { relieve, view, survey } = this.dispatches;
+    const parts = [choice, relieve, dispatches, changes ? view : [], survey];
+    submitPass(this.device, (pass) => recordAll(pass, this.ring.uniforms, parts));
     this.submits++;
     return timing;
   }
@@ -322,14 +282,6 @@ export class GpuBackend implements Backend {
       ...retry,
       ...sleep,
     });
-  }
-
-  private overRows(name: keyof Kernels['onDemand'], buffers: Record<string, GPUBuffer> = {}): Stage {
-    return bindStage(
-      this.kernels.onDemand[name],
-      { ...this.storage.buffers, ...buffers },
-      workgroupsFor(this.storage).rows,
-    );
   }
 
   private bind(): void {

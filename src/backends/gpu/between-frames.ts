@@ -1,0 +1,68 @@
+// Work on the particles that is submitted at once, between two frames.
+import { NewParticlesLayout, ProbeSumsLayout } from '../../generated/mpm.ts';
+import { createStorage, uploadStorage } from '../../gpu/buffers.ts';
+import { bindStage } from '../../gpu/dispatch.ts';
+import { unpackStruct } from '../../gpu/struct.ts';
+import type { Stage } from '../../gpu/timestamps.ts';
+import type { Timing } from '../../mpm/cfl.ts';
+import type { Region } from '../../scene/regions.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { SampledBody } from '../../scene/sample.ts';
+import type { Backend } from '../backend.ts';
+import { readStatus } from './counters.ts';
+import type { Kernels } from './kernels.ts';
+import { packNewParticles } from './particles.ts';
+import { packRegions } from './pieces.ts';
+import { unpackProbe } from './probes.ts';
+import { workgroupsFor } from './stages.ts';
+import { regionBuffers, type Storage } from './storage.ts';
+
+const PROBE_WORKGROUPS = 128;
+
+/** What this needs of the backend. */
+interface Host {
+  scene: ResolvedScene;
+  storage: Storage;
+  kernels: Kernels;
+  /** If the dispatches change particles, the view is filled again. Gives the timing that their uniforms hold. */
+  submit(dispatches: Stage[], changes?: boolean): Timing;
+}
+
+function overRows({ kernels, storage }: Host, name: keyof Kernels['onDemand'], own: Storage['buffers'] = {}): Stage {
+  return bindStage(kernels.onDemand[name], { ...storage.buffers, ...own }, workgroupsFor(storage).rows);
+}
+
+export function measureStresses(host: Host): void {
+  host.submit([overRows(host, 'stress')]);
+}
+
+export async function readProbes(host: Host): ReturnType<Backend['probe']> {
+  const { scene, storage, kernels } = host;
+  const bytes = scene.probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size;
+  const sums = createStorage(storage.device, 'probe sums', bytes);
+  const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
+  const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(storage).rows);
+  const { speedLimit } = host.submit([bindStage(kernels.onDemand.probe, buffers, workgroups)]);
+  const reads = [storage.reader.read([sums]), readStatus(storage)] as const;
+  sums.destroy();
+  const [[summed], { counters }] = await Promise.all(reads);
+  return { time: counters.time, sums: scene.probes.map((_, at) => unpackProbe(scene, summed, at, speedLimit)) };
+}
+
+export async function appendParticles(host: Host, sample: SampledBody): Promise<boolean> {
+  const { scene, storage, kernels } = host;
+  if (sample.count > storage.capacity.room) return false;
+  const buffer = uploadStorage(storage.device, 'new particles', packNewParticles(scene, sample));
+  const count = bindStage(kernels.onDemand.countAppended, { ...storage.buffers, new_particles: buffer }, 1);
+  host.submit([overRows(host, 'append', { new_particles: buffer }), count], true);
+  const read = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
+  buffer.destroy();
+  return unpackStruct(NewParticlesLayout, (await read)[0]).accepted !== 0;
+}
+
+export function removeParticles(host: Host, region: Region): void {
+  const packed = Object.entries(packRegions(host.scene, [region]));
+  const buffers = packed.map(([name, bytes]) => [name, uploadStorage(host.storage.device, name, bytes)] as const);
+  host.submit([overRows(host, 'remove', Object.fromEntries(buffers))], true);
+  for (const [, buffer] of buffers) buffer.destroy();
+}
