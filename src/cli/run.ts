@@ -1,9 +1,16 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { utf8 } from '../io/write/frame.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, clearFolder, RECORD, VTK_SERIES, writeVtkSeries } from '../node/output/folder.ts';
+import {
+  CHECKPOINT,
+  clearFolder,
+  isMeshFile,
+  isVtkSeries,
+  RECORD,
+  runFilesIn,
+  writeVtkSeries,
+} from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -15,7 +22,8 @@ import type { Stats } from '../simulation/simulator.ts';
 import type { AdapterReport, Backend } from './backend.ts';
 import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
-import type { Output } from './output.ts';
+import { Meshes, saveSkins } from './meshes.ts';
+import { writesMeshes, type Output } from './output.ts';
 import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
 import { allFinished, Recorder, type Capture, type PendingFrame } from './recorder.ts';
@@ -44,6 +52,7 @@ export interface RunRecord {
   solver: string;
   solverReason: string;
   frames: number;
+  meshes?: true;
   resumedFrom: number | null;
   wallSeconds: number;
   stats: Stats;
@@ -60,6 +69,7 @@ export class Run {
   private readonly lastFrame: number;
   /** Whether the files that it finds are another run's. */
   private readonly afresh: boolean;
+  private readonly hadMeshes: boolean;
   private readonly startedAt = performance.now();
   private checkpointedAt = this.startedAt;
   /** The last frame that is fully written, which `stats` are of. */
@@ -70,15 +80,16 @@ export class Run {
     private readonly scene: OpenedScene,
     private readonly backend: Backend,
     private readonly stepper: Stepper,
+    meshes: Meshes,
     private readonly lock: FolderLock,
-    { frame, output, files, reached }: Start,
+    { frame, output, files, reached, hadMeshes }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
     this.folder = lock.folder;
-    this.recorder = new Recorder(scene, this.folder, output, files);
+    this.recorder = new Recorder(scene, this.folder, output, files, meshes);
     [this.output, this.frame] = [output, frame];
-    this.afresh = reached === undefined;
+    [this.afresh, this.hadMeshes] = [reached === undefined, hadMeshes];
     // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
     this.lastFrame = Math.max(lastFrameOf(scene), frame, reached ?? 0);
     this.resumedFrom = frame < 0 ? null : frame;
@@ -96,7 +107,8 @@ export class Run {
     // It is as large as the simulation.
     delete start.snapshot;
     const stepper = await createStepper(scene, simulator, start.rapier);
-    return new Run(scene, backend, stepper, lock, start, settings, await simulator.stats());
+    const meshes = await Meshes.create(scene, simulator, start.output, start.skins);
+    return new Run(scene, backend, stepper, meshes, lock, start, settings, await simulator.stats());
   }
 
   async complete(stop: StopRequest): Promise<RunRecord> {
@@ -122,9 +134,10 @@ export class Run {
     await this.lock.claim();
     await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
     // The old record goes last, or --resume could take the old frames for this run's.
-    if (afresh) await clearFolder(folder, (name) => name !== RECORD);
+    if (afresh) await clearFolder(folder, (name) => name !== RECORD && (this.hadMeshes || !isMeshFile(name)));
     await this.writeRecord('running');
-    if (existsSync(join(folder, VTK_SERIES))) await writeVtkSeries(folder, this.scene.fps);
+    if ((await runFilesIn(folder)).files.some(isVtkSeries))
+      await writeVtkSeries(folder, this.scene.fps, this.hadMeshes);
   }
 
   private async recordFrames(stop: StopRequest): Promise<void> {
@@ -154,7 +167,7 @@ export class Run {
         kept.catch(() => {});
         unwritten.push(kept);
         const excess = unwritten.length - (state ? 0 : pending.backlog);
-        await allFinished<unknown>([stepped, capture.content, ...unwritten.splice(0, excess)]);
+        await allFinished<unknown>([stepped, capture.content, capture.skins, ...unwritten.splice(0, excess)]);
       }
     } finally {
       await allFinished(unwritten).finally(() => progress.stop());
@@ -169,7 +182,7 @@ export class Run {
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
   private async keep(
     earlier: Promise<void> | undefined,
-    { number, stats }: Capture,
+    { number, stats, skins }: Capture,
     pending: PendingFrame,
     state?: { snapshot: SavedState; rapier?: string },
   ): Promise<void> {
@@ -185,7 +198,9 @@ export class Run {
     [this.frame, this.stats] = [number, stats];
     if (!state) return;
     const { snapshot, rapier } = state;
-    const run = RUN_STATE.write({ frame: this.frame, output: this.output, files: await this.saveFiles(), rapier });
+    const stranded = stats.removed + stats.escaped + stats.nonFinite > 0 && (await skins).length > 0;
+    const kept = { files: await this.saveFiles(), rapier, skins: stranded ? saveSkins(await skins) : undefined };
+    const run = RUN_STATE.write({ frame: this.frame, output: this.output, ...kept });
     await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
   }
@@ -210,6 +225,7 @@ export class Run {
         adapter: backend.adapter,
         ...solverChoice(scene),
         frames: this.frame + 1,
+        ...((writesMeshes(this.output) || (this.hadMeshes && !this.afresh)) && { meshes: true as const }),
         resumedFrom,
       },
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),

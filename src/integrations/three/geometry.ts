@@ -1,12 +1,15 @@
 // three has no public way to take a GPUBuffer, so this file alone reaches into its backend.
 import {
   BufferAttribute,
+  BufferGeometry,
   IndirectStorageBufferAttribute,
   InstancedBufferAttribute,
   InstancedBufferGeometry,
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { ParticleView } from '../../backends/gpu/view.ts';
+import { SiltError } from '../../errors.ts';
+import type { SurfaceBuffers } from '../../surface/gpu/storage.ts';
 
 interface Backend {
   device?: GPUDevice;
@@ -15,17 +18,31 @@ interface Backend {
 
 const SQUARE = [-1, -1, 0, 1, -1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0];
 
-export const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
+const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
 
-/** A square for each live particle, whose instanced attributes are the view's own buffers. */
-export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): InstancedBufferGeometry {
-  const geometry = new InstancedBufferGeometry();
-  const lend = <Attribute extends BufferAttribute>(attribute: Attribute, buffer: GPUBuffer): Attribute => {
+export async function checkRenderer(renderer: WebGPURenderer, device: GPUDevice): Promise<void> {
+  await renderer?.init?.();
+  if (renderer?.backend && backendOf(renderer).device === device) return;
+  const advice = 'Make it with new WebGPURenderer({ device }), from three/webgpu.';
+  throw new SiltError('invalid-argument', `The renderer is not on the simulation's GPUDevice. ${advice}`);
+}
+
+type Lend = <Attribute extends BufferAttribute>(attribute: Attribute, buffer: GPUBuffer) => Attribute;
+
+/** Makes attributes of `geometry` read buffers that stay Silt's. */
+export function lender(renderer: WebGPURenderer, geometry: BufferGeometry): Lend {
+  return (attribute, buffer) => {
     backendOf(renderer).get(attribute).buffer = buffer;
     // Runs before three's own listener, which would destroy a buffer that the simulation still writes to.
     geometry.addEventListener('dispose', () => (backendOf(renderer).get(attribute).buffer = { destroy() {} }));
     return attribute;
   };
+}
+
+/** A square for each live particle, whose instanced attributes are the view's own buffers. */
+export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): InstancedBufferGeometry {
+  const geometry = new InstancedBufferGeometry();
+  const lend = lender(renderer, geometry);
   const columns = {
     particlePosition: [view.positions, new Float32Array(4)],
     particleVelocity: [view.velocities, new Float32Array(4)],
@@ -40,5 +57,19 @@ export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): 
   geometry.setIndirect(lend(new IndirectStorageBufferAttribute(new Uint32Array(4), 4), view.drawArguments));
   // Only so that three makes the draw call; the count comes from the GPU.
   geometry.instanceCount = 1;
+  return geometry;
+}
+
+/** Indexed triangles in the surface's own buffers. three gets one triangle's worth of numbers; the count comes from the GPU. */
+export function surfaceGeometry(renderer: WebGPURenderer, buffers: SurfaceBuffers): BufferGeometry {
+  const geometry = new BufferGeometry();
+  const lend = lender(renderer, geometry);
+  const vectors = { position: buffers.positions, normal: buffers.normals, velocity: buffers.velocities };
+  for (const [name, buffer] of Object.entries(vectors)) {
+    geometry.setAttribute(name, lend(new BufferAttribute(new Float32Array(9), 3), buffer));
+  }
+  geometry.setAttribute('surfaceMaterial', lend(new BufferAttribute(new Uint32Array(3), 1), buffers.materials));
+  geometry.setIndex(lend(new BufferAttribute(new Uint32Array(3), 1), buffers.indices));
+  geometry.setIndirect(lend(new IndirectStorageBufferAttribute(new Uint32Array(5), 5), buffers.drawArguments));
   return geometry;
 }

@@ -1,0 +1,22 @@
+/** A closed mesh in world metres. Vectors have as many numbers each as the scene has dimensions. */
+export interface SurfaceData {
+  positions: Float32Array<ArrayBuffer>;
+  /** Of unit length, and outward. */
+  normals: Float32Array<ArrayBuffer>;
+  /** In m/s. */
+  velocities: Float32Array<ArrayBuffer>;
+  /** One for each vertex: an index into the scene's `materials`. */
+  materials: Uint32Array<ArrayBuffer>;
+  /** Triangles, anticlockwise from outside. In 2D, segments with the material on their left. */
+  indices: Uint32Array<ArrayBuffer>;
+}
+
+/** Of the last mesh that was built. */
+export interface SurfaceStats {
+  vertices: number;
+  indices: number;
+  /** Builds so far that found a buffer full, and so left the mesh before them in place. */
+  full: number;
+  /** Particles that were too far from the scene's origin to be meshed at this resolution. */
+  outOfReach: number;
+}
