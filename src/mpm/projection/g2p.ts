@@ -9,7 +9,7 @@ import { gridToParticle } from '../g2p.ts';
 import { REST, ROW } from '../particles.ts';
 import { isCalm } from '../sleep/rest.ts';
 import { restWatcher } from '../sleep/sleepers.ts';
-import { NODE, type Stencil } from '../stencil.ts';
+import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { advect } from './advection.ts';
 import type { Cells } from './cells.ts';
