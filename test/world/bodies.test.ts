@@ -5,8 +5,8 @@ import { testDevice } from '../support/device.ts';
 import { ballOnJelly, lightRaft, softJelly, tankLoad } from './cases.ts';
 
 const device = await testDevice();
-const gpu = (scene) => Simulation.create(device, scene);
-const twin = (scene) => CpuSimulation.create(scene);
+const gpu = (scene) => Simulation.create(device, { ...scene, solver: 'explicit' });
+const twin = (scene) => CpuSimulation.create({ ...scene, solver: 'explicit' });
 const coarse = (dim) => ({ dim, cellSize: 0.02 });
 
 describe.each([2, 3])('%iD', (dim) => {

@@ -11,8 +11,13 @@ const device = await testDevice();
 const FRAME = 1 / 60;
 const dry = (dim, colliders) => ({ dim, cellSize: 0.05, maxTimeStep: 2e-3, colliders });
 const floor = (dim) => ({ shape: { type: 'plane', point: cut(dim)([0, 0, 0]), normal: cut(dim)([0, 1, 0]) } });
+const STUFF = {
+  water: { solver: 'explicit', materials: { stuff: { type: 'fluid' } } },
+  'incompressible water': { materials: { stuff: { type: 'fluid' } } },
+  sand: { materials: { stuff: { type: 'sand' } } },
+};
 const tank = (type, depth, ...colliders) => ({
-  ...{ dim: 2, cellSize: 0.05, realTime: true, maxSpeed: 6, materials: { stuff: { type } } },
+  ...{ dim: 2, cellSize: 0.05, realTime: true, maxSpeed: 6, ...STUFF[type] },
   bodies: [{ material: 'stuff', shape: box(2, [0, 0], [0.6, depth]) }],
   colliders: [...colliders, { shape: box(2, [0, 0], [0.6, 1.3]), container: true, friction: 0.3 }],
 });
@@ -28,8 +33,10 @@ function cork({ rapier, world, add, shapes }) {
 }
 
 test.each([
-  ['a raft with a load', 8, 'fluid', 0.25, (user) => [crate(user, 0.3, 0.31, 0.2, 300), crate(user, 0.3, 0.43, 0.06, 500)]],
-  ['a cork on a rope', 8, 'fluid', 0.25, cork],
+  ...['water', 'incompressible water'].flatMap((water) => [
+    [`a raft with a load on ${water}`, 8, water, 0.25, (user) => [crate(user, 0.3, 0.31, 0.2, 300), crate(user, 0.3, 0.43, 0.06, 500)]],
+    [`a cork on a rope in ${water}`, 8, water, 0.25, cork],
+  ]),
   ['a stack on sand', 3, 'sand', 0.15, (user) => [0.2, 0.38, 0.29].map((x, at) => crate(user, x, at < 2 ? 0.215 : 0.34, 0.075, 400))],
 ])('%s comes to rest with a delay of %i just where it does with none', async (_, delay, type, depth, build) => {
   const ends = [];
@@ -105,7 +112,7 @@ test('a hinged flap rests against a peg, and a small ball on the floor, in world
 });
 
 describe('a game loop', () => {
-  const scene = tank('fluid', 0.15, {
+  const scene = tank('water', 0.15, {
     name: 'ball',
     shape: ball(2, [0.1, 0.3], 0.08),
     density: 2000,

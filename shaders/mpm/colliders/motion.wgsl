@@ -53,6 +53,9 @@ fn add_prescribed_motion(index: u32) {
 // Newton and Euler, for each kilogram of the body.
 fn accelerate(index: u32, load: Load, gravity: vec3f) {
   let collider = &world.colliders[index];
+  // First, or in a long step it would take a share of the weight that a liquid has yet to bear.
+  (*collider).own_velocity *= 1 - frame.dt * (*collider).damping;
+  (*collider).own_spin *= 1 - frame.dt * (*collider).damping;
   let mass = (*collider).mass;
   let rotation = (*collider).rotation;
   let hinge = (*collider).hinge;
@@ -69,8 +72,6 @@ fn accelerate(index: u32, load: Load, gravity: vec3f) {
   let extra = max(0, TOUCHING_SHARE * load.inertia / mass - (*collider).least_gyration);
   let change = rotate(rotation, solve((*collider).gyration + diagonal(extra), net));
   (*collider).own_spin += frame.dt * select(change, dot(change, hinge) * hinge, hinged);
-  (*collider).own_velocity *= 1 - frame.dt * (*collider).damping;
-  (*collider).own_spin *= 1 - frame.dt * (*collider).damping;
 }
 
 fn move_collider(index: u32) {

@@ -95,6 +95,8 @@ export class Turn {
       const to = {
         ...(!collider.body.hinge && { position, velocity: motion.velocity.slice(0, dim) }),
         ...{ rotation, angularVelocity: spinInput(motion.spin, dim) },
+        // Swept there, it would push incompressible liquid, which would push it back faster, and it would bounce for ever.
+        ...(sides.scene.solver === 'incompressible' && { teleport: true }),
         ...{ force: link.steady.force.slice(0, dim), torque: spinInput(link.steady.torque, dim) },
       };
       move(link, to, sides);

@@ -48,6 +48,8 @@ export function angularAcceleration({ rotation }: GridCollider, body: Body, torq
 /** Newton and Euler, for each kilogram of the body. */
 export function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: ResolvedScene, dt: number): void {
   const { impulses, rotation, ownSpin } = collider;
+  // First, or in a long step it would take a share of the weight that a liquid has yet to bear.
+  for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
   const [pivot, centroid] = [rotated(body.pivot, rotation), rotated(body.centroid, rotation)];
   const weight = mapAxes((axis) => gravity[axis] + collider.appliedForce[axis] / body.mass);
   if (!body.hinge) {
@@ -71,7 +73,6 @@ export function accelerate(collider: GridCollider, body: Body, { gravity, cellSi
   );
   const extra = Math.max(0, (TOUCHING_SHARE * impulses.inertia) / body.mass - body.leastGyration);
   vec3.scaleAndAdd(ownSpin, ownSpin, angularAcceleration(collider, body, torque, extra), dt);
-  for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
 }
 
 export function applyStops(collider: GridCollider, cellSize: number): void {
