@@ -1,27 +1,14 @@
 import { decode } from 'fast-png';
-import { chromium, type Locator, type Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { afterAll, expect, inject, onTestFinished } from 'vitest';
+import { launch } from '../support/chromium.ts';
 
-const SOFTWARE_WEBGPU = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-webgpu-adapter=swiftshader',
-  '--use-angle=swiftshader',
-];
 /** A software GPU on a busy machine. */
 export const PATIENCE = { timeout: 240_000 };
 
 /** A browser for one test file; call it at the top level. An error or warning in a page's console fails its test. */
 export async function testBrowser() {
-  const { executablePath, env } = inject('chromium');
-  // Chromium brings its own Vulkan driver and loader.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(VK_|LD_LIBRARY_PATH)/.test(name));
-  const browser = await chromium.launch({
-    executablePath,
-    args: SOFTWARE_WEBGPU,
-    env: { ...Object.fromEntries(inherited), ...env },
-  });
+  const browser = await launch(inject('chromium'));
   afterAll(() => browser.close());
   return async function newPage(width: number, height: number): Promise<{ page: Page; complaints: string[] }> {
     const page = await browser.newPage({ viewport: { width, height } });

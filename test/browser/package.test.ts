@@ -31,6 +31,7 @@ const OUTSIDERS = /browser-external|node:|node_modules\/(three|webgpu\/|@dimforg
 test.each([
   ['silt-mpm', 150_000, /dist\/mpm\//],
   ['silt-mpm/render', 150_000, /dist\/render\//],
+  ['silt-mpm/surface', 150_000, /dist\/surface\//],
   ['silt-mpm/primitives', 60_000, /dist\/primitives\//],
 ])('%s needs no Node module, three or Rapier, and is under %i bytes gzipped', async (entryPoint, limit, own) => {
   const { gzipped, solver, modules } = await bundle(entryPoint);

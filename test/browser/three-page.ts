@@ -52,19 +52,22 @@ async function addSkin() {
   scene.add(skin);
 }
 
-/** The water as clear glass before a wall that is red on its left, under a light from the upper left. */
+const glass = new THREE.MeshPhysicalNodeMaterial({ transmission: 1, roughness: 0, ior: 1.33, thickness: 0 });
+const fog = new THREE.Fog(0x00ff00, 10, 20);
+
+/** The water as clear glass, alone before a wall that is red on the left. */
 async function addSurface() {
-  const material = new THREE.MeshPhysicalNodeMaterial({ transmission: 1, roughness: 0, ior: 1.33, thickness: 0 });
-  const surface = await SurfaceObject.create(renderer, sim, { materials: ['water'], material });
-  const paint = new THREE.MeshBasicNodeMaterial({ color: '#e02020', fog: false, toneMapped: false });
+  const surface = await SurfaceObject.create(renderer, sim, { materials: ['water'], material: glass });
+  const paint = new THREE.MeshBasicNodeMaterial({ color: '#e02020' });
   const half = new THREE.Mesh(new THREE.PlaneGeometry(4, 4).translate(-2.7, 0, -0.5), paint);
-  scene.add(surface, half);
-  return { surface, material, half };
+  scene.children.find((child) => child instanceof SkinObject)?.dispose();
+  scene.fog = fog;
+  scene.add(Object.assign(surface, { name: 'water', castShadow: true }), half);
 }
 
 const stage = {
-  water: undefined as unknown as Awaited<ReturnType<typeof addSurface>>,
-  ...{ addSurface, scene, sun, THREE },
+  ...{ addSurface, glass, fog, sun, water: () => scene.getObjectByName('water') as SurfaceObject },
+  toneMapping: THREE.ReinhardToneMapping,
   ...{ sim, particles, screen, renderer, addSkin, revision: THREE.REVISION },
   async draw() {
     await new Promise(requestAnimationFrame);

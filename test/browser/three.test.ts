@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { change, isBlue, isRed, patchOf } from '../render/pixels.ts';
+import { change, colorAt, isBlue, isRed, patchOf } from '../render/pixels.ts';
 import { screenshot, testBrowser } from './harness.ts';
 import type { Stage } from './three-page.ts';
 import { buildPage } from './vite.ts';
@@ -70,5 +70,32 @@ test('particles are an object of a three.js scene: they move, cast shadows, hide
   const risen = await after(() => stage.sim.submit(0.1));
   expectAt(patchOf(risen, isRed), 0.5, 0.36);
   expect(patchOf(risen, isShadow).y).toBeLessThan(patchOf(skinned, isShadow).y - 5);
+
+  // The water is now at (-0.5, -0.22). Through thick glass, the edge of the red moves, and nothing beside the water does.
+  const thin = await after(() => stage.addSurface());
+  const thick = await after(() => (stage.glass.thickness = 0.6));
+  const bent = patchOf(thick, (color, x, y) => isRed(color) !== isRed(colorAt(thin, x, y)));
+  expect(bent.share).toBeGreaterThan(0.002);
+  expect(Math.hypot(bent.x - (WIDTH / 2 - SCALE * 0.5), bent.y - (HEIGHT / 2 + SCALE * 0.22))).toBeLessThan(SCALE * 0.3);
+
+  // Its buffers grow, so that it needs a new geometry.
+  const painted = await after(async () => {
+    stage.glass.setValues({ color: '#2040ff', transmission: 0.001, roughness: 1 });
+    (stage.water().surface as any).gpu.storage.makeRoom({ blocks: 0, vertices: 9000, indices: 0 });
+    const { geometry } = stage.water();
+    while (stage.water().geometry === geometry) await stage.draw();
+    stage.sim.submit(0.05);
+  });
+  expectAt(patchOf(painted, isBlue), -0.5, -0.32);
+  expect(patchOf(painted, isShadow).x).toBeGreaterThan(patchOf(painted, isBlue).x + 10);
+  const middleOf = (picture) => colorAt(picture, WIDTH / 2 - SCALE * 0.5, HEIGHT / 2 + SCALE * 0.32);
+  const dusk = middleOf(await after(() => (stage.sun.intensity = 0.5)));
+  expect(dusk[2]).toBeLessThan(middleOf(painted)[2] - 30);
+  const foggy = middleOf(await after(() => Object.assign(stage.fog, { near: 0, far: 4 })));
+  expect(foggy[1]).toBeGreaterThan(dusk[1] + 100);
+  const mapped = middleOf(await after(() => (stage.renderer.toneMapping = stage.toneMapping)));
+  expect(mapped[1]).toBeLessThan(foggy[1] - 30);
+  await after(() => stage.water().dispose());
+
   expect(await page.evaluate(() => stage.onAnotherDevice())).toMatch(/not on the simulation's GPUDevice/);
 });

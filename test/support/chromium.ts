@@ -1,6 +1,7 @@
 // Finds or fetches a Chromium for the browser tests.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
 import { CACHE, isOnPath, librariesIn, unpackDebian } from './fetching.ts';
 
 export interface Chromium {
@@ -42,4 +43,22 @@ export function ensureChromium(): Chromium {
   } catch (cause) {
     throw new Error('The browser tests need Chromium or Chrome. Install one, or name it in CHROMIUM.', { cause });
   }
+}
+
+const SOFTWARE_WEBGPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--use-angle=swiftshader',
+];
+
+export function launch({ executablePath, env }: Chromium) {
+  // Chromium brings its own Vulkan driver and loader.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(VK_|LD_LIBRARY_PATH)/.test(name));
+  return chromium.launch({
+    executablePath,
+    args: SOFTWARE_WEBGPU,
+    env: { ...Object.fromEntries(inherited), ...env },
+  });
 }
