@@ -9,35 +9,42 @@ import { measureDivergence } from './divergence.ts';
 import { g2p } from './g2p.ts';
 import { takeGradient } from './gradient.ts';
 import { gridUpdate } from './grid-update.ts';
+import { gripBodies } from './grip.ts';
 import { buildLevels } from './levels.ts';
 import { levelCount } from './limits.ts';
 import { exchangeLoads } from './loads.ts';
 import { finishCollider } from './motion.ts';
 import { p2g, type Sums } from './p2g.ts';
+import { closePins, stopPinned } from './pins.ts';
 import { solvePressure } from './pressure.ts';
 import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
 
-export function projectionStages(twin: Twin, room: number): Record<ProjectionStage, () => void> {
-  const { scene, timing } = twin;
+export function projectionStages(twin: Twin, room: number): Record<ProjectionStage | 'pin', () => void> {
+  const { scene } = twin;
   let cells: Cells;
   let sums: Sums;
   return {
     levels() {
-      cells = new Cells(buildLevels(scene.dim, twin.grid.keys, levelCount(scene, room)));
+      // Liquid that sleeps needs no grid.
+      const keys = twin.sleepers.length > 0 ? [] : twin.grid.keys;
+      cells = new Cells(buildLevels(scene.dim, keys, levelCount(scene, room)));
       sums = [cells.grid.array(NODE), cells.grid.array(NODE)];
     },
     P2G: () => p2g(twin, sums),
     'grid update': () => gridUpdate(twin, cells, sums),
     boundaries: () => measureBoundaries(twin, cells),
+    'close pins': () => closePins(twin, cells),
     viscosity: () => solveViscosity(twin, cells),
+    grip: () => gripBodies(twin, cells),
     surface: () => findSurface(twin, cells),
     divergence: () => measureDivergence(twin, cells),
     pressure: () => solvePressure(twin, cells),
     gradient: () => takeGradient(cells),
     correction: () => correctNodes(twin, cells),
     loads: () => exchangeLoads(twin, cells),
-    'collider motion': () => twin.colliders.forEach((collider) => finishCollider(collider, scene, timing)),
+    pin: () => stopPinned(cells),
+    'collider motion': () => twin.colliders.forEach((collider) => finishCollider(twin, collider)),
     G2P: () => g2p(twin, cells),
   };
 }
