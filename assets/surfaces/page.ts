@@ -20,7 +20,7 @@ function pattern(width: number, height: number, repeat: [number, number], colorA
 
 function tiles(width: number, height: number) {
   const colorAt = (x: number, y: number) =>
-    x % 32 < 2 || y % 32 < 2 ? '#5d7684' : x < 32 === y < 32 ? '#f2f2ec' : '#b9d6e2';
+    x % 32 < 2 || y % 32 < 2 ? '#6f6a62' : x < 32 === y < 32 ? '#d9d5cb' : '#b5afa3';
   const map = pattern(64, 64, [width / 0.1, height / 0.1], colorAt);
   const mesh = new THREE.Mesh(new THREE.PlaneGeometry(width, height), new THREE.MeshStandardNodeMaterial({ map }));
   mesh.receiveShadow = true;
@@ -50,23 +50,24 @@ async function shoot(input: Scene, checkpoint: number[]): Promise<void> {
   ]);
   for (const skin of skins) skin.castShadow = skin.receiveShadow = true;
   const material = new THREE.MeshPhysicalNodeMaterial({
-    ...{ transmission: 1, roughness: 0.03, ior: 1.33, thickness: 0.04 },
-    ...{ attenuationColor: '#3fb2e8', attenuationDistance: 0.11 },
+    ...{ color: '#7cc8f0', transmission: 0.85, roughness: 0.06, ior: 1.33, thickness: 0.04 },
+    ...{ attenuationColor: '#3fb2e8', attenuationDistance: 0.12 },
   });
   const water = await SurfaceObject.create(renderer, sim, { materials: ['water'], material });
 
-  const sun = new THREE.DirectionalLight('#fff3df', 1.5);
-  sun.position.set(0.9, 1.6, 0.8);
+  const sun = new THREE.DirectionalLight('#fff3df', 2.2);
+  sun.position.set(-0.9, 1.4, 0.5);
   sun.castShadow = true;
   Object.assign(sun.shadow, { normalBias: 0.004, radius: 3, mapSize: new THREE.Vector2(2048, 2048) });
   Object.assign(sun.shadow.camera, { left: -0.8, right: 0.8, top: 0.8, bottom: -0.8, far: 4 });
   const scene = new THREE.Scene().add(water, ...skins, sun, tiles(4, 4).rotateX(-Math.PI / 2));
   scene.add(tiles(4, 2).translateZ(-0.25));
   scene.environment = new THREE.PMREMGenerator(renderer).fromScene(new RoomEnvironment()).texture;
-  scene.environmentIntensity = 0.6;
+  scene.environmentIntensity = 0.35;
+  material.setValues({ envMap: scene.environment, envMapIntensity: 1 });
   const camera = new THREE.PerspectiveCamera(26, innerWidth / innerHeight, 0.1, 10);
-  camera.position.set(0.25, 0.78, 1);
-  camera.lookAt(0.01, 0.05, 0.02);
+  camera.position.set(0.2, 0.62, 1.05);
+  camera.lookAt(0.01, 0.055, 0.02);
   await new Promise(requestAnimationFrame);
   renderer.render(scene, camera);
   await device.queue.onSubmittedWorkDone();

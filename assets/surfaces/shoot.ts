@@ -8,7 +8,7 @@ import { ensureChromium, launch } from '../../test/support/chromium.ts';
 
 declare function shoot(scene: unknown, checkpoint: number[]): Promise<void>;
 
-const FRAMES = 9;
+const FRAMES = 7;
 
 const scene = await loadScene('sims/showcase/surfaces.json');
 

@@ -1,5 +1,5 @@
 // Each vertex's place and normal: where the field is zero along its edge, or on the wall that it has run into.
-import constants::{BURIED, CUTS, DIM, MARGIN, NONE, SQUEEZE, SUNK, THREADS, TOUCHING};
+import constants::{BURIED, CUTS, DIM, MARGIN, NONE, RIM_GAP, SQUEEZE, SUNK, THREADS, TOUCHING, UPRIGHT};
 import package::surface::blocks::{NODES, blocks, mesher, node_beside, position_of, unit};
 import package::surface::colliders::wall_at;
 import package::surface::layers::{INSIDE, cut_flag, depth_in, low_in};
@@ -50,6 +50,23 @@ fn lay_on_walls(block: u32, start: vec3f, snaps: bool, level: vec3f) -> Vertex {
   return Vertex(laid.position + sunk, laid.normal);
 }
 
+// The step that takes a vertex on a wall up to the rim, if that is under a voxel away along an axis. The faces between them
+// have the normals of both, and so should be too thin to see.
+fn toward_rim(node: u32, inward: vec3f) -> vec3f {
+  var step = vec3f(0);
+  var steepest = 0.0;
+  for (var side = 0u; side < 2 * DIM; side++) {
+    let way = 2 * i32(side % 2) - 1;
+    let beyond = depth_in(field[next_to(node, side / 2, way)]);
+    let drop = depth_in(field[node]) - beyond;
+    if beyond <= 0 && drop > steepest && abs(inward[side / 2]) <= UPRIGHT {
+      steepest = drop;
+      step = vec3f(way * unit(side / 2)) * max(depth_in(field[node]) / drop - RIM_GAP, 0);
+    }
+  }
+  return step;
+}
+
 fn vertex_on(lower: u32, axis: u32) -> Vertex {
   let upper = node_beside(lower, unit(axis));
   let rises = (field[lower] & INSIDE) != 0;
@@ -77,7 +94,13 @@ fn vertex_on(lower: u32, axis: u32) -> Vertex {
     return Vertex(laid.position, vertex.normal);
   }
   // Only now, or it could cross the middle of a thin wall.
-  return Vertex(laid.position + SUNK * outward, normalize(laid.normal + 1e-6 * outward));
+  let step = toward_rim(within, laid.normal);
+  var position = laid.position + SUNK * outward + step;
+  // It may have led into another wall.
+  if any(step != vec3f(0)) {
+    position = lay_on_walls(lower / NODES, position, false, vec3f(0)).position;
+  }
+  return Vertex(position, normalize(laid.normal + 1e-6 * outward));
 }
 
 @compute @workgroup_size(THREADS)

@@ -20,3 +20,7 @@ export interface SurfaceStats {
   /** Particles that were too far from the scene's origin to be meshed at this resolution. */
   outOfReach: number;
 }
+
+export interface Built extends Pick<SurfaceStats, 'outOfReach'> {
+  mesh: SurfaceData;
+}

@@ -3,6 +3,7 @@ import { GpuBackend } from '../backends/gpu/backend.ts';
 import { SiltError } from '../errors.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import { BaseSimulation } from '../simulation/base.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 import type { Simulator } from '../simulation/simulator.ts';
 import { destroyedError, GpuMesher } from './gpu/mesher.ts';
 import type { SurfaceBuffers } from './gpu/storage.ts';
@@ -13,7 +14,8 @@ import { buildOnCpu } from './twin.ts';
 /** A closed mesh around a simulation's particles. */
 export class Surface {
   private gpu: GpuMesher | undefined;
-  private twinStats: SurfaceStats = { vertices: 0, indices: 0, full: 0, outOfReach: 0 };
+  private warned = false;
+  private last: SurfaceStats = { vertices: 0, indices: 0, full: 0, outOfReach: 0 };
   private destroyed = false;
 
   private constructor(
@@ -24,7 +26,7 @@ export class Surface {
   static async create(simulation: Simulator, options: SurfaceOptions = {}): Promise<Surface> {
     checkArgument(simulation instanceof BaseSimulation, 'simulation', 'a Simulation or a CpuSimulation', simulation);
     const base = simulation as BaseSimulation;
-    const surface = new Surface(base, settingsFor(base.live.scene, options));
+    const surface = new Surface(base, settingsFor(base.live.given, options));
     const backend = await base.withBackend(async (lent) => lent);
     if (!(backend instanceof GpuBackend)) return surface;
     const gpu = (surface.gpu = await GpuMesher.create(backend, surface.settings));
@@ -63,16 +65,15 @@ export class Surface {
     this.checkAlive();
     const { simulation, settings, gpu } = this;
     const { scene } = simulation.live;
-    if (gpu) return simulation.withBackend(() => gpu.read());
-    const { mesh, outOfReach } = await simulation.withBackend((backend) => buildOnCpu(scene, settings, backend));
-    this.twinStats = { vertices: mesh.materials.length, indices: mesh.indices.length, full: 0, outOfReach };
+    const { mesh, outOfReach } = await simulation.withBackend((backend) => gpu?.read() ?? buildOnCpu(scene, settings, backend));
+    this.note({ vertices: mesh.materials.length, indices: mesh.indices.length, full: 0, outOfReach });
     return mesh;
   }
 
   /** Also grows the buffers that are nearly full, so call it now and then in a game loop. */
   async stats(): Promise<SurfaceStats> {
     this.checkAlive();
-    return this.simulation.inTurn(() => this.gpu?.stats() ?? { ...this.twinStats });
+    return this.note(await this.simulation.inTurn(() => this.gpu?.stats() ?? this.last));
   }
 
   /** Frees its buffers. The simulation lives on. */
@@ -91,6 +92,16 @@ export class Surface {
   /** @internal */
   get stages(): Stage[] {
     return this.onGpu('stages').stages;
+  }
+
+  private note(stats: SurfaceStats): SurfaceStats {
+    if (stats.outOfReach > 0 && !this.warned) {
+      const fault = `${stats.outOfReach} particles are too far from the scene's origin to have a surface`;
+      CONSOLE.warn(`${fault}. Lower its resolution, or move "origin".`);
+      this.warned = true;
+    }
+    this.last = stats;
+    return { ...stats };
   }
 
   private checkAlive(): void {

@@ -9,7 +9,7 @@ import { Blocks, reachOf } from './blocks.ts';
 import { blur, blursFor, sharpened } from './blur.ts';
 import { contour, insideNodes } from './contour.ts';
 import { levelOf } from './level.ts';
-import type { SurfaceData } from './mesh.ts';
+import type { Built, SurfaceData } from './mesh.ts';
 import { Motion, type Cloud } from './motion.ts';
 import type { Settings } from './settings.ts';
 import { splat } from './splat.ts';
@@ -18,11 +18,6 @@ import { keepVolume } from './volume.ts';
 import { Walls } from './walls.ts';
 
 const NEEDED = ['positions', 'velocities', 'affine', 'materials'] as const;
-
-export interface Built {
-  mesh: SurfaceData;
-  outOfReach: number;
-}
 
 function cloudOf(
   scene: ResolvedScene,

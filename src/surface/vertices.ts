@@ -13,8 +13,11 @@ export const VERTEX_NUMBERS = {
   SQUEEZE: 0.006,
   /** A point that is no deeper than this counts as laid. */
   TOUCHING: 0.002,
+  /** A wall with less slant than this runs along an axis, and its vertices go up to this far from a rim. */
+  UPRIGHT: 0.01,
+  RIM_GAP: 0.2,
 };
-const { MARGIN, SUNK, SQUEEZE, TOUCHING } = VERTEX_NUMBERS;
+const { MARGIN, SUNK, SQUEEZE, TOUCHING, UPRIGHT, RIM_GAP } = VERTEX_NUMBERS;
 
 export interface Level {
   blocks: Blocks;
@@ -57,6 +60,25 @@ function layOnWalls({ blocks, walls }: Level, node: number, point: Vec3, snaps: 
   return inward;
 }
 
+/**
+ * The step that takes a vertex on a wall up to the rim, if that is under a voxel away along an axis. The faces between them
+ * have the normals of both, and so should be too thin to see.
+ */
+function towardRim({ blocks, walls, field }: Level, node: number, inward: Vec3): Vec3 {
+  const step = lift();
+  let steepest = 0;
+  for (let side = 0; side < 2 * blocks.dim; side++) {
+    const [axis, way] = [side >> 1, side & 1 ? 1 : -1];
+    const other = blocks.step(node, axis, way);
+    if (other === NO_NODE || field[other] > 0 || Math.abs(inward[axis]) > UPRIGHT) continue;
+    const drop = field[node] - field[other];
+    if (drop <= steepest || walls.flags[node] & cutFlag(axis, way > 0)) continue;
+    steepest = drop;
+    step.fill(0)[axis] = way * Math.max(field[node] / drop - RIM_GAP, 0);
+  }
+  return step;
+}
+
 /** In voxels. */
 export function vertexOn(level: Level, edge: number): { position: Vec3; normal: Vec3 } {
   const { blocks, walls, field, inside } = level;
@@ -89,6 +111,10 @@ export function vertexOn(level: Level, edge: number): { position: Vec3; normal: 
   if (!meetsWall) return { position, normal };
   // Only now, or it could cross the middle of a thin wall.
   position[axis] += way * SUNK;
+  const step = towardRim(level, within, inward);
+  vec3.add(position, position, step);
+  // It may have led into another wall.
+  if (vec3.length(step) > 0) layOnWalls(level, lower, position, false, normal);
   inward[axis] += 1e-6 * way;
   return { position, normal: vec3.normalize(normal, inward) as Vec3 };
 }

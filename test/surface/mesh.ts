@@ -78,7 +78,7 @@ export function nearestVertices(ours: SurfaceData, theirs: SurfaceData, reach: n
  */
 export async function assertParity(sim: Simulation, mesh: SurfaceData, options: SurfaceOptions = {}): Promise<string> {
   const { scene } = sim.live;
-  const twin = (await sim.withBackend((backend) => buildOnCpu(scene, settingsFor(scene, options), backend))).mesh;
+  const twin = (await sim.withBackend((backend) => buildOnCpu(scene, settingsFor(sim.live.given, options), backend))).mesh;
   const pairs = nearestVertices(mesh, twin, scene.cellSize / 2);
   const nearlyAll = (gap: (pair: (typeof pairs)[number]) => number): number =>
     Float64Array.from(pairs, gap).sort()[Math.floor(0.99 * (pairs.length - 1))];

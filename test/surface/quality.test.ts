@@ -89,6 +89,9 @@ test('a pool fills its tank to the corners, and is flat up to a sharp rim', asyn
     const outside = Math.max(...position.map((metres, axis) => Math.abs(metres - size[axis] / 2) - size[axis] / 2));
     expect(Math.abs(outside)).toBeLessThan(0.05 * CELL);
   }
+  // The sides have their own normal up to the rim.
+  const sides = mesh.vertices.filter(({ normal }) => Math.abs(normal[1]) < 0.01);
+  expect(Math.max(...sides.map(({ position }) => position[1]))).toBeGreaterThan(size[1] - 0.15 * CELL);
   for (let corner = 0; corner < 8; corner++) {
     const point = size.map((length, axis) => length * ((corner >> axis) & 1));
     expect(Math.min(...mesh.vertices.map(({ position }) => vec3.distance(position, point)))).toBeLessThan(0.05 * CELL);
@@ -190,6 +193,7 @@ test('particles beyond the reach of a fine surface are counted', async () => {
     expect(eulerNumber(await surface.read())).toBe(4 - 2 * outOfReach);
     expect(await surface.stats()).toMatchObject({ outOfReach });
   }
+  expect(console.error).toHaveBeenLastCalledWith(expect.stringMatching(/1 particles are too far/));
 });
 
 test('mistakes are refused by name', async () => {

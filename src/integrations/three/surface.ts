@@ -61,21 +61,16 @@ export class SurfaceObject extends LiveMesh {
     const { surface } = this;
     this.watching = true;
     try {
-      const { outOfReach } = await surface.stats();
-      if (outOfReach > 0) this.warnOnce(`${outOfReach} particles are too far from the origin to have a surface.`);
+      await surface.stats();
       if (surface.buffers === this.drawn) return;
       this.geometry.dispose();
       this.geometry = surfaceGeometry(this.renderer, (this.drawn = surface.buffers));
     } catch (error) {
       const ended = error instanceof SiltError && (error.code === 'destroyed' || error.code === 'device-lost');
-      if (!ended) this.warnOnce((error as Error).message);
+      if (!ended && !this.warned) CONSOLE.warn((error as Error).message);
+      this.warned = true;
     } finally {
       this.watching = false;
     }
-  }
-
-  private warnOnce(message: string): void {
-    if (!this.warned) CONSOLE.warn(message);
-    this.warned = true;
   }
 }

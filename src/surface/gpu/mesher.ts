@@ -9,7 +9,7 @@ import { checked, submitPass } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
 import { PrefixSumWorkspace } from '../../primitives/index.ts';
-import type { SurfaceData, SurfaceStats } from '../mesh.ts';
+import type { Built, SurfaceData, SurfaceStats } from '../mesh.ts';
 import type { Settings } from '../settings.ts';
 import { compileKernels, OF_COLLIDERS, type Kernels } from './kernels.ts';
 import { bindStages } from './stages.ts';
@@ -82,10 +82,10 @@ export class GpuMesher {
   }
 
   /** Of the present state. The buffers are copied whole, since their counts come back no sooner. */
-  async read(): Promise<SurfaceData> {
-    const [, mesh] = await this.untilItFits(true, (counters) => {
+  async read(): Promise<Built> {
+    const [{ outOfReach }, bytes] = await this.untilItFits(true, (counters) => {
       const copy = (name: keyof SurfaceData, words: (needed: Counters) => number): Promise<ArrayBuffer> =>
-        this.reader.borrow([this.storage.mesh[name]], counters, (bytes, needed) => bytes.slice(0, 4 * words(needed)));
+        this.reader.borrow([this.storage.mesh[name]], counters, (whole, needed) => whole.slice(0, 4 * words(needed)));
       const floats = (name: keyof SurfaceData): Promise<ArrayBuffer> =>
         copy(name, ({ vertices }) => this.settings.dim * vertices);
       return allOf({
@@ -94,10 +94,11 @@ export class GpuMesher {
         indices: copy('indices', ({ indices }) => indices),
       });
     });
-    return {
-      ...mapNames(VECTORS, (name) => new Float32Array(mesh[name])),
-      ...mapNames(['materials', 'indices'], (name) => new Uint32Array(mesh[name])),
+    const mesh = {
+      ...mapNames(VECTORS, (name) => new Float32Array(bytes[name])),
+      ...mapNames(['materials', 'indices'], (name) => new Uint32Array(bytes[name])),
     };
+    return { mesh, outOfReach };
   }
 
   destroy(): void {
