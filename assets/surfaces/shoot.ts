@@ -28,9 +28,13 @@ await page.route('**', (route) => route.fulfill({ contentType: 'text/html', body
 await page.goto('http://localhost/');
 await page.addScriptTag({ content: outputFiles[0].text });
 const json = JSON.stringify(scene, (_, value) => (ArrayBuffer.isView(value) ? [...(value as Float64Array)] : value));
-await page.evaluate(([text, bytes]) => shoot(JSON.parse(text), [...atob(bytes)].map((byte) => byte.charCodeAt(0))), [
-  json,
-  Buffer.from(checkpoint).toString('base64'),
-]);
+await page.evaluate(
+  ([text, bytes]) =>
+    shoot(
+      JSON.parse(text),
+      [...atob(bytes)].map((byte) => byte.charCodeAt(0)),
+    ),
+  [json, Buffer.from(checkpoint).toString('base64')],
+);
 await page.screenshot({ path: 'assets/surfaces.jpg', quality: 88, timeout: 0 });
 await browser.close();

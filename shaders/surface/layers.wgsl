@@ -21,13 +21,17 @@ fn open_in(wall: u32) -> f32 {
   return unpack2x16unorm(wall).y;
 }
 
-// Of a blur: the fill and its weight.
+// Of a blur: the fill in 18 bits and its weight in 14. They are held as roots, since small ones matter most.
+const FILL_STEPS = vec2f(0x3ffff, 0x3fff);
+
 fn pack_fill(fill: f32, weight: f32) -> u32 {
-  return pack2x16unorm(vec2f(fill / MOST_FILL, weight));
+  let steps = vec2u(0.5 + FILL_STEPS * sqrt(saturate(vec2f(fill / MOST_FILL, weight))));
+  return (steps.x << 14) | steps.y;
 }
 
 fn unpack_fill(word: u32) -> vec2f {
-  return unpack2x16unorm(word) * vec2f(MOST_FILL, 1);
+  let shares = vec2f(vec2u(word >> 14, word & 0x3fff)) * (1 / FILL_STEPS);
+  return vec2f(MOST_FILL, 1) * shares * shares;
 }
 
 // Of the level and the field: a depth, over nine bits of something else.

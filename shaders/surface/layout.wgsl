@@ -25,8 +25,10 @@ struct Mesher {
 }
 
 struct BlurPass {
-  taps: array<vec4f, 2>,
-  radius: u32,
+  // From 8 nodes before the middle to 15 after it.
+  taps: array<vec4f, 6>,
+  // The nodes that it reads each way: 4 or 8.
+  reach: u32,
   axis: u32,
   // What the source holds: one of `BLUR_SOURCES` on the host.
   source: u32,

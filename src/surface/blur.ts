@@ -17,7 +17,8 @@ export const BLUR_NUMBERS = {
   /** A node that has seen a quarter of its neighbourhood counts in full. */
   TRUST: 4,
   LEAST_WEIGHT: 0.001,
-  MOST_FILL: 8,
+  /** A lone drop at the finest resolution comes to half of this between two passes. */
+  MOST_FILL: 32,
   CONTRAST: 1.5,
 };
 const { TRUST, LEAST_WEIGHT, MOST_FILL, CONTRAST } = BLUR_NUMBERS;

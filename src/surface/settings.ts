@@ -74,7 +74,7 @@ export function settingsFor(scene: ResolvedScene, options: SurfaceOptions): Sett
   const scale = spread * Math.max(smoothing, 1);
   return {
     ...{ dim, origin, voxelSize, voxelsPerCell: cellSize / voxelSize, materials, particleVolume: resolution ** dim },
-    ...{ spread, leastFill: 0.47 + 0.07 * spread, stride: spread > 1.25 ? 4 : 2 },
+    ...{ spread, leastFill: 0.49 + 0.05 * spread, stride: spread > 1.25 ? 4 : 2 },
     ...{ strength: Math.min(smoothing, 1), scale, width: 2.5 * scale, halo: 4 * scale },
     axes: (dim === 3 ? [0, 2, 1] : [0, 1]).sort((a, b) => Math.abs(gravity[a]) - Math.abs(gravity[b])),
   };

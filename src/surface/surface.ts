@@ -65,7 +65,9 @@ export class Surface {
     this.checkAlive();
     const { simulation, settings, gpu } = this;
     const { scene } = simulation.live;
-    const { mesh, outOfReach } = await simulation.withBackend((backend) => gpu?.read() ?? buildOnCpu(scene, settings, backend));
+    const { mesh, outOfReach } = await simulation.withBackend(
+      (backend) => gpu?.read() ?? buildOnCpu(scene, settings, backend),
+    );
     this.note({ vertices: mesh.materials.length, indices: mesh.indices.length, full: 0, outOfReach });
     return mesh;
   }

@@ -76,7 +76,9 @@ test('particles are an object of a three.js scene: they move, cast shadows, hide
   const thick = await after(() => (stage.glass.thickness = 0.6));
   const bent = patchOf(thick, (color, x, y) => isRed(color) !== isRed(colorAt(thin, x, y)));
   expect(bent.share).toBeGreaterThan(0.002);
-  expect(Math.hypot(bent.x - (WIDTH / 2 - SCALE * 0.5), bent.y - (HEIGHT / 2 + SCALE * 0.22))).toBeLessThan(SCALE * 0.3);
+  expect(Math.hypot(bent.x - (WIDTH / 2 - SCALE * 0.5), bent.y - (HEIGHT / 2 + SCALE * 0.22))).toBeLessThan(
+    SCALE * 0.3,
+  );
 
   // Its buffers grow, so that it needs a new geometry.
   const painted = await after(async () => {

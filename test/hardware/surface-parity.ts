@@ -10,7 +10,8 @@ import { assertClosed, assertParity, volumeOf } from '../surface/mesh.ts';
 
 const device = await openDevice();
 const software = device.adapterInfo.isFallbackAdapter;
-const dam = (dim: 2 | 3, particles: number): Scene => damBreak(dim, software ? 1000 : particles, { type: 'fluid' });
+const dam = (dim: 2 | 3, particles: number): Scene =>
+  damBreak(dim, software ? Math.min(particles, 27_000) : particles, { type: 'fluid' });
 
 for (const [scene, withTwin] of [
   [{ ...dam(3, 1e6), solver: 'explicit' }, false],
@@ -20,7 +21,7 @@ for (const [scene, withTwin] of [
 ] as const) {
   const sim = await Simulation.create(device, scene);
   const early = await Surface.create(sim);
-  for (let frame = 0; frame < (software ? 3 : 60 * MID_SPLASH); frame++) await sim.step(1 / 60);
+  for (let frame = 0; frame < (software ? 1 : 60 * MID_SPLASH); frame++) await sim.step(1 / 60);
   // The two have grown differently, and so have tables of different sizes.
   const late = await Surface.create(sim);
   const mesh = await early.read();

@@ -21,7 +21,9 @@ async function drawn(surface, dim) {
 
 /** Lone drops, each with blocks of its own. */
 function drops(count, apart) {
-  const positions = [...Array(count).keys()].flatMap((at) => [at % 20, Math.floor(at / 20)].map((step) => 1 + apart * step));
+  const positions = [...Array(count).keys()].flatMap((at) =>
+    [at % 20, Math.floor(at / 20)].map((step) => 1 + apart * step),
+  );
   return { material: 'water', shape: { type: 'points', positions } };
 }
 const open = (changes) => ({ ...mixedScene(2), colliders: [], gravity: [0, 0], maxParticles: 2000, ...changes });
@@ -45,7 +47,12 @@ test.each([2, 3])('%iD: the shaders agree with the twin, among colliders and wit
 
 test('a mesh collider that comes later is met, and a change of solver is followed', async () => {
   const bodies = [{ material: 'water', shape: ball(2, [0, 0], 0.1), angularVelocity: 3 }];
-  const sim = await Simulation.create(device, { dim: 2, cellSize: CELL, materials: { water: { type: 'fluid' } }, bodies });
+  const sim = await Simulation.create(device, {
+    dim: 2,
+    cellSize: CELL,
+    materials: { water: { type: 'fluid' } },
+    bodies,
+  });
   const surface = await Surface.create(sim);
   const before = await surface.read();
   await assertParity(sim, before);
@@ -53,7 +60,16 @@ test('a mesh collider that comes later is met, and a change of solver is followe
   sim.setMaterial('water', { bulkModulus: 1e5 });
   expect(sim.cost().solver).toBe('explicit');
   expect(await surface.read()).toEqual(before);
-  sim.addCollider({ shape: { type: 'polygon', points: [[0.03, 0], [0.3, -0.1], [0.3, 0.1]] } });
+  sim.addCollider({
+    shape: {
+      type: 'polygon',
+      vertices: [
+        [0.03, 0.003],
+        [0.3, -0.09],
+        [0.3, 0.1],
+      ],
+    },
+  });
   const after = await surface.read();
   expect(after.positions).not.toEqual(before.positions);
   await assertParity(sim, after);

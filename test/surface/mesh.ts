@@ -61,7 +61,9 @@ export function nearestVertices(ours: SurfaceData, theirs: SurfaceData, reach: n
   const binOf = (point: number[]): number => point.reduce((key, metres) => 4096 * key + Math.floor(metres / reach), 0);
   const others = verticesOf(theirs);
   others.forEach(({ position }, at) => bins.set(binOf(position), [...(bins.get(binOf(position)) ?? []), at]));
-  const steps = [...Array(27).keys()].map((at) => [1, 3, 9].reduce((key, by) => 4096 * key + (Math.floor(at / by) % 3) - 1, 0));
+  const steps = [...Array(27).keys()].map((at) =>
+    [1, 3, 9].reduce((key, by) => 4096 * key + (Math.floor(at / by) % 3) - 1, 0),
+  );
   return verticesOf(ours).map((own) => {
     let [distance, other] = [reach, others[0]];
     for (const at of steps.flatMap((step) => bins.get(binOf(own.position) + step) ?? [])) {
@@ -78,7 +80,8 @@ export function nearestVertices(ours: SurfaceData, theirs: SurfaceData, reach: n
  */
 export async function assertParity(sim: Simulation, mesh: SurfaceData, options: SurfaceOptions = {}): Promise<string> {
   const { scene } = sim.live;
-  const twin = (await sim.withBackend((backend) => buildOnCpu(scene, settingsFor(sim.live.given, options), backend))).mesh;
+  const twin = (await sim.withBackend((backend) => buildOnCpu(scene, settingsFor(sim.live.given, options), backend)))
+    .mesh;
   const pairs = nearestVertices(mesh, twin, scene.cellSize / 2);
   const nearlyAll = (gap: (pair: (typeof pairs)[number]) => number): number =>
     Float64Array.from(pairs, gap).sort()[Math.floor(0.99 * (pairs.length - 1))];
@@ -90,6 +93,9 @@ export async function assertParity(sim: Simulation, mesh: SurfaceData, options: 
   const report = `${pairs.length} vertices: within ${gaps.map(([unit, gap]) => `${gap.toExponential(1)} ${unit}`).join(', ')}`;
   assert.ok(cells < 0.005 && radians < 0.01 && speed < 0.005 && volume < 1e-3, report);
   assert.ok(Math.abs(mesh.materials.length / twin.materials.length - 1) < 0.01);
-  assert.equal(nearlyAll(({ own, other }) => Number(own.material !== other.material)), 0);
+  assert.equal(
+    nearlyAll(({ own, other }) => Number(own.material !== other.material)),
+    0,
+  );
   return report;
 }

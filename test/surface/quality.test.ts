@@ -40,14 +40,17 @@ function unevenness(points) {
   return Math.max(...points.map(([, y]) => Math.abs(y - level)));
 }
 
-test.each([2, 3] as const)('%iD: any set of inside nodes gives a closed mesh, also at the edge of the blocks', (dim) => {
-  const blocks = new Blocks(dim, Float64Array.of(0, 0, 0, 12, 9, 0), 5);
-  const field = new Float64Array(blocks.nodes).map((_, node) => hash(node) / 2 ** 32 - 0.5);
-  const { edges, indices } = contour(blocks, insideNodes(blocks, field, new Uint8Array(blocks.nodes)));
-  const [positions, materials] = [new Float32Array(dim * edges.length), new Uint32Array(edges.length)];
-  assertClosed({ positions, materials, indices: Uint32Array.from(indices) });
-  expect(edges.length).toBeGreaterThan(blocks.nodes / 2);
-});
+test.each([2, 3] as const)(
+  '%iD: any set of inside nodes gives a closed mesh, also at the edge of the blocks',
+  (dim) => {
+    const blocks = new Blocks(dim, Float64Array.of(0, 0, 0, 12, 9, 0), 5);
+    const field = new Float64Array(blocks.nodes).map((_, node) => hash(node) / 2 ** 32 - 0.5);
+    const { edges, indices } = contour(blocks, insideNodes(blocks, field, new Uint8Array(blocks.nodes)));
+    const [positions, materials] = [new Float32Array(dim * edges.length), new Uint32Array(edges.length)];
+    assertClosed({ positions, materials, indices: Uint32Array.from(indices) });
+    expect(edges.length).toBeGreaterThan(blocks.nodes / 2);
+  },
+);
 
 test.each([2, 3])('%iD: a spinning ball is round, faces outward, and has its volume and velocities', async (dim) => {
   const [spin, drift] = [dim === 2 ? [0, 0, 9] : [3, -6, 9], [1, -2, dim - 2]];
@@ -55,7 +58,8 @@ test.each([2, 3])('%iD: a spinning ball is round, faces outward, and has its vol
   const mesh = await meshOfScene(water(dim, ball(dim, [0, 0, 0], 4 * CELL), {}, motion));
   expect(Math.abs(mesh.volume - 1)).toBeLessThan(0.03);
   expect(spread(mesh.vertices.map(({ position }) => vec3.length(position)))).toBeLessThan(0.2 * CELL);
-  const slipOf = ({ position, velocity }) => vec3.distance(velocity, vec3.add([], drift, vec3.cross([], spin, position)));
+  const slipOf = ({ position, velocity }) =>
+    vec3.distance(velocity, vec3.add([], drift, vec3.cross([], spin, position)));
   for (const { position, normal, velocity } of mesh.vertices) {
     expect(vec3.distance(normal, vec3.normalize([], position))).toBeLessThan(0.15);
     expect(slipOf({ position, velocity })).toBeLessThan(0.06);
@@ -124,26 +128,31 @@ test('a pool runs level into a sloping beach', async () => {
   expect(Math.abs(Math.max(...top.map(([x]) => x)) - 0.42)).toBeLessThan(0.5 * CELL);
 });
 
-test.each(['explicit', 'incompressible'])('%s: a dam keeps its volume as it breaks, and comes to rest flat', async (solver) => {
-  const colliders = [{ shape: box(2, [0, 0], [0.3, 0.6]), container: true }];
-  const sim = await CpuSimulation.create(water(2, box(2, [0, 0], [0.14, 0.24]), { solver, colliders, damping: 5 }));
-  for (let frame = 0; frame < 22; frame++) {
-    await sim.step(0.1);
-    if (frame < 6) expect(Math.abs((await meshOf(sim)).volume - 1)).toBeLessThan(0.03);
-  }
-  const mesh = await meshOf(sim);
-  const top = topOf(mesh);
-  expect(unevenness(top)).toBeLessThan(0.1 * CELL);
-  expect(spread(top.map(([x]) => x))).toBeCloseTo(0.3, 3);
-  expect(Math.abs(mesh.volume - 1)).toBeLessThan(0.03);
-  // Smoothing is what makes it so.
-  expect(unevenness(topOf(await meshOf(sim, { smoothing: 0 })))).toBeGreaterThan(0.1 * CELL);
-});
+test.each(['explicit', 'incompressible'])(
+  '%s: a dam keeps its volume as it breaks, and comes to rest flat',
+  async (solver) => {
+    const colliders = [{ shape: box(2, [0, 0], [0.3, 0.6]), container: true }];
+    const sim = await CpuSimulation.create(water(2, box(2, [0, 0], [0.14, 0.24]), { solver, colliders, damping: 5 }));
+    for (let frame = 0; frame < 22; frame++) {
+      await sim.step(0.1);
+      if (frame < 6) expect(Math.abs((await meshOf(sim)).volume - 1)).toBeLessThan(0.03);
+    }
+    const mesh = await meshOf(sim);
+    const top = topOf(mesh);
+    expect(unevenness(top)).toBeLessThan(0.1 * CELL);
+    expect(spread(top.map(([x]) => x))).toBeCloseTo(0.3, 3);
+    expect(Math.abs(mesh.volume - 1)).toBeLessThan(0.03);
+    // Smoothing is what makes it so.
+    expect(unevenness(topOf(await meshOf(sim, { smoothing: 0 })))).toBeGreaterThan(0.1 * CELL);
+  },
+);
 
 test.each([1, 1.5])('a slanted sheet of one layer of particles, %d spacings apart, has no hole', async (gap) => {
   const [across, along] = [vec3.normalize([], [1, 1, 0]), vec3.normalize([], [1, -1, 3])];
   const steps = (at) => [at % 12, Math.floor(at / 12)].map((count) => count * gap * SPACING);
-  const positions = [...Array(144).keys()].map(steps).flatMap(([u, v]) => across.map((x, axis) => u * x + v * along[axis]));
+  const positions = [...Array(144).keys()]
+    .map(steps)
+    .flatMap(([u, v]) => across.map((x, axis) => u * x + v * along[axis]));
   const mesh = await meshOfScene(water(3, { type: 'points', positions }));
   expect(eulerNumber(mesh)).toBe(2);
   expect(mesh.volume / gap ** 2).toBeGreaterThan(0.8);
@@ -155,7 +164,9 @@ test('a lone drop stays in sight wherever it is among the nodes, at about its ow
   const mesh = await meshOfScene(water(3, { type: 'points', positions: places.flat() }, { origin: [0, 0, 0] }));
   expect(eulerNumber(mesh)).toBe(2 * 27);
   for (const place of places) {
-    const radii = mesh.vertices.map(({ position }) => vec3.distance(position, place) / SPACING).filter((radius) => radius < 8);
+    const radii = mesh.vertices
+      .map(({ position }) => vec3.distance(position, place) / SPACING)
+      .filter((radius) => radius < 8);
     expect(Math.min(...radii)).toBeGreaterThan(0.7);
     expect(Math.max(...radii)).toBeLessThan(1.1);
   }
@@ -188,7 +199,10 @@ test('the resolution sets how many vertices there are, and the volume holds at e
 test('particles beyond the reach of a fine surface are counted', async () => {
   const positions = [0, 0, 0, 1500 * CELL, 0, 0];
   const sim = await CpuSimulation.create(water(3, { type: 'points', positions }));
-  for (const [resolution, outOfReach] of [[1, 0], [2, 1]]) {
+  for (const [resolution, outOfReach] of [
+    [1, 0],
+    [2, 1],
+  ]) {
     const surface = await Surface.create(sim, { resolution });
     expect(eulerNumber(await surface.read())).toBe(4 - 2 * outOfReach);
     expect(await surface.stats()).toMatchObject({ outOfReach });
@@ -206,7 +220,10 @@ test('mistakes are refused by name', async () => {
     [{ smoothing: NaN }, /options.smoothing/],
     [{ smooth: 1 }, /options.smooth: is not a known key/],
   ]) {
-    await expect(Surface.create(sim, options)).rejects.toMatchObject({ code: 'invalid-argument', message: expect.stringMatching(message) });
+    await expect(Surface.create(sim, options)).rejects.toMatchObject({
+      code: 'invalid-argument',
+      message: expect.stringMatching(message),
+    });
   }
   await expect(Surface.create({})).rejects.toThrow(/a Simulation or a CpuSimulation/);
   const surface = await Surface.create(sim);

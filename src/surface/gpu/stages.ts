@@ -43,7 +43,9 @@ export function bindStages(
   const [groups, nodes, blurs] = [blocks * THREADS, blocks * blockSide(dim) ** dim, blursFor(settings)];
   const blur = (passes: BlurPass[], from: string, holds: (typeof BLUR_SOURCES)[number], to: string): Stage[] =>
     passes.map((pass, at) => {
-      const fields = { ...pass, radius: pass.taps.length - 1, source: BLUR_SOURCES.indexOf(at === 0 ? holds : 'fill') };
+      const taps = Array.from({ length: 3 * BLURRED_ROW }, (_, tap) => pass.taps[Math.abs(tap - BLURRED_ROW)] ?? 0);
+      const reach = 4 * Math.ceil((pass.taps.length - 1) / 4);
+      const fields = { ...pass, taps, reach, source: BLUR_SOURCES.indexOf(at === 0 ? holds : 'fill') };
       const uniform = `blur ${from} ${at}`;
       if (!buffers[uniform]) storage.setUniform(uniform, packStruct(BlurPassLayout, fields));
       const round = [at === 0 ? from : to, 'ping', ...(dim === 3 ? ['pong'] : []), to];
