@@ -83,7 +83,7 @@ test('particles are an object of a three.js scene: they move, cast shadows, hide
   // Its buffers grow, so that it needs a new geometry.
   const painted = await after(async () => {
     stage.glass.setValues({ color: '#2040ff', transmission: 0.001, roughness: 1 });
-    (stage.water().surface as any).gpu.storage.makeRoom({ blocks: 0, vertices: 9000, indices: 0 });
+    stage.water().surface['gpu']!.storage.makeRoom({ blocks: 0, vertices: 9000, indices: 0 });
     const { geometry } = stage.water();
     while (stage.water().geometry === geometry) await stage.draw();
     stage.sim.submit(0.05);

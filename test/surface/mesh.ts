@@ -6,7 +6,7 @@ import type { SurfaceData, SurfaceOptions } from '../../src/surface/index.ts';
 import { settingsFor } from '../../src/surface/settings.ts';
 import { buildOnCpu } from '../../src/surface/twin.ts';
 
-export const dimOf = ({ positions, materials }: SurfaceData): number => positions.length / materials.length;
+const dimOf = ({ positions, materials }: SurfaceData): number => positions.length / materials.length;
 
 /** With three numbers, in 2D too. */
 export function vectorOf(mesh: SurfaceData, field: 'positions' | 'normals' | 'velocities', vertex: number): number[] {
@@ -56,7 +56,7 @@ export function assertClosed(mesh: SurfaceData): void {
 export const eulerNumber = ({ materials, indices }: SurfaceData): number => materials.length - indices.length / 6;
 
 /** How far each of our vertices is from the nearest of theirs, up to `reach`, and which that is. */
-export function nearestVertices(ours: SurfaceData, theirs: SurfaceData, reach: number) {
+function nearestVertices(ours: SurfaceData, theirs: SurfaceData, reach: number) {
   const bins = new Map<number, number[]>();
   const binOf = (point: number[]): number => point.reduce((key, metres) => 4096 * key + Math.floor(metres / reach), 0);
   const others = verticesOf(theirs);
