@@ -9,9 +9,12 @@ import { PLAIN } from './vite.ts';
 const app = inject('app');
 
 /** All of an entry point, with whatever it loads on demand, as a page would get it. The second solver is counted apart. */
-async function bundle(entryPoint: string) {
-  const input = join(app, `${entryPoint.replace('/', '-')}.js`);
-  writeFileSync(input, `import * as all from '${entryPoint}'; globalThis.all = all;`);
+async function bundle(...entryPoints: string[]) {
+  const input = join(app, `${entryPoints.join('-').replaceAll('/', '-')}.js`);
+  writeFileSync(
+    input,
+    entryPoints.map((name, at) => `import * as all${at} from '${name}'; globalThis.all${at} = all${at};`).join(''),
+  );
   const built = await build({ ...PLAIN, root: app, build: { write: false, rolldownOptions: { input } } });
   const chunks = (built as Rolldown.RolldownOutput).output.filter((file) => file.type === 'chunk');
   const sizeOf = (some) => some.reduce((bytes, { code }) => bytes + gzipSync(code).length, 0);
@@ -21,7 +24,7 @@ async function bundle(entryPoint: string) {
   const isOfSolver = (chunk) => !eager.has(chunk) && chunk.moduleIds.every((id) => /\/projection(\/|\.js)/.test(id));
   const solver = sizeOf(chunks.filter(isOfSolver));
   const gzipped = sizeOf(chunks) - solver;
-  console.log(`${entryPoint}: ${gzipped} bytes gzipped, and ${solver} for the incompressible solver`);
+  console.log(`${entryPoints.join(' and ')}: ${gzipped} bytes gzipped, and ${solver} for the incompressible solver`);
   return { gzipped, solver, modules: chunks.flatMap(({ moduleIds }) => moduleIds).join('\n') };
 }
 
@@ -31,7 +34,6 @@ const OUTSIDERS = /browser-external|node:|node_modules\/(three|webgpu\/|@dimforg
 test.each([
   ['silt-mpm', 150_000, /dist\/mpm\//],
   ['silt-mpm/render', 150_000, /dist\/render\//],
-  ['silt-mpm/surface', 150_000, /dist\/surface\//],
   ['silt-mpm/primitives', 60_000, /dist\/primitives\//],
 ])('%s needs no Node module, three or Rapier, and is under %i bytes gzipped', async (entryPoint, limit, own) => {
   const { gzipped, solver, modules } = await bundle(entryPoint);
@@ -41,6 +43,13 @@ test.each([
   expect(solver).toBeLessThan(30_000);
   if (entryPoint.endsWith('primitives'))
     expect(modules).not.toMatch(/dist\/(generated\/)?(mpm|backends|simulation|scene|materials)/);
+});
+
+test('silt-mpm/surface adds under 40,000 bytes to the engine, and no Node module, three or Rapier', async () => {
+  const [engine, both] = [await bundle('silt-mpm'), await bundle('silt-mpm', 'silt-mpm/surface')];
+  expect(both.modules).toMatch(/dist\/surface\//);
+  expect(both.modules).not.toMatch(OUTSIDERS);
+  expect(both.gzipped + both.solver - engine.gzipped - engine.solver).toBeLessThan(40_000);
 });
 
 test("an OBJ file loads without the user's three or the libraries of glTF", () => {
