@@ -21,7 +21,11 @@ function casesFor(software: boolean): SurfaceCase[] {
     lead: software ? 0.05 : MID_SPLASH,
   });
   if (software) return [dam(4000, 'explicit')];
-  const splashes = [80, 3000].map((cells) => ({ name: `two splashes, ${cells} cells apart`, scene: twoSplashes(cells), lead: 0.1 }));
+  const splashes = [80, 3000].map((cells) => ({
+    name: `two splashes, ${cells} cells apart`,
+    scene: twoSplashes(cells),
+    lead: 0.1,
+  }));
   return [dam(1e6, 'explicit'), dam(1e6, 'incompressible'), dam(125_000, 'explicit'), ...splashes];
 }
 
@@ -56,7 +60,9 @@ export async function benchSurface(device: GPUDevice): Promise<void> {
     const onGpu = timed ? `${((await stopwatch.onGpu(record, 10)) / 1000).toFixed(2)} ms on the GPU, ` : '';
     const [onWall, read] = [(await stopwatch.onWall(record)) / 1000, await timeReads(surface)];
     const [{ particles }, { indices }] = [await sim.stats(), await surface.stats()];
-    console.log(`${name}, ${particles.toLocaleString('en')} particles, ${(indices / 3).toLocaleString('en')} triangles`);
+    console.log(
+      `${name}, ${particles.toLocaleString('en')} particles, ${(indices / 3).toLocaleString('en')} triangles`,
+    );
     console.log(`  record: ${onGpu}${onWall.toFixed(2)} ms by wall clock; read: ${read.toFixed(1)} ms`);
     if (timed && at === 0) console.log((await profile(device, surface)).join('\n'));
     surface.destroy();

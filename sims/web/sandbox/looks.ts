@@ -17,6 +17,12 @@ sand.colorNode = color('#d4b27c').mul(mx_noise_float(positionWorld.mul(260)).mul
 
 export const LOOKS = {
   sand,
-  water: new THREE.MeshPhysicalNodeMaterial({ color: '#3f9fee', transmission: 0.55, ior: 1.33, thickness: 0.05, roughness: 0.1 }),
+  water: new THREE.MeshPhysicalNodeMaterial({
+    color: '#3f9fee',
+    transmission: 0.55,
+    ior: 1.33,
+    thickness: 0.05,
+    roughness: 0.1,
+  }),
   ball: new THREE.MeshStandardNodeMaterial({ map: stripes(), roughness: 0.3 }),
 };

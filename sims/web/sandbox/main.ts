@@ -25,7 +25,11 @@ const sim = await Simulation.create(device, {
   realTime: true,
   maxSpeed: 5,
   maxFrameTime: 1 / 20,
-  materials: { sand: { type: 'sand' }, water: { type: 'fluid' }, rubber: { type: 'elastic', youngModulus: 2e4, density: 500 } },
+  materials: {
+    sand: { type: 'sand' },
+    water: { type: 'fluid' },
+    rubber: { type: 'elastic', youngModulus: 2e4, density: 500 },
+  },
   bodies: [
     { material: 'sand', shape: { type: 'box', min: [-PIT.x, 0, -PIT.z], max: [PIT.x, PIT.depth, PIT.z] } },
     { material: 'water', shape: { type: 'cylinder', center, radius: radius - thickness, height: 0.75 * height } },
@@ -44,7 +48,8 @@ const meshes = await Promise.all([
   SurfaceObject.create(renderer, sim, { materials: ['water'], material: LOOKS.water }),
   SkinObject.create(renderer, sim, { body: 'ball', geometry: ballGeometry(), material: LOOKS.ball }),
 ]);
-for (const mesh of meshes) scene.add(Object.assign(mesh, { castShadow: mesh.material !== LOOKS.water, receiveShadow: true }));
+for (const mesh of meshes)
+  scene.add(Object.assign(mesh, { castShadow: mesh.material !== LOOKS.water, receiveShadow: true }));
 
 function fit(): void {
   renderer.setSize(innerWidth, innerHeight);
