@@ -10,11 +10,13 @@ export const JET_ROOM = 1.5;
 /** Of √(Δx / g). The shortest wave on a surface is stable up to about 1. */
 const GRAVITY_STEP = 0.35;
 /** Of Δx² / ν. Viscosity and pressure are solved apart, so a thick liquid flows too fast in longer steps. */
-const VISCOUS_STEP = 30;
+const VISCOUS_STEP = 32;
 /** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
 const INVISCID_REYNOLDS = 1000;
 /** In its own cells. A level costs 3D more, and helps it less. */
-const COARSEST_SPAN = { 2: 2, 3: 8 };
+const COARSEST_SPAN = { 2: 2, 3: 4 };
+/** Where 3D would have more levels than this, it goes without its coarsest. That one costs more than the iterations it saves. */
+const FEW_LEVELS = 4;
 /** The coarsest level then has cells of 256. */
 export const MOST_GRID_LEVELS = 9;
 /** In a step, viscosity reaches only a few cells, so coarser levels would do nothing for its solve. */
@@ -60,5 +62,6 @@ export function levelCount({ dim, cellSize, bodies, particlesPerCell }: Resolved
       Math.max(most, ...bounds.max.slice(0, dim).map((high, axis) => (high - bounds.min[axis]) / cellSize)),
     (room / particlesPerCell) ** (1 / dim),
   );
-  return Math.min(Math.max(Math.ceil(Math.log2(cells / COARSEST_SPAN[dim])), 1) + 1, MOST_GRID_LEVELS);
+  const levels = Math.max(Math.ceil(Math.log2(cells / COARSEST_SPAN[dim])), 1) + 1;
+  return Math.min(levels - Number(dim === 3 && levels > FEW_LEVELS), MOST_GRID_LEVELS);
 }
