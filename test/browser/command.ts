@@ -13,6 +13,7 @@ export const POND = {
   cellSize: 0.05,
   gravity: [0, 0],
   maxSpeed: 3,
+  solver: 'explicit',
   materials: { '<b>water': { type: 'fluid' } },
   bodies: [{ material: '<b>water', shape: { type: 'box', min: [0.2, 0.2], max: [0.4, 0.4] } }],
   colliders: [{ shape: { type: 'box', min: [0, 0], max: [1, 0.6] }, container: true }],

@@ -133,6 +133,12 @@ describe('the twin', () => {
     expect(Math.hypot(...velocity)).toBeLessThan(2e-3);
   });
 
+  test('friction does not spin a light disc to and fro', async () => {
+    const disc = { shape: ball(2, [0.1, 0.08], 0.024), density: 100, friction: 0.5, hinge: {} };
+    const twin = await twinAfter(0.3, sceneOf([water([0, 0], [0.2, 0.18])], [disc, tank(0.2, 0.3)]));
+    expect(Math.abs((await twin.colliders())[0].angularVelocity)).toBeLessThan(1);
+  });
+
   test('viscosity does not brake a rigid turn', async () => {
     const spinning = { material: 'water', shape: ball(2, [0, 0], 0.1), angularVelocity: 2 };
     const changes = { gravity: [0, 0], materials: { water: { type: 'fluid', viscosity: 1000 } } };

@@ -42,7 +42,7 @@ test.each([2, 3])('among hundreds of colliders, every tile lists those near it i
   const start = { ...startOf(scene), room: 5000 };
   const backend = await GpuBackend.create(device, scene, start);
   await backend.load(scene, firstParticles(scene, samples), start.world);
-  backend.submit(backend.dispatches.bin, frameTiming(scene, 1e-4, 1));
+  backend.submit(backend.dispatches.bin, false, frameTiming(scene, 1e-4, 1));
   const tiles = await readList(backend, 'tiles', TileLayout);
   expect(tiles.length).toBeGreaterThan(2);
   for (const tile of tiles) {
@@ -93,7 +93,7 @@ describe.each([2, 3])('each stage in %iD', (dim) => {
     await backend.load(scene, firstParticles(scene, start.samples), start.world);
   });
 
-  const run = (stage) => backend.submit(backend.dispatches[stage], timing);
+  const run = (stage) => backend.submit(backend.dispatches[stage], false, timing);
   const list = (name, layout) => readList(backend, name, layout);
 
   async function expectSumsToMatch() {

@@ -1,7 +1,7 @@
 // What passes between the liquid and each collider: the pressure's force −p ∇w, friction and the wall function's drag,
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
-import constants::{AREA_SPAN, BLOCK_NODES, BLUR, DRAGGED_DEPTH, SAME_DISTANCE, SEPARATE, STICK};
+import constants::{AREA_SPAN, BLOCK_NODES, BLUR, SAME_DISTANCE, SEPARATE, STICK};
 import package::mpm::bindings::{frame, nodes, pieces, world};
 import package::mpm::colliders::impulses::{add_impulse, flush_impulses, free_slots};
 import package::mpm::colliders::wall_function::wall_drag;
@@ -10,7 +10,7 @@ import package::mpm::projection::cells::{
   CENTER, MEAN_WEIGHTS, MOVE, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_layer, levels, node_entry, velocity_at, wall_layer
 };
 import package::mpm::projection::grip::grip_on;
-import package::mpm::projection::motion::wall_velocity;
+import package::mpm::projection::motion::{pivot_of, wall_velocity};
 import package::mpm::projection::openings::{
   Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance
 };
@@ -40,9 +40,11 @@ fn drag_share(node: u32, speed: f32, distance: f32, collider: u32) -> f32 {
   let inner = open_share(distance - AREA_SPAN);
   let outer = open_share(distance + AREA_SPAN);
   let area = (outer - inner) / (AREA_SPAN * (outer + inner) * frame.cell_size);
-  // A light body would overshoot, if more liquid than its own mass took on its velocity at once.
+  // A light body would overshoot, and spin to and fro, if it had to take up more than its own momentum at once.
   let own = world.colliders[collider].mass_per_area;
-  let most = select(1, own / (own + DRAGGED_DEPTH * values.x), own > 0);
+  let arm = arm_to_node(collider, node) - pivot_of(collider);
+  let leverage = 1 + dot(arm, arm) / max(world.colliders[collider].least_gyration, 1e-20);
+  let most = select(1, own / (own + BLUR * values.x * leverage), own > 0);
   return select(0, min(frame.dt * shear * area / speed, most), speed > 0);
 }
 

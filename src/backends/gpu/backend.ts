@@ -245,8 +245,7 @@ export class GpuBackend implements Backend {
     this.byId.destroy();
   }
 
-  submit(dispatches: Stage[], changes = false): Timing {
-    const timing = frameTiming(this.scene, 0, speedBound(this.scene, 0));
+  submit(dispatches: Stage[], changes = false, timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
     const choice = this.ring.offer(true, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
     const { relieve, view, survey } = this.dispatches;
     const parts = [choice, relieve, dispatches, changes ? view : [], survey];

@@ -26,7 +26,7 @@ import type { Link, Links, Sides } from './links.ts';
  * Of the way to a new steady load that a light body goes in one step. The material that moves with it outweighs it, and
  * answers late, so the whole way would make it swing on a rope for ever.
  */
-const LIGHT_SHARE = 0.1;
+const LIGHT_SHARE = { explicit: 0.1, incompressible: 0.2 };
 
 /** Incompressible liquid hands a body back at once the momentum that a contact took, so there every body counts as light. */
 function isLight({ input }: Collider, { scene }: Sides): boolean {
@@ -78,7 +78,7 @@ export class Turn {
       const mass = massOf(links.colliderOf(link), sides);
       const now = motionInRapier(body!, link.offset, mass);
       const felt = loadBetween(mass, this.sent.get(link)!, now, dt, gravity, effectOn.get(link)!.load);
-      const share = isLight(links.colliderOf(link), sides) ? LIGHT_SHARE : 1;
+      const share = isLight(links.colliderOf(link), sides) ? LIGHT_SHARE[sides.scene.solver] : 1;
       Object.assign(link, { felt, steady: toward(link.steady, steadyPart(link.felt, felt), share) });
     }
   }

@@ -2,6 +2,7 @@
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
 import { vec3 } from 'gl-matrix';
+import { rotated } from '../../math/turns.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { createSurface } from '../../shapes/surface.ts';
@@ -19,8 +20,6 @@ import { surfaceAt } from './thin-walls.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
 export const AREA_SPAN = 0.25;
-/** Cells of liquid that drag on a body, doubled since they lie further from its pivot than its own mass does. */
-export const DRAGGED_DEPTH = 2 * BLUR;
 /** In cells. Two kernels may round one distance differently. */
 export const SAME_DISTANCE = 1e-3;
 
@@ -38,18 +37,24 @@ function pressOn(twin: Twin, cells: Cells, cell: number, pieces: readonly NearPi
   }
 }
 
+/** A light body would overshoot, and spin to and fro, if it had to take up more than its own momentum at once. */
+function mostDrag({ body, position, rotation }: GridCollider, density: number): number {
+  if (!body) return 1;
+  const arm = vec3.subtract(push, vec3.subtract(push, point, position), rotated(body.pivot, rotation));
+  const leverage = 1 + vec3.squaredLength(arm) / body.leastGyration;
+  return body.massPerArea / (body.massPerArea + BLUR * density * leverage);
+}
+
 /** The share of `slide`, the node's velocity along the piece, that it loses. */
-function dragShare({ scene, timing }: Twin, cells: Cells, node: number, { friction, body }: GridCollider): number {
+function dragShare({ scene, timing }: Twin, cells: Cells, node: number, collider: GridCollider): number {
   const { distance, normal } = surface;
   const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -vec3.dot(slide, normal)));
   const [density, height] = [cells.nodeDensities[node], scene.spacing / 2];
-  let shear = (friction * Math.max(cells.moves[NODE * node + 3], 0)) / density;
+  let shear = (collider.friction * Math.max(cells.moves[NODE * node + 3], 0)) / density;
   if (scene.wallFunction) shear += 2 * height * speed * wallDrag(speed, cells.viscosities[node] / density, height, 1);
   const [inner, outer] = [openShare(distance - AREA_SPAN), openShare(distance + AREA_SPAN)];
   const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
-  // A light body would overshoot, if more liquid than its own mass took on its velocity at once.
-  const most = body ? body.massPerArea / (body.massPerArea + DRAGGED_DEPTH * density) : 1;
-  return speed && Math.min((timing.dt * shear * area) / speed, most);
+  return speed && Math.min((timing.dt * shear * area) / speed, mostDrag(collider, density));
 }
 
 function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPiece[]): void {
