@@ -50,9 +50,14 @@ function splashFree(scene: ResolvedScene, { worst }: Outlook, bound: number): nu
   return bound / splashSpeed(scene, { speed: 1, drop: 0 }) - gain;
 }
 
-/** For material that has yet to fall far: soft, and with the speed bound of the fall so far. Softest first. */
+/**
+ * For material that has yet to fall far: soft, and with the speed bound of the fall so far. Softest first. Incompressible
+ * liquid has no stiffness to lower, but takes the same bounds.
+ */
 function softCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
-  const [{ softest, ratio, head }, { frameTime, speedLimit }] = [levelsOf(scene), outlook.worst];
+  const softens = scene.solver === 'explicit';
+  const { softest, ratio, head } = levelsOf(softens ? scene : { ...scene, solver: 'explicit', realTime: false });
+  const { frameTime, speedLimit } = outlook.worst;
   const { energy, cellSize, gravity } = scene;
   const g = vec3.length(gravity);
   const top = (energy.top - vec3.dot(scene.origin, upOf(gravity))) / cellSize;
@@ -62,16 +67,15 @@ function softCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
   for (let level = softest; level > 0 && g > 0; level--) {
     const drop = (head / ratio ** level - energy.speed ** 2 / 2) / g;
     if (drop <= 0) continue;
-    const soft = atLevel(scene, level);
+    const soft = softens ? atLevel(scene, level) : scene;
     const own = speedBound({ ...soft, maxSpeed: undefined, energy: { ...energy, drop, floored: true } }, 0);
     const bound = scene.maxSpeed ?? Math.min(Math.max(own, leastBound(scene, outlook)), speedLimit);
     const conditions: Conditions = {
       fastest: stirred ? splashFree(scene, outlook, own) : SPEED_WARNING * own - g * frameTime,
       ...{ top, drop: (drop - (g * frameTime ** 2) / 2) / cellSize, hazard: hazardFor(scene, outlook, own) },
     };
-    candidates.push(
-      candidate(soft, frameTiming(soft, frameTime, bound, Math.min(bound, outlook.contactLimit)), level, conditions),
-    );
+    const timing = frameTiming(soft, frameTime, bound, Math.min(bound, outlook.contactLimit));
+    candidates.push(candidate(soft, timing, softens ? level : 0, conditions));
   }
   return candidates;
 }
@@ -99,9 +103,10 @@ function withLowerBounds(last: Candidate, own: number, outlook: Outlook): Candid
 
 export function candidatesFor(scene: ResolvedScene, outlook: Outlook): Candidate[] {
   if (outlook.worst.substeps === 0) return timelessCandidates(scene, outlook.worst);
-  // Longer steps would make calm waves grow.
-  if (scene.solver === 'incompressible') return [candidate(scene, outlook.worst)];
-  const [softest, ...others] = softCandidates(scene, outlook);
+  const soft = softCandidates(scene, outlook);
+  // Steps that are longer than a liquid's own depth calls for would make calm waves grow.
+  if (scene.solver === 'incompressible') return [...soft, candidate(scene, outlook.worst)];
+  const [softest, ...others] = soft;
   // Material lies calm before it falls, and after. In between it is on its way.
   return [
     ...(softest ? withLowerBounds(softest, softest.timing.speedLimit, outlook) : []),

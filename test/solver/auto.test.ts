@@ -101,3 +101,24 @@ test("the solver can change between two frames of one pass, and the view and a u
   // The dispatch alone gives 0.5 m/s in each frame.
   expect(velocities.reduce((sum, value, at) => (at % 2 ? sum : sum + value / count), 0)).toBeGreaterThan(0.8);
 });
+
+test('a puddle over a pit takes the steps of its own depth until it falls, in a game loop too', async () => {
+  const cup = { name: 'cup', shape: { ...box(2, [-0.04, -0.04], [0.16, 0.3]), thickness: 0.04 } };
+  const over = (depth) => dam({ colliders: [cup, { shape: box(2, [-0.1, -depth], [0.3, 0.4]), container: true }] });
+  const low = await CpuSimulation.create(over(0.04));
+  const [recorded, [stepped, twin]] = [await Simulation.create(device, over(9)), await bothBackends(device, over(9))];
+  expect(twin.cost().substeps).toBeLessThanOrEqual(low.cost().substeps + 1);
+  for (let frame = 0; frame < 2; frame++) {
+    recorded.submit(FRAME);
+    await Promise.all([stepped.step(FRAME), twin.step(FRAME)]);
+  }
+  await expectSameBits(recorded, stepped);
+  expect(await recorded.colliders()).toEqual(await stepped.colliders());
+  await expectParity(stepped, twin);
+
+  const before = twin.cost().substeps;
+  twin.removeCollider('cup');
+  for (let frame = 0; frame < 50; frame++) await twin.step(FRAME);
+  expect(twin.cost().substeps).toBeGreaterThan(2 * before);
+  expect(await twin.stats()).toMatchObject({ clampedSpeeds: 0 });
+});
