@@ -27,8 +27,10 @@ import { MESH_FORMATS, surfaceMaterials, type Output } from './output.ts';
 import type { Stepper } from './stepper.ts';
 
 const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
-/** A frame with fewer particles, and fewer pixels from the GPU, is encoded sooner than a thread would start. */
+/** A frame with fewer particles, and fewer pixels, is encoded sooner than a thread would start. */
 export const HEAVY = { particles: 2 ** 15, pixels: 2 ** 17 };
+/** A run that draws in 2D with no GPU starts a thread for that once it has this many pictures, and lets this many wait. */
+const [PICTURES_BEFORE_THREAD, WAITING_PICTURES] = [4, 4];
 /** In the frames that wait to be written. That is about 400 MB. */
 const MOST_WAITING_PARTICLES = 2 ** 23;
 
@@ -131,14 +133,18 @@ export class Recorder {
   /** Starts to encode a frame, which takes its particles over. Nothing shows in the run's files before `commit`. */
   prepare(capture: Capture): PendingFrame {
     const count = this.readsParticles || this.wants.meshes ? capture.stats.particles : 0;
-    const heavy = this.writers.length > 0 && (count >= HEAVY.particles || this.gpuPixels >= HEAVY.pixels);
+    const draws =
+      this.scene.dim === 2 && this.cpuRenderer && capture.number >= PICTURES_BEFORE_THREAD * this.output.every;
+    const pixels = draws ? this.output.size ** 2 / 2 : this.gpuPixels;
+    const heavy = this.writers.length > 0 && (count >= HEAVY.particles || pixels >= HEAVY.pixels);
+    const waiting = Math.max(MOST_THREADS, draws ? WAITING_PICTURES : 0);
     const started = (async () => (capture.content ? this.encode(capture, await capture.content, heavy) : []))();
     const ended = started.then(
       (files) => Promise.allSettled(files),
       () => [],
     );
     return {
-      backlog: heavy ? Math.min(MOST_THREADS, Math.floor(MOST_WAITING_PARTICLES / count)) : 0,
+      backlog: heavy ? Math.min(waiting, Math.floor(MOST_WAITING_PARTICLES / count)) : 0,
       commit: async () => {
         const files = await allFinished(await started);
         await this.log(capture);
@@ -185,14 +191,15 @@ export class Recorder {
       const chosen = Object.fromEntries([...fields, ...more].map((field) => [field, particles![field]]));
       return { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
     };
-    const picture = (): Picture => {
-      if (drawn) return drawn;
+    const run = heavy ? this.threads.run : onThisThread;
+    let made: Picture | Promise<Picture> | undefined = drawn;
+    const picture = (): Picture | Promise<Picture> => {
+      if (made) return made;
       this.cpuRenderer ??= createCpuRenderer(this.scene, this.output.size, this.output.bounds);
-      return (drawn = this.cpuRenderer(particles!, colliders));
+      return (made = this.cpuRenderer(particles!, colliders, (...args) => run('draw2d', args)));
     };
     const isSpare = wants.particles === 1 && (drawn || wants.pictures === 0);
     const spare = isSpare && particles ? fields.map((field) => particles[field].buffer as ArrayBuffer) : [];
-    const run = heavy ? this.threads.run : onThisThread;
     return this.writers.map((writer) =>
       writer.prepare({ number, frame, surfaces, skins, colliders, picture, run, spare }),
     );

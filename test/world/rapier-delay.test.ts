@@ -44,7 +44,8 @@ test.each([
     const user = userWorld(2);
     const bodies = build(user);
     const sim = await CpuSimulation.create(tank(type, depth, ...collidersOf(user.world)));
-    await (await RapierCoupling.create(sim, { rapier: user.rapier, world: user.world, ...options })).step(3);
+    // Incompressible water keeps its waves for longer.
+    await (await RapierCoupling.create(sim, { rapier: user.rapier, world: user.world, ...options })).step(STUFF[type].solver || type === 'sand' ? 3 : 6);
     ends.push({ bodies, states: await sim.colliders() });
   }
   const [prompt, late] = ends;

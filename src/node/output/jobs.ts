@@ -10,6 +10,7 @@ import { encodePng } from '../../io/write/png.ts';
 import { encodeClip } from '../../io/write/usd/clip.ts';
 import { encodeVtu, encodeVtuMesh } from '../../io/write/vtk.ts';
 import type { Picture } from '../../appearance/picture.ts';
+import { draw2d } from '../../render/cpu/draw-2d.ts';
 import { Draft } from '../files.ts';
 
 /** Writes a draft of `target` at `path`, for the caller to publish. */
@@ -32,7 +33,7 @@ export const JOBS = {
   plyMeshes: drafting((meshes: Mesh[]) => encodePlyMesh(joinMeshes(meshes))),
   vtuMeshes: drafting((meshes: Mesh[]) => encodeVtuMesh(joinMeshes(meshes))),
   objMeshes: drafting(encodeObjMeshes),
-  ...{ lastingColors, indexPicture, compressFrame },
+  ...{ draw2d, lastingColors, indexPicture, compressFrame },
 };
 
 export type Jobs = typeof JOBS;

@@ -33,7 +33,7 @@ export interface Snapshot {
   skins: Mesh[];
   colliders: ColliderState[];
   /** Drawn on first use. */
-  picture(): Picture;
+  picture(): Picture | Promise<Picture>;
   /** Does its encoding, on this thread or on others. */
   run: Runner;
   /** The frame's buffers, if only one writer needs them. */

@@ -11,7 +11,7 @@ import { ANIMATIONS, drafted, listing, type Drafters, type Series, type Writer }
 function pngWriter({ folder }: Series): Writer {
   return {
     prepare: ({ number, picture, run }) =>
-      drafted(folder, { [frameName(number, 'png')]: (...paths) => run('png', [picture(), ...paths]) }),
+      drafted(folder, { [frameName(number, 'png')]: async (...paths) => run('png', [await picture(), ...paths]) }),
   };
 }
 
@@ -61,14 +61,16 @@ function animationWriter(name: string, file: GifFile | Mp4File, prepare: Writer[
 function gifWriter({ folder, scene, every, saved }: Series): Writer {
   const file = new GifFile(join(folder, ANIMATIONS.gif), scene.fps / every, saved[ANIMATIONS.gif]);
   return animationWriter(ANIMATIONS.gif, file, async ({ picture, run }) => {
-    const indexed = await file.index(picture(), run);
+    const indexed = await file.index(await picture(), run);
     return { commit: () => file.add(indexed, run) };
   });
 }
 
 function mp4Writer({ folder, scene, every, saved }: Series): Writer {
   const file = new Mp4File(join(folder, ANIMATIONS.mp4), scene.fps / every, saved[ANIMATIONS.mp4]);
-  return animationWriter(ANIMATIONS.mp4, file, async ({ picture }) => ({ commit: async () => file.add(picture()) }));
+  return animationWriter(ANIMATIONS.mp4, file, async ({ picture }) => ({
+    commit: async () => file.add(await picture()),
+  }));
 }
 
 export const WRITERS = {

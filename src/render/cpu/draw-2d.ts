@@ -22,7 +22,9 @@ const LIQUID = 2;
 const COLOR = 3;
 const SUMS = 6;
 
-function splat({ width, height }: Projection, { spacing, points, tints, finishes }: Splats): Float32Array {
+type Extent = Pick<Projection, 'width' | 'height'>;
+
+function splat({ width, height }: Extent, { spacing, points, tints, finishes }: Splats): Float32Array {
   const sums = new Float32Array(SUMS * width * height);
   const crowding = new DensityMap(width, height, Math.max(1, 1.5 * spacing));
   for (let at = 0; at < points.length; at += 3) crowding.add(points[at], points[at + 1], spacing ** 2);
@@ -61,7 +63,7 @@ function splat({ width, height }: Projection, { spacing, points, tints, finishes
 }
 
 /** How much of each pixel is matter: its distance from the threshold's contour, which anti-aliases the edge. */
-function coverageOf(sums: Float32Array, { width, height }: Projection): Float32Array {
+function coverageOf(sums: Float32Array, { width, height }: Extent): Float32Array {
   const coverage = new Float32Array(width * height);
   for (let pixel = 0; pixel < coverage.length; pixel++) {
     const density = sums[SUMS * pixel + DENSITY];
@@ -73,48 +75,56 @@ function coverageOf(sums: Float32Array, { width, height }: Projection): Float32A
   return coverage;
 }
 
-/** Measures the colliders, and gives what draws particles among them. */
-export function prepare2d(camera: Projection, colliders: Placed[]): (splats: Splats) => Picture {
+/** All that a picture needs beside its particles. It is plain data, so that any thread can draw. */
+export interface Backdrop extends Extent {
+  /** Pixels along the longer side. */
+  size: number;
+  /** Pixels to the nearest collider, negative inside it. */
+  distances: Float32Array;
+}
+
+export function backdropOf(camera: Projection, colliders: Placed[]): Backdrop {
   const { width, height, size, scale } = camera;
-  // Pixels to the nearest collider, negative inside it.
   const distances = new Float32Array(width * height).map(
     (_, pixel) => scale * nearest(colliders, camera.rayThrough(pixel % width, Math.floor(pixel / width)), 0),
   );
+  return { width, height, size, distances };
+}
+
+export function draw2d(backdrop: Backdrop, splats: Splats): Picture {
+  const { width, height, size, distances } = backdrop;
   const lineWidth = Math.max(1, size / 500);
+  const sums = splat(backdrop, splats);
+  const coverage = coverageOf(sums, backdrop);
+  // Colliders count as matter here, so that only a free surface catches the light.
+  const filled = coverage.map((share, pixel) => Math.max(share, saturate(1.5 - distances[pixel])));
+  const near = blur(filled, width, height, size / 400);
+  const far = blur(filled, width, height, size / 32);
 
-  return (splats) => {
-    const sums = splat(camera, splats);
-    const coverage = coverageOf(sums, camera);
-    // Colliders count as matter here, so that only a free surface catches the light.
-    const filled = coverage.map((share, pixel) => Math.max(share, saturate(1.5 - distances[pixel])));
-    const near = blur(filled, width, height, size / 400);
-    const far = blur(filled, width, height, size / 32);
-
-    const data = new Uint8ClampedArray(3 * width * height);
-    for (let pixel = 0; pixel < coverage.length; pixel++) {
-      const at = SUMS * pixel;
-      const inCollider = saturate(0.5 - distances[pixel]);
-      const pastEdge = saturate(0.5 - distances[pixel] - lineWidth);
-      const covered = coverage[pixel] > 0 && sums[at + WEIGHT] > 0;
-      let light = 0;
-      let glow = 0;
-      if (covered) {
-        const liquid = sums[at + LIQUID] / sums[at + WEIGHT];
-        const foam = whiteness(sums[at + COLOR], sums[at + COLOR + 1], sums[at + COLOR + 2]) / sums[at + WEIGHT];
-        const rim = saturate(2.2 * (1 - near[pixel]));
-        const facingUp = ((near[pixel + width] ?? 1) - (near[pixel - width] ?? 1)) * lineWidth;
-        light = mix(1 + 0.7 * facingUp - 0.12 * rim, mix(0.78 + 0.5 * Math.min(0.5, 1 - far[pixel]), 1, foam), liquid);
-        glow = liquid * rim * saturate(0.5 + 1.2 * facingUp);
-      }
-      for (let channel = 0; channel < 3; channel++) {
-        let level = BACKGROUND[channel];
-        if (covered) {
-          const body = (light * sums[at + COLOR + channel]) / sums[at + WEIGHT];
-          level = mix(level, mix(body, SURFACE_GLOW[channel], glow), coverage[pixel]);
-        }
-        data[3 * pixel + channel] = mix(level, mix(COLLIDER_EDGE[channel], COLLIDER[channel], pastEdge), inCollider);
-      }
+  const data = new Uint8ClampedArray(3 * width * height);
+  for (let pixel = 0; pixel < coverage.length; pixel++) {
+    const at = SUMS * pixel;
+    const inCollider = saturate(0.5 - distances[pixel]);
+    const pastEdge = saturate(0.5 - distances[pixel] - lineWidth);
+    const covered = coverage[pixel] > 0 && sums[at + WEIGHT] > 0;
+    let light = 0;
+    let glow = 0;
+    if (covered) {
+      const liquid = sums[at + LIQUID] / sums[at + WEIGHT];
+      const foam = whiteness(sums[at + COLOR], sums[at + COLOR + 1], sums[at + COLOR + 2]) / sums[at + WEIGHT];
+      const rim = saturate(2.2 * (1 - near[pixel]));
+      const facingUp = ((near[pixel + width] ?? 1) - (near[pixel - width] ?? 1)) * lineWidth;
+      light = mix(1 + 0.7 * facingUp - 0.12 * rim, mix(0.78 + 0.5 * Math.min(0.5, 1 - far[pixel]), 1, foam), liquid);
+      glow = liquid * rim * saturate(0.5 + 1.2 * facingUp);
     }
-    return { width, height, data: new Uint8Array(data.buffer) };
-  };
+    for (let channel = 0; channel < 3; channel++) {
+      let level = BACKGROUND[channel];
+      if (covered) {
+        const body = (light * sums[at + COLOR + channel]) / sums[at + WEIGHT];
+        level = mix(level, mix(body, SURFACE_GLOW[channel], glow), coverage[pixel]);
+      }
+      data[3 * pixel + channel] = mix(level, mix(COLLIDER_EDGE[channel], COLLIDER[channel], pastEdge), inCollider);
+    }
+  }
+  return { width, height, data: new Uint8Array(data.buffer) };
 }

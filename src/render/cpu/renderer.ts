@@ -7,12 +7,18 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { Shape } from '../../shapes/shape.ts';
 import type { ColliderState, Particles } from '../../simulation/simulator.ts';
-import { prepare2d } from './draw-2d.ts';
+import { backdropOf, draw2d, type Backdrop } from './draw-2d.ts';
 import { prepare3d } from './draw-3d.ts';
 import { Projection, type Splats } from './projection.ts';
 
-/** `poses` are where the scene's colliders are, in order. */
-export type CpuRenderer = (particles: Particles, poses: Pick<ColliderState, 'position' | 'rotation'>[]) => Picture;
+type Drawn = Picture | Promise<Picture>;
+
+/** `poses` are where the scene's colliders are, in order. `drawPlane` may do the work of a 2D picture on another thread. */
+export type CpuRenderer = (
+  particles: Particles,
+  poses: Pick<ColliderState, 'position' | 'rotation'>[],
+  drawPlane?: (backdrop: Backdrop, splats: Splats) => Drawn,
+) => Drawn;
 
 /** Draws the frames of a scene with no GPU, `size` pixels along the longer side. */
 export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bounds): CpuRenderer {
@@ -20,22 +26,23 @@ export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bou
   const { bounds, topSpeed } = appearanceOf(scene, view);
   const palette = paletteOf(scene.materials);
   const camera = new Projection(bounds, dim, size);
-  let draw: ((splats: Splats) => Picture) | undefined;
+  let prepared: Backdrop | ((splats: Splats) => Picture) | undefined;
 
-  return (particles, poses) => {
+  return (particles, poses, drawPlane = draw2d) => {
     // Colliders are slow to draw, so those of a scene in which none moves are drawn once.
-    if (!draw || colliders.some(isMoving)) {
+    if (!prepared || colliders.some(isMoving)) {
       const placed = colliders.map(({ shape, container }, at) => ({
         shape: new Shape(shape.type, shape.geometry, resolvePose(poses[at])),
         container,
       }));
-      draw = (dim === 2 ? prepare2d : prepare3d)(camera, placed);
+      prepared = (dim === 2 ? backdropOf : prepare3d)(camera, placed);
     }
-    return draw({
+    const splats = {
       spacing: scene.spacing * camera.scale,
       points: camera.project(particles.positions),
       tints: tintParticles(particles, dim, palette, topSpeed),
       finishes: Array.from(particles.materials, (material) => palette[material].finish),
-    });
+    };
+    return typeof prepared === 'function' ? prepared(splats) : drawPlane(prepared, splats);
   };
 }
