@@ -6,6 +6,7 @@ import { timeRun, type Command } from './runs.ts';
 
 const FRAME = 1 / 60;
 const READS = 5;
+const HEATING_MILLISECONDS = 500;
 const RUN_FRAMES = 30;
 const RUN_FORMATS = { none: 'no output', ply: 'PLY', gif: 'GIF' };
 /** A software driver would take days over the real sizes, so there each scene only shows that it runs. */
@@ -34,8 +35,9 @@ async function measure(device: GPUDevice, { name, scene, frames, rapier }: Frame
   const [first, end] = frames.map((frame) => Math.round(frame * size.frameShare));
   const sim = await Simulation.create(device, { ...scene(size.particles), solver });
   try {
-    // Some kernels compile in the first frame.
+    // Some kernels compile in the first frame, and a card that has idled meanwhile runs slowly for a while.
     await sim.step(FRAME);
+    for (const hot = performance.now() + HEATING_MILLISECONDS; performance.now() < hot;) await sim.step(FRAME);
     await sim.reset();
     const coupling = rapier ? await RapierCoupling.create(sim) : undefined;
     const step = (): Promise<void> => (coupling ?? sim).step(FRAME);
