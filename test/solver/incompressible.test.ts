@@ -133,8 +133,11 @@ describe('the twin', () => {
     expect(Math.hypot(...velocity)).toBeLessThan(2e-3);
   });
 
-  test('friction does not spin a light disc to and fro', async () => {
-    const disc = { shape: ball(2, [0.1, 0.08], 0.024), density: 100, friction: 0.5, hinge: {} };
+  test.each([
+    [0.024, 100],
+    [0.06, 20],
+  ])('friction does not spin a light disc of radius %d to and fro', async (radius, density) => {
+    const disc = { shape: ball(2, [0.1, 0.09], radius), density, friction: 0.5, hinge: {} };
     const twin = await twinAfter(0.3, sceneOf([water([0, 0], [0.2, 0.18])], [disc, tank(0.2, 0.3)]));
     expect(Math.abs((await twin.colliders())[0].angularVelocity)).toBeLessThan(1);
   });

@@ -1,7 +1,7 @@
 // What passes between the liquid and each collider: the pressure's force −p ∇w, friction and the wall function's drag,
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
-import constants::{AREA_SPAN, BLOCK_NODES, BLUR, SAME_DISTANCE, SEPARATE, STICK};
+import constants::{AREA_SPAN, BLOCK_NODES, BLUR, DIM, DRAGGED_DEPTH, SAME_DISTANCE, SEPARATE, STICK};
 import package::mpm::bindings::{frame, nodes, pieces, world};
 import package::mpm::colliders::impulses::{add_impulse, flush_impulses, free_slots};
 import package::mpm::colliders::wall_function::wall_drag;
@@ -42,9 +42,11 @@ fn drag_share(node: u32, speed: f32, distance: f32, collider: u32) -> f32 {
   let area = (outer - inner) / (AREA_SPAN * (outer + inner) * frame.cell_size);
   // A light body would overshoot, and spin to and fro, if it had to take up more than its own momentum at once.
   let own = world.colliders[collider].mass_per_area;
-  let arm = arm_to_node(collider, node) - pivot_of(collider);
-  let leverage = 1 + dot(arm, arm) / max(world.colliders[collider].least_gyration, 1e-20);
-  let most = select(1, own / (own + BLUR * values.x * leverage), own > 0);
+  let reach = length(arm_to_node(collider, node) - pivot_of(collider));
+  // Around a small body, the nodes have a far longer lever than its own mass, and more area than its surface.
+  let spread = pow(max(reach / max(reach - distance, 0.5), 1), f32(DIM));
+  let leverage = spread * max(reach * reach / max(world.colliders[collider].least_gyration, 1e-20), 2);
+  let most = select(1, own / (own + DRAGGED_DEPTH * values.x * leverage), own > 0);
   return select(0, min(frame.dt * shear * area / speed, most), speed > 0);
 }
 

@@ -16,7 +16,7 @@ import {
 import { DECLUMPING, LARGEST_SHIFT } from './g2p.ts';
 import { WETTED_FRACTION } from './hulls.ts';
 import { BODIES_PER_CELL } from './limits.ts';
-import { AREA_SPAN, SAME_DISTANCE } from './loads.ts';
+import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
 import { LEAST_OPEN } from './openings.ts';
@@ -49,6 +49,6 @@ export const PROJECTION_CONSTANTS: Constants = {
     LONGEST_STRIDE,
     WETTED_FRACTION,
   }),
-  ...floats({ VOLUME_NOISE, NOISE_RATE, DECLUMPING, CREASED, TRACE_GAP }),
+  ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, DECLUMPING, CREASED, TRACE_GAP }),
   ...unsigned({ TRACE_STEPS }),
 };

@@ -20,6 +20,8 @@ import { surfaceAt } from './thin-walls.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
 export const AREA_SPAN = 0.25;
+/** Cells of liquid that count as dragging on a body. With 0.5, a large and very light disc spins to and fro. */
+export const DRAGGED_DEPTH = 0.8;
 /** In cells. Two kernels may round one distance differently. */
 export const SAME_DISTANCE = 1e-3;
 
@@ -38,11 +40,14 @@ function pressOn(twin: Twin, cells: Cells, cell: number, pieces: readonly NearPi
 }
 
 /** A light body would overshoot, and spin to and fro, if it had to take up more than its own momentum at once. */
-function mostDrag({ body, position, rotation }: GridCollider, density: number): number {
+function mostDrag({ body, position, rotation }: GridCollider, density: number, dim: number): number {
   if (!body) return 1;
   const arm = vec3.subtract(push, vec3.subtract(push, point, position), rotated(body.pivot, rotation));
-  const leverage = 1 + vec3.squaredLength(arm) / body.leastGyration;
-  return body.massPerArea / (body.massPerArea + BLUR * density * leverage);
+  const reach = Math.sqrt(vec3.squaredLength(arm));
+  // Around a small body, the nodes have a far longer lever than its own mass, and more area than its surface.
+  const spread = Math.max(reach / Math.max(reach - surface.distance, 0.5), 1) ** dim;
+  const leverage = spread * Math.max((reach * reach) / body.leastGyration, 2);
+  return body.massPerArea / (body.massPerArea + DRAGGED_DEPTH * density * leverage);
 }
 
 /** The share of `slide`, the node's velocity along the piece, that it loses. */
@@ -54,7 +59,7 @@ function dragShare({ scene, timing }: Twin, cells: Cells, node: number, collider
   if (scene.wallFunction) shear += 2 * height * speed * wallDrag(speed, cells.viscosities[node] / density, height, 1);
   const [inner, outer] = [openShare(distance - AREA_SPAN), openShare(distance + AREA_SPAN)];
   const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
-  return speed && Math.min((timing.dt * shear * area) / speed, mostDrag(collider, density));
+  return speed && Math.min((timing.dt * shear * area) / speed, mostDrag(collider, density, scene.dim));
 }
 
 function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPiece[]): void {
