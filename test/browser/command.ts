@@ -13,7 +13,9 @@ export const POND = {
   cellSize: 0.05,
   gravity: [0, 0],
   maxSpeed: 3,
+  // These have the fewest kernels for the browser to compile.
   solver: 'explicit',
+  highAccuracy: false,
   materials: { '<b>water': { type: 'fluid' } },
   bodies: [{ material: '<b>water', shape: { type: 'box', min: [0.2, 0.2], max: [0.4, 0.4] } }],
   colliders: [{ shape: { type: 'box', min: [0, 0], max: [1, 0.6] }, container: true }],

@@ -13,6 +13,7 @@ const sim = await Simulation.create(device, {
   dim: 3,
   cellSize: 0.1,
   gravity: [0, 0, 0],
+  highAccuracy: false,
   materials: { water: { type: 'fluid' }, jelly: { type: 'elastic', youngModulus: 1e4, color: '#e02020' } },
   bodies: [
     { material: 'water', shape: { type: 'sphere', center: [-0.5, 0.2, 0], radius: 0.3 }, velocity: [0, -2, 0] },

@@ -61,7 +61,7 @@ test('the viewer runs a scene: stirring, pause, step, reset, a slider and the ga
   await page.getByRole('button', { name: 'step' }).click();
   await expect.poll(time, PATIENCE).toBe(0.02);
 
-  await page.getByRole('link', { name: 'dam-break', exact: true }).click();
+  await page.getByRole('link', { name: 'incompressible-dam', exact: true }).click();
   await expect.poll(time, PATIENCE).toBe(0);
   const standing = await picture();
   await page.getByRole('textbox', { name: 'gravity' }).fill('0');

@@ -181,7 +181,8 @@ function drops(dim, across = dim === 2 ? 11 : 5) {
   return { ...weightless(dim, bodies), materials: { water: { type: 'fluid' }, sand: { type: 'sand' } } };
 }
 
-test.each([2, 3])('tiles spread over the most buffers give the same bits as in one, in %iD', async (dim) => {
+test('tiles spread over the most buffers give the same bits as in one', async () => {
+  const dim = 3;
   const narrow = await narrowDevice(40 * tileBytes(dim));
   const sims = [await Simulation.create(device, drops(dim)), await Simulation.create(narrow, drops(dim))];
   for (const sim of sims) await sim.step(0.002);

@@ -10,8 +10,8 @@ const twin = (scene) => CpuSimulation.create(scene);
 const coarse = (dim) => ({ dim, cellSize: 0.02 });
 
 test.each([
-  ['a cup', 2, twin, {}],
-  ['a carried cup', 2, twin, { carried: true }],
+  ['a cup', 2, twin, { seconds: 3 }],
+  ['a carried cup', 2, twin, { carried: true, seconds: 3 }],
   ['a carried cup made of lines, for a second,', 2, twin, { carried: true, faces: true, seconds: 1 }],
   ['a round carried cup, for a second,', 3, gpu, { carried: true, seconds: 1 }],
 ])('%s with walls a fifth of a cell thick keeps its water at its level (%iD)', async (_, dim, create, options) => {
