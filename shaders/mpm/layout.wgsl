@@ -105,6 +105,8 @@ struct Material {
   rest_tick: f32,
   rest_damping: f32,
   sleeps_in_parts: u32,
+  // 1 if the time step allows for it.
+  present: u32,
 }
 
 struct Clock {
@@ -139,6 +141,11 @@ struct Counters {
   undermined: atomic<u32>,
   // Solves of the incompressible solver that fell short.
   short_solves: u32,
+  // Changes that users' dispatches asked for, and could not have.
+  refused_changes: atomic<u32>,
+  // In 64 bits: changes of material, and what they have added to the sum of all densities.
+  converted: array<atomic<u32>, 2>,
+  density_change: array<atomic<u32>, 2>,
   // In 64 bits, since one binning interval alone can take it past 32.
   withheld: vec2u,
   // The other counters and then the substeps, in 64 bits, as of the last binning interval's start.
@@ -282,11 +289,16 @@ struct Emitter {
   cursor: u32,
 }
 
-// Heads the positions and velocities of particles that code adds.
+// Heads the columns of particles that code adds.
 struct NewParticles {
-  affine: mat3x3f,
-  material: u32,
+  // For each of the particles' columns: which of the given ones fills it, or all ones; and else the word that does.
+  sources: array<u32, 64>,
+  words: array<u32, 64>,
   count: u32,
+  // 1 if they have been here before, and so have their ids and are no longer to count as removed.
+  returning: u32,
+  // If they are new: the id of the first, which the given ids count from.
+  first_id: u32,
   tickets: atomic<u32>,
   accepted: u32,
 }

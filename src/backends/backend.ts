@@ -1,5 +1,5 @@
 import type { Ticks } from '../math/ticks.ts';
-import type { AttributeName, Column, Columns, NewParticles } from '../mpm/attributes.ts';
+import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
 import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
@@ -49,13 +49,16 @@ export interface Backend {
   /** Like every call below, it is of the moment of the call, whatever follows before it resolves. */
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
   /** Columns as `read` gives them, from a backend that has a faster way than through `columns`. */
-  fields?<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>>;
+  fields?<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>>;
   world(): Promise<World>;
   counters(): Promise<Counters & Pick<Survey, 'asleep'>>;
   colliders(): Promise<GridColliderState[]>;
   probe(): Promise<{ time: Ticks; sums: ProbeSums[] }>;
-  /** False, with nothing added, if they do not all fit. */
-  append(sample: SampledBody): Promise<boolean>;
+  /**
+   * Their ids count from the next free one, which it gives, unless they are `returning` with those that they had. If they do
+   * not all fit, it adds none and gives nothing.
+   */
+  append(particles: NewParticles, returning?: boolean): Promise<number | undefined>;
   remove(region: Region): Promise<void>;
   destroy(): void;
 }

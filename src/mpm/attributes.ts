@@ -2,6 +2,7 @@
 // writers follow from it.
 import { MAX_HISTORY } from '../materials/model.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
+import { MAX_ATTRIBUTE_NUMBERS } from '../scene/attributes.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
@@ -59,6 +60,11 @@ const STATE = {
   rest: { type: 'u32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
   /** Of a sleeper's contacts when it fell asleep. Zero while it is awake. */
   sleepStiffness: { type: 'f32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
+  /** The scene's own, end to end. */
+  attributes: {
+    ...{ type: 'f32', initial: ZERO.slice(0, MAX_ATTRIBUTE_NUMBERS) },
+    stored: ({ attributes }) => first(attributes.flatMap(({ defaults }) => defaults).length),
+  },
 } as const satisfies Record<string, Attribute>;
 
 /** Worked out from the stress when they are asked for. */
@@ -133,7 +139,10 @@ export function newParticles(
     affine: STATE.affine.stored(scene).map((entry) => new Float64Array(count).fill(spin[entry])),
   };
   const materials = [new Uint32Array(count).fill(sample.body.material)];
-  return { ids: [ids], materials, positions, velocities, ...affine };
+  const attributes = sample.body.attributes.map(
+    (value, at) => sample.attributes?.[at]?.subarray(start, start + count) ?? new Float32Array(count).fill(value),
+  );
+  return { ids: [ids], materials, positions, velocities, attributes, ...affine };
 }
 
 /** Particles to a chunk, which bounds the host memory that a large scene needs. */

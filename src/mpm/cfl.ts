@@ -97,7 +97,8 @@ export function frameTiming(
   // The last move before a binning needs no slack: no P2G follows it.
   const slack = hasFlip(scene) ? FLIP_TRAVEL : tileSlack(scene.dim);
   const moves = explicit ? Math.floor((SLACK_USED * slack * cellSize) / (speedLimit * dt)) : 0;
-  const binEvery = Math.min(moves + 1, hasAveraging(scene) ? MAX_SUBSTEPS_PER_AVERAGE : MAX_SUBSTEPS_PER_BINNING);
+  const most = hasAveraging(scene) ? MAX_SUBSTEPS_PER_AVERAGE : MAX_SUBSTEPS_PER_BINNING;
+  const binEvery = Math.min(moves + 1, most, Math.max(Math.floor(scene.diffusionStep / dt), 1));
   return { frameTime, substeps, dt, binEvery, speedLimit, stableStep, contactStep };
 }
 

@@ -18,6 +18,7 @@ import { REST_CONSTANTS } from './sleep/rest.ts';
 import { WAKE_CONSTANTS } from './sleep/wake.ts';
 import { SLIP_CONSTANTS } from './slip.ts';
 import { VOLUME_CONSTANTS } from './volume.ts';
+import { DENSITY_UNITS } from './world.ts';
 
 export function sharedConstants(dim: Dim): Constants {
   return {
@@ -25,7 +26,7 @@ export function sharedConstants(dim: Dim): Constants {
     ...unsigned({ BLOCK_NODES, BLOCK_SIDE: blockSide(dim), TILE_SLACK: tileSlack(dim), KEY_BITS }),
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
     ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),
-    ...floats({ TOUCHING_SHARE, COLLIDER_RANGE, LARGEST_AVERAGED, PIN_MARGIN, TURBULENT_DRAG }),
+    ...floats({ TOUCHING_SHARE, COLLIDER_RANGE, LARGEST_AVERAGED, PIN_MARGIN, TURBULENT_DRAG, DENSITY_UNITS }),
     ...{
       ...VOLUME_CONSTANTS,
       ...SLIP_CONSTANTS,

@@ -20,8 +20,8 @@ export const ROW = INITIAL.length;
 export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities', 'materials', 'rest'] as const).map(
   offsetOf,
 );
-export const SLEEP_STIFFNESS = offsetOf('sleepStiffness');
-const [ID, AFFINE, SPRING] = (['ids', 'affine', 'frictionSprings'] as const).map(offsetOf);
+export const [ID, SLEEP_STIFFNESS, CARRIED] = (['ids', 'sleepStiffness', 'attributes'] as const).map(offsetOf);
+const [AFFINE, SPRING] = (['affine', 'frictionSprings'] as const).map(offsetOf);
 const [HISTORY, DEFORMATION] = (['history', 'deformations'] as const).map(offsetOf);
 
 /** In the first number of a friction spring: the particle is inside a collider, and is on its way out with no force. */
@@ -104,6 +104,19 @@ export class ParticleStore {
     for (let row = 0; row < ROW * this.count; row += ROW) this.rows.fill(0, row + SPRING, row + HISTORY + MAX_HISTORY);
   }
 
+  /** Leaves it awake, and with `share` of its motion. */
+  changeMaterial(index: number, material: number, share: number): void {
+    const [{ rows }, row] = [this, ROW * index];
+    rows[row + MATERIAL] = material;
+    rows[row + REST] = rows[row + SLEEP_STIFFNESS] = 0;
+    for (let i = 0; i < 3; i++) rows[row + VELOCITY + i] *= share;
+    for (let i = 0; i < 9; i++) rows[row + AFFINE + i] *= share;
+  }
+
+  unstress(index: number): void {
+    this.rows.set(INITIAL.slice(HISTORY, DEFORMATION + 9), ROW * index + HISTORY);
+  }
+
   materialOf(index: number, materials: readonly Material[]): Material {
     return materials[this.rows[ROW * index + MATERIAL] | 0];
   }
@@ -157,6 +170,13 @@ export class ParticleStore {
       kept++;
     }
     this.count = kept;
+  }
+
+  sortById(): void {
+    const rows = this.rows.slice(0, ROW * this.count);
+    const order = Uint32Array.from({ length: this.count }, (_, index) => ROW * index);
+    order.sort((a, b) => rows[a + ID] - rows[b + ID]);
+    order.forEach((row, index) => this.rows.set(rows.subarray(row, row + ROW), ROW * index));
   }
 
   private reserve(count: number): void {

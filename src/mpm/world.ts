@@ -15,7 +15,13 @@ export const COUNTER_NAMES = [
   'tableFull',
 ] as const;
 
-export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number> {
+/** Of changes of material. They are left out while they are zero. `densityChange` is in `DENSITY_UNITS` to 1 kg/m³. */
+export const CONVERSION_COUNTERS = ['converted', 'refusedChanges', 'densityChange'] as const;
+export const DENSITY_UNITS = 2 ** 12;
+
+type Conversions = Partial<Record<(typeof CONVERSION_COUNTERS)[number], number>>;
+
+export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number>, Conversions {
   time: Ticks;
   substeps: number;
   /** The particles that there have ever been, and so the next id. */

@@ -75,9 +75,9 @@ export function gridEmitters(scene: ResolvedScene): GridEmitter[] {
     if (rate === 0 && emitter.rate === undefined) {
       throw sceneError(`emitters[${index}].rate`, 'is missing; with no velocity and no gravity it has no default');
     }
-    const { material, velocity, start, stop } = emitter;
+    const { material, velocity, start, stop, attributes } = emitter;
     const sites = Float64Array.from(turnOrder(turns.length).flatMap((turn) => toGrid(scene, turns[turn])));
-    return { material, velocity, start, stop, rate, sites };
+    return { material, velocity, start, stop, attributes, rate, sites };
   });
 }
 

@@ -3,10 +3,12 @@ import { resolveMaterial } from '../materials/index.ts';
 import type { MaterialContext } from '../materials/model.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
+import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
 import { resolveCollider } from './collider.ts';
 import { sceneEnergy, startingBounds, startingHead } from './energy.ts';
 import { resolveForce } from './forces.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
+import { resolveReaction, withProducts } from './reactions.ts';
 import { resolveRegion } from './regions.ts';
 import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
@@ -19,12 +21,14 @@ export const MAX_MATERIALS = 64;
 /** How much softer the real-time setting makes the default fluid. */
 export const REAL_TIME_SOFTENING = 6;
 
-export function resolveBody(input: BodyInput, { dim, cellSize, materials = {} }: Scene, path: string): Body {
+export function resolveBody(input: BodyInput, scene: Scene, path: string): Body {
+  const { dim, cellSize, materials = {} } = scene;
   return {
     material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
     shape: resolveShape(input.shape, dim, cellSize, { as: 'region', path: `${path}.shape` }),
     velocity: lift(input.velocity),
     spin: liftSpin(input.angularVelocity),
+    attributes: attributeNumbers(resolveAttributes(scene.attributes), input.attributes, `${path}.attributes`),
   };
 }
 
@@ -104,7 +108,8 @@ function contextFor(
 export function withSolver(given: ResolvedScene, solver: Solver): ResolvedScene {
   const scene = withContext({ ...given, solver }, contextFor(given, solver));
   const wallFunction = scene.input.wallFunction ?? defaultWallFunction(scene);
-  const context = { ...scene.context, mixingLength: wallFunction ? mixingLength(scene) : 0 };
+  if (!wallFunction) return freezeScene({ ...scene, wallFunction });
+  const context = { ...scene.context, mixingLength: mixingLength(scene) };
   return freezeScene(withContext({ ...scene, wallFunction }, context));
 }
 
@@ -126,6 +131,13 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   );
   refuseSharedNames('colliders', colliders);
   refuseSharedNames('probes', probes);
+  const attributes = resolveAttributes(input.attributes, input.diffusion);
+  const names = {
+    attributes,
+    materials: materials.map(([name]) => name),
+    colliders: colliders.map(({ name }) => name),
+  };
+  const reactions = (input.reactions ?? []).map((each, at) => resolveReaction(each, names, `reactions[${at}]`));
   const gravity = lift(input.gravity ?? defaults.gravity);
   const forces = (input.forces ?? []).map((force) => resolveForce(force, dim));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
@@ -146,7 +158,8 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     seed: input.seed ?? defaults.seed,
     solver: 'explicit',
     maxSpeed: input.maxSpeed,
-    maxTimeStep: input.maxTimeStep ?? Infinity,
+    maxTimeStep: Math.min(input.maxTimeStep ?? Infinity, diffusionStep(attributes, cellSize)),
+    diffusionStep: diffusionStep(attributes, cellSize),
     maxFrameTime: input.maxFrameTime ?? defaults.maxFrameTime,
     maxSubsteps: input.maxSubsteps ?? Infinity,
     maxParticles: input.maxParticles,
@@ -154,7 +167,12 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     energy,
     startingHead: startingHead(contents, energy),
     materials: materials.map(([name, material]) => resolveMaterial(name, material, context)),
-    present: [...new Set([...bodies, ...emitters].map(({ material }) => material))],
+    present: withProducts(
+      [...bodies, ...emitters].map(({ material }) => material),
+      reactions,
+    ),
+    attributes,
+    reactions,
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,

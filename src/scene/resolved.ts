@@ -2,9 +2,11 @@ import type { Material } from '../materials/index.ts';
 import type { MaterialContext } from '../materials/model.ts';
 import type { Bounds, Vec3 } from '../math/vectors.ts';
 import type { Shape } from '../shapes/shape.ts';
+import type { UserAttribute } from './attributes.ts';
 import type { Collider } from './collider.ts';
 import type { Force } from './forces.ts';
 import type { Lattice } from './lattice.ts';
+import type { Reaction } from './reactions.ts';
 import type { Region } from './regions.ts';
 import type { Scene } from './schema.ts';
 
@@ -13,6 +15,8 @@ export interface Body {
   shape: Shape;
   velocity: Vec3;
   spin: Vec3;
+  /** All the numbers that its particles carry. */
+  attributes: number[];
 }
 
 export interface Emitter extends Body {
@@ -49,7 +53,9 @@ export type ResolvedScene = Readonly<
     seed: number;
     solver: 'explicit' | 'incompressible';
     maxSpeed: number | undefined;
+    /** Also keeps to `diffusionStep`. */
     maxTimeStep: number;
+    diffusionStep: number;
     maxFrameTime: number;
     maxSubsteps: number;
     maxParticles: number | undefined;
@@ -59,8 +65,10 @@ export type ResolvedScene = Readonly<
     /** The pressure over density that material can build up before it has fallen from where it starts. */
     startingHead: number;
     materials: readonly Material[];
-    /** The materials of its bodies and emitters, and of what code has added since, by index. */
+    /** The materials of its bodies and emitters, of what code has added since, and that those can become, by index. */
     present: readonly number[];
+    attributes: readonly UserAttribute[];
+    reactions: readonly Reaction[];
     bodies: readonly Body[];
     colliders: readonly Collider[];
     forces: readonly Force[];

@@ -30,6 +30,8 @@ export interface SampledBody {
   positions: Float64Array;
   /** In m/s, three numbers each, on top of the body's own motion. */
   velocities?: Float64Array;
+  /** A column for each number that the particles carry, where they do not all have the body's. */
+  attributes?: (Float32Array<ArrayBuffer> | undefined)[];
   /** Given points that lie in a collider, or sites outside every collider that had no room for a particle. */
   dropped: number;
 }

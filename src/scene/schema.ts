@@ -2,8 +2,10 @@ import * as z from 'zod/mini';
 import { materialSchema, type MaterialInput } from '../materials/index.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
+import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './attributes.ts';
 import { forcesSchema, type ForceInput } from './forces.ts';
 import { prescribedMotionFields, spinSchema, type PrescribedMotionInput } from './prescribed-motion.ts';
+import { reactionsSchema, type ReactionInput } from './reactions.ts';
 
 export const BOUNDARIES = ['separate', 'slip', 'stick'] as const;
 
@@ -25,6 +27,8 @@ export interface BodyInput extends Moving {
   name?: string;
   material: string;
   shape: ShapeInput;
+  /** In place of the scene's defaults. */
+  attributes?: AttributeValues;
 }
 
 export interface ColliderInput extends Moving, PrescribedMotionInput {
@@ -51,6 +55,7 @@ export interface EmitterInput {
   /** Seconds. */
   start?: number;
   stop?: number;
+  attributes?: AttributeValues;
 }
 
 export interface RegionInput {
@@ -80,7 +85,7 @@ export interface Scene {
   seed?: number;
   /** A grid node, and the centre of the grid's reach. */
   origin?: readonly number[];
-  /** `incompressible` runs liquids alone, in far longer steps. `auto`, the default, is `explicit`. */
+  /** `incompressible` runs liquids alone, in far longer steps. `auto`, the default, takes it wherever it can. */
   solver?: (typeof SOLVERS)[number];
   maxSpeed?: number;
   maxTimeStep?: number;
@@ -104,6 +109,11 @@ export interface Scene {
    */
   wallFunction?: boolean;
   materials?: Record<string, MaterialInput>;
+  /** Up to 8 numbers that every particle carries, with their defaults. */
+  attributes?: AttributeValues;
+  /** m²/s, for each attribute that spreads between neighbours. */
+  diffusion?: Record<string, number>;
+  reactions?: readonly ReactionInput[];
   bodies?: readonly BodyInput[];
   colliders?: readonly ColliderInput[];
   forces?: readonly ForceInput[];
@@ -127,7 +137,12 @@ function movingFields(dim: Dim): z.core.$ZodShape {
 }
 
 export function bodySchema(dim: Dim): z.ZodMiniType<BodyInput> {
-  return objectOf({ material: z.string(), shape: shapeSchema(dim, { bounded: true }), ...movingFields(dim) });
+  return objectOf({
+    material: z.string(),
+    shape: shapeSchema(dim, { bounded: true }),
+    ...movingFields(dim),
+    attributes: attributeValuesSchema,
+  });
 }
 
 export function colliderSchema(dim: Dim): z.ZodMiniType<ColliderInput> {
@@ -160,6 +175,7 @@ function emitterSchema(dim: Dim): z.ZodMiniType {
     rate: z.optional(nonNegative),
     start: z.optional(nonNegative),
     stop: z.optional(nonNegative),
+    attributes: attributeValuesSchema,
   });
 }
 
@@ -197,6 +213,9 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     highAccuracy: z.optional(z.boolean()),
     sleep: z.optional(z.boolean()),
     materials: z.optional(z.record(z.string(), materialSchema)),
+    attributes: attributeValuesSchema,
+    diffusion: diffusionSchema,
+    reactions: reactionsSchema,
     bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),
     forces: z.optional(forcesSchema(dim)),

@@ -19,11 +19,12 @@ import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.ts';
-import { regionToClear, sampleAdded } from './live-particles.ts';
+import { addedParticles, regionToClear, sampleAdded } from './live-particles.ts';
 import { LiveScene } from './live-scene.ts';
 import type { Observer } from './observer.ts';
+import { askPoints, askRays, type Ray, type RayHit, type Sample } from './questions.ts';
 import { CallQueue } from './queue.ts';
-import { checkFields, colliderState, probeReading, readParticles } from './readings.ts';
+import { checkFields, colliderState, conversionStats, probeReading, readParticles } from './readings.ts';
 import { settle, type Settled } from './settle.ts';
 import type {
   ColliderState,
@@ -79,7 +80,8 @@ export abstract class BaseSimulation implements Simulator {
   async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
     this.checkAlive();
     const fields = checkFields(options);
-    return this.inTurn(() => readParticles(this.given, this.backend, fields));
+    const { scene } = this.live;
+    return this.inTurn(() => readParticles(scene, this.backend, fields));
   }
 
   stats(): Promise<Stats> {
@@ -96,6 +98,7 @@ export abstract class BaseSimulation implements Simulator {
         asleep,
         ...warnings,
         ...((scene.solver === 'incompressible' || Boolean(shortSolves)) && { shortSolves }),
+        ...conversionStats(scene, counters),
         droppedTime,
         speedLimit,
       };
@@ -123,6 +126,22 @@ export abstract class BaseSimulation implements Simulator {
       const { time, sums } = await this.backend.probe();
       return scene.probes.map(({ name }, at) => probeReading(scene, name, fromTicks(time), sums[at]));
     });
+  }
+
+  async raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]> {
+    this.checkAlive();
+    const ask = askRays(this.live.scene, rays);
+    return this.inTurn(() => ask(this.backend));
+  }
+
+  async sample(points: WithTypedArrays<readonly (readonly number[])[]>): Promise<Sample[]> {
+    this.checkAlive();
+    const ask = askPoints(this.live.scene, points);
+    return this.inTurn(() => ask(this.backend));
+  }
+
+  get origin(): number[] {
+    return this.live.scene.origin.slice(0, this.given.dim);
   }
 
   setGravity(gravity: WithTypedArrays<readonly number[]>): void {
@@ -163,13 +182,13 @@ export abstract class BaseSimulation implements Simulator {
     const { scene } = this.live;
     const sample = sampleAdded(this.live, input);
     const { body } = sample;
-    if (!scene.present.includes(body.material)) this.edit((live) => live.addMaterial(body.material));
+    this.allowMaterial(body.material);
     return this.inTurn(async () => {
       this.timeStep.expect(
         scene,
         splashSpeed(scene, sceneEnergy({ ...scene, bodies: [body], bounds: body.shape.bounds })),
       );
-      if (await this.backend.append(sample)) return sample.count;
+      if ((await this.backend.append(addedParticles(scene, sample))) !== undefined) return sample.count;
       const count = sample.count.toLocaleString('en');
       throw new SiltError('limit-exceeded', `There is no room for ${count} more particles. Raise "maxParticles".`);
     });
@@ -273,6 +292,14 @@ export abstract class BaseSimulation implements Simulator {
   protected schedule(asked: AskedFrame): Frame {
     this.handOverChanges();
     return frameFor(asked, this.timeStep, this.workload);
+  }
+
+  /**
+   * Particles of it are about to come, so it limits the time step from now on.
+   * @internal
+   */
+  protected allowMaterial(material: number): void {
+    if (!this.live.scene.present.includes(material)) this.edit((live) => live.addMaterial(material));
   }
 
   /** @internal */

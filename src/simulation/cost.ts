@@ -17,6 +17,10 @@ export interface Limit {
 /** The material's rate and the speed bound's are added, so this is the larger of the two, unless `maxTimeStep` is shorter. */
 export function limitOf(scene: ResolvedScene, { speedLimit, stableStep }: Timing): Limit {
   const { cellSize, maxTimeStep } = scene;
+  if (maxTimeStep < stableStep && maxTimeStep === scene.diffusionStep) {
+    const { name } = scene.attributes.reduce((most, each) => (each.diffusivity > most.diffusivity ? each : most));
+    return { owner: `diffusion.${name}`, path: `diffusion.${name}`, advice: 'lower it' };
+  }
   if (maxTimeStep < stableStep) return { owner: 'maxTimeStep', path: 'maxTimeStep', advice: 'raise it' };
   let most = speedLimit / (FLOW_COURANT * cellSize);
   let limit = { owner: 'maxSpeed', path: 'maxSpeed', advice: "lower it or the scene's velocities and gravity" };

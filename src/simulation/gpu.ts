@@ -1,20 +1,21 @@
-import { checkKind, type WithTypedArrays } from '../arguments.ts';
+import { checkKind, checkOptions, type WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
 import { GpuBackend } from '../backends/gpu/backend.ts';
 import { rowsFor } from '../backends/gpu/capacity.ts';
 import { fitsDevice } from '../backends/gpu/shards.ts';
 import { PENDING_FRAMES } from '../backends/gpu/storage.ts';
-import { addUserDispatch, checkDispatch, type Dispatch } from '../backends/gpu/user-dispatch.ts';
-import { createView, type ParticleView } from '../backends/gpu/view.ts';
+import { addUserDispatch, checkDispatch, writesMaterial, type Dispatch } from '../backends/gpu/user-dispatch.ts';
+import { createView, type ParticleView, type ViewOptions } from '../backends/gpu/view.ts';
 import { SiltError } from '../errors.ts';
 import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
 import type { Timing } from '../mpm/cfl.ts';
 import { candidate } from '../mpm/choose.ts';
-import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
+import { freezeScene, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
 import { checkScene, onSolver } from './check.ts';
+import type { CommandedSpeeds } from './commands.ts';
 import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
 import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
@@ -36,7 +37,10 @@ export interface Inspection {
 /** MLS-MPM on a WebGPU device. */
 export class Simulation extends BaseSimulation {
   private readonly framesInPass = new WeakMap<GPUComputePassEncoder, number>();
-  private particleView: Promise<ParticleView> | undefined;
+  /** By whether they are relative. */
+  private readonly views = new Map<boolean, Promise<ParticleView>>();
+  /** Those that may change a particle's material. */
+  private converters = 0;
 
   private constructor(
     scene: ResolvedScene,
@@ -80,8 +84,15 @@ export class Simulation extends BaseSimulation {
   }
 
   /** The live particles as GPU buffers, which every later frame keeps up to date. */
-  view(): Promise<ParticleView> {
-    return (this.particleView ??= this.inTurn(() => createView(this.gpu)));
+  async view(options: ViewOptions = {}): Promise<ParticleView> {
+    checkOptions('options', options, { relative: 'boolean' });
+    const { relative = false } = options;
+    if (!this.views.has(relative))
+      this.views.set(
+        relative,
+        this.inTurn(() => createView(this.gpu, relative)),
+      );
+    return this.views.get(relative)!;
   }
 
   /** Adds a dispatch of your own to every later frame. Gives a function that takes it out again. */
@@ -92,12 +103,15 @@ export class Simulation extends BaseSimulation {
       this.queue.holdUntil(added);
       return added;
     });
+    const converts = Number(writesMaterial(copy));
+    this.converters += converts;
     let present = 1;
     this.workload.dispatches[copy.after]++;
     return () =>
       this.later(() => {
         remove();
         this.workload.dispatches[copy.after] -= present;
+        this.converters -= converts * present;
         present = 0;
       });
   }
@@ -147,6 +161,17 @@ export class Simulation extends BaseSimulation {
     this.framesInPass.set(pass, frames);
     this.queue.hurry();
     this.gpu.record(pass, this.schedule(asked));
+  }
+
+  /**
+   * A dispatch outlives `reset` and `restore`, so the materials that it may make are allowed for in each frame.
+   * @internal
+   */
+  protected override askFrame(dt: number, speeds?: CommandedSpeeds): AskedFrame {
+    const { scene } = this.live;
+    const used = this.converters > 0 ? usedMaterials(scene) : [];
+    for (const material of used) this.allowMaterial(scene.materials.indexOf(material));
+    return super.askFrame(dt, speeds);
   }
 
   private askPart(dt: number, part: number): AskedFrame {

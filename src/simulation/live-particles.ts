@@ -1,10 +1,12 @@
 // Checks what code gives to `addParticles` and `removeParticles`.
 import { memoized } from '../math/records.ts';
 import type { Dim } from '../math/vectors.ts';
+import { newParticles, type NewParticles } from '../mpm/attributes.ts';
+import { BURIED } from '../mpm/particles.ts';
 import { sampleLater } from '../scene/emitters.ts';
 import { resolveRegion, type Region } from '../scene/regions.ts';
 import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
-import { usedMaterials } from '../scene/resolved.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { refuseTooManySites, siteCount, type SampledBody } from '../scene/sample.ts';
 import { bodySchema, regionSchema } from '../scene/schema.ts';
 import { sceneError, validate } from '../scene/validate.ts';
@@ -21,6 +23,12 @@ export function sampleAdded({ scene, commands, time }: LiveScene, input: unknown
   }
   const colliders = scene.colliders.filter(({ name }) => !commands.has(name));
   return sampleLater({ ...scene, colliders }, body, time * 1e6);
+}
+
+/** They are marked as buried, since a collider may have moved over their place. */
+export function addedParticles(scene: ResolvedScene, sample: SampledBody): NewParticles {
+  const frictionSprings = scene.solver === 'explicit' ? [new Float32Array(sample.count).fill(BURIED)] : [];
+  return { ...newParticles(scene, sample, 0), frictionSprings };
 }
 
 export function regionToClear({ scene }: LiveScene, input: unknown): Region {

@@ -8,6 +8,7 @@ import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
 import { prepareCollider, preparedFor } from '../scene/prepare.ts';
+import { withProducts } from '../scene/reactions.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
 import { withContext } from '../scene/resolve.ts';
@@ -124,8 +125,8 @@ export class LiveScene {
 
   /** Particles of it are about to be added, so it limits the time step from now on. */
   addMaterial(material: number): void {
-    const { present } = this.scene;
-    if (!present.includes(material)) this.change({ present: [...present, material] });
+    const { present, reactions } = this.scene;
+    if (!present.includes(material)) this.change({ present: withProducts([...present, material], reactions) });
   }
 
   prepareCollider(unchecked: unknown): Promise<Collider> {

@@ -8,10 +8,11 @@ import { lift, mapAxes, type Vec3 } from '../math/vectors.ts';
 import { ATTRIBUTES, FIELD_NAMES, isDerived, type AttributeName, type Column } from '../mpm/attributes.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
+import { DENSITY_UNITS, type Counters } from '../mpm/world.ts';
 import type { Collider } from '../scene/collider.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions } from './simulator.ts';
+import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions, Stats } from './simulator.ts';
 
 export function colliderState(scene: ResolvedScene, { name, body }: Collider, state: GridColliderState): ColliderState {
   const { dim } = scene;
@@ -48,9 +49,18 @@ export function probeReading(scene: ResolvedScene, name: string, time: number, s
   };
 }
 
+export function conversionStats(scene: ResolvedScene, counters: Counters): Partial<Stats> {
+  const { converted = 0, densityChange = 0, refusedChanges } = counters;
+  const massChange = (densityChange / DENSITY_UNITS) * scene.particleVolume;
+  return {
+    ...((scene.reactions.length > 0 || converted > 0) && { converted, massChange }),
+    ...(refusedChanges && { refusedChanges }),
+  };
+}
+
 export function checkFields<Field extends ParticleField>(options: ReadOptions<Field>): Field[] {
   checkOptions('options', options, { fields: 'any' });
-  const [{ fields = [] }, known] = [options, Object.keys(FIELD_NAMES)];
+  const [{ fields = [] }, known] = [options, [...Object.keys(FIELD_NAMES), 'attributes']];
   checkArgument(Array.isArray(fields), 'options.fields', 'an array', fields);
   for (const field of fields.filter((field) => !known.includes(field))) {
     throw new SiltError('invalid-argument', `Particles have no field "${field}"; ${suggest(field, known)}`);
@@ -61,7 +71,9 @@ export function checkFields<Field extends ParticleField>(options: ReadOptions<Fi
 function interleaved(scene: ResolvedScene, name: AttributeName, columns: Column[]): Column {
   if (columns.length === 1) return columns[0];
   const isPosition = ATTRIBUTES[name].type === 'position';
-  const values = new Float64Array(columns.length * columns[0].length);
+  const values = new (columns[0] instanceof Float32Array ? Float32Array : Float64Array)(
+    columns.length * columns[0].length,
+  );
   columns.forEach((column, axis) => {
     for (let index = 0, at = axis; index < column.length; index++, at += columns.length) {
       values[at] = isPosition ? fromGrid(scene, column[index] / CELL_STEPS, axis) : column[index];
@@ -78,7 +90,17 @@ export async function readParticles<Field extends ParticleField>(
 ): Promise<Particles<Field>> {
   const known = Object.keys(FIELD_NAMES) as AttributeName[];
   const names = known.filter((name) => !isDerived(name) || fields.includes(name as Field));
-  const values = await (backend.fields?.(names) ??
-    backend.columns(names).then((columns) => mapNames(names, (name) => interleaved(scene, name, columns[name]))));
-  return { count: values.ids.length, ...values } as unknown as Particles<Field>;
+  const carried = fields.includes('attributes' as Field);
+  const asked = carried ? [...names, 'attributes' as const] : names;
+  const columns = await (backend.fields?.(asked) ?? backend.columns(asked));
+  const values = mapNames(names, (name) => interleaved(scene, name, columns[name]));
+  const attributes = carried && {
+    attributes: Object.fromEntries(
+      scene.attributes.map(({ name, first, defaults }) => [
+        name,
+        interleaved(scene, 'attributes', columns.attributes.slice(first, first + defaults.length)),
+      ]),
+    ),
+  };
+  return { count: values.ids.length, ...values, ...attributes } as unknown as Particles<Field>;
 }

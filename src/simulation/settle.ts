@@ -111,8 +111,8 @@ export async function settle(
   const load = vec3.length(scene.gravity) + forced;
   // An incompressible liquid has no sound, only waves on its surface.
   const slowestWave = Math.min(...presentMaterials(scene).map(({ waveSpeed }) => waveSpeed || Math.sqrt(load * size)));
-  const still = start.samples.map(({ body, count, dropped, positions }) => {
-    return { body: { ...body, velocity: lift(), spin: lift() }, count, dropped, positions };
+  const still = start.samples.map((sample) => {
+    return { ...sample, body: { ...sample.body, velocity: lift(), spin: lift() }, velocities: undefined };
   });
   await backend.load(scene, firstParticles(scene, still), start.world);
   let resting = load === 0 || start.world.counters.created === 0;

@@ -3,9 +3,10 @@ import type { MaterialInput } from '../materials/index.ts';
 import type { ForceInput } from '../scene/forces.ts';
 import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
 import type { ColliderMove } from './commands.ts';
+import type { Ray, RayHit, Sample } from './questions.ts';
 
 export type ParticleField =
-  'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises';
+  'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises' | 'attributes';
 
 /** Live particles in ascending id. Vectors have `dim` numbers each. */
 export interface ParticleFields {
@@ -22,6 +23,8 @@ export interface ParticleFields {
   volumeRatios: Float32Array | Float64Array;
   /** Von Mises stress, in pascals. */
   vonMises: Float32Array | Float64Array;
+  /** The scene's own, by name. One of several numbers has them together for each particle. */
+  attributes: Record<string, Float32Array | Float64Array>;
 }
 
 export type DefaultField = 'ids' | 'positions' | 'velocities' | 'materials';
@@ -57,6 +60,12 @@ export interface Stats {
   tableFull: number;
   /** Only with the incompressible solver: solves that were still far off after their last iteration. */
   shortSolves?: number;
+  /** With `reactions`, or once a dispatch has changed a material: the particles that have changed theirs. */
+  converted?: number;
+  /** Kilograms that those changes have added. A particle keeps its volume, and takes the new density. */
+  massChange?: number;
+  /** If there are any: materials that a dispatch wrote but the scene does not use, and attributes that were not finite. */
+  refusedChanges?: number;
   /** Seconds that `record` dropped to keep to `maxFrameTime` and `maxSubsteps`. */
   droppedTime: number;
   /** The speed bound of the time step, in metres a second. */
@@ -117,6 +126,12 @@ export interface Simulator {
   cost(): Cost;
   colliders(): Promise<ColliderState[]>;
   probes(): Promise<ProbeReading[]>;
+  /** Where each ray first meets material, or `null`. It passes through colliders. */
+  raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]>;
+  /** The material at each point. */
+  sample(points: WithTypedArrays<readonly (readonly number[])[]>): Promise<Sample[]>;
+  /** The middle of the grid's reach. */
+  readonly origin: number[];
   setGravity(gravity: WithTypedArrays<readonly number[]>): void;
   /** Changes a material's numbers. Its model stays. */
   setMaterial(name: string, changes: Partial<MaterialInput>): void;

@@ -1,12 +1,10 @@
-import constants::{DIM, POSITIONS, RETIRED, THREADS};
+import constants::{IDS, NONE, PARTICLE_COLUMNS, POSITIONS, RETIRED, THREADS};
 import package::mpm::bindings::{grid_counters, totals};
-import package::mpm::columns::{capacity, particle_word};
+import package::mpm::columns::{capacity, particle_word, set_particle_word};
 import package::mpm::layout::NewParticles;
-import package::mpm::particles::{Motion, create_particle};
 
 struct Queue {
   head: NewParticles,
-  // Columns of positions, then of velocities.
   words: array<u32>,
 }
 
@@ -26,12 +24,13 @@ fn rows_after() -> u32 {
   return max(grid_counters.rows, live_count() + new_particles.head.count);
 }
 
-fn given_words(first: u32, index: u32) -> vec3u {
-  var words = vec3u(0);
-  for (var axis = 0u; axis < DIM; axis++) {
-    words[axis] = new_particles.words[(first + axis) * new_particles.head.count + index];
+fn given_word(column: u32, index: u32) -> u32 {
+  let source = new_particles.head.sources[column];
+  var word = new_particles.head.words[column];
+  if source != NONE {
+    word = new_particles.words[source * new_particles.head.count + index];
   }
-  return words;
+  return word + select(0, totals.counters.created, column == IDS && new_particles.head.returning == 0);
 }
 
 // Gives each new particle a free row. Which one it gets does not matter: nothing depends on the order of rows.
@@ -43,18 +42,23 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
       continue;
     }
     let index = atomicAdd(&new_particles.head.tickets, 1);
-    if index < new_particles.head.count {
-      let motion = Motion(bitcast<vec3f>(given_words(DIM, index)), new_particles.head.affine);
-      create_particle(row, totals.counters.created + index, new_particles.head.material, given_words(0, index), motion);
+    for (var column = 0u; column < PARTICLE_COLUMNS && index < new_particles.head.count; column++) {
+      set_particle_word(column, row, given_word(column, index));
     }
   }
 }
 
 @if(COUNTS) @compute @workgroup_size(1)
 fn main() {
-  if fits() {
-    grid_counters.rows = rows_after();
+  if !fits() {
+    return;
+  }
+  grid_counters.rows = rows_after();
+  new_particles.head.accepted = 1;
+  new_particles.head.first_id = totals.counters.created;
+  if new_particles.head.returning == 0 {
     totals.counters.created += new_particles.head.count;
-    new_particles.head.accepted = 1;
+  } else {
+    atomicSub(&totals.counters.removed, new_particles.head.count);
   }
 }

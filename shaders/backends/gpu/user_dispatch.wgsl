@@ -1,15 +1,18 @@
 import constants::{
-  BLOCK_NODES, BURIED, CELL, DIM, FIELDS, FRICTION_SPRINGS, MIDDLE_CELL, ORDER, POSITIONS, REST, RETIRED, VELOCITIES
+  BLOCK_NODES, BURIED, CELL, DIM, FIELDS, FRICTION_SPRINGS, MATERIAL_COUNT, MIDDLE_CELL, ORDER, POSITIONS, REST, RETIRED,
+  VELOCITIES
 };
 import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_in_row, to_metres};
 import package::math::basics::is_finite;
 import package::math::ticks::seconds_between;
-import package::mpm::bindings::{blocks, frame, grid_counters, nodes, tiles, totals, world};
+import package::mpm::bindings::{blocks, frame, grid_counters, materials, nodes, tiles, totals, world};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
+import package::mpm::convert::{convert, remove_particle};
 import package::mpm::grid::blocks::{first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
+import package::user::attributes::store_attributes;
 import package::user::code::visit;
 
 // Calls a user's `visit` at one of three points of the frame.
@@ -31,17 +34,26 @@ fn store_velocity(row: u32, before: vec3f, after: vec3f) {
 
 @if(AFTER_FRAME)
 fn store_changes(row: u32, before: Particle, after: Particle) {
+  if after.removed {
+    remove_particle(row);
+    return;
+  }
   let moved = any(bitcast<vec3u>(after.position) != bitcast<vec3u>(before.position));
   @if(SLEEP)
-  if after.removed || moved {
+  if moved {
     atomicAdd(&totals.counters.undermined, u32(is_calm(particle_word(REST, row))));
     store_word(REST, row, 0);
   }
   store_velocity(row, before.velocity, after.velocity);
-  if after.removed {
-    store_word(POSITIONS, row, RETIRED);
-    atomicAdd(&totals.counters.removed, 1);
-  } else if moved {
+  @if(HAS_ATTRIBUTES) { store_attributes(row, after.attributes); }
+  if after.material != before.material {
+    if after.material < MATERIAL_COUNT && materials[after.material].present != 0 {
+      convert(row, after.material);
+    } else {
+      atomicAdd(&totals.counters.refused_changes, 1);
+    }
+  }
+  if moved {
     let cells = AXES * (after.position - frame.origin) / frame.cell_size;
     let position = MIDDLE_CELL * CELL + bitcast<vec3u>(vec3i(f32(CELL) * clamp(cells, vec3f(-2047), vec3f(2047))));
     store_words(POSITIONS, row, position);
@@ -69,6 +81,7 @@ fn main(
       let before = particle.velocity;
       visit(&particle, block, now(frame.interval_time));
       store_velocity(row, before, particle.velocity);
+      @if(HAS_ATTRIBUTES) { store_attributes(row, particle.attributes); }
     }
   }
   @if(AFTER_GRID)

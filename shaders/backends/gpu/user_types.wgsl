@@ -3,15 +3,25 @@ import package::mpm::bindings::frame;
 import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
 import package::mpm::particles::load_motion;
+import package::user::attributes::{Attributes, load_attributes};
 
 // What users' own dispatches see, in SI units. docs/embedding.md describes it.
 
-struct Particle {
+@if(!HAS_ATTRIBUTES) struct Particle {
   position: vec3f,
   velocity: vec3f,
   id: u32,
   material: u32,
   removed: bool,
+}
+
+@if(HAS_ATTRIBUTES) struct Particle {
+  position: vec3f,
+  velocity: vec3f,
+  id: u32,
+  material: u32,
+  removed: bool,
+  attributes: Attributes,
 }
 
 struct Node {
@@ -35,8 +45,13 @@ fn to_metres(cells: vec3f) -> vec3f {
 }
 
 fn particle_in_row(row: u32) -> Particle {
-  let position = to_metres(from_middle(particle_position(row)));
-  return Particle(position, load_motion(row).velocity, particle_word(IDS, row), particle_word(MATERIALS, row), false);
+  var particle = Particle();
+  particle.position = to_metres(from_middle(particle_position(row)));
+  particle.velocity = load_motion(row).velocity;
+  particle.id = particle_word(IDS, row);
+  particle.material = particle_word(MATERIALS, row);
+  @if(HAS_ATTRIBUTES) { particle.attributes = load_attributes(row); }
+  return particle;
 }
 
 fn particle_at(index: u32) -> Particle {

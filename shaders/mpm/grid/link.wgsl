@@ -102,6 +102,9 @@ fn link_corner(slot: u32, corner: u32, span: Span) {
     return;
   }
   let block = slots[covered].block;
+  for (var tile = span.first; tile < span.end; tile++) {
+    tiles.items[tile].blocks[corner] = block;
+  }
   @if(SLEEP)
   if slots[slot].size_class == SLEEPING_CLASS {
     blocks.items[block].first_tile[corner] = SLEEPING_COVER;
@@ -109,7 +112,4 @@ fn link_corner(slot: u32, corner: u32, span: Span) {
   }
   blocks.items[block].first_tile[corner] = span.first;
   blocks.items[block].tile_count[corner] = span.end - span.first;
-  for (var tile = span.first; tile < span.end; tile++) {
-    tiles.items[tile].blocks[corner] = block;
-  }
 }

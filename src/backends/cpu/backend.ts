@@ -3,7 +3,6 @@ import type { Ticks } from '../../math/ticks.ts';
 import { lift, mapAxes } from '../../math/vectors.ts';
 import {
   isDerived,
-  newParticles,
   type AttributeName,
   type Column,
   type Columns,
@@ -16,6 +15,8 @@ import { stateOf, toGridCollider, type GridCollider, type GridColliderState } fr
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
 import { fieldCount } from '../../mpm/cures.ts';
+import { finish, type Changes } from '../../mpm/exchange/finish.ts';
+import { exchange } from '../../mpm/exchange/to-particles.ts';
 import { g2p, g2p2g, p2g } from '../../mpm/g2p2g.ts';
 import { gridUpdate } from '../../mpm/grid-update.ts';
 import { bin } from '../../mpm/grid/bin.ts';
@@ -37,7 +38,6 @@ import { startingWorld, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { SampledBody } from '../../scene/sample.ts';
 import type { Backend, Frame, Start } from '../backend.ts';
 
 /** A long step lets timers and signals in this often. */
@@ -48,7 +48,7 @@ type Projection = (twin: Twin, room: number) => Record<ProjectionStage, () => vo
 
 /** Runs schedules with the twin's stages, in float64. */
 export class CpuBackend implements Backend {
-  private particles = new ParticleStore();
+  particles = new ParticleStore();
   private readonly grid: Grid;
   private placed = new Map<Collider, GridCollider>();
   private state: Pick<World, 'counters' | 'emitters'>;
@@ -112,6 +112,7 @@ export class CpuBackend implements Backend {
     const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], state.counters);
     // Users' dispatches and the view exist only on the GPU.
     const none = (): void => {};
+    let changes: Changes = new Map();
     const common: Record<CommonStage, (twin: Twin) => void> = {
       relieve: () => relieve(scene, particles, relief),
       'collider commands': () =>
@@ -123,6 +124,8 @@ export class CpuBackend implements Backend {
         this.disturbances = disturbances ?? this.disturbances;
       },
       ...{ sleepers: bearSleepers, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
+      exchange: () => (changes = exchange(twin, [...placed.keys()])),
+      react: () => finish(twin, changes) && this.disturbances--,
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
       emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
       sink: () => scene.sinks.forEach((region) => sink(twin, region) && this.disturbances--),
@@ -181,14 +184,16 @@ export class CpuBackend implements Backend {
     return { time: this.state.counters.time, sums };
   }
 
-  async append(sample: SampledBody): Promise<boolean> {
-    const { scene, particles, state } = this;
-    const first = particles.count;
-    if (first + sample.count > this.start.room) return false;
-    particles.append(scene, newParticles(scene, sample, state.counters.created));
-    state.counters.created += sample.count;
-    for (let index = first; index < particles.count; index++) particles.bury(index);
-    return true;
+  async append(added: NewParticles, returning = false): ReturnType<Backend['append']> {
+    const [{ scene, particles }, { counters }] = [this, this.state];
+    const [[ids], first] = [added.ids, counters.created];
+    if (particles.count + ids.length > this.start.room) return undefined;
+    particles.append(scene, returning ? added : { ...added, ids: [ids.map((id) => first + id)] });
+    if (returning) {
+      particles.sortById();
+      counters.removed -= ids.length;
+    } else counters.created += ids.length;
+    return first;
   }
 
   async remove(region: Region): Promise<void> {

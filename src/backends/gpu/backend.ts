@@ -2,7 +2,7 @@ import { SiltError } from '../../errors.ts';
 import { CountersLayout, GridCountersLayout } from '../../generated/mpm.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
-import { isDerived, type AttributeName, type Column, type Columns, type NewParticles } from '../../mpm/attributes.ts';
+import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
@@ -14,9 +14,8 @@ import type { Collider } from '../../scene/collider.ts';
 import type { GridEmitter } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { SampledBody } from '../../scene/sample.ts';
 import type { Backend, Frame, Start } from '../backend.ts';
-import { appendParticles, measureStresses, readProbes, removeParticles } from './between-frames.ts';
+import { appendParticles, readProbes, removeParticles, writeStresses } from './between-frames.ts';
 import { ReaderById } from './by-id.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
@@ -169,15 +168,15 @@ export class GpuBackend implements Backend {
 
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
-      if (names.some(isDerived)) measureStresses(this);
+      if (names.some(isDerived)) writeStresses(this);
       else if (this.storage.tookOver) this.submit([]);
       return readColumns(this.storage, this.byId, names);
     });
   }
 
-  fields<Name extends AttributeName>(names: readonly Name[]): Promise<Record<Name, Column>> {
+  fields<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
-      if (names.some(isDerived)) measureStresses(this);
+      if (names.some(isDerived)) writeStresses(this);
       return readFields(this.storage, this.byId, names);
     });
   }
@@ -208,8 +207,8 @@ export class GpuBackend implements Backend {
     return checked(this.device, () => readProbes(this));
   }
 
-  append(sample: SampledBody): Promise<boolean> {
-    return checked(this.device, () => appendParticles(this, sample));
+  append(particles: NewParticles, returning = false): ReturnType<Backend['append']> {
+    return checked(this.device, () => appendParticles(this, particles, returning));
   }
 
   remove(region: Region): Promise<void> {
@@ -286,7 +285,7 @@ export class GpuBackend implements Backend {
   private bind(): void {
     this.ring = this.solvers.ring(this.storage);
     const kernels = kernelsFor(this.kernels, [...this.storage.scene.colliders, ...this.scene.colliders]);
-    this.dispatches = bindDispatches(kernels, this.storage, this.scene, this.table.slots, this.extensions);
+    this.dispatches = bindDispatches(kernels, this.storage, this.scene, this.table, this.extensions);
     this.expand = { once: expander(this.dispatches, false), retrying: expander(this.dispatches, true) };
   }
 

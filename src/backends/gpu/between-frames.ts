@@ -4,10 +4,10 @@ import { createStorage, uploadStorage } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
+import type { NewParticles } from '../../mpm/attributes.ts';
 import type { Timing } from '../../mpm/cfl.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { SampledBody } from '../../scene/sample.ts';
 import type { Backend } from '../backend.ts';
 import { readStatus } from './counters.ts';
 import type { Kernels } from './kernels.ts';
@@ -32,7 +32,7 @@ function overRows({ kernels, storage }: Host, name: keyof Kernels['onDemand'], o
   return bindStage(kernels.onDemand[name], { ...storage.buffers, ...own }, workgroupsFor(storage).rows);
 }
 
-export function measureStresses(host: Host): void {
+export function writeStresses(host: Host): void {
   host.submit([overRows(host, 'stress')]);
 }
 
@@ -49,15 +49,20 @@ export async function readProbes(host: Host): ReturnType<Backend['probe']> {
   return { time: counters.time, sums: scene.probes.map((_, at) => unpackProbe(scene, summed, at, speedLimit)) };
 }
 
-export async function appendParticles(host: Host, sample: SampledBody): Promise<boolean> {
-  const { scene, storage, kernels } = host;
-  if (sample.count > storage.capacity.room) return false;
-  const buffer = uploadStorage(storage.device, 'new particles', packNewParticles(scene, sample));
+export async function appendParticles(
+  host: Host,
+  particles: NewParticles,
+  returning: boolean,
+): ReturnType<Backend['append']> {
+  const { storage, kernels } = host;
+  if (particles.ids[0].length > storage.capacity.room) return undefined;
+  const buffer = uploadStorage(storage.device, 'new particles', packNewParticles(storage, particles, returning));
   const count = bindStage(kernels.onDemand.countAppended, { ...storage.buffers, new_particles: buffer }, 1);
   host.submit([overRows(host, 'append', { new_particles: buffer }), count], true);
   const read = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
   buffer.destroy();
-  return unpackStruct(NewParticlesLayout, (await read)[0]).accepted !== 0;
+  const { accepted, firstId } = unpackStruct(NewParticlesLayout, (await read)[0]);
+  return accepted ? firstId : undefined;
 }
 
 export function removeParticles(host: Host, region: Region): void {

@@ -1,6 +1,7 @@
 import { BlockLayout, ListHeadLayout, SlotLayout, TileLayout } from '../../generated/mpm.ts';
 import type { Dim } from '../../math/vectors.ts';
 import { hasSlip } from '../../mpm/cures.ts';
+import { channelCount, channelsOf } from '../../mpm/exchange/channels.ts';
 import { BLOCK_NODES, blockSide } from '../../mpm/grid/blocks.ts';
 import { gridEmitters, particleRoom } from '../../scene/emitters.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
@@ -86,6 +87,7 @@ export function initialCapacity(
 /** The size of each buffer that grows with the table, by its name in the shaders. */
 export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capacity): Record<string, number> {
   const { dim, materials } = scene;
+  const channels = channelCount(channelsOf(scene));
   const buckets = table * Math.max(materials.length, 1) + 1;
   return {
     slots: SlotLayout.size * table,
@@ -95,6 +97,7 @@ export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capaci
     blocks: ListHeadLayout.size + BlockLayout.size * blocks,
     sums: tileBytes(dim) * tiles,
     nodes: NODE_BYTES * BLOCK_NODES * nodeLayers(scene) * blocks,
+    ...(channels > 0 && { channels: 4 * channels * (4 + BLOCK_NODES * blocks) }),
     ...(scene.solver === 'incompressible' && projectionBytes(blocks)),
   };
 }

@@ -83,6 +83,10 @@ export class ColliderTable {
     return this.placed.get(collider)!.slot;
   }
 
+  slotNamed(name: string): number | undefined {
+    for (const [collider, { slot }] of this.placed) if (collider.name === name) return slot;
+  }
+
   load(colliders: readonly Collider[], states: readonly GridColliderState[]): void {
     [this.placed, this.freeFrom] = [new Map(), []];
     colliders.forEach((collider, at) => this.place(collider, states[at]));

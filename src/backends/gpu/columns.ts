@@ -20,6 +20,8 @@ export interface ColumnLayout {
   residuals: number;
   /** Of sleepers, while they make way. */
   carriedVelocities: number;
+  /** What the exchange has found: each particle's attributes, and the material that it is to have. */
+  binnedOnly: Record<'attributes' | 'outcomes', number>;
   counts: Record<'particles' | 'binned', number>;
 }
 
@@ -36,7 +38,9 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
   const volumeChanges = order + 1;
   const residuals = volumeChanges + Number(hasAveraging(scene));
   const carriedVelocities = residuals + (hasFlip(scene) ? 2 * scene.dim : 0);
-  const counts = { particles: next, binned: carriedVelocities + (scene.sleep ? scene.dim : 0) };
+  const attributes = carriedVelocities + (scene.sleep ? scene.dim : 0);
+  const outcomes = attributes + widths.attributes;
+  const counts = { particles: next, binned: outcomes + Number(scene.reactions.length > 0) };
   return {
     first: { ...shared, ...others, ...derived },
     widths,
@@ -44,6 +48,7 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
     volumeChanges,
     residuals,
     carriedVelocities,
+    binnedOnly: { attributes, outcomes },
     counts,
   };
 }

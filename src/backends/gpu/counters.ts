@@ -3,7 +3,7 @@ import { packStruct, unpackStruct, type StructFields } from '../../gpu/struct.ts
 import { mapNames } from '../../math/records.ts';
 import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { Survey } from '../../mpm/survey.ts';
-import { COUNTER_NAMES, type Counters, type World } from '../../mpm/world.ts';
+import { CONVERSION_COUNTERS, COUNTER_NAMES, type Counters, type World } from '../../mpm/world.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { Storage } from './storage.ts';
 
@@ -44,6 +44,13 @@ export async function readStatus({ buffers, reader, scene }: Storage): Promise<S
   const all = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
   const counters: Counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
   if (scene.solver === 'incompressible' || counted.shortSolves > 0) counters.shortSolves = counted.shortSolves;
+  const [low, high] = counted.densityChange;
+  const conversions = {
+    ...counted,
+    converted: joinWords(counted.converted),
+    densityChange: joinWords([low, high | 0]),
+  };
+  for (const name of CONVERSION_COUNTERS) if (conversions[name] !== 0) counters[name] = conversions[name];
   WIDENED.forEach((name, at) => {
     counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
   });
@@ -64,12 +71,12 @@ export function writeCounters(
   { counters, level, disturbances }: World,
 ): void {
   const widened = WIDENED.flatMap((name) => splitWords(counters[name]));
-  const withheld = splitWords(counters.withheld);
+  const wide = mapNames(['withheld', 'converted', 'densityChange'] as const, (name) => splitWords(counters[name] ?? 0));
   queue.writeBuffer(
     buffers.grid_counters,
     0,
     packStruct(GridCountersLayout, { rows, level, failures: counters.tableFull }),
   );
   queue.writeBuffer(buffers.world, 0, packStruct(ClockLayout, { ...counters, disturbances }));
-  queue.writeBuffer(buffers.totals, 0, packStruct(CountersLayout, { ...counters, withheld, widened }));
+  queue.writeBuffer(buffers.totals, 0, packStruct(CountersLayout, { ...counters, ...wide, widened }));
 }

@@ -3,11 +3,12 @@ import { materialsShaders } from '../../generated/materials.ts';
 import { mathShaders } from '../../generated/math.ts';
 import { mpmShaders } from '../../generated/mpm.ts';
 import { shapesShaders } from '../../generated/shapes.ts';
-import { constantName, unsigned, type Constants } from '../../gpu/constants.ts';
+import { constantName, floats, unsigned, type Constants } from '../../gpu/constants.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
 import { MOST_CANDIDATES } from '../../mpm/choose.ts';
+import { touchRange } from '../../mpm/colliders/geometry.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
 import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
@@ -19,7 +20,7 @@ import { materialModules } from './materials.ts';
 import { NONE, samplingFor } from './pieces.ts';
 import { PROBE_UNITS } from './probes.ts';
 import { shardModule, type Shards } from './shards.ts';
-import type { Choice, SolverKernels } from './solver.ts';
+import type { Choice, ExchangeKernels, SolverKernels } from './solver.ts';
 import { IMPULSE_ENTRIES } from './storage.ts';
 import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
 
@@ -40,6 +41,7 @@ export interface Kernels {
   /** A scene has the one solver's or the other's. */
   explicit?: Record<'snapshot' | 'reorder' | 'p2g' | 'gridUpdate' | 'g2p2g' | 'g2p', Kernel>;
   projection?: SolverKernels;
+  exchange?: ExchangeKernels;
   /** The kernels of the average, in order. None if the scene has no need of it. */
   averaging: Kernel[];
   sleep?: Record<'wake' | 'sleepers', Kernel>;
@@ -64,7 +66,7 @@ function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g 
 }
 
 function constantsFor(scene: ResolvedScene): Constants {
-  const { first, widths, order, residuals, volumeChanges, carriedVelocities } = columnLayout(scene);
+  const { first, widths, order, residuals, volumeChanges, carriedVelocities, counts } = columnLayout(scene);
   return {
     ...sharedConstants(scene.dim),
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
@@ -78,7 +80,12 @@ function constantsFor(scene: ResolvedScene): Constants {
       NODE_LAYERS: nodeLayers(scene),
     }),
     ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS, EMITTERS: scene.emitters.length },
-    CARRIED_VELOCITIES: carriedVelocities,
+    ...{
+      CARRIED_VELOCITIES: carriedVelocities,
+      PARTICLE_COLUMNS: counts.particles,
+      ATTRIBUTE_WORDS: widths.attributes,
+    },
+    ...floats({ TOUCH_RANGE: touchRange(scene) }),
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),
   };
 }
@@ -103,7 +110,8 @@ export async function compileKernels(
   make = Kernel.create,
 ): Promise<Kernels> {
   const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
-  const constants = { ...constantsFor(scene), ...loaded?.constants };
+  const carries = scene.attributes.length + scene.reactions.length > 0 ? await import('./exchange.ts') : undefined;
+  const constants = { ...constantsFor(scene), ...loaded?.constants, ...carries?.exchangeConstants(scene) };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     ...samplingFor(scene.colliders),
@@ -131,7 +139,7 @@ export async function compileKernels(
   const compile = (...choice: Choice): Promise<Kernel> => make(device, options(...choice));
   const later = (...choice: Choice): Promise<Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
-  const [explicit, projection, always, averaging, sleep, scan, onDemand] = await Promise.all([
+  const [explicit, projection, exchange, always, averaging, sleep, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
     loaded
       ? undefined
@@ -144,6 +152,7 @@ export async function compileKernels(
           snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
         }),
     loaded?.compile(scene, compile, later),
+    carries?.compileExchange(scene, compile),
     allOf({
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
@@ -169,9 +178,9 @@ export async function compileKernels(
       remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
       probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, CARRIED: true, SAMPLED_SHAPES: true }),
       stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
-      append: later('append', 'backends/gpu/append', { WRITES_PARTICLES: true }),
+      append: later('append', 'backends/gpu/append'),
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, explicit, projection, averaging, sleep, onDemand, compile, later };
+  return { frameLayout, scan, always, explicit, projection, exchange, averaging, sleep, onDemand, compile, later };
 }

@@ -40,11 +40,12 @@ export async function materialModules(device: GPUDevice, scene: ResolvedScene): 
 
 export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer {
   const shaders = modelsOf(scene).map(({ shader }) => shader);
-  const items = scene.materials.map((material) => {
+  const items = scene.materials.map((material, at) => {
     const { parameters, density, diffusivity, shader, deforms, relaxation, inelasticVolume, adapts } = material;
     return {
       ...{ density, diffusivity, deforms, relaxation, adapts, ...averagingOf(scene, timing, material) },
       ...restingOf(scene, material),
+      present: scene.present.includes(at),
       parameters: Object.values(parameters),
       model: Math.max(shaders.indexOf(shader), 0),
       inelasticVolume: INELASTIC_VOLUMES.indexOf(inelasticVolume),

@@ -1,11 +1,10 @@
 // Particles on their way to and from the GPU.
 import { NewParticlesLayout } from '../../generated/mpm.ts';
 import { allOf } from '../../gpu/dispatch.ts';
-import { packStruct, paddedColumns } from '../../gpu/struct.ts';
+import { packStruct } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
 import {
   ATTRIBUTES,
-  newParticles,
   STATE_NAMES,
   type AttributeName,
   type Column,
@@ -16,8 +15,8 @@ import {
 import type { Range } from '../../primitives/arguments.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { spinGradient, type SampledBody } from '../../scene/sample.ts';
-import type { ReaderById } from './by-id.ts';
+import type { Gather, ReaderById } from './by-id.ts';
+import { NONE } from './pieces.ts';
 import type { Storage } from './storage.ts';
 
 function rangesOf(storage: Storage, name: AttributeName): Range[] {
@@ -62,17 +61,20 @@ function inMetres({ dim, cellSize, origin: [x, y, z = 0] }: ResolvedScene, steps
   return metres;
 }
 
-/** The same, as `read` gives them: each attribute interleaved, and positions in metres. */
+/** The same, as `read` gives them: positions in metres, and each but the scene's own attributes interleaved in one column. */
 export function readFields<Name extends AttributeName>(
   storage: Storage,
   byId: ReaderById,
   names: readonly Name[],
-): Promise<Record<Name, Column>> {
+): Promise<Columns<Name>> {
   const take = (name: Name, words: Uint32Array<ArrayBuffer>): Column =>
     ATTRIBUTES[name].type === 'position' ? inMetres(storage.scene, words) : copyOf(name, words);
-  return byId.read((gather) =>
-    allOf(mapNames(names, (name) => gather(rangesOf(storage, name), (words) => take(name, words)))),
-  );
+  const read = (gather: Gather, name: Name): Promise<Column[]> => {
+    const ranges = rangesOf(storage, name);
+    const groups = name === 'attributes' ? ranges.map((range) => [range]) : [ranges];
+    return Promise.all(groups.map((group) => gather(group, (words) => take(name, words))));
+  };
+  return byId.read((gather) => allOf(mapNames(names, (name) => read(gather, name))));
 }
 
 /** An attribute's columns as the GPU holds them. */
@@ -107,15 +109,21 @@ export function writeParticles(storage: Storage, chunks: Iterable<NewParticles>)
   return rows;
 }
 
-/** Particles that code adds, as `append.wgsl` takes them. */
-export function packNewParticles(scene: ResolvedScene, sample: SampledBody): ArrayBuffer {
-  const { body, count } = sample;
-  const given = newParticles(scene, sample, 0);
-  const columns = (['positions', 'velocities'] as const).flatMap((name) => narrowed(scene, name, given[name]));
-  const head = { affine: paddedColumns(spinGradient(body)), material: body.material, count };
-  // A binding must hold one entry of the array after the head, padded to the head's alignment.
-  const bytes = new Uint8Array(NewParticlesLayout.size + 4 * columns.length * count + 16);
-  bytes.set(new Uint8Array(packStruct(NewParticlesLayout, head)));
-  columns.forEach(({ buffer }, at) => bytes.set(new Uint8Array(buffer), NewParticlesLayout.size + 4 * at * count));
-  return bytes.buffer;
+/** Particles that code adds, as `append.wgsl` takes them. A column that is the same in every row is sent as one word. */
+export function packNewParticles(storage: Storage, particles: NewParticles, returning: boolean): ArrayBuffer {
+  const { first, counts } = storage.columns;
+  const [sources, words] = [NONE, 0].map((word) => Array<number>(counts.particles).fill(word));
+  const [columns, count] = [[] as Uint32Array[], particles.ids[0].length];
+  for (const name of STATE_NAMES) {
+    narrowed(storage.scene, name, particles[name]).forEach(({ buffer, byteOffset }, word) => {
+      const column = new Uint32Array(buffer, byteOffset, count);
+      if (column.every((each) => each === column[0])) words[first[name] + word] = column[0];
+      else sources[first[name] + word] = columns.push(column) - 1;
+    });
+  }
+  // A binding must hold one entry of the array after the head.
+  const all = new Uint32Array(NewParticlesLayout.size / 4 + columns.length * count + 1);
+  all.set(new Uint32Array(packStruct(NewParticlesLayout, { sources, words, count, returning })));
+  columns.forEach((column, at) => all.set(column, NewParticlesLayout.size / 4 + at * count));
+  return all.buffer;
 }

@@ -13,21 +13,20 @@ export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Ke
   const varied = (kernel: Kernel): Kernel => (meetsColliders(kernel) ? kernel.variant(conditions) : kernel);
   const vary = <Name extends string>(group: Record<Name, Kernel>): Record<Name, Kernel> =>
     mapNames(Object.keys(group) as Name[], (name) => varied(group[name]));
-  const { always, explicit, projection, sleep } = kernels;
+  const { always, explicit, projection, exchange, sleep } = kernels;
   return {
     ...{ ...kernels, always: vary(always), explicit: explicit && vary(explicit), sleep: sleep && vary(sleep) },
+    exchange: exchange && { ...exchange, kernels: vary(exchange.kernels) },
     projection: projection && { ...projection, kernel: (label) => varied(projection.kernel(label)) },
   };
 }
 
 export async function prepareKernels(
-  { always, explicit, projection, sleep }: Kernels,
+  { always, explicit, projection, exchange, sleep }: Kernels,
   colliders: readonly Collider[],
 ): Promise<void> {
   const conditions = samplingFor(colliders);
   // One at a time, since linking holds the thread.
-  for (const kernel of Object.values({ ...always, ...explicit, ...projection?.kernels, ...sleep }).filter(
-    meetsColliders,
-  ))
-    await kernel.prepareVariant(conditions);
+  const all = { ...always, ...explicit, ...projection?.kernels, ...exchange?.kernels, ...sleep };
+  for (const kernel of Object.values(all).filter(meetsColliders)) await kernel.prepareVariant(conditions);
 }

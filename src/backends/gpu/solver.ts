@@ -24,3 +24,14 @@ export interface SolverKernels {
     workgroups: Record<'tiles' | 'blocks' | 'colliders', number>,
   ): Record<ProjectionStage, Stage[]>;
 }
+
+/** Likewise, of attributes and reactions. */
+export interface ExchangeKernels {
+  kernels: Record<string, Kernel>;
+  bind(
+    kernels: Record<string, Kernel>,
+    storage: Storage,
+    slotOf: (collider: string) => number | undefined,
+    workgroups: number,
+  ): Record<'exchange' | 'react', Stage[]>;
+}

@@ -6,6 +6,7 @@ import type { CommonStage, Schedule, StageName } from '../../mpm/schedule.ts';
 import { levelsOf } from '../../mpm/stiffness.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
+import type { ColliderTable } from './colliders.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
 import { regionBuffers, type Storage } from './storage.ts';
 
@@ -41,13 +42,13 @@ export function bindDispatches(
   kernels: Kernels,
   storage: Storage,
   live: ResolvedScene,
-  colliderSlots: number,
+  table: ColliderTable,
   extensions: readonly Extension[],
 ): Dispatches {
   const { scene, buffers, capacity, workspace } = storage;
   const { tiles, blocks, rows } = workgroupsFor(storage);
   const corners = (capacity.table * 2 ** scene.dim) / THREADS;
-  const colliders = colliderSlots / COLLIDER_THREADS;
+  const colliders = table.slots / COLLIDER_THREADS;
   const scan = kernels.scan.bind({
     input: buffers.counts,
     output: buffers.offsets,
@@ -64,6 +65,7 @@ export function bindDispatches(
     kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
+  const { projection, exchange } = kernels;
   const relieves = levelsOf(scene).softest > 0 || storage.tookOver;
   const common: Record<CommonStage | 'snapshot', Stage[]> = {
     relieve: relieves ? [bindStage(kernels.onDemand.relieve, buffers, tiles)] : [],
@@ -79,6 +81,10 @@ export function bindDispatches(
     average: kernels.averaging.map((kernel) => bindStage(kernel, buffers, tiles)),
     snapshot: ifExplicit('snapshot', colliders),
     P2G: [...ifExplicit('reorder', tiles), ...ifExplicit('p2g', tiles)],
+    ...(exchange?.bind(exchange.kernels, storage, (name) => table.slotNamed(name), tiles) ?? {
+      exchange: [],
+      react: [],
+    }),
     'grid update': ifExplicit('gridUpdate', blocks),
     // The grid update's dispatch does this too.
     'collider motion': [],
@@ -90,7 +96,6 @@ export function bindDispatches(
     survey: [run('survey', rows / SURVEYED_ROWS)],
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };
-  const { projection } = kernels;
   return {
     ...common,
     ...projection?.bind(projection.kernel, storage, live, { tiles, blocks, colliders }),

@@ -152,8 +152,9 @@ export class Storage {
   }
 
   private get maxBlocks(): number {
-    if (this.scene.solver === 'incompressible') return mostProjectionBlocks(maxStorageBytes(this.device));
-    return Math.floor(maxStorageBytes(this.device) / gridBytes(this.scene, withRoom(0, 0, 1)).nodes);
+    const [limit, { nodes, channels = 0 }] = [maxStorageBytes(this.device), gridBytes(this.scene, withRoom(0, 0, 1))];
+    const most = Math.floor(limit / Math.max(nodes, channels));
+    return this.scene.solver === 'incompressible' ? Math.min(mostProjectionBlocks(limit), most) : most;
   }
 
   /** What holds nothing between frames. */

@@ -6,6 +6,7 @@ import { checked } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import type { GpuBackend } from './backend.ts';
 import { workgroupsFor } from './stages.ts';
+import { attributesModule } from './user-attributes.ts';
 
 const USER_GROUP = 2;
 const POINTS = ['binning', 'grid', 'frame'];
@@ -42,20 +43,30 @@ export function checkDispatch(dispatch: Dispatch): Required<Dispatch> {
   return { after, code, buffers: bindings };
 }
 
+/** Whether it may change a particle's material: by that member, or by making a whole particle. */
+export function writesMaterial({ after, code }: Dispatch): boolean {
+  return (
+    after === 'frame' && /\.\s*material\s*(\+\+|--|[-+*/%&|^]?=(?!=))|&[^;&]*\.\s*material|\bParticle\s*\(/.test(code)
+  );
+}
+
 export async function addUserDispatch(
   backend: GpuBackend,
   { after, code, buffers }: Required<Dispatch>,
 ): Promise<() => void> {
   const label = `The dispatch after ${after}`;
+  const { attributes } = backend.scene;
   const conditions = {
     [`AFTER_${after.toUpperCase()}`]: true,
     READS_PARTICLES: true,
     WRITES_PARTICLES: true,
     UPDATES_GRID: true,
+    HAS_ATTRIBUTES: attributes.length > 0,
   };
   // On the first line, so that the linker's line numbers are the user's.
+  const modules = { 'user/code.wgsl': IMPORTS + code, 'user/attributes.wgsl': attributesModule(attributes) };
   const kernel = await backend.solvers
-    .compile(label, 'backends/gpu/user_dispatch', conditions, { 'user/code.wgsl': IMPORTS + code })
+    .compile(label, 'backends/gpu/user_dispatch', conditions, modules)
     .catch((cause) => {
       if (cause instanceof SiltError) throw cause;
       throw new SiltError('invalid-shader', `${label} does not compile: ${(cause as Error).message}`, { cause });

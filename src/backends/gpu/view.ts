@@ -30,7 +30,12 @@ export interface ParticleView {
   readonly drawArguments: GPUBuffer;
 }
 
-export async function createView(backend: GpuBackend): Promise<ParticleView> {
+export interface ViewOptions {
+  /** Gives positions from `sim.origin`, which keeps them exact far from the world's own origin. */
+  relative?: boolean;
+}
+
+export async function createView(backend: GpuBackend, _relative: boolean): Promise<ParticleView> {
   const { device, storage, solvers } = backend;
   const [clear, fill] = await Promise.all([
     solvers.compile('clear view', 'backends/gpu/view', { CLEARS: true }),

@@ -28,7 +28,10 @@ export interface Column {
 
 export function attributesOf({ dim, particles }: Frame): Attribute[] {
   return ATTRIBUTE_NAMES.flatMap((field) => {
-    const [values, [name, ...axes] = []] = [particles[field as ParticleField], ATTRIBUTES[field].names];
+    const [values, [name, ...axes] = []] = [
+      particles[field as Exclude<ParticleField, 'attributes'>],
+      ATTRIBUTES[field].names,
+    ];
     const parts = axes.length > 0 ? axes.slice(0, dim) : [name!];
     return values ? [{ name: name!, values, components: parts.length, parts }] : [];
   });

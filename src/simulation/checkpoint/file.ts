@@ -32,6 +32,8 @@ const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
 
 /** These are left out if they are all zeros. */
 const OF_SLEEP: StateName[] = ['rest', 'sleepStiffness'];
+/** And these if the scene has none. */
+const OPTIONAL: StateName[] = ['attributes'];
 
 /** A checkpoint that need not fit in one array. */
 export interface CheckpointSource {
@@ -57,7 +59,11 @@ export async function encodeCheckpoint(
   { particles, ...state }: SavedState,
 ): Promise<Uint8Array[]> {
   const columns = {} as Header['columns'];
-  const kept = COLUMNS.filter(([field]) => !OF_SLEEP.includes(field) || particles[field][0]?.some(Boolean));
+  const kept = COLUMNS.filter(([field]) =>
+    OF_SLEEP.includes(field)
+      ? particles[field][0]?.some(Boolean)
+      : !OPTIONAL.includes(field) || particles[field].length > 0,
+  );
   for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describeColumn));
   const header = toJson({
     scene: fingerprint(onSolver(scene, state.solver)),

@@ -13,7 +13,7 @@ import { entriesOf, listOf, record, same } from './codec.ts';
 export const COLUMN_NAMES: Record<StateName, string> = {
   ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
   ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
-  ...{ rest: 'rest', sleepStiffness: 'sleepStiffness' },
+  ...{ rest: 'rest', sleepStiffness: 'sleepStiffness', attributes: 'attributes' },
 };
 
 /** All that a simulation goes on from. */
@@ -31,7 +31,7 @@ export interface SavedState {
 
 const counters = record<Counters>({
   ...same('time', 'substeps', 'created', 'escaped', 'nonFinite', 'removed', 'withheld'),
-  ...same('clampedSpeeds', 'overflows', 'tableFull', 'shortSolves'),
+  ...same('clampedSpeeds', 'overflows', 'tableFull', 'shortSolves', 'converted', 'refusedChanges', 'densityChange'),
 });
 
 const collider = record<GridColliderState>({

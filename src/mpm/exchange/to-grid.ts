@@ -1,0 +1,41 @@
+// Sums each channel on the nodes: Σ w for a volume, and Σ w a for a number a that diffuses.
+import type { Vec3 } from '../../math/vectors.ts';
+import { pointAt } from '../../shapes/sampled/faces.ts';
+import type { Tile } from '../grid/nodes.ts';
+import { addToNodes } from '../p2g.ts';
+import { CARRIED, MATERIAL, POSITION, ROW } from '../particles.ts';
+import type { Twin } from '../twin.ts';
+import type { Channels } from './channels.ts';
+
+const NO_SLOPES = new Float64Array(9);
+const [position, values] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
+
+/** Both velocity fields of a block share the first one's nodes. */
+export function allTiles({ tiles, sleepers, grid: { fields } }: Twin): Tile[] {
+  return [...tiles, ...sleepers].map((tile) => ({ ...tile, blocks: tile.blocks.map((at) => at - (at % fields)) }));
+}
+
+/** Gives a layer of nodes for each three channels. A node's last number is Σ w. */
+export function channelsToGrid(twin: Twin, tiles: readonly Tile[], { diffusing, touched }: Channels): Float64Array[] {
+  const [{ grid, stencil }, { rows }] = [twin, twin.particles];
+  const channels = [
+    ...diffusing.map(
+      ({ number }) =>
+        (row: number) =>
+          rows[row + CARRIED + number],
+    ),
+    ...touched.map((material) => (row: number) => Number(rows[row + MATERIAL] === material)),
+  ];
+  return Array.from({ length: Math.ceil(channels.length / 3) }, (_, layer) => {
+    const [sums, own] = [new Float64Array(grid.length), channels.slice(3 * layer, 3 * layer + 3)];
+    for (const tile of tiles) {
+      for (const index of tile.particles) {
+        own.forEach((valueOf, at) => (values[at] = valueOf(ROW * index)));
+        stencil.place(pointAt(position, rows, ROW * index + POSITION), tile.origin);
+        addToNodes(stencil, grid.tileSums, 1, values, NO_SLOPES);
+      }
+      grid.flushTile(tile, sums);
+    }
+    return sums;
+  });
+}
