@@ -17,7 +17,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/setup.ts'],
-    setupFiles: ['test/support/nap.ts', 'test/support/vector-width.ts'],
+    setupFiles: ['test/support/nap.ts', 'test/support/lavapipe.ts'],
     // Dawn does not survive worker threads.
     pool: 'forks',
     // Most of the time goes on compiling shaders and on the twin, each on one core.
