@@ -30,13 +30,13 @@ for (const file of scripts) {
   generated.set(url, code);
   for (const [name, some] of Object.entries<Record<string, string>>(await import(url.href))) {
     for (const [path, source] of name.endsWith('Shaders') ? Object.entries(some) : []) {
-      if (READABLE.test(path) || PUBLIC.test(path)) outside.push(source);
-      if (!READABLE.test(path)) sources[path] = source;
+      if (READABLE.test(path)) outside.push(source);
+      else sources[path] = source;
     }
   }
 }
 
-const minified = Object.entries(minify(sources, outside.join(' ')));
+const minified = Object.entries(minify(sources, outside.join(' '), (path) => PUBLIC.test(path)));
 const entry = (path: string, source: string): string => `${JSON.stringify(path)}: ${JSON.stringify(source)}`;
 for (const [url, code] of generated) {
   const shrunk = minified.reduce(

@@ -1,16 +1,28 @@
 // Shortens the names and spaces of WESL modules, which still link afterwards.
 import { declarationsOf, importsOf, type Declaration } from '../gpu/wesl/module.ts';
+import { markOf } from '../gpu/wesl/minified.ts';
 import { tokenize, type Token } from '../gpu/wesl/tokens.ts';
 
 type Sources = Record<string, string>;
 
+interface Module {
+  path: string;
+  declarations: Declaration[];
+  /** The full path of each name that it imports. */
+  imports: Map<string, string>;
+}
+
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+const CAPITALS = LETTERS.map((letter) => letter.toUpperCase());
+/** Each names a module, and begins the names that it declares. */
+const PREFIXES = LETTERS.flatMap((second) => CAPITALS.map((first) => first + second));
 /** Signs that would read as another if the space between them went. */
 const JOINING = /^(--|\+\+|&&|\|\||<<|\/[/*]|[-+*/%&|^<>=!]=|->)$/;
 const WORD = /\w+/g;
 /** WGSL's own names, members and swizzles are in lower case, and few have two words. */
 const OWN_NAME = /^[A-Z]|_/;
 const BUILT_IN = /^(old_value|read_write|const_assert|_)$/;
+const CONSTANT = /^constants::([A-Z][A-Z\d_]*)$/;
 
 function shortName(index: number, letters: string[]): string {
   const [letter, round] = [letters[index % letters.length], Math.floor(index / letters.length)];
@@ -43,39 +55,104 @@ function joined(tokens: Token[]): string {
   return pieces.join('');
 }
 
-/** The names that the modules declare for each other, and their structs' members. */
-function declaredBy({ keyword, name, tokens }: Declaration): string[] {
-  const members = tokens.filter((_, at) => keyword === 'struct' && tokens[at + 1]?.text === ':');
-  return [name ?? '', ...members.map(({ text }) => text)];
+const isImport = ({ keyword }: Declaration): boolean => keyword === 'import';
+
+/** An import with a condition or a new name stays as it is. */
+const isPlainImport = (each: Declaration): boolean =>
+  isImport(each) && each.tokens.every(({ text }) => text !== '@' && text !== 'as');
+
+const fullPath = (path: string, name: string): string =>
+  `package::${path.replace('.wgsl', '').replaceAll('/', '::')}::${name}`;
+
+function parse(path: string, source: string): Module {
+  const declarations = declarationsOf(tokenize(source), path);
+  const imports = new Map(declarations.filter(isImport).flatMap(importsOf));
+  const names = new Set([...imports.keys(), ...declarations.map(({ name }) => name)]);
+  for (const declaration of declarations) shortenLocals(declaration, names);
+  return { path, declarations, imports };
 }
 
-/** `outside` is all other code that may use these modules' names. A word that it has is not renamed. */
-export function minify(sources: Sources, outside: string): Sources {
-  const modules = Object.entries(sources).map(
-    ([path, source]) => [path, declarationsOf(tokenize(source), path)] as const,
-  );
-  for (const [, declarations] of modules) {
-    const names = declarations.flatMap((each) =>
-      each.keyword === 'import' ? importsOf(each).map(([name]) => name) : each.name,
-    );
-    for (const declaration of declarations) shortenLocals(declaration, new Set(names));
-  }
-  const all = modules.flatMap(([, declarations]) => declarations);
+/** The words that must stay, because the host finds things by them or because their meaning can vary. */
+function keptWords(modules: Module[], outside: string): Set<string> {
+  const all = modules.flatMap(({ declarations }) => declarations);
   const text = all.map(({ tokens }) => joined(tokens)).join('');
-  // The host finds modules and bindings, and gives constants and conditions, by name.
   const byName = text.match(/@binding[^:]+|constants::[^;]+|@\w+(\([^)]*)?/g) ?? [];
-  const kept = new Set([outside, ...Object.keys(sources), ...byName].join(' ').match(WORD));
-  const words = new Set([...kept, ...text.match(WORD)!]);
-  const capitals = LETTERS.map((letter) => letter.toUpperCase());
+  const unsure = all.flatMap((each) =>
+    isImport(each) && !isPlainImport(each)
+      ? each.tokens
+      : each.tokens.filter(({ text, local }) => !isImport(each) && (local || text.includes('::'))),
+  );
+  return new Set([outside, 'main', ...byName, ...unsure.map(({ text }) => text)].join(' ').match(WORD));
+}
+
+function renameMembers(modules: Module[], kept: Set<string>): void {
+  const all = modules.flatMap(({ declarations }) => declarations.filter((each) => !isImport(each)));
+  const words = new Set(all.flatMap(({ tokens }) => tokens.map(({ text }) => text)));
+  const isDeclared = ({ keyword, tokens }: Declaration, at: number): boolean =>
+    keyword === 'struct' && tokens[at + 1]?.text === ':';
   const names = new Map<string, string>();
   let count = 0;
-  for (const name of all.flatMap(declaredBy)) {
-    while (OWN_NAME.test(name) && !BUILT_IN.test(name) && !kept.has(name) && !names.has(name)) {
-      const short = shortName(count++, capitals);
-      if (!words.has(short)) names.set(name, short);
+  for (const { text } of all.flatMap((each) => each.tokens.filter((_, at) => isDeclared(each, at)))) {
+    while (OWN_NAME.test(text) && !BUILT_IN.test(text) && !kept.has(text) && !names.has(text)) {
+      const short = shortName(count++, CAPITALS);
+      if (!words.has(short) && !kept.has(short)) names.set(text, short);
     }
   }
-  const renamed = (declarations: Declaration[]): string =>
-    joined(declarations.flatMap(({ tokens }) => tokens)).replace(WORD, (word) => names.get(word) ?? word);
-  return Object.fromEntries(modules.map(([path, declarations]) => [path, renamed(declarations)]));
+  for (const each of all) {
+    const members = each.tokens.filter((_, at) => isDeclared(each, at) || each.tokens[at - 1]?.text === '.');
+    for (const token of members) token.text = names.get(token.text) ?? token.text;
+  }
+}
+
+/** The short name of each declaration that can have one, by its full path. */
+function shortNames(modules: Module[], kept: Set<string>): Map<string, string> {
+  const names = new Map<string, string>();
+  modules.forEach(({ path, declarations }, at) => {
+    const own = new Set(declarations.flatMap(({ name }) => (name && !kept.has(name) ? name : [])));
+    let count = 0;
+    for (const name of own) {
+      let short;
+      do short = PREFIXES[at] + shortName(count++, LETTERS);
+      while (kept.has(short));
+      names.set(fullPath(path, name), short);
+    }
+  });
+  return names;
+}
+
+/** One statement for each module that they come from. */
+function importing(paths: string[]): string {
+  const homes = new Map<string, string[]>();
+  for (const path of paths) {
+    const cut = path.lastIndexOf(':') + 1;
+    homes.set(path.slice(0, cut), [...(homes.get(path.slice(0, cut)) ?? []), path.slice(cut)]);
+  }
+  return Array.from(homes, ([home, names]) => `import ${home}${names[1] ? `{${names}}` : names};`).join('');
+}
+
+function rewritten({ path, declarations, imports }: Module, names: Map<string, string>, prefix: string): string {
+  const isImplied = (from: string): boolean => names.has(from) || CONSTANT.test(from);
+  const plain = declarations.filter(isPlainImport).flatMap(importsOf);
+  const tokens = declarations.filter((each) => !isPlainImport(each)).flatMap(({ tokens }) => tokens);
+  for (const token of tokens.filter(({ local }) => local === false))
+    token.text = names.get(imports.get(token.text) ?? fullPath(path, token.text)) ?? token.text;
+  return markOf(prefix) + importing(plain.map(([, from]) => from).filter((from) => !isImplied(from))) + joined(tokens);
+}
+
+/**
+ * `outside` is all other code that may use these modules' names. A word that it has is not renamed. A module that
+ * `isOpen` has other code joined to it, so it keeps its imports.
+ */
+export function minify(sources: Sources, outside: string, isOpen?: (path: string) => boolean): Sources {
+  const modules = Object.entries(sources).map(([path, source]) => parse(path, source));
+  if (modules.length > PREFIXES.length) throw new Error('There are too many shader modules to name with two letters.');
+  const open = modules.filter(({ path }) => isOpen?.(path));
+  const kept = keptWords(modules, [outside, ...open.map(({ path }) => sources[path])].join(' '));
+  renameMembers(modules, kept);
+  const names = shortNames(modules, kept);
+  const textOf = (module: Module, at: number): string =>
+    open.includes(module)
+      ? joined(module.declarations.flatMap(({ tokens }) => tokens))
+      : rewritten(module, names, PREFIXES[at]);
+  return Object.fromEntries(modules.map((module, at) => [module.path, textOf(module, at)]));
 }

@@ -13,13 +13,24 @@ const generated = new URL('../generated/', import.meta.url);
 const LAYOUT_FILE = 'layout.wgsl';
 /** Not every scene needs these files, so they go into an export of their own, named by the group. */
 const SET_APART = /^(?:primitives|mpm)\/(sort(?=_)|bin(?=_)|compact(?=_)|projection(?=\/))/;
-/** This one is loaded on demand, and so gets a module of its own too. */
-const ON_DEMAND = 'projection';
+/** These are loaded on demand, and so get a module of their own too. */
+const ON_DEMAND = ['projection', 'sort'];
 
 function scalarOf(type: TypeInfo): FieldLayout['scalar'] {
   const name = type.getTypeName();
   if (/u32|vec\du/.test(name)) return 'u32';
   return /i32|vec\di/.test(name) ? 'i32' : 'f32';
+}
+
+/** What `parseLayout` reads. */
+function layoutText({ fields }: StructLayout): string {
+  let end = 0;
+  const texts = Object.entries(fields).map(([name, { offset, words, scalar }]) => {
+    const padding = offset > end ? `${offset - end},` : '';
+    end = offset + 4 * words;
+    return `${padding}${name} ${scalar[0]}${words}`;
+  });
+  return texts.join();
 }
 
 function reflectLayouts(source: string): string[] {
@@ -29,7 +40,8 @@ function reflectLayouts(source: string): string[] {
       { offset, words: size / 4, scalar: scalarOf(type) },
     ]);
     const layout: StructLayout = { size: struct.size, fields: Object.fromEntries(fields) };
-    return `export const ${struct.name}Layout = ${JSON.stringify(layout)} as const;`;
+    const value = `/* @__PURE__ */ parseLayout(${layout.size}, '${layoutText(layout)}')`;
+    return `export const ${struct.name}Layout: ${JSON.stringify(layout)} = ${value};`;
   });
 }
 
@@ -55,12 +67,16 @@ async function embedFolder(folder: string): Promise<void> {
     (exports[SET_APART.exec(path)?.[1] ?? folder] ??= {})[path] = source;
   const declare = (name: string): string =>
     `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(exports[name], null, 2)};`;
-  if (ON_DEMAND in exports) await writeModule(ON_DEMAND, folder, [declare(ON_DEMAND)]);
+  for (const name of ON_DEMAND.filter((name) => name in exports)) await writeModule(name, folder, [declare(name)]);
+  const layouts = Object.keys(sources).flatMap((path) =>
+    path.endsWith(LAYOUT_FILE) ? reflectLayouts(sources[path]) : [],
+  );
   await writeModule(folder, folder, [
+    ...(layouts.length > 0 ? ["import { parseLayout } from '../gpu/struct.ts';"] : []),
     ...Object.keys(exports)
-      .filter((name) => name !== ON_DEMAND)
+      .filter((name) => !ON_DEMAND.includes(name))
       .map(declare),
-    ...Object.entries(sources).flatMap(([path, source]) => (path.endsWith(LAYOUT_FILE) ? reflectLayouts(source) : [])),
+    ...layouts,
   ]);
 }
 

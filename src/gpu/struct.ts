@@ -10,6 +10,20 @@ export interface StructLayout {
   readonly fields: Readonly<Record<string, FieldLayout>>;
 }
 
+/**
+ * Reads a layout as the build writes it, which is far shorter than the object. `rows u1,4,center f3` is one u32, four
+ * bytes of padding and three f32.
+ */
+export function parseLayout<L extends StructLayout>(size: number, text: string): L {
+  const fields: Record<string, FieldLayout> = {};
+  let offset = 0;
+  for (const [name, type] of text.split(',').map((field) => field.split(' '))) {
+    if (type) fields[name] = { offset, words: Number(type.slice(1)), scalar: `${type[0]}32` as FieldLayout['scalar'] };
+    offset += type ? 4 * fields[name].words : Number(name);
+  }
+  return { size, fields } as StructLayout as L;
+}
+
 export type StructValues<L extends StructLayout> = {
   [Name in keyof L['fields']]?: number | boolean | ArrayLike<number>;
 };

@@ -1,5 +1,6 @@
 import { checkKind } from '../arguments.ts';
-import { SortParamsLayout, SortPassLayout, sortShaders } from '../generated/primitives.ts';
+import { SortParamsLayout, SortPassLayout } from '../generated/primitives.ts';
+import { sortShaders } from '../generated/sort.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';

@@ -1,6 +1,5 @@
 import type { WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
-import { CpuBackend } from '../backends/cpu/backend.ts';
 import { SiltError } from '../errors.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -29,6 +28,8 @@ export class CpuSimulation extends BaseSimulation {
     if (name)
       throw new SiltError('unsupported', `materials.${name}: has no "twin", so it runs only on the GPU backend`);
     const start = startOf(scene);
+    // A page that has the twin only as a fallback does not fetch it.
+    const { CpuBackend } = await import('../backends/cpu/backend.ts');
     return new CpuSimulation(scene, await CpuBackend.create(scene, start)).begin(start, observer);
   }
 }

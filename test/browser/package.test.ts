@@ -1,55 +1,67 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import { build, type Rolldown } from 'vite';
 import { expect, inject, test } from 'vitest';
-import { PLAIN } from './vite.ts';
+import { bundle } from './bundle.ts';
 
 const app = inject('app');
-
-/** All of an entry point, with whatever it loads on demand, as a page would get it. The second solver is counted apart. */
-async function bundle(...entryPoints: string[]) {
-  const input = join(app, `${entryPoints.join('-').replaceAll('/', '-')}.js`);
-  writeFileSync(
-    input,
-    entryPoints.map((name, at) => `import * as all${at} from '${name}'; globalThis.all${at} = all${at};`).join(''),
-  );
-  const built = await build({ ...PLAIN, root: app, build: { write: false, rolldownOptions: { input } } });
-  const chunks = (built as Rolldown.RolldownOutput).output.filter((file) => file.type === 'chunk');
-  const sizeOf = (some) => some.reduce((bytes, { code }) => bytes + gzipSync(code).length, 0);
-  // Only a scene that asks for the incompressible solver fetches these.
-  const eager = new Set(chunks.filter(({ isEntry }) => isEntry));
-  for (const { imports } of eager) for (const chunk of chunks) if (imports.includes(chunk.fileName)) eager.add(chunk);
-  const isOfSolver = (chunk) => !eager.has(chunk) && chunk.moduleIds.every((id) => /\/projection(\/|\.js)/.test(id));
-  const solver = sizeOf(chunks.filter(isOfSolver));
-  const gzipped = sizeOf(chunks) - solver;
-  console.log(`${entryPoints.join(' and ')}: ${gzipped} bytes gzipped, and ${solver} for the incompressible solver`);
-  return { gzipped, solver, modules: chunks.flatMap(({ moduleIds }) => moduleIds).join('\n') };
-}
 
 /** Vite puts a stub called browser-external in place of a Node module. */
 const OUTSIDERS = /browser-external|node:|node_modules\/(three|webgpu\/|@dimforge)|dist\/(node|cli|integrations)\//;
 
+/**
+ * The limit of each part that a plain scene on the GPU does not fetch, by the path of the module that is imported. A
+ * part that is not listed counts as fetched by every page.
+ */
+const ON_DEMAND: [path: RegExp, limit: number][] = [
+  [/exchange/, 20_000],
+  [/projection/, 20_000],
+  [/^primitives\/sort/, 5_000],
+  [/^backends\/cpu\//, 20_000],
+];
+
+const limitOf = (path: string) => ON_DEMAND.find(([pattern]) => pattern.test(path))?.[1];
+
+const whole = await bundle("export * from 'silt-mpm';");
+const gpu = await bundle("export { Simulation } from 'silt-mpm';");
+const cpu = await bundle("export { CpuSimulation } from 'silt-mpm';");
+
+test('a page with a plain Simulation fetches under 150,000 bytes gzipped', () => {
+  expect(gpu.modules).toMatch(/dist\/backends\/gpu\//);
+  const unlisted = gpu.parts.filter(({ path }) => limitOf(path) === undefined);
+  expect(unlisted.reduce((sum, { bytes }) => sum + bytes, gpu.eager)).toBeLessThan(150_000);
+});
+
+test('each part that is fetched on demand is under its limit', () => {
+  const parts = [...gpu.parts, ...cpu.parts];
+  expect(parts.map(({ path }) => path)).toEqual(
+    expect.arrayContaining(['backends/cpu/backend.js', 'backends/gpu/projection.js', 'primitives/sort.js']),
+  );
+  for (const { path, bytes } of parts) expect(bytes, path).toBeLessThan(limitOf(path) ?? Infinity);
+});
+
+test('silt-mpm needs no Node module, three or Rapier', () => {
+  expect(whole.modules).toMatch(/dist\/mpm\//);
+  expect(whole.modules).not.toMatch(OUTSIDERS);
+});
+
 test.each([
-  ['silt-mpm', 150_000, /dist\/mpm\//],
   ['silt-mpm/render', 150_000, /dist\/render\//],
   ['silt-mpm/primitives', 60_000, /dist\/primitives\//],
 ])('%s needs no Node module, three or Rapier, and is under %i bytes gzipped', async (entryPoint, limit, own) => {
-  const { gzipped, solver, modules } = await bundle(entryPoint);
+  const { total, modules } = await bundle(`export * from '${entryPoint}';`);
   expect(modules).toMatch(own);
   expect(modules).not.toMatch(OUTSIDERS);
-  expect(gzipped).toBeLessThan(limit);
-  expect(solver).toBeLessThan(30_000);
+  expect(total).toBeLessThan(limit);
   if (entryPoint.endsWith('primitives'))
     expect(modules).not.toMatch(/dist\/(generated\/)?(mpm|backends|simulation|scene|materials)/);
 });
 
 test('silt-mpm/surface adds under 40,000 bytes to the engine, and no Node module, three or Rapier', async () => {
-  const [engine, both] = [await bundle('silt-mpm'), await bundle('silt-mpm', 'silt-mpm/surface')];
+  const both = await bundle("export * from 'silt-mpm'; export * from 'silt-mpm/surface';");
   expect(both.modules).toMatch(/dist\/surface\//);
   expect(both.modules).not.toMatch(OUTSIDERS);
-  expect(both.gzipped + both.solver - engine.gzipped - engine.solver).toBeLessThan(40_000);
+  expect(both.total - whole.total).toBeLessThan(40_000);
 });
 
 test("an OBJ file loads without the user's three or the libraries of glTF", () => {

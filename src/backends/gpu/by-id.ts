@@ -11,7 +11,7 @@ import type { Stage } from '../../gpu/timestamps.ts';
 import type { Range } from '../../primitives/arguments.ts';
 import { Scratch } from '../../primitives/scratch.ts';
 import { sortCpu } from '../../primitives/sort-cpu.ts';
-import { RadixSort } from '../../primitives/sort.ts';
+import type { RadixSort } from '../../primitives/sort.ts';
 import { RETIRED } from './columns.ts';
 import { readStatus } from './counters.ts';
 import { THREADS } from './kernels.ts';
@@ -27,7 +27,8 @@ type Sorter = [sort: RadixSort, list: Kernel, gather: Kernel];
 
 const ignore = (): void => {};
 
-function compileSorter(device: GPUDevice): Promise<Sorter> {
+async function compileSorter(device: GPUDevice): Promise<Sorter> {
+  const { RadixSort } = await import('../../primitives/sort.ts');
   const shader = {
     sources: { ...mpmShaders, ...backendsShaders },
     root: 'backends/gpu/by_id.wgsl',

@@ -2,6 +2,7 @@
 // checking to the compiler, because the `wesl` package's full parser would be a sixth of what a page downloads.
 // Tests hold it to that package's results.
 import type { Constants } from '../constants.ts';
+import { impliedHome } from './minified.ts';
 import { declarationsOf, importsOf, type Declaration } from './module.ts';
 import { chosen, textOf, tokenize, type Token } from './tokens.ts';
 
@@ -64,10 +65,14 @@ function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource)
     const steps = [...(open(path).imports.get(head) ?? head).split('::'), ...rest];
     const name = steps.pop();
     const home = steps[0] === 'package' ? `${steps.slice(1).join('/')}.wgsl` : steps.join('/') || path;
+    return declaredIn(home, name!, path) ?? declaredIn(impliedHome(sources, path, name!) ?? path, name!, path);
+  }
+
+  function declaredIn(home: string, name: string, user: string): Declaration | undefined {
     const [found, again] = open(home).declarations.filter((declaration) => declaration.name === name);
     if (again) throw new Error(`${home}:${again.tokens[0].line}: ${name} is declared twice.`);
     if (found) reached.set(found, home);
-    else if (home !== path) throw new Error(`${path} needs ${name}, which ${home} lacks.`);
+    else if (home !== user) throw new Error(`${user} needs ${name}, which ${home} lacks.`);
     return found;
   }
 
