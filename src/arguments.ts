@@ -2,11 +2,9 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { show, SiltError } from './errors.ts';
 
-type TypedVector = Float32Array | Float64Array;
-
-/** An input in which typed arrays, such as gl-matrix makes, may stand for vectors. */
+/** An input in which a typed array or a gl-matrix value may stand for any list of numbers. */
 export type WithTypedArrays<T> = T extends readonly number[]
-  ? T | TypedVector
+  ? T | ArrayLike<number>
   : T extends (...parameters: never[]) => unknown
     ? T
     : { [Key in keyof T]: WithTypedArrays<T[Key]> };

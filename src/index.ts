@@ -1,5 +1,41 @@
+export { SiltError, type SiltErrorCode } from './errors.ts';
 export { CpuSimulation } from './simulation/cpu.ts';
-export { SiltError } from './errors.ts';
-export type { Scene } from './scene/schema.ts';
-export type { Cost, Particles, Simulator, Stats } from './simulation/simulator.ts';
 export { Simulation } from './simulation/gpu.ts';
+
+export type { WithTypedArrays } from './arguments.ts';
+export type { Dispatch } from './backends/gpu/user-dispatch.ts';
+export type { ParticleView, ViewOptions } from './backends/gpu/view.ts';
+export type { MaterialInput } from './materials/index.ts';
+export type { MaterialState, MaterialUpdate } from './materials/model.ts';
+export type { AttributeValues } from './scene/attributes.ts';
+export type { ForceInput } from './scene/forces.ts';
+export type { ReactionInput } from './scene/reactions.ts';
+export type {
+  BodyInput,
+  ColliderInput,
+  EmitterInput,
+  PinInput,
+  ProbeInput,
+  RegionInput,
+  Scene,
+  SinkInput,
+} from './scene/schema.ts';
+export type { ShapeInput } from './shapes/index.ts';
+export type { ColliderMove } from './simulation/commands.ts';
+export type { Ray, RayHit, Sample } from './simulation/questions.ts';
+export type {
+  BodyState,
+  ColliderState,
+  Cost,
+  LeftBehind,
+  ParticleField,
+  Particles,
+  ProbeReading,
+  PushInput,
+  ReadOptions,
+  Restored,
+  RestoreOptions,
+  Simulator,
+  Stats,
+  Touch,
+} from './simulation/simulator.ts';

@@ -59,6 +59,9 @@ struct Choice {
   level_ratio: f32,
   // 1 once more frames have been recorded after this one than may wait for a submit.
   expired: u32,
+  // Whole cells by which code has moved the origin.
+  origin_shift: vec3f,
+  collider_count: u32,
 }
 
 // `Conditions` on the host says what these are.
@@ -205,7 +208,10 @@ struct Collider {
   grip_inertia: f32,
   // Its load in the last such step in which the liquid was awake.
   resting_force: vec3f,
+  reports_touches: u32,
   resting_torque: vec3f,
+  // That of the origin which `whole` counts from.
+  origin_shift: vec3f,
   // For each stop, the normal with the least speed, and then the lever in metres.
   stops: array<mat2x4f, 4>,
   gyration: mat3x3f,
@@ -274,19 +280,44 @@ struct RegionPiece {
   carrier: u32,
 }
 
+// `GridEmitter` on the host says what these are. Lengths are in cells.
 struct Emitter {
-  velocity: vec3f,
+  // Its centre, on the grid or from its carrier.
+  whole: vec3f,
+  carrier: u32,
+  fraction: vec3f,
   material: u32,
-  start: vec3u,
+  rotation: vec4f,
+  velocity: vec3f,
   // Particles a second.
   rate: f32,
-  stop: vec3u,
-  // In cells, from end to end.
+  start: vec3u,
+  // From end to end.
   jitter: f32,
+  stop: vec3u,
+  blocked: u32,
+  lag_position: vec3f,
   first_site: u32,
+  lag_velocity: vec3f,
   site_count: u32,
+  lag_end: vec3u,
+  lag_rate: f32,
+  slot: u32,
+  serial: u32,
+  attributes: array<f32, 8>,
+}
+
+// It is that of an earlier emitter unless the serial numbers match.
+struct EmitterState {
   owed: f32,
   cursor: u32,
+  serial: u32,
+}
+
+// Of one material on one collider, in a frame: a count in two words, and the bits of the greatest speed.
+struct Touch {
+  count: array<atomic<u32>, 2>,
+  speed: atomic<u32>,
 }
 
 // Heads the columns of particles that code adds.
@@ -299,8 +330,33 @@ struct NewParticles {
   returning: u32,
   // If they are new: the id of the first, which the given ids count from.
   first_id: u32,
+  // The default stiffness that they had over the scene's full one, and the ratio of its levels.
+  softness: f32,
+  level_ratio: f32,
   tickets: atomic<u32>,
   accepted: u32,
+}
+
+// A named body: a run of ids, and where its shape begins among the rest positions.
+struct IdRange {
+  first_id: u32,
+  count: u32,
+  first_rest: u32,
+}
+
+// `BodySums` on the host says what these are. Each takes two words.
+struct BodySums {
+  words: array<atomic<u32>, 56>,
+}
+
+// The point is in cells from the grid's middle.
+struct Push {
+  impulse: vec3f,
+  has_point: u32,
+  point: vec3f,
+  // The density that the sums count as 1, and the mass of a particle that has it.
+  density_unit: f32,
+  mass_unit: f32,
 }
 
 // What a probe adds up of one material. Sums take two words each, and `below` holds the least position with its bits flipped.

@@ -7,6 +7,24 @@ import package::mpm::columns::particle_word;
 import package::mpm::particles::{load_state, store_state, store_vector, store_word};
 import package::mpm::volume::elastic_log_volume;
 
+fn relieve(row: u32, share: f32) {
+  let material = materials[particle_word(MATERIALS, row)];
+  if material.adapts == 0 {
+    return;
+  }
+  let deforms = material.deforms != 0;
+  var state = load_state(row, deforms);
+  // The gaps in material that has expanded are no strain.
+  if state.history.x + select(0, elastic_log_volume(state), deforms) < 0 {
+    state.history.x *= share;
+  }
+  if deforms {
+    // Sand is isotropic, so the rotation in F can go.
+    state.deformation = IDENTITY + (share / 2) * (state.deformation * transpose(state.deformation) - IDENTITY);
+  }
+  store_state(row, state, deforms);
+}
+
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let share = grid_counters.relief;
@@ -15,20 +33,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
       store_vector(FRICTION_SPRINGS, row, vec3f(0));
       store_word(HISTORY, row, 0);
     }
-    let material = materials[particle_word(MATERIALS, row)];
-    if material.adapts == 0 {
-      continue;
-    }
-    let deforms = material.deforms != 0;
-    var state = load_state(row, deforms);
-    // The gaps in material that has expanded are no strain.
-    if state.history.x + select(0, elastic_log_volume(state), deforms) < 0 {
-      state.history.x *= share;
-    }
-    if deforms {
-      // Sand is isotropic, so the rotation in F can go.
-      state.deformation = IDENTITY + (share / 2) * (state.deformation * transpose(state.deformation) - IDENTITY);
-    }
-    store_state(row, state, deforms);
+    relieve(row, share);
   }
 }

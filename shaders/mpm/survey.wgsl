@@ -15,6 +15,9 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) local: u32,
 ) {
+  if thread.x == 0 {
+    grid_counters.origin_shift = grid_counters.next_origin_shift;
+  }
   var squared = 0.0;
   var asleep = 0u;
   var below = vec3u(0);

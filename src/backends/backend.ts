@@ -1,5 +1,6 @@
 import type { Ticks } from '../math/ticks.ts';
 import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
+import type { BodySums, IdRange, Push } from '../mpm/bodies.ts';
 import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';
@@ -8,7 +9,7 @@ import { startingLevel } from '../mpm/stiffness.ts';
 import type { Survey } from '../mpm/survey.ts';
 import { startingWorld, type Counters, type World } from '../mpm/world.ts';
 import type { Collider } from '../scene/collider.ts';
-import { gridEmitters, particleRoom, type GridEmitter } from '../scene/emitters.ts';
+import { gridEmitters, particleRoom } from '../scene/emitters.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { countParticles, sampleScene, type SampledBody } from '../scene/sample.ts';
@@ -16,7 +17,6 @@ import { countParticles, sampleScene, type SampledBody } from '../scene/sample.t
 /** What a scene starts with. */
 export interface Start {
   samples: SampledBody[];
-  emitters: GridEmitter[];
   /** The most particles at one time. */
   room: number;
   world: World;
@@ -31,6 +31,20 @@ export interface Frame {
   disturbances?: number;
 }
 
+/** Of particles that have been in a simulation before. */
+export interface Arrival {
+  /** They keep the ids that they had in this one, and no longer count as removed. */
+  returning?: boolean;
+  /** The default stiffness that they had, over the scene's full one. */
+  softness?: number;
+}
+
+/** Particles that have been removed, and the level of stiffness that they had. */
+export interface Taken {
+  particles: Columns;
+  level: number;
+}
+
 /** Stores a simulation's state and runs schedules on it. It knows nothing of speed bounds or of users' input. */
 export interface Backend {
   /** The latest that the host has seen. */
@@ -39,6 +53,8 @@ export interface Backend {
   setScene(scene: ResolvedScene): void;
   /** Does ahead of time what `setScene` would have to do for these colliders. */
   prepare?(colliders: readonly Collider[]): Promise<void>;
+  /** Brings what renderers read up to date with the scene, between two frames. */
+  refresh?(): void;
   /** Replaces the whole state. The particles come in chunks, in ascending id. */
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void>;
   /**
@@ -54,12 +70,13 @@ export interface Backend {
   counters(): Promise<Counters & Pick<Survey, 'asleep'>>;
   colliders(): Promise<GridColliderState[]>;
   probe(): Promise<{ time: Ticks; sums: ProbeSums[] }>;
-  /**
-   * Their ids count from the next free one, which it gives, unless they are `returning` with those that they had. If they do
-   * not all fit, it adds none and gives nothing.
-   */
-  append(particles: NewParticles, returning?: boolean): Promise<number | undefined>;
+  /** Their ids count from the next free one, which it gives. If they do not all fit, it adds none and gives nothing. */
+  append(particles: NewParticles, arrival?: Arrival): Promise<number | undefined>;
   remove(region: Region): Promise<void>;
+  take(region: Region): Promise<Taken>;
+  /** They come in ascending id. */
+  measureBodies(bodies: readonly IdRange[]): Promise<BodySums[]>;
+  push(body: IdRange, push: Push): void;
   destroy(): void;
 }
 
@@ -67,5 +84,5 @@ export function startOf(scene: ResolvedScene): Start {
   const [samples, emitters] = [sampleScene(scene), gridEmitters(scene)];
   const created = countParticles(samples);
   const world = { ...startingWorld(scene, created), level: startingLevel(scene) };
-  return { samples, emitters, room: particleRoom(scene, created, emitters), world };
+  return { samples, room: particleRoom(scene, created, emitters), world };
 }

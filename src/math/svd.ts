@@ -51,6 +51,22 @@ export function svd(f: Mat3, u: Mat3, sigma: Float64Array): void {
   if (mat3.determinant(f) < 0) sigma[smallest] *= -1;
 }
 
+/** The rotation R that makes the trace of Rᵀ A greatest. Where A leaves that open, as for a rod, it is the least turn. */
+export function bestRotation(a: Mat3, dim: 2 | 3): Mat3 {
+  const [size, u, sigma] = [mat3.frob(a) || 1, createMat3(), new Float64Array(3)];
+  const full = a.map((entry, at) => entry / size + (at % 4 ? 0 : 1e-6));
+  if (dim === 2) return mat3.fromRotation(u, Math.atan2(full[1] - full[3], full[0] + full[4])) as Mat3;
+  svd(full, u, sigma);
+  // R = U Vᵀ = U Σ⁻¹ Uᵀ A.
+  const inverse = createMat3();
+  fromPrincipal(
+    inverse,
+    u,
+    sigma.map((value) => 1 / value),
+  );
+  return mat3.multiply(inverse, inverse, full) as Mat3;
+}
+
 /** out = U diag(values) Uᵀ. */
 export function fromPrincipal(out: Mat3, u: Mat3, values: Float64Array): void {
   for (let column = 0; column < 3; column++) {

@@ -17,8 +17,9 @@ import { PIN_MARGIN } from './regions/pin.ts';
 import { REST_CONSTANTS } from './sleep/rest.ts';
 import { WAKE_CONSTANTS } from './sleep/wake.ts';
 import { SLIP_CONSTANTS } from './slip.ts';
+import { LEAST_UNRELIEVED } from './stiffness.ts';
 import { VOLUME_CONSTANTS } from './volume.ts';
-import { DENSITY_UNITS } from './world.ts';
+import { DENSITY_UNITS, FIRST_OWED } from './world.ts';
 
 export function sharedConstants(dim: Dim): Constants {
   return {
@@ -26,8 +27,17 @@ export function sharedConstants(dim: Dim): Constants {
     ...unsigned({ BLOCK_NODES, BLOCK_SIDE: blockSide(dim), TILE_SLACK: tileSlack(dim), KEY_BITS }),
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
     ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),
-    ...floats({ TOUCHING_SHARE, COLLIDER_RANGE, LARGEST_AVERAGED, PIN_MARGIN, TURBULENT_DRAG, DENSITY_UNITS }),
+    ...floats({
+      TOUCHING_SHARE,
+      COLLIDER_RANGE,
+      LARGEST_AVERAGED,
+      PIN_MARGIN,
+      TURBULENT_DRAG,
+      DENSITY_UNITS,
+      FIRST_OWED,
+    }),
     ...{
+      ...floats({ LEAST_UNRELIEVED }),
       ...VOLUME_CONSTANTS,
       ...SLIP_CONSTANTS,
       ...REST_CONSTANTS,

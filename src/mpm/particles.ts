@@ -172,6 +172,11 @@ export class ParticleStore {
     this.count = kept;
   }
 
+  copyFrom({ rows }: ParticleStore, index: number): void {
+    this.reserve(this.count + 1);
+    this.rows.set(rows.subarray(ROW * index, ROW * (index + 1)), ROW * this.count++);
+  }
+
   sortById(): void {
     const rows = this.rows.slice(0, ROW * this.count);
     const order = Uint32Array.from({ length: this.count }, (_, index) => ROW * index);

@@ -14,6 +14,7 @@ export type CommonStage =
   | 'average'
   | 'P2G'
   | 'exchange'
+  | 'touches'
   | 'react'
   | 'grid update'
   | 'pin'
@@ -71,14 +72,15 @@ const [START, END]: StageName[][] = [
 const interval = memoized((substeps: number): Interval => {
   const stages: StageName[] = ['bin', 'after binning', 'sleepers', 'average', 'P2G', 'exchange'];
   for (let substep = 1; substep < substeps; substep++) stages.push(...GRID, 'G2P2G');
-  return { substeps, stages: [...stages, ...GRID, 'G2P', 'react', 'emit', 'sink'] };
+  return { substeps, stages: [...stages, ...GRID, 'G2P', 'touches', 'react', 'emit', 'sink'] };
 });
 
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
   ...(['bin', 'after binning', 'sleepers', 'average', 'levels', 'P2G', 'exchange', 'grid update'] as const),
   ...(['after grid', 'boundaries', 'close pins', 'viscosity', 'grip', 'surface', 'divergence', 'pressure'] as const),
-  ...(['gradient', 'correction', 'loads', 'pin', 'collider motion', 'G2P', 'react', 'emit', 'sink'] as const),
+  ...(['gradient', 'correction', 'loads', 'pin', 'collider motion', 'G2P'] as const),
+  ...(['touches', 'react', 'emit', 'sink'] as const),
 ];
 
 const stepWithout = memoized((names: string): Interval => {
@@ -99,7 +101,7 @@ function projection(scene: ResolvedScene, timing: Timing): Interval {
 export function scheduleFor(scene: ResolvedScene, timing: Timing): Schedule {
   const step = scene.solver === 'incompressible' && projection(scene, timing);
   const intervals = binningIntervals(timing).map((substeps) => step || interval(substeps));
-  // Settling is no part of time, so emitters and sinks wait. So do diffusion and reactions, by themselves.
+  // Settling is no part of time, so emitters and sinks wait. So do touches, diffusion and reactions, by themselves.
   const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });
   return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, done: 0, end: END };
 }

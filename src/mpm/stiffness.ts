@@ -14,6 +14,9 @@ export const MOST_LEVELS = 4;
 /** A level that is this many times softer halves the substeps. */
 const LEAST_RATIO = 4;
 
+/** Particles that come from stiffness this close to the present one are left as they are. The rest is rounding. */
+export const LEAST_UNRELIEVED = 0.999;
+
 interface Levels {
   softest: number;
   /** Of the moduli from one level to the next. */
@@ -43,6 +46,11 @@ export function softened(scene: ResolvedScene, softening: number): ResolvedScene
   return { ...scene, context, materials };
 }
 
+/** What default moduli are in proportion to, at a level. */
+export function stiffnessAt(scene: ResolvedScene, level = 0): number {
+  return scene.context.head / (scene.context.softening * levelsOf(scene).ratio ** level);
+}
+
 const known = new WeakMap<ResolvedScene, ResolvedScene[]>();
 
 export function atLevel(scene: ResolvedScene, level: number): ResolvedScene {
@@ -53,10 +61,10 @@ export function atLevel(scene: ResolvedScene, level: number): ResolvedScene {
 const [IDENTITY, stretched] = [createMat3(), createMat3()];
 
 /** Leaves `share` of each elastic strain, so that the stress stays as it was when the modulus rises. */
-export function relieve({ materials }: ResolvedScene, store: ParticleStore, share: number): void {
+export function relieve({ materials }: ResolvedScene, store: ParticleStore, share: number, first = 0): void {
   const particle = new Particle();
   const { history, deformation } = particle;
-  for (let index = 0; index < store.count && share < 1; index++) {
+  for (let index = first; index < store.count && share < 1; index++) {
     store.load(index, particle, materials);
     if (!particle.material.adapts) continue;
     // The gaps in material that has expanded are no strain.

@@ -37,6 +37,11 @@ export interface EmitterState {
   cursor: number;
 }
 
+/** Far from a simple fraction, so that rounding never decides when a particle is due. */
+export const FIRST_OWED = GOLDEN;
+
+export const newEmitterState = (): EmitterState => ({ owed: FIRST_OWED, cursor: 0 });
+
 export interface World {
   counters: Counters;
   /** In the order of the scene's colliders. */
@@ -56,8 +61,7 @@ export function startingWorld(scene: ResolvedScene, created: number): World {
   return {
     counters: { time: [0, 0, 0], substeps: 0, created, ...zeros, ...ofSolver } as Counters,
     colliders: scene.colliders.map((collider) => startingState(scene, collider)),
-    // Far from a simple fraction, so that rounding never decides when a particle is due.
-    emitters: scene.emitters.map(() => ({ owed: GOLDEN, cursor: 0 })),
+    emitters: scene.emitters.map(newEmitterState),
   };
 }
 

@@ -56,7 +56,7 @@ export function withoutDefaults(scene: ResolvedScene): Scene {
       return mapNames(Object.keys(materials), (name) => prunedMaterial(scene, name, materials[name]));
     }
     if (!Array.isArray(value) || typeof value[0] !== 'object') return value;
-    return value.map(({ name, ...item }, at) =>
+    return value.map(({ name, reportTouches: _, ...item }, at) =>
       pruned(field === 'colliders' && name !== `collider${at}` ? { name, ...item } : item),
     );
   };

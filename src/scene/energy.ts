@@ -4,6 +4,7 @@ import { ENDLESS, type Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
 import { forcedSpeed } from './forces.ts';
 import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';
+import { ridersArm } from './regions.ts';
 import type { Body, Energy, ResolvedScene } from './resolved.ts';
 
 export function highest({ min, max }: Bounds, up: Vec3): number {
@@ -35,11 +36,23 @@ export function armOf(shape: Shape, bounds: Bounds): number {
     : vec3.length(shape.geometry.halfExtents);
 }
 
-function topSpeed(thing: Body | Collider, bounds: Bounds): number {
-  const arm = armOf(thing.shape, bounds);
-  const given = (thing.shape.geometry.points ?? thing.shape.geometry.flow)?.velocities ?? [];
-  let own = 'motion' in thing ? prescribedSpeed(thing.motion, arm) : 0;
-  for (let at = 0; at < given.length; at += 3) own = Math.max(own, Math.hypot(given[at], given[at + 1], given[at + 2]));
+/** A game may change its scene in every frame, and a cloud may have millions of points. */
+const pointSpeeds = new WeakMap<Float64Array, number>();
+
+function fastestPoint(given: Float64Array): number {
+  let most = pointSpeeds.get(given);
+  if (most !== undefined) return most;
+  most = 0;
+  for (let at = 0; at < given.length; at += 3)
+    most = Math.max(most, Math.hypot(given[at], given[at + 1], given[at + 2]));
+  pointSpeeds.set(given, most);
+  return most;
+}
+
+function topSpeed(thing: Body | Collider, bounds: Bounds, leastArm = 0): number {
+  const arm = Math.max(armOf(thing.shape, bounds), leastArm);
+  const given = (thing.shape.geometry.points ?? thing.shape.geometry.flow)?.velocities;
+  const own = Math.max('motion' in thing ? prescribedSpeed(thing.motion, arm) : 0, given ? fastestPoint(given) : 0);
   return pointSpeed(thing.velocity, thing.spin, arm) + own;
 }
 
@@ -60,7 +73,10 @@ function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): 
   return { height, floor: slope > 1 - 1e-9 };
 }
 
-type Contents = Pick<ResolvedScene, 'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'colliders'>;
+type Contents = Pick<
+  ResolvedScene,
+  'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'pins' | 'colliders'
+>;
 
 /** The extremes over some bodies and colliders. Those of more follow from these and the newcomers'. */
 export interface Extremes {
@@ -76,12 +92,19 @@ export interface Extremes {
 
 export const upOf = (gravity: Vec3): Vec3 => vec3.normalize([0, 0, 0], vec3.negate([0, 0, 0], gravity)) as Vec3;
 
-export function withCollider(before: Extremes, collider: Collider, { gravity, bounds }: Contents): Extremes {
+export function withCollider(
+  before: Extremes,
+  collider: Collider,
+  { gravity, bounds, emitters, pins }: Contents,
+): Extremes {
   const up = upOf(gravity);
   const { height, floor } = landing(collider, centerOf(bounds), up);
   return {
     bodySpeed: before.bodySpeed,
-    colliderSpeed: Math.max(before.colliderSpeed, topSpeed(collider, bounds)),
+    colliderSpeed: Math.max(
+      before.colliderSpeed,
+      topSpeed(collider, bounds, ridersArm([...emitters, ...pins], collider)),
+    ),
     deepest: Math.min(before.deepest, height),
     floor: floor ? Math.max(before.floor, height) : before.floor,
     rise: Math.max(before.rise, rise(collider, up)),

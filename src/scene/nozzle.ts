@@ -4,8 +4,8 @@ import { GOLDEN, mix } from '../math/scalars.ts';
 import { lift, mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
 import { toLocal, type Shape } from '../shapes/shape.ts';
 
-/** Enough to measure an area within about 0.3%. */
-const RAYS = { 2: 2048, 3: 6765 };
+/** Enough to measure an area within about 0.3%; and within about 1%, for a game that aims a hose in every frame. */
+const RAYS = { exact: { 2: 2048, 3: 6765 }, quick: { 2: 256, 3: 610 } };
 /** Along each ray, across the whole shape. */
 const STEPS = 48;
 
@@ -30,19 +30,20 @@ function reach({ pose, geometry }: Shape, direction: Vec3): number[] {
 }
 
 /** The area of the shape's shadow along a unit vector; in 2D its width. */
-export function crossSection(shape: Shape, along: Vec3, dim: Dim): number {
+export function crossSection(shape: Shape, along: Vec3, dim: Dim, quick: boolean): number {
+  const rays = RAYS[quick ? 'quick' : 'exact'][dim];
   const aside = dim === 2 || Math.abs(along[2]) < 0.9 ? [0, 0, 1] : [1, 0, 0];
   const u = vec3.normalize(lift(), vec3.cross(lift(), along, aside as Vec3)) as Vec3;
   const v = vec3.cross(lift(), along, u) as Vec3;
   const [[u0, u1], [v0, v1], depths] = [u, v, along].map((direction) => reach(shape, direction));
   let hits = 0;
-  for (let ray = 0; ray < RAYS[dim]; ray++) {
+  for (let ray = 0; ray < rays; ray++) {
     // A Fibonacci lattice, which lines up with no edge.
-    const [s, t] = [mix(u0, u1, (ray + 0.5) / RAYS[dim]), dim === 2 ? 0 : mix(v0, v1, ((ray + 0.5) * GOLDEN) % 1)];
+    const [s, t] = [mix(u0, u1, (ray + 0.5) / rays), dim === 2 ? 0 : mix(v0, v1, ((ray + 0.5) * GOLDEN) % 1)];
     const start = mapAxes((axis) => s * u[axis] + t * v[axis]);
     if (chord(shape, start, along, depths, true) > 0) hits++;
   }
-  return (hits / RAYS[dim]) * (u1 - u0) * (dim === 2 ? 1 : v1 - v0);
+  return (hits / rays) * (u1 - u0) * (dim === 2 ? 1 : v1 - v0);
 }
 
 /** How many turns each site takes, so that a jet is no denser behind a thick part of the shape than behind a thin one. */

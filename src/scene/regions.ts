@@ -1,25 +1,39 @@
+import { vec3 } from 'gl-matrix';
 import { resolveShape } from '../shapes/index.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
-import type { ProbeInput, RegionInput, Scene } from './schema.ts';
+import type { Scene, SinkInput } from './schema.ts';
 import { indexNamed } from './validate.ts';
 
-/** A pin, sink or probe. */
-export interface Region {
+/** A region or an emitter. It moves with its carrier, from where both are drawn. */
+export interface Rider {
   name: string;
   shape: Shape;
-  material: number | undefined;
   carrier: Collider | undefined;
 }
 
+/** A pin, sink or probe. */
+export interface Region extends Rider {
+  material: number | undefined;
+}
+
+export function carrierNamed(
+  name: string | undefined,
+  colliders: readonly Collider[],
+  path: string,
+): Collider | undefined {
+  if (name === undefined) return undefined;
+  const names = colliders.map((each) => each.name);
+  return colliders[indexNamed(name, names, 'colliders', `${path}.collider`)];
+}
+
 export function resolveRegion(
-  input: RegionInput & Partial<ProbeInput>,
+  input: SinkInput,
   { dim, cellSize, materials = {} }: Scene,
   colliders: readonly Collider[],
   path: string,
 ): Region {
-  const { name = path, material, collider } = input;
-  const names = colliders.map(({ name }) => name);
+  const { name = path, material } = input;
   return {
     name,
     shape: resolveShape(input.shape, dim, cellSize, { as: 'region', path: `${path}.shape` }),
@@ -27,7 +41,15 @@ export function resolveRegion(
       material === undefined
         ? undefined
         : indexNamed(material, Object.keys(materials), 'materials', `${path}.material`),
-    carrier:
-      collider === undefined ? undefined : colliders[indexNamed(collider, names, 'colliders', `${path}.collider`)],
+    carrier: carrierNamed(input.collider, colliders, path),
   };
+}
+
+/** From a collider's centre to the furthest point of what rides on it. Zero if nothing does. */
+export function ridersArm(riders: readonly Rider[], collider: Collider): number {
+  const armOf = ({ shape, carrier }: Rider): number =>
+    carrier === collider
+      ? vec3.distance(shape.pose.position, collider.shape.pose.position) + vec3.length(shape.geometry.halfExtents)
+      : 0;
+  return Math.max(0, ...riders.map(armOf));
 }

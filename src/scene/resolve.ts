@@ -4,12 +4,12 @@ import type { MaterialContext } from '../materials/model.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
-import { resolveCollider } from './collider.ts';
+import { resolveCollider, type Collider } from './collider.ts';
 import { sceneEnergy, startingBounds, startingHead } from './energy.ts';
 import { resolveForce } from './forces.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
 import { resolveReaction, withProducts } from './reactions.ts';
-import { resolveRegion } from './regions.ts';
+import { carrierNamed, resolveRegion } from './regions.ts';
 import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
@@ -32,13 +32,15 @@ export function resolveBody(input: BodyInput, scene: Scene, path: string): Body 
   };
 }
 
-function resolveEmitter(input: EmitterInput, scene: Scene, path: string): Emitter {
-  const { rate, start = 0, stop = Infinity } = input;
+export function resolveEmitter(input: EmitterInput, scene: Scene, colliders: readonly Collider[], at: number): Emitter {
+  const path = `emitters[${at}]`;
+  const { name = path, rate, start = 0, stop = Infinity } = input;
   if (stop < start) throw sceneError(`${path}.stop`, `must be at least "start", which is ${start}`);
-  return { ...resolveBody(input, scene, path), rate, start, stop };
+  const carrier = carrierNamed(input.collider, colliders, path);
+  return { ...resolveBody(input, scene, path), name, carrier, rate, start, stop, slot: at, serial: at + 1 };
 }
 
-function refuseSharedNames(list: string, items: readonly { name: string }[]): void {
+export function refuseSharedNames(list: string, items: readonly { name: string }[]): void {
   const taken = new Set<string>();
   items.forEach(({ name }, at) => {
     if (taken.has(name)) throw sceneError(`${list}[${at}].name`, `${JSON.stringify(name)} is taken; choose another`);
@@ -122,10 +124,10 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     throw sceneError('materials', `has ${materials.length} entries; the limit is ${MAX_MATERIALS}`);
   }
   const bodies = (input.bodies ?? []).map((body, at) => resolveBody(body, input, `bodies[${at}]`));
-  const emitters = (input.emitters ?? []).map((emitter, at) => resolveEmitter(emitter, input, `emitters[${at}]`));
   const colliders = (input.colliders ?? []).map((collider, at) =>
     resolveCollider(collider, collider.name ?? `collider${at}`, input, `colliders[${at}]`),
   );
+  const emitters = (input.emitters ?? []).map((emitter, at) => resolveEmitter(emitter, input, colliders, at));
   const [pins, sinks, probes] = (['pins', 'sinks', 'probes'] as const).map((list) =>
     (input[list] ?? []).map((region, at) => resolveRegion(region, input, colliders, `${list}[${at}]`)),
   );
@@ -141,7 +143,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const gravity = lift(input.gravity ?? defaults.gravity);
   const forces = (input.forces ?? []).map((force) => resolveForce(force, dim));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
-  const contents = { cellSize, gravity, forces, bounds, bodies, emitters, colliders };
+  const contents = { cellSize, gravity, forces, bounds, bodies, emitters, pins, colliders };
   const energy = sceneEnergy(contents);
   const context = contextFor({ dim, cellSize, gravity, energy, realTime }, 'explicit');
   const scene: ResolvedScene = {
@@ -149,6 +151,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     dim,
     cellSize,
     origin: input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize),
+    originShift: lift(),
     gravity,
     duration: input.duration ?? defaults.duration,
     fps: input.fps ?? defaults.fps,

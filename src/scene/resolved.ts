@@ -7,8 +7,9 @@ import type { Collider } from './collider.ts';
 import type { Force } from './forces.ts';
 import type { Lattice } from './lattice.ts';
 import type { Reaction } from './reactions.ts';
-import type { Region } from './regions.ts';
+import type { Region, Rider } from './regions.ts';
 import type { Scene } from './schema.ts';
+import { sceneError } from './validate.ts';
 
 export interface Body {
   material: number;
@@ -19,10 +20,23 @@ export interface Body {
   attributes: number[];
 }
 
-export interface Emitter extends Body {
+/** An emitter that has been aimed anew starts from where it was. This is what it then lacks, which is gone by `end`. */
+export interface Lag {
+  position: Vec3;
+  velocity: Vec3;
+  /** Seconds. */
+  end: number;
+  duration: number;
+}
+
+export interface Emitter extends Body, Rider {
   rate: number | undefined;
   start: number;
   stop: number;
+  /** Where a backend keeps its state, and what tells it from the emitters that were there before. */
+  slot: number;
+  serial: number;
+  lag?: Lag;
 }
 
 /** What a scene can turn into speed. Sound speeds and the speed bound follow from it. */
@@ -42,6 +56,8 @@ export type ResolvedScene = Readonly<
   Lattice & {
     /** The scene as it was given. */
     input: Scene;
+    /** Whole cells by which code has moved the origin. */
+    originShift: Vec3;
     gravity: Vec3;
     duration: number;
     fps: number;
@@ -103,4 +119,13 @@ export function presentMaterials({ materials, present }: ResolvedScene): Materia
 /** The materials that particles can be made of, which are compiled. With `maxParticles`, code may add any. */
 export function usedMaterials(scene: ResolvedScene): readonly Material[] {
   return scene.maxParticles === undefined ? presentMaterials(scene) : scene.materials;
+}
+
+export function isUsed(scene: ResolvedScene, material: number): boolean {
+  return usedMaterials(scene).includes(scene.materials[material]);
+}
+
+export function refuseUnusedMaterial(scene: ResolvedScene, material: number, path: string): void {
+  if (isUsed(scene, material)) return;
+  throw sceneError(path, 'is not in use in the scene; set "maxParticles" there to add any material');
 }

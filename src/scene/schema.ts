@@ -14,7 +14,7 @@ export const SOLVERS = ['auto', 'explicit', 'incompressible'] as const;
 export const MAX_COLLIDERS = 1024;
 const MAX_BODIES = 10_000;
 /** Of each kind: pins, emitters, sinks and probes. */
-const MAX_REGIONS = 256;
+export const MAX_REGIONS = 256;
 
 interface Moving {
   /** m/s. */
@@ -43,9 +43,16 @@ export interface ColliderInput extends Moving, PrescribedMotionInput {
   density?: number;
   /** Lets a free body only turn: by default about its centre and z. */
   hinge?: { point?: readonly number[]; axis?: readonly number[] };
+  /** Has `colliders()` tell what touches it. */
+  reportTouches?: boolean;
 }
 
-export interface EmitterInput {
+interface Riding {
+  /** The collider that carries it along from where both are drawn. */
+  collider?: string;
+}
+
+export interface EmitterInput extends Riding {
   name?: string;
   material: string;
   shape: ShapeInput;
@@ -65,10 +72,12 @@ export interface RegionInput {
   material?: string;
 }
 
-export interface ProbeInput extends RegionInput {
+export interface SinkInput extends RegionInput, Riding {}
+
+export type PinInput = Omit<SinkInput, 'material'>;
+
+export interface ProbeInput extends SinkInput {
   name: string;
-  /** The collider that carries it along from where both are drawn. */
-  collider?: string;
 }
 
 /** A scene, in SI units with y up. */
@@ -118,9 +127,9 @@ export interface Scene {
   colliders?: readonly ColliderInput[];
   forces?: readonly ForceInput[];
   /** Regions in which material is held still. */
-  pins?: readonly Omit<RegionInput, 'material'>[];
+  pins?: readonly PinInput[];
   emitters?: readonly EmitterInput[];
-  sinks?: readonly RegionInput[];
+  sinks?: readonly SinkInput[];
   probes?: readonly ProbeInput[];
 }
 
@@ -154,6 +163,7 @@ export function colliderSchema(dim: Dim): z.ZodMiniType<ColliderInput> {
     ...movingFields(dim),
     ...prescribedMotionFields(dim),
     density: z.optional(positive),
+    reportTouches: z.optional(z.boolean()),
     hinge: z.optional(
       z.strictObject({ point: z.optional(vectorSchema(dim)), ...(dim === 3 && { axis: z.optional(vectorSchema(3)) }) }),
     ),
@@ -167,20 +177,27 @@ export function regionSchema(
   return objectOf({ name: z.optional(z.string()), shape: shapeSchema(dim), ...fields });
 }
 
-function emitterSchema(dim: Dim): z.ZodMiniType {
-  return regionSchema(dim, {
-    shape: shapeSchema(dim, { bounded: true }),
-    material: z.string(),
-    velocity: z.optional(vectorSchema(dim)),
-    rate: z.optional(nonNegative),
-    start: z.optional(nonNegative),
-    stop: z.optional(nonNegative),
-    attributes: attributeValuesSchema,
-  });
-}
+export const REGION_LISTS = ['emitters', 'sinks', 'probes', 'pins'] as const;
+export type RegionList = (typeof REGION_LISTS)[number];
 
-function probeSchema(dim: Dim): z.ZodMiniType {
-  return regionSchema(dim, { name: z.string(), material: z.optional(z.string()), collider: z.optional(z.string()) });
+export function regionListSchemas(dim: Dim): Record<RegionList, z.ZodMiniType> {
+  const [collider, material] = [z.optional(z.string()), z.optional(z.string())];
+  const list = (fields: z.core.$ZodShape): z.ZodMiniType =>
+    z.array(regionSchema(dim, { ...fields, collider })).check(z.maxLength(MAX_REGIONS));
+  return {
+    pins: list({}),
+    emitters: list({
+      shape: shapeSchema(dim, { bounded: true }),
+      material: z.string(),
+      velocity: z.optional(vectorSchema(dim)),
+      rate: z.optional(nonNegative),
+      start: z.optional(nonNegative),
+      stop: z.optional(nonNegative),
+      attributes: attributeValuesSchema,
+    }),
+    sinks: list({ material }),
+    probes: list({ name: z.string(), material }),
+  };
 }
 
 function listOf(item: z.ZodMiniType, most: number): z.ZodMiniType {
@@ -219,10 +236,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),
     forces: z.optional(forcesSchema(dim)),
-    pins: listOf(regionSchema(dim, {}), MAX_REGIONS),
-    emitters: listOf(emitterSchema(dim), MAX_REGIONS),
-    sinks: listOf(regionSchema(dim), MAX_REGIONS),
-    probes: listOf(probeSchema(dim), MAX_REGIONS),
+    ...Object.fromEntries(Object.entries(regionListSchemas(dim)).map(([name, list]) => [name, z.optional(list)])),
   });
 }
 

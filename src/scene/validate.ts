@@ -62,12 +62,12 @@ function describe(issue: Issue): string | undefined {
 /** Deeper than any field of a scene, and a stop for input that contains itself. */
 const MOST_DEPTH = 8;
 
-/** A copy that later changes to `value` cannot reach. A typed array that is short enough for a vector becomes one. */
+/** A copy that later changes to `value` cannot reach. A typed array that is short enough for a vector or an attribute becomes one. */
 function copyOf(value: unknown, depth = 0): unknown {
   if (typeof value !== 'object' || value === null || depth > MOST_DEPTH) return value;
   if (ArrayBuffer.isView(value) && 'length' in value) {
     const numbers = value as Float64Array;
-    return numbers.length <= 4 ? Array.from(numbers) : numbers.slice();
+    return numbers.length <= 8 ? Array.from(numbers) : numbers.slice();
   }
   if (Array.isArray(value))
     return typeof value[0] === 'object' ? value.map((item) => copyOf(item, depth + 1)) : value.slice();

@@ -1,39 +1,61 @@
-import type { WithTypedArrays } from '../arguments.ts';
+import { checkOptions, type WithTypedArrays } from '../arguments.ts';
 import { startOf, type Backend, type Frame, type Start } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import type { MaterialInput } from '../materials/index.ts';
 import { mapNames } from '../math/records.ts';
 import { fromTicks } from '../math/ticks.ts';
+import { lift, vectorSchema } from '../math/vectors.ts';
 import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
 import { choose } from '../mpm/choose.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
-import { sceneEnergy } from '../scene/energy.ts';
 import type { ForceInput } from '../scene/forces.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
+import type {
+  BodyInput,
+  ColliderInput,
+  EmitterInput,
+  PinInput,
+  ProbeInput,
+  RegionInput,
+  RegionList,
+  SinkInput,
+} from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
+import { validate } from '../scene/validate.ts';
 import { onSolver } from './check.ts';
+import { adapterFor } from './checkpoint/adapt.ts';
+import { contentsOf } from './checkpoint/contents.ts';
 import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
+import { layoutOf } from './checkpoint/layout.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import type { ColliderMove } from './commands.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.ts';
-import { addedParticles, regionToClear, sampleAdded } from './live-particles.ts';
+import { regionToClear } from './live-particles.ts';
+import { checkList } from './live-regions.ts';
 import { LiveScene } from './live-scene.ts';
+import { bodiesOfScene, type NamedBody } from './named-bodies.ts';
 import type { Observer } from './observer.ts';
+import { beyondReach, originShiftFor } from './origin.ts';
+import { Population, type Host } from './population.ts';
 import { askPoints, askRays, type Ray, type RayHit, type Sample } from './questions.ts';
 import { CallQueue } from './queue.ts';
 import { checkFields, colliderState, conversionStats, probeReading, readParticles } from './readings.ts';
 import { settle, type Settled } from './settle.ts';
 import type {
+  BodyState,
   ColliderState,
   Cost,
   DefaultField,
+  LeftBehind,
   ParticleField,
   Particles,
   ProbeReading,
+  PushInput,
   ReadOptions,
+  Restored,
+  RestoreOptions,
   Simulator,
   Stats,
 } from './simulator.ts';
@@ -59,6 +81,8 @@ export abstract class BaseSimulation implements Simulator {
   /** A scene that the backend has yet to be given. A run of changes is handed over as one. */
   private changed: ResolvedScene | undefined;
   private ended: SiltError | undefined;
+  private sceneBodies: NamedBody[] = [];
+  private population!: Population;
 
   /** @internal */
   protected constructor(
@@ -177,21 +201,56 @@ export abstract class BaseSimulation implements Simulator {
     this.live.moveCollider(name, move);
   }
 
+  setEmitters(emitters: WithTypedArrays<readonly EmitterInput[]>): void {
+    this.setRegions('emitters', emitters);
+  }
+
+  setSinks(sinks: WithTypedArrays<readonly SinkInput[]>): void {
+    this.setRegions('sinks', sinks);
+  }
+
+  setProbes(probes: WithTypedArrays<readonly ProbeInput[]>): void {
+    this.setRegions('probes', probes);
+  }
+
+  setPins(pins: WithTypedArrays<readonly PinInput[]>): void {
+    this.setRegions('pins', pins);
+  }
+
+  async setOrigin(point: WithTypedArrays<readonly number[]>): Promise<LeftBehind> {
+    this.checkAlive();
+    const { given, scene } = this.live;
+    const shift = originShiftFor(given, lift(validate(vectorSchema(scene.dim), point, ['point'])));
+    if (shift.every((cells, axis) => cells === scene.originShift[axis])) return { count: 0 };
+    const taking = this.population.take(beyondReach(given, shift));
+    this.edit((live) => live.setOrigin(shift));
+    // The view and the colliders that are drawn must follow at once, even in a paused game.
+    const [[count, chunk]] = await Promise.all([taking, this.inTurn(() => this.backend.refresh?.())]);
+    return count > 0 ? { count, chunk } : { count };
+  }
+
   async addParticles(input: WithTypedArrays<BodyInput>): Promise<number> {
     this.checkAlive();
-    const { scene } = this.live;
-    const sample = sampleAdded(this.live, input);
-    const { body } = sample;
-    this.allowMaterial(body.material);
-    return this.inTurn(async () => {
-      this.timeStep.expect(
-        scene,
-        splashSpeed(scene, sceneEnergy({ ...scene, bodies: [body], bounds: body.shape.bounds })),
-      );
-      if ((await this.backend.append(addedParticles(scene, sample))) !== undefined) return sample.count;
-      const count = sample.count.toLocaleString('en');
-      throw new SiltError('limit-exceeded', `There is no room for ${count} more particles. Raise "maxParticles".`);
-    });
+    return this.population.add(input as BodyInput);
+  }
+
+  async takeParticles(input: WithTypedArrays<RegionInput>): Promise<Uint8Array> {
+    this.checkAlive();
+    return (await this.population.take(regionToClear(this.live, input)))[1];
+  }
+
+  async putParticles(chunk: Uint8Array): Promise<number> {
+    this.checkAlive();
+    return this.population.put(chunk);
+  }
+
+  async bodies(): Promise<BodyState[]> {
+    return this.population.measure();
+  }
+
+  push(name: string, push: WithTypedArrays<PushInput>): void {
+    this.checkAlive();
+    this.population.push(name, push);
   }
 
   async removeParticles(input: WithTypedArrays<RegionInput>): Promise<void> {
@@ -209,21 +268,30 @@ export abstract class BaseSimulation implements Simulator {
     return joinCheckpoint(await encodeCheckpoint(this.given, await this.save()));
   }
 
-  async restore(checkpoint: Uint8Array): Promise<void> {
+  restore(checkpoint: Uint8Array): Promise<void>;
+  restore(checkpoint: Uint8Array, options: RestoreOptions): Promise<Restored>;
+  async restore(checkpoint: Uint8Array, options?: RestoreOptions): Promise<Restored | void> {
     this.checkAlive();
-    return this.restart(decodeCheckpoint(this.given, checkpointSource(checkpoint)));
+    if (options !== undefined) checkOptions('options', options, { acceptChanges: 'boolean' });
+    const lost: string[] = [];
+    const target = { given: this.given, bodies: this.sceneBodies, room: this.workload.room };
+    const adapt = options?.acceptChanges ? adapterFor(target, lost) : undefined;
+    await this.restart(decodeCheckpoint(this.given, checkpointSource(checkpoint), adapt));
+    if (options) return { lost };
   }
 
   /** @internal */
   save(): Promise<SavedState> {
     const [{ changes, scene }, droppedTime] = [this.live, this.droppedTime];
     const solver = scene.solver === 'explicit' ? undefined : scene.solver;
+    const [population, contents] = [this.population.save(), contentsOf(this.given, scene, this.sceneBodies)];
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
       // A checkpoint leaves out what is zero of these.
       const optional = { level: world.level || undefined, disturbances: world.disturbances || undefined };
-      return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime, solver };
+      const described = { ...(await population), layout: layoutOf(scene, world.level), contents };
+      return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime, solver, ...described };
     });
   }
 
@@ -248,6 +316,7 @@ export abstract class BaseSimulation implements Simulator {
     const given = saved ? onSolver(this.given, saved.solver) : this.given;
     const { scene } = (this.live = new LiveScene(given, saved?.changes, saved?.speedBounds.time));
     this.droppedTime = saved?.droppedTime ?? 0;
+    this.population = new Population(this.host, this.sceneBodies, saved);
     const particles = 'samples' in state ? firstParticles(scene, state.samples) : [state.particles];
     return this.inTurn(() => {
       this.timeStep = new TimeStepControl(saved?.speedBounds);
@@ -264,6 +333,7 @@ export abstract class BaseSimulation implements Simulator {
   /** @internal */
   protected async begin(start: Start, observer: Observer): Promise<this> {
     this.workload.room = start.room;
+    this.sceneBodies = bodiesOfScene(this.given, start.samples);
     try {
       observer.seeded?.(this.given, start.samples);
       if (this.given.input.settle) this.settled = await settle(this.given, this.backend, start, observer);
@@ -343,6 +413,22 @@ export abstract class BaseSimulation implements Simulator {
    */
   later(change: () => void): void {
     this.queue.add(() => this.ended ?? change());
+  }
+
+  private get host(): Host {
+    return {
+      ...{ live: this.live, backend: this.backend },
+      inTurn: (work) => this.inTurn(work),
+      holdUntil: (work) => this.queue.holdUntil(work),
+      expect: (scene, speed) => this.timeStep.expect(scene, speed),
+      allowMaterial: (material) => this.allowMaterial(material),
+    };
+  }
+
+  /** Their buffers are made now, and not in the next `record`. */
+  private setRegions(list: RegionList, unchecked: unknown): void {
+    this.edit((live) => live.setRegions(list, checkList(list, live.scene.dim, unchecked)));
+    this.later(() => this.handOverChanges());
   }
 
   private async run(asked: AskedFrame, hurried: boolean): Promise<void> {

@@ -29,9 +29,13 @@ export interface Outlook {
   room: number;
 }
 
-/** A survey of the particles cannot foresee what a dispatch will do, or a free body that is on its way to them. */
-function leastBound({ colliders }: ResolvedScene, { worst, dispatched }: Outlook): number {
-  return dispatched || colliders.some(({ body }) => body) ? worst.speedLimit : 0;
+/**
+ * A survey of the particles cannot foresee what a dispatch will do, a free body that is on its way to them, or an emitter that
+ * a collider carries.
+ */
+function leastBound({ colliders, emitters }: ResolvedScene, { worst, dispatched }: Outlook): number {
+  const unforeseen = dispatched || colliders.some(({ body }) => body) || emitters.some(({ carrier }) => carrier);
+  return unforeseen ? worst.speedLimit : 0;
 }
 
 /** Where material could meet a collider that would throw it faster than `bound`. */

@@ -6,6 +6,7 @@ import type { ColliderCommand, Guide } from '../mpm/colliders/commands.ts';
 import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
 import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
+import { ridersArm } from '../scene/regions.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { resolvePose, type PoseInput } from '../shapes/pose.ts';
 import { ENDLESS, type Pose } from '../shapes/shape.ts';
@@ -126,10 +127,12 @@ export function withGuide(before: StandingCommand, guide: Guide): StandingComman
 }
 
 /** Around all that a command can have a collider touch in a frame of `dt`. */
-export function sweptBounds(command: StandingCommand, collider: Collider, cellSize: number, dt: number): Bounds {
+export function sweptBounds(command: StandingCommand, collider: Collider, scene: ResolvedScene, dt: number): Bounds {
   // Only a solid that code alone moves is on a straight path that the host knows.
   const known = !collider.container && !isMoving(collider);
-  const reach = known ? vec3.length(collider.shape.geometry.halfExtents) + CLEARANCE * cellSize : ENDLESS;
+  const arm = Math.max(vec3.length(collider.shape.geometry.halfExtents), ridersArm(scene.pins, collider));
+  // What an emitter on it throws can go anywhere.
+  const reach = known && ridersArm(scene.emitters, collider) === 0 ? arm + CLEARANCE * scene.cellSize : ENDLESS;
   const [from, to] = [command, afterFrame(command, collider, 0, dt)].map(({ reached }) => reached.position);
   return {
     min: mapAxes((axis) => Math.min(from[axis], to[axis]) - reach),
@@ -150,10 +153,13 @@ export function commandedSpeed(
   scene: ResolvedScene,
   dt: number,
 ): number {
-  const arm = armOf(collider.shape, scene.bounds);
+  const arm = Math.max(armOf(collider.shape, scene.bounds), ridersArm([...scene.emitters, ...scene.pins], collider));
   const steady = pointSpeed(velocity?.value ?? lift(), spin?.value ?? lift(), arm);
   // A free body's pose is a small correction to where it went by itself, which the host does not know.
   if (collider.body) return throwingShare(collider, scene) * (guide?.serial === serial ? guide.value.speed : steady);
   const shift = vec3.subtract(lift(), goal.position, reached.position) as Vec3;
-  return Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt);
+  const speed = Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt);
+  // An emitter that it has lifted pours from higher than the scene allows for.
+  const fall = vec3.dot(vec3.subtract(shift, collider.shape.pose.position, goal.position), scene.gravity);
+  return fall > 0 && ridersArm(scene.emitters, collider) > 0 ? Math.sqrt(speed ** 2 + 2 * fall) : speed;
 }

@@ -31,7 +31,9 @@ export function nextFrameOf(live: LiveScene, dt: number, speeds = live.commanded
 export function frameFor(asked: AskedFrame, control: TimeStepControl, { room, dispatches }: Workload): Frame {
   const { scene, commands, dt, speeds } = asked;
   const outlook = { ...control.outlook(scene, dt, speeds), room, dispatched: dispatches.binning + dispatches.grid > 0 };
-  // A dispatch after the grid update must see the nodes of all material, so none sleeps.
-  const disturbances = dispatches.grid > 0 ? undefined : asked.disturbances;
+  // A dispatch after the grid update must see the nodes of all material, so none sleeps. Nor does any
+  // while a pin may move through it.
+  const disturbances =
+    dispatches.grid > 0 || scene.pins.some(({ carrier }) => carrier) ? undefined : asked.disturbances;
   return { candidates: candidatesFor(scene, outlook), commands, disturbances };
 }

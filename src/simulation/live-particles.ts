@@ -6,10 +6,10 @@ import { BURIED } from '../mpm/particles.ts';
 import { sampleLater } from '../scene/emitters.ts';
 import { resolveRegion, type Region } from '../scene/regions.ts';
 import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { refuseUnusedMaterial, type ResolvedScene } from '../scene/resolved.ts';
 import { refuseTooManySites, siteCount, type SampledBody } from '../scene/sample.ts';
 import { bodySchema, regionSchema } from '../scene/schema.ts';
-import { sceneError, validate } from '../scene/validate.ts';
+import { validate } from '../scene/validate.ts';
 import type { LiveScene } from './live-scene.ts';
 
 const schemas = memoized((dim: Dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
@@ -18,9 +18,7 @@ export function sampleAdded({ scene, commands, time }: LiveScene, input: unknown
   const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body');
   refuseTooManySites(siteCount(body.shape, scene.spacing), 'body');
   refuseOutOfReach(scene, body, 'body');
-  if (!usedMaterials(scene).includes(scene.materials[body.material])) {
-    throw sceneError('body.material', 'is not in use in the scene; set "maxParticles" there to add any material');
-  }
+  refuseUnusedMaterial(scene, body.material, 'body.material');
   const colliders = scene.colliders.filter(({ name }) => !commands.has(name));
   return sampleLater({ ...scene, colliders }, body, time * 1e6);
 }

@@ -1,20 +1,22 @@
 import { checkArgument } from '../arguments.ts';
-import { SiltError } from '../errors.ts';
+import { show, SiltError } from '../errors.ts';
 import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
-import { memoized } from '../math/records.ts';
-import { lift, overlap, unionOf, vectorSchema, type Dim } from '../math/vectors.ts';
+import { mapNames, memoized } from '../math/records.ts';
+import { lift, mapAxes, overlap, unionOf, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Guide } from '../mpm/colliders/commands.ts';
 import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
-import { forcesSchema, resolveForce, type ForceInput } from '../scene/forces.ts';
+import { forcesSchema, resolveForce } from '../scene/forces.ts';
+import { inReach, toGrid } from '../scene/lattice.ts';
 import { prepareCollider, preparedFor } from '../scene/prepare.ts';
 import { withProducts } from '../scene/reactions.ts';
 import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
-import { colliderSchema, MAX_COLLIDERS, type ColliderInput } from '../scene/schema.ts';
+import { colliderSchema, MAX_COLLIDERS, REGION_LISTS, type ColliderInput, type RegionList } from '../scene/schema.ts';
 import { withContext } from '../scene/resolve.ts';
 import { solverFor } from '../scene/solver.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
 import type { Pose } from '../shapes/shape.ts';
+import type { Changes } from './changes.ts';
 import { onSolver, refuseEndlessFrames } from './check.ts';
 import {
   afterFrame,
@@ -28,6 +30,7 @@ import {
   type StandingCommand,
   type Sweep,
 } from './commands.ts';
+import { checkList, entryOf, resolveEmitters, resolveRegions, type Entry } from './live-regions.ts';
 
 const schemas = memoized((dim: Dim) => ({
   gravity: vectorSchema(dim),
@@ -35,22 +38,6 @@ const schemas = memoized((dim: Dim) => ({
   collider: colliderSchema(dim),
   move: moveSchema(dim),
 }));
-
-/** What code has changed in a scene, as plain data. */
-export interface Changes {
-  gravity?: readonly number[];
-  forces?: readonly ForceInput[];
-  materials: [name: string, changes: Partial<MaterialInput>][];
-  /** Every collider in order: by name if the scene has it, and whole if code added it. */
-  colliders: (string | ColliderInput)[];
-  commands: [name: string, command: StandingCommand][];
-  added: number;
-  /** When code added each collider that moves by itself. */
-  addedAt?: [name: string, time: number][];
-  /** The materials that only code has made particles of, by index. */
-  addedMaterials?: number[];
-  disturbances?: number;
-}
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
 export class LiveScene {
@@ -63,6 +50,8 @@ export class LiveScene {
   /** Colliders added so far, which numbers those with no name. */
   private added = 0;
   private addedAt = new Map<string, number>();
+  private readonly setLists = new Set<RegionList>();
+  private lastFrame = 0;
   private readonly byName: Map<string, Collider>;
   /** Those that have held all material from the start, and still do unless code has moved or removed them. */
   private readonly containers: Collider[];
@@ -75,21 +64,13 @@ export class LiveScene {
     changes?: Changes,
     /** What the frames asked for so far add up to. */
     public time = 0,
+    /** Hears of each change that no longer fits the scene, which is then left out. Without it, that is an error. */
+    refused?: (error: SiltError) => void,
   ) {
     this.scene = given;
     this.byName = new Map(given.colliders.map((collider) => [collider.name, collider]));
     this.containers = given.colliders.filter((collider) => isClosedContainer(collider) && !isMoving(collider));
-    if (!changes) return;
-    const kept = new Set(changes.colliders);
-    for (const { name } of given.colliders) if (!kept.has(name)) this.removeCollider(name);
-    for (const collider of changes.colliders) if (typeof collider !== 'string') this.addCollider(collider);
-    for (const [name, material] of changes.materials) this.setMaterial(name, material);
-    for (const material of changes.addedMaterials ?? []) this.addMaterial(material);
-    if (changes.gravity) this.setGravity(changes.gravity);
-    if (changes.forces) this.setForces(changes.forces);
-    this.commands = new Map(changes.commands);
-    [this.added, this.addedAt] = [changes.added, new Map(changes.addedAt)];
-    this.disturbances = changes.disturbances ?? 0;
+    if (changes) this.replay(changes, refused);
   }
 
   setGravity(gravity: unknown): void {
@@ -123,6 +104,26 @@ export class LiveScene {
     this.materialChanges.set(name, merged);
   }
 
+  setRegions(list: RegionList, wanted: Entry[]): void {
+    const { given, scene, time, lastFrame } = this;
+    const isGone = (each: Collider): boolean => this.byName.get(each.name) !== each || this.commands.has(each.name);
+    const gone = (): string[] =>
+      given.colliders.filter((each) => !isMoving(each) && isGone(each)).map(({ name }) => name);
+    const moment = { given, scene, time, lastFrame, gone };
+    const items = list === 'emitters' ? resolveEmitters(moment, wanted) : resolveRegions(moment, list, wanted);
+    if (items.length !== scene[list].length || items.some((item, at) => item !== scene[list][at])) {
+      const emitted = list === 'emitters' ? items.map(({ material }) => material!) : [];
+      this.change({ [list]: items, present: withProducts([...scene.present, ...emitted], scene.reactions) });
+    }
+    this.setLists.add(list);
+  }
+
+  /** In whole cells from where the scene has it. */
+  setOrigin(originShift: Vec3): void {
+    const { origin, cellSize } = this.given;
+    this.change({ originShift, origin: mapAxes((axis) => origin[axis] + cellSize * originShift[axis]) });
+  }
+
   /** Particles of it are about to be added, so it limits the time step from now on. */
   addMaterial(material: number): void {
     const { present, reactions } = this.scene;
@@ -154,8 +155,10 @@ export class LiveScene {
 
   removeCollider(name: string): void {
     const collider = this.colliderNamed(name);
-    const probe = this.scene.probes.find(({ carrier }) => carrier === collider);
-    if (probe) throw sceneError('name', `${JSON.stringify(name)} carries the probe ${JSON.stringify(probe.name)}`);
+    for (const list of REGION_LISTS) {
+      const rider = this.scene[list].find(({ carrier }) => carrier === collider);
+      if (rider) throw sceneError('name', `${show(name)} carries the ${list.slice(0, -1)} ${show(rider.name)}`);
+    }
     this.change({ colliders: this.scene.colliders.filter((other) => other !== collider) });
     for (const named of [this.commands, this.addedAt, this.byName]) named.delete(name);
   }
@@ -184,7 +187,7 @@ export class LiveScene {
     const fixed = this.containers.find((one) => this.byName.get(one.name) === one && !this.commands.has(one.name));
     for (const [name, command] of dt > 0 ? this.commands : []) {
       const collider = this.colliderNamed(name);
-      const bounds = sweptBounds(command, collider, this.scene.cellSize, dt);
+      const bounds = sweptBounds(command, collider, this.scene, dt);
       if (fixed && !overlap(bounds, fixed.shape.bounds, 0)) continue;
       const [kind, speed] = [
         collider.body ? 'free' : 'steered',
@@ -203,10 +206,12 @@ export class LiveScene {
       this.commands.set(name, afterFrame(command, collider, this.ageOf(collider), dt));
     }
     this.time += dt;
+    this.lastFrame = dt || this.lastFrame;
   }
 
   get changes(): Changes {
     const given = new Set(this.given.colliders);
+    const lists = REGION_LISTS.filter((list) => this.setLists.has(list));
     const addedMaterials = this.scene.present.slice(this.given.present.length);
     return {
       ...this.inputs,
@@ -217,7 +222,45 @@ export class LiveScene {
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
       disturbances: (this.scene.sleep && this.disturbances) || undefined,
+      regions: lists.length > 0 ? mapNames(lists, (list) => this.scene[list].map(entryOf)) : undefined,
+      lastFrame: ((this.scene.maxParticles ?? this.given.emitters.length) && this.lastFrame) || undefined,
+      originShift: this.scene.originShift.some(Boolean) ? this.scene.originShift : undefined,
     };
+  }
+
+  private replay(changes: Changes, refused?: (error: SiltError) => void): void {
+    const attempt = (change: () => void): void => {
+      try {
+        change();
+      } catch (error) {
+        if (!refused || !(error instanceof SiltError)) throw error;
+        refused(error);
+      }
+    };
+    const { gravity, forces, originShift, regions = {} } = changes;
+    const [kept, lists] = [new Set(changes.colliders), REGION_LISTS.filter((list) => regions[list])];
+    if (originShift) this.setOrigin(originShift);
+    // What they held at the start may have ridden on a collider that is gone.
+    for (const list of lists) this.setRegions(list, []);
+    for (const { name } of this.given.colliders) if (!kept.has(name)) attempt(() => this.removeCollider(name));
+    for (const each of changes.colliders) if (typeof each !== 'string') attempt(() => this.addCollider(each));
+    for (const [name, material] of changes.materials) attempt(() => this.setMaterial(name, material));
+    for (const material of changes.addedMaterials ?? []) this.addMaterial(material);
+    if (gravity) attempt(() => this.setGravity(gravity));
+    if (forces) attempt(() => this.setForces(forces));
+    for (const list of lists) {
+      // The check also puts their keys back in the order by which entries are compared.
+      const all = regions[list]!.map((entry) => ({ ...entry, ...checkList(list, this.scene.dim, [entry.input])[0] }));
+      // One at a time, if some may be refused.
+      const fitting = refused ? [] : all;
+      for (const entry of refused ? all : []) {
+        attempt(() => (this.setRegions(list, [...fitting, entry]), fitting.push(entry)));
+      }
+      this.setRegions(list, fitting);
+    }
+    for (const [name, command] of changes.commands) if (this.byName.has(name)) this.commands.set(name, command);
+    [this.added, this.addedAt] = [changes.added, new Map(changes.addedAt)];
+    [this.disturbances, this.lastFrame] = [changes.disturbances ?? 0, changes.lastFrame ?? 0];
   }
 
   private checkCollider(unchecked: unknown): ColliderInput {
@@ -249,13 +292,19 @@ export class LiveScene {
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
     const containers = turned ? next.colliders.filter(isClosedContainer) : [];
-    const contents = { ...next, bounds: unionOf([next.bounds, ...containers.map(({ shape }) => shape.bounds)]) };
+    const sources = next.emitters.filter(
+      ({ shape, carrier }) => carrier || toGrid(next, shape.pose.position).every(inReach),
+    );
+    const contents = {
+      ...next,
+      bounds: unionOf([next.bounds, ...[...containers, ...sources].map(({ shape }) => shape.bounds)]),
+    };
     const known = added && !containers.includes(added) && this.extremes;
     const extremes = known ? withCollider(known, added, contents) : extremesOf(contents);
     next.energy = sceneEnergy(contents, extremes);
     refuseEndlessFrames(next);
     // A game may set the same gravity or forces in every frame.
-    if (fields.colliders || loadsOf(next) !== loadsOf(this.scene)) this.disturbances++;
+    if (fields.colliders || fields.pins || loadsOf(next) !== loadsOf(this.scene)) this.disturbances++;
     [this.given, this.scene, this.extremes] = [given, freezeScene(next), extremes];
   }
 }

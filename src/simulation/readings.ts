@@ -4,7 +4,7 @@ import { checkArgument, checkOptions, suggest } from '../arguments.ts';
 import type { Backend } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import { mapNames } from '../math/records.ts';
-import { lift, mapAxes, type Vec3 } from '../math/vectors.ts';
+import { lift, mapAxes, type Dim, type Quat, type Vec3 } from '../math/vectors.ts';
 import { ATTRIBUTES, FIELD_NAMES, isDerived, type AttributeName, type Column } from '../mpm/attributes.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
@@ -12,9 +12,27 @@ import { DENSITY_UNITS, type Counters } from '../mpm/world.ts';
 import type { Collider } from '../scene/collider.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions, Stats } from './simulator.ts';
+import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions, Stats, Touch } from './simulator.ts';
 
-export function colliderState(scene: ResolvedScene, { name, body }: Collider, state: GridColliderState): ColliderState {
+/** Degrees in 2D, and a quaternion in 3D. */
+export function rotationIn(dim: Dim, rotation: Quat): number | number[] {
+  return dim === 2 ? (2 * Math.atan(rotation[2] / rotation[3])) / glMatrix.toRadian(1) : [...rotation];
+}
+
+function touchesOf({ materials, particleVolume }: ResolvedScene, { touches = [] }: GridColliderState): Touch[] {
+  return touches
+    .toSorted((a, b) => a.material - b.material)
+    .map(({ material, count, speed }) => {
+      const { name, density } = materials[material];
+      return { material: name, mass: count * density * particleVolume, speed };
+    });
+}
+
+export function colliderState(
+  scene: ResolvedScene,
+  { name, body, input }: Collider,
+  state: GridColliderState,
+): ColliderState {
   const { dim } = scene;
   const { position, fraction, rotation, spin } = state;
   const about = (vector: Vec3): number | number[] => (dim === 2 ? vector[2] : [...vector]);
@@ -23,15 +41,15 @@ export function colliderState(scene: ResolvedScene, { name, body }: Collider, st
     const arm = vec3.transformQuat(lift(), vec3.subtract(lift(), body.centroid, body.pivot), rotation);
     vec3.add(velocity, velocity, vec3.cross(arm, state.ownSpin, arm));
   }
-  const degrees = (2 * Math.atan(rotation[2] / rotation[3])) / glMatrix.toRadian(1);
   return {
     name,
     position: mapAxes((axis) => fromGrid(scene, position[axis] + fraction[axis], axis)).slice(0, dim),
-    rotation: dim === 2 ? degrees : [...rotation],
+    rotation: rotationIn(dim, rotation),
     velocity: velocity.slice(0, dim),
     angularVelocity: about(body ? state.ownSpin : spin),
     force: state.force.slice(0, dim),
     torque: about(state.torque),
+    ...(input.reportTouches && { touches: touchesOf(scene, state) }),
   };
 }
 

@@ -1,7 +1,15 @@
 import type { WithTypedArrays } from '../arguments.ts';
 import type { MaterialInput } from '../materials/index.ts';
 import type { ForceInput } from '../scene/forces.ts';
-import type { BodyInput, ColliderInput, RegionInput } from '../scene/schema.ts';
+import type {
+  BodyInput,
+  ColliderInput,
+  EmitterInput,
+  PinInput,
+  ProbeInput,
+  RegionInput,
+  SinkInput,
+} from '../scene/schema.ts';
 import type { ColliderMove } from './commands.ts';
 import type { Ray, RayHit, Sample } from './questions.ts';
 
@@ -94,6 +102,55 @@ export interface ColliderState {
   /** From the material, averaged over the last frame, in world axes. The torque is about the shape's centre. */
   force: number[];
   torque: number | number[];
+  /** With `reportTouches`: one for each material that touched it in the last frame, or was about to. */
+  touches?: Touch[];
+}
+
+export interface Touch {
+  material: string;
+  /** Kilograms in the layer of particles next to the collider, averaged over the frame. */
+  mass: number;
+  /** The fastest that any of it came at the collider, in metres a second. */
+  speed: number;
+}
+
+/** A named body, as if it were rigid. In 2D, the rotation is in degrees and the spin is a number. */
+export interface BodyState {
+  name: string;
+  /** Its particles that are left. With none, the mass, position and velocities are zero. */
+  count: number;
+  /** Kilograms; per metre of depth in 2D. */
+  mass: number;
+  /** Of its centre of mass. */
+  position: number[];
+  /** The one that fits best, since it was made. */
+  rotation: number | number[];
+  velocity: number[];
+  angularVelocity: number | number[];
+}
+
+export interface PushInput {
+  /** Newton-seconds; per metre of depth in 2D. */
+  impulse: readonly number[];
+  /** Where it acts. By default, at the centre of mass. */
+  point?: readonly number[];
+}
+
+/** The particles that a new origin does not reach. */
+export interface LeftBehind {
+  count: number;
+  /** For `putParticles`, if there are any. */
+  chunk?: Uint8Array;
+}
+
+export interface RestoreOptions {
+  /** Takes a checkpoint of a scene that has changed since, and matches what it holds by name. */
+  acceptChanges?: boolean;
+}
+
+export interface Restored {
+  /** A sentence for each thing that could not be carried over. */
+  lost: string[];
 }
 
 /** Means are weighted by mass. With no particle inside, all are zero. */
@@ -137,6 +194,13 @@ export interface Simulator {
   setMaterial(name: string, changes: Partial<MaterialInput>): void;
   /** Replaces the force fields, those of the scene too. */
   setForces(forces: WithTypedArrays<readonly ForceInput[]>): void;
+  /** Each replaces its whole list, that of the scene too. An emitter that keeps its name goes on with its jet. */
+  setEmitters(emitters: WithTypedArrays<readonly EmitterInput[]>): void;
+  setSinks(sinks: WithTypedArrays<readonly SinkInput[]>): void;
+  setProbes(probes: WithTypedArrays<readonly ProbeInput[]>): void;
+  setPins(pins: WithTypedArrays<readonly PinInput[]>): void;
+  /** Moves the grid's reach to within 16 cells of a point. World coordinates stay as they are. */
+  setOrigin(point: WithTypedArrays<readonly number[]>): Promise<LeftBehind>;
   /** Gives its name. Particles inside it are moved out, with no force. */
   addCollider(collider: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): string;
   /**
@@ -150,11 +214,20 @@ export interface Simulator {
   /** Gives how many were added. If `maxParticles` leaves no room for them all, it adds none and rejects. */
   addParticles(body: WithTypedArrays<BodyInput>): Promise<number>;
   removeParticles(region: WithTypedArrays<RegionInput>): Promise<void>;
+  /** Removes them too, and gives all that they hold as bytes. */
+  takeParticles(region: WithTypedArrays<RegionInput>): Promise<Uint8Array>;
+  /** Puts them back where they were, and gives how many. If any does not fit, it puts none back and rejects. */
+  putParticles(chunk: Uint8Array): Promise<number>;
+  /** Those that have a `name`, in the order in which they were made. */
+  bodies(): Promise<BodyState[]>;
+  /** Gives a named body an impulse, which it takes as a rigid body would. */
+  push(name: string, push: WithTypedArrays<PushInput>): void;
   /** Back to time zero, and to the scene as it was given. */
   reset(): Promise<void>;
   /** The whole state, with every change that code has made. */
   checkpoint(): Promise<Uint8Array>;
   /** Takes a checkpoint of the same scene, from either backend. */
   restore(checkpoint: Uint8Array): Promise<void>;
+  restore(checkpoint: Uint8Array, options: RestoreOptions): Promise<Restored>;
   destroy(): void;
 }

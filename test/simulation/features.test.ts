@@ -6,7 +6,7 @@ import { hash } from '../../src/math/hash.ts';
 import { ASLEEP } from '../../src/mpm/sleep/rest.ts';
 import { hills } from '../shapes/catalogue.ts';
 import { cube, mesh } from '../shapes/meshes.ts';
-import { ball, box, CELL, cut, expectAlike, expectParity, expectSameBits } from '../solver/scenes.ts';
+import { ball, box, CELL, cut, expectAlike, expectParity, expectSameBits, largestGap } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
 const device = await testDevice();
@@ -178,6 +178,28 @@ const FEATURES = {
   addParticles: ({ call, dim, pick, vector }) =>
     call('addParticles', { material: pick(MATERIALS), shape: ball(dim, [0.1, 0.04, 0], 0.015), velocity: vector(1) }),
   removeParticles: ({ call, dim, spot }) => call('removeParticles', { shape: ball(dim, spot(), 0.025) }),
+  setEmitters: ({ call, dim, v }) =>
+    [0, 0.3].forEach((x) =>
+      call('setEmitters', [
+        { material: 'fluid', shape: ball(dim, [0.1, 0.1, 0], 0.015), velocity: v([x, -2, 0]), attributes: { heat: 9 } },
+      ]),
+    ),
+  riders(draw) {
+    const collider = addCollider(draw, { velocity: draw.vector(0.5), angularVelocity: draw.spin(3) });
+    draw.scene.emitters.push({ ...draw.scene.emitters[0], start: 0, collider });
+    draw.call('setSinks', [{ shape: ball(draw.dim, draw.spot(), 0.02), collider }]);
+    draw.call('setPins', [{ shape: solid(draw), collider }]);
+  },
+  setProbes: ({ call, dim, spot }) => call('setProbes', [{ name: 'set', shape: ball(dim, spot(), 0.05) }]),
+  push: ({ call, vector, spot, dim }) =>
+    call('push', 'body1', { impulse: vector(dim === 2 ? 0.5 : 0.02), point: spot() }),
+  setOrigin: ({ call, vector }) => call('setOrigin', vector(3)),
+  'take and put': ({ call, dim, spot }) => {
+    const shape = ball(dim, spot(), 0.03);
+    call(async (sim) => sim.putParticles(await sim.takeParticles({ shape })));
+  },
+  reactions: ({ scene }) => scene.reactions.forEach((reaction) => (reaction.rate = 100)),
+  reportTouches: ({ scene }) => (scene.colliders[0].reportTouches = true),
   maxSubsteps: ({ scene }) => (scene.maxSubsteps = 10),
   asleep: ({ call }) => call(calmDown),
   'far to fall'({ scene, dim, v }) {
@@ -198,7 +220,13 @@ function plainScene(draw) {
     ...{ dim, cellSize: CELL, origin: vector(CELL), seed: Math.floor(between(0, 100)), maxParticles: 1000 },
     sleep: true,
     materials: materialsOf(draw),
-    bodies: PLACES.map((x) => ({
+    ...{ attributes: { heat: 0, color: [1, 1, 1] }, diffusion: { heat: 0.002 } },
+    reactions: [
+      ...MATERIALS.slice(1).map((material) => ({ material, attribute: 'heat', above: 1, becomes: 'fluid', rate: 0 })),
+      { material: 'fluid', touching: 'sand', becomes: null, rate: 0 },
+    ],
+    bodies: PLACES.map((x, at) => ({
+      ...{ name: `body${at}`, attributes: { heat: at } },
       material: pick(MATERIALS),
       shape: box(dim, [x - RADIUS, 0, -0.02], [x + RADIUS, 2 * RADIUS, 0.02]),
       velocity: vector(0.5),
@@ -261,7 +289,7 @@ async function play(sim, frames) {
 async function expectSameState(first, second) {
   await expectSameBits(first, second);
   // As text, since a checkpoint does not keep the sign of a zero.
-  for (const reading of ['stats', 'colliders', 'probes'])
+  for (const reading of ['stats', 'colliders', 'probes', 'bodies'])
     expect(JSON.stringify(await second[reading](), null, 1)).toBe(JSON.stringify(await first[reading](), null, 1));
   expect(Buffer.from(await second.checkpoint()).equals(await first.checkpoint()), 'checkpoint').toBe(true);
 }
@@ -302,9 +330,13 @@ describe.each([2, 3])('%iD', (dim) => {
     ];
     await expectParity(gpu, twin);
     // Torques, mean velocities and mean pressures can cancel, so each is held to the size of its terms.
-    const colliders = await twin.colliders();
+    const loadsOf = async (sim) => (await sim.colliders()).map(({ touches: _, ...state }) => state);
+    const colliders = await loadsOf(twin);
     const torque = RADIUS * Math.max(...colliders.map(({ force }) => Math.hypot(...force)));
-    expectAlike(await gpu.colliders(), colliders, 5e-3, { torque });
+    expectAlike(await loadsOf(gpu), colliders, 5e-3, { torque });
     expectAlike(await gpu.probes(), await twin.probes(), 2e-3, { velocity: 0.5, pressure: 1000 });
+    expectAlike(await gpu.bodies(), await twin.bodies(), 2e-3, { velocity: 0.5, angularVelocity: 5, rotation: 1 });
+    const [ours, theirs] = await Promise.all([gpu, twin].map((sim) => sim.read({ fields: ['attributes'] })));
+    expect(largestGap(ours.attributes.heat, theirs.attributes.heat)).toBeLessThan(2e-3);
   });
 });

@@ -77,7 +77,7 @@ test.each([
 test('a jet from a round nozzle is as dense in its middle as on the whole', () => {
   const emitters = [{ material: 'water', shape: ball(3, [0, 0, 0], 0.1), velocity: [0, -1, 0] }];
   const [{ sites }] = gridEmitters(checkScene({ ...water, dim: 3, cellSize: CELL, origin: [0, 0, 0], emitters }));
-  const inMiddle = sites.filter((x, at) => at % 3 === 0 && Math.hypot(x - 2048, sites[at + 2] - 2048) < 2.5).length;
+  const inMiddle = sites.filter((x, at) => at % 3 === 0 && Math.hypot(x, sites[at + 2]) < 2.5).length;
   // Evenly through the ball, 0.35 of the sites would lie within half its radius of the axis.
   expect(inMiddle / (sites.length / 3)).toBeCloseTo(0.25, 1);
 });

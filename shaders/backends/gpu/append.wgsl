@@ -1,7 +1,8 @@
-import constants::{IDS, NONE, PARTICLE_COLUMNS, POSITIONS, RETIRED, THREADS};
+import constants::{IDS, LEAST_UNRELIEVED, NONE, PARTICLE_COLUMNS, POSITIONS, RETIRED, THREADS};
 import package::mpm::bindings::{grid_counters, totals};
 import package::mpm::columns::{capacity, particle_word, set_particle_word};
 import package::mpm::layout::NewParticles;
+import package::mpm::stiffness::relieve;
 
 struct Queue {
   head: NewParticles,
@@ -42,8 +43,15 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
       continue;
     }
     let index = atomicAdd(&new_particles.head.tickets, 1);
-    for (var column = 0u; column < PARTICLE_COLUMNS && index < new_particles.head.count; column++) {
+    if index >= new_particles.head.count {
+      continue;
+    }
+    for (var column = 0u; column < PARTICLE_COLUMNS; column++) {
       set_particle_word(column, row, given_word(column, index));
+    }
+    let share = new_particles.head.softness * pow(new_particles.head.level_ratio, f32(grid_counters.level));
+    if share < LEAST_UNRELIEVED {
+      relieve(row, share);
     }
   }
 }

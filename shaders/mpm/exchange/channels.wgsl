@@ -1,14 +1,12 @@
 // What neighbours learn of each other through the nodes: the particles' volume, each number that diffuses, and the volume of
 // each material that a reaction waits to touch. They are summed as integers, so the order of threads does not matter.
 import constants::{
-  ATTRIBUTES, BLOCK_NODES, BLOCK_SIDE, CHANNELS, CHANNEL_SOURCES, DIFFUSING, DIM, ORDER, WEIGHT_UNITS
+  ATTRIBUTES, BLOCK_NODES, BLOCK_SIDE, CHANNELS, CHANNEL_SOURCES, DIM, WEIGHT_UNITS
 };
 import package::mpm::bindings::tiles;
-import package::mpm::columns::{binned_word, particle_word};
+import package::mpm::columns::particle_word;
 import package::mpm::grid::blocks::{corner_of, place_in_block};
 import package::mpm::stencil::Stencil;
-import package::mpm::tiles::partition::NEAR_COLLIDERS;
-import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
 const STENCIL_NODES = select(9u, 27u, DIM == 3);
 
@@ -23,15 +21,6 @@ struct Channels {
 }
 
 @group(0) @binding(23) var<storage, read_write> channels: Channels;
-
-fn listed_tiles() -> u32 {
-  return tiles.head.class_ends[SLEEPING_CLASS];
-}
-
-// Where a particle was at the binning.
-fn source_row(place: u32) -> u32 {
-  return binned_word(ORDER, place) & ~NEAR_COLLIDERS;
-}
 
 // Which of a particle's numbers, for the channels from 1 to DIFFUSING; and which material, for those after.
 fn source_of(channel: u32) -> u32 {

@@ -5,7 +5,7 @@ import constants::{
 import package::mpm::bindings::tiles;
 import package::mpm::columns::{binned_word, particle_word, set_particle_word};
 import package::mpm::convert::{convert, remove_particle};
-import package::mpm::exchange::channels::{listed_tiles, source_row};
+import package::mpm::tiles::rows::{listed_tiles, written_row};
 
 @compute @workgroup_size(AVERAGING_THREADS)
 fn main(
@@ -16,7 +16,7 @@ fn main(
   for (var tile = group.x; tile < listed_tiles(); tile += groups.x) {
     for (var index = thread; index < tiles.items[tile].count; index += AVERAGING_THREADS) {
       let place = tiles.items[tile].first + index;
-      let row = select(place, source_row(place), tiles.head.in_place != 0);
+      let row = written_row(place);
       for (var word = 0u; word < ATTRIBUTE_WORDS; word++) {
         set_particle_word(ATTRIBUTES + word, row, binned_word(BINNED_ATTRIBUTES + word, place));
       }

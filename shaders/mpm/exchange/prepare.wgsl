@@ -1,8 +1,9 @@
 // Clears the channels' nodes, and finds the range of each number that diffuses, which its integers will stand for.
 import constants::{AVERAGING_THREADS, CHANNELS, DIFFUSING};
 import package::mpm::bindings::tiles;
-import package::mpm::exchange::channels::{channels, listed_tiles, number_in, source_row, sum_at, tile_node, to_ordered};
+import package::mpm::exchange::channels::{channels, number_in, sum_at, tile_node, to_ordered};
 import package::mpm::grid::blocks::TILE_NODES;
+import package::mpm::tiles::rows::{listed_tiles, source_row};
 
 fn raise_extreme(at: u32, word: u32) {
   if word > atomicLoad(&channels.extremes[at]) {

@@ -3,11 +3,12 @@ import constants::{AVERAGING_THREADS, BLOCK_SIDE, CELL, CHANNELS, DIFFUSING};
 import package::mpm::bindings::tiles;
 import package::mpm::columns::particle_position;
 import package::mpm::exchange::channels::{
-  STENCIL_NODES, channels, listed_tiles, number_in, range_of, source_of, source_row, stencil_step, sum_at, tile_node,
+  STENCIL_NODES, channels, number_in, range_of, source_of, stencil_step, sum_at, tile_node,
   weight_at
 };
 import package::mpm::grid::blocks::{TILE_NODES, origin_of};
 import package::mpm::stencil::place_stencil;
+import package::mpm::tiles::rows::{listed_tiles, source_row};
 
 var<workgroup> tile_sums: array<atomic<u32>, TILE_NODES>;
 

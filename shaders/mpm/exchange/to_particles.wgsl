@@ -9,11 +9,12 @@ import constants::{
 import package::mpm::bindings::{frame, tiles, world};
 import package::mpm::columns::{particle_position, particle_word, set_binned_word};
 import package::mpm::exchange::channels::{
-  STENCIL_NODES, channels, listed_tiles, number_in, range_of, source_of, source_row, stencil_step, sum_at, weight_at
+  STENCIL_NODES, channels, number_in, range_of, source_of, stencil_step, sum_at, weight_at
 };
 import package::mpm::exchange::reactions::outcome_of;
 import package::mpm::grid::blocks::origin_of;
 import package::mpm::stencil::place_stencil;
+import package::mpm::tiles::rows::{listed_tiles, source_row};
 
 @if(NEIGHBOURS)
 fn diffused(tile: u32, row: u32, channel: u32, time: f32) -> f32 {

@@ -38,6 +38,9 @@ struct GridCounters {
   unsorted: atomic<u32>,
   // The tiles of each size class.
   class_tiles: array<atomic<u32>, 6>,
+  // That of the origin which the particles' positions count from, and that which they will once the survey has run.
+  origin_shift: vec3f,
+  next_origin_shift: vec3f,
 }
 
 // A place in the hash table.

@@ -12,7 +12,6 @@ import package::shapes::primitives::primitive_surface;
 fn in_piece(index: u32, point: vec3f, margin: f32) -> bool {
   let piece = region_pieces[index];
   var carried = point;
-  @if(CARRIED)
   if piece.carrier != NONE {
     let collider = &world.colliders[piece.carrier];
     carried = rotate(conjugate((*collider).rotation), point - ((*collider).whole - f32(MIDDLE_CELL)) - (*collider).fraction);

@@ -4,6 +4,9 @@ import package::mpm::columns::{particle_word, set_particle_word};
 import package::mpm::regions::region::{in_regions, region_pieces};
 import package::mpm::sleep::rest::is_calm;
 
+// Their number, and then their rows.
+@if(LISTS) @group(0) @binding(26) var<storage, read_write> taken: array<atomic<u32>>;
+
 // Retires the particles in sinks. The next binning frees their rows.
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
@@ -15,6 +18,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     if in_regions(0, count, row) {
       set_particle_word(POSITIONS, row, RETIRED);
       atomicAdd(&totals.counters.removed, 1);
+      @if(LISTS) { atomicStore(&taken[1 + atomicAdd(&taken[0], 1)], row); }
       // What flows into a sink leaves nothing at rest on top of it.
       @if(SLEEP && IN_FRAME) { atomicAdd(&totals.counters.undermined, u32(is_calm(particle_word(REST, row)))); }
       @if(SLEEP && !IN_FRAME) { atomicAdd(&totals.counters.undermined, 1); }

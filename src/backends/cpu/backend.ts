@@ -3,6 +3,7 @@ import type { Ticks } from '../../math/ticks.ts';
 import { lift, mapAxes } from '../../math/vectors.ts';
 import {
   isDerived,
+  STATE_NAMES,
   type AttributeName,
   type Column,
   type Columns,
@@ -10,10 +11,12 @@ import {
   type NewParticles,
 } from '../../mpm/attributes.ts';
 import { average } from '../../mpm/average.ts';
+import { measureBody, pushBody, type BodySums, type IdRange, type Push } from '../../mpm/bodies.ts';
 import { choose, mayRaise, raisedRest, type Candidate } from '../../mpm/choose.ts';
 import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
+import { clearTouches, measureTouches } from '../../mpm/colliders/touches.ts';
 import { fieldCount } from '../../mpm/cures.ts';
 import { finish, type Changes } from '../../mpm/exchange/finish.ts';
 import { exchange } from '../../mpm/exchange/to-particles.ts';
@@ -21,6 +24,7 @@ import { g2p, g2p2g, p2g } from '../../mpm/g2p2g.ts';
 import { gridUpdate } from '../../mpm/grid-update.ts';
 import { bin } from '../../mpm/grid/bin.ts';
 import { Grid } from '../../mpm/grid/nodes.ts';
+import { followOrigin } from '../../mpm/origin.ts';
 import { ParticleStore } from '../../mpm/particles.ts';
 import { emit } from '../../mpm/regions/emit.ts';
 import { pin } from '../../mpm/regions/pin.ts';
@@ -30,15 +34,16 @@ import { sink } from '../../mpm/regions/sink.ts';
 import type { CommonStage, ProjectionStage, StageName } from '../../mpm/schedule.ts';
 import { bearSleepers } from '../../mpm/sleep/sleepers.ts';
 import { wake } from '../../mpm/sleep/wake.ts';
-import { atLevel, levelsOf, relieve } from '../../mpm/stiffness.ts';
+import { atLevel, LEAST_UNRELIEVED, levelsOf, relieve } from '../../mpm/stiffness.ts';
 import { measureStresses } from '../../mpm/stress.ts';
 import { survey, type Survey } from '../../mpm/survey.ts';
 import { Twin } from '../../mpm/twin.ts';
-import { startingWorld, type World } from '../../mpm/world.ts';
+import { newEmitterState, startingWorld, type Counters, type EmitterState, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
+import { gridEmitters } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { Backend, Frame, Start } from '../backend.ts';
+import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
 
 /** A long step lets timers and signals in this often. */
 const YIELD_MILLISECONDS = 200;
@@ -51,24 +56,26 @@ export class CpuBackend implements Backend {
   particles = new ParticleStore();
   private readonly grid: Grid;
   private placed = new Map<Collider, GridCollider>();
-  private state: Pick<World, 'counters' | 'emitters'>;
+  private counted: Counters;
+  /** By the emitters' serial numbers. */
+  private emitters = new Map<number, EmitterState>();
   private level = 0;
   private disturbances = 0;
   private yielded = 0;
 
   constructor(
     private scene: ResolvedScene,
-    private readonly start: Pick<Start, 'emitters' | 'room'>,
+    private readonly start: Pick<Start, 'room'>,
     private readonly projection?: Projection,
   ) {
     this.grid = new Grid(scene.dim, fieldCount(scene));
-    this.state = startingWorld(scene, 0);
+    this.counted = startingWorld(scene, 0).counters;
   }
 
-  static async create(scene: ResolvedScene, { emitters, room }: Start): Promise<CpuBackend> {
-    if (scene.solver === 'explicit') return new CpuBackend(scene, { emitters, room });
+  static async create(scene: ResolvedScene, { room }: Start): Promise<CpuBackend> {
+    if (scene.solver === 'explicit') return new CpuBackend(scene, { room });
     const { projectionStages } = await import('../../mpm/projection/stages.ts');
-    return new CpuBackend(scene, { emitters, room }, projectionStages);
+    return new CpuBackend(scene, { room }, projectionStages);
   }
 
   get survey(): Survey {
@@ -78,8 +85,13 @@ export class CpuBackend implements Backend {
   setScene(scene: ResolvedScene): void {
     const added = (collider: Collider): GridCollider => ({ ...toGridCollider(scene, collider), justPlaced: true });
     if (scene.solver !== this.scene.solver) this.particles.forgetPressures();
+    const shift = mapAxes((axis) => this.scene.originShift[axis] - scene.originShift[axis]);
+    if (shift.some(Boolean)) followOrigin(this.particles, this.placed.values(), shift);
     this.scene = scene;
     this.placed = new Map(scene.colliders.map((each) => [each, this.placed.get(each) ?? added(each)]));
+    this.emitters = new Map(
+      scene.emitters.map(({ serial }) => [serial, this.emitters.get(serial) ?? newEmitterState()]),
+    );
   }
 
   async load(
@@ -90,7 +102,8 @@ export class CpuBackend implements Backend {
     [this.scene, this.particles, this.level] = [scene, new ParticleStore(), level];
     this.disturbances = disturbances;
     for (const chunk of chunks) this.particles.append(scene, chunk);
-    this.state = structuredClone({ counters, emitters });
+    this.counted = structuredClone(counters);
+    this.emitters = new Map(scene.emitters.map(({ serial }, at) => [serial, { ...emitters[at] }]));
     // Float64 needs no separate fraction.
     const states = colliders.map(({ position, fraction, ...state }) => {
       return { ...state, position: mapAxes((axis) => position[axis] + fraction[axis]), fraction: lift() };
@@ -105,18 +118,22 @@ export class CpuBackend implements Backend {
   }
 
   private async runSchedule(frame: Frame, chosen: Candidate, raises: boolean): Promise<boolean> {
-    const [{ particles, placed, state, start }, { commands, disturbances }] = [this, frame];
+    const [{ particles, placed, emitters, start }, { commands, disturbances }] = [this, frame];
     const { scene, timing, schedule, level } = chosen;
     const relief = levelsOf(this.scene).ratio ** (level - this.level);
     this.level = level;
-    const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], state.counters);
+    const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], this.counted);
+    const nozzles = gridEmitters(scene);
     // Users' dispatches and the view exist only on the GPU.
     const none = (): void => {};
     let changes: Changes = new Map();
     const common: Record<CommonStage, (twin: Twin) => void> = {
       relieve: () => relieve(scene, particles, relief),
-      'collider commands': () =>
-        placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing)),
+      'collider commands': () => {
+        placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing));
+        clearTouches(twin);
+      },
+      touches: measureTouches,
       bin: () => {
         bin(twin);
         if (!scene.sleep) return;
@@ -124,10 +141,10 @@ export class CpuBackend implements Backend {
         this.disturbances = disturbances ?? this.disturbances;
       },
       ...{ sleepers: bearSleepers, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
-      exchange: () => (changes = exchange(twin, [...placed.keys()])),
+      exchange: () => (changes = exchange(twin)),
       react: () => finish(twin, changes) && this.disturbances--,
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
-      emit: () => start.emitters.forEach((emitter, at) => emit(twin, emitter, state.emitters[at], start.room)),
+      emit: () => nozzles.forEach((emitter) => emit(twin, emitter, emitters.get(emitter.serial)!, start.room)),
       sink: () => scene.sinks.forEach((region) => sink(twin, region) && this.disturbances--),
       ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
       // It is taken when it is asked for.
@@ -159,7 +176,7 @@ export class CpuBackend implements Backend {
 
   async world(): Promise<World> {
     return {
-      ...structuredClone(this.state),
+      ...structuredClone({ counters: this.counted, emitters: [...this.emitters.values()] }),
       level: this.level,
       disturbances: this.disturbances,
       colliders: [...this.placed.values()].map(stateOf),
@@ -167,7 +184,7 @@ export class CpuBackend implements Backend {
   }
 
   async counters(): ReturnType<Backend['counters']> {
-    return { ...this.state.counters, asleep: this.survey.asleep };
+    return { ...this.counted, asleep: this.survey.asleep };
   }
 
   async colliders(): Promise<GridColliderState[]> {
@@ -181,14 +198,16 @@ export class CpuBackend implements Backend {
       const inside = particlesIn(scene, particles, probe, probe.carrier && this.placed.get(probe.carrier));
       return sumParticles(scene, particles, inside, pressures);
     });
-    return { time: this.state.counters.time, sums };
+    return { time: this.counted.time, sums };
   }
 
-  async append(added: NewParticles, returning = false): ReturnType<Backend['append']> {
-    const [{ scene, particles }, { counters }] = [this, this.state];
+  async append(added: NewParticles, { returning, softness }: Arrival = {}): ReturnType<Backend['append']> {
+    const { scene, particles, counted: counters } = this;
     const [[ids], first] = [added.ids, counters.created];
     if (particles.count + ids.length > this.start.room) return undefined;
     particles.append(scene, returning ? added : { ...added, ids: [ids.map((id) => first + id)] });
+    const share = (softness ?? Infinity) * levelsOf(scene).ratio ** this.level;
+    if (share < LEAST_UNRELIEVED) relieve(scene, particles, share, particles.count - ids.length);
     if (returning) {
       particles.sortById();
       counters.removed -= ids.length;
@@ -197,14 +216,33 @@ export class CpuBackend implements Backend {
   }
 
   async remove(region: Region): Promise<void> {
-    const { scene, particles, state } = this;
-    const { count } = particles;
-    sink({ scene, particles, counters: state.counters }, region);
-    particles.compact();
-    if (scene.sleep && particles.count < count) this.disturbances--;
+    this.retire(particlesIn(this.scene, this.particles, region));
+  }
+
+  async take(region: Region): Promise<Taken> {
+    const [{ scene, particles }, taken] = [this, new ParticleStore()];
+    const inside = particlesIn(scene, particles, region);
+    for (const index of inside) taken.copyFrom(particles, index);
+    this.retire(inside);
+    return { particles: mapNames(STATE_NAMES, (name) => taken.columns(scene, name)), level: this.level };
+  }
+
+  async measureBodies(bodies: readonly IdRange[]): Promise<BodySums[]> {
+    return bodies.map((body) => measureBody(this.scene, this.particles, body));
+  }
+
+  push(body: IdRange, push: Push): void {
+    pushBody(this.scene, this.particles, body, push);
   }
 
   destroy(): void {
     this.particles = new ParticleStore();
+  }
+
+  private retire(indices: readonly number[]): void {
+    for (const index of indices) this.particles.retire(index);
+    this.particles.compact();
+    this.counted.removed += indices.length;
+    if (this.scene.sleep && indices.length > 0) this.disturbances--;
   }
 }

@@ -2,7 +2,9 @@ import { SiltError } from '../../errors.ts';
 import { CountersLayout, GridCountersLayout } from '../../generated/mpm.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
+import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
+import type { BodySums, IdRange, Push } from '../../mpm/bodies.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
@@ -11,15 +13,16 @@ import { coveringSchedule, partOf, withoutStart, type Schedule } from '../../mpm
 import type { Survey } from '../../mpm/survey.ts';
 import type { World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
-import type { GridEmitter } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { Backend, Frame, Start } from '../backend.ts';
+import { REGION_LISTS, type RegionList } from '../../scene/schema.ts';
+import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
 import { appendParticles, readProbes, removeParticles, writeStresses } from './between-frames.ts';
+import { BodyTable } from './bodies.ts';
 import { ReaderById } from './by-id.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
-import { packEmitters, packSites, readEmitterStates } from './emitters.ts';
+import { packEmitters, packEmitterStates, readEmitterStates } from './emitters.ts';
 import { FrameEncoder } from './encoder.ts';
 import { IMMEDIATE, type FrameRing } from './frame-ring.ts';
 import type { Kernels } from './kernels.ts';
@@ -27,8 +30,9 @@ import { readColumns, readFields, writeParticles } from './particles.ts';
 import { packRegions } from './pieces.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
 import { Solvers } from './solvers.ts';
-import { bindDispatches, expander, recordAll, type Dispatches, type Extension } from './stages.ts';
+import { bindDispatches, bindRegions, expander, recordAll, type Dispatches, type Extension } from './stages.ts';
 import { PENDING_FRAMES, Storage } from './storage.ts';
+import { takeParticles } from './take.ts';
 import type { FrameFields } from './uniforms.ts';
 
 const HEADROOM_GROWTH = 8;
@@ -47,7 +51,9 @@ export class GpuBackend implements Backend {
   private ring!: FrameRing;
   private readonly encoder: FrameEncoder;
   private readonly byId: ReaderById;
-  private readonly emitters: GridEmitter[];
+  private readonly bodies = new BodyTable(this);
+  /** Whether code has ever moved the origin, so that the particles may have yet to follow it. */
+  private moved = false;
   private extensions: Extension[] = [];
   /** Frames that have gone into callers' passes. */
   private recorded = 0;
@@ -61,15 +67,12 @@ export class GpuBackend implements Backend {
     readonly device: GPUDevice,
     public scene: ResolvedScene,
     readonly solvers: Solvers,
-    { room, emitters }: Start,
+    { room }: Start,
   ) {
-    this.emitters = emitters;
     this.storage = new Storage(device, scene, room, solvers.present.shards);
     this.encoder = new FrameEncoder(device);
     this.byId = new ReaderById(this.storage);
     this.table = new ColliderTable(this.storage);
-    this.storage.upload({ sites: packSites(emitters) });
-    for (const list of ['pins', 'sinks'] as const) this.storage.upload(packRegions(scene, scene[list]), `${list} `);
   }
 
   /** It holds nothing until `load`. `other` is the scene as another solver has it, if the run may turn to that. */
@@ -87,21 +90,39 @@ export class GpuBackend implements Backend {
   }
 
   get survey(): Survey {
-    return this.seen.survey;
+    const { survey, grid } = this.seen;
+    const shifted = (point: Vec3): Vec3 =>
+      mapAxes((axis) => point[axis] + grid.originShift[axis] - this.scene.originShift[axis]);
+    return { ...survey, bounds: { min: shifted(survey.bounds.min), max: shifted(survey.bounds.max) } };
+  }
+
+  get uniforms(): GPUBindGroup {
+    return this.ring.uniforms;
   }
 
   setScene(scene: ResolvedScene): void {
     const before = this.scene;
     this.scene = scene;
     const turned = this.solvers.turnTo(scene.solver, this.storage);
-    if (!turned && scene.colliders === before.colliders && isViscous(scene) === isViscous(before)) return;
-    this.table.sync(scene.colliders);
-    this.submits++;
-    this.bind();
+    const rebuilt = turned || scene.colliders !== before.colliders || isViscous(scene) !== isViscous(before);
+    const moved = scene.origin !== before.origin;
+    const lists = REGION_LISTS.filter((list) => moved || scene[list] !== before[list]);
+    this.moved ||= moved;
+    this.table.setScene(scene);
+    if (rebuilt) this.table.sync();
+    if (rebuilt || moved) this.submits++;
+    this.uploadRegions(lists);
+    // The incompressible solver has stages of its own for pins.
+    if (rebuilt || (lists.includes('pins') && scene.solver !== 'explicit')) this.bind();
+    else if (lists.length > 0) this.use({ ...this.dispatches, ...bindRegions(this.kernels, this.storage, scene) });
   }
 
   prepare(colliders: readonly Collider[]): Promise<void> {
     return prepareKernels(this.kernels, [...this.storage.scene.colliders, ...colliders]);
+  }
+
+  refresh(): void {
+    this.submit([], true);
   }
 
   load(scene: ResolvedScene, particles: Iterable<NewParticles>, world: World): Promise<void> {
@@ -111,15 +132,12 @@ export class GpuBackend implements Backend {
       this.solvers.turnTo(scene.solver, storage);
       // Or the table would fill, and be counted as full, where it did not in an unbroken run.
       while (storage.growths < (world.growths ?? 0) && storage.canGrow) storage.grow();
-      writeCounters(storage, writeParticles(storage, particles), world);
-      storage.upload({ emitters: packEmitters(scene, this.emitters, world.emitters) });
-      table.load(scene.colliders, world.colliders);
-      storage.upload(
-        packRegions(scene, scene.probes, (carrier) => table.slotOf(carrier)),
-        'probes ',
-      );
+      writeCounters(storage, writeParticles(storage, particles), world, scene.originShift);
+      storage.upload({ emitter_states: packEmitterStates(scene, world.emitters) });
+      table.load(scene, world.colliders);
+      this.uploadRegions(REGION_LISTS);
       this.bind();
-      this.submit([], true);
+      this.refresh();
       await this.readStatus();
     });
   }
@@ -169,7 +187,7 @@ export class GpuBackend implements Backend {
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
       if (names.some(isDerived)) writeStresses(this);
-      else if (this.storage.tookOver) this.submit([]);
+      else if (this.storage.tookOver || this.moved) this.submit([]);
       return readColumns(this.storage, this.byId, names);
     });
   }
@@ -177,14 +195,15 @@ export class GpuBackend implements Backend {
   fields<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
       if (names.some(isDerived)) writeStresses(this);
-      return readFields(this.storage, this.byId, names);
+      else if (this.moved) this.submit([]);
+      return readFields(this.scene, this.storage, this.byId, names);
     });
   }
 
   world(): Promise<World> {
     const { storage, table } = this;
     return checked(this.device, async () => {
-      const reads = [readStatus(storage), table.read(), readEmitterStates(storage)] as const;
+      const reads = [readStatus(storage), table.read(), readEmitterStates(this.scene, storage)] as const;
       const [{ counters, survey, disturbances }, colliders, emitters] = await Promise.all(reads);
       return { counters, colliders, emitters, growths: storage.growths, level: survey.level, disturbances };
     });
@@ -207,19 +226,31 @@ export class GpuBackend implements Backend {
     return checked(this.device, () => readProbes(this));
   }
 
-  append(particles: NewParticles, returning = false): ReturnType<Backend['append']> {
-    return checked(this.device, () => appendParticles(this, particles, returning));
+  append(particles: NewParticles, arrival: Arrival = {}): ReturnType<Backend['append']> {
+    return checked(this.device, () => appendParticles(this, particles, arrival));
   }
 
   remove(region: Region): Promise<void> {
     return checked(this.device, () => removeParticles(this, region));
   }
 
+  take(region: Region): Promise<Taken> {
+    return takeParticles(this, region);
+  }
+
+  measureBodies(bodies: readonly IdRange[]): Promise<BodySums[]> {
+    return checked(this.device, () => this.bodies.measure(bodies));
+  }
+
+  push(body: IdRange, push: Push): void {
+    this.bodies.push(body, push);
+  }
+
   /** Gives the way to take it out again. */
   extend(extension: Extension): () => void {
     this.extensions.push(extension);
     this.bind();
-    if (extension.stage === 'view') this.submit([], true);
+    if (extension.stage === 'view') this.refresh();
     return () => {
       this.extensions = this.extensions.filter((other) => other !== extension);
       this.bind();
@@ -247,7 +278,8 @@ export class GpuBackend implements Backend {
   submit(dispatches: Stage[], changes = false, timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
     const choice = this.ring.offer(true, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
     const { relieve, view, survey } = this.dispatches;
-    const parts = [choice, relieve, dispatches, changes ? view : [], survey];
+    // No time passes, so the level stays.
+    const parts = [choice, this.storage.tookOver ? relieve : [], dispatches, changes ? view : [], survey];
     submitPass(this.device, (pass) => recordAll(pass, this.ring.uniforms, parts));
     this.submits++;
     return timing;
@@ -285,8 +317,20 @@ export class GpuBackend implements Backend {
   private bind(): void {
     this.ring = this.solvers.ring(this.storage);
     const kernels = kernelsFor(this.kernels, [...this.storage.scene.colliders, ...this.scene.colliders]);
-    this.dispatches = bindDispatches(kernels, this.storage, this.scene, this.table, this.extensions);
-    this.expand = { once: expander(this.dispatches, false), retrying: expander(this.dispatches, true) };
+    this.use(bindDispatches(kernels, this.storage, this.scene, this.table, this.extensions));
+  }
+
+  private use(dispatches: Dispatches): void {
+    this.dispatches = dispatches;
+    this.expand = { once: expander(dispatches, false), retrying: expander(dispatches, true) };
+  }
+
+  private uploadRegions(lists: readonly RegionList[]): void {
+    const [{ scene, storage }, slotOf] = [this, (carrier: Collider) => this.table.slotOf(carrier)];
+    for (const list of lists.filter((each) => scene[each].length > 0)) {
+      if (list === 'emitters') storage.upload(packEmitters(scene, slotOf));
+      else storage.upload(packRegions(scene, scene[list], slotOf), `${list} `);
+    }
   }
 
   private grow(): Promise<void> {

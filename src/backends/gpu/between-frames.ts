@@ -1,6 +1,6 @@
 // Work on the particles that is submitted at once, between two frames.
 import { NewParticlesLayout, ProbeSumsLayout } from '../../generated/mpm.ts';
-import { createStorage, uploadStorage } from '../../gpu/buffers.ts';
+import { createStorage, uploadStorage, type BufferLike } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
@@ -8,7 +8,7 @@ import type { NewParticles } from '../../mpm/attributes.ts';
 import type { Timing } from '../../mpm/cfl.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { Backend } from '../backend.ts';
+import type { Arrival, Backend } from '../backend.ts';
 import { readStatus } from './counters.ts';
 import type { Kernels } from './kernels.ts';
 import { packNewParticles } from './particles.ts';
@@ -20,16 +20,23 @@ import { regionBuffers, type Storage } from './storage.ts';
 const PROBE_WORKGROUPS = 128;
 
 /** What this needs of the backend. */
-interface Host {
+export interface Host {
   scene: ResolvedScene;
   storage: Storage;
   kernels: Kernels;
+  uniforms: GPUBindGroup;
   /** If the dispatches change particles, the view is filled again. Gives the timing that their uniforms hold. */
   submit(dispatches: Stage[], changes?: boolean): Timing;
 }
 
-function overRows({ kernels, storage }: Host, name: keyof Kernels['onDemand'], own: Storage['buffers'] = {}): Stage {
-  return bindStage(kernels.onDemand[name], { ...storage.buffers, ...own }, workgroupsFor(storage).rows);
+export function overRows(
+  { kernels, storage }: Host,
+  name: keyof Kernels['onDemand'],
+  own: Record<string, BufferLike> = {},
+  mostWorkgroups = Infinity,
+): Stage {
+  const workgroups = Math.min(workgroupsFor(storage).rows, mostWorkgroups);
+  return bindStage(kernels.onDemand[name], { ...storage.buffers, ...own }, workgroups);
 }
 
 export function writeStresses(host: Host): void {
@@ -37,12 +44,11 @@ export function writeStresses(host: Host): void {
 }
 
 export async function readProbes(host: Host): ReturnType<Backend['probe']> {
-  const { scene, storage, kernels } = host;
+  const { scene, storage } = host;
   const bytes = scene.probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size;
   const sums = createStorage(storage.device, 'probe sums', bytes);
   const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
-  const workgroups = Math.min(PROBE_WORKGROUPS, workgroupsFor(storage).rows);
-  const { speedLimit } = host.submit([bindStage(kernels.onDemand.probe, buffers, workgroups)]);
+  const { speedLimit } = host.submit([overRows(host, 'probe', buffers, PROBE_WORKGROUPS)]);
   const reads = [storage.reader.read([sums]), readStatus(storage)] as const;
   sums.destroy();
   const [[summed], { counters }] = await Promise.all(reads);
@@ -52,11 +58,11 @@ export async function readProbes(host: Host): ReturnType<Backend['probe']> {
 export async function appendParticles(
   host: Host,
   particles: NewParticles,
-  returning: boolean,
+  arrival: Arrival,
 ): ReturnType<Backend['append']> {
   const { storage, kernels } = host;
   if (particles.ids[0].length > storage.capacity.room) return undefined;
-  const buffer = uploadStorage(storage.device, 'new particles', packNewParticles(storage, particles, returning));
+  const buffer = uploadStorage(storage.device, 'new particles', packNewParticles(storage, particles, arrival));
   const count = bindStage(kernels.onDemand.countAppended, { ...storage.buffers, new_particles: buffer }, 1);
   host.submit([overRows(host, 'append', { new_particles: buffer }), count], true);
   const read = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
@@ -65,9 +71,13 @@ export async function appendParticles(
   return accepted ? firstId : undefined;
 }
 
-export function removeParticles(host: Host, region: Region): void {
+/** Lists their rows in `taken`, if that is given. */
+export function removeParticles(host: Host, region: Region, taken?: GPUBuffer): void {
   const packed = Object.entries(packRegions(host.scene, [region]));
   const buffers = packed.map(([name, bytes]) => [name, uploadStorage(host.storage.device, name, bytes)] as const);
-  host.submit([overRows(host, 'remove', Object.fromEntries(buffers))], true);
+  host.submit(
+    [overRows(host, taken ? 'take' : 'remove', { ...Object.fromEntries(buffers), ...(taken && { taken }) })],
+    true,
+  );
   for (const [, buffer] of buffers) buffer.destroy();
 }

@@ -1,7 +1,7 @@
 import { ClockLayout, ColliderLayout, CommandLayout, SegmentLayout } from '../../generated/mpm.ts';
 import { packStruct, packStructs, paddedColumns, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
-import { lift } from '../../math/vectors.ts';
+import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import {
   startingState,
   stateOf,
@@ -12,16 +12,23 @@ import {
 import { COMMAND_FIELDS, type ColliderCommand, type Commands } from '../../mpm/colliders/commands.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { fromMiddle, toGrid, type Lattice } from '../../scene/lattice.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import { BOUNDARIES, MAX_COLLIDERS } from '../../scene/schema.ts';
 import type { Piece } from '../../shapes/primitives.ts';
 import { NONE, packPieces } from './pieces.ts';
 import { PENDING_FRAMES, type Storage } from './storage.ts';
+import { packTouches, touchBytes, unpackTouches } from './touches.ts';
 import type { FrameFields } from './uniforms.ts';
 
-function packCollider({ position, motion, body, ...collider }: GridCollider, firstSegment: number): ArrayBuffer {
+function packCollider(
+  { position, motion, body, ...collider }: GridCollider,
+  firstSegment: number,
+  originShift: Vec3,
+): ArrayBuffer {
   const whole = position.map(Math.round);
   return packStruct(ColliderLayout, {
-    ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [], heldStops: 0 },
+    ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [], heldStops: 0, originShift },
+    reportsTouches: collider.source.input.reportTouches,
     fraction: position.map((cells, axis) => cells - whole[axis] + collider.fraction[axis]),
     boundary: BOUNDARIES.indexOf(collider.boundary),
     phase: collider.phase * 2 ** 32,
@@ -31,11 +38,13 @@ function packCollider({ position, motion, body, ...collider }: GridCollider, fir
   });
 }
 
-function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number): GridColliderState {
+function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number, originShift: Vec3): GridColliderState {
   const fields = unpackStruct(ColliderLayout, bytes, ClockLayout.size + slot * ColliderLayout.size);
   const flags = { prescribed: fields.prescribed !== 0, justPlaced: fields.justPlaced !== 0 };
   const progress = { phase: fields.phase / 2 ** 32, segment: fields.segment - firstSegment };
-  return stateOf({ ...fields, ...flags, ...progress, position: fields.whole } as unknown as GridColliderState);
+  // It may have yet to follow the origin.
+  const position = mapAxes((axis) => fields.whole[axis] + fields.originShift[axis] - originShift[axis]);
+  return stateOf({ ...fields, ...flags, ...progress, position } as unknown as GridColliderState);
 }
 
 function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
@@ -58,13 +67,15 @@ export class ColliderTable {
   /** For each slot so far, the frame from which it is free: earlier ones may still use a removed collider. */
   private freeFrom: number[] = [];
   private readonly firstSegments = new Map<Collider, number>();
-  private readonly packedCommands = new WeakMap<ColliderCommand, Uint8Array>();
+  private packedCommands = new WeakMap<ColliderCommand, Uint8Array>();
   /** One frame's commands, by slot. */
   private commands = new Uint8Array(0);
   pieceCount = 0;
+  /** As it is now, for its origin. */
+  private scene: ResolvedScene;
 
   constructor(private readonly storage: Storage) {
-    const { scene } = storage;
+    const scene = (this.scene = storage.scene);
     let count = 0;
     for (const collider of scene.colliders) {
       this.firstSegments.set(collider, count);
@@ -87,15 +98,20 @@ export class ColliderTable {
     for (const [collider, { slot }] of this.placed) if (collider.name === name) return slot;
   }
 
-  load(colliders: readonly Collider[], states: readonly GridColliderState[]): void {
-    [this.placed, this.freeFrom] = [new Map(), []];
-    colliders.forEach((collider, at) => this.place(collider, states[at]));
-    this.sync(colliders);
+  load(scene: ResolvedScene, states: readonly GridColliderState[]): void {
+    [this.placed, this.freeFrom, this.packedCommands, this.scene] = [new Map(), [], new WeakMap(), scene];
+    scene.colliders.forEach((collider, at) => this.place(collider, states[at]));
+    this.sync();
+  }
+
+  setScene(scene: ResolvedScene): void {
+    if (scene.origin !== this.scene.origin) this.packedCommands = new WeakMap();
+    this.scene = scene;
   }
 
   /** Follows the scene's list of colliders. It replaces buffers. */
-  sync(colliders: readonly Collider[]): void {
-    const { storage, placed } = this;
+  sync(): void {
+    const [{ storage, placed }, { colliders }] = [this, this.scene];
     const kept = new Set(colliders);
     for (const [collider, { slot }] of placed) {
       if (kept.has(collider)) continue;
@@ -103,7 +119,7 @@ export class ColliderTable {
       this.freeFrom[slot] = storage.frames + PENDING_FRAMES;
     }
     for (const collider of kept) {
-      if (!placed.has(collider)) this.place(collider, { ...startingState(storage.scene, collider), justPlaced: true });
+      if (!placed.has(collider)) this.place(collider, { ...startingState(this.scene, collider), justPlaced: true });
     }
     storage.upload(packPieces([...placed.values()]));
     this.pieceCount = colliders.reduce((count, { pieces }) => count + pieces.length, 0);
@@ -115,8 +131,8 @@ export class ColliderTable {
 
   /** Writes the standing commands to a place in their ring. */
   forFrame(place: number, standing?: Commands): FrameFields {
-    const { commands, packedCommands } = this;
-    const { scene, device, buffers } = this.storage;
+    const { scene, commands, packedCommands } = this;
+    const { device, buffers } = this.storage;
     const counts = { colliderCount: this.slots, pieceCount: this.pieceCount };
     if (!standing?.size) return { ...counts, firstCommand: NONE };
     commands.fill(0);
@@ -135,18 +151,30 @@ export class ColliderTable {
     const placed = [...this.placed];
     const { buffers, reader } = this.storage;
     const size = ClockLayout.size + this.slots * ColliderLayout.size;
-    const [bytes] = seen && seen.byteLength >= size ? [seen] : await reader.read([{ buffer: buffers.world, size }]);
-    return placed.map(([collider, { slot }]) => unpackCollider(bytes, slot, this.firstSegments.get(collider) ?? 0));
+    const { scene } = this;
+    const reports = placed.some(([{ input }]) => input.reportTouches);
+    const sources = [{ buffer: buffers.world, size }];
+    if (reports) sources.push({ buffer: buffers.touches, size: this.slots * touchBytes(scene) });
+    const [bytes, touched] = seen && seen.byteLength >= size && !reports ? [seen] : await reader.read(sources);
+    return placed.map(([collider, { slot }]) => {
+      const state = unpackCollider(bytes, slot, this.firstSegments.get(collider) ?? 0, scene.originShift);
+      const touches = collider.input.reportTouches ? unpackTouches(scene, touched, slot) : [];
+      return touches.length > 0 ? { ...state, touches } : state;
+    });
   }
 
   private place(collider: Collider, state: GridColliderState): void {
-    const { freeFrom, storage } = this;
+    const { freeFrom, storage, scene } = this;
     let slot = freeFrom.findIndex((frame) => frame <= storage.frames);
     if (slot < 0) slot = this.slots < MAX_COLLIDERS ? this.slots : freeFrom.indexOf(Math.min(...freeFrom));
     freeFrom[slot] = Infinity;
-    const onGrid = toGridCollider(storage.scene, collider, state);
+    const onGrid = toGridCollider(scene, collider, state);
     this.placed.set(collider, { slot, pieces: onGrid.pieces });
-    const bytes = packCollider(onGrid, this.firstSegments.get(collider) ?? 0);
-    storage.device.queue.writeBuffer(storage.buffers.world, ClockLayout.size + slot * ColliderLayout.size, bytes);
+    const bytes = packCollider(onGrid, this.firstSegments.get(collider) ?? 0, scene.originShift);
+    const { device, buffers } = storage;
+    device.queue.writeBuffer(buffers.world, ClockLayout.size + slot * ColliderLayout.size, bytes);
+    if (!collider.input.reportTouches) return;
+    if (!buffers.touches) storage.upload({ touches: new ArrayBuffer(MAX_COLLIDERS * touchBytes(scene)) });
+    device.queue.writeBuffer(buffers.touches, slot * touchBytes(scene), packTouches(scene, state.touches));
   }
 }

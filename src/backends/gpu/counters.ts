@@ -69,13 +69,14 @@ export function writeCounters(
   { device: { queue }, buffers }: Storage,
   rows: number,
   { counters, level, disturbances }: World,
+  originShift: Vec3,
 ): void {
   const widened = WIDENED.flatMap((name) => splitWords(counters[name]));
   const wide = mapNames(['withheld', 'converted', 'densityChange'] as const, (name) => splitWords(counters[name] ?? 0));
   queue.writeBuffer(
     buffers.grid_counters,
     0,
-    packStruct(GridCountersLayout, { rows, level, failures: counters.tableFull }),
+    packStruct(GridCountersLayout, { rows, level, originShift, failures: counters.tableFull }),
   );
   queue.writeBuffer(buffers.world, 0, packStruct(ClockLayout, { ...counters, disturbances }));
   queue.writeBuffer(buffers.totals, 0, packStruct(CountersLayout, { ...counters, ...wide, widened }));

@@ -1,48 +1,55 @@
-import { EmitterLayout } from '../../generated/mpm.ts';
+import { EmitterLayout, EmitterStateLayout } from '../../generated/mpm.ts';
 import { readBuffer } from '../../gpu/buffers.ts';
 import { packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
+import { scaled } from '../../math/vectors.ts';
 import { emitterJitter } from '../../mpm/regions/emit.ts';
-import type { EmitterState } from '../../mpm/world.ts';
-import type { GridEmitter } from '../../scene/emitters.ts';
-import { CELL_STEPS } from '../../scene/lattice.ts';
+import { anchorOf } from '../../mpm/regions/region.ts';
+import { newEmitterState, type EmitterState } from '../../mpm/world.ts';
+import type { Collider } from '../../scene/collider.ts';
+import { gridEmitters } from '../../scene/emitters.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { MAX_REGIONS } from '../../scene/schema.ts';
+import { NONE } from './pieces.ts';
 import type { Storage } from './storage.ts';
 
 const NEVER = 2 ** 31;
 
-export function packSites(emitters: readonly GridEmitter[]): ArrayBuffer {
-  const words = new Uint32Array(emitters.reduce((total, { sites }) => total + (4 * sites.length) / 3, 0));
-  let at = 0;
-  for (const { sites } of emitters) {
-    sites.forEach((cells, word) => (words[at + word + Math.floor(word / 3)] = Math.round(cells * CELL_STEPS)));
-    at += (4 * sites.length) / 3;
-  }
-  return words.buffer;
-}
-
 export function packEmitters(
   scene: ResolvedScene,
-  emitters: readonly GridEmitter[],
-  states: readonly EmitterState[],
-): ArrayBuffer {
-  let sitesBefore = 0;
-  const items = emitters.map(({ velocity, material, rate, start, stop, sites }, at) => ({
-    ...{ velocity, material, rate, ...states[at] },
-    start: toTicks(Math.min(start, NEVER)),
-    stop: toTicks(Math.min(stop, NEVER)),
-    jitter: emitterJitter(scene),
-    siteCount: sites.length / 3,
-    firstSite: (sitesBefore += sites.length / 3) - sites.length / 3,
-  }));
-  return packStructs(EmitterLayout, items);
+  slotOf: (carrier: Collider) => number,
+): Record<'emitters' | 'sites', ArrayBuffer> {
+  const emitters = gridEmitters(scene);
+  const words = new Float32Array(emitters.reduce((total, { sites }) => total + (4 * sites.length) / 3, 0));
+  let nextSite = 0;
+  const items = emitters.map((emitter) => {
+    const { sites, carrier, lag, start, stop } = emitter;
+    const [{ position, rotation }, firstSite, siteCount] = [anchorOf(scene, emitter), nextSite, sites.length / 3];
+    sites.forEach((cells, word) => (words[4 * firstSite + word + Math.floor(word / 3)] = cells));
+    nextSite += siteCount;
+    return {
+      ...{ ...emitter, rotation, firstSite, siteCount, jitter: emitterJitter(scene) },
+      ...{ whole: position.map(Math.round), fraction: position.map((cells) => cells - Math.round(cells)) },
+      ...{ start: toTicks(Math.min(start, NEVER)), stop: toTicks(Math.min(stop, NEVER)) },
+      carrier: carrier ? slotOf(carrier) : NONE,
+      ...(lag && { lagPosition: scaled(lag.position, 1 / scene.cellSize), lagVelocity: lag.velocity }),
+      ...(lag && { lagEnd: toTicks(lag.end), lagRate: 1 / lag.duration }),
+    };
+  });
+  return { emitters: packStructs(EmitterLayout, items), sites: words.buffer };
 }
 
-export async function readEmitterStates({ device, scene, buffers }: Storage): Promise<EmitterState[]> {
-  const [buffer, count] = [buffers.emitters, scene.emitters.length];
-  const bytes = await readBuffer(device, { buffer, size: count * EmitterLayout.size });
-  return Array.from({ length: count }, (_, at) => {
-    const { owed, cursor } = unpackStruct(EmitterLayout, bytes, at * EmitterLayout.size);
-    return { owed, cursor };
+export function packEmitterStates({ emitters }: ResolvedScene, states: readonly EmitterState[]): ArrayBuffer {
+  const items = Array<object>(MAX_REGIONS).fill({});
+  emitters.forEach(({ slot, serial }, at) => (items[slot] = { ...states[at], serial }));
+  return packStructs(EmitterStateLayout, items);
+}
+
+export async function readEmitterStates({ emitters }: ResolvedScene, storage: Storage): Promise<EmitterState[]> {
+  if (emitters.length === 0) return [];
+  const bytes = await readBuffer(storage.device, storage.buffers.emitter_states);
+  return emitters.map((emitter) => {
+    const { owed, cursor, serial } = unpackStruct(EmitterStateLayout, bytes, emitter.slot * EmitterStateLayout.size);
+    return serial === emitter.serial ? { owed, cursor } : newEmitterState();
   });
 }

@@ -20,6 +20,9 @@ export const IMMEDIATE = 0;
 const RING = 2 * PENDING_FRAMES;
 const EXPIRED = Uint32Array.of(1);
 
+/** For each workgroup that follows a move of the origin. They are few, since they are there in every frame. */
+const [SHIFTED_ROWS, MOST_SHIFTING] = [2 ** 13, 128];
+
 const HEAD_BYTES = ChoiceLayout.size + MOST_CANDIDATES * CandidateLayout.size;
 /** WGSL has no infinity. */
 const UNLIMITED = 1e30;
@@ -56,7 +59,7 @@ export class FrameRing {
     immediate: { inputs: [], slot: IMMEDIATE },
   };
 
-  constructor({ device, scene, buffers }: Storage, { frameLayout, always }: Kernels) {
+  constructor({ device, scene, buffers, capacity }: Storage, { frameLayout, always }: Kernels) {
     const ranges = uniformRanges(scene);
     const bytes = ranges.reduce((total, { size }) => total + aligned(size), 0);
     const size = aligned(HEAD_BYTES + MOST_CANDIDATES * bytes);
@@ -66,9 +69,10 @@ export class FrameRing {
     this.chosen = createStorage(device, 'uniforms', bytes, Usage.UNIFORM);
     const entries = ranges.map((range, binding) => ({ binding, resource: { buffer: this.chosen, ...range } }));
     this.uniforms = device.createBindGroup({ label: 'frame', layout: frameLayout, entries });
+    const workgroups = Math.min(capacity.particles / SHIFTED_ROWS, MOST_SHIFTING);
     this.choices = Array.from({ length: RING + 1 }, (_, slot) => {
       const offer = { buffer: this.ring, offset: slot * size, size };
-      return [bindStage(always.choose, { ...buffers, offer, uniforms: this.chosen }, 1)];
+      return [bindStage(always.choose, { ...buffers, offer, uniforms: this.chosen }, workgroups)];
     });
   }
 
@@ -109,7 +113,11 @@ export class FrameRing {
     const [{ place, offsets, chosen, levelRatio }, { scene, timing, schedule }] = [this, candidates[0]];
     const put = (bytes: ArrayBuffer, offset: number): void => place.set(new Uint8Array(bytes), offset);
     const choice = { up: upOf(scene.gravity), travel: timing.frameTime / scene.cellSize, levelRatio };
-    put(packStruct(ChoiceLayout, { ...choice, count: candidates.length, firstInterval: schedule.done }), 0);
+    const shifting = { originShift: scene.originShift, colliderCount: fields.colliderCount };
+    put(
+      packStruct(ChoiceLayout, { ...choice, ...shifting, count: candidates.length, firstInterval: schedule.done }),
+      0,
+    );
     put(conditions, ChoiceLayout.size);
     candidates.forEach(({ scene, timing }, index) => {
       const parts = packUniforms(scene, timing, { ...fields, covering: candidates.length > 1 });

@@ -7,6 +7,7 @@ import { constantName, floats, unsigned, type Constants } from '../../gpu/consta
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
+import { STENCIL_SPREAD } from '../../mpm/bodies.ts';
 import { MOST_CANDIDATES } from '../../mpm/choose.ts';
 import { touchRange } from '../../mpm/colliders/geometry.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
@@ -34,6 +35,9 @@ const DIRECT_SCAN_TILES = 32;
 /** A scene of fewer full tiles cannot fill a large GPU. */
 const FEW_TILES = 256;
 
+/** What 1 counts for in the sums of touches and of bodies. */
+export const [TOUCH_UNITS, BODY_UNITS] = [2 ** 24, 2 ** 20];
+
 export interface Kernels {
   frameLayout: GPUBindGroupLayout;
   scan: PrefixSum;
@@ -47,7 +51,8 @@ export interface Kernels {
   sleep?: Record<'wake' | 'sleepers', Kernel>;
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
-    'relieve' | 'pin' | 'emit' | 'sink' | 'remove' | 'append' | 'countAppended' | 'probe' | 'stress',
+    | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take' | 'gatherRows')
+    | ('append' | 'countAppended' | 'probe' | 'stress' | 'bodyCenters' | 'bodyMoments' | 'push'),
     Kernel
   >;
   /** For another kernel that works on this scene's buffers. */
@@ -79,13 +84,13 @@ function constantsFor(scene: ResolvedScene): Constants {
       FIELDS: fieldCount(scene),
       NODE_LAYERS: nodeLayers(scene),
     }),
-    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS, EMITTERS: scene.emitters.length },
+    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS },
     ...{
       CARRIED_VELOCITIES: carriedVelocities,
       PARTICLE_COLUMNS: counts.particles,
       ATTRIBUTE_WORDS: widths.attributes,
     },
-    ...floats({ TOUCH_RANGE: touchRange(scene) }),
+    ...floats({ TOUCH_RANGE: touchRange(scene), TOUCH_UNITS, BODY_UNITS, STENCIL_SPREAD }),
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),
   };
 }
@@ -157,7 +162,7 @@ export async function compileKernels(
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
       // It writes the buffer that the others have in group 1.
-      choose: make(device, { ...options('choose', 'mpm/choose'), sharedLayouts: {} }),
+      choose: make(device, { ...options('choose', 'mpm/choose', { WRITES_WORLD: true }), sharedLayouts: {} }),
       survey: compile('survey', 'mpm/survey'),
       count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
       place: compile('bin: place', 'mpm/grid/place'),
@@ -176,9 +181,16 @@ export async function compileKernels(
       emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
       sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),
       remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
-      probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, CARRIED: true, SAMPLED_SHAPES: true }),
+      take: later('take', 'mpm/regions/sink', { SAMPLED_SHAPES: true, LISTS: true }),
+      gatherRows: later('gather rows', 'backends/gpu/gather_rows'),
+      touches: later('touches', 'mpm/colliders/touches'),
+      clearTouches: later('clear touches', 'mpm/colliders/touches', { CLEARS: true }),
+      bodyCenters: later('bodies: centres', 'mpm/bodies', { CENTERS: true }),
+      bodyMoments: later('bodies: moments', 'mpm/bodies'),
+      push: later('push', 'mpm/bodies', { PUSHES: true, WRITES_PARTICLES: true }),
+      probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, SAMPLED_SHAPES: true }),
       stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
-      append: later('append', 'backends/gpu/append'),
+      append: later('append', 'backends/gpu/append', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);

@@ -12,9 +12,11 @@ import {
   type NewParticles,
   type StateName,
 } from '../../mpm/attributes.ts';
+import { levelsOf } from '../../mpm/stiffness.ts';
 import type { Range } from '../../primitives/arguments.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { Arrival } from '../backend.ts';
 import type { Gather, ReaderById } from './by-id.ts';
 import { NONE } from './pieces.ts';
 import type { Storage } from './storage.ts';
@@ -40,13 +42,17 @@ export async function readColumns<Name extends AttributeName>(
       ),
     ),
   );
-  // The kernels never write a deformation that the material does not keep.
-  const kept = storage.scene.materials.map(({ deforms }) => deforms);
+  return clearUnusedDeformations(storage.scene, columns) as Columns<Name>;
+}
+
+/** The kernels never write a deformation that the material does not keep. */
+export function clearUnusedDeformations<Some extends Partial<Columns>>(scene: ResolvedScene, columns: Some): Some {
+  const kept = scene.materials.map(({ deforms }) => deforms);
   for (const column of columns.deformations ?? []) {
     const [materials] = columns.materials!;
     for (let index = 0; index < column.length; index++) if (!kept[materials[index]]) column[index] = 0;
   }
-  return columns as Columns<Name>;
+  return columns;
 }
 
 /** `fromGrid` of each, written out, which is three times as fast. */
@@ -63,12 +69,13 @@ function inMetres({ dim, cellSize, origin: [x, y, z = 0] }: ResolvedScene, steps
 
 /** The same, as `read` gives them: positions in metres, and each but the scene's own attributes interleaved in one column. */
 export function readFields<Name extends AttributeName>(
+  live: ResolvedScene,
   storage: Storage,
   byId: ReaderById,
   names: readonly Name[],
 ): Promise<Columns<Name>> {
   const take = (name: Name, words: Uint32Array<ArrayBuffer>): Column =>
-    ATTRIBUTES[name].type === 'position' ? inMetres(storage.scene, words) : copyOf(name, words);
+    ATTRIBUTES[name].type === 'position' ? inMetres(live, words) : copyOf(name, words);
   const read = (gather: Gather, name: Name): Promise<Column[]> => {
     const ranges = rangesOf(storage, name);
     const groups = name === 'attributes' ? ranges.map((range) => [range]) : [ranges];
@@ -110,7 +117,11 @@ export function writeParticles(storage: Storage, chunks: Iterable<NewParticles>)
 }
 
 /** Particles that code adds, as `append.wgsl` takes them. A column that is the same in every row is sent as one word. */
-export function packNewParticles(storage: Storage, particles: NewParticles, returning: boolean): ArrayBuffer {
+export function packNewParticles(
+  storage: Storage,
+  particles: NewParticles,
+  { returning, softness = 1 }: Arrival,
+): ArrayBuffer {
   const { first, counts } = storage.columns;
   const [sources, words] = [NONE, 0].map((word) => Array<number>(counts.particles).fill(word));
   const [columns, count] = [[] as Uint32Array[], particles.ids[0].length];
@@ -123,7 +134,18 @@ export function packNewParticles(storage: Storage, particles: NewParticles, retu
   }
   // A binding must hold one entry of the array after the head.
   const all = new Uint32Array(NewParticlesLayout.size / 4 + columns.length * count + 1);
-  all.set(new Uint32Array(packStruct(NewParticlesLayout, { sources, words, count, returning })));
+  all.set(
+    new Uint32Array(
+      packStruct(NewParticlesLayout, {
+        sources,
+        words,
+        count,
+        returning,
+        softness,
+        levelRatio: levelsOf(storage.scene).ratio,
+      }),
+    ),
+  );
   columns.forEach((column, at) => all.set(column, NewParticlesLayout.size / 4 + at * count));
   return all.buffer;
 }

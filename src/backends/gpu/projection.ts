@@ -6,7 +6,7 @@ import { bindStage } from '../../gpu/dispatch.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
 import { packStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
-import { mapNames } from '../../math/records.ts';
+import { mapNames, memoized } from '../../math/records.ts';
 import { BLOCK_NODES } from '../../mpm/grid/blocks.ts';
 import { PROJECTION_CONSTANTS } from '../../mpm/projection/constants.ts';
 import { hasGrip, isViscous, levelCount, MOST_GRID_LEVELS, VISCOUS_LEVELS } from '../../mpm/projection/limits.ts';
@@ -97,9 +97,9 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
   const blocks = Math.min(guess.blocks, MOST_WORKGROUPS);
   const levels = levelCount(scene, storage.capacity.room);
   const counts = { pressure: levels, viscosity: Math.min(levels, VISCOUS_LEVELS) };
-  const plans = mapNames(['pressure', 'viscosity'] as const, (kind) => uploadPlans(storage, scene, kind, counts[kind]));
+  const plansFor = memoized((kind: Solve) => uploadPlans(storage, scene, kind, counts[kind]));
   const run = (label: Label, workgroups = blocks, index = 0, kind: Solve = 'pressure'): Stage =>
-    bindStage(kernelOf(label), { ...storage.buffers, plan: plans[kind][index] }, workgroups);
+    bindStage(kernelOf(label), { ...storage.buffers, plan: plansFor(kind)[index] }, workgroups);
   const solve = (kind: Solve, product: (iteration: number) => Stage[]): Stage[] => {
     // A surface has a quarter as many blocks on each level.
     const onLevels = (label: Label): Stage[] =>

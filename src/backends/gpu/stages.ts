@@ -8,6 +8,7 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import type { ColliderTable } from './colliders.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
+import { samplingFor } from './pieces.ts';
 import { regionBuffers, type Storage } from './storage.ts';
 
 /** A small splash is mostly surface, so it has many tiles for its particles. */
@@ -38,6 +39,17 @@ export function workgroupsFor({ scene, capacity, device }: Storage): Record<'til
   return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / THREADS };
 }
 
+export function bindRegions(
+  { onDemand }: Kernels,
+  storage: Storage,
+  live: ResolvedScene,
+): Pick<Dispatches, 'pin' | 'emit' | 'sink'> {
+  const { blocks, rows } = workgroupsFor(storage);
+  const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof typeof onDemand, workgroups: number): Stage[] =>
+    live[list].length > 0 ? [bindStage(onDemand[name], regionBuffers(storage.buffers, list), workgroups)] : [];
+  return { pin: ifAny('pins', 'pin', blocks), emit: ifAny('emitters', 'emit', 1), sink: ifAny('sinks', 'sink', rows) };
+}
+
 export function bindDispatches(
   kernels: Kernels,
   storage: Storage,
@@ -59,8 +71,8 @@ export function bindDispatches(
     bindStage(kernels.always[name], buffers, workgroups);
   const ifExplicit = (name: keyof Required<Kernels>['explicit'], workgroups: number): Stage[] =>
     kernels.explicit ? [bindStage(kernels.explicit[name], buffers, workgroups)] : [];
-  const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof Kernels['onDemand'], workgroups: number): Stage[] =>
-    scene[list].length > 0 ? [bindStage(kernels.onDemand[name], regionBuffers(buffers, list), workgroups)] : [];
+  const reports = live.colliders.some(({ input }) => input.reportTouches);
+  const { touches, clearTouches } = kernels.onDemand;
   const ifSleeping = (name: 'wake' | 'sleepers', workgroups: number): Stage[] =>
     kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
@@ -69,7 +81,10 @@ export function bindDispatches(
   const relieves = levelsOf(scene).softest > 0 || storage.tookOver;
   const common: Record<CommonStage | 'snapshot', Stage[]> = {
     relieve: relieves ? [bindStage(kernels.onDemand.relieve, buffers, tiles)] : [],
-    'collider commands': colliders > 0 ? [run('commands', colliders)] : [],
+    'collider commands': [
+      ...(colliders > 0 ? [run('commands', colliders)] : []),
+      ...(reports ? [bindStage(clearTouches, buffers, 1)] : []),
+    ],
     bin: [
       run('count', rows / ROWS_EACH),
       { label: 'bin: scan', record: (pass) => scan.record(pass) },
@@ -88,11 +103,10 @@ export function bindDispatches(
     'grid update': ifExplicit('gridUpdate', blocks),
     // The grid update's dispatch does this too.
     'collider motion': [],
-    pin: ifAny('pins', 'pin', blocks),
     G2P2G: ifExplicit('g2p2g', tiles),
     G2P: ifExplicit('g2p', tiles),
-    emit: ifAny('emitters', 'emit', 1),
-    sink: ifAny('sinks', 'sink', rows),
+    touches: reports ? [bindStage(touches.variant(samplingFor(live.colliders)), buffers, tiles)] : [],
+    ...bindRegions(kernels, storage, live),
     survey: [run('survey', rows / SURVEYED_ROWS)],
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),
   };

@@ -26,6 +26,8 @@ export const IMPULSE_ENTRIES = 8;
 /** A snapshot holds the counters that come before this one. */
 const SNAPSHOT_COUNTER_BYTES = CountersLayout.fields.speedWarning.offset;
 
+const OF_REGIONS = /^(emitters|sites|sinks |pins |probes )/;
+
 /** A kind of region keeps its buffers under names that begin with its own. */
 export function regionBuffers(buffers: Record<string, GPUBuffer>, kind: string): Record<string, GPUBuffer> {
   return { ...buffers, region_pieces: buffers[`${kind} region_pieces`], shape_data: buffers[`${kind} shape_data`] };
@@ -45,6 +47,7 @@ export class Storage {
   growths = 0;
   /** Replaced in that frame, but a pass that has been recorded and not yet submitted may still use them. */
   private outgrown: { buffer: GPUBuffer; frame: number }[] = [];
+  private readonly madeAt = new Map<string, number>();
 
   constructor(
     readonly device: GPUDevice,
@@ -186,10 +189,13 @@ export class Storage {
   private replace(name: string, buffer: GPUBuffer): void {
     this.retire(name);
     this.buffers[name] = buffer;
+    this.madeAt.set(name, this.frames);
   }
 
   private retire(name: string): void {
-    if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
+    // One that no frame has used can go at once. Those of a hose that is aimed in a paused game would pile up.
+    if (this.madeAt.get(name) === this.frames && OF_REGIONS.test(name)) this.buffers[name]?.destroy();
+    else if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
     delete this.buffers[name];
   }
 }

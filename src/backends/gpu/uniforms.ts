@@ -26,7 +26,7 @@ export function aligned(bytes: number): number {
 /** Fields of the uniforms that follow from neither the scene nor the timing. */
 export type FrameFields = StructValues<typeof FrameLayout>;
 
-function heaviest(scene: ResolvedScene): number {
+export function heaviest(scene: ResolvedScene): number {
   return usedMaterials(scene).reduce((most, { density }) => Math.max(most, density), 0) || 1;
 }
 

@@ -36,10 +36,21 @@ export interface GridColliderState {
   /** The same in the last step in which an incompressible liquid that may sleep was awake. Left out if both are zero. */
   restingForce?: Vec3;
   restingTorque?: Vec3;
+  /** In the last frame, if it reports them. */
+  touches?: GridTouch[];
+}
+
+export interface GridTouch {
+  material: number;
+  /** The particles that touch it, averaged over the frame. */
+  count: number;
+  /** The fastest that one came at it. */
+  speed: number;
 }
 
 /** A collider as the solver sees it. The lengths of `pieces` and `body` are in cells. */
 export interface GridCollider extends GridColliderState {
+  source: Collider;
   boundary: Collider['boundary'];
   friction: number;
   pieces: Piece[];
@@ -64,6 +75,11 @@ export interface GridCollider extends GridColliderState {
   appliedTorque: Vec3;
   /** What particles put on it in this substep, with arms in cells; and for a free body, their mass and inertia. */
   impulses: { force: Vec3; torque: Vec3; mass: number; inertia: number };
+}
+
+/** Where a region's or an emitter's carrier is now. */
+export function placeOf(carrier: Collider | undefined, colliders: readonly GridCollider[]): GridCollider | undefined {
+  return carrier && colliders.find(({ source }) => source === carrier);
 }
 
 export const NO_GRIP = { mass: 0, inertia: 0 };
@@ -107,7 +123,7 @@ export function toGridCollider(
   const { pieces, boundary, friction, motion, body } = collider;
   return {
     ...structuredClone(state),
-    ...{ boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
+    ...{ source: collider, boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
     ...{ stops: [], heldStops: [], damping: 0, earlierVelocity: lift(), earlierSpin: lift(), grip: NO_GRIP },
     moves: isMoving(collider) || state.lastCommand > 0,
@@ -137,5 +153,6 @@ export function stateOf(collider: GridColliderState): GridColliderState {
     justPlaced: collider.justPlaced,
     lastCommand: collider.lastCommand,
     ...(bears && { restingForce: lift(restingForce), restingTorque: lift(restingTorque) }),
+    ...(collider.touches && { touches: collider.touches.map((touch) => ({ ...touch })) }),
   };
 }

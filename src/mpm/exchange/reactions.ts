@@ -4,7 +4,6 @@ import type { Vec3 } from '../../math/vectors.ts';
 import type { Reaction } from '../../scene/reactions.ts';
 import { CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import type { GridCollider } from '../colliders/collider.ts';
 import { colliderSurface, touchRange } from '../colliders/geometry.ts';
 import type { Tile } from '../grid/nodes.ts';
 import { CARRIED, ID, MATERIAL, ROW } from '../particles.ts';
@@ -18,14 +17,13 @@ interface Surroundings {
   index: number;
   position: Vec3;
   fillOf(material: number): number;
-  colliders: Map<string, GridCollider>;
 }
 
 const surface = createSurface();
 
-function touches({ tile, position }: Surroundings, collider: GridCollider | undefined, range: number): boolean {
+function touches({ tile, position }: Surroundings, name: string, range: number): boolean {
   return tile.near.some((each) => {
-    if (each.collider !== collider) return false;
+    if (each.collider.source.name !== name) return false;
     colliderSurface(each, position, surface, CONTACT, range);
     return surface.distance < range;
   });
@@ -39,6 +37,6 @@ export function reactionOf(twin: Twin, around: Surroundings): Reaction | undefin
     const chance = hash(hash(hash(rows[row + ID]) + counters.substeps) + at) / 2 ** 32;
     if (!(value > above && value < below && chance < -Math.expm1(-rate * twin.substeps * twin.timing.dt))) return false;
     if (touchedMaterial !== undefined) return around.fillOf(touchedMaterial) > TOUCHING_FILL;
-    return touchedCollider === undefined || touches(around, around.colliders.get(touchedCollider), touchRange(scene));
+    return touchedCollider === undefined || touches(around, touchedCollider, touchRange(scene));
   });
 }

@@ -28,8 +28,7 @@ function interpolate(stencil: Stencil, nodes: Float64Array, channel: number, asM
   return sum;
 }
 
-/** `names` are those of the twin's colliders. */
-export function exchange(twin: Twin, names: readonly { name: string }[]): Changes {
+export function exchange(twin: Twin): Changes {
   const [{ scene, timing, grid, stencil }, { rows }] = [twin, twin.particles];
   const [channels, changes] = [channelsOf(scene), new Map() as Changes];
   const { diffusing, touched } = channels;
@@ -41,7 +40,6 @@ export function exchange(twin: Twin, names: readonly { name: string }[]): Change
     interpolate(stencil, cached[Math.floor(channel / 3)], channel % 3, channel < diffusing.length);
   const fillOf = (material: number): number =>
     around(diffusing.length + touched.indexOf(material)) / scene.particlesPerCell;
-  const colliders = new Map(names.map(({ name }, at) => [name, twin.colliders[at]]));
   for (const tile of tiles) {
     layers.forEach((layer, at) => grid.loadTile(tile, layer, cached[at]));
     for (const index of tile.particles) {
@@ -51,7 +49,7 @@ export function exchange(twin: Twin, names: readonly { name: string }[]): Change
         const at = ROW * index + CARRIED + number;
         rows[at] += Math.min(rate * time, 1) * (around(channel) - rows[at]);
       });
-      const reaction = reactionOf(twin, { tile, index, position, fillOf, colliders });
+      const reaction = reactionOf(twin, { tile, index, position, fillOf });
       if (reaction) changes.set(index, reaction.becomes);
     }
   }

@@ -15,7 +15,7 @@ import { levelCount } from './limits.ts';
 import { exchangeLoads } from './loads.ts';
 import { finishCollider } from './motion.ts';
 import { p2g, type Sums } from './p2g.ts';
-import { closePins, stopPinned } from './pins.ts';
+import { closePins, movePinned } from './pins.ts';
 import { solvePressure } from './pressure.ts';
 import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
@@ -43,7 +43,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     gradient: () => takeGradient(cells),
     correction: () => correctNodes(twin, cells),
     loads: () => exchangeLoads(twin, cells),
-    pin: () => stopPinned(cells),
+    pin: () => movePinned(twin, cells),
     'collider motion': () => twin.colliders.forEach((collider) => finishCollider(twin, collider)),
     G2P: () => g2p(twin, cells),
   };

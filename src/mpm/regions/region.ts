@@ -1,7 +1,7 @@
 import { quat } from 'gl-matrix';
 import { lift, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { toGrid, type Lattice } from '../../scene/lattice.ts';
-import type { Region } from '../../scene/regions.ts';
+import type { Region, Rider } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { pieceInCells, pieceSurface, type Piece } from '../../shapes/primitives.ts';
 import { toLocal, type Pose } from '../../shapes/shape.ts';
@@ -15,17 +15,20 @@ export interface GridRegion {
   pieces: Piece[];
 }
 
-export function toGridRegion(lattice: Lattice, { shape, carrier }: Region): GridRegion {
-  const pieces = shape.geometry.pieces.map((piece) => pieceInCells(piece, lattice.cellSize));
-  const { position, rotation } = shape.pose;
-  if (!carrier) return { position: toGrid(lattice, position), rotation, pieces };
+/** Its centre, and the turn from the axes that it is drawn in: on the grid, or in its carrier's frame. */
+export function anchorOf(lattice: Lattice, { shape, carrier }: Rider): Pose {
+  if (!carrier) return { position: toGrid(lattice, shape.pose.position), rotation: [0, 0, 0, 1] };
   const frame = carrier.shape.pose;
-  const undo = quat.conjugate([0, 0, 0, 1], frame.rotation);
   return {
-    position: lift(toLocal(lift(), frame, position).map((metres) => metres / lattice.cellSize)),
-    rotation: quat.multiply(undo, undo, rotation) as Quat,
-    pieces,
+    position: lift(toLocal(lift(), frame, shape.pose.position).map((metres) => metres / lattice.cellSize)),
+    rotation: quat.conjugate([0, 0, 0, 1], frame.rotation) as Quat,
   };
+}
+
+export function toGridRegion(lattice: Lattice, region: Region): GridRegion {
+  const [{ geometry, pose }, { position, rotation }] = [region.shape, anchorOf(lattice, region)];
+  const pieces = geometry.pieces.map((piece) => pieceInCells(piece, lattice.cellSize));
+  return { position, rotation: quat.multiply(rotation, rotation, pose.rotation) as Quat, pieces };
 }
 
 const local: Vec3 = [0.5, 0.5, 0.5];

@@ -17,7 +17,7 @@ export function digest({ buffer, byteOffset, byteLength }: ArrayBufferView): str
 }
 
 /** With keys in order, so that the same state gives the same bytes. */
-export function toJson(value: unknown): Uint8Array {
+export function toJson(value: unknown): Uint8Array<ArrayBuffer> {
   const plain = (_: string, item: unknown): unknown => {
     if (ArrayBuffer.isView(item)) return Array.from(item as Float64Array);
     if (typeof item !== 'object' || item === null || Array.isArray(item)) return item;
@@ -38,7 +38,7 @@ function condensed(value: unknown): unknown {
   return Array.from({ length: Math.ceil(list.length / PIECE) }, (_, at) => piece(at));
 }
 
-function fieldDigest(field: string, value: unknown): string | undefined {
+export function fieldDigest(field: string, value: unknown): string | undefined {
   // A run may go on in other colours, or from another folder.
   const unmarked = ([name, material]: [string, object]): unknown => [
     name,

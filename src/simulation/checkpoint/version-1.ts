@@ -1,13 +1,18 @@
 // What version 1 calls each thing that it holds. The names on the right are in users' files, and never change.
 import type { Columns, StateName } from '../../mpm/attributes.ts';
-import type { GridColliderState } from '../../mpm/colliders/collider.ts';
+import type { GridColliderState, GridTouch } from '../../mpm/colliders/collider.ts';
 import type { Numbered } from '../../mpm/colliders/commands.ts';
 import type { Counters, EmitterState, World } from '../../mpm/world.ts';
+import type { Lag } from '../../scene/resolved.ts';
 import type { Pose } from '../../shapes/shape.ts';
+import type { Changes } from '../changes.ts';
 import type { StandingCommand } from '../commands.ts';
-import type { Changes } from '../live-scene.ts';
+import type { Entry } from '../live-regions.ts';
+import type { SavedBody } from '../named-bodies.ts';
 import type { SpeedBounds } from '../time-step.ts';
-import { entriesOf, listOf, record, same } from './codec.ts';
+import { entriesOf, listOf, record, same, valuesOf } from './codec.ts';
+import type { Contents } from './contents.ts';
+import type { Layout } from './layout.ts';
 
 /** In the order in which they follow the header. */
 export const COLUMN_NAMES: Record<StateName, string> = {
@@ -25,6 +30,13 @@ export interface SavedState {
   droppedTime: number;
   /** Left out if it is the explicit one. */
   solver?: 'incompressible';
+  /** The named bodies, if they are not just the scene's. */
+  bodies?: SavedBody[];
+  /** For each chunk that has been taken and not put back, a checksum of its ids. */
+  away?: string[];
+  /** For a scene that has changed. Some checkpoints have neither. */
+  layout?: Layout;
+  contents?: Contents;
   /** What `silt run` needs to go on, as JSON. A simulation ignores it. */
   run?: unknown;
 }
@@ -38,6 +50,7 @@ const collider = record<GridColliderState>({
   ...same('position', 'fraction', 'rotation', 'velocity', 'spin', 'ownVelocity', 'ownSpin', 'force', 'torque'),
   ...{ ...same('age', 'phase', 'segment'), prescribed: 'scripted', justPlaced: 'fresh', lastCommand: 'obeyed' },
   ...same('restingForce', 'restingTorque'),
+  touches: ['touches', listOf(record<GridTouch>(same('material', 'count', 'speed')))],
 });
 
 const numbered = record<Numbered<never>>(same('value', 'serial'));
@@ -59,15 +72,27 @@ const world = record<World>({
   disturbances: 'disturbances',
 });
 
-/** Gravity, forces, materials and colliders are written as in a scene file. */
+const lag = record<Lag>(same('position', 'velocity', 'end', 'duration'));
+
+/** Gravity, forces, materials, colliders and regions are written as in a scene file. */
 const changes = record<Changes>({
   ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt', 'addedMaterials', 'disturbances'),
   commands: ['orders', entriesOf(command)],
+  regions: ['regions', valuesOf(listOf(record<Entry>({ ...same('input', 'gone'), lag: ['lag', lag] })))],
+  ...same('lastFrame', 'originShift'),
 });
+
+export const LAYOUT = record<Layout>(
+  same('dim', 'cellSize', 'particlesPerCell', 'origin', 'solver', 'stiffness', 'materials', 'attributes'),
+);
+
+const bodies = listOf(record<Contents['bodies'][number]>(same('name', 'firstId', 'count', 'mass', 'rest', 'digest')));
 
 export const HEADER = record<Omit<SavedState, 'particles'>>({
   world: ['world', world],
   changes: ['changes', changes],
   speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge', 'fallStart'))],
-  ...same('droppedTime', 'solver', 'run'),
+  ...same('droppedTime', 'solver', 'away', 'run'),
+  ...{ bodies: ['bodies', bodies], layout: ['layout', LAYOUT] },
+  contents: ['contents', record<Contents>({ ...same('colliders', 'emitters'), bodies: ['bodies', bodies] })],
 });

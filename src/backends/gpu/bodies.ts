@@ -1,0 +1,83 @@
+// Named bodies on the GPU. Nothing is allocated or compiled before the first call.
+import { BodySumsLayout, IdRangeLayout, PushLayout } from '../../generated/mpm.ts';
+import { createStorage, createUniform, uploadStorage } from '../../gpu/buffers.ts';
+import { packStruct, packStructs, unpackStruct } from '../../gpu/struct.ts';
+import { mapAxes } from '../../math/vectors.ts';
+import type { BodySums, IdRange, Push } from '../../mpm/bodies.ts';
+import { fromMiddle, GRID_CELLS, toGrid } from '../../scene/lattice.ts';
+import { overRows, type Host } from './between-frames.ts';
+import { BODY_UNITS } from './kernels.ts';
+import { heaviest } from './uniforms.ts';
+
+/** More would only queue at the sums. */
+const SUMMING_WORKGROUPS = 64;
+
+function unpackSums(bytes: ArrayBuffer, body: number, densityUnit: number): BodySums {
+  const { words } = unpackStruct(BodySumsLayout, bytes, body * BodySumsLayout.size);
+  const sum = (at: number): number => (words[2 * at] + 2 ** 32 * (words[2 * at + 1] | 0)) / BODY_UNITS;
+  const mean = (at: number): number => sum(3) && sum(at) / sum(3);
+  return {
+    ...{ count: sum(7), density: densityUnit * sum(3) },
+    position: mapAxes((axis) => mean(axis) + GRID_CELLS / 2),
+    velocity: mapAxes((axis) => mean(4 + axis)),
+    angularMomentum: mapAxes((axis) => mean(8 + axis)),
+    spread: Float64Array.from([11, 24, 26, 24, 15, 25, 26, 25, 19], mean),
+    fit: Float64Array.from([12, 13, 14, 16, 17, 18, 20, 21, 22], mean),
+  };
+}
+
+export class BodyTable {
+  /** Those whose rest positions are on the GPU, with where each begins. */
+  private uploaded = new Map<IdRange, number>();
+
+  constructor(private readonly host: Host) {}
+
+  async measure(bodies: readonly IdRange[]): Promise<BodySums[]> {
+    const { scene, storage } = this.host;
+    if (bodies.some((body) => !this.uploaded.has(body))) this.upload(bodies);
+    const [bytes] = await this.sum(bodies, undefined, (sums) => storage.reader.read([sums]));
+    return bodies.map((_, at) => unpackSums(bytes, at, heaviest(scene)));
+  }
+
+  push(body: IdRange, push: Push): void {
+    // The fit plays no part, so any positions will do.
+    if (!this.host.storage.buffers.rest_positions) this.upload([]);
+    this.sum([body], push, () => {});
+  }
+
+  private upload(bodies: readonly IdRange[]): void {
+    const all = bodies.map((body) => body.restPositions());
+    const numbers = new Float32Array(all.reduce((total, { length }) => total + length, 0));
+    let first = 0;
+    this.uploaded = new Map();
+    all.forEach((positions, at) => {
+      numbers.set(positions, first);
+      this.uploaded.set(bodies[at], first);
+      first += positions.length;
+    });
+    this.host.storage.upload({ rest_positions: numbers.buffer });
+  }
+
+  private sum<T>(bodies: readonly IdRange[], push: Push | undefined, read: (sums: GPUBuffer) => T): T {
+    const { host } = this;
+    const [{ scene }, { device }] = [host, host.storage];
+    const ranges = bodies.map((body) => ({ ...body, firstRest: this.uploaded.get(body) }));
+    const own = {
+      id_ranges: uploadStorage(device, 'id ranges', packStructs(IdRangeLayout, ranges)),
+      body_sums: createStorage(device, 'body sums', bodies.length * BodySumsLayout.size),
+      push: createUniform(device, 'push', PushLayout.size),
+    };
+    const point = push?.point && fromMiddle(toGrid(scene, push.point));
+    const units = { densityUnit: heaviest(scene), massUnit: heaviest(scene) * scene.particleVolume };
+    device.queue.writeBuffer(
+      own.push,
+      0,
+      packStruct(PushLayout, { ...push, ...units, point, hasPoint: Boolean(point) }),
+    );
+    const sums = (['bodyCenters', 'bodyMoments'] as const).map((name) => overRows(host, name, own, SUMMING_WORKGROUPS));
+    host.submit(push ? [...sums, overRows(host, 'push', own)] : sums, Boolean(push));
+    const result = read(own.body_sums);
+    for (const buffer of Object.values(own)) buffer.destroy();
+    return result;
+  }
+}

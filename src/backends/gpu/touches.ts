@@ -1,0 +1,26 @@
+import { TouchLayout } from '../../generated/mpm.ts';
+import { packStructs, unpackStruct } from '../../gpu/struct.ts';
+import type { GridTouch } from '../../mpm/colliders/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import { TOUCH_UNITS } from './kernels.ts';
+
+/** Of one collider. */
+export const touchBytes = ({ materials }: ResolvedScene): number => Math.max(materials.length, 1) * TouchLayout.size;
+
+export function packTouches(scene: ResolvedScene, touches: readonly GridTouch[] = []): ArrayBuffer {
+  const items = Array<object>(touchBytes(scene) / TouchLayout.size).fill({});
+  for (const { material, count, speed } of touches) {
+    const [units, [bits]] = [Math.round(count * TOUCH_UNITS), new Uint32Array(Float32Array.of(speed).buffer)];
+    items[material] = { count: [units, Math.floor(units / 2 ** 32)], speed: bits };
+  }
+  return packStructs(TouchLayout, items);
+}
+
+export function unpackTouches(scene: ResolvedScene, bytes: ArrayBuffer, slot: number): GridTouch[] {
+  return scene.materials.flatMap((_, material) => {
+    const touch = unpackStruct(TouchLayout, bytes, slot * touchBytes(scene) + material * TouchLayout.size);
+    const count = (touch.count[0] + 2 ** 32 * touch.count[1]) / TOUCH_UNITS;
+    const [speed] = new Float32Array(Uint32Array.of(touch.speed).buffer);
+    return count + speed > 0 ? [{ material, count, speed }] : [];
+  });
+}

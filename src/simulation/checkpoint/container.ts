@@ -1,0 +1,120 @@
+// A header and the particles' columns, as checkpoints and chunks hold them. docs/formats.md has the layout.
+import { SiltError } from '../../errors.ts';
+import type { Column, Columns, StateName } from '../../mpm/attributes.ts';
+import { toJson } from './fingerprint.ts';
+import { COLUMN_NAMES } from './version-1.ts';
+
+const VERSION = 1;
+const [VERSION_AT, DIGEST_AT, HEADER_AT] = [8, 16, 80];
+/** What one array can hold in every browser, and what Node's `readFile` takes. */
+const MAX_JOINED_BYTES = 2 ** 31 - 1;
+const TYPES = { u32: Uint32Array, f32: Float32Array, f64: Float64Array };
+
+export interface FileKind {
+  /** Its first 8 letters. */
+  magic: string;
+  noun: string;
+  /** What a column's entry calls its digest. */
+  digestName: string;
+  /** In 64 hexadecimal digits. */
+  digest(bytes: Uint8Array<ArrayBuffer> | Column): string | Promise<string>;
+}
+
+/** A file that need not fit in one array. */
+export interface FileSource {
+  size: number;
+  /** A copy of its own. */
+  read(from: number, length: number): Uint8Array<ArrayBuffer>;
+  digest(bytes: Uint8Array): string;
+}
+
+type ColumnEntry = { type: keyof typeof TYPES } & Record<string, string>;
+
+interface Table {
+  count: number;
+  columns: Record<string, ColumnEntry[]>;
+}
+
+const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
+
+/** These are left out if they are all zeros. */
+export const OF_SLEEP: StateName[] = ['rest', 'sleepStiffness'];
+/** And these if the scene has none. */
+const OPTIONAL: StateName[] = ['attributes'];
+
+const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
+const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+/** The pieces of the file, in order. They share the particles' memory. */
+export async function encodeFile(kind: FileKind, fields: object, particles: Columns): Promise<Uint8Array[]> {
+  const describe = async (column: Column): Promise<ColumnEntry> => {
+    const type = column instanceof Uint32Array ? 'u32' : column instanceof Float32Array ? 'f32' : 'f64';
+    return { type, [kind.digestName]: await kind.digest(column) };
+  };
+  const columns: Table['columns'] = {};
+  const kept = COLUMNS.filter(([field]) =>
+    OF_SLEEP.includes(field) ? particles[field][0]?.some(Boolean) : !OPTIONAL.includes(field) || particles[field][0],
+  );
+  for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describe));
+  const header = toJson({ count: particles.ids[0].length, columns, ...fields });
+  const pieces = [
+    ...[ascii(kind.magic), Uint32Array.of(VERSION, header.length), ascii(await kind.digest(header)), header],
+    ...kept.flatMap(([field]) => particles[field]),
+  ];
+  return pieces.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
+}
+
+export function joinFile(pieces: Uint8Array[], call: string, advice: string): Uint8Array {
+  const size = pieces.reduce((total, { length }) => total + length, 0);
+  if (size > MAX_JOINED_BYTES) {
+    const needed = (size / 2 ** 30).toFixed(1);
+    throw new SiltError('limit-exceeded', `${call} gives under 2 GiB, and this needs ${needed}. ${advice}`);
+  }
+  const bytes = new Uint8Array(size);
+  pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+  return bytes;
+}
+
+export function sourceOf({ noun }: FileKind, bytes: Uint8Array, digest: FileSource['digest']): FileSource {
+  if (!(bytes instanceof Uint8Array)) throw new SiltError('invalid-argument', `A ${noun} must be a Uint8Array.`);
+  return { size: bytes.length, digest, read: (from, length) => new Uint8Array(bytes.subarray(from, from + length)) };
+}
+
+export function refusal({ noun }: FileKind, fault: string): SiltError {
+  return new SiltError('invalid-file', `This ${noun} ${fault}.`);
+}
+
+/** Gives the header, and a way to read the columns once that has been found to fit. */
+export function decodeFile<Header>(kind: FileKind, source: FileSource): [Header, () => Columns] {
+  const start = source.read(0, Math.min(HEADER_AT, source.size));
+  if (!kind.magic.startsWith(textOf(start.subarray(0, VERSION_AT)))) {
+    throw new SiltError('invalid-file', `This is not a Silt ${kind.noun}.`);
+  }
+  if (start.length < HEADER_AT) throw refusal(kind, 'is damaged: it is cut short');
+  const [version, headerLength] = new Uint32Array(start.buffer, VERSION_AT, 2);
+  if (version !== VERSION) {
+    throw refusal(kind, `has version ${version}, and this Silt reads version ${VERSION}; upgrade Silt`);
+  }
+  let at = HEADER_AT;
+  const take = (length: number, digest: string): Uint8Array<ArrayBuffer> => {
+    if (at + length > source.size) throw refusal(kind, 'is damaged: it is cut short');
+    const bytes = source.read(at, length);
+    if (source.digest(bytes) !== digest) throw refusal(kind, 'is damaged: a checksum does not match');
+    at += length;
+    return bytes;
+  };
+  const { count, columns, ...header } = JSON.parse(
+    textOf(take(headerLength, textOf(start.subarray(DIGEST_AT)))),
+  ) as Table;
+  const readColumns = (): Columns => {
+    const particles = {} as Columns;
+    for (const [field, name] of COLUMNS) {
+      particles[field] = (columns[name] ?? []).map(({ type, [kind.digestName]: digest }) => {
+        return new TYPES[type](take(count * TYPES[type].BYTES_PER_ELEMENT, digest).buffer);
+      });
+    }
+    if (at < source.size) throw refusal(kind, 'is damaged: there is more after its end');
+    return particles;
+  };
+  return [header as Header, readColumns];
+}

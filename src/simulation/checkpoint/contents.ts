@@ -1,0 +1,40 @@
+// What a checkpoint notes of its scene, for a later one that has changed.
+import type { Collider } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
+import type { NamedBody, SavedBody } from '../named-bodies.ts';
+import { fieldDigest } from './fingerprint.ts';
+
+export interface Contents {
+  /** The scene's own, each with a digest of its shape and motion. */
+  colliders: [name: string, digest: string][];
+  /** As they are now, in the order of their states. */
+  emitters: string[];
+  /** The scene's own, each with a digest of its shape. */
+  bodies: (SavedBody & { digest: string })[];
+}
+
+/** A large mesh takes long to digest. */
+const known = new WeakMap<object, string>();
+
+function digestOf(owner: object, value: unknown): string {
+  if (!known.has(owner)) known.set(owner, fieldDigest('', value)!);
+  return known.get(owner)!;
+}
+
+export function colliderDigest({ input }: Collider): string {
+  return digestOf(input, { ...input, boundary: undefined, friction: undefined, reportTouches: undefined });
+}
+
+/** Of those that have names. */
+export function bodyDigests({ input: { bodies = [] } }: ResolvedScene): string[] {
+  return bodies.filter(({ name }) => name !== undefined).map((body) => digestOf(body, body.shape));
+}
+
+export function contentsOf(given: ResolvedScene, live: ResolvedScene, bodies: readonly NamedBody[]): Contents {
+  const digests = bodyDigests(given);
+  return {
+    colliders: given.colliders.map((collider) => [collider.name, colliderDigest(collider)]),
+    emitters: live.emitters.map(({ name }) => name),
+    bodies: bodies.map(({ name, firstId, count, mass }, at) => ({ name, firstId, count, mass, digest: digests[at] })),
+  };
+}

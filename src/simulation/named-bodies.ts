@@ -1,0 +1,115 @@
+// The bodies that have names. A body is a run of ids, so it costs the particles nothing.
+import { fromByteArray, toByteArray } from 'base64-js';
+import { quat, vec3 } from 'gl-matrix';
+import * as z from 'zod/mini';
+import { show } from '../errors.ts';
+import { memoized } from '../math/records.ts';
+import { bestRotation } from '../math/svd.ts';
+import { lift, mapAxes, vectorSchema, type Dim, type Quat } from '../math/vectors.ts';
+import { spinFrom, type BodySums, type IdRange, type Push } from '../mpm/bodies.ts';
+import { fromGrid } from '../scene/lattice.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { sampleBody, type SampledBody } from '../scene/sample.ts';
+import { indexNamed, sceneError, validate } from '../scene/validate.ts';
+import { rotationIn } from './readings.ts';
+import type { BodyState } from './simulator.ts';
+
+export interface NamedBody extends IdRange {
+  name: string;
+  /** Kilograms, when it was made. */
+  mass: number;
+  /** While a backend has yet to say which ids it has. With no room for it, its count becomes 0. */
+  arriving?: Promise<unknown>;
+}
+
+/** Its rest positions are float32, in base 64. */
+export type SavedBody = Pick<NamedBody, 'name' | 'firstId' | 'count' | 'mass'> & { rest?: string };
+
+function restPositions({ dim, cellSize }: ResolvedScene, { body, count, positions }: SampledBody): Float32Array {
+  const [rest, center] = [new Float32Array(dim * count), body.shape.pose.position];
+  return rest.map((_, at) => (positions[3 * Math.floor(at / dim) + (at % dim)] - center[at % dim]) / cellSize);
+}
+
+function namedBody(
+  scene: ResolvedScene,
+  name: string,
+  { body, count }: SampledBody,
+  rest: () => Float32Array,
+): NamedBody {
+  let kept: Float32Array | undefined;
+  const mass = count * scene.materials[body.material].density * scene.particleVolume;
+  return { name, firstId: 0, count, mass, restPositions: () => (kept ??= rest()) };
+}
+
+/** They are sampled again when they are first asked about, so that a scene that never asks keeps no positions. */
+export function bodiesOfScene(scene: ResolvedScene, samples: readonly SampledBody[]): NamedBody[] {
+  let nextId = 0;
+  return samples.flatMap((sample, at) => {
+    const [{ name }, firstId] = [scene.input.bodies![at], (nextId += sample.count) - sample.count];
+    return name === undefined ? [] : [{ ...namedBody(scene, name, sample, resampler(scene, at)), firstId }];
+  });
+}
+
+const resampler = (scene: ResolvedScene, at: number) => (): Float32Array =>
+  restPositions(scene, sampleBody(scene, scene.bodies[at], at));
+
+export function addedBody(scene: ResolvedScene, name: string, sample: SampledBody): NamedBody {
+  const rest = restPositions(scene, sample);
+  return namedBody(scene, name, sample, () => rest);
+}
+
+/** A body that code has added takes its name from any before it. */
+export function withoutReplaced(bodies: readonly NamedBody[], ofScene: readonly NamedBody[]): NamedBody[] {
+  const own = new Set(ofScene);
+  const latest = new Map(bodies.filter((body) => !own.has(body) && body.count > 0).map((body) => [body.name, body]));
+  return bodies.filter((body) => (own.has(body) ? !latest.has(body.name) : latest.get(body.name) === body));
+}
+
+export function saveBodies(bodies: readonly NamedBody[], ofScene: readonly NamedBody[]): SavedBody[] | undefined {
+  if (bodies.length === ofScene.length && bodies.every((body, at) => body === ofScene[at])) return undefined;
+  return bodies.map((body) => {
+    const { name, firstId, count, mass } = body;
+    const rest = ofScene.includes(body) ? undefined : fromByteArray(new Uint8Array(body.restPositions().buffer));
+    return { name, firstId, count, mass, rest };
+  });
+}
+
+export function loadBodies(saved: readonly SavedBody[] | undefined, ofScene: readonly NamedBody[]): NamedBody[] {
+  return (saved ?? ofScene).flatMap(({ rest, ...body }: SavedBody) => {
+    if (rest === undefined)
+      return ofScene.filter(({ firstId, count }) => firstId === body.firstId && count === body.count);
+    const positions = new Float32Array(toByteArray(rest).slice().buffer);
+    return [{ ...body, restPositions: () => positions }];
+  });
+}
+
+export function bodyState(scene: ResolvedScene, { name }: NamedBody, sums: BodySums): BodyState {
+  const { dim, cellSize, particleVolume } = scene;
+  const { count, density, position, velocity, angularMomentum, spread, fit } = sums;
+  const spin = spinFrom(spread, angularMomentum, cellSize);
+  const rotation = quat.fromMat3([0, 0, 0, 1], bestRotation(fit, dim));
+  return {
+    ...{ name, count, mass: density * particleVolume },
+    position: mapAxes((axis) => count && fromGrid(scene, position[axis], axis)).slice(0, dim),
+    rotation: rotationIn(dim, rotation as Quat),
+    velocity: velocity.slice(0, dim),
+    angularVelocity: dim === 2 ? spin[2] : spin,
+  };
+}
+
+const pushSchema = memoized((dim: Dim) =>
+  z.strictObject({ impulse: vectorSchema(dim), point: z.optional(vectorSchema(dim)) }),
+);
+
+/** A push at the rim of a disc moves that rim this many times as fast as the centre. A rod's end is the worst. */
+const RIM_FACTOR = 4;
+
+/** Gives the push, and the greatest speed that it can add. */
+export function checkPush(dim: Dim, bodies: readonly NamedBody[], name: string, unchecked: unknown): [Push, number] {
+  const names = bodies.map((body) => body.name);
+  const at = indexNamed(name, names, 'bodies', 'name');
+  if (names.lastIndexOf(name) !== at) throw sceneError('name', `${show(name)} names several bodies; give each its own`);
+  const { impulse, point } = validate(pushSchema(dim), unchecked, ['push']);
+  const speed = (vec3.length(lift(impulse)) / bodies[at].mass) * (point ? RIM_FACTOR : 1);
+  return [{ impulse: lift(impulse), point: point && lift(point) }, bodies[at].count && speed];
+}
