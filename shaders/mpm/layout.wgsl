@@ -146,6 +146,9 @@ struct Counters {
   short_solves: u32,
   // Changes that users' dispatches asked for, and could not have.
   refused_changes: atomic<u32>,
+  crushed: atomic<u32>,
+  // Binnings of a block that had more velocity fields than it has room for.
+  crowded_blocks: atomic<u32>,
   // In 64 bits: changes of material, and what they have added to the sum of all densities.
   converted: array<atomic<u32>, 2>,
   density_change: array<atomic<u32>, 2>,
@@ -210,6 +213,7 @@ struct Collider {
   resting_force: vec3f,
   reports_touches: u32,
   resting_torque: vec3f,
+  thin: u32,
   // That of the origin which `whole` counts from.
   origin_shift: vec3f,
   // For each stop, the normal with the least speed, and then the lever in metres.

@@ -15,13 +15,13 @@ export const COUNTER_NAMES = [
   'tableFull',
 ] as const;
 
-/** Of changes of material. They are left out while they are zero. `densityChange` is in `DENSITY_UNITS` to 1 kg/m³. */
-export const CONVERSION_COUNTERS = ['converted', 'refusedChanges', 'densityChange'] as const;
+/** These are left out while they are zero. `densityChange` is in `DENSITY_UNITS` to 1 kg/m³. */
+export const RARE_COUNTERS = ['converted', 'refusedChanges', 'densityChange', 'crushed', 'crowdedBlocks'] as const;
 export const DENSITY_UNITS = 2 ** 12;
 
-type Conversions = Partial<Record<(typeof CONVERSION_COUNTERS)[number], number>>;
+type RareCounters = Partial<Record<(typeof RARE_COUNTERS)[number], number>>;
 
-export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number>, Conversions {
+export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number>, RareCounters {
   time: Ticks;
   substeps: number;
   /** The particles that there have ever been, and so the next id. */

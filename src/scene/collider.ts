@@ -8,6 +8,7 @@ import { finish, type Steps } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
+import { hasThinWall } from './thin.ts';
 import { sceneError } from './validate.ts';
 
 /** In the shape's frame, and per metre of depth in 2D. */
@@ -34,6 +35,8 @@ export interface Collider {
   container: boolean;
   /** The solid, in the shape's frame. */
   pieces: Piece[];
+  /** Whether it has a wall that could have material close to both its sides. */
+  thin: boolean;
   boundary: NonNullable<ColliderInput['boundary']>;
   friction: number;
   velocity: Vec3;
@@ -109,7 +112,8 @@ export function resolveCollider(
   const spin = liftSpin(input.angularVelocity);
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
   const moving = { velocity: lift(input.velocity), spin, motion, body };
-  return { input, name, shape, container, pieces, boundary, friction, ...moving };
+  const thin = !container && hasThinWall(pieces, shape.geometry.halfExtents, scene.dim, scene.cellSize);
+  return { input, name, shape, container, pieces, thin, boundary, friction, ...moving };
 }
 
 /** Whether the scene itself moves it. */

@@ -41,7 +41,7 @@ import { beyondReach, originShiftFor } from './origin.ts';
 import { Population, type Host } from './population.ts';
 import { askPoints, askRays, type Ray, type RayHit, type Sample } from './questions.ts';
 import { CallQueue } from './queue.ts';
-import { checkFields, colliderState, conversionStats, probeReading, readParticles } from './readings.ts';
+import { checkFields, colliderState, rareStats, probeReading, readParticles } from './readings.ts';
 import { settle, type Settled } from './settle.ts';
 import type {
   BodyState,
@@ -122,7 +122,7 @@ export abstract class BaseSimulation implements Simulator {
         asleep,
         ...warnings,
         ...((scene.solver === 'incompressible' || Boolean(shortSolves)) && { shortSolves }),
-        ...conversionStats(scene, counters),
+        ...rareStats(scene, counters),
         droppedTime,
         speedLimit,
       };

@@ -74,6 +74,10 @@ export interface Stats {
   massChange?: number;
   /** If there are any: materials that a dispatch wrote but the scene does not use, and attributes that were not finite. */
   refusedChanges?: number;
+  /** If there are any: times that a collider which does not yield has crushed a particle against another. */
+  crushed?: number;
+  /** If there are any: times that a block held over 15 sliding bodies or sides of walls, so that some stuck together. */
+  crowdedBlocks?: number;
   /** Seconds that `record` dropped to keep to `maxFrameTime` and `maxSubsteps`. */
   droppedTime: number;
   /** The speed bound of the time step, in metres a second. */

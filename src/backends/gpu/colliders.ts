@@ -28,6 +28,7 @@ function packCollider(
   const whole = position.map(Math.round);
   return packStruct(ColliderLayout, {
     ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [], heldStops: 0, originShift },
+    thin: collider.source.thin,
     reportsTouches: collider.source.input.reportTouches,
     fraction: position.map((cells, axis) => cells - whole[axis] + collider.fraction[axis]),
     boundary: BOUNDARIES.indexOf(collider.boundary),

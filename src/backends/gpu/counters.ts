@@ -3,7 +3,7 @@ import { packStruct, unpackStruct, type StructFields } from '../../gpu/struct.ts
 import { mapNames } from '../../math/records.ts';
 import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { Survey } from '../../mpm/survey.ts';
-import { CONVERSION_COUNTERS, COUNTER_NAMES, type Counters, type World } from '../../mpm/world.ts';
+import { COUNTER_NAMES, RARE_COUNTERS, type Counters, type World } from '../../mpm/world.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { Storage } from './storage.ts';
 
@@ -45,12 +45,12 @@ export async function readStatus({ buffers, reader, scene }: Storage): Promise<S
   const counters: Counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
   if (scene.solver === 'incompressible' || counted.shortSolves > 0) counters.shortSolves = counted.shortSolves;
   const [low, high] = counted.densityChange;
-  const conversions = {
+  const rare = {
     ...counted,
     converted: joinWords(counted.converted),
     densityChange: joinWords([low, high | 0]),
   };
-  for (const name of CONVERSION_COUNTERS) if (conversions[name] !== 0) counters[name] = conversions[name];
+  for (const name of RARE_COUNTERS) if (rare[name] !== 0) counters[name] = rare[name];
   WIDENED.forEach((name, at) => {
     counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
   });

@@ -44,6 +44,7 @@ export interface SavedState {
 const counters = record<Counters>({
   ...same('time', 'substeps', 'created', 'escaped', 'nonFinite', 'removed', 'withheld'),
   ...same('clampedSpeeds', 'overflows', 'tableFull', 'shortSolves', 'converted', 'refusedChanges', 'densityChange'),
+  ...same('crushed', 'crowdedBlocks'),
 });
 
 const collider = record<GridColliderState>({
