@@ -5,12 +5,16 @@ import { bindStage } from '../../gpu/dispatch.ts';
 import { checked } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import type { GpuBackend } from './backend.ts';
+import { samplingFor } from './pieces.ts';
+import { askingOf, listStages, questionModules } from './questions.ts';
 import { workgroupsFor } from './stages.ts';
 import { attributesModule } from './user-attributes.ts';
 
 const USER_GROUP = 2;
 const POINTS = ['binning', 'grid', 'frame'];
 const IMPORTS = 'import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_at};';
+/** What code may use of the questions, after its module. The minifier keeps the names that it finds in strings. */
+const QUESTIONS = ['in_metres::sample_at', 'in_metres::raycast', 'sample::Sample', 'raycast::RayHit'];
 
 /** A dispatch of the user's own, inside every frame. */
 export interface Dispatch {
@@ -50,21 +54,44 @@ export function writesMaterial({ after, code }: Dispatch): boolean {
   );
 }
 
+/** The imports for the questions that the code uses. A name that it declares is its own. */
+function questionImports({ after, code }: Dispatch): { imports: string; asks: boolean } {
+  const bare = code.replace(/\/\/.*|\/\*[^]*?\*\//g, ' ');
+  const has = (pattern: string): boolean => new RegExp(pattern).test(bare);
+  const free = QUESTIONS.map((path) => path.split('::')).filter(
+    ([, name]) => !has(`\\b((fn|struct|alias|const|override|var)\\s+|var\\s*<[^>]*>\\s*)${name}\\b`),
+  );
+  const called = free.find(([module, name]) => module === 'in_metres' && has(`\\b${name}\\s*\\(`));
+  if (called && after !== 'frame') {
+    throw new SiltError('unsupported', `${called[1]} works only in a dispatch after "frame", not after "${after}".`);
+  }
+  const imports = free.map(([module, name]) => `import package::mpm::questions::${module}::${name};`).join('');
+  return { imports, asks: called !== undefined };
+}
+
 export async function addUserDispatch(
   backend: GpuBackend,
   { after, code, buffers }: Required<Dispatch>,
 ): Promise<() => void> {
   const label = `The dispatch after ${after}`;
-  const { attributes } = backend.scene;
+  const { attributes, colliders, dim } = backend.scene;
+  const { imports, asks } = questionImports({ after, code });
   const conditions = {
     [`AFTER_${after.toUpperCase()}`]: true,
     READS_PARTICLES: true,
     WRITES_PARTICLES: true,
     UPDATES_GRID: true,
     HAS_ATTRIBUTES: attributes.length > 0,
+    // Following a column is most of a sample's cost. Code that names neither the member nor the struct cannot read it.
+    NO_SURFACE: !/\b(surface|Sample)\b/.test(code),
+    ...(asks && samplingFor([...backend.storage.scene.colliders, ...colliders])),
   };
   // On the first line, so that the linker's line numbers are the user's.
-  const modules = { 'user/code.wgsl': IMPORTS + code, 'user/attributes.wgsl': attributesModule(attributes) };
+  const modules = {
+    'user/code.wgsl': IMPORTS + imports + code,
+    'user/attributes.wgsl': attributesModule(attributes),
+    ...questionModules(dim),
+  };
   const kernel = await backend.solvers
     .compile(label, 'backends/gpu/user_dispatch', conditions, modules)
     .catch((cause) => {
@@ -77,8 +104,9 @@ export async function addUserDispatch(
     throw new SiltError('invalid-argument', `${label} needs buffers[${missing.binding}], for "${missing.name}".`);
   const named = Object.fromEntries(slots.map(({ name, binding }) => [name, buffers[binding]]));
   const group = slots.length > 0 && (await checked(backend.device, () => kernel().bind(named, USER_GROUP)));
+  const lists = asks && (await checked(backend.device, () => askingOf(backend).own));
   const bind = (own: Record<string, GPUBuffer>): Stage => {
-    const stage = bindStage(kernel(), own, workgroupsFor(backend.storage).blocks);
+    const stage = bindStage(kernel(), { ...own, ...lists }, workgroupsFor(backend.storage).blocks);
     return {
       label,
       record(pass) {
@@ -87,5 +115,9 @@ export async function addUserDispatch(
       },
     };
   };
-  return backend.extend({ stage: `after ${after}`, bind: (own) => [bind(own)] });
+  // Questions are answered from a copy, which no call of `visit` writes.
+  return backend.extend({
+    stage: `after ${after}`,
+    bind: (own) => [...(asks ? listStages(backend, false) : []), bind(own)],
+  });
 }

@@ -3,7 +3,7 @@ import { adapterLabel, describeAdapter } from '../backend.ts';
 import { EXIT } from '../exit.ts';
 import { spawnSilt } from '../spawn.ts';
 
-export const SUITES = ['engine', 'frames', 'scale', 'largest', 'primitives', 'surface', 'skin'] as const;
+export const SUITES = ['engine', 'frames', 'scale', 'largest', 'primitives', 'surface', 'skin', 'questions'] as const;
 
 export interface BenchOptions {
   adapter?: string;
@@ -21,6 +21,7 @@ export async function bench(suite: (typeof SUITES)[number], options: BenchOption
     else if (suite === 'primitives') await (await import('../../bench/primitives.ts')).benchPrimitives(device);
     else if (suite === 'surface') await (await import('../../bench/surface.ts')).benchSurface(device);
     else if (suite === 'skin') await (await import('../../bench/skin.ts')).benchSkin(device);
+    else if (suite === 'questions') await (await import('../../bench/questions.ts')).benchQuestions(device);
     else await (await import('../../bench/engine.ts')).benchEngine(device, suite, options);
     return EXIT.done;
   } finally {
