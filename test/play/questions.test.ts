@@ -20,7 +20,8 @@ const degrees = (a, b) =>
 
 /** A tank off the grid lines. In each dimension, one set of shaders serves nearly every test. */
 const tank = (dim, fields = {}) => ({
-  ...{ dim, cellSize: CELL, origin: cut(dim)([0.007, -0.004, 0.011]), solver: 'explicit', maxParticles: 6000 },
+  ...{ dim, cellSize: CELL, origin: cut(dim)([0.007, -0.004, 0.011]), solver: 'explicit' },
+  ...{ maxParticles: dim === 2 ? 600 : 5000, sleep: dim === 2 },
   materials: { water: { type: 'fluid' }, oil: { type: 'fluid', density: 800 } },
   bodies: [{ material: 'water', shape: box(dim, [0, 0, 0], [WIDTH, DEPTH, WIDTH]) }],
   colliders: [{ shape: box(dim, [0, 0, 0], [WIDTH, 1, WIDTH]), container: true }],
@@ -176,7 +177,7 @@ describe.each([
   test.each(['explicit', 'incompressible'])(
     'pressure is hydrostatic with the %s solver, and asleep',
     async (solver) => {
-      const sim = await create(tank(2, { solver, sleep: true, damping: 20 }));
+      const sim = await create(tank(2, { solver, damping: 20 }));
       for (let frame = 0; frame < 30 && (await sim.stats()).asleep === 0; frame++) await sim.step(0.1);
       expect((await sim.stats()).asleep).toBeGreaterThan(0);
       const [{ pressure, surface, fill }] = await sim.sample([[0.1, 0.04]]);

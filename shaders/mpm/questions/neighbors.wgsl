@@ -12,7 +12,7 @@ const MATERIAL_BITS = 6u;
 const MATERIAL_MASK = (1u << MATERIAL_BITS) - 1;
 // The least position with its bits flipped, the greatest speed, the greatest position, and the greatest pressure.
 const MAXIMA = 8u;
-const WEIGHT_UNITS = 0x1p16f;
+const WEIGHT_UNITS = 0x1p18f;
 
 // For each row its position, with the next row of its list and its material. Then for each row its velocity and pressure.
 // Then the maxima, and the heads of the lists. Rows count from 1 in the links.
@@ -96,9 +96,7 @@ fn gather(point: vec3f, reach: f32, units: vec4f, motion: bool) -> Gathered {
         if motion {
           value = bitcast<vec4f>(lists[capacity.particles + row - 1]);
         }
-        // Rounded alike in every sum, so that a mean is still one where the weights are tiny.
-        let weight = ceil(WEIGHT_UNITS * (1 - squared) * (1 - squared) * (1 - squared)) / WEIGHT_UNITS;
-        own.sum += vec4i(round(weight * units * value));
+        own.sum += vec4i(round((1 - squared) * (1 - squared) * (1 - squared) * units * value));
         own.least = min(own.least, (bitcast<u32>(squared) & ~MATERIAL_MASK) | (entry.w & MATERIAL_MASK));
       }
       row = entry.w >> MATERIAL_BITS;

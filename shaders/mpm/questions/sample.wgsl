@@ -5,7 +5,8 @@ import package::mpm::bindings::{frame, world};
 import package::mpm::colliders::geometry::arm_to;
 import package::mpm::layout::Piece;
 import package::mpm::questions::constants::{
-  BURIED_DEPTH, CROSSING_STEPS, LEAST_STRIDE, MOST_CROSSINGS, MOST_WALLS, NOWHERE, SHARE_CUBIC, SHARE_LINEAR, STRIDE_GAIN
+  BURIED_DEPTH, CROSSING_STEPS, LEAST_FILL, LEAST_STRIDE, MOST_CROSSINGS, MOST_WALLS, NOWHERE, SHARE_CUBIC, SHARE_LINEAR,
+  STRIDE_GAIN
 };
 import package::mpm::questions::neighbors::{LANES, Total, WEIGHT_UNITS, clip, gather, lane, maximum, total, weigh};
 import package::mpm::questions::weights::{fill_of, radius};
@@ -115,8 +116,8 @@ fn sample_near(point: vec3f) -> Sample {
   let lift = clamp(0, span.x, span.y);
   let base = point + lift * up();
   let start = level_at(base, 0, false);
-  let near = weigh(point, 1);
-  if near.sum.w > 0 {
+  if start.excess + 0.5 > LEAST_FILL {
+    let near = weigh(point, 1);
     // The sums cannot overflow, since no particle has more than the maxima.
     let most = max(bitcast<vec2f>(vec2u(maximum(0).w, maximum(1).w)), vec2f(1e-9));
     let means = gather(point, 1, 0x1p29f / (near.sum.w * most.xxxy), true).sum / near.sum.w;

@@ -10,6 +10,7 @@ import {
   BURIED_DEPTH,
   columnUp,
   CROSSING_STEPS,
+  LEAST_FILL,
   LEAST_STRIDE,
   MOST_CROSSINGS,
   NOWHERE,
@@ -107,13 +108,10 @@ export function sampleNear(
     direction: up,
   });
   const start = levelAt(0, false);
+  const [fill, top] = [start.excess + 0.5, lift + topFrom(levelAt, start, enter - lift, leave - lift)];
+  if (fill <= LEAST_FILL) return { fill: 0, means: sums, material: -1, surface: top };
   const { weight, material } = neighbors.weigh(point, 1, (share, row) =>
     columns.forEach((column, at) => (sums[at] += share * column[row])),
   );
-  return {
-    fill: weight > 0 ? start.excess + 0.5 : 0,
-    means: sums.map((sum) => sum / (weight || 1)),
-    material,
-    surface: lift + topFrom(levelAt, start, enter - lift, leave - lift),
-  };
+  return { fill, means: sums.map((sum) => sum / weight), material, surface: top };
 }

@@ -12,6 +12,8 @@ export const BALL = 0.27;
 export const [RAY_STEPS, RAY_GAIN] = [4, 1.25];
 /** Normals are smoothed this much further, unless that turns them by an angle whose cosine is less than the second. */
 export const [NORMAL_RADIUS, NORMAL_AGREEMENT] = [1.5, 0.9];
+/** Less counts as air: its weights are too small for exact means. */
+export const LEAST_FILL = 1e-3;
 /** A step along a column is at least the first, and grows with the fill's distance from a half by the second. */
 export const [LEAST_STRIDE, STRIDE_GAIN] = [0.2, 1.4];
 /** Evaluations that close in on a crossing of a half, and the most crossings that a column is followed through. */
