@@ -6,7 +6,7 @@ import package::mpm::columns::capacity;
 import package::mpm::grid::blocks::from_middle;
 import package::mpm::questions::weights::{AXES, radius};
 
-@if(SHARED) const LANES = 64u;
+@if(SHARED) const LANES = 128u;
 @else const LANES = 1u;
 const MATERIAL_BITS = 6u;
 const MATERIAL_MASK = (1u << MATERIAL_BITS) - 1;
