@@ -3,28 +3,29 @@
 /** An editor that tries one custom material after another must not keep them all. */
 const KEPT_SOURCES = 32;
 
+type Sources = Readonly<Record<string, string>>;
 type Compiled = Map<string, Promise<unknown>>;
 
-const devices = new WeakMap<GPUDevice, Map<string, Compiled>>();
-/** Many kernels share one set of sources, which is long. */
-const texts = new WeakMap<object, string>();
+/** For each device, with the longest unused first. */
+const devices = new WeakMap<GPUDevice, { sources: Sources; compiled: Compiled }[]>();
 
-function compiledFrom(device: GPUDevice, sources: object): Compiled {
-  if (!devices.has(device)) devices.set(device, new Map());
-  if (!texts.has(sources)) texts.set(sources, JSON.stringify(sources));
-  const [kept, text] = [devices.get(device)!, texts.get(sources)!];
-  const compiled = kept.get(text) ?? new Map();
-  // A map lists its keys as they were set, so the first is the longest unused.
-  kept.delete(text);
-  kept.set(text, compiled);
-  if (kept.size > KEPT_SOURCES) kept.delete(kept.keys().next().value!);
-  return compiled;
+/** The texts are long, but most are the very same strings, which compare at once. */
+function areEqual(a: Sources, b: Sources): boolean {
+  const paths = Object.keys(a);
+  return paths.length === Object.keys(b).length && paths.every((path) => a[path] === b[path]);
+}
+
+function compiledFrom(device: GPUDevice, sources: Sources): Compiled {
+  const kept = devices.get(device) ?? [];
+  const entry = kept.findLast((each) => areEqual(each.sources, sources)) ?? { sources, compiled: new Map() };
+  devices.set(device, [...kept.filter((each) => each !== entry), entry].slice(-KEPT_SOURCES));
+  return entry.compiled;
 }
 
 /** `choices` is all else that the result depends on, as JSON can hold it. A failure is not kept. */
 export function compileOnce<T>(
   device: GPUDevice,
-  sources: object,
+  sources: Sources,
   choices: unknown,
   compile: () => Promise<T>,
 ): Promise<T> {
