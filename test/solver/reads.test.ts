@@ -60,7 +60,10 @@ test('the GPU orders particles as the host does, as they were at the call', asyn
   await sim.step(1 / 60);
   const { storage } = sim['gpu'];
   const byId = new ReaderById(storage, 0);
-  const read = () => readFields(storage, byId, ['ids', 'materials', 'positions', 'velocities']);
+  const read = async () => {
+    const fields = await readFields(storage.scene, storage, byId, ['ids', 'materials', 'positions', 'velocities']);
+    return Object.fromEntries(Object.entries(fields).map(([name, [column]]) => [name, column]));
+  };
   const { count, ...expected } = await sim.read();
   expect((await sim.stats()).removed).toBeGreaterThan(0);
   const compiled = vi.spyOn(device, 'createComputePipelineAsync');
