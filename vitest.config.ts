@@ -1,11 +1,15 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestUserConfig } from 'vitest/config';
 import { bindImports } from './test/support/bind-imports.ts';
 import { LongFirst } from './test/support/sequencer.ts';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
-export default defineConfig({
+/** The primitives need other settings of the driver, which a process reads once. */
+const ISOLATED = ['test/{browser,primitives}/**/*.test.ts'];
+
+const project = (test: TestUserConfig) => ({
   plugins: [bindImports(source)],
   resolve: {
     alias: [
@@ -15,15 +19,27 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/setup.ts'],
     setupFiles: ['test/support/nap.ts', 'test/support/lavapipe.ts'],
     // Dawn does not survive worker threads.
     pool: 'forks',
-    // Most of the time goes on compiling shaders and on the twin, each on one core.
-    maxWorkers: '100%',
-    sequence: { sequencer: LongFirst },
+    // Workers run much code briefly, so V8 would spend a sixth of their time on optimising it.
+    execArgv: ['--interrupt-budget=400000', '--no-turbo-loop-peeling'],
     testTimeout: 300_000,
     hookTimeout: 300_000,
+    ...test,
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project({ name: 'isolated', include: ISOLATED }),
+      // A worker runs one file after another, so it loads the engine and warms up the twin only once.
+      project({ name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false }),
+    ],
+    globalSetup: ['test/support/setup.ts'],
+    // One more than the cores, since a worker often waits for the driver, a browser or a lock.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongFirst },
   },
 });

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { afterEach, beforeEach, vi } from 'vitest';
+import { afterEach, beforeEach, inject, vi } from 'vitest';
 import { silt as runProgram } from '../../src/cli/program.ts';
 
 /** 64 particles and 3 frames after the first. */
@@ -67,11 +67,17 @@ export async function silt(line: string, ...more: string[]) {
   }
 }
 
+/** The packed command starts in a fraction of the time, but is there only in a run that has browser tests. */
+function program() {
+  const app = inject('app');
+  if (app) return [join(app, 'node_modules/silt-mpm/dist/cli/main.js')];
+  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+  return ['--import', tsx, fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url))];
+}
+
 /** Starts a command line as a process of its own, after the shell commands in `prelude`. */
 export function startSilt(line: string, prelude = '') {
-  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-  const main = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
-  const command = [process.execPath, '--import', tsx, main, ...line.split(' ')];
+  const command = [process.execPath, ...program(), ...line.split(' ')];
   const child = spawn('sh', ['-c', `${prelude}\nexec "$@"`, 'sh', ...command]);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (output[name] += text));

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { ball, bothBackends, expectParity, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 const HEAD = 'fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f, dt: f32) -> mat3x3f {';
 

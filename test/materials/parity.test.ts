@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { ball, bothBackends, box, cut, expectParity, largestGap, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 const MATERIALS = {
   honey: { type: 'fluid', viscosity: 10, density: 1400 },

@@ -3,7 +3,7 @@ import { CASES } from '../../sims/validation/cases.ts';
 import { testDevice } from '../support/device.ts';
 import { expectToPass } from './harness.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 // `npm run validate` runs every case at full size, in both dimensions. These are as coarse as the tolerances allow.
 test.each([

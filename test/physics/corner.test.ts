@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { bothBackends, box, expectParity, mean, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 test('a floor keeps its friction on a block that also touches slip walls', async () => {
   const side = (z, facing) => ({

@@ -6,7 +6,7 @@ import { bothBackends } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { expectToPass } from './harness.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const scenes = { ...IMPACTS, ...CONTRASTS, ...MIXTURES };
 const only = (name) => extremes({ [name]: scenes[name] });
 

@@ -18,7 +18,7 @@ import { bothBackends, box, cut, expectParity, mean, mixedScene } from '../solve
 import { testDevice } from '../support/device.ts';
 import { catalogue, CELL, detailed } from './catalogue.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const kernel = await Kernel.create(device, {
   sources: {
     ...shapesShaders,

@@ -6,7 +6,7 @@ import { Renderer } from 'silt-mpm/render';
 import { box, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const [gpu, twin] = [await Simulation.create(device, mixedScene(2)), await CpuSimulation.create(mixedScene(2))];
 const [scan, sort] = [await PrefixSum.create(device), await RadixSort.create(device)];
 const [keys, grid] = [Uint32Array.of(2, 1), { dim: 2, cellSize: 1, buckets: 8 }];

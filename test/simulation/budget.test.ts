@@ -5,7 +5,7 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { ball, box, CELL, expectSameBits, mean } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const FRAME = 1 / 60;
 
 let warnings;

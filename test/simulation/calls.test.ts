@@ -5,7 +5,7 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { ball, box, expectSameBits, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const create = { cpu: (scene) => CpuSimulation.create(scene), gpu: (scene) => Simulation.create(device, scene) };
 const scene = mixedScene(2, { maxParticles: 400, probes: [{ name: 'all', shape: box(2, [-1, -1], [1, 1]) }] });
 

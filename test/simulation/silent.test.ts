@@ -7,7 +7,7 @@ import { checkScene } from '../../src/simulation/check.ts';
 import { ball, bothBackends, box, CELL, cut, expectAlike, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 afterEach(() => vi.restoreAllMocks());
 
 const water = { dim: 2, cellSize: 0.025, solver: 'explicit', materials: { water: { type: 'fluid' } } };

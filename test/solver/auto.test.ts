@@ -5,7 +5,7 @@ import { download } from '../primitives/support.ts';
 import { testDevice } from '../support/device.ts';
 import { bothBackends, box, CELL, expectParity, expectSameBits } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 const FRAME = 1 / 60;
 const water = { type: 'fluid' };

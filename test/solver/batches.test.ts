@@ -6,7 +6,7 @@ import { blockSide } from '../../src/mpm/grid/blocks.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, cut, expectAlike, expectParity, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 /** Both sides of each edge between size classes, with enough small tiles for full batches and a part of one. */
 const COUNTS = [

@@ -3,7 +3,7 @@ import { CpuSimulation, Simulation } from 'silt-mpm';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, cut, expectParity, expectSameBits, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 function busyScene(dim) {
   const v = cut(dim);

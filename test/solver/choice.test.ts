@@ -7,7 +7,7 @@ import { candidatesFor } from '../../src/simulation/candidates.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, cut, largestGap, mean } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const FRAME = 1 / 60;
 const onGpu = (scene) => Simulation.create(device, scene);
 const BACKENDS = [

@@ -3,7 +3,7 @@ import { Simulation } from 'silt-mpm';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, cut, expectAlike, expectParity, mean, mixedScene, near } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const below = (dim, y) => ({ type: 'plane', point: cut(dim)([0, y, 0]), normal: cut(dim)([0, 1, 0]) });
 const tap = (dim, changes = {}) => ({
   material: 'water',

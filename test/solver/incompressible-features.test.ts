@@ -6,7 +6,7 @@ import { scheduleFor } from '../../src/mpm/schedule.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, expectAlike, expectParity, expectSameBits, largestGap } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 const [FRAME, G] = [1 / 60, 9.81];
 const tank = (more = {}) => ({ name: 'tank', shape: box(2, [0, 0], [0.24, 0.3]), container: true, ...more });

@@ -9,7 +9,7 @@ import { openAdapter, openDevice } from '../../src/node/device.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const weightless = (dim, bodies, changes = {}) =>
   mixedScene(dim, { gravity: Array(dim).fill(0), origin: Array(dim).fill(0), colliders: [], bodies, ...changes });
 

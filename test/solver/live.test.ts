@@ -4,7 +4,7 @@ import { readBuffer, uploadStorage } from '../../src/gpu/buffers.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, cut, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const adrift = (dim, changes = {}) => {
   const bodies = [{ material: 'jelly', shape: ball(dim, [1, 0, 0], 0.03) }];
   return mixedScene(dim, { gravity: Array(dim).fill(0), bodies, colliders: [], ...changes });

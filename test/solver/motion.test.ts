@@ -16,7 +16,7 @@ import {
   near,
 } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const empty = (dim, colliders, changes = {}) =>
   mixedScene(dim, { bodies: [], colliders, maxTimeStep: 1e-3, ...changes });
 const slab = (dim) => box(dim, [-0.2, -0.04, -0.2], [0.2, 0, 0.2]);

@@ -3,7 +3,7 @@ import { Simulation } from 'silt-mpm';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, expectAlike, expectParity, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 /** At rest until its fuse has burnt, and then under a pressure that nothing before it foretold. */
 const charge = {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, CELL, cut, expectParity, largestGap, mean, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 describe.each([2, 3])('%iD', (dim) => {
   const v = cut(dim);

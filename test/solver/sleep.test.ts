@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, cut, expectParity, expectSameBits, largestGap, mean } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const [FRAME, G] = [1 / 60, 9.81];
 const onGpu = (scene) => Simulation.create(device, scene);
 const onTwin = (scene) => CpuSimulation.create(scene);

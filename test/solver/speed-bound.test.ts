@@ -8,7 +8,7 @@ import { TimeStepControl } from '../../src/simulation/time-step.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, cut, mean } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const G = 9.81;
 
 const puddle = (dim, colliders, changes = {}) => ({

@@ -22,7 +22,7 @@ import { readParticles } from '../../src/simulation/readings.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, CELL, largestGap, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 async function readList(backend, name, layout) {
   const bytes = await readBuffer(device, backend.storage.buffers[name]);

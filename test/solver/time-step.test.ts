@@ -10,7 +10,7 @@ import { TimeStepControl } from '../../src/simulation/time-step.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, cut, mixedScene } from './scenes.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 /** A block of the first material, whose top is 0.5 m over a floor. */
 function dropped(dim, materials, changes = {}) {

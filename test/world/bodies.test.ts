@@ -4,7 +4,7 @@ import { box, mean } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { ballOnJelly, lightRaft, softJelly, tankLoad } from './cases.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const gpu = (scene) => Simulation.create(device, { ...scene, solver: 'explicit' });
 const twin = (scene) => CpuSimulation.create({ ...scene, solver: 'explicit' });
 const coarse = (dim) => ({ dim, cellSize: 0.02 });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { bothBackends, box } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 test('a film of water that is pinched between two colliders calms down', async () => {
   const press = { shape: box(2, [-0.1, 0.02], [0.4, 0.2]), keyframes: [{ time: 0.02, position: [0.15, 0.102] }] };

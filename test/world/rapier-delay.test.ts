@@ -7,7 +7,7 @@ import { ball, bothBackends, box, cut, expectSameBits, near } from '../solver/sc
 import { testDevice } from '../support/device.ts';
 import { numbers, userWorld, vector } from './rapier.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const FRAME = 1 / 60;
 const dry = (dim, colliders) => ({ dim, cellSize: 0.05, maxTimeStep: 2e-3, colliders });
 const floor = (dim) => ({ shape: { type: 'plane', point: cut(dim)([0, 0, 0]), normal: cut(dim)([0, 1, 0]) } });

@@ -6,7 +6,7 @@ import { resolveScene } from '../../src/scene/resolve.ts';
 import { ball, bothBackends, box, cut, expectSameBits, near } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const dry = (dim, colliders, changes = {}) => ({ dim, cellSize: 0.01, maxTimeStep: 1e-3, colliders, ...changes });
 const floor = (dim) => ({ shape: { type: 'plane', point: cut(dim)([0, 0, 0]), normal: cut(dim)([0, 1, 0]) } });
 const upright = (dim, type, y, radius, height) => ({ type, center: cut(dim)([0, y, 0]), radius, height });

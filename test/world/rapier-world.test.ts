@@ -8,7 +8,7 @@ import { testDevice } from '../support/device.ts';
 import { softJelly } from './cases.ts';
 import { numbers, packages, userWorld, vector } from './rapier.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const turn = (dim, angle) => (dim === 2 ? angle : { x: 0, y: 0, z: Math.sin(angle / 2), w: Math.cos(angle / 2) });
 const dry = (dim) => ({ dim, cellSize: 0.02, maxTimeStep: 2e-3 });
 const pool = {
