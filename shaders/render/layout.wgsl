@@ -1,4 +1,5 @@
-// All that one picture is drawn from, besides particles, colliders and the palette. Lengths are in metres.
+// All that one picture is drawn from, besides particles, colliders and the palette. Lengths are in metres. What the shaders
+// call the world counts from where the particles' positions do, so that float32 is enough.
 struct DrawState {
   view: mat4x4f,
   view_inverse: mat4x4f,

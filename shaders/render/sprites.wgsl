@@ -1,6 +1,6 @@
 // A square that faces the camera, or the sun, for each particle.
 import constants::{BY_MATERIAL, BY_SPEED, GRAINY, LIQUID, MAX_MATERIALS, RAMP, RAMP_STOPS, SOLID};
-import constants::{DIM, JITTER, MIN_PIXELS, MIN_SHADE, RADIUS, SHADE_RANGE};
+import constants::{DIM, GAMMA, JITTER, MIN_PIXELS, MIN_SHADE, RADIUS, SHADE_RANGE};
 import package::math::basics::hash;
 import package::render::camera::{pixels_per_metre, state};
 import package::render::varyings::Sprite;
@@ -12,6 +12,14 @@ import package::render::varyings::Sprite;
 @group(0) @binding(114) var<storage, read> pressures: array<f32>;
 // For each material: its linear colour and its finish.
 @group(0) @binding(115) var<uniform> palette: array<vec4f, MAX_MATERIALS>;
+// Red, green and blue for each particle, in sRGB.
+@if(OWN_COLORS) @group(0) @binding(116) var<storage, read> colors: array<f32>;
+
+@if(OWN_COLORS)
+fn own_color(particle: u32) -> vec3f {
+  let color = vec3f(colors[3 * particle], colors[3 * particle + 1], colors[3 * particle + 2]);
+  return pow(clamp(color, vec3f(1e-3), vec3f(1)), vec3f(GAMMA));
+}
 
 fn ramp(value: f32) -> vec3f {
   let stops = RAMP;
@@ -31,7 +39,9 @@ fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u
 
   let speed = length(velocities[particle].xyz);
   let random = f32(hash(ids[particle]) >> 8) / f32(1 << 24);
-  sprite.color = material.rgb * select(1, MIN_SHADE + SHADE_RANGE * random, sprite.finish == GRAINY);
+  sprite.color = material.rgb;
+  @if(OWN_COLORS) { sprite.color = own_color(particle); }
+  sprite.color *= select(1, MIN_SHADE + SHADE_RANGE * random, sprite.finish == GRAINY);
   if state.coloring != BY_MATERIAL {
     sprite.color = ramp(select(pressures[particle], speed, state.coloring == BY_SPEED));
   }

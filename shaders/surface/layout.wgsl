@@ -36,6 +36,14 @@ struct BlurPass {
   ends: u32,
 }
 
+// Which of a particle's numbers a buffer of the vertices takes.
+struct VertexAttribute {
+  first: u32,
+  width: u32,
+  // Unless it is 0, they are a colour, which is raised to this power.
+  gamma: f32,
+}
+
 // What the last build needed, whether or not it fitted.
 struct MeshCounters {
   blocks: u32,

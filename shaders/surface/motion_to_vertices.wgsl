@@ -1,7 +1,7 @@
 // Each vertex reads its velocity from the coarse nodes, and takes the material that weighs most there.
-import constants::{DIM, NONE, SIDE, THREADS, TRUSTED_WEIGHT};
+import constants::{DIM, NONE, THREADS, TRUSTED_WEIGHT};
 import package::surface::blocks::{CORNERS, NODES, blocks, mesher};
-import package::surface::motion::{SPEED_UNITS, corner_around, particle_weight};
+import package::surface::motion::{SPEED_UNITS, corner_around, from_block, particle_weight};
 import package::surface::simulation::speed_scale;
 
 @group(0) @binding(20) var<storage, read> coarse: array<i32>;
@@ -47,8 +47,7 @@ fn take(vertex: u32) {
   let block = materials[vertex] / 4 / NODES;
   var point = vec3f(0);
   for (var axis = 0u; axis < DIM; axis++) {
-    let voxels = (positions[DIM * vertex + axis] - mesher.origin[axis]) / mesher.voxel_size;
-    point[axis] = clamp(voxels - f32(blocks.items[block].origin[axis]), -4, f32(SIDE) + 3);
+    point[axis] = from_block(block, axis, positions[DIM * vertex + axis]);
   }
   let velocity = velocity_at(block, point);
   for (var axis = 0u; axis < DIM; axis++) {

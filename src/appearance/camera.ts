@@ -2,11 +2,17 @@ import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
 import { centerOf, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { radiusOf } from './framing.ts';
 
-/** Column-major matrices, as gl-matrix makes them. The projection maps depth to 0..1: `perspectiveZO`, `orthoZO`. */
+/**
+ * Column-major matrices, as gl-matrix makes them. The projection maps depth to 0..1: `perspectiveZO`, `orthoZO`. Far from
+ * the world's origin, make the view a plain array or a Float64Array: float32 has steps of 1 mm at 10 km.
+ */
 export interface Camera {
   view: ReadonlyMat4;
   projection: ReadonlyMat4;
 }
+
+/** gl-matrix's own matrices are float32. */
+export const exactMatrix = (): mat4 => mat4.identity(Array<number>(16) as mat4);
 
 /** Radians, from the bottom of the picture to its top. */
 const FIELD_OF_VIEW = 0.56;
@@ -43,13 +49,13 @@ export function cameraFor(
     const eye = vec3.scaleAndAdd([0, 0, 0], center, toEye, zoomOut * distanceFor(bounds, aspect));
     const [near, far] = [(zoomOut * radius) / 20, Math.max(1, zoomOut) * 100 * radius];
     return {
-      view: mat4.lookAt(mat4.create(), eye, center, UP),
+      view: mat4.lookAt(exactMatrix(), eye, center, UP),
       projection: mat4.perspectiveZO(mat4.create(), FIELD_OF_VIEW, aspect, near, far),
     };
   }
   const half = zoomOut * halfHeightFor(bounds, aspect);
   return {
-    view: mat4.fromTranslation(mat4.create(), [-center[0], -center[1], -radius]),
+    view: mat4.fromTranslation(exactMatrix(), [-center[0], -center[1], -radius]),
     projection: mat4.orthoZO(mat4.create(), -half * aspect, half * aspect, -half, half, 0, 2 * radius),
   };
 }

@@ -1,7 +1,8 @@
 import type { Material } from '../materials/index.ts';
 import { mix, saturate } from '../math/scalars.ts';
 import { mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
-import type { Particles } from '../simulation/simulator.ts';
+import type { UserAttribute } from '../scene/attributes.ts';
+import type { ParticleFields, Particles } from '../simulation/simulator.ts';
 
 export const COLORINGS = ['material', 'speed', 'pressure'] as const;
 export const FINISHES = ['liquid', 'solid', 'grainy'] as const;
@@ -30,6 +31,16 @@ const FOAM = 250;
 /** Behind a picture that is drawn on the CPU. */
 export const BACKGROUND: Vec3 = [14, 22, 34];
 
+/** Near enough to sRGB's curve. */
+export const GAMMA = 2.2;
+
+/** Of an sRGB level from 0 to 1. */
+export const linearLevel = (level: number): number => saturate(level) ** GAMMA;
+
+/** An attribute of this name is drawn in place of the materials' colours. */
+export const hasColor = (attributes: readonly UserAttribute[]): boolean =>
+  attributes.some(({ name }) => name === 'color');
+
 export function paletteOf(materials: readonly Material[]): Palette {
   const taken = { liquid: 0, solid: 0, grainy: 0 };
   return materials.map(({ type, deforms, loose, color }) => {
@@ -41,7 +52,7 @@ export function paletteOf(materials: readonly Material[]): Palette {
 
 /** The palette as shaders take it. For each material: linear red, green and blue, and the index of its finish. */
 export function linearPalette(materials: readonly Material[]): number[][] {
-  const linear = (level: number): number => (level / 255) ** 2.2;
+  const linear = (level: number): number => linearLevel(level / 255);
   return paletteOf(materials).map(({ color, finish }) => [...color.map(linear), FINISHES.indexOf(finish)]);
 }
 
@@ -51,9 +62,12 @@ function grainOf(id: number): number {
   return (Math.imul(mixed ^ (mixed >>> 12), 0x297a2d39) >>> 8) / 2 ** 24;
 }
 
+export type DrawnParticles = Particles & Partial<Pick<ParticleFields, 'attributes'>>;
+
 /** An sRGB colour for each particle. A liquid first brightens with speed, and then turns to foam. */
-export function tintParticles(particles: Particles, dim: Dim, palette: Palette, topSpeed: number): Float32Array {
+export function tintParticles(particles: DrawnParticles, dim: Dim, palette: Palette, topSpeed: number): Float32Array {
   const { count, ids, materials, velocities } = particles;
+  const own = particles.attributes?.color;
   const tints = new Float32Array(3 * count);
   for (let i = 0; i < count; i++) {
     const { finish, color } = palette[materials[i]];
@@ -62,7 +76,8 @@ export function tintParticles(particles: Particles, dim: Dim, palette: Palette, 
     const speed = finish === 'liquid' ? Math.sqrt(squared) / topSpeed : 0;
     const grain = finish === 'grainy' ? 0.8 + 0.32 * grainOf(ids[i]) : 1;
     for (let channel = 0; channel < 3; channel++) {
-      const lit = mix(color[channel], Math.min(255, 1.75 * color[channel] + 12), saturate(speed / 0.6));
+      const level = own ? 255 * saturate(own[3 * i + channel]) : color[channel];
+      const lit = mix(level, Math.min(255, 1.75 * level + 12), saturate(speed / 0.6));
       tints[3 * i + channel] = grain * mix(lit, FOAM, saturate((speed - 0.45) / 0.65));
     }
   }

@@ -13,7 +13,7 @@ import type { MeshInput } from '../shapes/mesh.ts';
 import { flatten, scaledPoints } from '../shapes/numbers.ts';
 import type { Simulator } from '../simulation/simulator.ts';
 import { Skin, Surface } from '../surface/index.ts';
-import { surfaceMaterials, type Output } from './output.ts';
+import { carriedBy, surfaceMaterials, type Output } from './output.ts';
 
 interface BodySkin {
   material: number;
@@ -68,7 +68,8 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySk
 
 export class Meshes {
   private constructor(
-    private readonly dim: 2 | 3,
+    private readonly scene: OpenedScene,
+    private readonly output: Output,
     private readonly surfaces: { name: string; surface: Surface }[],
     readonly skins: BodySkin[],
   ) {}
@@ -90,20 +91,28 @@ export class Meshes {
       const values = new Float32Array(new Uint8Array(inflateSync(Buffer.from(saved![at] ?? '', 'base64'))).buffer);
       skin.load({ positions: values.subarray(0, 3 * skin.count), normals: values.subarray(3 * skin.count) });
     }
-    return new Meshes(scene.dim, surfaces, skins);
+    return new Meshes(scene, output, surfaces, skins);
   }
 
   readSurfaces(): Promise<Mesh[]> {
-    const { dim } = this;
+    const [{ scene, output }, { dim }] = [this, this.scene];
     return Promise.all(
       this.surfaces.map(async ({ name, surface }) => {
-        const { positions, normals, velocities, materials, indices } = await surface.read();
+        const { positions, normals, velocities, materials, attributes, indices } = await surface.read();
         const vectors = {
           positions: widened(positions, dim),
           normals: widened(normals, dim),
           velocities: widened(velocities, dim),
         };
-        return { name, material: name, corners: dim, indices, materials, ...vectors };
+        return {
+          name,
+          material: name,
+          corners: dim,
+          indices,
+          materials,
+          ...vectors,
+          carried: carriedBy(scene, output, attributes),
+        };
       }),
     );
   }

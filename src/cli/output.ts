@@ -2,8 +2,10 @@ import { frameScene } from '../appearance/framing.ts';
 import { suggest } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { lift, type Bounds } from '../math/vectors.ts';
+import { FIELD_NAMES } from '../mpm/attributes.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import type { Format } from '../node/output/writers.ts';
+import type { Carried } from '../io/write/frame.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 
 /** Absent unless they are given, as they are in the checkpoints of earlier versions. */
@@ -55,6 +57,30 @@ function boundsOf(view: number[], dim: number): Bounds {
   throw new SiltError('invalid-argument', `--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);
 }
 
+/** As the scene and files spell them, with `attributes` as the name of each. */
+function checkedFields({ attributes }: ResolvedScene, given: string[]): string[] {
+  const carried = attributes.map(({ name }) => name);
+  const known = [...Object.values(FIELD_NAMES), ...carried, 'attributes'];
+  const fields = given.flatMap((text) => {
+    const name = known.includes(text) ? text : known.find((each) => each.toLowerCase() === text.toLowerCase());
+    if (!name) throw new SiltError('invalid-argument', `--fields: "${text}" is not known; ${suggest(text, known)}`);
+    return name === 'attributes' ? carried : [name];
+  });
+  return [...new Set(fields)];
+}
+
+/** Those of the attributes that were read which the run writes. */
+export function carriedBy(
+  { attributes }: ResolvedScene,
+  { fields }: Output,
+  read: Record<string, Float32Array | Float64Array>,
+): Carried {
+  const chosen = attributes.filter(({ name }) => fields.includes(name));
+  return Object.fromEntries(
+    chosen.map(({ name, defaults }) => [name, { values: read[name], components: defaults.length }]),
+  );
+}
+
 export function writesMeshes({ surface, format }: Output): boolean {
   return surface === true || format.includes('obj') || format.includes('usd');
 }
@@ -94,7 +120,8 @@ function meshOptionsOf(
 
 /** Checks the options. What they leave out is as in the `earlier` part of a resumed run. */
 export function outputOf(scene: ResolvedScene, options: OutputOptions, earlier?: Output): Output {
-  const { format, fields, every, size, view } = { ...DEFAULT_OUTPUT, ...earlier, ...options };
+  const { format, every, size, view } = { ...DEFAULT_OUTPUT, ...earlier, ...options };
+  const fields = checkedFields(scene, options.fields ?? earlier?.fields ?? [...DEFAULT_OUTPUT.fields, 'attributes']);
   if (format.includes('mp4') && !hasFfmpeg()) {
     throw new SiltError('unsupported', '--format mp4 needs ffmpeg on the PATH. Install it, or use gif or png.');
   }

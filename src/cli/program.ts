@@ -59,8 +59,8 @@ function createProgram(setExitCode: (code: number) => void): Command {
     .option('--format <list>', `of ${FORMATS.join(', ')} (default: ${DEFAULT_OUTPUT.format})`, listOf(FORMATS))
     .option(
       '--fields <list>',
-      `to write beside id and position, of ${FIELDS.slice(2).join(', ')} (default: ${DEFAULT_OUTPUT.fields})`,
-      listOf(FIELDS),
+      `to write beside id and position, of ${FIELDS.slice(2).join(', ')}, attributes, or one attribute's name; a scene's attributes join the default (default: ${DEFAULT_OUTPUT.fields})`,
+      (text, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())],
     )
     .option('--surface', "also write each material's surface, and the skins of mesh bodies")
     .option(

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { hasColor } from '../appearance/colors.ts';
 import { pictureSize } from '../appearance/framing.ts';
 import type { Picture } from '../appearance/picture.ts';
 import type { Frame } from '../io/write/frame.ts';
@@ -23,7 +24,7 @@ import type {
   Stats,
 } from '../simulation/simulator.ts';
 import type { Meshes } from './meshes.ts';
-import { MESH_FORMATS, surfaceMaterials, type Output } from './output.ts';
+import { carriedBy, MESH_FORMATS, surfaceMaterials, type Output } from './output.ts';
 import type { Stepper } from './stepper.ts';
 
 const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
@@ -64,7 +65,9 @@ export interface PendingFrame extends Required<Prepared> {
 export class Recorder {
   private readonly writers: Writer[];
   private readonly logs: Partial<Record<LogName, Log>> = {};
-  private readonly fields: ParticleField[];
+  private readonly fields: Exclude<ParticleField, 'attributes'>[];
+  /** The scene's attributes that files get. */
+  private readonly attributes: string[];
   private readonly threads = new Threads();
   /** How many formats need each. */
   private readonly wants: { pictures: number; particles: number; meshes: number };
@@ -81,7 +84,10 @@ export class Recorder {
   ) {
     const { format, fields, every, particles = true } = output;
     const wanted = ['id', 'position', ...fields];
-    this.fields = (Object.keys(FIELD_NAMES) as ParticleField[]).filter((field) => wanted.includes(FIELD_NAMES[field]));
+    this.fields = (Object.keys(FIELD_NAMES) as Recorder['fields']).filter((field) =>
+      wanted.includes(FIELD_NAMES[field]),
+    );
+    this.attributes = scene.attributes.map(({ name }) => name).filter((name) => fields.includes(name));
     const surfaces = surfaceMaterials(scene, output);
     // A stage shows each material once.
     const points = scene.present.filter((material) => particles && !surfaces.includes(material));
@@ -97,7 +103,7 @@ export class Recorder {
       if (name === 'stats' || scene[name].length > 0) this.logs[name] = new Log(join(folder, file), saved[file]);
     }
     const scalars = this.fields.filter(isDerived).map((field) => FIELD_NAMES[field]);
-    const contents = { points, fields: scalars, surfaces, skins: meshes.skins };
+    const contents = { points, fields: scalars, attributes: this.attributes, surfaces, skins: meshes.skins };
     const series = { folder, scene, view: output.bounds, every, saved, particles, contents };
     this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
   }
@@ -118,7 +124,10 @@ export class Recorder {
       this.gpuRenderer = await createOffscreenRenderer(simulator, { width, height }, bounds);
       this.gpuPixels = width * height;
     }
-    const { gpuRenderer, fields } = this;
+    const { gpuRenderer, wants } = this;
+    const drawsColors = wants.pictures > 0 && !gpuRenderer && hasColor(this.scene.attributes);
+    const carries = drawsColors || (wants.particles > 0 && this.attributes.length > 0);
+    const fields = carries ? [...this.fields, 'attributes' as const] : this.fields;
     const content = Promise.all([
       gpuRenderer?.draw(),
       this.readsParticles ? simulator.read({ fields }) : undefined,
@@ -189,7 +198,11 @@ export class Recorder {
     const frame = (more: ParticleField[] = []): Frame => {
       const { count, ids, positions } = particles!;
       const chosen = Object.fromEntries([...fields, ...more].map((field) => [field, particles![field]]));
-      return { dim: this.scene.dim, particles: { count, ids, positions, ...chosen } };
+      return {
+        dim: this.scene.dim,
+        particles: { count, ids, positions, ...chosen },
+        carried: carriedBy(this.scene, this.output, particles!.attributes),
+      };
     };
     const run = heavy ? this.threads.run : onThisThread;
     let made: Picture | Promise<Picture> | undefined = drawn;

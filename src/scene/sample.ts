@@ -1,8 +1,10 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { hash } from '../math/hash.ts';
 import { createMat3, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
+import type { Blend, ShapeAttributes } from '../shapes/attributes.ts';
 import { pointAt } from '../shapes/sampled/faces.ts';
 import { toLocal, toWorld, type Geometry, type Shape } from '../shapes/shape.ts';
+import { attributeNamed, type UserAttribute } from './attributes.ts';
 import type { Collider } from './collider.ts';
 import { BLOCKED, clearColliders, collidersNear, occupiedBy, stepOffWalls, WEDGED } from './obstacles.ts';
 import { overlapFinder } from './overlaps.ts';
@@ -183,8 +185,13 @@ function flowAt(positions: Float64Array, { pose }: Shape, flow: NonNullable<Geom
   return velocities;
 }
 
-/** Given particles stay where they are given, unless that is inside a collider. */
-function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geometry['points']>): SampledBody {
+/** Given particles stay where they are given, unless that is inside a collider. `sources` is told which those are. */
+function placePoints(
+  scene: ResolvedScene,
+  body: Body,
+  given: NonNullable<Geometry['points']>,
+  sources?: number[],
+): SampledBody {
   const { pose } = body.shape;
   const collidersIn = narrowing(collidersNear(scene, body.shape), scene.spacing);
   const positions = new Float64Array(given.positions.length);
@@ -196,6 +203,7 @@ function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geomet
     toWorld(point, pose, pointAt(point, given.positions, at));
     if (!stepOffWalls(point, collidersIn(around), scene.spacing)) continue;
     positions.set(point, words);
+    sources?.push(at / 3);
     velocities?.set(vec3.transformQuat(point, pointAt(point, given.velocities!, at), pose.rotation), words);
     words += 3;
   }
@@ -203,9 +211,53 @@ function placePoints(scene: ResolvedScene, body: Body, given: NonNullable<Geomet
   return { body, count: words / 3, dropped: (positions.length - words) / 3, ...kept };
 }
 
+/** The attributes that a body takes from its shape: those that the shape gives, and the body itself does not. */
+function takenFromShape(scene: ResolvedScene, body: Body, index: number): UserAttribute[] {
+  const { attributes: given } = body.shape.geometry;
+  const isOwn = scene.bodies[index] === body;
+  return Object.entries(given?.values ?? {}).flatMap(([name, values]) => {
+    const path = `${isOwn ? `bodies[${index}]` : 'body'}.shape.attributes.${name}`;
+    const attribute = attributeNamed(scene.attributes, name, path);
+    const [{ first, defaults }, width] = [attribute, values.length / given!.count];
+    if (width !== defaults.length) {
+      throw sceneError(path, `must have ${defaults.length} numbers for each point, as its default has, not ${width}`);
+    }
+    const isSet = isOwn && Object.hasOwn(scene.input.bodies![index].attributes ?? {}, name);
+    return isSet || defaults.some((value, at) => value !== body.attributes[first + at]) ? [] : [attribute];
+  });
+}
+
+function blended(
+  taken: UserAttribute[],
+  { values }: ShapeAttributes,
+  count: number,
+  blendOf: (row: number) => Blend,
+): SampledBody['attributes'] {
+  const columns: NonNullable<SampledBody['attributes']> = [];
+  for (let row = 0; row < count; row++) {
+    const blend = blendOf(row);
+    for (const { name, first, defaults } of taken) {
+      for (let at = 0; at < defaults.length; at++) {
+        let sum = 0;
+        for (const [item, share] of blend) sum += share * values[name][defaults.length * item + at];
+        (columns[first + at] ??= new Float32Array(count))[row] = sum;
+      }
+    }
+  }
+  return columns;
+}
+
 function sample(scene: ResolvedScene, body: Body, index: number, want: Want): SampledBody {
-  const { points } = body.shape.geometry;
-  return points ? placePoints(scene, body, points) : sampleLattice(scene, body, index, want);
+  const { geometry, pose } = body.shape;
+  const { points, attributes: given } = geometry;
+  const taken = takenFromShape(scene, body, index);
+  const sources = taken.length > 0 && want === 'positions' ? ([] as number[]) : undefined;
+  const sampled = points ? placePoints(scene, body, points, sources) : sampleLattice(scene, body, index, want);
+  if (!sources) return sampled;
+  const point: Vec3 = [0.5, 0.5, 0.5];
+  const blendOf = (row: number): Blend =>
+    given!.blendAt?.(toLocal(point, pose, pointAt(point, sampled.positions, 3 * row))) ?? [[sources[row], 1]];
+  return { ...sampled, attributes: blended(taken, given!, sampled.count, blendOf) };
 }
 
 /** `index` seeds the jitter. A body that is not one of the scene's own leaves no room for them. */

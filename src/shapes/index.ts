@@ -76,6 +76,9 @@ export function* buildShape(input: ShapeInput, dim: Dim, cellSize: number, use: 
     const [field, message] = geometry;
     throw new SiltError('invalid-scene', `${path}${field && `.${field}`}: ${message}`);
   }
+  if (geometry.attributes && !/^bod(y|ies)\b/.test(path)) {
+    throw new SiltError('invalid-scene', `${path}.attributes: only the shape of a body takes these; remove them`);
+  }
   if (as === 'container' && geometry.bakeContainer) yield* geometry.bakeContainer();
   const { position, rotation } = resolvePose(input.pose);
   return new Shape(input.type, geometry, {

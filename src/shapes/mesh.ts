@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
 import { positive } from '../math/vectors.ts';
+import { attributesFault, shapeAttributes, shapeAttributesSchema } from './attributes.ts';
+import { nearestOnFaces } from './cloud/nearest-face.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
 import {
@@ -44,6 +46,8 @@ export interface MeshInput {
   vertices?: Numbers;
   /** Three for each triangle. Without them, each three vertices are a triangle. */
   indices?: Numbers;
+  /** For a body: by the name of one of the scene's attributes, its numbers for each vertex. The body's own override them. */
+  attributes?: Record<string, Numbers>;
   /** In a scene file: an OBJ, STL, PLY or glTF file that gives `vertices` and `indices`. */
   file?: string;
   /** Multiplies the vertices. */
@@ -137,14 +141,16 @@ export const mesh: ShapeKind<MeshInput> = {
   fields: () => ({
     vertices: numbersSchema,
     indices: numbersSchema,
+    attributes: shapeAttributesSchema,
     file: fileSchema,
     scale: scaleSchema(3),
     thickness: z.optional(positive),
   }),
-  fault: ({ file, vertices, indices }) =>
+  fault: ({ file, vertices, indices, attributes }) =>
     fileFault(file, '"vertices" and "indices"') ??
     groupsFault('vertices', vertices, { item: 'vertex', width: 3, least: 3, most: 3 * MAX_TRIANGLES }) ??
-    indicesFault(indices, countOf(vertices!) / 3),
+    indicesFault(indices, countOf(vertices!) / 3) ??
+    attributesFault(attributes, countOf(vertices!) / 3, 'vertices'),
   *geometry(input, dim, cellSize, filled) {
     const isWall = !filled || input.thickness !== undefined;
     const triangles = input.indices ? countOf(input.indices) / 3 : countOf(input.vertices!) / 9;
@@ -162,8 +168,15 @@ export const mesh: ShapeKind<MeshInput> = {
     const split = splitComponents(corners, edges);
     const components = input.thickness === undefined ? joinTouching(split, welded, edges, vertices) : split;
     yield;
-    return isWall
+    const geometry = isWall
       ? yield* wallGeometry({ vertices, components }, frame, cellSize, input.thickness)
       : yield* regionGeometry({ vertices, components }, frame, cellSize);
+    if (Array.isArray(geometry) || !input.attributes) return geometry;
+    const search = once(() => nearestOnFaces(vertices, given, frame.halfExtents, cellSize / 2));
+    // A copy would bake the pieces.
+    return Object.assign(
+      geometry,
+      shapeAttributes(input.attributes, vertices.length / 3, (point) => search()(point)),
+    );
   },
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { SiltError } from '../errors.ts';
+import { attributesFault, shapeAttributes, shapeAttributesSchema } from './attributes.ts';
 import { enclosedBy } from './cloud/enclosed.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import {
@@ -24,7 +25,9 @@ export interface PointsInput {
   positions?: Numbers;
   /** In m/s, on top of the body's own motion. */
   velocities?: Numbers;
-  /** In a scene file: a PLY or CSV file that gives `positions`, and `velocities` if it has them. */
+  /** By the name of one of the scene's attributes, its numbers for each point. The body's own override them. */
+  attributes?: Record<string, Numbers>;
+  /** In a scene file: a PLY or CSV file that gives `positions`, and `velocities` and `attributes` if it has them. */
   file?: string;
   /** Multiplies the positions. */
   scale?: number | readonly number[];
@@ -42,6 +45,7 @@ export const points: ShapeKind<PointsInput> = {
   fields: (dim) => ({
     positions: numbersSchema,
     velocities: numbersSchema,
+    attributes: shapeAttributesSchema,
     file: fileSchema,
     scale: scaleSchema(dim),
     fill: z.optional(z.boolean()),
@@ -49,7 +53,8 @@ export const points: ShapeKind<PointsInput> = {
   fault: (input, dim) =>
     fileFault(input.file, '"positions"') ??
     groupsFault('positions', input.positions, { item: 'particle', width: dim, least: 1, most: Infinity }) ??
-    velocitiesFault(input),
+    velocitiesFault(input) ??
+    attributesFault(input.attributes, countOf(input.positions!) / dim, 'points'),
   geometry(input, dim, cellSize) {
     const positions = scaledPoints(input.positions!, dim, input.scale);
     const velocities = input.velocities && scaledPoints(input.velocities, dim);
@@ -64,6 +69,7 @@ export const points: ShapeKind<PointsInput> = {
       ...(volume
         ? { contains: volume.contains, depth: () => 0, flow: velocities && { velocities, nearest: volume.nearest } }
         : { points: { positions, velocities } }),
+      ...shapeAttributes(input.attributes, positions.length / 3, volume && ((point) => [[volume.nearer(point), 1]])),
       get pieces(): never {
         throw new SiltError('invalid-scene', 'A shape of type "points" has no inside, so it can only be a body.');
       },

@@ -1,5 +1,6 @@
 import { quat, vec3 } from 'gl-matrix';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
+import type { ShapeAttributes } from './attributes.ts';
 import type { Moments } from './moments.ts';
 import { inverse, pieceSurface, type Piece } from './primitives.ts';
 import type { Steps } from './sampled/steps.ts';
@@ -38,6 +39,7 @@ export interface Geometry {
   points?: { positions: Float64Array; velocities?: Float64Array };
   /** The velocities of a cloud that is filled, three numbers each, and which of them applies at a point. */
   flow?: { velocities: Float64Array; nearest(point: Vec3): number };
+  attributes?: ShapeAttributes;
   /** Absent if it has no volume. */
   moments?(): Moments;
 }

@@ -1,4 +1,4 @@
-/** A closed mesh in world metres. Vectors have as many numbers each as the scene has dimensions. */
+/** A closed mesh in world metres, or from `sim.origin` if it is relative. Vectors have as many numbers each as the scene has dimensions. */
 export interface SurfaceData {
   positions: Float32Array<ArrayBuffer>;
   /** Of unit length, and outward. */
@@ -7,6 +7,8 @@ export interface SurfaceData {
   velocities: Float32Array<ArrayBuffer>;
   /** One for each vertex: an index into the scene's `materials`. */
   materials: Uint32Array<ArrayBuffer>;
+  /** The scene's, by name, with as many numbers to a vertex as the attribute has. */
+  attributes: Record<string, Float32Array<ArrayBuffer>>;
   /** Triangles, anticlockwise from outside. In 2D, segments with the material on their left. */
   indices: Uint32Array<ArrayBuffer>;
 }

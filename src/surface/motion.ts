@@ -1,4 +1,4 @@
-// Each vertex's velocity and material. Particles give theirs to a coarse lattice, as in APIC, and vertices read that.
+// Each vertex's velocity, material and attributes. Particles give theirs to a coarse lattice, as in APIC, and vertices read that.
 import { lift, type Vec3 } from '../math/vectors.ts';
 import { NO_NODE, type Blocks } from './blocks.ts';
 import type { Settings } from './settings.ts';
@@ -14,6 +14,8 @@ export interface Cloud {
   gradients: Float64Array;
   /** Indices into the settings' materials. */
   materials: Uint32Array;
+  /** A column for each number of the attributes. */
+  numbers: Float64Array[];
 }
 
 /** Visits the coarse nodes around a point, each with its weight and its offset from the point. */
@@ -38,43 +40,48 @@ function eachCorner(
 }
 
 export class Motion {
-  /** For each coarse node: weighted velocity, then the weight of each material. */
+  /** For each coarse node: weighted velocity, the weight of each material, and the weighted numbers. */
   private readonly sums: Float64Array[] = [];
 
   constructor(
     private readonly settings: Settings,
     private readonly blocks: Blocks,
-    { positions, velocities, gradients, materials }: Cloud,
+    { positions, velocities, gradients, materials, numbers }: Cloud,
   ) {
     this.sums.length = blocks.nodes;
+    const first = 3 + settings.materials.length;
     materials.forEach((material, at) => {
       const point: Vec3 = [positions[3 * at], positions[3 * at + 1], positions[3 * at + 2]];
       eachCorner(blocks, settings.stride, blocks.blockAt(...point), point, (node, weight, arm) => {
-        const sums = (this.sums[node] ??= new Float64Array(3 + settings.materials.length));
+        const sums = (this.sums[node] ??= new Float64Array(first + numbers.length));
         for (let axis = 0, entry = 9 * at; axis < 3; axis++, entry++) {
           const change = gradients[entry] * arm[0] + gradients[entry + 3] * arm[1] + gradients[entry + 6] * arm[2];
           sums[axis] += weight * (velocities[3 * at + axis] + change);
         }
         sums[3 + material] += weight;
+        for (let each = 0; each < numbers.length; each++) sums[first + each] += weight * numbers[each][at];
       });
     });
   }
 
   /** At a point close to a node. */
-  at(node: number, point: Vec3): { velocity: number[]; material: number } {
+  at(node: number, point: Vec3): { velocity: number[]; material: number; numbers: number[] } {
     const { settings, blocks } = this;
     const [velocity, weights] = [lift(), settings.materials.map(() => 0)];
+    const [first, numbers] = [3 + weights.length, Array<number>(settings.numbers).fill(0)];
     let total = 0;
     eachCorner(blocks, settings.stride, Math.floor(node / blocks.size), point, (corner, weight) => {
       const sums = this.sums[corner];
       if (!sums) return;
-      const own = sums.subarray(3).reduce((sum, each) => sum + each);
+      const own = sums.subarray(3, first).reduce((sum, each) => sum + each);
       const share = weight / Math.max(own, TRUSTED_WEIGHT);
       for (let axis = 0; axis < 3; axis++) velocity[axis] += share * sums[axis];
       weights.forEach((sum, at) => (weights[at] = sum + weight * sums[3 + at]));
+      for (let at = 0; at < numbers.length; at++) numbers[at] += share * sums[first + at];
       total += share * own;
     });
     const material = settings.materials[weights.indexOf(Math.max(...weights))];
-    return { velocity: velocity.map((sum) => total && sum / total), material };
+    const mean = (sum: number): number => total && sum / total;
+    return { velocity: velocity.map(mean), material, numbers: numbers.map(mean) };
   }
 }

@@ -1,6 +1,7 @@
 import { checkArgument, checkOptions, suggest } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
-import type { Dim, Vec3 } from '../math/vectors.ts';
+import { lift, type Dim, type Vec3 } from '../math/vectors.ts';
+import type { UserAttribute } from '../scene/attributes.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 
 export interface SurfaceOptions {
@@ -10,13 +11,20 @@ export interface SurfaceOptions {
   resolution?: number;
   /** How wide the bumps are that get smoothed away, from 0 for none to 2. By default 1, or 0 if all the materials are solids. */
   smoothing?: number;
+  /** Gives positions from `sim.origin`, which keeps them exact far from the world's own origin. */
+  relative?: boolean;
 }
 
 /** Checked options, and what follows from them. Lengths are in voxels. */
 export interface Settings {
   dim: Dim;
-  /** In metres: where node 0 lies, and a voxel's edge. */
-  origin: Vec3;
+  relative: boolean;
+  attributes: readonly UserAttribute[];
+  /** How many numbers those have in all. */
+  numbers: number;
+  /** Whether the buffers also hold `color` as linear light. */
+  linearColors?: boolean;
+  /** In metres. */
   voxelSize: number;
   voxelsPerCell: number;
   /** Indices into the scene's materials, in ascending order. */
@@ -62,9 +70,14 @@ function chosenMaterials(scene: ResolvedScene, names: SurfaceOptions['materials'
     .sort((a, b) => a - b);
 }
 
+/** Where node 0 lies among the mesh's positions. The scene's origin may move between two builds. */
+export function originOf({ relative }: Settings, { origin }: ResolvedScene): Vec3 {
+  return relative ? lift() : origin;
+}
+
 export function settingsFor(scene: ResolvedScene, options: SurfaceOptions): Settings {
-  checkOptions('options', options, { materials: 'any', resolution: 'any', smoothing: 'any' });
-  const { dim, origin, spacing, cellSize, gravity } = scene;
+  checkOptions('options', options, { materials: 'any', resolution: 'any', smoothing: 'any', relative: 'boolean' });
+  const { dim, spacing, cellSize, gravity, attributes } = scene;
   const materials = chosenMaterials(scene, options.materials);
   // A solid's particles stay in their rows, and smoothing would only blunt its edges.
   const { resolution = 1, smoothing = Number(materials.some((index) => scene.materials[index].loose)) } = options;
@@ -73,7 +86,12 @@ export function settingsFor(scene: ResolvedScene, options: SurfaceOptions): Sett
   const [voxelSize, spread] = [spacing / resolution, Math.max(resolution, 1)];
   const scale = spread * Math.max(smoothing, 1);
   return {
-    ...{ dim, origin, voxelSize, voxelsPerCell: cellSize / voxelSize, materials, particleVolume: resolution ** dim },
+    ...{
+      relative: options.relative ?? false,
+      attributes,
+      numbers: attributes.flatMap(({ defaults }) => defaults).length,
+    },
+    ...{ dim, voxelSize, voxelsPerCell: cellSize / voxelSize, materials, particleVolume: resolution ** dim },
     ...{ spread, leastFill: 0.49 + 0.05 * spread, stride: spread > 1.25 ? 4 : 2 },
     ...{ strength: Math.min(smoothing, 1), scale, width: 2.5 * scale, halo: 4 * scale },
     axes: (dim === 3 ? [0, 2, 1] : [0, 1]).sort((a, b) => Math.abs(gravity[a]) - Math.abs(gravity[b])),

@@ -23,10 +23,15 @@ export class Surface {
     private readonly settings: Settings,
   ) {}
 
-  static async create(simulation: Simulator, options: SurfaceOptions = {}): Promise<Surface> {
+  static create(simulation: Simulator, options: SurfaceOptions = {}): Promise<Surface> {
+    return Surface.withColors(simulation, options, false);
+  }
+
+  /** @internal */
+  static async withColors(simulation: Simulator, options: SurfaceOptions, linearColors: boolean): Promise<Surface> {
     checkArgument(simulation instanceof BaseSimulation, 'simulation', 'a Simulation or a CpuSimulation', simulation);
     const base = simulation as BaseSimulation;
-    const surface = new Surface(base, settingsFor(base.live.given, options));
+    const surface = new Surface(base, { ...settingsFor(base.live.given, options), linearColors });
     const backend = await base.withBackend(async (lent) => lent);
     if (!(backend instanceof GpuBackend)) return surface;
     const gpu = (surface.gpu = await GpuMesher.create(backend, surface.settings));

@@ -2,7 +2,7 @@
 import type { Backend } from '../backends/backend.ts';
 import { ATTRIBUTES, type Columns } from '../mpm/attributes.ts';
 import { toGridCollider, type GridCollider } from '../mpm/colliders/collider.ts';
-import { mapAxes } from '../math/vectors.ts';
+import { mapAxes, type Vec3 } from '../math/vectors.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { Blocks, reachOf } from './blocks.ts';
@@ -11,13 +11,13 @@ import { contour, insideNodes } from './contour.ts';
 import { levelOf } from './level.ts';
 import type { Built, SurfaceData } from './mesh.ts';
 import { Motion, type Cloud } from './motion.ts';
-import type { Settings } from './settings.ts';
+import { originOf, type Settings } from './settings.ts';
 import { splat } from './splat.ts';
 import { vertexOn } from './vertices.ts';
 import { keepVolume } from './volume.ts';
 import { Walls } from './walls.ts';
 
-const NEEDED = ['positions', 'velocities', 'affine', 'materials'] as const;
+const NEEDED = ['positions', 'velocities', 'affine', 'materials', 'attributes'] as const;
 
 function cloudOf(
   scene: ResolvedScene,
@@ -43,6 +43,7 @@ function cloudOf(
     velocities: interleave('velocities', (speed) => speed),
     gradients: interleave('affine', (rate) => rate * voxelSize),
     materials: Uint32Array.from(rows, (row) => materials.indexOf(columns.materials[0][row])),
+    numbers: columns.attributes.map((column) => Float64Array.from(rows, (row) => column[row])),
     outOfReach: chosen.length - rows.length,
   };
 }
@@ -65,17 +66,21 @@ function fieldOf(settings: Settings, blocks: Blocks, walls: Walls, positions: Fl
   return keepVolume(settings, blocks, walls, volumes, levelOf(settings, fill, wide, wider));
 }
 
-function meshOf(settings: Settings, cloud: Cloud, colliders: readonly GridCollider[]): SurfaceData {
-  const { dim, origin, voxelSize, halo } = settings;
+function meshOf(settings: Settings, cloud: Cloud, colliders: readonly GridCollider[], origin: Vec3): SurfaceData {
+  const { dim, voxelSize, halo } = settings;
   const blocks = new Blocks(dim, cloud.positions, halo);
   const walls = new Walls(settings, blocks, colliders);
   const field = fieldOf(settings, blocks, walls, cloud.positions);
   const level = { blocks, walls, field, inside: insideNodes(blocks, field, walls.flags) };
   const [{ edges, indices }, motion] = [contour(blocks, level.inside), new Motion(settings, blocks, cloud)];
   const [positions, normals, velocities] = [0, 1, 2].map(() => new Float32Array(dim * edges.length));
+  const carried = settings.attributes.map(({ defaults }) => new Float32Array(defaults.length * edges.length));
   const materials = Uint32Array.from(edges, (edge, vertex) => {
     const { position, normal } = vertexOn(level, edge);
-    const { velocity, material } = motion.at(edge >> 2, position);
+    const { velocity, material, numbers } = motion.at(edge >> 2, position);
+    settings.attributes.forEach(({ first, defaults: { length } }, at) =>
+      carried[at].set(numbers.slice(first, first + length), length * vertex),
+    );
     for (let axis = 0, at = dim * vertex; axis < dim; axis++, at++) {
       [positions[at], normals[at], velocities[at]] = [
         origin[axis] + voxelSize * position[axis],
@@ -85,7 +90,8 @@ function meshOf(settings: Settings, cloud: Cloud, colliders: readonly GridCollid
     }
     return material;
   });
-  return { positions, normals, velocities, materials, indices: Uint32Array.from(indices) };
+  const attributes = Object.fromEntries(settings.attributes.map(({ name }, at) => [name, carried[at]]));
+  return { positions, normals, velocities, materials, attributes, indices: Uint32Array.from(indices) };
 }
 
 /** Of the backend's state at the call. */
@@ -96,5 +102,5 @@ export async function buildOnCpu(scene: ResolvedScene, settings: Settings, backe
     return toGridCollider(scene, scene.colliders[at], { ...state, position });
   });
   const cloud = cloudOf(scene, settings, columns);
-  return { mesh: meshOf(settings, cloud, colliders), outOfReach: cloud.outOfReach };
+  return { mesh: meshOf(settings, cloud, colliders, originOf(settings, scene)), outOfReach: cloud.outOfReach };
 }

@@ -1,5 +1,5 @@
 import { mat4, vec3 } from 'gl-matrix';
-import type { Camera } from '../appearance/camera.ts';
+import { exactMatrix, type Camera } from '../appearance/camera.ts';
 import { radiusOf } from '../appearance/framing.ts';
 import { clipToBox, pointOn, type Ray } from '../math/ray.ts';
 import { centerOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
@@ -17,7 +17,7 @@ const DRAG_RATE = 40;
 const MOST_SPHERES = 8;
 
 function rayThrough([x, y]: Place, { view, projection }: Camera): Ray {
-  const toWorld = mat4.invert(mat4.create(), mat4.multiply(mat4.create(), projection, view))!;
+  const toWorld = mat4.invert(exactMatrix(), mat4.multiply(exactMatrix(), projection, view))!;
   const [start, further] = [0, 0.9].map((depth) => vec3.transformMat4([0, 0, 0], [x, y, depth], toWorld) as Vec3);
   return { start, direction: vec3.normalize([0, 0, 0], vec3.subtract(further, further, start)) as Vec3 };
 }

@@ -1,5 +1,6 @@
 import constants::{IDS, MATERIALS, RETIRED, THREADS};
 import package::backends::gpu::user_types::to_metres;
+import package::mpm::bindings::frame;
 import package::mpm::columns::{particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
 import package::mpm::grid::layout::GridCounters;
@@ -19,6 +20,11 @@ struct DrawArguments {
 @if(!CLEARS) @group(0) @binding(36) var<storage, read_write> view_ids: array<u32>;
 @if(!CLEARS) @group(0) @binding(37) var<storage, read_write> view_pressures: array<f32>;
 
+fn viewed_position(steps: vec3u) -> vec4f {
+  @if(RELATIVE) { return vec4f(frame.cell_size * from_middle(steps), 1); }
+  @else { return vec4f(to_metres(from_middle(steps)), 1); }
+}
+
 @if(CLEARS) @compute @workgroup_size(1)
 fn main() {
   atomicStore(&draw_arguments.instances, 0);
@@ -34,10 +40,11 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     }
     let stressed = stress_at(row);
     let slot = atomicAdd(&draw_arguments.instances, 1);
-    view_positions[slot] = vec4f(to_metres(from_middle(steps)), 1);
+    view_positions[slot] = viewed_position(steps);
     view_velocities[slot] = vec4f(load_motion(row).velocity, stressed.volume);
     view_materials[slot] = particle_word(MATERIALS, row);
-    view_ids[slot] = particle_word(IDS, row);
+    @if(LEAVES_ROWS) { view_ids[slot] = row; }
+    @else { view_ids[slot] = particle_word(IDS, row); }
     view_pressures[slot] = stressed.pressure;
   }
 }

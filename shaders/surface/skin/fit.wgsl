@@ -91,6 +91,7 @@ fn fit(vertex: u32, count: u32) {
     flow += outer(weight * particle.velocity, rest);
   }
   if total < LEAST_SHARE {
+    positions[vertex] += vec4f(skin.shift, 0);
     velocities[vertex] = vec4f();
     return;
   }

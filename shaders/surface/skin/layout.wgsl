@@ -4,6 +4,8 @@ struct SkinUniforms {
   particles: u32,
   // Between particles, in metres.
   spacing: f32,
+  // For the vertices that have no particles, once, when the origin that positions count from has moved.
+  shift: vec3f,
 }
 
 // A particle that some vertex follows, in SI units.

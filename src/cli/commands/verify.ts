@@ -15,7 +15,7 @@ export interface VerifyOptions extends SceneOptions {
 /** Short, because a splash is chaotic: rounding alone soon takes two correct runs apart. */
 export const VERIFY_SECONDS = 0.2;
 
-const HEADINGS = ['frame', 'RMS (cells)', 'most (cells)', 'RMS (m/s)', 'unmatched'];
+const HEADINGS = ['frame', 'RMS (cells)', 'most (cells)', 'RMS (m/s)', 'unmatched', 'attributes'];
 
 function printRow(cells: (string | number)[]): void {
   console.log(cells.map((cell, column) => String(cell).padStart(HEADINGS[column].length)).join('  '));
@@ -34,26 +34,31 @@ export async function verify(source: string, options: VerifyOptions): Promise<nu
     console.error(
       `Comparing ${count((await both[1].stats()).particles)} particles on ${gpu.description}, with the CPU twin.`,
     );
-    if (!options.json) printRow(HEADINGS);
+    if (!options.json) printRow(scene.attributes.length > 0 ? HEADINGS : HEADINGS.slice(0, -1));
     for (let frame = 0; frame <= lastFrameOf({ duration, fps: scene.fps }); frame++) {
       if (frame > 0) await Promise.all(steppers.map((stepper) => stepper.step(1 / scene.fps)));
-      const [ours, twins] = await Promise.all(both.map((simulator) => simulator.read()));
+      const [ours, twins] = await Promise.all(both.map((simulator) => simulator.read({ fields: ['attributes'] })));
       const difference = compareParticles(scene, ours, twins);
       frames.push({ frame, ...difference });
-      const { rmsCells, maxCells, rmsSpeed, unmatched } = difference;
+      const { rmsCells, maxCells, rmsSpeed, unmatched, rmsAttributes } = difference;
+      const carried = rmsAttributes === undefined ? [] : [rmsAttributes.toExponential(1)];
       if (!options.json)
-        printRow([frame, ...[rmsCells, maxCells, rmsSpeed].map((gap) => gap.toExponential(1)), unmatched]);
+        printRow([frame, ...[rmsCells, maxCells, rmsSpeed].map((gap) => gap.toExponential(1)), unmatched, ...carried]);
     }
   } finally {
     gpu.close();
   }
 
   const { tolerance } = options;
-  const parted = frames.find(({ rmsCells, unmatched }) => !(rmsCells <= tolerance) || unmatched > 0);
+  const parted = frames.find(
+    ({ rmsCells, rmsAttributes = 0, unmatched }) => !(Math.max(rmsCells, rmsAttributes) <= tolerance) || unmatched > 0,
+  );
   if (options.json) printJson({ status: parted ? 'failed' : 'done', adapter: gpu.adapter, tolerance, frames });
   else if (!parted) console.log(`The backends agree within ${tolerance} cells.`);
   else if (parted.unmatched > 0)
     console.log(`From frame ${parted.frame}, the backends do not have the same particles.`);
+  else if (parted.rmsCells <= tolerance)
+    console.log(`From frame ${parted.frame}, an attribute differs by more than ${tolerance} of its range.`);
   else console.log(`From frame ${parted.frame}, the backends differ by more than ${tolerance} cells.`);
   return parted ? EXIT.failed : EXIT.done;
 }

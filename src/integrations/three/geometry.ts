@@ -9,6 +9,7 @@ import {
 } from 'three/webgpu';
 import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
+import type { UserAttribute } from '../../scene/attributes.ts';
 import type { SurfaceBuffers } from '../../surface/gpu/storage.ts';
 
 interface Backend {
@@ -17,6 +18,12 @@ interface Backend {
 }
 
 const SQUARE = [-1, -1, 0, 1, -1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0];
+
+/** The most numbers that WebGPU has a vertex format for. */
+const WIDEST = 4;
+
+const drawable = (attributes: readonly UserAttribute[]): [name: string, width: number][] =>
+  attributes.flatMap(({ name, defaults: { length } }) => (length <= WIDEST ? [[name, length]] : []));
 
 const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
 
@@ -40,9 +47,19 @@ export function lender(renderer: WebGPURenderer, geometry: BufferGeometry): Lend
 }
 
 /** A square for each live particle, whose instanced attributes are the view's own buffers. */
-export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): InstancedBufferGeometry {
+export function particleGeometry(
+  renderer: WebGPURenderer,
+  view: ParticleView,
+  attributes: readonly UserAttribute[],
+): InstancedBufferGeometry {
   const geometry = new InstancedBufferGeometry();
   const lend = lender(renderer, geometry);
+  for (const [name, width] of drawable(attributes)) {
+    geometry.setAttribute(
+      name,
+      lend(new InstancedBufferAttribute(new Float32Array(width), width), view.attributes[name]),
+    );
+  }
   const columns = {
     particlePosition: [view.positions, new Float32Array(4)],
     particleVelocity: [view.velocities, new Float32Array(4)],
@@ -61,9 +78,18 @@ export function particleGeometry(renderer: WebGPURenderer, view: ParticleView): 
 }
 
 /** Indexed triangles in the surface's own buffers. three gets one triangle's worth of numbers; the count comes from the GPU. */
-export function surfaceGeometry(renderer: WebGPURenderer, buffers: SurfaceBuffers): BufferGeometry {
+export function surfaceGeometry(
+  renderer: WebGPURenderer,
+  buffers: SurfaceBuffers,
+  attributes: readonly UserAttribute[],
+): BufferGeometry {
   const geometry = new BufferGeometry();
   const lend = lender(renderer, geometry);
+  for (const [name, width] of drawable(attributes)) {
+    // three takes vertex colours to be linear.
+    const buffer = name === 'color' ? buffers.linearColors! : buffers.attributes[name];
+    geometry.setAttribute(name, lend(new BufferAttribute(new Float32Array(3 * width), width), buffer));
+  }
   const vectors = { position: buffers.positions, normal: buffers.normals, velocity: buffers.velocities };
   for (const [name, buffer] of Object.entries(vectors)) {
     geometry.setAttribute(name, lend(new BufferAttribute(new Float32Array(9), 3), buffer));

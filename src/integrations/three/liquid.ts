@@ -14,6 +14,7 @@ import {
   type Camera,
   type WebGPURenderer,
 } from 'three/webgpu';
+import type { Vec3 } from '../../math/vectors.ts';
 import { TextureUsage } from '../../render/gpu/layers.ts';
 import type { Renderer } from '../../render/gpu/renderer.ts';
 
@@ -36,6 +37,8 @@ export class LiquidMesh extends Mesh<PlaneGeometry, NodeMaterial> {
   constructor(
     private readonly device: GPUDevice,
     private readonly renderer: Renderer,
+    /** The point of the simulation's world that the object's own coordinates count from. */
+    private readonly from: () => Vec3,
   ) {
     super(new PlaneGeometry(2, 2), new NodeMaterial());
     const { material } = this;
@@ -67,7 +70,12 @@ export class LiquidMesh extends Mesh<PlaneGeometry, NodeMaterial> {
     const size = this.matrixWorld.getMaxScaleOnAxis();
     const scale = new Matrix4().makeScale(size, size, size);
     const projection = this.projection.value.multiplyMatrices(camera.projectionMatrix, scale).elements;
-    const view = scale.invert().multiply(camera.matrixWorldInverse).multiply(this.matrixWorld).elements;
+    const toObject = new Matrix4().makeTranslation(...this.from()).invert();
+    const view = scale
+      .invert()
+      .multiply(camera.matrixWorldInverse)
+      .multiply(this.matrixWorld)
+      .multiply(toObject).elements;
 
     const encoder = this.device.createCommandEncoder();
     const style = { backdrop: false, colliders: false, liquidOnly: true };

@@ -1,17 +1,19 @@
 import { Mesh, MeshStandardNodeMaterial, type BufferGeometry, type Material } from 'three/webgpu';
 import type { Simulation } from '../../simulation/gpu.ts';
+import { followOrigin } from './origin.ts';
 
 /** A mesh whose vertices are on the GPU. It brings them up to date when it is drawn. */
 export abstract class LiveMesh extends Mesh<BufferGeometry, Material | Material[]> {
   private simulation!: Simulation;
   private ownMaterial: Material | undefined;
-  /** The simulated time of the last update, until the program next waits. Shadows and groups each draw it again. */
-  private updatedAt: number | undefined;
+  /** The simulated time and the origin of the last update, until the program next waits. Shadows and groups each draw it again. */
+  private updatedAt: string | undefined;
 
   override onBeforeRender(): void {
-    const { time } = this.simulation.live;
-    if (this.updatedAt === time) return;
-    this.updatedAt = time;
+    const { time, scene } = this.simulation.live;
+    const now = `${time} ${scene.origin}`;
+    if (this.updatedAt === now) return;
+    this.updatedAt = now;
     queueMicrotask(() => (this.updatedAt = undefined));
     this.update();
   }
@@ -29,8 +31,9 @@ export abstract class LiveMesh extends Mesh<BufferGeometry, Material | Material[
   }
 
   /** @internal */
-  protected follow(simulation: Simulation, material: Material | Material[] | undefined): this {
+  protected follow(simulation: Simulation, material: Material | Material[] | undefined, relative = false): this {
     this.simulation = simulation;
+    if (relative) followOrigin(this, simulation);
     this.material = material ?? (this.ownMaterial = new MeshStandardNodeMaterial());
     // Only the GPU knows where the vertices are.
     this.frustumCulled = false;

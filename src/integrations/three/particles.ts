@@ -4,11 +4,14 @@ import { Renderer } from '../../render/gpu/renderer.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
 import { checkRenderer, particleGeometry } from './geometry.ts';
 import { LIQUID_FORMAT, LiquidMesh } from './liquid.ts';
+import { followOrigin } from './origin.ts';
 import { sphereMaterial } from './spheres.ts';
 
 export interface ParticleObjectOptions {
   /** Draws the fluids of a 3D scene as a surface, as it does by default. Without it, they are spheres too. */
   surface?: boolean;
+  /** Positions count from `sim.origin`, which the object's matrix adds. That keeps them exact far from the world's origin. */
+  relative?: boolean;
 }
 
 /** A simulation's live particles as an object in a three.js scene. Nothing passes through the CPU. */
@@ -21,19 +24,21 @@ export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNo
     options: ParticleObjectOptions = {},
   ): Promise<ParticleObject> {
     checkKind('simulation', simulation, 'Simulation');
-    checkOptions('options', options, { surface: 'boolean' });
-    const { surface = true } = options;
+    checkOptions('options', options, { surface: 'boolean', relative: 'boolean' });
+    const { surface = true, relative = false } = options;
     const { device, scene } = simulation.inspect();
     await checkRenderer(renderer, device);
     const hasLiquid = surface && scene.dim === 3 && scene.materials.some(({ deforms }) => !deforms);
     const object = new ParticleObject(
-      particleGeometry(renderer, await simulation.view()),
+      particleGeometry(renderer, await simulation.view({ relative }), scene.attributes),
       sphereMaterial(scene, hasLiquid),
     );
     // Only the GPU knows where the particles are.
     object.frustumCulled = false;
+    if (relative) followOrigin(object, simulation);
     if (hasLiquid) {
-      object.liquid = new LiquidMesh(device, await Renderer.create(simulation, { format: LIQUID_FORMAT }));
+      const own = await Renderer.ofView(simulation, { format: LIQUID_FORMAT }, relative);
+      object.liquid = new LiquidMesh(device, own, () => (relative ? simulation.live.scene.origin : [0, 0, 0]));
       object.add(object.liquid);
     }
     return object;

@@ -6,7 +6,7 @@ import { Skin } from '../../surface/skin/skin.ts';
 import { checkRenderer, lender } from './geometry.ts';
 import { LiveMesh } from './live-mesh.ts';
 
-export interface SkinObjectOptions extends Pick<SkinOptions, 'body' | 'local'> {
+export interface SkinObjectOptions extends Pick<SkinOptions, 'body' | 'local' | 'relative'> {
   /** Where the scene draws the body, unless it is `local`. It is copied, with its UVs, colours and groups. */
   geometry: BufferGeometry;
   /** Any that `WebGPURenderer` draws. It stays yours to dispose of. */
@@ -31,8 +31,14 @@ export class SkinObject extends LiveMesh {
     options: SkinObjectOptions,
   ): Promise<SkinObject> {
     checkKind('simulation', simulation, 'Simulation');
-    checkOptions('options', options, { body: 'any', local: 'boolean', geometry: 'any', material: 'any' });
-    const { body, local, geometry: given, material } = options;
+    checkOptions('options', options, {
+      body: 'any',
+      local: 'boolean',
+      relative: 'boolean',
+      geometry: 'any',
+      material: 'any',
+    });
+    const { body, local, relative, geometry: given, material } = options;
     const hasPositions = given?.isBufferGeometry && given.hasAttribute('position');
     checkArgument(hasPositions, 'options.geometry', 'a BufferGeometry with positions', given);
     const areMaterials = material === undefined || [material].flat().every((each) => each?.isMaterial);
@@ -42,7 +48,7 @@ export class SkinObject extends LiveMesh {
     await checkRenderer(renderer, device);
     if (!geometry.hasAttribute('normal')) geometry.computeVertexNormals();
     const [vertices, normals] = ['position', 'normal'].map((name) => vectorsOf(geometry, name, scene.dim));
-    const skin = await Skin.create(simulation, { body, local, vertices, normals });
+    const skin = await Skin.create(simulation, { body, local, relative, vertices, normals });
 
     const [lend, { buffers }] = [lender(renderer, geometry), skin];
     // A flat body keeps facing the way that it did.
@@ -59,7 +65,7 @@ export class SkinObject extends LiveMesh {
     geometry.deleteAttribute('tangent');
     [geometry.morphAttributes, geometry.boundingBox, geometry.boundingSphere] = [{}, null, null];
 
-    return Object.assign(new SkinObject(geometry), { skin }).follow(simulation, material);
+    return Object.assign(new SkinObject(geometry), { skin }).follow(simulation, material, relative);
   }
 
   override dispose(): void {

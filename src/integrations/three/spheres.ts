@@ -12,7 +12,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { DoubleSide, MeshStandardNodeMaterial, Vector4, type Node } from 'three/webgpu';
-import { FINISHES, GRAIN, linearPalette, type Finish } from '../../appearance/colors.ts';
+import { FINISHES, GAMMA, GRAIN, hasColor, linearPalette, type Finish } from '../../appearance/colors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 
 /** In particle spacings. */
@@ -34,12 +34,13 @@ export function sphereMaterial(scene: ResolvedScene, hidesLiquids: boolean): Mes
   const corner = positionGeometry.xy;
   const normal = vec3(corner, corner.lengthSq().oneMinus().max(0).sqrt());
   const shade = select(is('grainy'), random(0).mul(GRAIN.SHADE_RANGE).add(GRAIN.MIN_SHADE), 1);
+  const color = hasColor(scene.attributes) ? attribute<'vec3'>('color', 'vec3').clamp(1e-3, 1).pow(GAMMA) : entry.xyz;
 
   const material = new MeshStandardNodeMaterial({ shadowSide: DoubleSide });
   material.positionNode = center.add(toLocal(positionGeometry).mul(radius).mul(Math.SQRT2));
   material.maskNode = corner.lengthSq().lessThan(1);
   material.normalNode = normal;
-  material.colorNode = varying(entry.xyz.mul(shade));
+  material.colorNode = varying(color.mul(shade));
   material.roughnessNode = varying(select(is('grainy'), 1, 0.35));
   // On the sphere, not the square, which its own shadow would cut in half.
   const onSphere = center.add(toLocal(normal).mul(1.5 * RADIUS * scene.spacing));

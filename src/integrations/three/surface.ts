@@ -1,6 +1,8 @@
 import type { Material, WebGPURenderer } from 'three/webgpu';
+import { hasColor } from '../../appearance/colors.ts';
 import { checkArgument, checkKind, checkOptions } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
+import type { UserAttribute } from '../../scene/attributes.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
 import { CONSOLE } from '../../simulation/observer.ts';
 import type { SurfaceBuffers } from '../../surface/gpu/storage.ts';
@@ -20,6 +22,7 @@ export class SurfaceObject extends LiveMesh {
   surface!: Surface;
   private renderer!: WebGPURenderer;
   private drawn!: SurfaceBuffers;
+  private carried!: readonly UserAttribute[];
   private watching = false;
   private warned = false;
 
@@ -29,20 +32,29 @@ export class SurfaceObject extends LiveMesh {
     options: SurfaceObjectOptions = {},
   ): Promise<SurfaceObject> {
     checkKind('simulation', simulation, 'Simulation');
-    checkOptions('options', options, { materials: 'any', resolution: 'any', smoothing: 'any', material: 'any' });
+    checkOptions('options', options, {
+      materials: 'any',
+      resolution: 'any',
+      smoothing: 'any',
+      relative: 'any',
+      material: 'any',
+    });
     const [{ material, ...others }, { device, scene }] = [options, simulation.inspect()];
     checkArgument(material === undefined || material?.isMaterial, 'options.material', 'a three.js material', material);
     if (scene.dim === 2) {
       throw new SiltError('unsupported', 'The surface of a 2D scene is segments, not a mesh. Use a ParticleObject.');
     }
-    const surface = await Surface.create(simulation, others);
+    const surface = await Surface.withColors(simulation, others, hasColor(scene.attributes));
     await checkRenderer(renderer, device).catch((error) => {
       surface.destroy();
       throw error;
     });
-    const object = new SurfaceObject(surfaceGeometry(renderer, surface.buffers));
+    const object = new SurfaceObject(surfaceGeometry(renderer, surface.buffers, scene.attributes));
     [object.surface, object.renderer, object.drawn] = [surface, renderer, surface.buffers];
-    return object.follow(simulation, material);
+    object.carried = scene.attributes;
+    object.follow(simulation, material, others.relative);
+    if (!material) (object.material as Material).vertexColors = hasColor(scene.attributes);
+    return object;
   }
 
   override dispose(): void {
@@ -64,7 +76,7 @@ export class SurfaceObject extends LiveMesh {
       await surface.stats();
       if (surface.buffers === this.drawn) return;
       this.geometry.dispose();
-      this.geometry = surfaceGeometry(this.renderer, (this.drawn = surface.buffers));
+      this.geometry = surfaceGeometry(this.renderer, (this.drawn = surface.buffers), this.carried);
     } catch (error) {
       const ended = error instanceof SiltError && (error.code === 'destroyed' || error.code === 'device-lost');
       if (!ended && !this.warned) CONSOLE.warn((error as Error).message);

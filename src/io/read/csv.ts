@@ -23,7 +23,7 @@ function parseHeading(heading: string): { name: string; unit?: string } {
     .toLowerCase();
   if (text.length > LONGEST_HEADING) return { name: text };
   const [, name, unit] = /^(.*?) ?(?:[([](.*)[)\]])?[ "]*$/.exec(text)!;
-  return { name: PARAVIEW_NAMES.get(name) ?? name, unit };
+  return { name: PARAVIEW_NAMES.get(name) ?? name.replace(/:(?=\d$)/, '_'), unit };
 }
 
 /** Spaces part "x (m)" into two cells, which head one column. */
@@ -49,8 +49,15 @@ function findHeader(file: InputFile, text: string): { line: number; offset: numb
   throw badFile(file, 'found no header row that names the columns x and y, such as "x,y,z". The file must be UTF-8.');
 }
 
-/** The numeric columns of a table that are among `wanted`, whatever its separator and the rows above its header. */
-export async function parseCsvColumns(file: InputFile, wanted: string[]): Promise<Map<string, number[]>> {
+/**
+ * The numeric columns of a table that are among `wanted` or `inAnyUnit`, whatever its separator and the rows above its
+ * header.
+ */
+export async function parseCsvColumns(
+  file: InputFile,
+  wanted: string[],
+  inAnyUnit: string[] = [],
+): Promise<Map<string, number[]>> {
   const { default: papa } = await import('papaparse');
   const text = textOf(file);
   const { line: headerLine, offset, separator } = findHeader(file, text);
@@ -63,9 +70,9 @@ export async function parseCsvColumns(file: InputFile, wanted: string[]): Promis
 
   const readHeader = (cells: string[]): string[] =>
     cells.map(parseHeading).map(({ name, unit }) => {
-      if (!wanted.includes(name)) return name;
+      if (!wanted.includes(name) && !inAnyUnit.includes(name)) return name;
       if (columns.has(name)) throw badLine(file, line, `there are two columns "${name}".`);
-      if (unit && !SI_UNITS.has(unit)) {
+      if (unit && wanted.includes(name) && !SI_UNITS.has(unit)) {
         throw badLine(file, line, `column "${name}" is in "${unit}". Give metres and metres a second.`);
       }
       columns.set(name, []);

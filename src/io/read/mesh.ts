@@ -1,3 +1,4 @@
+import { attributesIn, columnNames } from './attributes.ts';
 import { interleave } from './columns.ts';
 import { badFile, formatOf, type InputFile } from './input.ts';
 import { readObj } from './obj.ts';
@@ -22,10 +23,11 @@ const ALONE: MeshContext = {
   warn: () => {},
 };
 
-function readPly(file: InputFile, { forSkin }: MeshContext): TriangleMesh {
-  const names = forSkin ? [...AXES, ...UV_NAMES.flat(), TEXCOORDS] : AXES;
-  const { columns, triangles, texcoords } = parsePly(file, { names, faces: true });
+function readPly(file: InputFile, { forSkin, widths = {} }: MeshContext): TriangleMesh {
+  const names = forSkin ? [...AXES, ...UV_NAMES.flat(), TEXCOORDS] : [...AXES, ...columnNames(widths)];
+  const { columns, whites, triangles, texcoords } = parsePly(file, { names, faces: true });
   const mesh = { vertices: interleave(file, columns, AXES), indices: Uint32Array.from(triangles) };
+  if (!forSkin) return { ...mesh, ...attributesIn(file, columns, widths, whites) };
   if (texcoords.length > 0) return { ...mesh, uvs: Float32Array.from(texcoords) };
   const pair = UV_NAMES.find((names) => names.every((name) => columns.has(name)))?.map((name) => columns.get(name)!);
   if (!pair) return mesh;

@@ -1,4 +1,5 @@
 // The vertices and faces of Wavefront OBJ. three's loader rounds to float32, reads "1.2.3" as 1.2 and names no lines.
+import { scaledColors } from './attributes.ts';
 import { badFile, textOf, type InputFile } from './input.ts';
 import { roughOrExact } from './precision.ts';
 import { badLine, linesOf, numberOn, numberOrNaNOn, quoted, wordsOf, type Line } from './text.ts';
@@ -55,10 +56,11 @@ function withDetails(points: number[], corners: number[], uvs: number[], details
   };
 }
 
-export function readObj(file: InputFile, { scale, warn, forSkin }: MeshContext): TriangleMesh {
+export function readObj(file: InputFile, { scale, warn, forSkin, widths }: MeshContext): TriangleMesh {
   const points: number[] = [];
   const corners: number[] = [];
   const [uvs, details]: number[][] = [[], []];
+  const colors: number[] = [];
   let [freeForms, normals] = [0, 0];
   for (const { number: line, text } of statementsOf(file)) {
     const [keyword, ...words] = wordsOf(text);
@@ -73,8 +75,9 @@ export function readObj(file: InputFile, { scale, warn, forSkin }: MeshContext):
     if (words.length < 3) throw badLine(file, line, `expected three or more numbers in ${quoted(text)}.`);
     if (keyword === 'v') {
       // A weight or a colour may follow.
-      const [x, y, z] = words.map((word, at) => (at < 3 ? numberOn : numberOrNaNOn)(file, line, word));
+      const [x, y, z, ...more] = words.map((word, at) => (at < 3 ? numberOn : numberOrNaNOn)(file, line, word));
       points.push(x, y, z);
+      if (widths?.color && more.length >= 3) colors.push(...more.slice(0, 3));
     } else {
       checkMeshSize(file, corners.length / 3 + words.length - 2, 0);
       const face = words.map((word) => vertexOf(file, line, word, points.length / 3));
@@ -89,9 +92,11 @@ export function readObj(file: InputFile, { scale, warn, forSkin }: MeshContext):
   if (freeForms > 0) warn('its free-form surfaces are left out. Export them as polygons.');
   if (forSkin) return withDetails(points, corners, uvs, details);
 
-  const exact = unshared(
-    new Float64Array(3 * corners.length).map((_, at) => points[3 * corners[(at / 3) | 0] + (at % 3)]),
-  );
+  const byCorner = (vectors: number[]): Float64Array =>
+    new Float64Array(3 * corners.length).map((_, at) => vectors[3 * corners[(at / 3) | 0] + (at % 3)]);
+  const exact = unshared(byCorner(points));
+  if (colors.length === points.length) exact.attributes = { color: scaledColors(file, byCorner(colors)) };
+  else if (colors.length > 0) warn('its colours are left out, since only some vertices have one.');
   // Adding 0 turns -0 into 0, which a digest tells apart.
   return roughOrExact({ ...exact, vertices: exact.vertices.map((value) => Math.fround(value) + 0) }, exact, scale);
 }

@@ -1,18 +1,23 @@
 // three's PLYLoader drops faces of more than four corners and accepts a text file that is cut short, both silently.
+import { RGB } from '../attribute-names.ts';
 import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from './input.ts';
 import { parseHeader, type Element } from './ply-header.ts';
 import { CUT_SHORT, rowsOf, type Rows } from './ply-rows.ts';
-import { CHUNK_BOUNDS, PACKED_POSITION, unpackSplats } from './splats.ts';
+import { CHUNK_BOUNDS, COLOR_BOUNDS, PACKED_COLOR, PACKED_POSITION, unpackSplats } from './splats.ts';
 import { checkMeshSize } from './triangles.ts';
 
 /** MeshLab's list of texture coordinates on a face. */
 export const TEXCOORDS = 'texcoord';
+
+const WHITES: Record<string, number> = { Uint8: 255, Uint16: 65_535 };
 
 type Columns = Map<string, Float64Array>;
 
 export interface Ply {
   /** Those of the wanted properties that the vertices have. */
   columns: Columns;
+  /** The greatest value of each property whose type is 8 or 16 unsigned bits. */
+  whites: Map<string, number>;
   /** Three vertex numbers to a triangle. Polygons are split into fans. */
   triangles: number[];
   /** If they are wanted and the faces have them: u and v for each of those. */
@@ -75,6 +80,10 @@ export function parsePly(file: InputFile, { names, faces }: { names: string[]; f
   const [vertices, again] = elements.filter(({ name }) => name === 'vertex');
   if (again) throw badFile(file, 'the header has two elements "vertex".');
   const isPacked = vertices?.properties.some(({ name }) => name === PACKED_POSITION);
+  const colored = names.includes(RGB[0]);
+  const whites = new Map(
+    vertices?.properties.flatMap(({ name, type: [type] }) => (type in WHITES ? [[name, WHITES[type]]] : [])),
+  );
 
   const rows = rowsOf(file, header);
   const [triangles, texcoords]: number[][] = [[], []];
@@ -92,8 +101,12 @@ export function parsePly(file: InputFile, { names, faces }: { names: string[]; f
   let [columns, chunks]: Columns[] = [new Map(), new Map()];
   for (const element of elements) {
     const { name } = element;
-    if (name === 'vertex') columns = readElement(file, rows, element, { names: [...names, PACKED_POSITION] });
-    else if (name === 'chunk' && isPacked) chunks = readElement(file, rows, element, { names: CHUNK_BOUNDS });
+    if (name === 'vertex')
+      columns = readElement(file, rows, element, {
+        names: [...names, PACKED_POSITION, ...(colored ? [PACKED_COLOR] : [])],
+      });
+    else if (name === 'chunk' && isPacked)
+      chunks = readElement(file, rows, element, { names: [...CHUNK_BOUNDS, ...(colored ? COLOR_BOUNDS : [])] });
     else
       readElement(file, rows, element, {
         names: names.filter((wanted) => wanted === TEXCOORDS),
@@ -101,6 +114,6 @@ export function parsePly(file: InputFile, { names, faces }: { names: string[]; f
       });
   }
   rows.finish();
-  const packed = columns.get(PACKED_POSITION);
-  return { columns: packed && !columns.has('x') ? unpackSplats(file, packed, chunks) : columns, triangles, texcoords };
+  if (columns.has(PACKED_POSITION) && !columns.has('x')) columns = unpackSplats(file, columns, chunks);
+  return { columns, whites, triangles, texcoords };
 }

@@ -1,6 +1,7 @@
 // A shape may name a file in place of its arrays, and a custom material in place of its WGSL.
 import { SiltError } from '../../errors.ts';
 import { sceneError } from '../../scene/validate.ts';
+import type { Widths } from './attributes.ts';
 import { parseHeightfield } from './heightfield.ts';
 import { badFile, textOf, type InputFile } from './input.ts';
 import { parseMesh } from './mesh.ts';
@@ -36,9 +37,9 @@ const READERS = new Map<unknown, (file: InputFile, dim: unknown, context: MeshCo
   ],
   [
     'points',
-    async (file, dim) => {
-      const { positions, velocities } = await parseParticles(file, dim === 2 ? 2 : 3);
-      return { positions, ...(velocities && { velocities }) };
+    async (file, dim, { widths }) => {
+      const { positions, velocities, attributes } = await parseParticles(file, dim === 2 ? 2 : 3, widths);
+      return { positions, ...(velocities && { velocities }), ...(attributes && { attributes }) };
     },
   ],
 ]);
@@ -81,25 +82,40 @@ function largestFactor(scale: unknown): number {
   return factors.reduce((largest, factor) => Math.max(largest, Math.abs(factor)), 0) || 1;
 }
 
+/** The attributes that a body reads from its shape's file: those that the scene declares, and the shape does not give. */
+function widthsFor({ attributes: declared }: Fields, { attributes: given }: Fields, path: string): Widths {
+  if (!path.startsWith('bodies[') || !isFields(declared)) return {};
+  const wanted = Object.entries(declared).filter(([name]) => !(isFields(given) && Object.hasOwn(given, name)));
+  const widths = wanted.map(([name, defaults]) => [name, [defaults].flat().length] as const);
+  // The others are refused later, with a better message.
+  return Object.fromEntries(widths.filter(([name, width]) => (name === 'color' ? width === 3 : width > 0)));
+}
+
 /** A copy of `scene` with what each `file` holds in its place. */
 export function inlineSceneFiles(scene: unknown, { read, warn }: SceneContext): Promise<unknown> {
   const loaded = new Map<string, Fields>();
   return mapFileUsers(scene, async ({ file, ...user }, path) => {
     const context: MeshContext = {
       scale: largestFactor(user.scale),
+      widths: widthsFor(scene as Fields, user, path),
       readBeside: (name) => read(file.replace(/[^/\\]*$/, '') + name),
       warn: (message) => warn(`${path}.file: ${file}: ${message}`),
     };
-    const key = `${user.type} ${context.scale} ${file}`;
+    const key = `${user.type} ${context.scale} ${Object.keys(context.widths!)} ${file}`;
     try {
       const reader = READERS.get(user.type)!;
       if (!loaded.has(key)) loaded.set(key, await reader(await read(file), (scene as Fields).dim, context));
     } catch (cause) {
       throw cause instanceof SiltError ? new SiltError(cause.code, `${path}.file: ${cause.message}`, { cause }) : cause;
     }
-    const fields = loaded.get(key)!;
+    const { attributes, ...fields } = loaded.get(key)!;
     const twice = Object.keys(fields).find((field) => field in user);
     if (twice) throw sceneError(`${path}.${twice}`, 'comes from "file"; give one or the other');
-    return { ...user, ...fields };
+    const given = user.attributes ?? {};
+    return {
+      ...user,
+      ...fields,
+      ...(isFields(attributes) && isFields(given) && { attributes: { ...attributes, ...given } }),
+    };
   });
 }

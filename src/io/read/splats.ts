@@ -1,5 +1,8 @@
-// The centres of Gaussian splats in the compressed PLY of PlayCanvas and SuperSplat. Each 256 splats share a box, which
-// is a row of the element "chunk", and each splat has its place in that box in one 32-bit word.
+// The centres and colours of Gaussian splats in the compressed PLY of PlayCanvas and SuperSplat. Each 256 splats share a
+// box, which is a row of the element "chunk", and each splat has its place in that box in one 32-bit word. Its colour
+// is in another, likewise.
+import { saturate } from '../../math/scalars.ts';
+import { RGB } from '../attribute-names.ts';
 import { badFile, type InputFile } from './input.ts';
 
 const SPLATS_PER_CHUNK = 256;
@@ -8,16 +11,23 @@ const FIELDS = [
   { axis: 'y', shift: 11, bits: 10 },
   { axis: 'z', shift: 0, bits: 11 },
 ];
+const CHANNELS = ['r', 'g', 'b'].map((axis, at) => ({ axis, shift: 24 - 8 * at, bits: 8 }));
 
+type Field = (typeof FIELDS)[number];
+
+const boundsOf = (fields: Field[]): string[] => fields.flatMap(({ axis }) => [`min_${axis}`, `max_${axis}`]);
+
+export const PACKED_COLOR = 'packed_color';
 export const PACKED_POSITION = 'packed_position';
-export const CHUNK_BOUNDS = FIELDS.flatMap(({ axis }) => [`min_${axis}`, `max_${axis}`]);
+export const [CHUNK_BOUNDS, COLOR_BOUNDS] = [FIELDS, CHANNELS].map(boundsOf);
 
-/** The columns x, y and z. */
+/** Adds the columns x, y and z, and red, green and blue if the colour was read. */
 export function unpackSplats(
   file: InputFile,
-  packed: Float64Array,
+  columns: Map<string, Float64Array>,
   chunks: Map<string, Float64Array>,
 ): Map<string, Float64Array> {
+  const packed = columns.get(PACKED_POSITION)!;
   const needed = Math.ceil(packed.length / SPLATS_PER_CHUNK);
   for (const name of CHUNK_BOUNDS) {
     const count = chunks.get(name)?.length;
@@ -25,14 +35,17 @@ export function unpackSplats(
     if (count !== needed)
       throw badFile(file, `${packed.length} compressed splats need ${needed} chunks, not ${count}.`);
   }
-  return new Map(
-    FIELDS.map(({ axis, shift, bits }) => {
-      const [lows, highs, most] = [chunks.get(`min_${axis}`)!, chunks.get(`max_${axis}`)!, 2 ** bits - 1];
-      const column = packed.map((word, splat) => {
-        const chunk = Math.floor(splat / SPLATS_PER_CHUNK);
-        return lows[chunk] + (((word >>> shift) & most) / most) * (highs[chunk] - lows[chunk]);
-      });
-      return [axis, column];
-    }),
-  );
+  const unpack = (words: Float64Array, { axis, shift, bits }: Field): Float64Array => {
+    const [lows, highs, most] = [chunks.get(`min_${axis}`), chunks.get(`max_${axis}`), 2 ** bits - 1];
+    return words.map((word, splat) => {
+      const chunk = Math.floor(splat / SPLATS_PER_CHUNK);
+      // Early files have no bounds for colour.
+      const [low, high] = [lows?.[chunk] ?? 0, highs?.[chunk] ?? 1];
+      return low + (((word >>> shift) & most) / most) * (high - low);
+    });
+  };
+  const [unpacked, colors] = [new Map(columns), columns.get(PACKED_COLOR)];
+  for (const field of FIELDS) unpacked.set(field.axis, unpack(packed, field));
+  if (colors) CHANNELS.forEach((field, at) => unpacked.set(RGB[at], unpack(colors, field).map(saturate)));
+  return unpacked;
 }

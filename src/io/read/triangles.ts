@@ -1,10 +1,13 @@
 // What the readers of meshes give, and what they are given.
+import type { Widths } from './attributes.ts';
 import { checkLimit, INPUT_LIMITS, type InputFile } from './input.ts';
 
 /** Three coordinates to a vertex, three indices to a triangle. Triangles need not share their vertices. */
 export interface TriangleMesh {
   vertices: Float64Array;
   indices: Uint32Array;
+  /** Those of the context's that the file has, for each vertex. */
+  attributes?: Record<string, Float64Array>;
   /** Only for a skin, if the file has them: u and v for each index, with v up. */
   uvs?: Float32Array;
   /** Only for a skin: a number for each index, which differs between the sides of a sharp edge. */
@@ -16,6 +19,8 @@ export interface MeshContext {
   scale: number;
   /** Keeps the file's own vertices, and what a renderer needs of them. A scene holds none of that. */
   forSkin?: boolean;
+  /** The scene's attributes to read. */
+  widths?: Widths;
   /** Reads a file by its path from the mesh's folder. */
   readBeside(path: string): Promise<InputFile>;
   /** Tells the user of something in the file that is left out. */

@@ -1,10 +1,16 @@
 import { ATTRIBUTE_NAMES, ATTRIBUTES } from '../../mpm/attributes.ts';
 import type { ParticleField, ParticleFields } from '../../simulation/simulator.ts';
+import { partNames } from '../attribute-names.ts';
+
+/** By name, some of the scene's attributes, each with how many numbers it has. */
+export type Carried = Record<string, { values: Float32Array | Float64Array; components: number }>;
 
 /** The particles of one instant, with whichever optional fields were read. */
 export interface Frame {
   dim: 2 | 3;
-  particles: { count: number } & Pick<ParticleFields, 'ids' | 'positions'> & Partial<ParticleFields>;
+  particles: { count: number } & Pick<ParticleFields, 'ids' | 'positions'> &
+    Partial<Omit<ParticleFields, 'attributes'>>;
+  carried?: Carried;
 }
 
 export type Values = Uint32Array | Float32Array | Float64Array;
@@ -21,13 +27,17 @@ export interface Attribute {
 /** One number of every particle: that of particle `i` is `values[i * stride + offset]`. */
 export interface Column {
   name: string;
-  values: Values;
+  values: Values | Uint8Array;
   stride: number;
   offset: number;
 }
 
-export function attributesOf({ dim, particles }: Frame): Attribute[] {
-  return ATTRIBUTE_NAMES.flatMap((field) => {
+export function carriedAttributes(carried: Carried = {}): Attribute[] {
+  return Object.entries(carried).map(([name, each]) => ({ name, ...each, parts: partNames(name, each.components) }));
+}
+
+export function attributesOf({ dim, particles, carried }: Frame): Attribute[] {
+  const fields = ATTRIBUTE_NAMES.flatMap((field) => {
     const [values, [name, ...axes] = []] = [
       particles[field as Exclude<ParticleField, 'attributes'>],
       ATTRIBUTES[field].names,
@@ -35,6 +45,7 @@ export function attributesOf({ dim, particles }: Frame): Attribute[] {
     const parts = axes.length > 0 ? axes.slice(0, dim) : [name!];
     return values ? [{ name: name!, values, components: parts.length, parts }] : [];
   });
+  return [...fields, ...carriedAttributes(carried)];
 }
 
 export function columnsOf(attributes: Attribute[]): Column[] {
@@ -55,13 +66,14 @@ export function widened<Vectors extends Values>(flat: Vectors, dim: 2 | 3): Vect
 }
 
 /** The same frame in the plane z = 0, for formats that know only three dimensions. */
-export function inThreeDimensions({ dim, particles }: Frame): Frame {
+export function inThreeDimensions({ dim, particles, carried }: Frame): Frame {
   const { positions, velocities } = particles;
   const vectors = { positions: widened(positions, dim), velocities: velocities && widened(velocities, dim) };
-  return { dim: 3, particles: { ...particles, ...vectors } };
+  return { dim: 3, particles: { ...particles, ...vectors }, carried };
 }
 
-export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
+export function scalarOf(values: Column['values']): 'u8' | 'u32' | 'f32' | 'f64' {
+  if (values instanceof Uint8Array) return 'u8';
   if (values instanceof Uint32Array) return 'u32';
   return values instanceof Float32Array ? 'f32' : 'f64';
 }
@@ -69,20 +81,25 @@ export function scalarOf(values: Values): 'u32' | 'f32' | 'f64' {
 /** Tables are encoded this many rows at a time, so that a file is never in memory as a whole. */
 export const ROWS_PER_CHUNK = 1 << 15;
 
+type Words = Int32Array | Uint8Array;
+
 /** As words, which is the fastest way to copy numbers of every type. Every machine with WebGPU is little-endian. */
-function copyWord(rows: Int32Array, start: number, width: number, words: Int32Array, from: number, step: number): void {
+function copyWord(rows: Words, start: number, width: number, words: Words, from: number, step: number): void {
   for (let at = start; at < rows.length; at += width, from += step) rows[at] = words[from];
 }
 
 /** Rows of little-endian numbers with no padding: the body of a PLY or .npy file. */
 export function* packRows(columns: Column[], count: number): Iterable<Uint8Array> {
-  const width = columns.reduce((sum, { values }) => sum + values.BYTES_PER_ELEMENT / 4, 0);
+  const Word: { BYTES_PER_ELEMENT: number; new (buffer: ArrayBufferLike, offset?: number, length?: number): Words } =
+    columns.some(({ values }) => values instanceof Uint8Array) ? Uint8Array : Int32Array;
+  const size = Word.BYTES_PER_ELEMENT;
+  const width = columns.reduce((sum, { values }) => sum + values.BYTES_PER_ELEMENT / size, 0);
   for (let first = 0; first < count; first += ROWS_PER_CHUNK) {
-    const rows = new Int32Array(Math.min(ROWS_PER_CHUNK, count - first) * width);
+    const rows = new Word(new ArrayBuffer(Math.min(ROWS_PER_CHUNK, count - first) * width * size));
     let start = 0;
     for (const { values, stride, offset } of columns) {
-      const words = new Int32Array(values.buffer, values.byteOffset, values.byteLength / 4);
-      const each = values.BYTES_PER_ELEMENT / 4;
+      const words = new Word(values.buffer, values.byteOffset, values.byteLength / size);
+      const each = values.BYTES_PER_ELEMENT / size;
       for (let word = 0; word < each; word++) {
         copyWord(rows, start++, width, words, (first * stride + offset) * each + word, stride * each);
       }

@@ -1,7 +1,7 @@
 // Meshes as the writers take them.
 import { mapNames } from '../../math/records.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { Attribute } from './frame.ts';
+import { carriedAttributes, type Attribute, type Carried } from './frame.ts';
 
 /** Vectors have three numbers each, in 2D too. */
 export interface Mesh {
@@ -18,6 +18,7 @@ export interface Mesh {
   /** Two numbers to a vertex. */
   uvs?: Float32Array;
   materials?: Uint32Array;
+  carried?: Carried;
 }
 
 const VERTEX_DATA = {
@@ -31,13 +32,14 @@ const VERTEX_FIELDS = Object.keys(VERTEX_DATA) as (keyof typeof VERTEX_DATA)[];
 const LONGEST_NAME = 64;
 
 export function meshAttributes(mesh: Mesh): Attribute[] {
-  return VERTEX_FIELDS.flatMap((field) => {
+  const fields = VERTEX_FIELDS.flatMap((field) => {
     const [values, [name, ...parts]] = [mesh[field], VERTEX_DATA[field]];
     return values ? [{ name, values, components: parts.length, parts }] : [];
   });
+  return [...fields, ...carriedAttributes(mesh.carried)];
 }
 
-function concatenated<Values extends Float32Array | Uint32Array>(parts: Values[]): Values {
+function concatenated<Values extends Float32Array | Float64Array | Uint32Array>(parts: Values[]): Values {
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const whole = new (parts[0].constructor as new (length: number) => Values)(length);
   parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
@@ -55,7 +57,11 @@ export function joinMeshes(meshes: Mesh[]): Mesh {
     return moved;
   });
   const data = mapNames(VERTEX_FIELDS, (field) => first[field] && concatenated(meshes.map((mesh) => mesh[field]!)));
-  return { ...first, ...data, indices: concatenated(indices) } as Mesh;
+  const carried = mapNames(Object.keys(first.carried ?? {}), (name) => ({
+    ...first.carried![name],
+    values: concatenated(meshes.map((mesh) => mesh.carried![name].values)),
+  }));
+  return { ...first, ...data, carried, indices: concatenated(indices) } as Mesh;
 }
 
 /**

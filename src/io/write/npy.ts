@@ -1,6 +1,6 @@
 import { attributesOf, columnsOf, packRows, scalarOf, utf8, type Frame } from './frame.ts';
 
-const TYPES = { u32: '<u4', f32: '<f4', f64: '<f8' };
+const TYPES = { u8: '|u1', u32: '<u4', f32: '<f4', f64: '<f8' };
 const MAGIC_AND_VERSION = [0x93, ...utf8('NUMPY'), 1, 0];
 const ALIGNMENT = 64;
 

@@ -1,5 +1,7 @@
-// Wavefront OBJ. It has no place for velocities or other fields.
+// Wavefront OBJ. It has no place for velocities or other fields, but most tools take three more numbers on a vertex for
+// its colour.
 import { linearPalette, paletteOf } from '../../appearance/colors.ts';
+import { saturate } from '../../math/scalars.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { inThreeDimensions, printable, textRows, utf8, type Frame, type Values } from './frame.ts';
 import { materialNames, type Mesh } from './mesh.ts';
@@ -14,26 +16,27 @@ const NORMAL_STEPS = 1e5;
 const rounded = (normals: Float32Array): Float64Array =>
   new Float64Array(normals).map((value) => Math.round(value * NORMAL_STEPS) / NORMAL_STEPS);
 
-function vectors(keyword: string, values: Values, width: number): Iterable<Uint8Array> {
+function vectors(keyword: string, values: Values, width: number, colors?: Values): Iterable<Uint8Array> {
   return textRows(values.length / width, (row) => {
     let line = keyword;
     for (let at = width * row; at < width * (row + 1); at++) line += ` ${printable(values, at)}`;
+    for (let at = 3 * row; colors && at < 3 * row + 3; at++) line += ` ${Number(saturate(colors[at]).toFixed(4))}`;
     return line;
   });
 }
 
 /** A vertex for each particle, and no faces. */
 export function encodeObj(frame: Frame): Iterable<Uint8Array> {
-  return vectors('v', inThreeDimensions(frame).particles.positions, 3);
+  return vectors('v', inThreeDimensions(frame).particles.positions, 3, frame.carried?.color?.values);
 }
 
 /** An object for each mesh. The meshes all have the same kinds of data. */
 export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
   if (meshes[0].material) yield utf8(`mtllib ${MATERIAL_LIBRARY}\n`);
   let first = 1;
-  for (const { name, material, corners, indices, positions, normals, uvs } of meshes) {
+  for (const { name, material, corners, indices, positions, normals, uvs, carried } of meshes) {
     yield utf8(`o ${name}\n`);
-    yield* vectors('v', positions, 3);
+    yield* vectors('v', positions, 3, carried?.color?.values);
     if (uvs) yield* vectors('vt', uvs, 2);
     // A line's corners cannot have one.
     const hasNormals = normals && corners === 3;

@@ -55,7 +55,7 @@ function* grid(
     { name: 'offsets', values: offsets },
     { name: 'types', values: new Uint8Array(offsets.length).fill(CELL_TYPES[corners]) },
   ]);
-  const roles = data.flatMap(({ name }) => (name in ROLES ? [` ${ROLES[name]}="${name}"`] : []));
+  const roles = data.flatMap(({ name }) => (Object.hasOwn(ROLES, name) ? [` ${ROLES[name]}="${name}"`] : []));
   yield* section('PointData', data, roles.join(''));
   yield utf8('</Piece>\n</UnstructuredGrid>\n</VTKFile>\n');
 }

@@ -37,7 +37,8 @@ export class Projection {
     const { width, height, scale } = pictureSize(bounds, dim, size);
     const { view } = cameraFor(bounds, dim, width / height);
     [this.width, this.height, this.scale] = [width, height, scale].map((value) => value * this.samples);
-    this.axes = [1, -1, -1].map((sign, row) => mapAxes((column) => sign * view[4 * column + row]));
+    // Rounded, so that they are the same wherever the scene stands.
+    this.axes = [1, -1, -1].map((sign, row) => mapAxes((column) => sign * Math.fround(view[4 * column + row])));
     this.center = lift(centerOf(bounds).slice(0, dim));
     this.middle = [(this.width - 1) / 2, (this.height - 1) / 2, 0];
   }

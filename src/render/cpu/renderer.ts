@@ -1,12 +1,12 @@
 import { appearanceOf } from '../../appearance/appearance.ts';
-import { paletteOf, tintParticles } from '../../appearance/colors.ts';
+import { paletteOf, tintParticles, type DrawnParticles } from '../../appearance/colors.ts';
 import type { Picture } from '../../appearance/picture.ts';
 import type { Bounds } from '../../math/vectors.ts';
 import { isMoving } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { Shape } from '../../shapes/shape.ts';
-import type { ColliderState, Particles } from '../../simulation/simulator.ts';
+import type { ColliderState } from '../../simulation/simulator.ts';
 import { backdropOf, draw2d, type Backdrop } from './draw-2d.ts';
 import { prepare3d } from './draw-3d.ts';
 import { Projection, type Splats } from './projection.ts';
@@ -15,7 +15,7 @@ type Drawn = Picture | Promise<Picture>;
 
 /** `poses` are where the scene's colliders are, in order. `drawPlane` may do the work of a 2D picture on another thread. */
 export type CpuRenderer = (
-  particles: Particles,
+  particles: DrawnParticles,
   poses: Pick<ColliderState, 'position' | 'rotation'>[],
   drawPlane?: (backdrop: Backdrop, splats: Splats) => Drawn,
 ) => Drawn;

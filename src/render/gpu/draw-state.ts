@@ -1,12 +1,12 @@
 import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
 import type { Appearance } from '../../appearance/appearance.ts';
-import type { Camera } from '../../appearance/camera.ts';
+import { exactMatrix, type Camera } from '../../appearance/camera.ts';
 import { COLORINGS, linearPalette } from '../../appearance/colors.ts';
 import { radiusOf } from '../../appearance/framing.ts';
 import { SiltError } from '../../errors.ts';
 import { DrawStateLayout } from '../../generated/render.ts';
 import { packStructs } from '../../gpu/struct.ts';
-import { centerOf, mapAxes, type Bounds } from '../../math/vectors.ts';
+import { centerOf, mapAxes, type Bounds, type Vec3 } from '../../math/vectors.ts';
 import { MAX_MATERIALS } from '../../scene/resolve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 
@@ -32,6 +32,8 @@ export interface DrawState extends Style, Appearance, Camera {
   size: readonly number[];
   pieceCount: number;
   liquidOnly: boolean;
+  /** The point of the world that the particles' positions count from. The shaders count all places from it. */
+  from: Vec3;
 }
 
 /** Whether a projection's depth falls with distance. */
@@ -39,7 +41,7 @@ export const isReversed = (projection: ReadonlyMat4): boolean =>
   projection[11] * projection[14] < projection[10] * projection[15];
 
 function inverseOf(matrix: ReadonlyMat4, name: string): mat4 {
-  const inverse = matrix?.length === 16 && mat4.invert(mat4.create(), matrix);
+  const inverse = matrix?.length === 16 && mat4.invert(exactMatrix(), matrix);
   if (inverse && Array.from(inverse).every(Number.isFinite)) return inverse;
   throw new SiltError('invalid-argument', `The camera's ${name} must be a 4x4 matrix that has an inverse.`);
 }
@@ -59,11 +61,16 @@ function rangeOf(scene: ResolvedScene, { color, range, topSpeed }: DrawState): r
 }
 
 export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuffer {
-  const { bounds, view, projection, ground } = state;
+  const { from, projection, ground } = state;
+  const counted = (point: Vec3): Vec3 => mapAxes((axis) => point[axis] - from[axis]);
+  const bounds = { min: counted(state.bounds.min), max: counted(state.bounds.max) };
   if (!COLORINGS.includes(state.color)) {
     throw new SiltError('invalid-argument', `color must be one of ${COLORINGS.join(', ')}, not "${state.color}".`);
   }
   inverseOf(projection, 'projection');
+  inverseOf(state.view, 'view');
+  // The large parts cancel here, in float64.
+  const view = mat4.translate(exactMatrix(), state.view, from);
   const sun = sunView(bounds);
   const fields = {
     view,
@@ -77,11 +84,11 @@ export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuff
     radius: radiusOf(bounds),
     halfSize: mapAxes((axis) => (bounds.max[axis] - bounds.min[axis]) / 2),
     clarity: state.clarity,
-    origin: scene.origin,
+    origin: counted(scene.origin),
     cellSize: scene.cellSize,
     size: state.size,
     range: rangeOf(scene, state),
-    ground,
+    ground: (ground ?? 0) - from[1],
     hasGround: Number(state.backdrop && ground !== undefined),
     pieceCount: state.colliders ? state.pieceCount : 0,
     coloring: COLORINGS.indexOf(state.color),

@@ -1,5 +1,5 @@
 // Screen-space fluid rendering: the pipelines of a picture, and the order of their passes.
-import { COLORINGS, FINISHES, GRAIN, RAMP } from '../../appearance/colors.ts';
+import { COLORINGS, FINISHES, GAMMA, GRAIN, hasColor, RAMP } from '../../appearance/colors.ts';
 import { mathShaders } from '../../generated/math.ts';
 import { mpmShaders } from '../../generated/mpm.ts';
 import { renderShaders } from '../../generated/render.ts';
@@ -32,6 +32,7 @@ const CONSTANTS = {
   ...unsigned({ ...enumerate(FINISHES), ...enumerate(COLORINGS.map((name) => `by-${name}`)) }),
   MAX_MATERIALS,
   EMPTY_DEPTH,
+  GAMMA,
   ...GRAIN,
   RAMP: vectorArray(RAMP),
   RAMP_STOPS: RAMP.length,
@@ -52,7 +53,7 @@ function depthTest(format: GPUTextureFormat, depthCompare: GPUCompareFunction = 
 
 export async function compilePipelines(
   device: GPUDevice,
-  { dim, colliders }: ResolvedScene,
+  { dim, colliders, attributes }: ResolvedScene,
   { format, depthFormat }: TargetFormats,
 ): Promise<Pipelines> {
   const is2d = dim === 2;
@@ -60,6 +61,7 @@ export async function compilePipelines(
   const constants = { ...sharedConstants(dim), ...CONSTANTS };
   const conditions = {
     TWO_D: is2d,
+    OWN_COLORS: hasColor(attributes),
     SAMPLED_SHAPES: colliders.some(hasData),
     ENCODES_SRGB: !/srgb|float/.test(format),
     WRITES_DEPTH: depthFormat !== undefined,

@@ -65,6 +65,7 @@ export class Renderer {
   private constructor(
     private readonly simulation: Simulation,
     private readonly view: ParticleView,
+    private readonly relative: boolean,
     private readonly pipelines: Pipelines,
     private readonly formats: TargetFormats,
     private readonly appearance: Appearance,
@@ -72,17 +73,25 @@ export class Renderer {
     private drawsSampled: boolean,
   ) {
     const { device } = this.engine;
-    const { positions, velocities, materials, ids, pressures } = view;
+    const { positions, velocities, materials, ids, pressures, attributes } = view;
     this.uniforms = createUniform(device, 'draw state', UNIFORM_BYTES);
     this.fixed = {
-      ...{ positions, velocities, materials, ids, pressures },
+      ...{ positions, velocities, materials, ids, pressures, colors: attributes.color },
       state: this.uniforms,
       palette: { buffer: this.uniforms, offset: PALETTE_OFFSET },
       linear_sampler: device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
     };
   }
 
-  static async create(simulation: Simulation, options: RendererOptions): Promise<Renderer> {
+  static create(simulation: Simulation, options: RendererOptions): Promise<Renderer> {
+    return Renderer.ofView(simulation, options, true);
+  }
+
+  /**
+   * For a caller that needs one of the two views anyway.
+   * @internal
+   */
+  static async ofView(simulation: Simulation, options: RendererOptions, relative: boolean): Promise<Renderer> {
     checkKind('simulation', simulation, 'Simulation');
     checkOptions('options', options ?? {}, { format: 'string', depthFormat: 'string', bounds: 'any' });
     const { device, scene } = simulation.inspect();
@@ -90,12 +99,13 @@ export class Renderer {
     if (!format) throw new SiltError('invalid-argument', "The renderer needs its target's format, as { format }.");
     const appearance = appearanceOf(scene, bounds ? checkedBounds(bounds, scene.dim) : undefined);
     const [view, pipelines] = await Promise.all([
-      simulation.view(),
+      simulation.view({ relative }),
       compilePipelines(device, scene, { format, depthFormat }),
     ]);
     return new Renderer(
       simulation,
       view,
+      relative,
       pipelines,
       { format, depthFormat },
       appearance,
@@ -174,7 +184,8 @@ export class Renderer {
     const { surface = color === 'material' } = options;
     const { view, projection } = options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height);
     const style = { color, range, surface, backdrop, colliders, liquidOnly };
-    return { ...this.appearance, ...style, view, projection, size: [width, height], pieceCount };
+    const from = this.relative ? scene.origin : lift();
+    return { ...this.appearance, ...style, view, projection, from, size: [width, height], pieceCount };
   }
 
   private layersFor(encoder: GPUCommandEncoder, { width, height }: GPUTexture): Layers {

@@ -6,7 +6,7 @@ import { pointAt, spreadOver } from '../sampled/faces.ts';
 import { neighbourDistances, quantile } from './neighbours.ts';
 import { Voxels, type Field } from './voxels.ts';
 
-const MAX_NODES = 1_000_000;
+export const MAX_NODES = 1_000_000;
 const STEPS_TO_RADIUS = 3;
 /** The ball grows by this until it no longer falls through the gaps. */
 const GROWTH = 1.5;
@@ -20,6 +20,8 @@ interface Enclosed {
   contains(point: Vec3): boolean;
   /** The index of the point that is nearest, or about. */
   nearest(point: Vec3): number;
+  /** The same, more exactly. */
+  nearer(point: Vec3): number;
   /** How far the volume reaches past the points. */
   padding: number;
 }
@@ -34,7 +36,7 @@ const place: Vec3 = [0.5, 0.5, 0.5];
 const other: Vec3 = [0.5, 0.5, 0.5];
 const between = (a: Vec3, b: Vec3): number => Math.sqrt(vec3.squaredDistance(a, b));
 
-function nearestPoints(positions: Float64Array, voxels: Voxels): Field {
+export function nearestPoints(positions: Float64Array, voxels: Voxels): Field {
   const field = voxels.emptyField();
   const distance = (from: Vec3, item: number): number => between(from, pointAt(other, positions, 3 * item));
   const { step, dim, strides } = voxels;
@@ -58,6 +60,20 @@ function nearestPoints(positions: Float64Array, voxels: Voxels): Field {
   }
   voxels.spread(field, distance);
   return field;
+}
+
+/** The nearest of the points that the corners of a place's voxel know. */
+export function nearestIn(positions: Float64Array, voxels: Voxels, { items }: Field): (point: Vec3) => number {
+  return (point) => {
+    let [best, least] = [0, Infinity];
+    for (let corner = 0; corner < 2 ** voxels.dim; corner++) {
+      for (let axis = 0; axis < 3; axis++) place[axis] = point[axis] + voxels.step * (((corner >> axis) & 1) - 0.5);
+      const item = items[voxels.nodeAt(place)];
+      const found = between(point, pointAt(other, positions, 3 * item));
+      if (found < least) [best, least] = [item, found];
+    }
+    return best;
+  };
 }
 
 function hullOf(positions: Float64Array, voxels: Voxels, radius: number): Hull {
@@ -129,6 +145,7 @@ export function enclosedBy(
     return {
       contains: (point) => depth(point) > -padding,
       nearest: (point) => points.items[voxels.nodeAt(point)],
+      nearer: nearestIn(positions, voxels, points),
       padding,
     };
   }

@@ -12,6 +12,7 @@ import { enumerate, floats, unsigned, type Constants } from '../../gpu/constants
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import type { Dim } from '../../math/vectors.ts';
+import { MAX_ATTRIBUTE_NUMBERS } from '../../scene/attributes.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import { SHAPE_CONSTANTS } from '../../shapes/primitives.ts';
 import { blockSide, keyBits, MIXERS, reachOf } from '../blocks.ts';
@@ -63,10 +64,17 @@ const OF_NODES = [
   'motion to vertices',
 ] as const;
 const OF_PARTICLES = ['activate', 'splat', 'thin', 'motion to nodes'] as const;
+/** Only a scene that has attributes compiles these. */
+const OF_ATTRIBUTES = [
+  'clear attributes',
+  'attribute ranges',
+  'attributes to nodes',
+  'attributes to vertices',
+] as const;
 /** These are switched when code adds a collider that needs more. */
 export const OF_COLLIDERS = ['broad phase', 'walls', 'vertices'] as const;
 
-export type KernelName = (typeof OF_NODES | typeof OF_PARTICLES | typeof OF_COLLIDERS)[number];
+export type KernelName = (typeof OF_NODES | typeof OF_PARTICLES | typeof OF_ATTRIBUTES | typeof OF_COLLIDERS)[number];
 export type Kernels = Record<KernelName, Kernel>;
 
 const CONDITIONS: Partial<Record<KernelName, KernelOptions['conditions']>> = {
@@ -76,16 +84,27 @@ const CONDITIONS: Partial<Record<KernelName, KernelOptions['conditions']>> = {
   'broad phase': { WRITES_BLOCKS: true },
   contour: { WRITES_BLOCKS: true },
   thin: { THIN: true },
+  'attribute ranges': { MEASURES: true },
 };
 
+/** Of the kernels that are a variant of another. */
+const FILES: Partial<Record<KernelName, KernelName>> = { thin: 'splat', 'attribute ranges': 'attributes to nodes' };
+
 export function compileKernels({ device, storage, scene }: GpuBackend): Promise<Kernels> {
-  const { positions, velocities, materials, affine } = storage.columns.first;
+  const { positions, velocities, materials, affine, attributes } = storage.columns.first;
+  const sources = { ...SOURCES, 'mpm/shards.wgsl': shardModule(storage.shards) };
+  const constants = { POSITIONS: positions, VELOCITIES: velocities, MATERIALS: materials, AFFINE: affine };
+  const numbers = unsigned({
+    ATTRIBUTES: attributes,
+    NUMBERS: storage.columns.widths.attributes,
+    MAX_ATTRIBUTE_NUMBERS,
+  });
   const compile = (names: readonly KernelName[], more: Partial<KernelOptions> = {}): [string, Promise<Kernel>][] =>
     names.map((name) => [
       name,
       Kernel.create(device, {
         label: `surface: ${name}`,
-        root: `surface/${name === 'thin' ? 'splat' : name.replaceAll(' ', '_')}.wgsl`,
+        root: `surface/${(FILES[name] ?? name).replaceAll(' ', '_')}.wgsl`,
         sources: more.sources ?? SOURCES,
         constants: { ...constantsFor(scene.dim), ...more.constants },
         conditions: { ...CONDITIONS[name], ...more.conditions },
@@ -94,10 +113,8 @@ export function compileKernels({ device, storage, scene }: GpuBackend): Promise<
   const kernels = [
     ...compile(OF_COLLIDERS, { conditions: samplingFor(scene.colliders) }),
     ...compile(OF_NODES),
-    ...compile(OF_PARTICLES, {
-      sources: { ...SOURCES, 'mpm/shards.wgsl': shardModule(storage.shards) },
-      constants: { POSITIONS: positions, VELOCITIES: velocities, MATERIALS: materials, AFFINE: affine },
-    }),
+    ...compile(OF_PARTICLES, { sources, constants }),
+    ...compile(scene.attributes.length > 0 ? OF_ATTRIBUTES : [], { sources, constants: { ...constants, ...numbers } }),
   ];
   return allOf(Object.fromEntries(kernels)) as Promise<Kernels>;
 }

@@ -9,8 +9,8 @@ import { checked, submitPass } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
 import { PrefixSumWorkspace } from '../../primitives/index.ts';
-import type { Built, SurfaceData, SurfaceStats } from '../mesh.ts';
-import type { Settings } from '../settings.ts';
+import type { Built, SurfaceStats } from '../mesh.ts';
+import { originOf, type Settings } from '../settings.ts';
 import { compileKernels, OF_COLLIDERS, type Kernels } from './kernels.ts';
 import { bindStages } from './stages.ts';
 import { SIZES, SurfaceStorage, VECTORS } from './storage.ts';
@@ -57,6 +57,7 @@ export class GpuMesher {
   /** They are bound anew when the surface has grown, or the simulation's colliders have changed. */
   get stages(): Stage[] {
     const { backend, settings, storage, kernels, bound } = this;
+    storage.setOrigin(originOf(settings, backend.scene));
     const [{ pieces }, { mesher }] = [backend.storage.buffers, storage.buffers];
     if (bound?.pieces === pieces && bound.mesher === mesher) return bound.stages;
     const sampling = samplingFor(backend.scene.colliders);
@@ -83,20 +84,24 @@ export class GpuMesher {
 
   /** Of the present state. The buffers are copied whole, since their counts come back no sooner. */
   async read(): Promise<Built> {
-    const [{ outOfReach }, bytes] = await this.untilItFits(true, (counters) => {
-      const copy = (name: keyof SurfaceData, words: (needed: Counters) => number): Promise<ArrayBuffer> =>
-        this.reader.borrow([this.storage.mesh[name]], counters, (whole, needed) => whole.slice(0, 4 * words(needed)));
-      const floats = (name: keyof SurfaceData): Promise<ArrayBuffer> =>
-        copy(name, ({ vertices }) => this.settings.dim * vertices);
-      return allOf({
-        ...mapNames(VECTORS, floats),
-        materials: copy('materials', ({ vertices }) => vertices),
-        indices: copy('indices', ({ indices }) => indices),
-      });
+    const { dim, attributes } = this.settings;
+    const [{ outOfReach }, [bytes, carried]] = await this.untilItFits(true, (counters) => {
+      const { mesh } = this.storage;
+      const copy = (buffer: GPUBuffer, width: number, of: 'vertices' | 'indices' = 'vertices'): Promise<ArrayBuffer> =>
+        this.reader.borrow([buffer], counters, (whole, needed) => whole.slice(0, 4 * width * needed[of]));
+      return Promise.all([
+        allOf({
+          ...mapNames(VECTORS, (name) => copy(mesh[name], dim)),
+          materials: copy(mesh.materials, 1),
+          indices: copy(mesh.indices, 1, 'indices'),
+        }),
+        Promise.all(attributes.map(({ name, defaults }) => copy(mesh.attributes[name], defaults.length))),
+      ]);
     });
     const mesh = {
       ...mapNames(VECTORS, (name) => new Float32Array(bytes[name])),
       ...mapNames(['materials', 'indices'], (name) => new Uint32Array(bytes[name])),
+      attributes: Object.fromEntries(attributes.map(({ name }, at) => [name, new Float32Array(carried[at])])),
     };
     return { mesh, outOfReach };
   }

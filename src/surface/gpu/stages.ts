@@ -9,7 +9,7 @@ import { blockSide } from '../blocks.ts';
 import { blursFor, type BlurPass } from '../blur.ts';
 import type { Settings } from '../settings.ts';
 import { BLUR_SOURCES, THREADS, type KernelName, type Kernels } from './kernels.ts';
-import type { SurfaceStorage } from './storage.ts';
+import { attributeBuffers, type SurfaceStorage } from './storage.ts';
 
 /** Workgroups loop, and this many fill a large GPU. On a software driver, each costs even if it leaves at once. */
 const MOST_WORKGROUPS = { hardware: 16_384, software: 8 };
@@ -52,6 +52,14 @@ export function bindStages(
       const [source, blurred] = round.slice(at % dim);
       return run('blur', nodes / BLURRED_ROW, { blur: uniform, source, blurred, lacking: at === 0 ? 'wider' : source });
     });
+  const carry = (): Stage[] => [
+    run('clear attributes', nodes),
+    run('attribute ranges', rows),
+    run('attributes to nodes', settings.numbers * rows),
+    ...attributeBuffers(settings).map(([values]) =>
+      run('attributes to vertices', vertices, { edges: 'materials', values, taken: `${values} numbers` }),
+    ),
+  ];
   return [
     run('clear', slots),
     run('activate', rows),
@@ -74,6 +82,7 @@ export function bindStages(
     run('contour', nodes, { voxels: 'ping', edges: 'materials', draw_arguments: 'drawArguments' }),
     run('vertices', vertices, { field: 'pong', edges: 'materials' }),
     run('motion to nodes', (dim + 1) * rows),
+    ...(settings.numbers > 0 ? carry() : []),
     run('motion to vertices', vertices),
   ];
 }

@@ -1,10 +1,19 @@
 // A surface's buffers, which grow with the material.
+import { GAMMA } from '../../appearance/colors.ts';
 import { PENDING_FRAMES } from '../../backends/gpu/storage.ts';
 import { SiltError } from '../../errors.ts';
-import { MeshBlockLayout, MeshCountersLayout, MesherLayout, MeshHeadLayout } from '../../generated/surface.ts';
+import {
+  MeshBlockLayout,
+  MeshCountersLayout,
+  MesherLayout,
+  MeshHeadLayout,
+  VertexAttributeLayout,
+} from '../../generated/surface.ts';
 import { createStorage, createUniform, maxStorageBytes, Usage } from '../../gpu/buffers.ts';
 import { packStruct } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
+import { lift, type Vec3 } from '../../math/vectors.ts';
+import { MAX_ATTRIBUTE_NUMBERS } from '../../scene/attributes.ts';
 import { blockSide } from '../blocks.ts';
 import { casesFor } from '../cases.ts';
 import type { Settings } from '../settings.ts';
@@ -12,13 +21,17 @@ import { MOST_PROBES } from './kernels.ts';
 
 /** Packed at the front, in the order that `read` gives. A vector is as many floats as the scene has dimensions. */
 export interface SurfaceBuffers {
-  /** World metres. */
+  /** World metres, or metres from `sim.origin` if the surface is relative. */
   readonly positions: GPUBuffer;
   readonly normals: GPUBuffer;
   /** Metres a second. */
   readonly velocities: GPUBuffer;
   /** `u32`: indices into the scene's `materials`. */
   readonly materials: GPUBuffer;
+  /** The scene's, by name: as many `f32` to a vertex as the attribute has numbers. */
+  readonly attributes: Readonly<Record<string, GPUBuffer>>;
+  /** @internal */
+  readonly linearColors?: GPUBuffer;
   /** `u32`: a `triangle-list`, or in 2D a `line-list`. */
   readonly indices: GPUBuffer;
   /** For `drawIndexedIndirect`: the index count, 1, 0, 0, 0. */
@@ -35,6 +48,22 @@ const LAYERS = ['walls', 'volumes', 'fill', 'wide', 'wider', 'ping', 'pong'] as 
 const [FULLEST, ROOM] = [0.8, 1.6];
 const LEAST: Capacity = { blocks: 64, vertices: 4096, indices: 24_576 };
 const CASE_BYTES = 16;
+/** The two extremes of each number head the sums of attributes. */
+const EXTREMES_BYTES = 8 * MAX_ATTRIBUTE_NUMBERS;
+
+/** By the name of each buffer of attributes, which numbers it takes. */
+export function attributeBuffers({
+  attributes,
+  linearColors,
+}: Settings): [string, { first: number; width: number; gamma: number }][] {
+  return attributes.flatMap(({ name, first, defaults: { length: width } }) => {
+    const kinds = { attribute: 0, ...(linearColors && name === 'color' && { linear: GAMMA }) };
+    return Object.entries(kinds).map(([kind, gamma]): ReturnType<typeof attributeBuffers>[number] => [
+      `${kind} ${name}`,
+      { first, width, gamma },
+    ]);
+  });
+}
 
 export class SurfaceStorage {
   readonly buffers: Record<string, GPUBuffer> = {};
@@ -44,10 +73,11 @@ export class SurfaceStorage {
   /** Whether a caller may hold buffers in a pass that it has yet to submit. */
   lent = false;
   private builds = 0;
+  private origin = lift();
   private outgrown: { buffer: GPUBuffer; build: number }[] = [];
   private readonly limits: Capacity;
-  /** The bytes that a block takes in a layer, and in the coarse lattice. */
-  private readonly blockBytes: Record<'layer' | 'coarse', number>;
+  /** The bytes that a block takes in a layer, in the coarse lattice, and in that of the attributes. */
+  private readonly blockBytes: Record<'layer' | 'coarse' | 'carried', number>;
 
   constructor(
     private readonly device: GPUDevice,
@@ -55,13 +85,16 @@ export class SurfaceStorage {
     /** The length of a column of particle data. */
     private readonly rows: number,
   ) {
-    const [{ dim, stride, materials }, bytes] = [settings, maxStorageBytes(device)];
+    const [{ dim, stride, materials, attributes, numbers }, bytes] = [settings, maxStorageBytes(device)];
     const layer = 4 * blockSide(dim) ** dim;
-    this.blockBytes = { layer, coarse: ((dim + materials.length) * layer) / stride ** dim };
+    const channel = layer / stride ** dim;
+    this.blockBytes = { layer, coarse: (dim + materials.length) * channel, carried: numbers * channel };
     this.limits = {
       // An edge is a node times four, in one word.
-      blocks: Math.floor(Math.min(bytes, 2 ** 32) / Math.max(layer, this.blockBytes.coarse)),
-      vertices: Math.floor(bytes / (4 * dim)),
+      blocks: Math.floor(
+        Math.min(bytes, 2 ** 32) / Math.max(layer, this.blockBytes.coarse, this.blockBytes.carried + EXTREMES_BYTES),
+      ),
+      vertices: Math.floor(bytes / (4 * Math.max(dim, ...attributes.map(({ defaults }) => defaults.length)))),
       indices: Math.floor(bytes / 4),
     };
   }
@@ -72,7 +105,16 @@ export class SurfaceStorage {
     casesFor(this.settings.dim).forEach((edges, at) => cases.set([edges.length, ...edges], CASE_BYTES * at));
     this.setUniform('cases', cases.buffer);
     this.allocate({ counters: MeshCountersLayout.size });
+    for (const [name, taken] of attributeBuffers(this.settings)) {
+      this.setUniform(`${name} numbers`, packStruct(VertexAttributeLayout, taken));
+    }
     this.resize(LEAST);
+  }
+
+  setOrigin(origin: Vec3): void {
+    if (origin.every((metres, axis) => metres === this.origin[axis])) return;
+    this.origin = origin;
+    this.device.queue.writeBuffer(this.buffers.mesher, MesherLayout.fields.origin.offset, Float32Array.from(origin));
   }
 
   lacksRoom(needed: Capacity): boolean {
@@ -126,21 +168,30 @@ export class SurfaceStorage {
         ...mapNames(LAYERS, () => blocks * blockBytes.layer),
         blocks: MeshHeadLayout.size + blocks * MeshBlockLayout.size,
         ...{ block_sums: 16 * blocks, coarse: blocks * blockBytes.coarse },
+        ...(settings.numbers > 0 && { carried: EXTREMES_BYTES + blocks * blockBytes.carried }),
       });
     }
     if (vertices !== this.capacity.vertices || indices !== this.capacity.indices) {
       const vectors = mapNames(VECTORS, () => 4 * settings.dim * vertices);
       this.allocate({ ...vectors, materials: 4 * vertices }, Usage.VERTEX);
+      for (const [name, { width }] of attributeBuffers(settings))
+        this.allocate({ [name]: 4 * width * vertices }, Usage.VERTEX);
       this.allocate({ indices: 4 * indices }, Usage.INDEX);
       this.allocate({ drawArguments: 20 }, Usage.INDIRECT);
       this.device.queue.writeBuffer(buffers.drawArguments, 0, Uint32Array.of(0, 1));
       const names = [...VECTORS, 'materials', 'indices', 'drawArguments'] as const;
-      this.mesh = mapNames(names, (name) => buffers[name]);
+      const attributes = mapNames(
+        settings.attributes.map(({ name }) => name),
+        (name) => buffers[`attribute ${name}`],
+      );
+      const linear = settings.linearColors && { linearColors: buffers['linear color'] };
+      this.mesh = { ...mapNames(names, (name) => buffers[name]), attributes, ...linear };
     }
     const materialBits = [0, 0];
     for (const material of settings.materials) materialBits[material >> 5] |= 1 << material;
     const chosen = {
       materialBits,
+      origin: this.origin,
       channels: settings.dim + settings.materials.length,
     };
     this.setUniform('mesher', packStruct(MesherLayout, { ...settings, ...capacity, ...chosen, rows, tableBits }));

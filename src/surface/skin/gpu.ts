@@ -12,7 +12,7 @@ import { packStruct } from '../../gpu/struct.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
-import type { Dim } from '../../math/vectors.ts';
+import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { NEIGHBOURS, UNBOUND, type Binding } from './bind.ts';
 import { FIT, SKIN_FIELDS, type SkinState } from './fit.ts';
 
@@ -24,7 +24,7 @@ const sources = { ...mathShaders, ...surfaceShaders };
 
 /** A `vec4f` for each vertex, in the order given. In 2D, z is 0. Each can be bound as storage or as vertices. */
 export interface SkinBuffers {
-  /** World metres, and 1. */
+  /** World metres, or metres from `sim.origin` if the skin is relative, and 1. */
   readonly positions: GPUBuffer;
   /** Of unit length, and 0. */
   readonly normals: GPUBuffer;
@@ -59,6 +59,7 @@ export class GpuSkin {
   private constructor(
     readonly device: GPUDevice,
     readonly buffers: SkinBuffers,
+    private readonly uniforms: GPUBuffer,
     private readonly owned: GPUBuffer[],
     private readonly stages: Stage[],
   ) {
@@ -84,7 +85,7 @@ export class GpuSkin {
         packStruct(SkinUniformsLayout, { firstId, particles: slots.length, spacing }),
       );
       const viewed = { view_ids: view.ids, view_positions: view.positions, view_velocities: view.velocities };
-      return new GpuSkin(device, buffers, owned, [
+      return new GpuSkin(device, buffers, own.skin, owned, [
         bindStage(clear, own, anchors.length / 4 / THREADS),
         bindStage(
           gather,
@@ -102,6 +103,14 @@ export class GpuSkin {
 
   load(state: SkinState): void {
     for (const name of SKIN_FIELDS) this.device.queue.writeBuffer(this.buffers[name], 0, state[name]);
+  }
+
+  /** Moves the vertices that have no particles. The others follow theirs. */
+  shift(by: Vec3): void {
+    const { offset } = SkinUniformsLayout.fields.shift;
+    this.device.queue.writeBuffer(this.uniforms, offset, Float32Array.from(by));
+    this.submit();
+    this.device.queue.writeBuffer(this.uniforms, offset, new Float32Array(3));
   }
 
   record(pass: GPUComputePassEncoder): void {

@@ -23,6 +23,8 @@ export interface SkinOptions {
   indices?: Numbers;
   /** The mesh is in the coordinates of the body's shape, whose `scale` and `pose` then apply to it too. */
   local?: boolean;
+  /** Gives positions from `sim.origin`, which keeps them exact far from the world's own origin. `vertices` are as before. */
+  relative?: boolean;
 }
 
 /** In the world, with three numbers to a vector. */
@@ -116,7 +118,14 @@ function ownMesh({ input }: ResolvedScene, body: number): Partial<SkinOptions> {
 }
 
 export function restMeshFor(scene: ResolvedScene, given: SkinOptions): RestMesh {
-  checkOptions('options', given, { body: 'any', vertices: 'any', normals: 'any', indices: 'any', local: 'boolean' });
+  checkOptions('options', given, {
+    body: 'any',
+    vertices: 'any',
+    normals: 'any',
+    indices: 'any',
+    local: 'boolean',
+    relative: 'boolean',
+  });
   const body = indexOfBody(scene, given.body);
   const options = given.vertices === undefined ? { ...given, ...ownMesh(scene, body) } : given;
   const positions = scaledPoints(checkList('vertices', options.vertices, 'vertex', scene.dim), scene.dim);

@@ -1,6 +1,7 @@
 import { checkArgument, checkKind } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
 import { mapNames } from '../../math/records.ts';
+import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import { BaseSimulation } from '../../simulation/base.ts';
 import { Simulation } from '../../simulation/gpu.ts';
 import { CONSOLE } from '../../simulation/observer.ts';
@@ -13,7 +14,7 @@ import { restMeshFor, type SkinOptions } from './options.ts';
 
 /** The vertices in the order given. Vectors have as many numbers each as the scene has dimensions. */
 export interface SkinData {
-  /** In world metres. */
+  /** In world metres, or in metres from `sim.origin` if the skin is relative. */
   positions: Float32Array<ArrayBuffer>;
   /** Of unit length. */
   normals: Float32Array<ArrayBuffer>;
@@ -43,12 +44,16 @@ export class Skin {
   private readonly dim: number;
   private twin: { binding: Binding; state: SkinState } | undefined;
   private destroyed = false;
+  /** What the positions that it holds count from. */
+  private origin: Vec3;
 
   private constructor(
     private readonly simulation: BaseSimulation,
     binding: Binding,
     private readonly gpu: GpuSkin | undefined,
+    private readonly relative: boolean,
   ) {
+    this.origin = this.liveOrigin;
     [this.count, this.dim] = [binding.count, binding.dim];
     if (!gpu) this.twin = { binding, state: mapNames(SKIN_FIELDS, () => new Float32Array(4 * this.count)) };
   }
@@ -67,10 +72,18 @@ export class Skin {
       const advice = 'Give the vertices where the scene draws the body, or set "local".';
       CONSOLE.warn(`most of the skin of bodies[${mesh.body}] is far from its particles. ${advice}`);
     }
-    const gpu = base instanceof Simulation ? await GpuSkin.create(device!, await base.view(), binding) : undefined;
-    const skin = new Skin(base, binding, gpu);
+    const { relative = false } = options;
+    const gpu =
+      base instanceof Simulation ? await GpuSkin.create(device!, await base.view({ relative }), binding) : undefined;
+    const skin = new Skin(base, binding, gpu, relative);
     const [positions, normals] = [
-      restrided(mesh.positions, count, dim, 3, dim),
+      restrided(
+        mesh.positions.map((metres, at) => metres - skin.origin[at % 3]),
+        count,
+        dim,
+        3,
+        dim,
+      ),
       restrided(vertices.subarray(4), count, dim, 8, dim),
     ];
     skin.load({ positions, normals });
@@ -88,24 +101,32 @@ export class Skin {
   record(pass: GPUComputePassEncoder): void {
     const gpu = this.onGpu('record');
     checkKind('pass', pass, 'GPUComputePassEncoder');
+    this.countFrom(this.liveOrigin);
     gpu.record(pass);
   }
 
   /** Records into a pass of its own and submits it, without waiting. */
   submit(): void {
-    this.onGpu('submit').submit();
+    const gpu = this.onGpu('submit');
+    this.countFrom(this.liveOrigin);
+    gpu.submit();
   }
 
   /** The vertices of the present state. */
   async read(): Promise<SkinData> {
     this.checkAlive();
-    const { simulation, gpu, twin, count, dim } = this;
+    const { simulation, gpu, twin, count, dim, liveOrigin } = this;
     let state: SkinState;
     if (twin) {
-      fit(twin.binding, gather(twin.binding, await simulation.read()), twin.state);
+      const moved = gather(twin.binding, await simulation.read(), liveOrigin);
+      this.countFrom(liveOrigin);
+      fit(twin.binding, moved, twin.state);
       state = twin.state;
     } else {
-      state = await simulation.inTurn(() => gpu!.read());
+      state = await simulation.inTurn(() => {
+        this.countFrom(liveOrigin);
+        return gpu!.read();
+      });
     }
     return mapNames(SKIN_FIELDS, (name) => restrided(state[name], count, dim, 4, dim));
   }
@@ -128,6 +149,19 @@ export class Skin {
     this.destroyed = true;
     this.twin = undefined;
     this.gpu?.destroy();
+  }
+
+  private get liveOrigin(): Vec3 {
+    return this.relative ? this.simulation.live.scene.origin : lift();
+  }
+
+  /** Vertices that have lost their particles stay where they are in the world. */
+  private countFrom(origin: Vec3): void {
+    const by = mapAxes((axis) => this.origin[axis] - origin[axis]);
+    if (!by.some(Boolean)) return;
+    this.origin = origin;
+    this.gpu?.shift(by);
+    this.twin?.state.positions.forEach((metres, at, all) => (all[at] = metres + (by[at % 4] ?? 0)));
   }
 
   private checkAlive(): void {

@@ -1,5 +1,6 @@
 // Joins every instance of every primitive of a glTF scene into one list of triangles.
-import { Primitive, type Document, type Mesh, type Node } from '@gltf-transform/core';
+import { Primitive, type Accessor, type Document, type Mesh, type Node } from '@gltf-transform/core';
+import { saturate } from '../../../math/scalars.ts';
 import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from '../input.ts';
 import { checkMeshSize, type TriangleMesh } from '../triangles.ts';
 import type { Pose } from './pose.ts';
@@ -46,6 +47,19 @@ function* nodesWithMeshes(document: Document): Generator<Node> {
   }
 }
 
+/** glTF's colours are linear, and a scene's are sRGB. */
+function encodedColors(colors: Accessor): Float64Array {
+  const [encoded, color] = [new Float64Array(3 * colors.getCount()), [0, 0, 0, 0]];
+  for (let vertex = 0; vertex < colors.getCount(); vertex++) {
+    colors.getElement(vertex, color);
+    for (let channel = 0; channel < 3; channel++) {
+      const level = saturate(color[channel] || 0);
+      encoded[3 * vertex + channel] = level <= 0.0031308 ? 12.92 * level : 1.055 * level ** (1 / 2.4) - 0.055;
+    }
+  }
+  return encoded;
+}
+
 export function assemble(file: InputFile, document: Document, pose: Pose): TriangleMesh {
   const contents = new Map<Mesh | null, { parts: (Size & { primitive: Primitive })[]; size: Size }>();
   for (const mesh of document.getRoot().listMeshes()) {
@@ -76,7 +90,12 @@ export function assemble(file: InputFile, document: Document, pose: Pose): Trian
       const [indices, mode] = [primitive.getIndices()?.getArray(), primitive.getMode()];
       const [uvs, uv] = [primitive.getAttribute('TEXCOORD_0'), [0, 0]];
       if (uvs) mesh.uvs ??= new Float32Array(6 * total.triangles);
+      const given = primitive.getAttribute('COLOR_0');
+      if (given && given.getCount() !== vertices) throw badFile(file, 'COLOR_0 and POSITION differ in their counts.');
+      const colors = given && encodedColors(given);
+      if (colors) mesh.attributes ??= { color: new Float64Array(3 * total.vertices).fill(1) };
       for (let instance = 0; instance < copies; instance++, first += vertices) {
+        if (colors) mesh.attributes!.color.set(colors, 3 * first);
         const isMirrored = pose(mesh.vertices.subarray(3 * first, 3 * (first + vertices)), node, primitive, instance);
         for (let triangle = 0; triangle < triangles; triangle++) {
           for (let corner = 0; corner < 3; corner++) {

@@ -45,7 +45,8 @@ export function readGltf(file: InputFile, context: MeshContext): Promise<Triangl
       context.warn(`it requires the extension ${quoted(name)}, which is ignored.`);
     }
     const storage = new Storage(source, bufferReader(file, container, context));
-    const document = await unpack(await trim(source, storage, context.forSkin));
+    const also = context.forSkin ? 'TEXCOORD_0' : context.widths?.color ? 'COLOR_0' : undefined;
+    const document = await unpack(await trim(source, storage, also));
     const [rough, exact] = [roughPose, exactPose].map((pose) => assemble(file, document, pose(file, document)));
     if (animations.length > 0) context.warn('its animation is dropped, so the mesh keeps its rest pose.');
     return roughOrExact(rough, exact, context.scale);

@@ -13,22 +13,24 @@ const INSTANCE_TYPES = { TRANSLATION: 'VEC3', ROTATION: 'VEC4', SCALE: 'VEC3' } 
 interface Use {
   skinned: boolean;
   morphed: boolean;
-  textured: boolean;
+  /** An attribute of the vertices to keep beside their positions. */
+  also?: 'TEXCOORD_0' | 'COLOR_0';
 }
 
 async function trimPrimitive(
   source: Source,
   storage: Storage,
   { attributes, indices, mode, targets, extensions }: Item<'meshes'>['primitives'][number],
-  { skinned, morphed, textured }: Use,
+  { skinned, morphed, also }: Use,
 ): Promise<GLTF.IMeshPrimitive> {
   const draco = extensions?.[DRACO];
   const kept: Attributes = {};
   const packed: Attributes = {};
   for (const [name, index] of Object.entries(attributes)) {
     const isJoint = skinned && /^(JOINTS|WEIGHTS)_\d+$/.test(name);
-    if (!isJoint && name !== 'POSITION' && !(textured && name === 'TEXCOORD_0')) continue;
-    const type = isJoint ? 'VEC4' : name === 'POSITION' ? 'VEC3' : 'VEC2';
+    if (!isJoint && name !== 'POSITION' && name !== also) continue;
+    const hasAlpha = name === 'COLOR_0' && source.item('accessors', index).type === 'VEC4';
+    const type = isJoint || hasAlpha ? 'VEC4' : name === 'TEXCOORD_0' ? 'VEC2' : 'VEC3';
     if (draco && name in draco.attributes) packed[name] = draco.attributes[name];
     kept[name] = name in packed ? storage.dracoAccessor(type, index) : await storage.accessor(index, type);
   }
@@ -82,7 +84,7 @@ async function trimInstances(storage: Storage, given: Attributes): Promise<Attri
 }
 
 /** Nodes keep their numbers. A node's `matrix` and a skin's `joints` go to their `extras`. */
-export async function trim(source: Source, storage: Storage, textured = false): Promise<JSONDocument> {
+export async function trim(source: Source, storage: Storage, also?: Use['also']): Promise<JSONDocument> {
   const { nodes: given, roots, shown } = hierarchyOf(source);
   const uses = new Map<number, Use & { number: number }>();
   const skinNumbers = new Map<number, number>();
@@ -92,7 +94,7 @@ export async function trim(source: Source, storage: Storage, textured = false): 
     const node: GLTF.INode = { ...rest, extras: { matrix } };
     nodes.push(node);
     if (mesh === undefined || !shown.has(index)) continue;
-    const use = uses.get(mesh) ?? { number: uses.size, skinned: false, morphed: false, textured };
+    const use = uses.get(mesh) ?? { number: uses.size, skinned: false, morphed: false, also };
     uses.set(mesh, use);
     node.mesh = use.number;
     use.morphed ||= rest.weights?.some(Boolean) ?? false;

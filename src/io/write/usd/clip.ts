@@ -1,9 +1,10 @@
 // What changes from frame to frame in a run's stage, as one value clip for each frame.
 import { glMatrix, quat } from 'gl-matrix';
+import { linearLevel } from '../../../appearance/colors.ts';
 import { lift } from '../../../math/vectors.ts';
 import { boundsOf } from '../../../shapes/sampled/faces.ts';
 import type { ColliderState } from '../../../simulation/simulator.ts';
-import { attributesOf, inThreeDimensions, type Frame, type Values } from '../frame.ts';
+import { attributesOf, inThreeDimensions, type Carried, type Frame, type Values } from '../frame.ts';
 import type { Mesh } from '../mesh.ts';
 import { encodeCrate, type Sample, type SampledPrim } from './crate.ts';
 
@@ -36,6 +37,16 @@ function picked(values: Values, width: number, rows: Uint32Array): Float32Array 
   return result;
 }
 
+/** A primvar for each, of these `rows` or of all. Viewers show `displayColor`, which is linear. */
+export function primvarsOf(carried: Carried = {}, rows?: Uint32Array): Sample[] {
+  return Object.entries(carried).flatMap(([name, { values: all, components }]): Sample[] => {
+    const values = rows ? picked(all, components, rows) : Float32Array.from(all);
+    const own: Sample = { name: `primvars:${name}`, type: components === 3 ? 'float3[]' : 'float[]', values };
+    if (name !== 'color') return [own];
+    return [own, { name: 'primvars:displayColor', type: 'color3f[]', values: values.map(linearLevel) }];
+  });
+}
+
 function extentOf(positions: Float32Array, width: number): Sample {
   const { min, max } = boundsOf(positions.length > 0 ? positions : lift());
   const values = Float32Array.of(...min.map((low) => low - width / 2), ...max.map((high) => high + width / 2));
@@ -44,7 +55,9 @@ function extentOf(positions: Float32Array, width: number): Sample {
 
 function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number): SampledPrim[] {
   const { count, ids, materials } = frame.particles;
-  const fields = attributesOf(inThreeDimensions(frame)).filter(({ name }) => name !== 'id' && name !== 'material');
+  const fields = attributesOf(inThreeDimensions({ ...frame, carried: undefined })).filter(
+    ({ name }) => name !== 'id' && name !== 'material',
+  );
   const all = new Uint32Array(count).map((_, row) => row);
   return names.map(([material, name]) => {
     const rows = all.filter((row) => materials![row] === material);
@@ -57,7 +70,7 @@ function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number):
     samples.push({ name: 'ids', type: 'int64[]', values: wide }, extentOf(samples[0].values as Float32Array, width));
     // Houdini and Blender read a width for each point.
     samples.push({ name: 'widths', type: 'float[]', values: new Float32Array(rows.length).fill(width) });
-    return { name, samples };
+    return { name, samples: [...samples, ...primvarsOf(frame.carried, rows)] };
   });
 }
 
@@ -71,7 +84,10 @@ export function topologyOf({ corners, indices }: Mesh): Sample[] {
 }
 
 /** Curves share no vertices, and with normals they would be drawn as ribbons, edge on. */
-export function verticesOf({ corners, indices, positions, normals, velocities }: Mesh, width: number): Sample[] {
+export function verticesOf(
+  { corners, indices, positions, normals, velocities, carried }: Mesh,
+  width: number,
+): Sample[] {
   const data = [
     ['points', 'point3f[]', positions],
     ['velocities', 'vector3f[]', velocities],
@@ -80,7 +96,8 @@ export function verticesOf({ corners, indices, positions, normals, velocities }:
   const samples = data.flatMap(([name, type, values]) =>
     values ? [{ name, type, values: corners === 3 ? values : picked(values, 3, indices) }] : [],
   );
-  return [...samples, extentOf(positions, corners === 3 ? 0 : width)];
+  const primvars = primvarsOf(carried, corners === 3 ? undefined : indices);
+  return [...samples, extentOf(positions, corners === 3 ? 0 : width), ...primvars];
 }
 
 export function poseOf({ position, rotation }: Pick<ColliderState, 'position' | 'rotation'>): Sample[] {

@@ -13,6 +13,7 @@ const TYPES = {
   quatf: [17, 16],
   double3: [23, 24],
   'float3[]': [24, 12],
+  'color3f[]': [24, 12],
   'point3f[]': [24, 12],
   'normal3f[]': [24, 12],
   'vector3f[]': [24, 12],

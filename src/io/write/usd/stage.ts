@@ -4,7 +4,7 @@ import { isMoving } from '../../../scene/collider.ts';
 import type { ResolvedScene } from '../../../scene/resolved.ts';
 import { printable, utf8 } from '../frame.ts';
 import { materialNames, type Mesh } from '../mesh.ts';
-import { poseOf, ROOT, topologyOf, verticesOf } from './clip.ts';
+import { poseOf, primvarsOf, ROOT, topologyOf, verticesOf } from './clip.ts';
 import type { Sample } from './crate.ts';
 
 /** What a stage holds. Materials are indices into the scene's. */
@@ -12,6 +12,8 @@ export interface StageContents {
   points: number[];
   /** The points' scalar fields, as files name them. */
   fields: string[];
+  /** The names of the scene's attributes that points and surfaces carry. */
+  attributes: string[];
   surfaces: number[];
   /** Only what does not move is taken from a skin's mesh. */
   skins: { material: number; mesh: Mesh }[];
@@ -48,8 +50,25 @@ function constant({ name, type, values }: Sample): string {
 /** An attribute that takes its values from the clips. */
 const declared = ({ name, type }: Sample): string => `${type} ${name}`;
 
+/** The primvars of these attributes. USD has no vectors of most lengths, so those are plain floats, several to a point. */
+function declaredPrimvars({ attributes }: ResolvedScene, names: string[]): string[] {
+  return attributes
+    .filter(({ name }) => names.includes(name))
+    .flatMap(({ name, defaults: { length: components } }) =>
+      primvarsOf({ [name]: { values: new Float32Array(), components } }).map((sample) => {
+        const size = sample.type === 'float[]' && components > 1 ? `; elementSize = ${components}` : '';
+        return `${declared(sample)} (interpolation = "vertex"${size})`;
+      }),
+    );
+}
+
 /** Whether all the particles of a material have a skin. Its points or its surface would poke through that. */
-function isSkinned({ bodies, emitters }: ResolvedScene, { skins }: StageContents, material: number): boolean {
+function isSkinned(
+  { bodies, emitters, reactions }: ResolvedScene,
+  { skins }: StageContents,
+  material: number,
+): boolean {
+  if (reactions.some(({ becomes }) => becomes === material)) return false;
   const count = (items: readonly { material: number }[]): number =>
     items.filter((item) => item.material === material).length;
   return count(skins) === count(bodies) + count(emitters);
@@ -88,9 +107,14 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
   const [names, palette] = [materialNames(scene), paletteOf(materials)];
   const colors = linearPalette(materials).map((entry) => entry.slice(0, 3));
   const used = new Set<number>();
-  const shaded = (type: string, name: string, material: number, lines: string[]): string[] => {
+  const [primvars, isColored] = [declaredPrimvars(scene, contents.attributes), contents.attributes.includes('color')];
+  const shaded = (type: string, name: string, material: number, lines: string[], carries = true): string[] => {
     used.add(material);
-    const look = [displayColor(colors[material]), `rel material:binding = </${ROOT}/Materials/${names[material]}>`];
+    const look = [
+      ...(carries ? primvars : []),
+      ...(carries && isColored ? [] : [displayColor(colors[material])]),
+      `rel material:binding = </${ROOT}/Materials/${names[material]}>`,
+    ];
     return prim(type, name, [...lines, ...look], ' (prepend apiSchemas = ["MaterialBindingAPI"])');
   };
   const [meshType, meshLines] = meshPrim(dim, spacing);
@@ -113,24 +137,36 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
     ),
     Skins: contents.skins.flatMap(({ material, mesh }) => {
       const uvs = mesh.uvs ? [`texCoord2f[] primvars:st = [${tuples(mesh.uvs, 2)}] ${PER_VERTEX}`] : [];
-      return shaded(meshType, mesh.name, material, [
-        ...meshLines,
-        ...topologyOf(mesh).map(constant),
-        ...vertices,
-        ...uvs,
-      ]);
+      return shaded(
+        meshType,
+        mesh.name,
+        material,
+        [...meshLines, ...topologyOf(mesh).map(constant), ...vertices, ...uvs],
+        false,
+      );
     }),
     Colliders: colliderPrims(scene, contents.colliders),
   };
+  const reader = (material: number): string[] =>
+    prim('Shader', 'Color', [
+      'uniform token info:id = "UsdPrimvarReader_float3"',
+      'string inputs:varname = "displayColor"',
+      `float3 inputs:fallback = ${tuples(Float32Array.from(colors[material]), 3)}`,
+      'float3 outputs:result',
+    ]);
   const looks = [...used].flatMap((material) =>
     prim('Material', names[material], [
       `token outputs:surface.connect = </${ROOT}/Materials/${names[material]}/Preview.outputs:surface>`,
       ...prim('Shader', 'Preview', [
         'uniform token info:id = "UsdPreviewSurface"',
         `color3f inputs:diffuseColor = ${tuples(Float32Array.from(colors[material]), 3)}`,
+        ...(isColored
+          ? [`color3f inputs:diffuseColor.connect = </${ROOT}/Materials/${names[material]}/Color.outputs:result>`]
+          : []),
         ...FINISHES[palette[material].finish],
         'token outputs:surface',
       ]),
+      ...(isColored ? reader(material) : []),
     ]),
   );
   const scopes = Object.entries({ ...groups, Materials: looks }).filter(([, lines]) => lines.length > 0);

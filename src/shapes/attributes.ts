@@ -1,0 +1,42 @@
+// The values that a shape gives for the scene's attributes, at each of its points or vertices.
+import * as z from 'zod/mini';
+import type { Vec3 } from '../math/vectors.ts';
+import type { Fault } from './kind.ts';
+import { flatten, numbersSchema, type Numbers } from './numbers.ts';
+
+/** As for a body's own values. Float32 holds the difference of any two. */
+const LARGEST = 1e30;
+
+/** Points or vertices, each with its share. */
+export type Blend = [item: number, share: number][];
+
+export interface ShapeAttributes {
+  /** Of the points or vertices. */
+  count: number;
+  values: Record<string, ArrayLike<number>>;
+  /** What a particle takes at a point of the shape's own frame. Absent if the points are the particles. */
+  blendAt?(point: Vec3): Blend;
+}
+
+export const shapeAttributesSchema = z.optional(z.record(z.string(), z.nonoptional(numbersSchema)));
+
+export function attributesFault(given: Record<string, Numbers> = {}, count: number, items: string): Fault | undefined {
+  for (const [name, list] of Object.entries(given)) {
+    const values = flatten(list);
+    if (values.length === 0 || values.length % count > 0) {
+      return ['attributes', `"${name}" has ${values.length} numbers, which ${count} ${items} cannot share evenly`];
+    }
+    for (let at = 0; at < values.length; at++) {
+      if (Math.abs(values[at]) > LARGEST) return ['attributes', `"${name}" has ${values[at]}; the limit is ${LARGEST}`];
+    }
+  }
+}
+
+export function shapeAttributes(
+  given: Record<string, Numbers> | undefined,
+  count: number,
+  blendAt?: ShapeAttributes['blendAt'],
+): { attributes?: ShapeAttributes } {
+  const values = Object.entries(given ?? {}).map(([name, list]) => [name, flatten(list)]);
+  return values.length > 0 ? { attributes: { count, values: Object.fromEntries(values), blendAt } } : {};
+}
