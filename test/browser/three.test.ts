@@ -1,12 +1,14 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { change, colorAt, isBlue, isRed, patchOf } from '../render/pixels.ts';
+import { change, colorAt, differs, isBlue, isRed, patchOf } from '../render/pixels.ts';
 import { screenshot, testBrowser } from './harness.ts';
+import type { Far } from './three-far-page.ts';
 import type { Stage } from './three-page.ts';
 import { buildPage } from './vite.ts';
 
 declare const stage: Stage;
+declare const far: Far;
 
 const newPage = await testBrowser();
 const [WIDTH, HEIGHT] = [160, 90];
@@ -19,14 +21,19 @@ function expectAt(patch: { x: number; y: number }, x: number, y: number) {
   expect(Math.hypot(patch.x - (WIDTH / 2 + SCALE * x), patch.y - (HEIGHT / 2 - SCALE * y))).toBeLessThan(3);
 }
 
-test('particles are an object of a three.js scene: they move, cast shadows, hide behind things and can be freed', async () => {
-  const folder = join(inject('app'), 'three');
+async function open(name: string) {
+  const folder = join(inject('app'), name);
   mkdirSync(folder);
-  copyFileSync(new URL('three-page.ts', import.meta.url), join(folder, 'main.ts'));
+  copyFileSync(new URL(`${name}-page.ts`, import.meta.url), join(folder, 'main.ts'));
   const html = '<link rel="icon" href="data:,"><body style="margin: 0"><script type="module" src="main.ts"></script>';
   writeFileSync(join(folder, 'index.html'), html);
   const { page } = await newPage(WIDTH, HEIGHT);
-  await page.goto(await buildPage('three'));
+  await page.goto(await buildPage(name));
+  return page;
+}
+
+test('particles are an object of a three.js scene: they move, cast shadows, hide behind things and can be freed', async () => {
+  const page = await open('three');
   await page.waitForFunction('window.stage');
   const after = async (act: () => unknown) => {
     await page.evaluate(act);
@@ -100,4 +107,21 @@ test('particles are an object of a three.js scene: they move, cast shadows, hide
   await after(() => stage.water().dispose());
 
   expect(await page.evaluate(() => stage.onAnotherDevice())).toMatch(/not on the simulation's GPUDevice/);
+});
+
+test('relative objects are in their colours and in their places 10 km out, also once the origin has moved', async () => {
+  const page = await open('three-far');
+  await page.waitForFunction('window.far');
+  for (const moved of [false, true]) {
+    if (moved) await page.evaluate(() => far.sim.setOrigin([1e4 + 0.0123, 0.002, 0]));
+    for (const name of ['particles', 'surface', 'skin'] as const) {
+      await page.evaluate((shown) => far.draw(shown), name);
+      const picture = await screenshot(page.locator('canvas'));
+      // The scene and the camera are a thousandth of the size of the others.
+      expectAt(patchOf(picture, isBlue), 0.4, 0);
+      if (name === 'skin') continue;
+      expectAt(patchOf(picture, isRed), -0.4, 0);
+      expect(differs(colorAt(picture, WIDTH / 2 + 0.4 * SCALE, HEIGHT / 2), [26, 51, 230])).toBe(false);
+    }
+  }
 });

@@ -19,6 +19,7 @@ export function verticesOf(mesh: SurfaceData) {
     position: vectorOf(mesh, 'positions', vertex),
     normal: vectorOf(mesh, 'normals', vertex),
     velocity: vectorOf(mesh, 'velocities', vertex),
+    vertex,
     material,
   }));
 }
@@ -92,6 +93,18 @@ export async function assertParity(sim: Simulation, mesh: SurfaceData, options: 
   const gaps = Object.entries({ cells, radians, 'm/s': speed, 'of the volume': volume });
   const report = `${pairs.length} vertices: within ${gaps.map(([unit, gap]) => `${gap.toExponential(1)} ${unit}`).join(', ')}`;
   assert.ok(cells < 0.005 && radians < 0.01 && speed < 0.005 && volume < 1e-3, report);
+  for (const [name, values] of Object.entries(mesh.attributes)) {
+    const [width, most] = [
+      values.length / pairs.length,
+      values.reduce((most, each) => Math.max(most, Math.abs(each)), 0),
+    ];
+    const of = ({ attributes }: SurfaceData, vertex: number) =>
+      attributes[name].subarray(width * vertex, width * (vertex + 1));
+    const gap = nearlyAll(({ own, other }) =>
+      Math.hypot(...of(mesh, own.vertex).map((each, at) => each - of(twin, other.vertex)[at])),
+    );
+    assert.ok(gap <= 0.005 * most, `${name} differs by ${gap}`);
+  }
   assert.ok(Math.abs(mesh.materials.length / twin.materials.length - 1) < 0.01);
   assert.equal(
     nearlyAll(({ own, other }) => Number(own.material !== other.material)),

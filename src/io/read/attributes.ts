@@ -11,7 +11,7 @@ const SPLAT_COLOR = ['f_dc_0', 'f_dc_1', 'f_dc_2'];
 /** The first spherical harmonic, 1 / (2 √π), by which a splat stores its base colour about mid-grey. */
 const HARMONIC = 0.5 / Math.sqrt(Math.PI);
 /** The first that a file has is its colour. A lone `r` may be a radius, so only `red` and the like must be whole. */
-const COLORS = [RGB, RGB.map((name) => `diffuse_${name}`), ['r', 'g', 'b'], SPLAT_COLOR];
+const COLORS = [RGB, RGB.map((name) => `diffuse_${name}`), ['r', 'g', 'b'], ['rf', 'gf', 'bf'], SPLAT_COLOR];
 /** The levels of white. The first allows for rounding. */
 const WHITES = [1, 255, 65_535];
 const SLACK = 1.001;
