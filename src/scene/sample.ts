@@ -1,9 +1,8 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { hash } from '../math/hash.ts';
 import { createMat3, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
-import type { Blend, ShapeAttributes } from '../shapes/attributes.ts';
 import { pointAt } from '../shapes/sampled/faces.ts';
-import { toLocal, toWorld, type Geometry, type Shape } from '../shapes/shape.ts';
+import { toLocal, toWorld, type Blend, type Geometry, type Shape, type ShapeAttributes } from '../shapes/shape.ts';
 import { attributeNamed, type UserAttribute } from './attributes.ts';
 import type { Collider } from './collider.ts';
 import { BLOCKED, clearColliders, collidersNear, occupiedBy, stepOffWalls, WEDGED } from './obstacles.ts';

@@ -1,22 +1,11 @@
 // The values that a shape gives for the scene's attributes, at each of its points or vertices.
 import * as z from 'zod/mini';
-import type { Vec3 } from '../math/vectors.ts';
 import type { Fault } from './kind.ts';
 import { flatten, numbersSchema, type Numbers } from './numbers.ts';
+import type { ShapeAttributes } from './shape.ts';
 
 /** As for a body's own values. Float32 holds the difference of any two. */
 const LARGEST = 1e30;
-
-/** Points or vertices, each with its share. */
-export type Blend = [item: number, share: number][];
-
-export interface ShapeAttributes {
-  /** Of the points or vertices. */
-  count: number;
-  values: Record<string, ArrayLike<number>>;
-  /** What a particle takes at a point of the shape's own frame. Absent if the points are the particles. */
-  blendAt?(point: Vec3): Blend;
-}
 
 export const shapeAttributesSchema = z.optional(z.record(z.string(), z.nonoptional(numbersSchema)));
 

@@ -1,6 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
-import type { ShapeAttributes } from './attributes.ts';
 import type { Moments } from './moments.ts';
 import { inverse, pieceSurface, type Piece } from './primitives.ts';
 import type { Steps } from './sampled/steps.ts';
@@ -16,6 +15,18 @@ export interface Pose {
 
 /** What a mesh was taken for. A capped solid has a wide opening, and would be a sheet as a collider. */
 export type MeshReading = 'solid' | 'sheet' | 'solid and sheet' | 'capped solid' | 'shell';
+
+/** Points or vertices, each with its share. */
+export type Blend = [item: number, share: number][];
+
+/** What a shape gives for the scene's attributes. */
+export interface ShapeAttributes {
+  /** Of the points or vertices. */
+  count: number;
+  values: Record<string, ArrayLike<number>>;
+  /** What a particle takes at a point of the shape's own frame. Absent if the points are the particles. */
+  blendAt?(point: Vec3): Blend;
+}
 
 /** What a kind of shape makes of its parameters. Everything but `center` is in the shape's own frame. */
 export interface Geometry {

@@ -22,8 +22,8 @@ export interface Settings {
   attributes: readonly UserAttribute[];
   /** How many numbers those have in all. */
   numbers: number;
-  /** Whether the buffers also hold `color` as linear light. */
-  linearColors?: boolean;
+  /** If it is given, the buffers also hold `color` as linear light, raised to this power. */
+  gamma?: number;
   /** In metres. */
   voxelSize: number;
   voxelsPerCell: number;

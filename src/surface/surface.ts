@@ -2,6 +2,7 @@ import { checkArgument, checkKind } from '../arguments.ts';
 import { GpuBackend } from '../backends/gpu/backend.ts';
 import { SiltError } from '../errors.ts';
 import type { Stage } from '../gpu/timestamps.ts';
+import type { Vec3 } from '../math/vectors.ts';
 import { BaseSimulation } from '../simulation/base.ts';
 import { CONSOLE } from '../simulation/observer.ts';
 import type { Simulator } from '../simulation/simulator.ts';
@@ -24,14 +25,14 @@ export class Surface {
   ) {}
 
   static create(simulation: Simulator, options: SurfaceOptions = {}): Promise<Surface> {
-    return Surface.withColors(simulation, options, false);
+    return Surface.withLinearColors(simulation, options);
   }
 
   /** @internal */
-  static async withColors(simulation: Simulator, options: SurfaceOptions, linearColors: boolean): Promise<Surface> {
+  static async withLinearColors(simulation: Simulator, options: SurfaceOptions, gamma?: number): Promise<Surface> {
     checkArgument(simulation instanceof BaseSimulation, 'simulation', 'a Simulation or a CpuSimulation', simulation);
     const base = simulation as BaseSimulation;
-    const surface = new Surface(base, { ...settingsFor(base.live.given, options), linearColors });
+    const surface = new Surface(base, { ...settingsFor(base.live.given, options), gamma });
     const backend = await base.withBackend(async (lent) => lent);
     if (!(backend instanceof GpuBackend)) return surface;
     const gpu = (surface.gpu = await GpuMesher.create(backend, surface.settings));
@@ -94,6 +95,14 @@ export class Surface {
     } catch {
       free();
     }
+  }
+
+  /**
+   * The point of the world that the positions of a build would count from now.
+   * @internal
+   */
+  get from(): Vec3 {
+    return this.gpu!.from;
   }
 
   /** @internal */

@@ -1,6 +1,7 @@
 // Bundled and run in Chromium by three.test.ts: coloured material 10 km from the world's origin.
 import { Simulation } from 'silt-mpm';
 import { ParticleObject, SkinObject, SurfaceObject } from 'silt-mpm/three';
+import { diffuseColor } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 
 const FAR = 1e4;
@@ -33,9 +34,11 @@ const objects = {
   surface: await SurfaceObject.create(renderer, sim, { relative: true }),
   skin: await SkinObject.create(renderer, sim, { body: 0, local: true, relative: true, geometry, material }),
 };
+// Their colours alone, with no sheen.
+for (const object of [objects.particles, objects.surface]) Object.assign(object.material, { outputNode: diffuseColor });
 const camera = new THREE.PerspectiveCamera(30, innerWidth / innerHeight, 1e-4, 0.02);
 camera.position.set(FAR, 0, 3e-3);
-const scene = new THREE.Scene().add(new THREE.AmbientLight(0xffffff, Math.PI), ...Object.values(objects));
+const scene = new THREE.Scene().add(...Object.values(objects));
 
 const far = {
   sim,

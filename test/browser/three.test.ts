@@ -121,7 +121,8 @@ test('relative objects are in their colours and in their places 10 km out, also 
       expectAt(patchOf(picture, isBlue), 0.4, 0);
       if (name === 'skin') continue;
       expectAt(patchOf(picture, isRed), -0.4, 0);
-      expect(differs(colorAt(picture, WIDTH / 2 + 0.4 * SCALE, HEIGHT / 2), [26, 51, 230])).toBe(false);
+      const color = colorAt(picture, WIDTH / 2 + 0.4 * SCALE, HEIGHT / 2);
+      expect(differs(color, [26, 51, 230]), `${name}: ${color}`).toBe(false);
     }
   }
 });

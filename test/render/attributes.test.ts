@@ -34,7 +34,7 @@ test('the view has the attributes of each id, and a relative one has exact posit
   const sim = await Simulation.create(device, dyed(2, 1e4));
   const [world, relative] = [await sim.view(), await sim.view({ relative: true })];
   await sim.removeParticles({ shape: { type: 'box', min: [0, -1], max: [2e4, -0.1] } });
-  sim.setOrigin([1e4 + 2, 0]);
+  await sim.setOrigin([1e4 + 4, 0]);
   const { count, ids, positions, attributes } = await sim.read({ fields: ['attributes'] });
   const buffers = [world.positions, relative.positions, world.attributes.age, relative.attributes.color];
   const [far, near, age, color] = await Promise.all(
@@ -44,7 +44,7 @@ test('the view has the attributes of each id, and a relative one has exact posit
   expect(viewed.toSorted()).toEqual(ids);
   viewed.forEach((id, slot) => {
     const row = ids.indexOf(id);
-    expect(near[4 * slot]).toBeCloseTo(positions[2 * row] - 1e4 - 2, 6);
+    expect(near[4 * slot]).toBeCloseTo(positions[2 * row] - 1e4 - 4, 6);
     expect(Math.abs(far[4 * slot] - positions[2 * row])).toBeLessThan(1e-3);
     expect([age[slot], ...color.subarray(3 * slot, 3 * slot + 3)]).toEqual([
       attributes.age[row],
@@ -71,8 +71,11 @@ test.each([2, 3] as const)('%iD: the GPU draws each colour, and the same picture
   ];
   const expected = await both(home, 0);
   (await both(away, 1e4)).forEach((found, at) => expect(largestChange(found, expected[at])).toBeLessThanOrEqual(1));
-  away.sim.setOrigin([1e4 + 1, 0.5, -1].slice(0, dim));
+  // The first of these pictures is drawn while the move still waits for the step.
+  const moving = [away.sim.step(1e-6), away.sim.setOrigin([1e4 + 4, 4, -4].slice(0, dim))];
   (await both(away, 1e4)).forEach((found, at) => expect(change(found, expected[at])).toBeLessThan(0.002));
+  await Promise.all(moving);
+  expect(change((await both(away, 1e4))[1], expected[1])).toBeLessThan(0.002);
 });
 
 test.each([2, 3] as const)('%iD: so does the CPU', async (dim) => {

@@ -71,13 +71,13 @@ test.each(['gpu', 'cpu'] as const)(
       [home, 0],
       [away, 1e4],
     ] as const) {
-      sim.setOrigin([far + 40 * CELL, 0]);
-      expectAt(await read(), far && 40 * CELL);
+      await sim.setOrigin([far + 32 * CELL, 0]);
+      expectAt(await read(), far && 32 * CELL);
     }
     // A vertex with no particles stays where it was in the world.
     await away.sim.removeParticles({ shape: { type: 'box', min: [1e4 - 1, -1], max: [1e4 + 1, 1] } });
-    away.sim.setOrigin([1e4 - 8 * CELL, 0]);
-    for (let round = 0; round < 2; round++) expect((await away.read())[2][0]).toBeCloseTo(0.1123 + 8 * CELL, 5);
+    await away.sim.setOrigin([1e4 - 64 * CELL, 0]);
+    for (let round = 0; round < 2; round++) expect((await away.read())[2][0]).toBeCloseTo(0.1123 + 64 * CELL, 5);
     for (const { sim } of [home, away]) sim.destroy();
   },
 );

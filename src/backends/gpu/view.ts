@@ -3,6 +3,7 @@ import { bindStage } from '../../gpu/dispatch.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
 import { checked } from '../../gpu/submit.ts';
 import { mapNames } from '../../math/records.ts';
+import { lift, type Vec3 } from '../../math/vectors.ts';
 import { ATTRIBUTE_NAMES, ATTRIBUTES } from '../../mpm/attributes.ts';
 import type { GpuBackend } from './backend.ts';
 import { workgroupsFor } from './stages.ts';
@@ -31,6 +32,16 @@ export interface ParticleView {
   readonly attributes: Readonly<Record<string, GPUBuffer>>;
   /** For `drawIndirect`: 6 vertices, the live count as instances, 0, 0. */
   readonly drawArguments: GPUBuffer;
+  /**
+   * The origin as the GPU has it. `sim.origin` is ahead of that while a move waits for a `step`.
+   * @internal
+   */
+  origin(): Vec3;
+  /**
+   * The point of the world that `positions` count from.
+   * @internal
+   */
+  from(): Vec3;
 }
 
 export interface ViewOptions {
@@ -54,6 +65,11 @@ interface FirstView {
 }
 
 const firstViews = new WeakMap<GpuBackend, Promise<FirstView>>();
+
+const originsOf = (backend: GpuBackend, relative: boolean): Pick<ParticleView, 'origin' | 'from'> => ({
+  origin: () => backend.scene.origin,
+  from: () => (relative ? backend.scene.origin : lift()),
+});
 
 const compileFill = ({ solvers }: GpuBackend, RELATIVE: boolean, LEAVES_ROWS: boolean): Promise<() => Kernel> =>
   solvers.compile('view', 'backends/gpu/view', { READS_PARTICLES: true, RELATIVE, LEAVES_ROWS });
@@ -88,7 +104,13 @@ async function createFirst(backend: GpuBackend, relative: boolean): Promise<Firs
       return [attribute!, { numbers, view_numbers: (attributes[name] = column(name, defaults.length)) }];
     });
     const owned = [own, ...more.map(([, buffers]) => buffers)].flatMap((buffers) => Object.values(buffers));
-    const made = { view: { capacity, ...columns, attributes, drawArguments }, relative, fill, more, ids };
+    const made = {
+      view: { capacity, ...columns, attributes, drawArguments, ...originsOf(backend, relative) },
+      relative,
+      fill,
+      more,
+      ids,
+    };
     backend.extend({
       stage: 'view',
       bind(buffers) {
@@ -117,7 +139,7 @@ async function createSecond(backend: GpuBackend, first: FirstView): Promise<Part
     Object.assign(first, { fill, ids, more: [...first.more, [kernel, { view_positions: positions }]] });
     // It has no dispatch of its own, but the first is then bound anew and filled.
     backend.extend({ stage: 'view', bind: () => [], destroy: () => positions.destroy() });
-    return { ...first.view, positions };
+    return { ...first.view, positions, ...originsOf(backend, !first.relative) };
   });
 }
 

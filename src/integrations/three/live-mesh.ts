@@ -1,6 +1,5 @@
 import { Mesh, MeshStandardNodeMaterial, type BufferGeometry, type Material } from 'three/webgpu';
 import type { Simulation } from '../../simulation/gpu.ts';
-import { followOrigin } from './origin.ts';
 
 /** A mesh whose vertices are on the GPU. It brings them up to date when it is drawn. */
 export abstract class LiveMesh extends Mesh<BufferGeometry, Material | Material[]> {
@@ -31,9 +30,8 @@ export abstract class LiveMesh extends Mesh<BufferGeometry, Material | Material[
   }
 
   /** @internal */
-  protected follow(simulation: Simulation, material: Material | Material[] | undefined, relative = false): this {
+  protected follow(simulation: Simulation, material: Material | Material[] | undefined): this {
     this.simulation = simulation;
-    if (relative) followOrigin(this, simulation);
     this.material = material ?? (this.ownMaterial = new MeshStandardNodeMaterial());
     // Only the GPU knows where the vertices are.
     this.frustumCulled = false;

@@ -1,13 +1,13 @@
 import { Matrix4, type Object3D } from 'three/webgpu';
-import type { Simulation } from '../../simulation/gpu.ts';
+import type { Vec3 } from '../../math/vectors.ts';
 
 const shift = new Matrix4();
 
 /** For an object whose vertices count from the simulation's origin: its matrix, which is float64, adds that. */
-export function followOrigin(object: Object3D, simulation: Simulation): void {
+export function followOrigin(object: Object3D, origin: () => Vec3): void {
   const compose = object.updateMatrix.bind(object);
   object.updateMatrix = () => {
     compose();
-    object.matrix.multiply(shift.makeTranslation(...simulation.live.scene.origin));
+    object.matrix.multiply(shift.makeTranslation(...origin()));
   };
 }

@@ -29,16 +29,17 @@ export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNo
     const { device, scene } = simulation.inspect();
     await checkRenderer(renderer, device);
     const hasLiquid = surface && scene.dim === 3 && scene.materials.some(({ deforms }) => !deforms);
+    const view = await simulation.view({ relative });
     const object = new ParticleObject(
-      particleGeometry(renderer, await simulation.view({ relative }), scene.attributes),
+      particleGeometry(renderer, view, scene.attributes),
       sphereMaterial(scene, hasLiquid),
     );
     // Only the GPU knows where the particles are.
     object.frustumCulled = false;
-    if (relative) followOrigin(object, simulation);
+    if (relative) followOrigin(object, view.from);
     if (hasLiquid) {
       const own = await Renderer.ofView(simulation, { format: LIQUID_FORMAT }, relative);
-      object.liquid = new LiquidMesh(device, own, () => (relative ? simulation.live.scene.origin : [0, 0, 0]));
+      object.liquid = new LiquidMesh(device, own, view.from);
       object.add(object.liquid);
     }
     return object;

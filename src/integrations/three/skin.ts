@@ -5,6 +5,7 @@ import type { SkinOptions } from '../../surface/skin/options.ts';
 import { Skin } from '../../surface/skin/skin.ts';
 import { checkRenderer, lender } from './geometry.ts';
 import { LiveMesh } from './live-mesh.ts';
+import { followOrigin } from './origin.ts';
 
 export interface SkinObjectOptions extends Pick<SkinOptions, 'body' | 'local' | 'relative'> {
   /** Where the scene draws the body, unless it is `local`. It is copied, with its UVs, colours and groups. */
@@ -65,7 +66,9 @@ export class SkinObject extends LiveMesh {
     geometry.deleteAttribute('tangent');
     [geometry.morphAttributes, geometry.boundingBox, geometry.boundingSphere] = [{}, null, null];
 
-    return Object.assign(new SkinObject(geometry), { skin }).follow(simulation, material, relative);
+    const object = Object.assign(new SkinObject(geometry), { skin });
+    if (relative) followOrigin(object, () => skin.from);
+    return object.follow(simulation, material);
   }
 
   override dispose(): void {

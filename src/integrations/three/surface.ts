@@ -1,5 +1,5 @@
 import type { Material, WebGPURenderer } from 'three/webgpu';
-import { hasColor } from '../../appearance/colors.ts';
+import { GAMMA, hasColor } from '../../appearance/colors.ts';
 import { checkArgument, checkKind, checkOptions } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
 import type { UserAttribute } from '../../scene/attributes.ts';
@@ -10,6 +10,7 @@ import type { SurfaceOptions } from '../../surface/settings.ts';
 import { Surface } from '../../surface/surface.ts';
 import { checkRenderer, surfaceGeometry } from './geometry.ts';
 import { LiveMesh } from './live-mesh.ts';
+import { followOrigin } from './origin.ts';
 
 export interface SurfaceObjectOptions extends SurfaceOptions {
   /** Any that `WebGPURenderer` draws. It stays yours to dispose of. */
@@ -44,7 +45,7 @@ export class SurfaceObject extends LiveMesh {
     if (scene.dim === 2) {
       throw new SiltError('unsupported', 'The surface of a 2D scene is segments, not a mesh. Use a ParticleObject.');
     }
-    const surface = await Surface.withColors(simulation, others, hasColor(scene.attributes));
+    const surface = await Surface.withLinearColors(simulation, others, GAMMA);
     await checkRenderer(renderer, device).catch((error) => {
       surface.destroy();
       throw error;
@@ -52,7 +53,8 @@ export class SurfaceObject extends LiveMesh {
     const object = new SurfaceObject(surfaceGeometry(renderer, surface.buffers, scene.attributes));
     [object.surface, object.renderer, object.drawn] = [surface, renderer, surface.buffers];
     object.carried = scene.attributes;
-    object.follow(simulation, material, others.relative);
+    object.follow(simulation, material);
+    if (others.relative) followOrigin(object, () => surface.from);
     if (!material) (object.material as Material).vertexColors = hasColor(scene.attributes);
     return object;
   }

@@ -34,6 +34,8 @@ export interface DrawState extends Style, Appearance, Camera {
   liquidOnly: boolean;
   /** The point of the world that the particles' positions count from. The shaders count all places from it. */
   from: Vec3;
+  /** The grid's origin, which the colliders' buffers count from. */
+  origin: Vec3;
 }
 
 /** Whether a projection's depth falls with distance. */
@@ -69,8 +71,8 @@ export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuff
   }
   inverseOf(projection, 'projection');
   inverseOf(state.view, 'view');
-  // The large parts cancel here, in float64.
-  const view = mat4.translate(exactMatrix(), state.view, from);
+  // The large parts cancel here, before the result is rounded.
+  const view = mat4.translate(mat4.create(), state.view, from);
   const sun = sunView(bounds);
   const fields = {
     view,
@@ -84,7 +86,7 @@ export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuff
     radius: radiusOf(bounds),
     halfSize: mapAxes((axis) => (bounds.max[axis] - bounds.min[axis]) / 2),
     clarity: state.clarity,
-    origin: counted(scene.origin),
+    origin: counted(state.origin),
     cellSize: scene.cellSize,
     size: state.size,
     range: rangeOf(scene, state),

@@ -2,6 +2,7 @@ import { downsample, type Picture } from '../../appearance/picture.ts';
 import { createStorage } from '../../gpu/buffers.ts';
 import { Reader } from '../../gpu/reader.ts';
 import { checked } from '../../gpu/submit.ts';
+import { REACH } from '../../scene/lattice.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
 import { TextureUsage } from './layers.ts';
 import { Renderer, type DrawOptions, type RendererOptions } from './renderer.ts';
@@ -28,8 +29,10 @@ export async function createOffscreenRenderer(
   { width, height }: Omit<Picture, 'data'>,
   bounds: RendererOptions['bounds'],
 ): Promise<OffscreenRenderer> {
-  const { device } = simulation.inspect();
-  const renderer = await Renderer.create(simulation, { format: FORMAT, bounds });
+  const { device, scene } = simulation.inspect();
+  // Nearer than the grid's own reach, world metres are as exact, and a run's skins need that view anyway.
+  const isFar = scene.origin.some((metres) => Math.abs(metres) > REACH * scene.cellSize);
+  const renderer = await Renderer.ofView(simulation, { format: FORMAT, bounds }, isFar);
   const samples = Math.max(width, height) <= MAX_SUPERSAMPLED ? 2 : 1;
   const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
   const target = device.createTexture({ format: FORMAT, size: [samples * width, samples * height], usage });

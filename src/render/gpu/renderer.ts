@@ -65,7 +65,6 @@ export class Renderer {
   private constructor(
     private readonly simulation: Simulation,
     private readonly view: ParticleView,
-    private readonly relative: boolean,
     private readonly pipelines: Pipelines,
     private readonly formats: TargetFormats,
     private readonly appearance: Appearance,
@@ -105,7 +104,6 @@ export class Renderer {
     return new Renderer(
       simulation,
       view,
-      relative,
       pipelines,
       { format, depthFormat },
       appearance,
@@ -184,8 +182,8 @@ export class Renderer {
     const { surface = color === 'material' } = options;
     const { view, projection } = options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height);
     const style = { color, range, surface, backdrop, colliders, liquidOnly };
-    const from = this.relative ? scene.origin : lift();
-    return { ...this.appearance, ...style, view, projection, from, size: [width, height], pieceCount };
+    const [from, origin] = [this.view.from(), this.view.origin()];
+    return { ...this.appearance, ...style, view, projection, from, origin, size: [width, height], pieceCount };
   }
 
   private layersFor(encoder: GPUCommandEncoder, { width, height }: GPUTexture): Layers {

@@ -2,8 +2,8 @@
 // mesh's own tree is welded, and so cannot tell the two sides of a seam of colour apart.
 import { vec3 } from 'gl-matrix';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
-import type { Blend } from '../attributes.ts';
 import { pointAt } from '../sampled/faces.ts';
+import type { Blend } from '../shape.ts';
 import { MAX_NODES, nearestIn, nearestPoints } from './enclosed.ts';
 import { Voxels } from './voxels.ts';
 

@@ -8,6 +8,7 @@ import { unpackStruct, type StructFields } from '../../gpu/struct.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
+import { lift, type Vec3 } from '../../math/vectors.ts';
 import { PrefixSumWorkspace } from '../../primitives/index.ts';
 import type { Built, SurfaceStats } from '../mesh.ts';
 import { originOf, type Settings } from '../settings.ts';
@@ -52,6 +53,10 @@ export class GpuMesher {
       MeshCountersLayout.fields.full.offset,
       Uint32Array.of(0),
     );
+  }
+
+  get from(): Vec3 {
+    return this.settings.relative ? this.backend.scene.origin : lift();
   }
 
   /** They are bound anew when the surface has grown, or the simulation's colliders have changed. */

@@ -1,5 +1,4 @@
 // A surface's buffers, which grow with the material.
-import { GAMMA } from '../../appearance/colors.ts';
 import { PENDING_FRAMES } from '../../backends/gpu/storage.ts';
 import { SiltError } from '../../errors.ts';
 import {
@@ -10,7 +9,7 @@ import {
   VertexAttributeLayout,
 } from '../../generated/surface.ts';
 import { createStorage, createUniform, maxStorageBytes, Usage } from '../../gpu/buffers.ts';
-import { packStruct } from '../../gpu/struct.ts';
+import { packStruct, type StructFields } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
 import { lift, type Vec3 } from '../../math/vectors.ts';
 import { MAX_ATTRIBUTE_NUMBERS } from '../../scene/attributes.ts';
@@ -51,17 +50,13 @@ const CASE_BYTES = 16;
 /** The two extremes of each number head the sums of attributes. */
 const EXTREMES_BYTES = 8 * MAX_ATTRIBUTE_NUMBERS;
 
-/** By the name of each buffer of attributes, which numbers it takes. */
-export function attributeBuffers({
-  attributes,
-  linearColors,
-}: Settings): [string, { first: number; width: number; gamma: number }][] {
-  return attributes.flatMap(({ name, first, defaults: { length: width } }) => {
-    const kinds = { attribute: 0, ...(linearColors && name === 'color' && { linear: GAMMA }) };
-    return Object.entries(kinds).map(([kind, gamma]): ReturnType<typeof attributeBuffers>[number] => [
-      `${kind} ${name}`,
-      { first, width, gamma },
-    ]);
+type Taken = [buffer: string, numbers: StructFields<typeof VertexAttributeLayout>];
+
+/** Each buffer of attributes, and which of a particle's numbers it takes. */
+export function attributeBuffers({ attributes, gamma }: Settings): Taken[] {
+  return attributes.flatMap(({ name, first, defaults: { length: width } }): Taken[] => {
+    const own: Taken = [`attribute ${name}`, { first, width, gamma: 0 }];
+    return gamma && name === 'color' ? [own, ['linear color', { first, width, gamma }]] : [own];
   });
 }
 
@@ -184,7 +179,7 @@ export class SurfaceStorage {
         settings.attributes.map(({ name }) => name),
         (name) => buffers[`attribute ${name}`],
       );
-      const linear = settings.linearColors && { linearColors: buffers['linear color'] };
+      const linear = settings.gamma && { linearColors: buffers['linear color'] };
       this.mesh = { ...mapNames(names, (name) => buffers[name]), attributes, ...linear };
     }
     const materialBits = [0, 0];

@@ -59,6 +59,7 @@ export class GpuSkin {
   private constructor(
     readonly device: GPUDevice,
     readonly buffers: SkinBuffers,
+    readonly from: () => Vec3,
     private readonly uniforms: GPUBuffer,
     private readonly owned: GPUBuffer[],
     private readonly stages: Stage[],
@@ -85,7 +86,7 @@ export class GpuSkin {
         packStruct(SkinUniformsLayout, { firstId, particles: slots.length, spacing }),
       );
       const viewed = { view_ids: view.ids, view_positions: view.positions, view_velocities: view.velocities };
-      return new GpuSkin(device, buffers, own.skin, owned, [
+      return new GpuSkin(device, buffers, view.from, own.skin, owned, [
         bindStage(clear, own, anchors.length / 4 / THREADS),
         bindStage(
           gather,

@@ -53,7 +53,7 @@ export class Skin {
     private readonly gpu: GpuSkin | undefined,
     private readonly relative: boolean,
   ) {
-    this.origin = this.liveOrigin;
+    this.origin = this.from;
     [this.count, this.dim] = [binding.count, binding.dim];
     if (!gpu) this.twin = { binding, state: mapNames(SKIN_FIELDS, () => new Float32Array(4 * this.count)) };
   }
@@ -101,30 +101,30 @@ export class Skin {
   record(pass: GPUComputePassEncoder): void {
     const gpu = this.onGpu('record');
     checkKind('pass', pass, 'GPUComputePassEncoder');
-    this.countFrom(this.liveOrigin);
+    this.countFrom(this.from);
     gpu.record(pass);
   }
 
   /** Records into a pass of its own and submits it, without waiting. */
   submit(): void {
     const gpu = this.onGpu('submit');
-    this.countFrom(this.liveOrigin);
+    this.countFrom(this.from);
     gpu.submit();
   }
 
   /** The vertices of the present state. */
   async read(): Promise<SkinData> {
     this.checkAlive();
-    const { simulation, gpu, twin, count, dim, liveOrigin } = this;
+    const { simulation, gpu, twin, count, dim, from } = this;
     let state: SkinState;
     if (twin) {
-      const moved = gather(twin.binding, await simulation.read(), liveOrigin);
-      this.countFrom(liveOrigin);
+      const moved = gather(twin.binding, await simulation.read(), from);
+      this.countFrom(from);
       fit(twin.binding, moved, twin.state);
       state = twin.state;
     } else {
       state = await simulation.inTurn(() => {
-        this.countFrom(liveOrigin);
+        this.countFrom(this.from);
         return gpu!.read();
       });
     }
@@ -151,8 +151,12 @@ export class Skin {
     this.gpu?.destroy();
   }
 
-  private get liveOrigin(): Vec3 {
-    return this.relative ? this.simulation.live.scene.origin : lift();
+  /**
+   * The point of the world that positions would count from now.
+   * @internal
+   */
+  get from(): Vec3 {
+    return this.gpu?.from() ?? (this.relative ? this.simulation.live.scene.origin : lift());
   }
 
   /** Vertices that have lost their particles stay where they are in the world. */
