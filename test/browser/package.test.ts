@@ -16,6 +16,7 @@ const OUTSIDERS = /browser-external|node:|node_modules\/(three|webgpu\/|@dimforg
 const ON_DEMAND: [path: RegExp, limit: number][] = [
   [/exchange/, 20_000],
   [/projection/, 20_000],
+  [/questions/, 10_000],
   [/^primitives\/sort/, 5_000],
   [/^backends\/cpu\//, 20_000],
 ];
