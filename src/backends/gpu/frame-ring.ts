@@ -1,5 +1,5 @@
-import { CandidateLayout, ChoiceLayout } from '../../generated/mpm.ts';
-import { createStorage, Usage } from '../../gpu/buffers.ts';
+import { CandidateLayout, CapacityLayout, ChoiceLayout } from '../../generated/mpm.ts';
+import { createStorage, createUniform, Usage } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { packStruct, packStructs } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
@@ -49,6 +49,8 @@ export class FrameRing {
   private readonly device: GPUDevice;
   private readonly ring: GPUBuffer;
   private readonly chosen: GPUBuffer;
+  /** For the length of a column. The storage's own is replaced when the table grows, and the ring outlives that. */
+  private readonly capacity: GPUBuffer;
   /** For each place, the dispatch that chooses from it. */
   private readonly choices: Stage[][];
   private readonly offsets: number[];
@@ -69,10 +71,13 @@ export class FrameRing {
     this.chosen = createStorage(device, 'uniforms', bytes, Usage.UNIFORM);
     const entries = ranges.map((range, binding) => ({ binding, resource: { buffer: this.chosen, ...range } }));
     this.uniforms = device.createBindGroup({ label: 'frame', layout: frameLayout, entries });
+    this.capacity = createUniform(device, 'capacity', CapacityLayout.size);
+    device.queue.writeBuffer(this.capacity, 0, packStruct(CapacityLayout, capacity));
+    const own = { uniforms: this.chosen, capacity: this.capacity };
     const workgroups = Math.min(capacity.particles / SHIFTED_ROWS, MOST_SHIFTING);
     this.choices = Array.from({ length: RING + 1 }, (_, slot) => {
       const offer = { buffer: this.ring, offset: slot * size, size };
-      return [bindStage(always.choose, { ...buffers, offer, uniforms: this.chosen }, workgroups)];
+      return [bindStage(always.choose, { ...buffers, ...own, offer }, workgroups)];
     });
   }
 
@@ -105,8 +110,7 @@ export class FrameRing {
   }
 
   destroy(): void {
-    this.ring.destroy();
-    this.chosen.destroy();
+    for (const buffer of [this.ring, this.chosen, this.capacity]) buffer.destroy();
   }
 
   private write(slot: number, candidates: readonly Candidate[], conditions: ArrayBuffer, fields: FrameFields): void {
