@@ -11,10 +11,17 @@ const generated = new URL('../generated/', import.meta.url);
 
 /** Structs in a file of this name are shared with the host. It holds plain WGSL, with no imports or conditions. */
 const LAYOUT_FILE = 'layout.wgsl';
-/** Not every scene needs these files, so they go into an export of their own, named by the group. */
-const SET_APART = /^(?:primitives|mpm)\/(sort(?=_)|bin(?=_)|compact(?=_)|projection(?=\/))/;
-/** These are loaded on demand, and so get a module of their own too. */
-const ON_DEMAND = ['projection', 'sort'];
+/** Not every scene needs these files, so each group gets a module of its own, which may be loaded on demand. */
+const SET_APART: Record<string, RegExp> = {
+  sort: /^primitives\/sort_/,
+  bin: /^primitives\/bin_/,
+  compact: /^primitives\/compact_/,
+  projection: /^mpm\/projection\//,
+  exchange: /^mpm\/(exchange\/|convert\.)/,
+  sleep: /^mpm\/sleep\/(?!rest\.)/,
+  dispatch: /^backends\/gpu\/user_/,
+  questions: /^mpm\/questions\//,
+};
 
 function scalarOf(type: TypeInfo): FieldLayout['scalar'] {
   const name = type.getTypeName();
@@ -64,18 +71,17 @@ async function embedFolder(folder: string): Promise<void> {
   }
   const exports: Record<string, typeof sources> = {};
   for (const [path, source] of Object.entries(sources))
-    (exports[SET_APART.exec(path)?.[1] ?? folder] ??= {})[path] = source;
+    (exports[Object.keys(SET_APART).find((group) => SET_APART[group].test(path)) ?? folder] ??= {})[path] = source;
   const declare = (name: string): string =>
     `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(exports[name], null, 2)};`;
-  for (const name of ON_DEMAND.filter((name) => name in exports)) await writeModule(name, folder, [declare(name)]);
+  for (const name of Object.keys(exports).filter((name) => name !== folder))
+    await writeModule(name, folder, [declare(name)]);
   const layouts = Object.keys(sources).flatMap((path) =>
     path.endsWith(LAYOUT_FILE) ? reflectLayouts(sources[path]) : [],
   );
   await writeModule(folder, folder, [
     ...(layouts.length > 0 ? ["import { parseLayout } from '../gpu/struct.ts';"] : []),
-    ...Object.keys(exports)
-      .filter((name) => !ON_DEMAND.includes(name))
-      .map(declare),
+    declare(folder),
     ...layouts,
   ]);
 }

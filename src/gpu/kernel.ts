@@ -59,6 +59,9 @@ export class Kernel {
   /** By their conditions, as JSON. */
   private readonly variants: Map<string, Kernel>;
 
+  /** By their roots. */
+  private readonly siblings = new Map<string, Kernel>();
+
   readonly label: string;
 
   private constructor(
@@ -121,6 +124,18 @@ export class Kernel {
     const [key, options] = this.changed(changes);
     if (!this.variants.has(key)) this.variants.set(key, new Kernel(this.device, options));
     return this.variants.get(key)!;
+  }
+
+  /**
+   * A kernel of another root with the same sources, constants and conditions, and `modules` besides. It is compiled on
+   * first use, with no wait. One root must always be given the same modules.
+   */
+  sibling(label: string, root: string, modules: Record<string, string>): Kernel {
+    if (!this.siblings.has(root)) {
+      const sources = { ...this.options.sources, ...modules };
+      this.siblings.set(root, new Kernel(this.device, { ...this.options, label, root, sources }));
+    }
+    return this.siblings.get(root)!;
   }
 
   async prepareVariant(changes: Record<string, boolean>): Promise<void> {

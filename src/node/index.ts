@@ -1,2 +1,2 @@
-export { openDevice } from './device.ts';
+export { openDevice, type DeviceOptions } from './device.ts';
 export { loadScene } from './load-scene.ts';

@@ -1,5 +1,6 @@
 import { checkKind, checkOptions } from '../arguments.ts';
-import { BinParamsLayout, binShaders, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
+import { binShaders } from '../generated/bin.ts';
+import { BinParamsLayout, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
@@ -28,6 +29,11 @@ export type GridBinnerOptions = Grid & {
   /** Keep the points of a cell in ascending index, so that float sums over neighbours repeat. It costs a sort. */
   stable?: boolean;
 };
+
+export interface NeighborOptions {
+  group: number;
+  binding?: number;
+}
 
 export interface BinOptions extends PointLayout {
   positions: BufferLike;
@@ -120,7 +126,7 @@ export class GridBinner extends Primitive<BinOptions> {
    *
    * The loop visits each binned point within `cellSize` once, and some that are further away.
    */
-  async neighborWgsl(options: { group: number; binding?: number }): Promise<string> {
+  async neighborWgsl(options: NeighborOptions): Promise<string> {
     checkOptions('options', options, { group: 'any', binding: 'any' });
     const { group, binding = 0 } = options;
     const { maxBindGroups, maxBindingsPerBindGroup } = this.device.limits;

@@ -1,7 +1,7 @@
 import { checkOptions } from '../arguments.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
 
-type Words = Uint32Array | Int32Array | Float32Array;
+export type Words = Uint32Array | Int32Array | Float32Array;
 
 export interface CompactArrays {
   /** An item is kept if its flag is not 0. */

@@ -1,5 +1,6 @@
 import { checkKind } from '../arguments.ts';
-import { CompactParamsLayout, compactShaders } from '../generated/primitives.ts';
+import { compactShaders } from '../generated/compact.ts';
+import { CompactParamsLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
 import { packStructs } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';

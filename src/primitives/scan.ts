@@ -6,6 +6,7 @@ import type { Stage } from '../gpu/timestamps.ts';
 import { checkApart, checkArray, checkInteger, invalid, storageRange, wordRange, type Range } from './arguments.ts';
 import { Dispatcher } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
+import type { ScanArrayOptions } from './scan-cpu.ts';
 import {
   ALIGNMENT,
   alignUp,
@@ -93,7 +94,7 @@ export class PrefixSum extends Primitive<ScanOptions> {
   }
 
   /** The prefix sums of `values`, as a new array. */
-  async run(values: Uint32Array, options: { inclusive?: boolean } = {}): Promise<Uint32Array> {
+  async run(values: Uint32Array, options: ScanArrayOptions = {}): Promise<Uint32Array> {
     checkOptions('options', options, { inclusive: 'boolean' });
     checkArray('values', values, Uint32Array);
     const [sums] = await this.runOnce(({ upload }) => {

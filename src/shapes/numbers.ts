@@ -4,19 +4,19 @@ import { show } from '../errors.ts';
 import { vectorSchema, type Dim } from '../math/vectors.ts';
 import type { Fault } from './kind.ts';
 
-export type Numbers = ArrayLike<number> | readonly (readonly number[])[];
+export type Numbers = ArrayLike<number> | readonly ArrayLike<number>[];
 
 const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
 function listFault(list: unknown): string | undefined {
   if (!isList(list)) return 'must be an array or a typed array of numbers';
-  const width = Array.isArray(list[0]) ? list[0].length : undefined;
+  const width = isList(list[0]) ? list[0].length : undefined;
   for (let at = 0; at < list.length; at++) {
     const entry = list[at];
     if (width === undefined) {
       if (!Number.isFinite(entry)) return `entry ${at} must be a finite number, not ${show(entry)}`;
-    } else if (!Array.isArray(entry) || entry.length !== width || !entry.every(Number.isFinite)) {
+    } else if (!isList(entry) || entry.length !== width || !(entry as number[]).every(Number.isFinite)) {
       return `entry ${at} must be an array of ${width} finite numbers`;
     }
   }
@@ -52,7 +52,8 @@ export function countOf(list: Numbers): number {
 }
 
 export function flatten(list: Numbers): ArrayLike<number> {
-  return widthOf(list) === undefined ? (list as ArrayLike<number>) : (list as number[][]).flat();
+  if (widthOf(list) === undefined) return list as ArrayLike<number>;
+  return (list as ArrayLike<number>[]).flatMap((entry) => (Array.isArray(entry) ? entry : Array.from(entry)));
 }
 
 export function scaleSchema(dim: Dim): z.ZodMiniType {

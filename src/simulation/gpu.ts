@@ -4,7 +4,7 @@ import { GpuBackend } from '../backends/gpu/backend.ts';
 import { rowsFor } from '../backends/gpu/capacity.ts';
 import { fitsDevice } from '../backends/gpu/shards.ts';
 import { PENDING_FRAMES } from '../backends/gpu/storage.ts';
-import { addUserDispatch, checkDispatch, writesMaterial, type Dispatch } from '../backends/gpu/user-dispatch.ts';
+import type { Dispatch } from '../backends/gpu/user-dispatch.ts';
 import { createView, type ParticleView, type ViewOptions } from '../backends/gpu/view.ts';
 import { SiltError } from '../errors.ts';
 import { submitPass } from '../gpu/submit.ts';
@@ -16,8 +16,10 @@ import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
 import { checkScene, onSolver } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
+import { checkDispatch, writesMaterial } from './dispatch.ts';
 import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
+import { loadGpuQuestions } from './questions.ts';
 import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
 import { checkTimeStep } from './time-step.ts';
 
@@ -65,6 +67,8 @@ export class Simulation extends BaseSimulation {
       observer.warn('sleep is off, since this device has room for so many particles only without it.');
       scene = sleepless;
     }
+    // Node has nothing to download, so there not even the first question need wait for its code.
+    if (typeof process === 'object' && process.versions?.node) await loadGpuQuestions();
     const backend = await GpuBackend.create(device, scene, start, onSolver(scene, 'explicit'));
     return new Simulation(scene, backend).begin(start, observer);
   }
@@ -99,7 +103,9 @@ export class Simulation extends BaseSimulation {
   async addDispatch(dispatch: Dispatch): Promise<() => void> {
     const copy = checkDispatch(dispatch);
     const remove = await this.inTurn(() => {
-      const added = addUserDispatch(this.gpu, copy);
+      const added = import('../backends/gpu/user-dispatch.ts').then(({ addUserDispatch }) =>
+        addUserDispatch(this.gpu, copy),
+      );
       this.queue.holdUntil(added);
       return added;
     });

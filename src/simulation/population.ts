@@ -24,10 +24,11 @@ import {
 } from './named-bodies.ts';
 import type { BodyState } from './simulator.ts';
 
-/** What this needs of a simulation. */
+/** What the calls on particles need of a simulation. */
 export interface Host {
   live: LiveScene;
   backend: Backend;
+  checkAlive(): void;
   inTurn<T>(work: () => T | Promise<T>): Promise<T>;
   /** Makes later calls wait. Only in a turn. */
   holdUntil(work: Promise<unknown>): void;

@@ -11,7 +11,7 @@ import type {
   SinkInput,
 } from '../scene/schema.ts';
 import type { ColliderMove } from './commands.ts';
-import type { Ray, RayHit, Sample } from './questions.ts';
+import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
 
 export type ParticleField =
   'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises' | 'attributes';
@@ -190,7 +190,7 @@ export interface Simulator {
   /** Where each ray first meets material, or `null`. It passes through colliders. */
   raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]>;
   /** The material at each point. */
-  sample(points: WithTypedArrays<readonly (readonly number[])[]>): Promise<Sample[]>;
+  sample(points: SamplePoints): Promise<Sample[]>;
   /** The middle of the grid's reach. */
   readonly origin: number[];
   setGravity(gravity: WithTypedArrays<readonly number[]>): void;

@@ -17,6 +17,8 @@ const ON_DEMAND: [path: RegExp, limit: number][] = [
   [/exchange/, 20_000],
   [/projection/, 20_000],
   [/questions/, 10_000],
+  [/user-dispatch/, 15_000],
+  [/sleep|settle|custom-material/, 5_000],
   [/^primitives\/sort/, 5_000],
   [/^backends\/cpu\//, 20_000],
 ];

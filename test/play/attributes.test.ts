@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ball, bothBackends, box, CELL, cut, expectParity, largestGap } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const carried = async (sim) => sim.read({ fields: ['attributes'] });
 

@@ -4,7 +4,7 @@ import { box, near } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { backendsOn, block, playground } from './support.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 describe.each(backendsOn(device))('on %s', (_, create) => {
   test('a body that flies and spins is where, and as turned, as a rigid one would be', async () => {

@@ -5,7 +5,7 @@ import { ball, box, expectSameBits, mean, near } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { block, particlesOf, play, playground } from './support.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const ACCEPT = { acceptChanges: true };
 const { water, jelly } = playground().materials;
 const walls = (right) => ({ name: 'walls', shape: box(2, [0, 0], [right, 0.4]), container: true });

@@ -2,10 +2,12 @@ import { CpuSimulation, Simulation } from 'silt-mpm';
 import { describe, expect, test } from 'vitest';
 import { createStorage, readBuffer, uploadStorage } from '../../src/gpu/buffers.ts';
 import { hash } from '../../src/math/hash.ts';
+import { submitPass } from '../../src/gpu/submit.ts';
+import { loaded } from '../../src/simulation/questions.ts';
 import { ball, box, CELL, cut, largestGap } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const [WIDTH, DEPTH] = [0.2, 0.11];
 const random = (index) => hash(index) / 2 ** 32;
 const degrees = (a, b) =>
@@ -325,4 +327,22 @@ test.each([
     name: 'SiltError',
     message: expect.stringContaining(message),
   });
+});
+
+test("a page's first question keeps its turn while its code loads, and its point if `record` overtakes it", async () => {
+  const sim = await Simulation.create(device, tank(2));
+  const down = [{ origin: [WIDTH / 2, 1], direction: [0, -1] }];
+  const [expected] = await sim.raycast(down);
+  loaded.answerOnGpu = undefined;
+  const first = sim.raycast(down);
+  await sim.removeParticles({ shape: box(2, [-1, -1], [1, 1]) });
+  expect(await first).toEqual([expected]);
+
+  await sim.reset();
+  loaded.answerOnGpu = undefined;
+  const [overtaken, moved] = [sim.raycast(down), sim.setOrigin([5, 3])];
+  submitPass(device, (pass) => sim.record(pass, 1e-4));
+  expect((await overtaken)[0].distance).toBeCloseTo(expected.distance, 4);
+  await moved;
+  sim.destroy();
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { bothBackends, box, CELL } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const [LAVA, WATER, ROCK] = [0, 1, 2];
 const DENSITIES = [2000, 1000, 2500];
 const VOLUME = CELL ** 2 / 4;

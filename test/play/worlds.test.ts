@@ -4,7 +4,7 @@ import { ball, box, expectSameBits, largestGap, near } from '../solver/scenes.ts
 import { testDevice } from '../support/device.ts';
 import { backendsOn, block, particlesOf, play, playground } from './support.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const EVERYWHERE = { shape: ball(2, [0, 0], 30) };
 const stateOf = async (sim) => ({ ...(await sim.read({ fields: ['pressures', 'vonMises'] })) });
 

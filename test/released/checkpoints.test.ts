@@ -17,7 +17,7 @@ import {
   withKirchhoffStress,
 } from './fixtures.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const create = { cpu: (scene) => CpuSimulation.create(scene), gpu: (scene) => Simulation.create(device, scene) };
 const BACKENDS = ['cpu', 'gpu'] as const;
 

@@ -7,7 +7,7 @@ import { testDevice } from '../support/device.ts';
 import { frontCamera, openRenderer, project } from './harness.ts';
 import { change, colorAt, isRed, patchOf, type Color, type Image } from './pixels.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 const isGreen = ([red, green, blue]: Color) => isRed([green, red, blue]);
 const largestChange = (one: Image, other: Image) =>
   Array.from(one.data, (level, at) => Math.abs(level - other.data[at])).reduce((most, gap) => Math.max(most, gap));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { testDevice } from '../support/device.ts';
 import { frontCamera, openRenderer, project } from './harness.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 test.each([
   { type: 'heightfield', min: [-9, -0.5, -1], max: [9, 0.3, 0], heights: [1, 1, 1, 1], columns: 2 },

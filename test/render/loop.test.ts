@@ -5,7 +5,7 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { CpuSimulation, Simulation, type Scene, type Simulator } from '../../src/index.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 /** A steady screen, hitches, a pause, and a tab that was hidden. */
 const STEPS = [1 / 60, 1 / 144, 0, 0.047, 1e-6, 1 / 60, 0, 5, 1 / 30];

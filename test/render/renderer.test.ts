@@ -6,7 +6,7 @@ import { testDevice } from '../support/device.ts';
 import { change, colorAt, isBlue, isRed, patchOf, type Color } from './pixels.ts';
 import { frontCamera, HEIGHT, openRenderer, project, WIDTH } from './harness.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 const RADIUS = 0.3;
 const WATER: [number, number, number] = [-0.6, 0.1, 0];

@@ -4,7 +4,7 @@ import { Simulation, type Scene } from '../../src/index.ts';
 import type { ParticleView } from '../../src/backends/gpu/view.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 function sceneIn(dim: 2 | 3): Scene {
   const at = (x: number, y: number, z: number) => [100 + x, y, z - 7].slice(0, dim);

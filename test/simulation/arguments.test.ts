@@ -3,6 +3,8 @@ import { CpuSimulation, SiltError, Simulation } from 'silt-mpm';
 import { loadScene, openDevice } from 'silt-mpm/node';
 import { binCpu, evalCpu, GridBinner, PrefixSum, PrefixSumWorkspace, RadixSort, sortCpu } from 'silt-mpm/primitives';
 import { Renderer } from 'silt-mpm/render';
+import { Skin } from 'silt-mpm/surface';
+import { block, playground } from '../play/support.ts';
 import { box, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
@@ -64,4 +66,30 @@ test('typed arrays serve as vectors, and a scene is taken as it was at the call'
     return sim.checkpoint();
   };
   expect(await run((...numbers) => Float32Array.from(numbers))).toEqual(await run((...numbers) => numbers));
+});
+
+test("typed arrays serve in a game's calls, and as the rows of a list", async () => {
+  const run = async (vector) => {
+    const square = (low, high) => ({ type: 'box', min: vector(low, low), max: vector(high, high) });
+    const bodies = [block('jelly', [0, 0], [0.125, 0.125], { name: 'cube', attributes: { color: vector(1, 0.5, 0) } })];
+    const sim = await CpuSimulation.create(playground({ attributes: { color: vector(0, 0, 1) }, bodies }));
+    const skin = await Skin.create(sim, { body: 'cube', vertices: [vector(0, 0), vector(0.125, 0.0625)] });
+    sim.setEmitters([{ material: 'water', shape: square(0.25, 0.375), velocity: vector(1, 0) }]);
+    sim.setSinks([{ shape: square(0.5, 1) }]);
+    sim.setProbes([{ name: 'all', shape: square(-1, 1) }]);
+    sim.setPins([{ shape: square(-1, -0.5) }]);
+    sim.push('cube', { impulse: vector(1, 0), point: vector(0, 0.125) });
+    await sim.setOrigin(vector(2, 0));
+    await sim.step(0.01);
+    return Promise.all([
+      sim.raycast([{ origin: vector(-1, 0.0625), direction: vector(1, 0) }]),
+      sim.sample([vector(0.0625, 0.0625)]),
+      skin.read(),
+      sim.takeParticles({ shape: square(0, 0.0625) }),
+      sim.checkpoint(),
+    ]);
+  };
+  const typed = await run((...numbers) => Float32Array.from(numbers));
+  expect(typed[0][0].material).toBe('jelly');
+  expect(typed).toEqual(await run((...numbers) => numbers));
 });

@@ -9,7 +9,7 @@ import { cube, mesh } from '../shapes/meshes.ts';
 import { ball, box, CELL, cut, expectAlike, expectParity, expectSameBits, largestGap } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
-const device = await testDevice();
+const device = await testDevice('shared');
 
 const SEED = Number(process.env.SILT_SEED ?? 1);
 /** In each dimension. */

@@ -1,4 +1,5 @@
 // The kernels and dispatches of attributes and reactions. This module is loaded only for a scene that has some.
+import { exchangeShaders } from '../../generated/exchange.ts';
 import { ReactionLayout } from '../../generated/mpm.ts';
 import { floats, unsigned, type Constants } from '../../gpu/constants.ts';
 import { allOf, bindStage } from '../../gpu/dispatch.ts';
@@ -55,7 +56,12 @@ export async function compileExchange(
   const files = (Object.keys(own) as (keyof typeof own)[]).slice(conditions.NEIGHBOURS ? 0 : 2);
   const kernels = await allOf(
     mapNames(files, (file) =>
-      compile(`exchange: ${file.replace('_', ' ')}`, `mpm/exchange/${file}`, { ...conditions, ...own[file] }),
+      compile(
+        `exchange: ${file.replace('_', ' ')}`,
+        `mpm/exchange/${file}`,
+        { ...conditions, ...own[file] },
+        exchangeShaders,
+      ),
     ),
   );
   return {

@@ -116,6 +116,7 @@ export async function compileKernels(
 ): Promise<Kernels> {
   const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
   const carries = scene.attributes.length + scene.reactions.length > 0 ? await import('./exchange.ts') : undefined;
+  const sleeping = scene.sleep ? await import('../../generated/sleep.ts') : undefined;
   const constants = { ...constantsFor(scene), ...loaded?.constants, ...carries?.exchangeConstants(scene) };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
@@ -131,7 +132,7 @@ export async function compileKernels(
   };
   const shipped = { ...mathShaders, ...shapesShaders, ...materialsShaders, ...mpmShaders, ...backendsShaders };
   const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
-  const sources = { ...shipped, ...loaded?.sources, ...made };
+  const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...made };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,

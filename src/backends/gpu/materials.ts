@@ -6,7 +6,6 @@ import { averagingOf } from '../../mpm/average.ts';
 import type { Timing } from '../../mpm/cfl.ts';
 import { restingOf } from '../../mpm/sleep/rest.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
-import { customModule } from './custom-material.ts';
 
 /** One material for each shader that the scene needs. */
 function modelsOf(scene: ResolvedScene): Material[] {
@@ -33,7 +32,9 @@ function dispatchModule(scene: ResolvedScene): string {
 export async function materialModules(device: GPUDevice, scene: ResolvedScene): Promise<Record<string, string>> {
   const modules: Record<string, string> = { 'materials/dispatch.wgsl': dispatchModule(scene) };
   for (const material of modelsOf(scene)) {
-    if (material.source) modules[`materials/${material.shader}.wgsl`] = await customModule(device, scene.dim, material);
+    if (!material.source) continue;
+    const { customModule } = await import('./custom-material.ts');
+    modules[`materials/${material.shader}.wgsl`] = await customModule(device, scene.dim, material);
   }
   return modules;
 }

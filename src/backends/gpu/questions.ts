@@ -1,9 +1,11 @@
-// The buffers and dispatches behind `raycast` and `sample`. A scene has none until it first asks.
+// The buffers and dispatches behind `raycast` and `sample`. A scene has none until it first asks, and a page fetches
+// this module then.
 import { SiltError } from '../../errors.ts';
 import { PieceLayout } from '../../generated/mpm.ts';
+import { questionsShaders } from '../../generated/questions.ts';
 import { createStorage, maxStorageBytes, Usage, type BufferLike } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
-import { Kernel } from '../../gpu/kernel.ts';
+import type { Kernel } from '../../gpu/kernel.ts';
 import { checked } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import type { Dim } from '../../math/vectors.ts';
@@ -12,8 +14,6 @@ import type { GpuBackend } from './backend.ts';
 import { samplingFor } from './pieces.ts';
 import { workgroupsFor } from './stages.ts';
 
-/** Each takes a workgroup of one dispatch. */
-export const MOST_QUESTIONS = 65_535;
 /** A row's two entries, and the head of a list. */
 const [ENTRY_BYTES, HEAD_BYTES] = [32, 4];
 /** Before the heads. */
@@ -30,29 +30,21 @@ interface Asking {
 }
 
 const askings = new WeakMap<GpuBackend, Asking>();
-/** By the kernel whose constants they share, which simulations of one kind have in common. */
-const kernels = new WeakMap<Kernel, Record<string, Kernel>>();
 
-/** The shader module of the constants that the questions share with their twin. */
+/** The questions' shader modules, with one of the constants that they share with their twin. */
 export function questionModules(dim: Dim): Record<string, string> {
   const numbers = Object.entries({ ...weights, WEIGHT_INTEGRAL: weights.weightIntegral(dim) });
   const lines = numbers.map(([name, value]) => (typeof value === 'number' ? `const ${name} = ${value};` : ''));
-  return { 'mpm/questions/constants.wgsl': lines.join('') };
+  return { ...questionsShaders, 'mpm/questions/constants.wgsl': lines.join('') };
 }
 
-/** `kernels.later` gives a promise, and a call that waited even for that would lose its turn. So this copies a kernel's options. */
-function kernelFor({ device, scene, kernels: { onDemand } }: GpuBackend, name: 'list' | 'answer'): Kernel {
-  const [options, made] = [onDemand.stress['options'], kernels.get(onDemand.stress) ?? {}];
-  kernels.set(onDemand.stress, made);
-  return (made[name] ??= Reflect.construct(Kernel, [
-    device,
-    {
-      ...options,
-      label: `questions: ${name}`,
-      root: `mpm/questions/${name}.wgsl`,
-      sources: { ...options.sources, ...questionModules(scene.dim) },
-    },
-  ]));
+/** `kernels.later` gives a promise, and a call that waited even for that would lose its turn. */
+function kernelFor({ scene, kernels }: GpuBackend, name: 'list' | 'answer'): Kernel {
+  return kernels.onDemand.stress.sibling(
+    `questions: ${name}`,
+    `mpm/questions/${name}.wgsl`,
+    questionModules(scene.dim),
+  );
 }
 
 /** The first call binds the backend anew, so it must not come from an extension's `bind`. */
@@ -69,7 +61,7 @@ export function askingOf(backend: GpuBackend): Asking {
   const size = ENTRY_BYTES * rows;
   const lists = createStorage(device, 'lists', size + MAXIMA_BYTES + HEAD_BYTES * Math.max(rows, weights.MOST_WALLS));
   const [questions, answers] = ['questions', 'answers'].map((label) =>
-    createStorage(device, label, 4 * weights.QUESTION_WORDS * (MOST_QUESTIONS + 1)),
+    createStorage(device, label, 4 * weights.QUESTION_WORDS * (weights.MOST_QUESTIONS + 1)),
   );
   const walls = createStorage(device, 'walls', PieceLayout.size * weights.MOST_WALLS, Usage.UNIFORM);
   const buffers = { lists, questions, answers, walls };

@@ -1,6 +1,7 @@
-import { checkArgument, checkOptions, suggest } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
-import { asBinding, type BufferLike } from '../../gpu/buffers.ts';
+import { dispatchShaders } from '../../generated/dispatch.ts';
+import { exchangeShaders } from '../../generated/exchange.ts';
+import type { BufferLike } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { checked } from '../../gpu/submit.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
@@ -11,7 +12,6 @@ import { workgroupsFor } from './stages.ts';
 import { attributesModule } from './user-attributes.ts';
 
 const USER_GROUP = 2;
-const POINTS = ['binning', 'grid', 'frame'];
 const IMPORTS = 'import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_at};';
 /** What code may use of the questions, after its module. The minifier keeps the names that it finds in strings. */
 const QUESTIONS = ['in_metres::sample_at', 'in_metres::raycast', 'sample::Sample', 'raycast::RayHit'];
@@ -23,35 +23,6 @@ export interface Dispatch {
   code: string;
   /** For the bindings that `code` declares in group 2, in the order of their numbers from 0. */
   buffers?: readonly BufferLike[];
-}
-
-/** Gives a copy, which later changes to the caller's own cannot reach. */
-export function checkDispatch(dispatch: Dispatch): Required<Dispatch> {
-  checkOptions('dispatch', dispatch, { after: 'any', code: 'any', buffers: 'any' });
-  const { after, code, buffers = [] } = dispatch;
-  if (!POINTS.includes(after)) {
-    throw new SiltError('invalid-argument', `after: cannot be "${after}"; ${suggest(after, POINTS)}`);
-  }
-  checkArgument(typeof code === 'string', 'dispatch.code', 'WGSL text', code);
-  checkArgument(Array.isArray(buffers), 'dispatch.buffers', 'an array', buffers);
-  const bindings = buffers.map((given, at) => {
-    const binding = typeof given === 'object' && given ? asBinding(given) : given;
-    checkArgument(
-      !given || typeof binding.buffer?.usage === 'number',
-      `dispatch.buffers[${at}]`,
-      'a GPUBuffer or a GPUBufferBinding',
-      given,
-    );
-    return binding;
-  });
-  return { after, code, buffers: bindings };
-}
-
-/** Whether it may change a particle's material: by that member, or by making a whole particle. */
-export function writesMaterial({ after, code }: Dispatch): boolean {
-  return (
-    after === 'frame' && /\.\s*material\s*(\+\+|--|[-+*/%&|^]?=(?!=))|&[^;&]*\.\s*material|\bParticle\s*\(/.test(code)
-  );
 }
 
 /** The imports for the questions that the code uses. A name that it declares is its own. */
@@ -90,7 +61,7 @@ export async function addUserDispatch(
   const modules = {
     'user/code.wgsl': IMPORTS + imports + code,
     'user/attributes.wgsl': attributesModule(attributes),
-    ...questionModules(dim),
+    ...{ ...dispatchShaders, ...exchangeShaders, ...questionModules(dim) },
   };
   const kernel = await backend.solvers
     .compile(label, 'backends/gpu/user_dispatch', conditions, modules)

@@ -2,6 +2,7 @@ import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
 import type { Appearance } from '../../appearance/appearance.ts';
 import { exactMatrix, type Camera } from '../../appearance/camera.ts';
 import { COLORINGS, linearPalette } from '../../appearance/colors.ts';
+import type { WithTypedArrays } from '../../arguments.ts';
 import { radiusOf } from '../../appearance/framing.ts';
 import { SiltError } from '../../errors.ts';
 import { DrawStateLayout } from '../../generated/render.ts';
@@ -18,7 +19,7 @@ const TO_SUN = vec3.normalize([0, 0, 0], [-0.62, 0.74, 0.12]);
 export interface Style {
   color: (typeof COLORINGS)[number];
   /** The speeds in m/s, or pressures in Pa, at the two ends of the colour ramp. By default, what the scene can reach. */
-  range?: readonly [number, number];
+  range?: WithTypedArrays<readonly [number, number]>;
   /** Draws fluids as a surface, not as particles. By default, when the colour is the material's. */
   surface: boolean;
   /** Fills the target with a background, a floor and the containers. Without it, draws over what the target holds. */
@@ -59,7 +60,7 @@ function rangeOf(scene: ResolvedScene, { color, range, topSpeed }: DrawState): r
     throw new SiltError('invalid-argument', `range must be two different finite numbers, not [${range}].`);
   }
   const density = Math.max(1, ...scene.materials.map(({ density }) => density));
-  return range ?? [0, color === 'pressure' ? (density * topSpeed ** 2) / 2 : topSpeed];
+  return range ? Array.from(range) : [0, color === 'pressure' ? (density * topSpeed ** 2) / 2 : topSpeed];
 }
 
 export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuffer {

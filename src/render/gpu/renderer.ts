@@ -14,7 +14,7 @@ import type { Resources } from './pipeline.ts';
 
 const PICTURES_TO_A_BUFFER = 256;
 
-interface BoundsInput {
+export interface BoundsInput {
   min: WithTypedArrays<readonly number[]>;
   max: WithTypedArrays<readonly number[]>;
 }

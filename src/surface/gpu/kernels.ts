@@ -3,6 +3,7 @@ import type { GpuBackend } from '../../backends/gpu/backend.ts';
 import { RETIRED } from '../../backends/gpu/columns.ts';
 import { NONE, samplingFor } from '../../backends/gpu/pieces.ts';
 import { shardModule } from '../../backends/gpu/shards.ts';
+import { exchangeShaders } from '../../generated/exchange.ts';
 import { mathShaders } from '../../generated/math.ts';
 import { mpmShaders } from '../../generated/mpm.ts';
 import { primitivesShaders } from '../../generated/primitives.ts';
@@ -28,7 +29,14 @@ export const THREADS = 256;
 export const MOST_PROBES = 64;
 export const BLUR_SOURCES = ['sums', 'fill', 'sharpened fill'] as const;
 
-const SOURCES = { ...mathShaders, ...primitivesShaders, ...shapesShaders, ...mpmShaders, ...surfaceShaders };
+const SOURCES = {
+  ...mathShaders,
+  ...primitivesShaders,
+  ...shapesShaders,
+  ...mpmShaders,
+  ...exchangeShaders,
+  ...surfaceShaders,
+};
 
 /** Modulo 2^32, by Newton's method. */
 function inverseOf(odd: number): number {
