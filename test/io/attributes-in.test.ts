@@ -45,6 +45,8 @@ test('columns go by the names of attributes, in any case and unit, and half of o
   const table = 'x,y,z,HEAT (K),q_1,q_0,r\n0,0,0,300,2,1,0.5';
   const found = await read('a.csv', table, { Heat: 1, q: 2, color: 3, absent: 1 });
   expect(found).toEqual({ Heat: Float64Array.of(300), q: Float64Array.of(1, 2) });
+  expect(await read('a.csv', table.replace(/q_/g, 'Q '), { q: 2 })).toEqual({ q: found!.q });
+  await expect(read('a.ply', point('float', 'heat\0', '1'), { heat: 1 })).rejects.toThrow(/stray characters/);
   await expect(read('a.csv', table, { q: 3 })).rejects.toThrow(/no column "q_2"/);
   await expect(read('a.csv', table, { heat: 2 })).rejects.toThrow(/Expected heat_0, heat_1/);
   await expect(read('a.csv', 'x,y,z,red,green\n0,0,0,1,1')).rejects.toThrow(/no column "blue"/);

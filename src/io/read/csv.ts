@@ -15,7 +15,7 @@ const PARAVIEW_NAMES = new Map(
 const SUMMARY_LABEL = /^((grand |sub)?totals?|sum|mean|average):?$/i;
 const SI_UNITS = new Set(['m', 'm/s']);
 
-/** Splits "# X (m)" into the name "x" and the unit "m". */
+/** Splits "# X (m)" into the name "x" and the unit "m". A space within a name counts as "_". */
 function parseHeading(heading: string): { name: string; unit?: string } {
   const text = heading
     .replace(/^[\s"#/]*/, '')
@@ -23,7 +23,7 @@ function parseHeading(heading: string): { name: string; unit?: string } {
     .toLowerCase();
   if (text.length > LONGEST_HEADING) return { name: text };
   const [, name, unit] = /^(.*?) ?(?:[([](.*)[)\]])?[ "]*$/.exec(text)!;
-  return { name: PARAVIEW_NAMES.get(name) ?? name.replace(/:(?=\d$)/, '_'), unit };
+  return { name: PARAVIEW_NAMES.get(name) ?? name.replace(/:(?=\d$)| /g, '_'), unit };
 }
 
 /** Spaces part "x (m)" into two cells, which head one column. */

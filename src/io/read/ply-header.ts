@@ -51,7 +51,8 @@ export function parseHeader(file: InputFile): Header {
     lines = line;
     const [keyword, ...words] = wordsOf(text.toLowerCase());
     // Some exporters write remarks with no "comment" before them, so only a garbled declaration is refused.
-    if (/.(element|property)|(element|property)./.test(keyword)) {
+    const hasControls = keyword === 'property' && words.some((word) => [...word].some((letter) => letter < ' '));
+    if (hasControls || /.(element|property)|(element|property)./.test(keyword)) {
       throw badLine(file, line, `${quoted(text)} has stray characters in it.`);
     }
     if (keyword === 'format') {
