@@ -1,5 +1,4 @@
 import constants::{IDS, MATERIALS, RETIRED, THREADS};
-import package::backends::gpu::user_types::to_metres;
 import package::mpm::bindings::frame;
 import package::mpm::columns::{particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
@@ -22,7 +21,7 @@ struct DrawArguments {
 
 fn viewed_position(steps: vec3u) -> vec4f {
   @if(RELATIVE) { return vec4f(frame.cell_size * from_middle(steps), 1); }
-  @else { return vec4f(to_metres(from_middle(steps)), 1); }
+  @else { return vec4f(frame.origin + frame.cell_size * from_middle(steps), 1); }
 }
 
 @if(CLEARS) @compute @workgroup_size(1)
