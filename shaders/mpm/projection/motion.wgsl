@@ -97,6 +97,7 @@ fn answer_load(index: u32, load: Load) {
 }
 
 // Liquid that sleeps bears on a collider as it last did. No free body is near it, so this is only for the reading.
+@if(SLEEP)
 fn bear_sleepers(index: u32, load: Load) {
   let collider = &world.colliders[index];
   if any_asleep() {
