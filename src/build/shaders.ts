@@ -18,6 +18,8 @@ const SET_APART: Record<string, RegExp> = {
   compact: /^primitives\/compact_/,
   projection: /^mpm\/projection\//,
   exchange: /^mpm\/(exchange\/|convert\.)/,
+  slip: /^mpm\/(slip|averaging\/boundary)\./,
+  sorter: /^backends\/gpu\/by_id\./,
   sleep: /^mpm\/sleep\/(?!rest\.)/,
   dispatch: /^backends\/gpu\/user_/,
   questions: /^mpm\/questions\//,

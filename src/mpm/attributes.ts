@@ -158,3 +158,6 @@ export function* firstParticles(scene: ResolvedScene, samples: readonly SampledB
     id += sample.count;
   }
 }
+
+/** In the first number of a friction spring: the particle is inside a collider, and is on its way out with no force. */
+export const BURIED = 2 ** 100;

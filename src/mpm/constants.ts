@@ -12,7 +12,7 @@ import { COLLIDER_RANGE } from './colliders/geometry.ts';
 import { TOUCHING_SHARE } from './colliders/motion.ts';
 import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
-import { BURIED } from './particles.ts';
+import { BURIED } from './attributes.ts';
 import { PIN_MARGIN } from './regions/pin.ts';
 import { REST_CONSTANTS } from './sleep/rest.ts';
 import { WAKE_CONSTANTS } from './sleep/wake.ts';

@@ -4,7 +4,7 @@ import { MAX_HISTORY, type MaterialState } from '../materials/model.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { CELL_STEPS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import { ATTRIBUTES, STATE_NAMES, type Column, type NewParticles, type StateName } from './attributes.ts';
+import { BURIED, ATTRIBUTES, STATE_NAMES, type Column, type NewParticles, type StateName } from './attributes.ts';
 
 const INITIAL = STATE_NAMES.flatMap((name) => ATTRIBUTES[name].initial.map((value) => value / unitOf(name)));
 
@@ -23,9 +23,6 @@ export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities',
 export const [ID, SLEEP_STIFFNESS, CARRIED] = (['ids', 'sleepStiffness', 'attributes'] as const).map(offsetOf);
 const [AFFINE, SPRING] = (['affine', 'frictionSprings'] as const).map(offsetOf);
 const [HISTORY, DEFORMATION] = (['history', 'deformations'] as const).map(offsetOf);
-
-/** In the first number of a friction spring: the particle is inside a collider, and is on its way out with no force. */
-export const BURIED = 2 ** 100;
 
 /** Written out, as this is the twin's innermost work. */
 function readVector(out: Vec3, rows: Float64Array, at: number): void {

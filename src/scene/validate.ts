@@ -63,7 +63,7 @@ function describe(issue: Issue): string | undefined {
 const MOST_DEPTH = 8;
 
 /** A copy that later changes to `value` cannot reach. A typed array that is short enough for a vector or an attribute becomes one. */
-function copyOf(value: unknown, depth = 0): unknown {
+export function copyOf(value: unknown, depth = 0): unknown {
   if (typeof value !== 'object' || value === null || depth > MOST_DEPTH) return value;
   if (ArrayBuffer.isView(value) && 'length' in value) {
     const numbers = value as Float64Array;

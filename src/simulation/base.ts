@@ -19,16 +19,22 @@ import type {
 } from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
 import { validate } from '../scene/validate.ts';
-import { adapterFor } from './checkpoint/adapt.ts';
-import { checkpointSource, decodeCheckpoint, encodeCheckpoint, joinCheckpoint } from './checkpoint/file.ts';
+import {
+  checkpointSource,
+  decodeCheckpoint,
+  encodeCheckpoint,
+  joinCheckpoint,
+  type Adapter,
+} from './checkpoint/file.ts';
 import type { ColliderMove } from './commands.ts';
 import { SimulationCore } from './core.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { frameFor, nextFrameOf } from './frames.ts';
 import { regionToClear } from './live-particles.ts';
 import { checkList } from './live-regions.ts';
+import { ask, withSaves } from './on-demand.ts';
 import { beyondReach, originShiftFor } from './origin.ts';
-import { askPoints, askRays, type Ray, type RayHit, type Sample, type SamplePoints } from './questions.ts';
+import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
 import { checkFields, colliderState, rareStats, probeReading, readParticles } from './readings.ts';
 import type {
   BodyState,
@@ -111,14 +117,12 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
 
   async raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]> {
     this.checkAlive();
-    const ask = askRays(this.live.scene, rays);
-    return this.inTurn(() => ask(this.host));
+    return ask(this.host, rays, ({ askRays }) => askRays);
   }
 
   async sample(points: SamplePoints): Promise<Sample[]> {
     this.checkAlive();
-    const ask = askPoints(this.live.scene, points);
-    return this.inTurn(() => ask(this.host));
+    return ask(this.host, points, ({ askPoints }) => askPoints);
   }
 
   get origin(): number[] {
@@ -198,7 +202,11 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
 
   async putParticles(chunk: Uint8Array): Promise<number> {
     this.checkAlive();
-    return this.population.put(chunk);
+    return withSaves(chunk, ({ decodeChunk, ticketOf }, bytes) => {
+      this.checkAlive();
+      const decoded = decodeChunk(this.live.scene, bytes);
+      return this.population.put(decoded, ticketOf(decoded.particles));
+    });
   }
 
   async bodies(): Promise<BodyState[]> {
@@ -232,8 +240,11 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
     if (options !== undefined) checkOptions('options', options, { acceptChanges: 'boolean' });
     const lost: string[] = [];
     const target = { given: this.given, bodies: this.sceneBodies, room: this.workload.room };
-    const adapt = options?.acceptChanges ? adapterFor(target, lost) : undefined;
-    await this.restart(decodeCheckpoint(this.given, checkpointSource(checkpoint), adapt));
+    const restart = (bytes: Uint8Array, adapt?: Adapter): Promise<void> =>
+      this.restart(decodeCheckpoint(this.given, checkpointSource(bytes), adapt));
+    if (options?.acceptChanges)
+      await withSaves(checkpoint, (saves, bytes) => restart(bytes, saves.adapterFor(target, lost)));
+    else await restart(checkpoint);
     if (options) return { lost };
   }
 

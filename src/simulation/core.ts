@@ -4,13 +4,12 @@ import { firstParticles, STATE_NAMES } from '../mpm/attributes.ts';
 import { splashSpeed } from '../mpm/cfl.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { onSolver } from './check.ts';
-import { contentsOf } from './checkpoint/contents.ts';
-import { layoutOf } from './checkpoint/layout.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.ts';
 import { LiveScene } from './live-scene.ts';
 import { bodiesOfScene, type NamedBody } from './named-bodies.ts';
 import type { Observer } from './observer.ts';
+import { loadSaves, preloadInNode } from './on-demand.ts';
 import { Population, type Host } from './population.ts';
 import { CallQueue } from './queue.ts';
 import { readParticles } from './readings.ts';
@@ -61,12 +60,14 @@ export abstract class SimulationCore {
   save(): Promise<SavedState> {
     const [{ changes, scene }, droppedTime] = [this.live, this.droppedTime];
     const solver = scene.solver === 'explicit' ? undefined : scene.solver;
-    const [population, contents] = [this.population.save(), contentsOf(this.given, scene, this.sceneBodies)];
+    const population = this.population.save();
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
       // A checkpoint leaves out what is zero of these.
       const optional = { level: world.level || undefined, disturbances: world.disturbances || undefined };
+      const { contentsOf, layoutOf } = await loadSaves();
+      const contents = contentsOf(this.given, scene, this.sceneBodies);
       const described = { ...(await population), layout: layoutOf(scene, world.level), contents };
       return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime, solver, ...described };
     });
@@ -107,6 +108,7 @@ export abstract class SimulationCore {
     this.sceneBodies = bodiesOfScene(this.given, start.samples);
     try {
       observer.seeded?.(this.given, start.samples);
+      await preloadInNode(this.backend);
       if (this.given.input.settle) {
         const { settle } = await import('./settle.ts');
         this.settled = await settle(this.given, this.backend, start, observer);

@@ -19,7 +19,6 @@ import type { CommandedSpeeds } from './commands.ts';
 import { checkDispatch, writesMaterial } from './dispatch.ts';
 import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
-import { loadGpuQuestions } from './questions.ts';
 import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
 import { checkTimeStep } from './time-step.ts';
 
@@ -67,8 +66,6 @@ export class Simulation extends BaseSimulation {
       observer.warn('sleep is off, since this device has room for so many particles only without it.');
       scene = sleepless;
     }
-    // Node has nothing to download, so there not even the first question need wait for its code.
-    if (typeof process === 'object' && process.versions?.node) await loadGpuQuestions();
     const backend = await GpuBackend.create(device, scene, start, onSolver(scene, 'explicit'));
     return new Simulation(scene, backend).begin(start, observer);
   }

@@ -1,8 +1,7 @@
 // Checks what code gives to `addParticles` and `removeParticles`.
 import { memoized } from '../math/records.ts';
 import type { Dim } from '../math/vectors.ts';
-import { newParticles, type NewParticles } from '../mpm/attributes.ts';
-import { BURIED } from '../mpm/particles.ts';
+import { BURIED, newParticles, type NewParticles } from '../mpm/attributes.ts';
 import { sampleLater } from '../scene/emitters.ts';
 import { resolveRegion, type Region } from '../scene/regions.ts';
 import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';

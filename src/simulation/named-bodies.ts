@@ -1,18 +1,13 @@
 // The bodies that have names. A body is a run of ids, so it costs the particles nothing.
-import { fromByteArray, toByteArray } from 'base64-js';
-import { quat, vec3 } from 'gl-matrix';
+import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { show } from '../errors.ts';
 import { memoized } from '../math/records.ts';
-import { bestRotation } from '../math/svd.ts';
-import { lift, mapAxes, vectorSchema, type Dim, type Quat } from '../math/vectors.ts';
-import { spinFrom, type BodySums, type IdRange, type Push } from '../mpm/bodies.ts';
-import { fromGrid } from '../scene/lattice.ts';
+import { lift, vectorSchema, type Dim } from '../math/vectors.ts';
+import type { IdRange, Push } from '../mpm/bodies.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { sampleBody, type SampledBody } from '../scene/sample.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';
-import { rotationIn } from './readings.ts';
-import type { BodyState } from './simulator.ts';
 
 export interface NamedBody extends IdRange {
   name: string;
@@ -63,38 +58,6 @@ export function withoutReplaced(bodies: readonly NamedBody[], ofScene: readonly 
   const own = new Set(ofScene);
   const latest = new Map(bodies.filter((body) => !own.has(body) && body.count > 0).map((body) => [body.name, body]));
   return bodies.filter((body) => (own.has(body) ? !latest.has(body.name) : latest.get(body.name) === body));
-}
-
-export function saveBodies(bodies: readonly NamedBody[], ofScene: readonly NamedBody[]): SavedBody[] | undefined {
-  if (bodies.length === ofScene.length && bodies.every((body, at) => body === ofScene[at])) return undefined;
-  return bodies.map((body) => {
-    const { name, firstId, count, mass } = body;
-    const rest = ofScene.includes(body) ? undefined : fromByteArray(new Uint8Array(body.restPositions().buffer));
-    return { name, firstId, count, mass, rest };
-  });
-}
-
-export function loadBodies(saved: readonly SavedBody[] | undefined, ofScene: readonly NamedBody[]): NamedBody[] {
-  return (saved ?? ofScene).flatMap(({ rest, ...body }: SavedBody) => {
-    if (rest === undefined)
-      return ofScene.filter(({ firstId, count }) => firstId === body.firstId && count === body.count);
-    const positions = new Float32Array(toByteArray(rest).slice().buffer);
-    return [{ ...body, restPositions: () => positions }];
-  });
-}
-
-export function bodyState(scene: ResolvedScene, { name }: NamedBody, sums: BodySums): BodyState {
-  const { dim, cellSize, particleVolume } = scene;
-  const { count, density, position, velocity, angularMomentum, spread, fit } = sums;
-  const spin = spinFrom(spread, angularMomentum, cellSize);
-  const rotation = quat.fromMat3([0, 0, 0, 1], bestRotation(fit, dim));
-  return {
-    ...{ name, count, mass: density * particleVolume },
-    position: mapAxes((axis) => count && fromGrid(scene, position[axis], axis)).slice(0, dim),
-    rotation: rotationIn(dim, rotation as Quat),
-    velocity: velocity.slice(0, dim),
-    angularVelocity: dim === 2 ? spin[2] : spin,
-  };
 }
 
 const pushSchema = memoized((dim: Dim) =>

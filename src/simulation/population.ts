@@ -9,19 +9,12 @@ import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { BodyInput } from '../scene/schema.ts';
-import { decodeChunk, encodeChunk, ticketOf } from './checkpoint/chunk.ts';
+import { loadBodies, saveBodies } from './checkpoint/bodies.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import { addedParticles, sampleAdded } from './live-particles.ts';
 import type { LiveScene } from './live-scene.ts';
-import {
-  addedBody,
-  bodyState,
-  checkPush,
-  loadBodies,
-  saveBodies,
-  withoutReplaced,
-  type NamedBody,
-} from './named-bodies.ts';
+import { addedBody, checkPush, withoutReplaced, type NamedBody } from './named-bodies.ts';
+import { loadSaves } from './on-demand.ts';
 import type { BodyState } from './simulator.ts';
 
 /** What the calls on particles need of a simulation. */
@@ -78,7 +71,7 @@ export class Population {
     private readonly ofScene: readonly NamedBody[],
     saved: Saved = {},
   ) {
-    this.bodies = loadBodies(saved.bodies, ofScene);
+    this.bodies = saved.bodies ? loadBodies(saved.bodies, ofScene) : [...ofScene];
     this.away = (saved.away ?? []).map((ticket) => ({ ticket }));
   }
 
@@ -102,7 +95,7 @@ export class Population {
   async take(region: Region): Promise<[number, Uint8Array]> {
     const [{ host }, { scene }, away] = [this, this.host.live, {} as Away];
     const taking = host.inTurn(async () => {
-      const taken = await host.backend.take(region);
+      const [taken, { ticketOf }] = await Promise.all([host.backend.take(region), loadSaves()]);
       if (taken.particles.ids[0].length > 0) away.ticket = ticketOf(taken.particles);
       return taken;
     });
@@ -111,14 +104,13 @@ export class Population {
       delete away.arriving;
       if (!away.ticket) this.away.splice(this.away.indexOf(away), 1);
     });
-    const taken = await taking;
+    const [taken, { encodeChunk }] = await Promise.all([taking, loadSaves()]);
     return [taken.particles.ids[0].length, await encodeChunk(scene, taken)];
   }
 
-  async put(chunk: Uint8Array): Promise<number> {
+  async put({ particles, softness }: { particles: Columns; softness: number }, ticket: string): Promise<number> {
     const [{ host }, { scene }] = [this, this.host.live];
-    const { particles, softness } = decodeChunk(scene, chunk);
-    const [[ids], ticket] = [particles.ids, ticketOf(particles)];
+    const [ids] = particles.ids;
     if (ids.length === 0) return 0;
     for (const material of new Set(particles.materials[0])) host.allowMaterial(material);
     const at = this.away.findIndex((each) => each.ticket === ticket);
@@ -147,6 +139,7 @@ export class Population {
     const measure = async (): Promise<BodyState[]> => {
       const bodies = withoutReplaced(all, ofScene);
       const sums = bodies.length > 0 ? await host.backend.measureBodies(bodies) : [];
+      const { bodyState } = await import('./body-state.ts');
       return bodies.map((body, at) => bodyState(scene, body, sums[at]));
     };
     return host.inTurn(() => onceArrived(all, measure));

@@ -3,13 +3,13 @@
 // A question is a point in cells from the grid's middle, the cells that a ray may go, its direction, and its material or −1.
 // An answer is a normal or a velocity, a material or −1, the cells to the hit or up to the surface, a fill, and a pressure.
 import { checkArgument, checkOptions, suggest } from '../arguments.ts';
+import type { Backend } from '../backends/backend.ts';
 import type { GpuBackend } from '../backends/gpu/backend.ts';
 import type { answerOnGpu } from '../backends/gpu/questions.ts';
 import { show, SiltError } from '../errors.ts';
 import { columnUp, MOST_QUESTIONS, NOWHERE, QUESTION_WORDS } from '../mpm/questions/weights.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
-import type { Host } from './population.ts';
 
 export interface Ray {
   origin: readonly number[];
@@ -46,7 +46,8 @@ export interface Sample {
 export type SamplePoints = readonly ArrayLike<number>[] | Float32Array | Float64Array;
 
 type Vector = ArrayLike<number>;
-type Ask<Answer> = (host: Host) => Promise<Answer[]>;
+export type GpuAnswerer = typeof answerOnGpu;
+export type Ask<Answer> = (backend: Backend, onGpu?: GpuAnswerer) => Promise<Answer[]>;
 
 /** In cells. No particle has any weight this far from the grid's middle. */
 const EDGE = GRID_CELLS / 2;
@@ -94,32 +95,16 @@ function place(
   return moved;
 }
 
-/** The GPU's side, once it has been loaded. */
-export const loaded: { answerOnGpu?: typeof answerOnGpu } = {};
-
-export async function loadGpuQuestions(): Promise<void> {
-  loaded.answerOnGpu ??= (await import('../backends/gpu/questions.ts')).answerOnGpu;
-}
-
-/** Later calls wait for the code too. Only `record` cannot, and it may start one that moves the origin. */
-function answerOnceLoaded(scene: ResolvedScene, host: Host, rays: boolean, questions: Float64Array): Promise<Vector> {
-  const [backend, loading] = [host.backend as GpuBackend, loadGpuQuestions()];
-  const answers = loading.then(() => {
-    host.checkAlive();
-    const shift = scene.originShift.map((cells, axis) => cells - backend.scene.originShift[axis]);
-    const moved = questions.map((word, at) => word + (shift[at % QUESTION_WORDS] ?? 0));
-    return moved.length > 0 ? loaded.answerOnGpu!(backend, rays, moved) : new Float32Array();
-  });
-  host.holdUntil(loading);
-  return answers;
-}
-
 /** The twin's particles are read before the first await, so its code can be loaded meanwhile. */
-async function answer(scene: ResolvedScene, host: Host, rays: boolean, questions: Float64Array): Promise<Vector> {
-  const { backend } = host;
-  if ('device' in backend && !loaded.answerOnGpu) return answerOnceLoaded(scene, host, rays, questions);
+async function answer(
+  scene: ResolvedScene,
+  backend: Backend,
+  rays: boolean,
+  questions: Float64Array,
+  onGpu?: GpuAnswerer,
+): Promise<Vector> {
   if (questions.length === 0) return [];
-  if ('device' in backend) return loaded.answerOnGpu!(backend as GpuBackend, rays, questions);
+  if ('device' in backend) return onGpu!(backend as GpuBackend, rays, questions);
   const [particles, colliders, twin] = await Promise.all([
     backend.columns(['positions', 'materials', ...(rays ? [] : (['velocities', 'pressures'] as const))]),
     backend.colliders(),
@@ -166,8 +151,8 @@ export function askRays(scene: ResolvedScene, rays: unknown): Ask<RayHit | null>
     questions[at + 7] = only;
     return { start: vectorOf(dim, (axis) => origin[axis]), unit, moved, maxDistance };
   });
-  return async (host) => {
-    const answers = await answer(scene, host, true, questions);
+  return async (backend, onGpu) => {
+    const answers = await answer(scene, backend, true, questions, onGpu);
     return lines.map(({ start, unit, moved, maxDistance }, index) => {
       const at = QUESTION_WORDS * index;
       if (answers[at + 3] < 0) return null;
@@ -198,8 +183,8 @@ export function askPoints(scene: ResolvedScene, given: unknown): Ask<Sample> {
     for (let axis = 0; axis < dim; axis++) height += up[axis] * (scene.origin[axis] + cellSize * questions[at + axis]);
     return height;
   });
-  return async (host) => {
-    const answers = await answer(scene, host, false, questions);
+  return async (backend, onGpu) => {
+    const answers = await answer(scene, backend, false, questions, onGpu);
     return heights.map((height, index) => {
       const at = QUESTION_WORDS * index;
       return {

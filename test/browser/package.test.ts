@@ -18,8 +18,9 @@ const ON_DEMAND: [path: RegExp, limit: number][] = [
   [/projection/, 20_000],
   [/questions/, 10_000],
   [/user-dispatch/, 15_000],
-  [/sleep|settle|custom-material/, 5_000],
-  [/^primitives\/sort/, 5_000],
+  [/sleep|slip|settle|body-state|custom-material/, 5_000],
+  [/sorter/, 5_000],
+  [/checkpoint/, 15_000],
   [/^backends\/cpu\//, 20_000],
 ];
 
@@ -38,7 +39,7 @@ test('a page with a plain Simulation fetches under 150,000 bytes gzipped', () =>
 test('each part that is fetched on demand is under its limit', () => {
   const parts = [...gpu.parts, ...cpu.parts];
   expect(parts.map(({ path }) => path)).toEqual(
-    expect.arrayContaining(['backends/cpu/backend.js', 'backends/gpu/projection.js', 'primitives/sort.js']),
+    expect.arrayContaining(['backends/cpu/backend.js', 'backends/gpu/projection.js', 'backends/gpu/sorter.js']),
   );
   for (const { path, bytes } of parts) expect(bytes, path).toBeLessThan(limitOf(path) ?? Infinity);
 });

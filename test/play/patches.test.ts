@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { expect, test } from 'vitest';
+import { loaded } from '../../src/simulation/on-demand.ts';
 import { ball, box, expectSameBits, mean, near } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 import { block, particlesOf, play, playground } from './support.ts';
@@ -152,4 +153,32 @@ test('a released checkpoint, which holds only digests of its scene, takes a new 
   await patched.restore(checkpoint, ACCEPT);
   await expectSameBits(same, patched);
   expect((await patched.colliders()).map(({ name }) => name)).toContain('new');
+});
+
+test("a page's first save keeps its turn while its code loads, and its first load keeps its bytes", async () => {
+  const [sim, expected] = await saved();
+  const { time } = await sim.stats();
+  loaded.saves = undefined;
+  const [checkpoint] = await Promise.all([sim.checkpoint(), sim.step(0.01)]);
+  expect(checkpoint).toEqual(expected);
+
+  loaded.saves = undefined;
+  const [, atOnce] = await Promise.all([sim.restore(checkpoint), sim.checkpoint()]);
+  expect(atOnce).toEqual(expected);
+
+  await sim.step(0.01);
+  loaded.saves = undefined;
+  const restoring = sim.restore(checkpoint, { acceptChanges: true });
+  checkpoint.fill(0);
+  await restoring;
+  expect((await sim.stats()).time).toBe(time);
+
+  const before = await particlesOf(sim);
+  loaded.saves = undefined;
+  const [chunk] = await Promise.all([sim.takeParticles({ shape: ball(2, [0, 0], 1) }), sim.step(0)]);
+  loaded.saves = undefined;
+  const putting = sim.putParticles(chunk);
+  chunk.fill(0);
+  expect(await putting).toBe(before.length);
+  expect(await particlesOf(sim)).toEqual(before);
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { createStorage, readBuffer, uploadStorage } from '../../src/gpu/buffers.ts';
 import { hash } from '../../src/math/hash.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
-import { loaded } from '../../src/simulation/questions.ts';
+import { loaded } from '../../src/simulation/on-demand.ts';
 import { ball, box, CELL, cut, largestGap } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
@@ -334,7 +334,9 @@ test("a page's first question keeps its turn while its code loads, and its point
   const down = [{ origin: [WIDTH / 2, 1], direction: [0, -1] }];
   const [expected] = await sim.raycast(down);
   loaded.answerOnGpu = undefined;
-  const first = sim.raycast(down);
+  const reused = structuredClone(down);
+  const first = sim.raycast(reused);
+  reused[0].origin[1] = 2;
   await sim.removeParticles({ shape: box(2, [-1, -1], [1, 1]) });
   expect(await first).toEqual([expected]);
 

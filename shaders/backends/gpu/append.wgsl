@@ -2,7 +2,7 @@ import constants::{IDS, LEAST_UNRELIEVED, NONE, PARTICLE_COLUMNS, POSITIONS, RET
 import package::mpm::bindings::{grid_counters, totals};
 import package::mpm::columns::{capacity, particle_word, set_particle_word};
 import package::mpm::layout::NewParticles;
-import package::mpm::stiffness::relieve;
+import package::mpm::relieve::relieve;
 
 struct Queue {
   head: NewParticles,

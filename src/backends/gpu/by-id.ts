@@ -1,42 +1,17 @@
 // Reads columns of the live particles in ascending id.
 import { SiltError } from '../../errors.ts';
-import { backendsShaders } from '../../generated/backends.ts';
-import { mpmShaders } from '../../generated/mpm.ts';
-import { unsigned } from '../../gpu/constants.ts';
-import { bindStage } from '../../gpu/dispatch.ts';
-import { Kernel } from '../../gpu/kernel.ts';
 import { Reader } from '../../gpu/reader.ts';
-import { checked, submitPass } from '../../gpu/submit.ts';
-import type { Stage } from '../../gpu/timestamps.ts';
-import type { Range } from '../../primitives/arguments.ts';
-import { Scratch } from '../../primitives/scratch.ts';
+import { checked } from '../../gpu/submit.ts';
 import { sortCpu } from '../../primitives/sort-cpu.ts';
-import type { RadixSort } from '../../primitives/sort.ts';
 import { RETIRED } from './columns.ts';
 import { readStatus } from './counters.ts';
-import { THREADS } from './kernels.ts';
+import type { Gather, Sorter } from './sorter.ts';
 import type { Storage } from './storage.ts';
 
 /** The host orders fewer rows in a few milliseconds, which would never repay compiling the sort. */
 const MANY_ROWS = 2 ** 16;
 
-/** Reads up to `dim` columns, interleaved. The words that `take` gets last only until it returns. */
-export type Gather = <T>(columns: Range[], take: (words: Uint32Array<ArrayBuffer>) => T) => Promise<T>;
-
-type Sorter = [sort: RadixSort, list: Kernel, gather: Kernel];
-
 const ignore = (): void => {};
-
-async function compileSorter(device: GPUDevice): Promise<Sorter> {
-  const { RadixSort } = await import('../../primitives/sort.ts');
-  const shader = {
-    sources: { ...mpmShaders, ...backendsShaders },
-    root: 'backends/gpu/by_id.wgsl',
-    constants: unsigned({ RETIRED, THREADS }),
-  };
-  const [list, gather] = [true, false].map((LISTS) => Kernel.create(device, { ...shader, conditions: { LISTS } }));
-  return Promise.all([RadixSort.create(device), list, gather]);
-}
 
 function liveRowsById(firstWords: Uint32Array, ids: Uint32Array, rows: number): Uint32Array {
   const [keys, values] = [new Uint32Array(rows), new Uint32Array(rows)];
@@ -60,17 +35,15 @@ function gathered(columns: Uint32Array, stride: number, order: Uint32Array): Uin
 
 /** Compiles and allocates nothing before the first read. That one cannot wait for kernels, so the host orders it. */
 export class ReaderById {
-  private readonly scratch: Scratch;
   private prepared: Promise<void> | undefined;
   private sorter: Sorter | undefined;
+  private sorts = false;
 
   constructor(
     private readonly storage: Storage,
     // A software driver sorts more slowly than the host.
     private readonly manyRows = storage.device.adapterInfo?.isFallbackAdapter ? Infinity : MANY_ROWS,
-  ) {
-    this.scratch = new Scratch(storage.device, 'read');
-  }
+  ) {}
 
   /** `work` must gather all that it needs before it awaits, and then has columns of one moment. */
   async read<T>(work: (gather: Gather) => Promise<T>): Promise<T> {
@@ -87,24 +60,25 @@ export class ReaderById {
   }
 
   destroy(): void {
-    this.scratch.destroy();
+    this.sorter?.destroy();
   }
 
   /** If the GPU has no room left for the sort, the host goes on ordering. */
   private async prepare(): Promise<void> {
     const { device, reader } = this.storage;
-    const sorter = await compileSorter(device);
+    const { Sorter } = await import('./sorter.ts');
+    const sorter = (this.sorter = await Sorter.create(this.storage));
     try {
-      await checked(device, () => this.onGpu(sorter, reader)([this.storage.column('ids')], ignore));
-      this.sorter = sorter;
+      await checked(device, () => sorter.gatherer(reader)([this.storage.column('ids')], ignore));
+      this.sorts = true;
     } catch (error) {
-      this.scratch.destroy();
+      sorter.destroy();
       if (!(error instanceof SiltError && ['out-of-memory', 'destroyed'].includes(error.code))) throw error;
     }
   }
 
   private gatherer(reader: Reader): Gather {
-    return this.sorter ? this.onGpu(this.sorter, reader) : this.onHost(reader);
+    return this.sorts ? this.sorter!.gatherer(reader) : this.onHost(reader);
   }
 
   private onHost(reader: Reader): Gather {
@@ -117,37 +91,5 @@ export class ReaderById {
     );
     return (columns, take) =>
       reader.borrow(columns, order, (bytes, rows) => take(gathered(new Uint32Array(bytes), columns.length, rows)));
-  }
-
-  private onGpu([sort, list, gather]: Sorter, reader: Reader): Gather {
-    const { scratch } = this;
-    const { device, scene, buffers } = this.storage;
-    const rows = this.storage.capacity.particles;
-    const own = {
-      // First the sort's keys, and then each gather's result.
-      words: scratch.storage('words', 4 * scene.dim * rows),
-      order: scratch.storage('order', 4 * rows),
-      listed: scratch.storage('listed', 8),
-    };
-    // A column may start where no binding can.
-    const over = (kernel: Kernel, { buffer, offset }: Range, ...place: number[]): Stage => {
-      const column = scratch.uniform(Uint32Array.of(offset / 4, ...place).buffer);
-      return bindStage(kernel, { ...buffers, ...own, column, source: buffer }, rows / THREADS);
-    };
-    const submit = (stages: Stage[]): void =>
-      submitPass(device, (pass) => stages.forEach(({ record }) => record(pass)));
-    device.queue.writeBuffer(own.listed, 0, new Uint32Array(2));
-    submit([
-      over(list, this.storage.column('ids')),
-      ...sort.stages({ keys: own.words, values: own.order, count: rows }, scratch),
-    ]);
-    const live = reader.read([own.listed]).then(([bytes]) => new Uint32Array(bytes)[0]);
-    return (columns, take) => {
-      const stride = columns.length;
-      submit(columns.map((column, offset) => over(gather, column, offset, stride)));
-      return reader.borrow([{ buffer: own.words, size: 4 * stride * rows }], live, (bytes, count) =>
-        take(new Uint32Array(bytes, 0, stride * count)),
-      );
-    };
   }
 }

@@ -116,6 +116,7 @@ export async function compileKernels(
 ): Promise<Kernels> {
   const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
   const carries = scene.attributes.length + scene.reactions.length > 0 ? await import('./exchange.ts') : undefined;
+  const slipping = hasSlip(scene) ? await import('../../generated/slip.ts') : undefined;
   const sleeping = scene.sleep ? await import('../../generated/sleep.ts') : undefined;
   const constants = { ...constantsFor(scene), ...loaded?.constants, ...carries?.exchangeConstants(scene) };
   const sceneConditions = {
@@ -130,7 +131,14 @@ export async function compileKernels(
       PROJECTION: loaded !== undefined,
     },
   };
-  const shipped = { ...mathShaders, ...shapesShaders, ...materialsShaders, ...mpmShaders, ...backendsShaders };
+  const shipped = {
+    ...mathShaders,
+    ...shapesShaders,
+    ...materialsShaders,
+    ...mpmShaders,
+    ...backendsShaders,
+    ...slipping?.slipShaders,
+  };
   const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
   const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...made };
   const frameLayout = createFrameLayout(device);
@@ -177,7 +185,7 @@ export async function compileKernels(
       : undefined,
     PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
     allOf({
-      relieve: later('relieve', 'mpm/stiffness', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
+      relieve: later('relieve', 'mpm/relieve', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
       pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
       emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
       sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),

@@ -17,8 +17,9 @@ import type { Range } from '../../primitives/arguments.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Arrival } from '../backend.ts';
-import type { Gather, ReaderById } from './by-id.ts';
+import type { ReaderById } from './by-id.ts';
 import { NONE } from './pieces.ts';
+import type { Gather } from './sorter.ts';
 import type { Storage } from './storage.ts';
 
 function rangesOf(storage: Storage, name: AttributeName): Range[] {

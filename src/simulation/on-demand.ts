@@ -1,0 +1,72 @@
+// The code of the calls that a page fetches only if it makes them: questions, checkpoints and chunks.
+import type { Backend } from '../backends/backend.ts';
+import type { GpuBackend } from '../backends/gpu/backend.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
+import { copyOf } from '../scene/validate.ts';
+import type * as Saves from './checkpoint/index.ts';
+import type * as Questions from './questions.ts';
+
+export const loaded: { saves?: typeof Saves; questions?: typeof Questions; answerOnGpu?: Questions.GpuAnswerer } = {};
+
+const isGpu = (backend: Backend): backend is GpuBackend => 'device' in backend;
+
+export async function loadSaves(): Promise<typeof Saves> {
+  return (loaded.saves ??= await import('./checkpoint/index.ts'));
+}
+
+async function loadQuestions(backend: Backend): Promise<void> {
+  const [questions, gpu] = await Promise.all([
+    import('./questions.ts'),
+    isGpu(backend) ? import('../backends/gpu/questions.ts') : undefined,
+  ]);
+  loaded.questions = questions;
+  loaded.answerOnGpu ??= gpu?.answerOnGpu;
+}
+
+/** Node has nothing to download, so there not even the first call need wait for its code. */
+export async function preloadInNode(backend: Backend): Promise<void> {
+  if (typeof process === 'object' && process.versions?.node) await Promise.all([loadSaves(), loadQuestions(backend)]);
+}
+
+/** At once if the code is there, so that the call keeps its turn. Otherwise later, with the bytes as they are now. */
+export function withSaves<T>(
+  bytes: Uint8Array,
+  work: (saves: typeof Saves, bytes: Uint8Array) => Promise<T>,
+): Promise<T> {
+  if (loaded.saves) return work(loaded.saves, bytes);
+  const copy = bytes instanceof Uint8Array ? new Uint8Array(bytes) : bytes;
+  return loadSaves().then((saves) => work(saves, copy));
+}
+
+/** What a question needs of a simulation. */
+interface Asked {
+  live: { scene: ResolvedScene };
+  backend: Backend;
+  checkAlive(): void;
+  inTurn<T>(work: () => Promise<T>): Promise<T>;
+  holdUntil(work: Promise<unknown>): void;
+}
+
+export function ask<Answer>(
+  host: Asked,
+  given: unknown,
+  kind: (questions: typeof Questions) => (scene: ResolvedScene, given: unknown) => Questions.Ask<Answer>,
+): Promise<Answer[]> {
+  const [{ backend }, { scene }] = [host, host.live];
+  if (loaded.questions && (loaded.answerOnGpu || !isGpu(backend))) {
+    const answer = kind(loaded.questions)(scene, given);
+    return host.inTurn(() => answer(backend, loaded.answerOnGpu));
+  }
+  const [copy, loading] = [ArrayBuffer.isView(given) ? structuredClone(given) : copyOf(given), loadQuestions(backend)];
+  // A failure is told in the question's turn.
+  loading.catch(() => {});
+  return host.inTurn(() => {
+    const answers = loading.then(() => {
+      host.checkAlive();
+      // Later calls wait for the code too. Only `record` cannot, and it may have started one that moved the origin.
+      return kind(loaded.questions!)(isGpu(backend) ? backend.scene : scene, copy)(backend, loaded.answerOnGpu);
+    });
+    host.holdUntil(loading);
+    return answers;
+  });
+}
