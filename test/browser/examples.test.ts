@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { change, colorAt, differs, isBlue, isRed, isWater, patchOf } from '../render/pixels.ts';
+import { change, isBlue, isRed, isWater, patchOf } from '../render/pixels.ts';
 import { PATIENCE, screenshot, testBrowser } from './harness.ts';
 import { buildPage } from './vite.ts';
 
@@ -47,27 +47,43 @@ test('the plain loop: the dam breaks, and the pointer keeps the water on either 
   expect(patchOf(await after(page, 6, 100), isWater).x).toBeGreaterThan(90);
 });
 
-test('three.js with Rapier: the player digs sand and pours the bucket', async () => {
-  const { page, url } = await openExample('sandbox', 160, 120);
-  const start = await firstPicture(page, `${url}?cell=0.09`);
-  // In so small a window the form covers the scene.
-  await page.addStyleTag({ content: 'form { white-space: nowrap }' });
-  await page.getByLabel('Spade').check();
-  await page.mouse.move(120, 82);
-  await page.mouse.down();
-  await after(page, 3, 50);
-  await page.mouse.move(90, 82);
-  const dug = await after(page, 5, 50);
-  await page.mouse.up();
-  // The sand has heaped up ahead of the spade, which is still right of x = 90, and further off it has only settled.
-  const changeNear = (column: number) =>
-    patchOf(dug, (color, x, y) => Math.hypot(x - column, y - 79) < 7 && differs(color, colorAt(start, x, y))).share;
-  expect(changeNear(83)).toBeGreaterThan(2 * changeNear(40));
-  expect(patchOf(dug, isBlue).y).toBeLessThan(patchOf(dug, isRed).y);
+test('the sandbox: the player shoots the jelly, fills the hose, turns lava to rock, and loads a save', async () => {
+  const { page, url } = await openExample('sandbox', 90, 120);
+  await page.goto(`${url}?cell=0.1`);
+  await page.waitForFunction('window.game', null, { polling: 200 });
+  // In so small a window the buttons would cover the scene.
+  await page.addStyleTag({ content: 'body { font-size: 2px }' });
+  const ask = (question: string) => page.evaluate(question) as Promise<number>;
+  const jelly = () => ask('game.sim.bodies().then(([{ position }]) => position[0])');
+  async function play(frames: number) {
+    for (let frame = 0; frame < frames; frame++) await page.evaluate('tick(100).then(() => game.sim.stats())');
+  }
+  const start = await after(page, 1, 0);
+  expect(patchOf(start, isRed).share).toBeGreaterThan(0.01);
+  // The far stretches are put away.
+  expect(await ask('game.state.stored.size')).toBe(2);
 
-  await page.getByLabel('Bucket').check();
-  await page.mouse.move(50, 68);
+  await page.getByRole('button', { name: 'Save' }).dispatchEvent('click');
+  await page.getByText('Saved.').waitFor();
+  const [saved, particles] = [await jelly(), await ask('game.sim.stats().then(({ particles }) => particles)')];
+  await page.keyboard.press('Space');
+  await play(4);
+  expect(await jelly()).toBeGreaterThan(saved + 0.3);
+
+  await page.keyboard.down('KeyW');
+  await play(11);
+  await page.keyboard.up('KeyW');
+  expect(await ask('game.state.tank')).toBeGreaterThan(0.3);
+  expect(await ask('game.state.stored.size')).toBe(1);
+
+  await page.mouse.move(45, 40);
   await page.mouse.down();
-  const poured = await after(page, 13, 50);
-  expect(patchOf(poured, isBlue).y).toBeGreaterThan(patchOf(poured, isRed).y + 5);
+  await play(7);
+  await page.mouse.up();
+  expect(await ask('game.sim.stats().then(({ converted }) => converted)')).toBeGreaterThan(0);
+  expect(change(start, await after(page, 0, 0))).toBeGreaterThan(0.1);
+
+  await page.getByRole('button', { name: 'Load' }).dispatchEvent('click');
+  await expect.poll(jelly, PATIENCE).toBe(saved);
+  expect(await ask('game.sim.stats().then(({ particles }) => particles)')).toBe(particles);
 });

@@ -1,56 +1,50 @@
-// All that is not particles: the three.js scene, and Rapier's bodies.
-import RAPIER from '@dimforge/rapier3d-compat';
+// The meshes that are not particles.
 import * as THREE from 'three/webgpu';
-
-/** Half its length and width, and the depth of its sand, in metres. */
-export const PIT = { x: 0.6, z: 0.36, depth: 0.12 };
-export const BUCKET = { radius: 0.14, height: 0.24, thickness: 0.012 };
+import { CRATE } from './crates.ts';
+import { BANK, BANKS, END, FLAG, ROBOT, SIDE } from './level.ts';
 
 function prop(geometry: THREE.BufferGeometry, color: string, x = 0, y = 0, z = 0) {
-  const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardNodeMaterial({ color, roughness: 0.6 }));
+  const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardNodeMaterial({ color, roughness: 0.7 }));
   mesh.castShadow = mesh.receiveShadow = true;
   mesh.position.set(x, y, z);
   return mesh;
 }
 
-function bucketMesh() {
-  const { radius, height, thickness } = BUCKET;
-  const [top, inner] = [height / 2, radius - thickness];
-  const radii = [0, radius, radius, radius, inner, inner, inner, 0];
-  const heights = [-top, -top, -top, top, top, thickness - top, thickness - top, thickness - top];
-  const profile = radii.map((away, at) => new THREE.Vector2(away, heights[at]));
-  return prop(new THREE.LatheGeometry(profile, 48), '#d8352a', -0.3, 0.42, -0.1);
+const block = (color: string, [from, to]: number[], [left, right]: number[], top: number) =>
+  prop(new THREE.BoxGeometry(to - from, 1, right - left), color, (from + to) / 2, top - 0.5, (left + right) / 2);
+
+function tree(index: number) {
+  const [height, side] = [0.55 + 0.2 * Math.sin(7 * index), index % 2 ? 1 : -1];
+  const z = side * (SIDE + 0.95 + 0.6 * Math.sin(5 * index));
+  const color = index % 3 ? '#2f7d4f' : '#4b9a52';
+  return prop(new THREE.ConeGeometry(height / 3, height, 7), color, 0.3 * index - 0.5, BANK + 0.1 + height / 2, z);
 }
 
-export function buildProps(world: RAPIER.World) {
-  const box = (kind: RAPIER.RigidBodyDesc, color: string, size: THREE.Vector3Tuple, place: THREE.Vector3Tuple) => {
-    const body = world.createRigidBody(kind.setTranslation(...place));
-    world.createCollider(RAPIER.ColliderDesc.cuboid(size[0] / 2, size[1] / 2, size[2] / 2).setDensity(400), body);
-    return { body, mesh: prop(new THREE.BoxGeometry(...size), color, ...place) };
-  };
-  const crates = [-1, 0, 1].map((side) =>
-    box(RAPIER.RigidBodyDesc.dynamic(), '#7a4a24', [0.1, 0.1, 0.1], [0.36 + 0.06 * side, side ? 0.18 : 0.285, -0.2]),
-  );
-  const spade = box(RAPIER.RigidBodyDesc.kinematicPositionBased(), '#4c5661', [0.025, 0.2, 0.2], [0.4, 0.34, 0.16]);
-  spade.mesh.add(prop(new THREE.CylinderGeometry(0.012, 0.012, 0.3), '#2f9e55', 0, 0.25));
-  const bucket = bucketMesh();
+export function scenery() {
+  const [lane, grass, top] = [[-SIDE, SIDE], '#7fb85a', BANK + 0.1];
+  return [
+    block('#8a8170', [0, END], lane, 0),
+    ...BANKS.map((span) => block('#cfc4ad', span, lane, BANK)),
+    ...[block(grass, [-9, 0], lane, top), block(grass, [END, END + 9], lane, top)],
+    ...[block(grass, [-9, END + 9], [-9, -SIDE], top), block(grass, [-9, END + 9], [SIDE, 9], top)],
+    ...Array.from({ length: 42 }, (_, index) => tree(index)),
+    block('#ffffff', [FLAG - 0.03, FLAG + 0.03], lane, BANK + 0.002),
+    prop(new THREE.CylinderGeometry(0.012, 0.012, 0.8), '#ffffff', FLAG, top + 0.4, -SIDE - 0.03),
+    prop(new THREE.BoxGeometry(0.01, 0.22, 0.36), '#f03c96', FLAG, top + 0.67, -SIDE + 0.15),
+  ];
+}
 
-  const boards = [-1, 1].flatMap((side) => [
-    prop(new THREE.BoxGeometry(2 * PIT.x + 0.08, 0.16, 0.04), '#a9794a', 0, 0.08, side * (PIT.z + 0.02)),
-    prop(new THREE.BoxGeometry(0.04, 0.16, 2 * PIT.z), '#a9794a', side * (PIT.x + 0.02), 0.08),
-  ]);
-  const ground = prop(new THREE.PlaneGeometry(30, 30).rotateX(-Math.PI / 2), '#d9dcd6');
-  const sun = new THREE.DirectionalLight('#fff4e0', 2.4);
-  sun.position.set(-1.2, 2.2, 1);
-  sun.castShadow = true;
-  Object.assign(sun.shadow, { normalBias: 0.008, mapSize: new THREE.Vector2(1024, 1024) });
-  Object.assign(sun.shadow.camera, { left: -1, right: 1, top: 1, bottom: -1, far: 5 });
-  const bodies = [...crates, spade];
-  const scene = new THREE.Scene().add(ground, bucket, sun, new THREE.HemisphereLight('#dfeaff', '#8a7a66', 1.1));
-  scene.add(...boards, ...bodies.map(({ mesh }) => mesh));
+export const crate = () => prop(new THREE.BoxGeometry(CRATE, CRATE, CRATE), '#9a6234');
 
-  const camera = new THREE.PerspectiveCamera(35, 1, 0.1, 30);
-  camera.position.set(0, 1.4, 1.5);
-  camera.lookAt(0, 0.2, 0);
-  return { scene, camera, bucket, spade, bodies };
+/** The nozzle and the beam lie along z, which is what `lookAt` turns. */
+export function robotParts() {
+  const { radius } = ROBOT;
+  const rod = (width: number, length: number) =>
+    new THREE.CylinderGeometry(width, width, length).rotateX(Math.PI / 2).translate(0, 0, length / 2);
+  const nozzle = prop(rod(0.025, radius), '#39424e', 0, radius);
+  const beam = prop(rod(0.012, 1), '#7dfff0', 0, radius);
+  const float = prop(new THREE.TorusGeometry(radius, 0.022).rotateX(Math.PI / 2), '#39424e');
+  const dome = prop(new THREE.SphereGeometry(0.045), '#39424e', 0, 0.9 * radius);
+  const robot = prop(new THREE.SphereGeometry(radius), '#ffd23f').add(float, dome, nozzle, beam);
+  return { robot, nozzle, beam };
 }
