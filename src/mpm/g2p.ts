@@ -64,7 +64,7 @@ export function interpolate(
   }
 }
 
-function limitSpeed(twin: Twin, velocity: Vec3): void {
+export function limitSpeed(twin: Twin, velocity: Vec3): void {
   const { speedLimit } = twin.timing;
   const speed = Math.sqrt(velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2]);
   if (speed > SPEED_WARNING * speedLimit) twin.speedWarning = true;

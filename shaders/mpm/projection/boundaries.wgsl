@@ -5,7 +5,7 @@ import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::cells::{
-  BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, plan, wall_entry, walls
+  AXES, BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, plan, wall_entry, walls
 };
 import package::mpm::projection::motion::wall_velocity;
 import package::mpm::projection::openings::{
@@ -37,9 +37,11 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
   }
   let center = arm + TO_CENTER;
   let here = surface_at(piece, center);
-  close_faces(faces, piece, center, here);
+  close_faces(faces, piece, cell, center, here);
   let slope = (*faces).slope;
-  (*boundary).hidden |= hidden_corners(piece, center, here, (*faces).creased);
+  let hidden = hidden_corners(piece, center, here, (*faces).creased) | ((*faces).sealed >> 8);
+  (*boundary).hidden |= hidden;
+  @if(THIN_WALLS) { (*boundary).hidden |= (world.colliders[collider].thin * hidden) << 8; }
   (*boundary).mean *= (*faces).mean;
   (*boundary).flux += slope * collider_velocity(collider, center);
   for (var slot = 0u; slot < BODIES_PER_CELL && world.colliders[collider].mass > 0 && any(slope != vec3f(0)); slot++) {
@@ -51,11 +53,12 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
   }
 }
 
-fn store_boundary(cell: u32, boundary: Boundary, low_weights: vec3f) {
+fn store_boundary(cell: u32, boundary: Boundary, weights: mat2x3f) {
   cells[cell_entry(cell, NODE_VALUES)].w = boundary.node.w;
-  cells[cell_entry(cell, FACES)] = vec4f(low_weights, dot(boundary.mean, boundary.flux));
+  cells[cell_entry(cell, FACES)] = vec4f(weights[0], dot(boundary.mean, boundary.flux));
   // In a gap so narrow that it has no corner, the cell would be a sink for liquid.
-  cells[cell_entry(cell, MEAN_WEIGHTS)] = vec4f(boundary.mean, f32(boundary.hidden % ((1u << CORNERS) - 1)));
+  let in_gap = countOneBits(boundary.hidden & 0xff) == CORNERS && dot(weights[0] + weights[1], vec3f(AXES)) > 0;
+  cells[cell_entry(cell, MEAN_WEIGHTS)] = vec4f(boundary.mean, select(f32(boundary.hidden), 0, in_gap));
   if plan.has_walls != 0 {
     walls[wall_entry(cell, WALL)] = boundary.wall;
     walls[wall_entry(cell, VISCOUS)] = vec4f(0);
@@ -74,7 +77,7 @@ fn main(
   for (var block = group.x; block < levels.counts[0]; block += groups.x) {
     let cell = block * BLOCK_NODES + thread;
     if levels.items[block].beside_collider == 0 {
-      store_boundary(cell, NO_BOUNDARY, vec3f(1));
+      store_boundary(cell, NO_BOUNDARY, mat2x3f(vec3f(1), vec3f(1)));
       continue;
     }
     var boundary = NO_BOUNDARY;
@@ -87,6 +90,6 @@ fn main(
         }
       }
     }
-    store_boundary(cell, boundary, faces.weights[0]);
+    store_boundary(cell, boundary, faces.weights);
   }
 }

@@ -26,7 +26,8 @@ const MOVE = 1u;
 const NODE_VALUES = 0u;
 // The weight w of the low face along each axis, and what moving colliders push in.
 const FACES = 1u;
-// For each axis the product over pieces of their `Faces.mean`, and a bit for each corner that lies beyond a thin wall.
+// For each axis the product over pieces of their `Faces.mean`, and a bit for each corner that lies beyond a thin part of
+// any collider. From the ninth bit on, the same for walls that divide the grid.
 const MEAN_WEIGHTS = 2u;
 // The liquid's fraction φ, the density, the pressure's impulse, and the open share.
 const CENTER = 3u;
@@ -107,6 +108,33 @@ fn wall_layer(cell: u32, layer: u32) -> vec4f {
 // Most of a splash is not, and has nothing to solve.
 fn is_beside_liquid(cell: u32) -> bool {
   return levels.items[cell / BLOCK_NODES].beside_liquid != 0;
+}
+
+// Whether a wall divides a cell from one of its corners.
+fn divides(cell: u32, corner: u32) -> bool {
+  @if(THIN_WALLS) { return (u32(cell_layer(cell, MEAN_WEIGHTS).w) & (0x100u << corner)) != 0; }
+  @else { return false; }
+}
+
+fn around_bit(offset: vec3i) -> u32 {
+  return 1u << u32(dot(offset + AXES, vec3i(1, 3, 9)));
+}
+
+// The `around_bit` of each neighbour that is on a node's own side of the walls. Some cell then has both.
+fn joined(node: u32) -> u32 {
+  @if(THIN_WALLS)
+  if node != NONE && levels.items[node / BLOCK_NODES].beside_collider != 0 {
+    var bits = 0u;
+    for (var own = 0u; own < CORNERS; own++) {
+      let offset = -vec3i(corner_offset(own));
+      let seen = ~(u32(cell_layer(cell_at(node, offset), MEAN_WEIGHTS).w) >> 8);
+      for (var corner = 0u; corner < CORNERS; corner++) {
+        bits |= ((seen >> own) & (seen >> corner) & 1) * around_bit(offset + vec3i(corner_offset(corner)));
+      }
+    }
+    return bits;
+  }
+  return 0xffffffffu;
 }
 
 // Whether a stick collider reaches one of a cell's corners.

@@ -4,8 +4,8 @@ import constants::{AIR, BLOCK_NODES, DIM, NONE};
 import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
-  AROUND, AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_offset, cell_at, cell_layer, face_offset,
-  is_beside_liquid, levels, node_entry, plan, velocity_at
+  AROUND, AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_bit, around_offset, cell_at, cell_layer,
+  divides, face_offset, is_beside_liquid, joined, levels, node_entry, plan, velocity_at
 };
 import package::mpm::projection::gradient::{CHANGE, SHIFT};
 import package::mpm::projection::matrix::{krylov, krylov_entry};
@@ -22,14 +22,22 @@ fn gradient_at(node: u32) -> mat3x3f {
 // A node that has liquid has all its neighbours.
 fn extended(node: u32) -> mat2x3f {
   let own = gradient_at(node);
-  var sums = mat3x3f();
-  for (var index = 0u; index < AROUND && any(own[2] != vec3f(AXES)); index++) {
-    sums += gradient_at(cell_at(node, around_offset(index)));
+  if all(own[2] == vec3f(AXES)) {
+    return mat2x3f(own[0], own[1]);
   }
-  // Behind a thin wall, the nearest is beyond the closed face.
+  var sums = mat3x3f();
+  let own_side = joined(node);
+  for (var index = 0u; index < AROUND; index++) {
+    if (own_side & (1u << index)) != 0 {
+      sums += gradient_at(cell_at(node, around_offset(index)));
+    }
+  }
+  // Behind a thin part that does not divide the grid, the nearest is beyond the closed face.
   for (var face = 0u; face < 2 * DIM; face++) {
     let axis = face / 2;
-    if own[2][axis] + sums[2][axis] == 0 && cell_layer(cell_at(node, face_offset(face)), FACES)[axis] == 0 {
+    let next = cell_at(node, face_offset(face));
+    let behind = own[2][axis] + sums[2][axis] == 0 && cell_layer(next, FACES)[axis] == 0;
+    if behind && (own_side & joined(next) & around_bit(face_offset(face))) != 0 {
       let beyond = cell_at(node, 2 * face_offset(face));
       let along = f32(beyond != NONE) * abs(vec3f(face_offset(face)));
       let found = gradient_at(select(beyond, node, beyond == NONE));
@@ -46,7 +54,7 @@ fn cells_around(node: u32, step: vec3i, slope: vec3f) -> vec2f {
   for (var corner = 0u; corner < CORNERS; corner++) {
     let offset = step - vec3i(corner_offset(corner));
     let cell = cell_at(node, offset);
-    if cell_layer(cell, CONDUCTANCES).w != AIR {
+    if cell_layer(cell, CONDUCTANCES).w != AIR && !divides(cell, corner) {
       let center = cell_layer(cell, CENTER);
       sums += center.w * vec2f(center.z + dot(slope, vec3f(offset) + 0.5), 1);
     }
@@ -61,7 +69,9 @@ fn impulse_at(node: u32, change: vec3f) -> f32 {
   var sums = cells_around(node, vec3i(0), slope);
   let faces = select(0, 2 * DIM * plan.viscous, sums.y == 0);
   for (var face = 0u; face < faces; face++) {
-    sums += cells_around(node, face_offset(face), slope);
+    if (joined(node) & around_bit(face_offset(face))) != 0 {
+      sums += cells_around(node, face_offset(face), slope);
+    }
   }
   return select(0, sums.x / sums.y, sums.y > 0);
 }

@@ -8,8 +8,8 @@ import constants::{
 import package::mpm::bindings::frame;
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::cells::{
-  AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, is_beside_liquid,
-  levels, sticks, unit, velocity_at
+  AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, divides,
+  is_beside_liquid, levels, sticks, unit, velocity_at
 };
 import package::mpm::projection::hulls::height_in_hull;
 import package::mpm::projection::matrix::{GIVEN, cycle, cycle_entry};
@@ -22,14 +22,14 @@ fn conductance(a: vec4f, b: vec4f) -> f32 {
   return select(0, (most + least) / ((a.x * a.y + b.x * b.y) * way), most > SURFACE_FRACTION);
 }
 
-// Along each axis, that of the low face and that of the high one.
+// Along each axis, that of the low face and that of the high one, on the cell's own side of any wall.
 fn face_velocities(cell: u32) -> mat2x3f {
   var momenta = mat2x3f();
   var masses = mat2x3f();
   for (var corner = 0u; corner < CORNERS; corner++) {
     let node = cell_at(cell, vec3i(corner_offset(corner)));
     let velocity = velocity_at(node);
-    let mass = velocity.w * cell_layer(node, NODE_VALUES).x;
+    let mass = select(velocity.w * cell_layer(node, NODE_VALUES).x, 0, divides(cell, corner));
     let high = vec3f(corner_offset(corner));
     masses += mass * mat2x3f(1 - high, high);
     momenta += mass * mat2x3f((1 - high) * velocity.xyz, high * velocity.xyz);

@@ -18,6 +18,8 @@ import package::mpm::particles::{Motion, load_position, load_word, store_motion,
 import package::mpm::projection::advection::advect;
 import package::mpm::projection::cells::{MOVE, VELOCITY};
 import package::mpm::projection::eddies::mix_eddies;
+import package::mpm::projection::one_sided::fit_own_nodes;
+import package::mpm::projection::sides::{BEYOND, NEAR_WALL, STICKY};
 import package::mpm::sleep::carry::carry_back;
 import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
@@ -30,8 +32,16 @@ fn grid_to_particle(tile: u32, row: u32) {
   }
   let origin = origin_of(tiles.items[tile].key);
   let stencil = place_stencil(start - origin * CELL);
-  let flow = interpolate(stencil, VELOCITY);
-  let moves = interpolate(stencil, MOVE);
+  var flow = interpolate(stencil, VELOCITY);
+  var moves = interpolate(stencil, MOVE);
+  @if(THIN_WALLS) let side = binned_word(BEYOND, row);
+  @else let side = 0u;
+  @if(THIN_WALLS)
+  if (side & ~NEAR_WALL) != 0 {
+    let fit = fit_own_nodes(stencil, origin, side, binned_word(STICKY, row), materials[tiles.items[tile].material].density);
+    flow = fit.flow;
+    moves = fit.moves;
+  }
   store_word(IDS, row, load_word(IDS, row));
   store_word(MATERIALS, row, tiles.items[tile].material);
   store_state(row, State(IDENTITY, vec4f(moves[3].w, moves[0].w, moves[1].w, moves[2].w)), false);
@@ -45,8 +55,9 @@ fn grid_to_particle(tile: u32, row: u32) {
   let step = frame.dt / frame.cell_size * velocity + shifted * clamp(shift, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   // A liquid's second parameter is `mixing`.
   var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
+  // The average takes in both sides of a wall.
   @if(FLIP)
-  if (*material).flip_share > 0 {
+  if (*material).flip_share > 0 && side == 0 {
     let kept = (*material).flip_share * flip_residuals(*material, binned_word(ORDER, row));
     velocity += kept[3];
     affine += (1 / frame.cell_size) * mat3x3f(kept[0], kept[1], kept[2]);

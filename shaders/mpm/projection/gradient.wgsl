@@ -1,9 +1,10 @@
 // The solutions' gradients at the nodes: along each axis, the mean of −Δx / (ρ θ) over the faces that meet there and
-// touch liquid, by their weights. The pressure's changes the velocity, and the volume correction's shifts particles.
+// touch liquid on its side of any wall, by their weights. The pressure's changes the velocity, and the volume correction's shifts particles.
 import constants::{BLOCK_NODES, DIM, NONE};
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::cells::{
-  CENTER, CONDUCTANCES, FACES, cell_at, cell_entry, cell_layer, cells, face_corner, is_beside_liquid, levels, unit, velocity_at
+  CENTER, CONDUCTANCES, FACES, cell_at, cell_entry, cell_layer, cells, divides, face_corner, is_beside_liquid, levels, unit,
+  velocity_at
 };
 import package::mpm::projection::matrix::{DIRECTION, IMAGE, SOLUTION, krylov, krylov_entry};
 
@@ -25,8 +26,10 @@ fn take_gradient(node: u32) {
       let offset = -face_corner(axis, index);
       let cell = cell_at(node, offset);
       let conductance = cell_layer(cell, CONDUCTANCES)[axis];
-      if conductance > 0 {
-        let drop = solution_at(cell_at(node, offset - unit(axis))) - solution_at(cell);
+      let before = cell_at(node, offset - unit(axis));
+      let corner = u32(dot(offset, -vec3i(1, 2, 4)));
+      if conductance > 0 && !divides(cell, corner) && !divides(before, corner | (1u << axis)) {
+        let drop = solution_at(before) - solution_at(cell);
         sums += vec3f(conductance * drop, cell_layer(cell, FACES)[axis]);
       }
     }

@@ -21,7 +21,7 @@ fn press_on(faces: ptr<function, Faces>, piece: u32, cell: u32) {
   let impulse = cell_layer(cell, CENTER).z;
   if impulse != 0 {
     let center = arm_to_node(pieces[piece].collider, cell) + TO_CENTER;
-    close_faces(faces, piece, center, surface_at(piece, center));
+    close_faces(faces, piece, cell, center, surface_at(piece, center));
     let gradient = (*faces).slope * cell_layer(cell, MEAN_WEIGHTS).xyz;
     if any(gradient != vec3f(0)) {
       add_impulse(piece, pieces[piece].collider, center, -impulse * load_unit() * gradient, 1);

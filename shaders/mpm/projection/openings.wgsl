@@ -1,11 +1,12 @@
 // How much the colliders leave open, a piece at a time. Each piece is blurred as P2G blurs the liquid: its open share is
 // the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
 // wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
-import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, LEAST_OPEN, NEED_BOUND, PLANE};
-import package::mpm::bindings::{frame, pieces};
+import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, JOINT_LIFT, LEAST_OPEN, NEED_BOUND, NEED_CONTACT, PLANE};
+import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, origin_of};
 import package::mpm::projection::cells::{AXES, face_offset, levels};
+import package::mpm::projection::joints::{add_joint, no_joints, seal_joints};
 import package::mpm::projection::thin_walls::{are_parted, is_creased, surface_at};
 import package::shapes::primitives::Surface;
 
@@ -29,6 +30,8 @@ struct Faces {
   openings: array<Opening, 7>,
   // Whether the last piece has a crease by this cell.
   creased: bool,
+  // What `seal_joints` gives for the last piece.
+  sealed: u32,
 }
 
 // For a round of 64 pieces, 1 for each that is near the block.
@@ -36,7 +39,7 @@ var<workgroup> near_block: array<u32, BLOCK_NODES>;
 
 fn open_faces() -> Faces {
   let openings = array(ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN);
-  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), 0, openings, false);
+  return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), 0, openings, false, 0);
 }
 
 fn open_share(distance: f32) -> f32 {
@@ -74,8 +77,25 @@ fn with_piece(opening: Opening, surface: Surface) -> Opening {
   return select(Opening(opening.xyz + (1 - own) * surface.normal, mix(opening.w * own, aligned, abs(cosine))), opening, own == 1);
 }
 
+fn sealed_by(wall: u32, cell: u32, center: vec3f) -> u32 {
+  var joints = no_joints();
+  for (var other = 0u; other < frame.piece_count; other++) {
+    if other != wall && (frame.piece_count > BLOCK_NODES || near_block[other % BLOCK_NODES] != 0) {
+      let arm = arm_to_node(pieces[other].collider, cell) + TO_CENTER;
+      add_joint(&joints, piece_surface_for(other, arm, NEED_CONTACT, 1 + JOINT_LIFT), 1 + JOINT_LIFT);
+    }
+  }
+  return seal_joints(wall, &joints, center);
+}
+
 // `here` is the piece's surface from the cell's centre.
-fn close_faces(faces: ptr<function, Faces>, piece: u32, center: vec3f, here: Surface) {
+fn close_faces(faces: ptr<function, Faces>, piece: u32, cell: u32, center: vec3f, here: Surface) {
+  @if(THIN_WALLS) {
+    (*faces).sealed = 0;
+    if world.colliders[pieces[piece].collider].thin != 0 && here.distance < BLUR + 1 {
+      (*faces).sealed = sealed_by(piece, cell, center);
+    }
+  }
   (*faces).openings[6] = with_piece((*faces).openings[6], here);
   (*faces).creased = false;
   var factors = mat2x3f(vec3f(1), vec3f(1));
@@ -85,7 +105,8 @@ fn close_faces(faces: ptr<function, Faces>, piece: u32, center: vec3f, here: Sur
     (*faces).openings[face] = with_piece((*faces).openings[face], there);
     let shares = vec2f((*faces).openings[6].w, (*faces).openings[face].w);
     (*faces).creased |= is_creased(piece, here, there);
-    let closed = min(shares.x, shares.y) <= LEAST_OPEN || are_parted(piece, center, offset, here, there);
+    let sealed = ((*faces).sealed & (1u << face)) != 0;
+    let closed = min(shares.x, shares.y) <= LEAST_OPEN || sealed || are_parted(piece, center, offset, here, there);
     // A closed face's weight goes to the last open one. Lost, it would make the piece bear as if it were that much thicker.
     let further = min(here.distance - dot(here.normal, offset), there.distance + dot(there.normal, offset));
     (*faces).last_open |= u32(open_share(further) <= LEAST_OPEN) << face;

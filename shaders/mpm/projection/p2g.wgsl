@@ -10,6 +10,8 @@ import package::mpm::bindings::{frame, tiles, totals};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::grid::blocks::origin_of;
 import package::mpm::particles::{load_motion, load_state, store_word, store_words};
+import package::mpm::projection::one_sided::add_to_own_nodes;
+import package::mpm::projection::sides::{BEYOND, NEAR_WALL};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::scale::weight_scale;
 import package::mpm::tiles::sums::{META_UNITS, write_metadata};
@@ -55,7 +57,13 @@ fn add_particle(at: u32, origin: vec3u, scales: vec3f) {
   if is_sound(carried) {
     let each = scales.xxxy;
     let slopes = mat3x4f(each * carried[0], each * carried[1], each * carried[2]);
-    add_to_core(place_stencil(position - origin * CELL), scales.z, each * carried[3], slopes);
+    let stencil = place_stencil(position - origin * CELL);
+    @if(THIN_WALLS)
+    if (binned_word(BEYOND, at) & ~NEAR_WALL) != 0 {
+      add_to_own_nodes(stencil, binned_word(BEYOND, at), scales.z, each * carried[3], slopes);
+      return;
+    }
+    add_to_core(stencil, scales.z, each * carried[3], slopes);
   } else {
     atomicAdd(&totals.counters.non_finite, 1);
     store_word(POSITIONS, at, RETIRED);

@@ -1,12 +1,20 @@
 // Whether a wall that is thinner than a cell lies between two points. Where it is flat, they see its opposite sides. In
 // the corner of a cup that is all one piece, the inner point may see the other wall, so the line between them is traced.
-import constants::{BLUR, CREASED, NEED_CONTACT, OPPOSED, TRACE_GAP, TRACE_STEPS, TRIANGLES};
-import package::mpm::bindings::pieces;
+import constants::{
+  BLUR, CREASED, DIM, NEED_CONTACT, OPPOSED, TIE_X, TIE_Y, TIE_Z, TRACE_GAP, TRACE_STEPS, TRIANGLES, WALL_REACH
+};
+import package::mpm::bindings::{pieces, world};
 import package::mpm::colliders::geometry::piece_surface_for;
 import package::shapes::primitives::Surface;
 
 fn surface_at(piece: u32, arm: vec3f) -> Surface {
-  return piece_surface_for(piece, arm, NEED_CONTACT, BLUR);
+  @if(THIN_WALLS) {
+    // Walls are often drawn through nodes or centres, and rounding must not choose their side.
+    let thin = world.colliders[pieces[piece].collider].thin != 0;
+    let nudged = arm + f32(thin) * vec3f(TIE_X, TIE_Y, TIE_Z * f32(DIM - 2));
+    return piece_surface_for(piece, nudged, NEED_CONTACT, select(f32(BLUR), f32(WALL_REACH), thin));
+  }
+  @else { return piece_surface_for(piece, arm, NEED_CONTACT, BLUR); }
 }
 
 // Every other kind of piece is convex, or has nothing behind it.
@@ -56,4 +64,10 @@ fn are_parted(piece: u32, start: vec3f, line: vec3f, here: Surface, there: Surfa
     }
   }
   return parted;
+}
+
+// The same, where the surface from the line's end is not known yet.
+fn is_beyond(piece: u32, start: vec3f, line: vec3f, here: Surface) -> bool {
+  let reach = select(-dot(here.normal, line), length(line), pieces[piece].primitive == TRIANGLES);
+  return reach > here.distance && are_parted(piece, start, line, here, surface_at(piece, start + line));
 }

@@ -7,8 +7,8 @@ import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, LEAST_FILL, LEAST_SHARE, MOST_F
 import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block};
 import package::mpm::projection::cells::{
-  AXES, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_at, cell_layer, face_corner, face_offset, levels, node_entry, velocity_at,
-  wall_entry, wall_layer, walls
+  AXES, NODE_VALUES, VELOCITY, VISCOUS, WALL, around_bit, cell_at, cell_layer, divides, face_corner, face_offset, joined, levels,
+  node_entry, velocity_at, wall_entry, wall_layer, walls
 };
 import package::mpm::projection::matrix::{CYCLED, Row, SOLUTION, cycle, cycle_entry, krylov, krylov_entry, row_of};
 import package::mpm::projection::openings::open_share;
@@ -30,7 +30,7 @@ fn free_fill(node: u32) -> f32 {
   return select(0, min(velocity_at(node).w / max(open_share(distance), LEAST_SHARE), MOST_FILL), distance > 0);
 }
 
-// μ Δt / Δx², times the fill. Zero if a corner is in the air.
+// μ Δt / Δx², times the fill. Zero if a corner is in the air, or beyond a wall.
 fn cell_viscosity(cell: u32) -> f32 {
   var sums = vec2f(0);
   var least = 1.0;
@@ -38,7 +38,7 @@ fn cell_viscosity(cell: u32) -> f32 {
     let node = cell_at(cell, vec3i(corner_offset(corner)));
     if wall_layer(node, WALL).w > 0 {
       sums += vec2f(free_fill(node) * cell_layer(node, NODE_VALUES).y, 1);
-      least = min(least, free_fill(node));
+      least = select(min(least, free_fill(node)), 0, divides(cell, corner));
     }
   }
   return select(0, frame.dt / (frame.cell_size * frame.cell_size) * sums.x / sums.y, sums.y > 0 && least > LEAST_FILL);
@@ -49,9 +49,10 @@ fn last_change(node: u32) -> vec3f {
   let own = cell_layer(node, NODE_VALUES);
   var sums = vec3f(0);
   var weights = vec3f(0);
+  let own_side = joined(node);
   for (var face = 0u; face < 2 * DIM; face++) {
     let other = cell_at(node, face_offset(face));
-    let weight = velocity_at(other).w * vec3f(face_offset(face));
+    let weight = select(0, velocity_at(other).w, (own_side & around_bit(face_offset(face))) != 0) * vec3f(face_offset(face));
     sums += weight * (own.z - cell_layer(other, NODE_VALUES).z);
     weights += abs(weight);
   }

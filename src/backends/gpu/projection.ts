@@ -59,22 +59,28 @@ const OF_VISCOSITY = {
   'viscosity: nodes': ['viscosity', 'UPDATES_GRID'],
 };
 const OF_PINS = { 'close pins': ['pins', 'SAMPLED_SHAPES'] };
+const OF_THIN_WALLS = { sides: ['sides', 'THIN_WALLS'] };
+
+/** The files whose kernels are compiled anew while a scene has a thin wall. */
+const DIVIDED = ['p2g', 'g2p', 'boundaries', 'loads', 'divergence', 'gradient', 'correction', 'viscosity'];
 
 /** About what a large GPU runs at once. More would only make the dispatches that leave at once slower. */
 const MOST_WORKGROUPS = 4096;
 
-const ALL_KERNELS = { ...KERNELS, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY, ...OF_PINS };
+const ALL_KERNELS = { ...KERNELS, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY, ...OF_PINS, ...OF_THIN_WALLS };
 type Label = keyof typeof ALL_KERNELS;
 
 type Solve = 'pressure' | 'viscosity';
 
 const hasBodies = ({ colliders }: ResolvedScene): boolean => colliders.some(({ body }) => body);
 
-function choicesOf(kernels: Record<string, string[]>): Choice[] {
+const hasThinWalls = ({ colliders }: ResolvedScene): boolean => colliders.some(({ thin }) => thin);
+
+function choicesOf(kernels: Record<string, string[]>, scene: ResolvedScene): Choice[] {
   return Object.entries(kernels).map(([label, [file, ...conditions]]) => [
     label,
     `mpm/projection/${file}`,
-    mapNames(conditions, () => true),
+    { ...mapNames(conditions, () => true), ...(DIVIDED.includes(file) && { THIN_WALLS: hasThinWalls(scene) }) },
   ]);
 }
 
@@ -98,8 +104,12 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
   const levels = levelCount(scene, storage.capacity.room);
   const counts = { pressure: levels, viscosity: Math.min(levels, VISCOUS_LEVELS) };
   const plansFor = memoized((kind: Solve) => uploadPlans(storage, scene, kind, counts[kind]));
+  const varied = (label: Label): Kernel =>
+    DIVIDED.includes(ALL_KERNELS[label][0])
+      ? kernelOf(label).variant({ THIN_WALLS: hasThinWalls(scene) })
+      : kernelOf(label);
   const run = (label: Label, workgroups = blocks, index = 0, kind: Solve = 'pressure'): Stage =>
-    bindStage(kernelOf(label), { ...storage.buffers, plan: plansFor(kind)[index] }, workgroups);
+    bindStage(varied(label), { ...storage.buffers, plan: plansFor(kind)[index] }, workgroups);
   const solve = (kind: Solve, product: (iteration: number) => Stage[]): Stage[] => {
     // A surface has a quarter as many blocks on each level.
     const onLevels = (label: Label): Stage[] =>
@@ -126,7 +136,8 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
     ...mapNames(['grid update', 'boundaries', 'surface', 'divergence', 'gradient', 'correction'], (each) => [
       run(each),
     ]),
-    ...mapNames(['P2G', 'G2P'], (label) => [run(label, tiles)]),
+    P2G: [...(hasThinWalls(scene) ? [run('sides', tiles)] : []), run('P2G', tiles)],
+    G2P: [run('G2P', tiles)],
     levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
     'close pins':
       scene.pins.length > 0 ? [bindStage(kernelOf('close pins'), regionBuffers(storage.buffers, 'pins'), blocks)] : [],
@@ -149,10 +160,11 @@ async function compileProjection(
     ...(hasGrip(scene) && OF_GRIP),
     ...(isViscous(scene) && OF_VISCOSITY),
     ...(scene.pins.length > 0 && OF_PINS),
+    ...(hasThinWalls(scene) && OF_THIN_WALLS),
   };
   const [kernels, onDemand] = await Promise.all([
-    Promise.all(choicesOf(needed).map(async (choice) => [choice[0], await compile(...choice)])),
-    Promise.all(choicesOf(ALL_KERNELS).map(async (choice) => [choice[0], await later(...choice)])),
+    Promise.all(choicesOf(needed, scene).map(async (choice) => [choice[0], await compile(...choice)])),
+    Promise.all(choicesOf(ALL_KERNELS, scene).map(async (choice) => [choice[0], await later(...choice)])),
   ]);
   const all = Object.fromEntries([...onDemand, ...kernels]);
   return { kernels: Object.fromEntries(kernels), kernel: (label) => all[label], bind };

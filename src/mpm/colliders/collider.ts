@@ -1,5 +1,5 @@
 import { svd } from '../../math/svd.ts';
-import { createMat3, lift, type Quat, type Vec3 } from '../../math/vectors.ts';
+import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { pieceInCells, type Piece } from '../../shapes/primitives.ts';
 import { isMoving, type Collider, type RigidBody } from '../../scene/collider.ts';
 import { toGrid, type Lattice } from '../../scene/lattice.ts';
@@ -51,6 +51,7 @@ export interface GridTouch {
 /** A collider as the solver sees it. The lengths of `pieces` and `body` are in cells. */
 export interface GridCollider extends GridColliderState {
   source: Collider;
+  dim: Dim;
   boundary: Collider['boundary'];
   friction: number;
   pieces: Piece[];
@@ -123,7 +124,14 @@ export function toGridCollider(
   const { pieces, boundary, friction, motion, body } = collider;
   return {
     ...structuredClone(state),
-    ...{ source: collider, boundary, friction, motion, body: body && bodyInCells(body, lattice.cellSize) },
+    ...{
+      source: collider,
+      dim: lattice.dim,
+      boundary,
+      friction,
+      motion,
+      body: body && bodyInCells(body, lattice.cellSize),
+    },
     ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
     ...{ stops: [], heldStops: [], damping: 0, earlierVelocity: lift(), earlierSpin: lift(), grip: NO_GRIP },
     moves: isMoving(collider) || state.lastCommand > 0,

@@ -34,7 +34,7 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
   const bodies: BodyShare[] = [];
   grid.point(point, cell, 0.5);
   vec3.zero(flux);
-  faces.reset();
+  faces.reset(pieces);
   for (const near of pieces) {
     if (!faces.close(near, point, grid.dim)) continue;
     faces.hideCorners(near, point, grid.dim);
@@ -55,7 +55,11 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
     for (const { gradient } of bodies) gradient[axis] *= meanWeights[3 * cell + axis];
   }
   // In a gap so narrow that it has no corner, the cell would be a sink for liquid.
-  cells.hidden[cell] = faces.hidden === (1 << grid.layout.corners.length) - 1 ? 0 : faces.hidden;
+  const inGap =
+    faces.hidden === (1 << grid.layout.corners.length) - 1 && faces.weights.subarray(0, 2 * grid.dim).some(Boolean);
+  cells.hidden[cell] = inGap ? 0 : faces.hidden;
+  cells.divided[cell] = inGap ? 0 : faces.divided;
+  cells.isDivided ||= faces.divided !== 0;
   for (const share of bodies) cells.bodies.push(share);
 }
 

@@ -3,7 +3,7 @@
 import type { Vec3 } from '../../math/vectors.ts';
 import type { GridCollider } from '../colliders/collider.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
-import type { Level } from './levels.ts';
+import { HERE, offsetAlong, type Level } from './levels.ts';
 
 /** What a cell is. A released one is liquid that is leaving a wall, and has no pressure. */
 export const [AIR, LIQUID, RELEASED] = [0, 1, 2];
@@ -42,8 +42,10 @@ export class Cells {
   /** The open share w of each face, and for each axis the product over pieces of their `Faces.mean`. */
   readonly weights: Float64Array;
   readonly meanWeights: Float64Array;
-  /** A bit for each of a cell's corners that lies beyond a thin wall. */
+  /** A bit for each of a cell's corners that lies beyond a thin part of any collider, and beyond a wall that divides the grid. */
   readonly hidden: Float64Array;
+  readonly divided: Float64Array;
+  isDivided = false;
   /** What moving colliders push into a cell. */
   readonly sources: Float64Array;
   readonly bodies: BodyShare[] = [];
@@ -71,7 +73,7 @@ export class Cells {
     const zeros = (width: number, count: number): Float64Array[] =>
       Array.from({ length: count }, () => grid.array(width));
     [this.nodeDensities, this.viscosities, this.nodePressures, this.nodeOpen] = zeros(1, 4);
-    [this.wallDistances, this.wallCouplings, this.hidden, this.overhangs] = zeros(1, 4);
+    [this.wallDistances, this.wallCouplings, this.hidden, this.divided, this.overhangs] = zeros(1, 5);
     [this.sources, this.open, this.fractions, this.densities, this.impulses, this.kinds, this.known] = zeros(1, 7);
     [this.wallVelocities, this.wallImpulses, this.weights, this.meanWeights] = zeros(3, 4);
     [this.conductances, this.changes, this.shifts] = zeros(3, 3);
@@ -81,6 +83,28 @@ export class Cells {
   /** The entry of a face in the arrays of faces. */
   face(cell: number, face: number): number {
     return 3 * (face & 1 ? this.grid.beyond(cell, face) : cell) + (face >> 1);
+  }
+
+  /** Whether a wall divides a cell from its corner, which lies at `offset` from its first. */
+  divides(cell: number, offset: number): boolean {
+    const bits = this.divided[cell];
+    return (
+      bits !== 0 &&
+      (bits & (1 << (offsetAlong(offset, 0) + 2 * offsetAlong(offset, 1) + 4 * offsetAlong(offset, 2)))) !== 0
+    );
+  }
+
+  /** A bit for the offset of each neighbour that is on a node's own side of the walls. Some cell then has both. */
+  joined(node: number): number {
+    if (!this.isDivided) return -1;
+    const { adjoining, corners } = this.grid.layout;
+    let bits = 0;
+    for (const offset of adjoining) {
+      const cell = this.grid.at(node, offset);
+      if (this.divides(cell, 2 * HERE - offset)) continue;
+      for (const corner of corners) if (!this.divides(cell, corner)) bits |= 1 << (offset + corner - HERE);
+    }
+    return bits;
   }
 
   /** Whether a stick collider reaches one of a cell's corners. */

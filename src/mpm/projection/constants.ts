@@ -15,12 +15,15 @@ import {
 } from './divergence.ts';
 import { DECLUMPING, LARGEST_SHIFT } from './g2p.ts';
 import { WETTED_FRACTION } from './hulls.ts';
+import { JOINT_LIFT, JOINTS } from './joints.ts';
 import { BODIES_PER_CELL } from './limits.ts';
 import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
+import { FIT_SOFTNESS } from './one-sided.ts';
 import { LEAST_OPEN } from './openings.ts';
 import { COMPLIANCE } from './pressure.ts';
+import { LEAST_OWN_WEIGHT } from './sides.ts';
 import {
   LEAST_CHANGE,
   LEAST_ITERATIONS,
@@ -30,7 +33,7 @@ import {
   SHORT_CHANGE,
 } from './solve.ts';
 import { LEAST_SHARE, SURFACE_FRACTION } from './surface.ts';
-import { CREASED, OPPOSED, TRACE_GAP, TRACE_STEPS } from './thin-walls.ts';
+import { CREASED, OPPOSED, TIE_X, TIE_Y, TIE_Z, TRACE_GAP, TRACE_STEPS, WALL_REACH } from './thin-walls.ts';
 import { LEAST_FILL, MOST_FILL, NEAREST_WALL } from './viscosity.ts';
 
 export const PROJECTION_CONSTANTS: Constants = {
@@ -50,5 +53,6 @@ export const PROJECTION_CONSTANTS: Constants = {
     WETTED_FRACTION,
   }),
   ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, DECLUMPING, CREASED, TRACE_GAP }),
-  ...unsigned({ TRACE_STEPS }),
+  ...floats({ TIE_X, TIE_Y, TIE_Z, WALL_REACH, JOINT_LIFT, LEAST_OWN_WEIGHT, FIT_SOFTNESS }),
+  ...unsigned({ TRACE_STEPS, JOINTS }),
 };

@@ -4,13 +4,14 @@ import type { Vec3 } from '../../math/vectors.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { AIR, type Cells } from './cells.ts';
-import { HERE, offsetAlong, STRIDES } from './levels.ts';
+import { faceOffset, HERE, offsetAlong } from './levels.ts';
 import { isViscous } from './limits.ts';
 
 const change: Vec3 = [0.5, 0.5, 0.5];
 
 /** Sets `change`, and the shift, along one axis. */
-function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: number, axis: number): void {
+function extend(cells: Cells, node: number, axis: number): void {
+  const { grid, weights, known, changes, shifts, moves } = cells;
   if (known[node] & (1 << axis)) {
     change[axis] = changes[3 * node + axis];
     moves[NODE * node + axis] = shifts[3 * node + axis];
@@ -24,11 +25,13 @@ function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: n
     change[axis] += changes[3 * other + axis];
     shift += shifts[3 * other + axis];
   };
-  for (const offset of grid.layout.around) add(grid.at(node, offset));
-  // Behind a thin wall, the nearest is beyond the closed face.
+  const joined = cells.joined(node);
+  for (const offset of grid.layout.around) if (joined & (1 << offset)) add(grid.at(node, offset));
+  // Behind a thin part that does not divide the grid, the nearest is beyond the closed face.
   for (let face = 2 * axis; count === 0 && face < 2 * axis + 2; face++) {
     const next = grid.beyond(node, face);
-    if (weights[3 * next + axis] === 0) add(grid.beyond(next, face));
+    if (weights[3 * next + axis] === 0 && joined & cells.joined(next) & (1 << faceOffset(face)))
+      add(grid.beyond(next, face));
   }
   change[axis] /= count || 1;
   moves[NODE * node + axis] = shift / (count || 1);
@@ -37,12 +40,13 @@ function extend({ grid, weights, known, changes, shifts, moves }: Cells, node: n
 const total = { impulse: 0.5, weight: 0.5 };
 
 /** Adds to `total` each cell of liquid around the node that is `step` from this one, along the gradient. */
-function addCellsAround({ grid, kinds, open, vectors, nodeDensities }: Cells, node: number, step: number): void {
+function addCellsAround(cells: Cells, node: number, step: number): void {
+  const { grid, kinds, open, vectors, nodeDensities } = cells;
   const other = grid.at(node, step);
   if (other >= grid.cells) return;
   for (const offset of grid.layout.adjoining) {
     const cell = grid.at(other, offset);
-    if (kinds[cell] === AIR) continue;
+    if (kinds[cell] === AIR || cells.divides(cell, 2 * HERE - offset)) continue;
     let impulse = vectors[0][cell];
     for (let axis = 0; axis < grid.dim; axis++) {
       impulse += nodeDensities[node] * change[axis] * (offsetAlong(step, axis) + offsetAlong(offset, axis) + 0.5);
@@ -60,7 +64,9 @@ function impulseAt(cells: Cells, node: number, viscous: boolean): number {
   total.impulse = total.weight = 0;
   addCellsAround(cells, node, HERE);
   const faces = viscous && total.weight === 0 ? 2 * cells.grid.dim : 0;
-  for (let face = 0; face < faces; face++) addCellsAround(cells, node, HERE + (face & 1 ? 1 : -1) * STRIDES[face >> 1]);
+  for (let face = 0; face < faces; face++) {
+    if (cells.joined(node) & (1 << faceOffset(face))) addCellsAround(cells, node, faceOffset(face));
+  }
   return total.weight && total.impulse / total.weight;
 }
 

@@ -33,11 +33,13 @@ function conductance({ fractions, densities }: Cells, a: number, b: number): num
 
 const flow = { momentum: 0.5, mass: 0.5 };
 
-/** Sets `flow` to the sums over the nodes of a cell's low face. */
-function sumFace({ grid, nodes, nodeDensities }: Cells, cell: number, axis: number): void {
+/** Sets `flow` to the sums over the nodes of a cell's low or high face, on its own side of any wall. */
+function sumFace(cells: Cells, cell: number, axis: number, high: 0 | 1): void {
+  const { grid, nodes, nodeDensities } = cells;
   flow.momentum = flow.mass = 0;
-  if (cell >= grid.cells) return;
-  for (const offset of grid.layout.faceNodes[axis]) {
+  for (const low of grid.layout.faceNodes[axis]) {
+    const offset = low + high * STRIDES[axis];
+    if (cells.divides(cell, offset)) continue;
     const node = grid.at(cell, offset);
     const mass = nodes[NODE * node + 3] * nodeDensities[node];
     flow.momentum += mass * nodes[NODE * node + axis];
@@ -47,9 +49,9 @@ function sumFace({ grid, nodes, nodeDensities }: Cells, cell: number, axis: numb
 
 function inflow(cells: Cells, cell: number, axis: number): number {
   const next = cells.grid.beyond(cell, 2 * axis + 1);
-  sumFace(cells, cell, axis);
+  sumFace(cells, cell, axis, 0);
   const { momentum, mass } = flow;
-  sumFace(cells, next, axis);
+  sumFace(cells, cell, axis, 1);
   // A face with no mass moves as the other does.
   const low = mass > 0 ? momentum / mass : flow.momentum / flow.mass;
   const high = flow.mass > 0 ? flow.momentum / flow.mass : low;

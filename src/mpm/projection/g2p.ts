@@ -5,7 +5,7 @@ import { clamp } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { inReach } from '../../scene/lattice.ts';
 import { addResiduals, averagingOf } from '../average.ts';
-import { gridToParticle } from '../g2p.ts';
+import { gridToParticle, limitSpeed } from '../g2p.ts';
 import { REST, ROW } from '../particles.ts';
 import { isCalm } from '../sleep/rest.ts';
 import { restWatcher } from '../sleep/sleepers.ts';
@@ -15,6 +15,8 @@ import { advect } from './advection.ts';
 import type { Cells } from './cells.ts';
 import { LARGEST_CROWDING } from './divergence.ts';
 import { mixEddies } from './eddies.ts';
+import { fitOwnNodes } from './one-sided.ts';
+import type { Sides } from './sides.ts';
 
 /** In cells, along each axis. With the longest step, it stays within the reach of a tile's list of colliders. */
 export const LARGEST_SHIFT = 0.4;
@@ -25,6 +27,8 @@ export const LARGEST_SHIFT = 0.4;
 export const DECLUMPING = 0.1;
 
 const step: Vec3 = [0.5, 0.5, 0.5];
+
+const pushOf = (fill: number): number => (fill > 1 ? DECLUMPING * Math.min(fill - 1, LARGEST_CROWDING) : 0);
 
 /** Sets `step` to the shift, and `history` to the pressure and its change across a cell. */
 function interpolateMoves({ stencil, grid: { tileNodes, tileSums: moves } }: Twin, history: Float64Array): void {
@@ -38,8 +42,7 @@ function interpolateMoves({ stencil, grid: { tileNodes, tileSums: moves } }: Twi
       for (let i = 0, at = first + k * layerStride + j * rowStride; i < 3; i++, at += NODE) {
         const weight = weights[i] * across;
         const leverX = 4 * (i - offset[0]);
-        const crowding = tileNodes[at + 3] - 1;
-        const push = crowding > 0 ? DECLUMPING * Math.min(crowding, LARGEST_CROWDING) : 0;
+        const push = pushOf(tileNodes[at + 3]);
         x += weight * (moves[at] - push * leverX);
         y += weight * (moves[at + 1] - push * leverY);
         z += weight * (moves[at + 2] - push * leverZ);
@@ -58,7 +61,7 @@ function interpolateMoves({ stencil, grid: { tileNodes, tileSums: moves } }: Twi
   history[3] = alongZ;
 }
 
-export function g2p(twin: Twin, cells: Cells): void {
+export function g2p(twin: Twin, cells: Cells, sides: Sides): void {
   const { scene, materials, grid, particles, particle } = twin;
   const travel = twin.timing.dt / scene.cellSize;
   const flipShares = new Map(materials.map((each) => [each, averagingOf(scene, twin.timing, each).flipShare]));
@@ -68,9 +71,16 @@ export function g2p(twin: Twin, cells: Cells): void {
     grid.loadTile(tile, cells.moves, grid.tileSums);
     for (const index of tile.particles) {
       if (!particles.load(index, particle, materials)) continue;
-      gridToParticle(twin, tile);
+      const side = sides.get(index);
+      if (side?.beyond) {
+        twin.stencil.place(particle.position, tile.origin);
+        fitOwnNodes(twin, side, step, pushOf);
+        limitSpeed(twin, particle.velocity);
+      } else {
+        gridToParticle(twin, tile);
+        interpolateMoves(twin, particle.history);
+      }
       mixEddies(particle.affine, particle.material.parameters.mixing, twin.timing.dt);
-      interpolateMoves(twin, particle.history);
       const flipShare = flipShares.get(particle.material)!;
       // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
       // It would also keep a liquid at rest astir.
@@ -79,7 +89,8 @@ export function g2p(twin: Twin, cells: Cells): void {
         step[axis] = travel * particle.velocity[axis] + shifted * clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
       }
       const finite = Number.isFinite(step[0] + step[1] + step[2]);
-      addResiduals(twin, flipShare);
+      // The average takes in both sides of a wall.
+      addResiduals(twin, side ? 0 : flipShare);
       if (finite) advect(tile.near, particle, step, scene.cellSize, travel);
       watchRest(tile);
       particles.save(particle);

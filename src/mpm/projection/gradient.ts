@@ -1,7 +1,8 @@
 // The solutions' gradients at the nodes: along each axis, the mean of −Δx / (ρ θ) over the faces that meet there and
-// touch liquid, by their weights. The pressure's changes the velocity, and the volume correction's shifts particles.
+// touch liquid on its side of any wall, by their weights. The pressure's changes the velocity, and the volume correction's shifts particles.
 import { NODE } from '../stencil.ts';
 import type { Cells } from './cells.ts';
+import { HERE, STRIDES } from './levels.ts';
 
 export function takeGradient(cells: Cells): void {
   const { grid, nodes, weights, conductances, changes, shifts, known } = cells;
@@ -17,6 +18,8 @@ export function takeGradient(cells: Cells): void {
         const conductance = conductances[3 * cell + axis];
         if (conductance === 0) continue;
         const before = grid.beyond(cell, 2 * axis);
+        if (cells.divides(cell, 2 * HERE - offset) || cells.divides(before, 2 * HERE - offset + STRIDES[axis]))
+          continue;
         weight += weights[3 * cell + axis];
         change += conductance * (pressure[before] - pressure[cell]);
         shift += conductance * (volume[before] - volume[cell]);

@@ -11,6 +11,9 @@ const OFFSETS = 27;
 
 export const offsetAlong = (offset: number, axis: number): number => (Math.floor(offset / STRIDES[axis]) % 3) - 1;
 
+/** Faces are numbered low and then high, for each axis in turn. */
+export const faceOffset = (face: number): number => (face & 1 ? HERE + STRIDES[face >> 1] : HERE - STRIDES[face >> 1]);
+
 /** What is the same for every block. A node is the lowest corner of the cell of its number. */
 export interface Layout {
   /** The offsets of a cell and its neighbours; of its corner nodes; and of the cells around a node. */
@@ -82,9 +85,8 @@ export class Level {
     return this.neighbours[OFFSETS * (cell >> 6) + this.layout.across[entry]] + this.layout.within[entry];
   }
 
-  /** Faces are numbered low and then high, for each axis in turn. */
   beyond(cell: number, face: number): number {
-    return this.at(cell, face & 1 ? HERE + STRIDES[face >> 1] : HERE - STRIDES[face >> 1]);
+    return this.at(cell, faceOffset(face));
   }
 
   /** The grid coordinates of a node, and `shift` more along each axis. */

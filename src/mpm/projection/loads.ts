@@ -31,7 +31,7 @@ const [point, velocity, slide, push] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0
 function pressOn(twin: Twin, cells: Cells, cell: number, pieces: readonly NearPiece[]): void {
   const { grid, meanWeights, vectors } = cells;
   grid.point(point, cell, 0.5);
-  faces.reset();
+  faces.reset(pieces);
   for (const near of pieces) {
     if (!faces.close(near, point, grid.dim)) continue;
     vec3.multiply(push, faces.slope, pointAt(push, meanWeights, 3 * cell));

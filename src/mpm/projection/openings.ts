@@ -7,6 +7,7 @@ import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
 import { BLUR } from './cells.ts';
+import { sealJoints } from './joints.ts';
 import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
 
 /** A centre with less open than this closes its faces. */
@@ -54,8 +55,12 @@ export class Faces {
   /** Of the factors by which the last piece cut the weights: along each axis the mean, and the difference over that. */
   readonly mean: Vec3 = [0.5, 0.5, 0.5];
   readonly slope: Vec3 = [0.5, 0.5, 0.5];
-  /** A bit for each corner that lies beyond a thin wall. */
+  /** A bit for each corner that lies beyond a thin part of any collider, and beyond a wall that divides the grid. */
   hidden = 0;
+  divided = 0;
+  /** All that are near, and what `sealJoints` gives for the last. */
+  private pieces: readonly NearPiece[] = [];
+  private sealed = 0;
   /** Whether the last piece has a crease by this cell. */
   private creased = false;
   /** A bit for each face whose next one, further into a piece, is closed. */
@@ -63,9 +68,10 @@ export class Faces {
   /** At the centre beyond each face, and then at its own. */
   private readonly openings = Array.from({ length: 7 }, () => new Opening());
 
-  reset(): void {
+  reset(pieces: readonly NearPiece[]): void {
+    this.pieces = pieces;
     this.weights.fill(1);
-    this.hidden = this.lastOpen = 0;
+    this.hidden = this.divided = this.lastOpen = 0;
     for (const opening of this.openings) opening.reset();
   }
 
@@ -74,6 +80,7 @@ export class Faces {
     if (surfaceAt(near, center, here).distance >= BLUR + 1) return false;
     this.openings[6].add(here);
     this.creased = false;
+    this.sealed = near.collider.source.thin ? sealJoints(near, this.pieces, center, dim) : 0;
     for (let axis = 0; axis < 3; axis++) {
       const low = axis < dim ? this.closeFace(near, center, 2 * axis) : 1;
       const high = axis < dim ? this.closeFace(near, center, 2 * axis + 1) : 1;
@@ -85,12 +92,15 @@ export class Faces {
 
   /** For the piece that `close` has just taken. */
   hideCorners(near: NearPiece, center: Vec3, dim: Dim): void {
+    let hidden = this.sealed >> 8;
     for (let corner = 0; corner < 1 << dim && near.piece.primitive !== 'plane'; corner++) {
       for (let axis = 0; axis < 3; axis++) probe[axis] = axis < dim ? ((corner >> axis) & 1) - 0.5 : 0;
       if (!this.creased && here.distance + vec3.dot(here.normal, probe) >= 0) continue;
       surfaceAt(near, vec3.add(probe, probe, center) as Vec3, there);
-      if (areParted(near, center, here, probe, there)) this.hidden |= 1 << corner;
+      if (areParted(near, center, here, probe, there)) hidden |= 1 << corner;
     }
+    this.hidden |= hidden;
+    if (near.collider.source.thin) this.divided |= hidden;
   }
 
   private closeFace(near: NearPiece, center: Vec3, face: number): number {
@@ -103,7 +113,8 @@ export class Faces {
     if (before === 0) return 1;
     const own = this.openings[6].share;
     const other = this.openings[face].share;
-    const closed = Math.min(own, other) <= LEAST_OPEN || areParted(near, center, here, probe, there);
+    const closed =
+      Math.min(own, other) <= LEAST_OPEN || this.sealed & (1 << face) || areParted(near, center, here, probe, there);
     // A closed face's weight goes to the last open one. Lost, it would make the piece bear as if it were that much thicker.
     const further = Math.min(here.distance - side * here.normal[axis], there.distance + side * there.normal[axis]);
     if (openShare(further) <= LEAST_OPEN) this.lastOpen |= 1 << face;

@@ -4,6 +4,8 @@
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
 import { addToNodes } from '../p2g.ts';
 import type { Twin } from '../twin.ts';
+import { addToOwnNodes } from './one-sided.ts';
+import type { Sides } from './sides.ts';
 
 const [q, slopes] = [createMat3(), createMat3()];
 const scalars: Vec3 = [0.5, 0.5, 0];
@@ -11,7 +13,7 @@ const scalars: Vec3 = [0.5, 0.5, 0];
 /** Σ w ρ v and Σ w ρ; and Σ w p, Σ w μ, nothing and Σ w. */
 export type Sums = [momenta: Float64Array, volumes: Float64Array];
 
-export function p2g(twin: Twin, [momenta, volumes]: Sums): void {
+export function p2g(twin: Twin, [momenta, volumes]: Sums, sides: Sides): void {
   const { scene, materials, grid, particles, particle, stencil } = twin;
   const { velocity, affine, history } = particle;
   // The nodes' tile is free until G2P.
@@ -31,11 +33,17 @@ export function p2g(twin: Twin, [momenta, volumes]: Sums): void {
       }
       const { density, diffusivity } = particle.material;
       stencil.place(particle.position, tile.origin);
-      addToNodes(stencil, tileSums, density, velocity, q);
       for (let axis = 0; axis < scene.dim; axis++) slopes[3 * axis] = history[1 + axis];
       scalars[0] = history[0];
       scalars[1] = density * diffusivity;
-      addToNodes(stencil, tileNodes, 1, scalars, slopes);
+      const side = sides.get(index);
+      if (side?.beyond) {
+        addToOwnNodes(stencil, side, tileSums, density, velocity, q);
+        addToOwnNodes(stencil, side, tileNodes, 1, scalars, slopes);
+      } else {
+        addToNodes(stencil, tileSums, density, velocity, q);
+        addToNodes(stencil, tileNodes, 1, scalars, slopes);
+      }
     }
     grid.flushTile(tile, momenta);
     grid.flushTile(tile, volumes, tileNodes);

@@ -17,6 +17,7 @@ import { finishCollider } from './motion.ts';
 import { p2g, type Sums } from './p2g.ts';
 import { closePins, movePinned } from './pins.ts';
 import { solvePressure } from './pressure.ts';
+import { findSides, type Sides } from './sides.ts';
 import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
 
@@ -24,6 +25,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
   const { scene } = twin;
   let cells: Cells;
   let sums: Sums;
+  let sides: Sides;
   return {
     levels() {
       // Liquid that sleeps needs no grid.
@@ -31,7 +33,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
       cells = new Cells(buildLevels(scene.dim, keys, levelCount(scene, room)));
       sums = [cells.grid.array(NODE), cells.grid.array(NODE)];
     },
-    P2G: () => p2g(twin, sums),
+    P2G: () => p2g(twin, sums, (sides = findSides(twin))),
     'grid update': () => gridUpdate(twin, cells, sums),
     boundaries: () => measureBoundaries(twin, cells),
     'close pins': () => closePins(twin, cells),
@@ -45,6 +47,6 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     loads: () => exchangeLoads(twin, cells),
     pin: () => movePinned(twin, cells),
     'collider motion': () => twin.colliders.forEach((collider) => finishCollider(twin, collider)),
-    G2P: () => g2p(twin, cells),
+    G2P: () => g2p(twin, cells, sides),
   };
 }

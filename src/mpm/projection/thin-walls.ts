@@ -14,11 +14,20 @@ export const TRACE_GAP = 0.05;
 /** Of Newton's method, from each end. It cannot miss from the side where the wall is convex. */
 export const TRACE_STEPS = 3;
 
-const found = createSurface();
-const [from, to, point] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
+/** In cells: a particle further than this from a thin wall shares next to nothing with the other side. */
+export const WALL_REACH = 2.5;
+/** In cells along each axis. Walls are often drawn through nodes or centres, and rounding must not choose their side. */
+export const [TIE_X, TIE_Y, TIE_Z] = [5.3e-4, 8.7e-4, 2.1e-4];
+
+const [found, farEnd] = [createSurface(), createSurface()];
+const [from, to, point, nudged] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);
 
 export function surfaceAt(near: NearPiece, at: Vec3, out: Surface): Surface {
-  colliderSurface(near, at, out, CONTACT, BLUR);
+  if (!near.collider.source.thin) colliderSurface(near, at, out, CONTACT, BLUR);
+  else {
+    vec3.set(nudged, at[0] + TIE_X, at[1] + TIE_Y, at[2] + (near.collider.dim === 3 ? TIE_Z : 0));
+    colliderSurface(near, nudged, out, CONTACT, WALL_REACH);
+  }
   return out;
 }
 
@@ -55,4 +64,11 @@ export function areParted(near: NearPiece, a: Vec3, here: Surface, b: Vec3, ther
   if (behind && vec3.dot(here.normal, there.normal) < OPPOSED) return true;
   if (!isCreased(near, here, there) || Math.min(here.distance, there.distance) < -0.5) return false;
   return meetsThinWall(near, a, here, b, there) || meetsThinWall(near, b, there, a, here);
+}
+
+/** The same, where the surface from `b` is not known yet. */
+export function isBeyond(near: NearPiece, a: Vec3, here: Surface, b: Vec3): boolean {
+  vec3.subtract(to, b, a);
+  const reach = near.piece.primitive === 'triangles' ? Math.sqrt(vec3.squaredLength(to)) : -vec3.dot(here.normal, to);
+  return reach > here.distance && areParted(near, a, here, b, surfaceAt(near, b, farEnd));
 }

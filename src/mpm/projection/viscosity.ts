@@ -6,7 +6,7 @@
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
-import { offsetAlong, STRIDES } from './levels.ts';
+import { faceOffset, offsetAlong, STRIDES } from './levels.ts';
 import { VISCOUS_LEVELS } from './limits.ts';
 import { Matrix } from './matrix.ts';
 import { openShare } from './openings.ts';
@@ -24,7 +24,7 @@ function freeFill({ nodes, wallDistances }: Cells, node: number): number {
   return Math.min(nodes[NODE * node + 3] / Math.max(openShare(wallDistances[node]), LEAST_SHARE), MOST_FILL);
 }
 
-/** μ Δt / Δx² of each cell, times its fill. Zero if a corner is in the air. */
+/** μ Δt / Δx² of each cell, times its fill. Zero if a corner is in the air, or beyond a wall. */
 function cellViscosities(cells: Cells, fills: Float64Array, scale: number): Float64Array {
   const { grid, wallDistances, viscosities } = cells;
   const weights = grid.array();
@@ -33,6 +33,7 @@ function cellViscosities(cells: Cells, fills: Float64Array, scale: number): Floa
     for (const corner of grid.layout.corners) {
       const node = grid.at(cell, corner);
       if (wallDistances[node] <= 0) continue;
+      if (cells.divides(cell, corner)) least = 0;
       [sum, count, least] = [sum + fills[node] * viscosities[node], count + 1, Math.min(least, fills[node])];
     }
     if (count > 0 && least > LEAST_FILL) weights[cell] = (scale * sum) / count;
@@ -41,11 +42,12 @@ function cellViscosities(cells: Cells, fills: Float64Array, scale: number): Floa
 }
 
 /** The change of velocity that the remembered pressure would make, along one axis. */
-function lastChange({ grid, nodes, nodePressures, nodeDensities }: Cells, node: number, axis: number): number {
+function lastChange(cells: Cells, node: number, axis: number): number {
+  const [{ grid, nodes, nodePressures, nodeDensities }, joined] = [cells, cells.joined(node)];
   let [sum, weight] = [0, 0];
   for (let face = 2 * axis; face < 2 * axis + 2; face++) {
     const other = grid.beyond(node, face);
-    const fill = nodes[NODE * other + 3];
+    const fill = joined & (1 << faceOffset(face)) ? nodes[NODE * other + 3] : 0;
     sum += fill * (face & 1 ? 1 : -1) * (nodePressures[node] - nodePressures[other]);
     weight += fill;
   }
