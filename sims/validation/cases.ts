@@ -9,6 +9,7 @@ import { placement } from './placement.ts';
 import { rubber } from './rubber.ts';
 import { roundColumn, sandColumn } from './sand.ts';
 import { bounce, slope } from './solids.ts';
+import { thinWall } from './thin-wall.ts';
 import { drum, pump, shakenSand, sieve } from './volume.ts';
 import { vortex } from './vortex.ts';
 import { wallPressure } from './wall-pressure.ts';
@@ -27,6 +28,7 @@ export const CASES: Record<string, Case> = {
   film,
   sieve,
   pump,
+  'thin-wall': thinWall,
   cantilever,
   rubber,
   bounce,
@@ -53,7 +55,7 @@ export const CASES_BY_SOLVER = {
   explicit: Object.keys(CASES).filter((name) => !OF_LONG_STEPS.includes(name)),
   incompressible: [
     ...['tank', 'sloshing', 'dam-front', 'standing-wave', 'wall-pressure', 'vortex', 'film', 'sieve', 'pump'],
-    ...['floating-box', ...OF_LONG_STEPS],
+    ...['thin-wall', 'floating-box', ...OF_LONG_STEPS],
   ],
 };
 

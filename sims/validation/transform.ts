@@ -11,19 +11,22 @@ function turned([x, y]: readonly number[], degrees: number): number[] {
   return [cos * x - sin * y, sin * x + cos * y];
 }
 
-/** Turns a plane scene of boxes and planes through zero, gravity and all, so that it lies across the grid. */
+/** Turns a plane scene of boxes and planes about zero, gravity and all, so that it lies across the grid. */
 export function turn(scene: Scene, degrees: number): Scene {
   const turnThing = <Kind extends Thing>(thing: Kind): Kind => {
-    const { shape } = thing;
-    const center = shape.type === 'box' ? shape.min.map((low, axis) => (low + shape.max[axis]) / 2) : [0, 0];
+    const { shape, velocity } = thing;
+    const middle = shape.type === 'box' && shape.min.map((low, axis) => (low + shape.max[axis]) / 2);
+    const center = middle || (shape.type === 'plane' ? shape.point : [0, 0]);
     const position = turned(center, degrees).map((value, axis) => value - center[axis]);
-    return { ...thing, shape: { ...shape, pose: { position, rotation: degrees } } };
+    const pose = { position, rotation: degrees };
+    return { ...thing, shape: { ...shape, pose }, ...(velocity && { velocity: turned(velocity, degrees) }) };
   };
-  const { gravity = [0, -9.81], bodies, colliders } = scene;
+  const { gravity = [0, -9.81], bodies, emitters, colliders } = scene;
   return {
     ...scene,
     gravity: turned(gravity, degrees),
     bodies: bodies?.map(turnThing),
+    emitters: emitters?.map(turnThing),
     colliders: colliders?.map(turnThing),
   };
 }

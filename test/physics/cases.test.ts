@@ -41,6 +41,7 @@ test.each([
   ['sloshing', 2, 10 / 3],
   ['film', 2, 1],
   ['pump', 2, 1],
+  ['thin-wall', 2, 1],
 ])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
   expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
 );

@@ -251,10 +251,13 @@ const ONLY_EXPLICIT = ['grainSize', 'realTime', 'no high accuracy', 'wallFunctio
 
 function drawIncompressible(dim, index) {
   const drawn = drawCase(dim, index, ONLY_EXPLICIT);
-  const { between, pick } = dice(hash(SEED) + index, dim);
+  const { between, pick, turn } = dice(hash(SEED) + index, dim);
   const liquid = () => ({ type: 'fluid', viscosity: pick([0.001, 5]), density: between(500, 2000) });
   const materials = Object.fromEntries(MATERIALS.map((name) => [name, liquid()]));
   for (const collider of drawn.scene.colliders) if (collider.density && index % 2) collider.boundary = 'stick';
+  // In every scene, since a thin wall changes the shaders.
+  const sheet = { ...box(dim, [-0.002, -0.01, -0.05], [0.002, 0.07, 0.05]), pose: { rotation: turn() } };
+  drawn.scene.colliders.push({ shape: sheet, boundary: pick(['separate', 'stick']) });
   return { ...drawn, scene: { ...drawn.scene, solver: 'incompressible', materials } };
 }
 

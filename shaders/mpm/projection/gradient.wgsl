@@ -1,5 +1,6 @@
 // The solutions' gradients at the nodes: along each axis, the mean of −Δx / (ρ θ) over the faces that meet there and
-// touch liquid on its side of any wall, by their weights. The pressure's changes the velocity, and the volume correction's shifts particles.
+// touch liquid on its side of any wall, by their weights. The pressure's changes the velocity, and the volume
+// correction's shifts particles.
 import constants::{BLOCK_NODES, DIM, NONE};
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::cells::{
