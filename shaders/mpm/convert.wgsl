@@ -1,9 +1,10 @@
 // Changes a particle's material. It keeps its volume, so its mass changes with the density, and that is counted.
 // It starts unstressed. If it gets heavier it keeps its momentum, and otherwise its velocity, so it gains no energy.
-import constants::{DENSITY_UNITS, HISTORY, MATERIALS, ORDER, POSITIONS, REST, RETIRED};
+import constants::{DENSITY_UNITS, FRAGMENTS, HISTORY, MATERIALS, ORDER, POSITIONS, REST, RETIRED};
 import package::math::wide::{add_wide, high_part, negate_wide, to_wide};
 import package::mpm::bindings::{materials, totals};
 import package::mpm::columns::particle_word;
+import package::mpm::multifield::keys::is_firm;
 import package::mpm::particles::{Motion, load_motion, store_motion, store_word};
 import package::mpm::sleep::rest::is_calm;
 
@@ -17,9 +18,12 @@ fn convert(row: u32, material: u32) {
   // The incompressible solver keeps the pressure in the history, which is no matter of the material.
   @if(PROJECTION) let first = u32(REST);
   @else let first = u32(HISTORY);
+  // What melts joins all other material.
+  @if(MULTIFIELD && FRAGMENTS_KEPT) let fragment = select(0, particle_word(FRAGMENTS, row), is_firm(material));
   for (var column = first; column < ORDER; column++) {
     store_word(column, row, 0);
   }
+  @if(MULTIFIELD && FRAGMENTS_KEPT) { store_word(FRAGMENTS, row, fragment); }
   let counters = &totals.counters;
   let one = vec2u(1, 0);
   atomicAdd(&(*counters).converted[1], high_part(one, atomicAdd(&(*counters).converted[0], 1)));

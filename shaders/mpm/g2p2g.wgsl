@@ -1,7 +1,7 @@
 // G2P2G (Wang et al. 2020): one particle's substep. G2P, the material's update of F and τ, collider contact,
 // advection, and its contribution to the next P2G. The switches G2P and P2G turn off either end.
 import constants::{
-  AFFINE, CELL, DIM, FILM_VOLUME, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, SLEEP_STIFFNESS,
+  AFFINE, CELL, DIM, FILM_VOLUME, FRAGMENTS, FRICTION_SPRINGS, HISTORY, IDS, MATERIALS, ORDER, POSITIONS, REST, RETIRED, SLEEP_STIFFNESS,
   VELOCITIES
 };
 import package::materials::dispatch::update_material;
@@ -69,6 +69,9 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   }
   @if(READS_PARTICLES) { store_state(destination, state, deforms); }
   @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, destination, load_word(IDS, source)); }
+  @if(MULTIFIELD && FRAGMENTS_KEPT && (READS_PARTICLES || WRITES_PARTICLES)) {
+    store_word(FRAGMENTS, destination, load_word(FRAGMENTS, source));
+  }
   @if(SLEEP && READS_PARTICLES) { store_word(REST, row, load_word(REST, source)); }
 
   @if(G2P) let dt = frame.dt;

@@ -1,10 +1,12 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 // To save a dispatch, the first workgroups also advance the clock and the colliders.
-import constants::{BLOCK_NODES, FIELDS};
+import constants::{BLOCK_NODES, FIELDS, NONE};
 import package::mpm::bindings::{blocks, frame, nodes, totals, world};
 import package::mpm::colliders::motion::advance_world;
 import package::mpm::forces::apply_forces;
 import package::mpm::grid::blocks::{BOUNDARY_LAYER, CORNERS, first_node, node_position};
+import package::mpm::multifield::couple::{couple, share_fills};
+import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, next_sibling};
 import package::mpm::sleep::nodes::{is_held, is_unread};
 import package::mpm::slip::coupling_impulse;
 import package::mpm::tiles::reduce::{add_tiles, find_cover};
@@ -26,6 +28,54 @@ fn is_spare(group: u32, node: u32) -> bool {
   return workgroupUniformLoad(&spare) != 0;
 }
 
+fn update_block(block: u32, node: u32, held: bool) {
+  if node < CORNERS {
+    find_cover(block, node);
+  }
+  workgroupBarrier();
+  var sums = add_tiles(node);
+  @if(MULTIFIELD)
+  if is_divided(block) {
+    let coupling = &nodes[coupling_at(block, node)];
+    *coupling = vec4f(sums[0].mass, f32(FIELDS - 1) * sums[FIELDS - 1].mass, (*coupling).z, 0);
+  }
+  var fill = sums[0].fill;
+  @if(SLIP) {
+    let impulse = coupling_impulse(sums[0], sums[1], nodes[first_node(block, BOUNDARY_LAYER) + node]);
+    sums[0].momentum += impulse;
+    sums[1].momentum -= impulse;
+    fill += sums[1].fill;
+  }
+  for (var field = 0u; field < FIELDS; field++) {
+    // A field that has no mass here moves as the other does.
+    var total = sums[field];
+    if total.mass == 0 {
+      total = sums[FIELDS - 1 - field];
+    }
+    let fallen = total.momentum / total.mass + frame.dt * frame.gravity;
+    let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
+    nodes[first_node(block, field) + node] = vec4f(select(vec3f(0), forced, total.mass > 0 && !held), fill);
+  }
+  workgroupBarrier();
+}
+
+// The workgroup of the first takes them all, so that coupling them needs no dispatch of its own.
+fn update_siblings(first: u32, node: u32) {
+  if first_sibling(first) != first {
+    return;
+  }
+  var held = false;
+  @if(SLEEP)
+  for (var block = first; block != NONE; block = next_sibling(block)) {
+    held |= is_held(block, node);
+  }
+  for (var block = first; block != NONE; block = next_sibling(block)) {
+    update_block(block, node, held);
+  }
+  share_fills(first, node);
+  couple(first, node);
+}
+
 @compute @workgroup_size(BLOCK_NODES)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -43,34 +93,17 @@ fn main(
   }
   // The first workgroup has the colliders to move, so it is the last to be given a block.
   for (var block = select(group.x, groups.x, group.x == 0) - 1; block < blocks.head.count; block += groups.x) {
+    @if(MULTIFIELD)
+    if is_divided(block) {
+      update_siblings(block, node);
+      continue;
+    }
     @if(SLEEP)
     if is_unread(block) {
       continue;
     }
-    if node < CORNERS {
-      find_cover(block, node);
-    }
-    workgroupBarrier();
-    var sums = add_tiles(node);
     @if(SLEEP) let held = is_held(block, node);
     @else let held = false;
-    var fill = sums[0].fill;
-    @if(SLIP) {
-      let impulse = coupling_impulse(sums[0], sums[1], nodes[first_node(block, BOUNDARY_LAYER) + node]);
-      sums[0].momentum += impulse;
-      sums[1].momentum -= impulse;
-      fill += sums[1].fill;
-    }
-    for (var field = 0u; field < FIELDS; field++) {
-      // A field that has no mass here moves as the other does.
-      var total = sums[field];
-      if total.mass == 0 {
-        total = sums[FIELDS - 1 - field];
-      }
-      let fallen = total.momentum / total.mass + frame.dt * frame.gravity;
-      let forced = apply_forces(fallen, node_position(blocks.items[block].key, node));
-      nodes[first_node(block, field) + node] = vec4f(select(vec3f(0), forced, total.mass > 0 && !held), fill);
-    }
-    workgroupBarrier();
+    update_block(block, node, held);
   }
 }

@@ -147,8 +147,6 @@ struct Counters {
   // Changes that users' dispatches asked for, and could not have.
   refused_changes: atomic<u32>,
   crushed: atomic<u32>,
-  // Binnings of a block that had more velocity fields than it has room for.
-  crowded_blocks: atomic<u32>,
   // In 64 bits: changes of material, and what they have added to the sum of all densities.
   converted: array<atomic<u32>, 2>,
   density_change: array<atomic<u32>, 2>,

@@ -1,8 +1,9 @@
-import constants::{MATERIALS, PRESSURES, THREADS, VOLUME_RATIOS, VON_MISES};
+import constants::{DAMAGES, HISTORY, MATERIALS, PRESSURES, THREADS, VOLUME_RATIOS, VON_MISES};
 import package::materials::dispatch::update_material;
 import package::math::basics::{diagonal, trace};
 import package::mpm::bindings::materials;
 import package::mpm::columns::{capacity, particle_word, set_binned_word};
+import package::mpm::multifield::keys::cracks;
 import package::mpm::particles::{load_motion, load_state};
 import package::mpm::volume::volume_ratio;
 
@@ -22,8 +23,8 @@ fn stress_at(row: u32) -> Stressed {
   return Stressed(stress, -trace(stress) / 3, volume);
 }
 
-// Writes each particle's pressure, volume ratio and von Mises stress to the first columns of `binned`, which is free
-// between frames.
+// Writes each particle's pressure, volume ratio, von Mises stress and damage to the first columns of `binned`, which is
+// free between frames.
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var row = thread.x; row < capacity.particles; row += groups.x * THREADS) {
@@ -33,5 +34,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     set_binned_word(PRESSURES, row, bitcast<u32>(state.pressure));
     set_binned_word(VOLUME_RATIOS, row, bitcast<u32>(state.volume));
     set_binned_word(VON_MISES, row, bitcast<u32>(von_mises));
+    var damage = 0u;
+    if cracks(particle_word(MATERIALS, row)) {
+      damage = particle_word(HISTORY + 1, row);
+    }
+    set_binned_word(DAMAGES, row, damage);
   }
 }

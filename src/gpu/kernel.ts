@@ -138,6 +138,11 @@ export class Kernel {
     return this.siblings.get(root)!;
   }
 
+  /** Compiles now what would otherwise be compiled on first use. */
+  async prepare(): Promise<void> {
+    this.compiled ??= (await Kernel.create(this.device, this.options)).compiled;
+  }
+
   async prepareVariant(changes: Record<string, boolean>): Promise<void> {
     const [key, options] = this.changed(changes);
     if (!this.variants.has(key)) this.variants.set(key, await Kernel.create(this.device, options));

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { enumerate, floats } from '../gpu/constants.ts';
 import { leftCauchyGreen, leftStretch, trace } from '../math/stretch.ts';
 import { createMat3, type Mat3 } from '../math/vectors.ts';
+import { CRACK_SWEEPS, crackingFields, withCracks, type CrackingInput } from './cracking.ts';
 import {
   deform,
   elasticityFields,
@@ -12,11 +13,11 @@ import {
   type ElasticityInput,
   type Lame,
 } from './elasticity.ts';
-import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+import type { Behaviour, CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
 const LAWS = ['corotated', 'linear', 'neo-hookean'] as const;
 
-export interface ElasticInput extends CommonMaterialInput, ElasticityInput {
+export interface ElasticInput extends CommonMaterialInput, ElasticityInput, CrackingInput {
   type: 'elastic';
   model?: (typeof LAWS)[number];
 }
@@ -58,12 +59,12 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
 
 export const elastic: MaterialModel<ElasticInput, Parameters> = {
   type: 'elastic',
-  fields: { ...elasticityFields, model: z.optional(z.enum(LAWS)) },
+  fields: { ...elasticityFields, ...crackingFields, model: z.optional(z.enum(LAWS)) },
   stiffnessField: 'youngModulus',
-  constants: { ...enumerate(LAWS), ...floats({ CRUSHED, LEAST_VOLUME }) },
-  resolve({ density = 1000, youngModulus = 1e5, poissonRatio = 0.3, model = 'corotated' }) {
+  constants: { ...enumerate(LAWS), ...floats({ CRUSHED, LEAST_VOLUME }), CRACK_SWEEPS },
+  resolve({ density = 1000, youngModulus = 1e5, poissonRatio = 0.3, model = 'corotated', strength }) {
     const moduli = lame(youngModulus, poissonRatio);
-    return {
+    const solid: Behaviour<Parameters> = {
       density,
       settings: { youngModulus, poissonRatio, model },
       shader: 'elastic',
@@ -77,5 +78,6 @@ export const elastic: MaterialModel<ElasticInput, Parameters> = {
       deforms: true,
       loose: false,
     };
+    return withCracks(solid, moduli, strength);
   },
 };

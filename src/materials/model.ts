@@ -72,6 +72,8 @@ export interface Behaviour<Parameters = Record<string, number>> {
   inelasticVolume: (typeof INELASTIC_VOLUMES)[number];
   /** Whether its modulus is the default that follows the scene's pressure. */
   adapts?: boolean;
+  /** Whether it has a strength, and so a damage. */
+  cracks?: boolean;
   /** Whether it is a solid that needs F-bar. */
   locks: boolean;
   deforms: boolean;

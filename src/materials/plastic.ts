@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { floats } from '../gpu/constants.ts';
 import { positive, type Mat3 } from '../math/vectors.ts';
+import { crackingFields, withCracks, type CrackingInput } from './cracking.ts';
 import { deform, elasticityFields, lame, locking, pressureWaveSpeed, type ElasticityInput } from './elasticity.ts';
 import { HenckyStrain, LEAST_STRETCH, moduliOf, type Moduli } from './hencky.ts';
-import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+import type { Behaviour, CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
 
-export interface PlasticInput extends CommonMaterialInput, ElasticityInput {
+export interface PlasticInput extends CommonMaterialInput, ElasticityInput, CrackingInput {
   type: 'plastic';
   /** Pa. The von Mises stress at which it flows. */
   yieldStress?: number;
@@ -29,12 +30,12 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
 
 export const plastic: MaterialModel<PlasticInput, Parameters> = {
   type: 'plastic',
-  fields: { ...elasticityFields, yieldStress: z.optional(positive) },
+  fields: { ...elasticityFields, ...crackingFields, yieldStress: z.optional(positive) },
   stiffnessField: 'youngModulus',
   constants: floats({ LEAST_STRETCH }),
-  resolve({ density = 1500, youngModulus = 5e5, poissonRatio = 0.35, yieldStress = YIELD_STRAIN * youngModulus }) {
+  resolve({ density = 1500, youngModulus = 5e5, poissonRatio = 0.35, yieldStress = YIELD_STRAIN * youngModulus, strength }) {
     const moduli = lame(youngModulus, poissonRatio);
-    return {
+    const solid: Behaviour<Parameters> = {
       density,
       settings: { youngModulus, poissonRatio, yieldStress },
       shader: 'plastic',
@@ -48,5 +49,6 @@ export const plastic: MaterialModel<PlasticInput, Parameters> = {
       deforms: true,
       loose: false,
     };
+    return withCracks(solid, moduli, strength);
   },
 };

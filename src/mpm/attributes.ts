@@ -60,6 +60,8 @@ const STATE = {
   rest: { type: 'u32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
   /** Of a sleeper's contacts when it fell asleep. Zero while it is awake. */
   sleepStiffness: { type: 'f32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
+  /** Which fragment it belongs to, and its friction. */
+  fragments: { type: 'u32', initial: [0], binned: true, stored: ({ keepsFragments }) => (keepsFragments ? [0] : []) },
   /** The scene's own, end to end. */
   attributes: {
     ...{ type: 'f32', initial: ZERO.slice(0, MAX_ATTRIBUTE_NUMBERS) },
@@ -72,6 +74,7 @@ const DERIVED = {
   pressures: { ...derived, names: ['pressure'], view: 1 },
   volumeRatios: { ...derived, names: ['volumeRatio'] },
   vonMises: { ...derived, names: ['vonMises'] },
+  damages: { ...derived, names: ['damage'] },
 } as const satisfies Record<string, Attribute>;
 
 export type StateName = keyof typeof STATE;
@@ -142,7 +145,8 @@ export function newParticles(
   const attributes = sample.body.attributes.map(
     (value, at) => sample.attributes?.[at]?.subarray(start, start + count) ?? new Float32Array(count).fill(value),
   );
-  return { ids: [ids], materials, positions, velocities, attributes, ...affine };
+  const fragments = sample.body.fragment ? [new Uint32Array(count).fill(sample.body.fragment)] : [];
+  return { ids: [ids], materials, positions, velocities, fragments, attributes, ...affine };
 }
 
 /** Particles to a chunk, which bounds the host memory that a large scene needs. */

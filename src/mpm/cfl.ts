@@ -23,7 +23,7 @@ const MIN_MACH = 0.05;
 const MAX_SUBSTEPS_PER_BINNING = 64;
 /** An average that serves more substeps is too stale: a fluid's fine motion then gains inertia. */
 const MAX_SUBSTEPS_PER_AVERAGE = 24;
-/** In cells. FLIP's residuals go stale as particles move, and stale ones do not keep angular momentum. */
+/** In cells. FLIP's residuals go stale as particles move, and stale ones do not keep angular momentum. So do fragments' normals. */
 const FLIP_TRAVEL = 1;
 /** Keeps rounding from using up the last of a tile's slack. */
 const SLACK_USED = 0.98;
@@ -95,7 +95,7 @@ export function frameTiming(
   const substeps = Math.ceil((frameTime / Math.min(stableStep, scene.maxTimeStep)) * (1 - 1e-9));
   const dt = frameTime / Math.max(substeps, 1);
   // The last move before a binning needs no slack: no P2G follows it.
-  const slack = hasFlip(scene) ? FLIP_TRAVEL : tileSlack(scene.dim);
+  const slack = hasFlip(scene) || (scene.multifield && scene.keepsFragments) ? FLIP_TRAVEL : tileSlack(scene.dim);
   const moves = explicit ? Math.floor((SLACK_USED * slack * cellSize) / (speedLimit * dt)) : 0;
   const most = hasAveraging(scene) ? MAX_SUBSTEPS_PER_AVERAGE : MAX_SUBSTEPS_PER_BINNING;
   const binEvery = Math.min(moves + 1, most, Math.max(Math.floor(scene.diffusionStep / dt), 1));

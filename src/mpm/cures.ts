@@ -1,12 +1,7 @@
 // Which scenes and materials get the cures that cost time. A scene compiles only those that it has.
 import type { Material } from '../materials/index.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { isFirm, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { isThin } from '../scene/turbulence.ts';
-
-/** A solid with a surface of its own. Grains mix with a liquid instead. */
-export function isFirm({ deforms, loose }: Material): boolean {
-  return deforms && !loose;
-}
 
 /** Fluids and sand shear without end, so they lose the most to the transfers. */
 export function flips(scene: ResolvedScene, { deforms, type }: Material): boolean {

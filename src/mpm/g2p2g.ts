@@ -4,6 +4,7 @@ import { inReach } from '../scene/lattice.ts';
 import { addResiduals, averagingOf } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
+import { shareFills } from './multifield/couple.ts';
 import { particleToGrid } from './p2g.ts';
 import { BURIED } from './attributes.ts';
 import { REST, ROW } from './particles.ts';
@@ -67,6 +68,7 @@ export function g2p(twin: Twin): void {
   const watchRest = restWatcher(twin);
   const { rows } = particles;
   measureTotalFill(twin);
+  shareFills(twin);
   for (const tile of twin.tiles) {
     grid.loadTile(tile);
     for (const index of tile.particles) {

@@ -20,9 +20,10 @@ export const ROW = INITIAL.length;
 export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities', 'materials', 'rest'] as const).map(
   offsetOf,
 );
-export const [ID, SLEEP_STIFFNESS, CARRIED] = (['ids', 'sleepStiffness', 'attributes'] as const).map(offsetOf);
+export const [ID, SLEEP_STIFFNESS, CARRIED, FRAGMENT] = (['ids', 'sleepStiffness', 'attributes', 'fragments'] as const).map(offsetOf);
 const [AFFINE, SPRING] = (['affine', 'frictionSprings'] as const).map(offsetOf);
-const [HISTORY, DEFORMATION] = (['history', 'deformations'] as const).map(offsetOf);
+export const HISTORY = offsetOf('history');
+const DEFORMATION = offsetOf('deformations');
 
 /** Written out, as this is the twin's innermost work. */
 function readVector(out: Vec3, rows: Float64Array, at: number): void {

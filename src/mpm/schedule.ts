@@ -1,6 +1,6 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
 import { memoized } from '../math/records.ts';
-import type { ResolvedScene } from '../scene/resolved.ts';
+import { comesApart, type ResolvedScene } from '../scene/resolved.ts';
 import { binningIntervals, shortStepShare, type Timing } from './cfl.ts';
 import { hasFlip } from './cures.ts';
 import { hasGrip, isViscous } from './projection/limits.ts';
@@ -13,6 +13,8 @@ export type CommonStage =
   | 'sleepers'
   | 'average'
   | 'P2G'
+  | 'normals'
+  | 'fragments'
   | 'exchange'
   | 'touches'
   | 'react'
@@ -70,9 +72,16 @@ const [START, END]: StageName[][] = [
 
 /** Equal intervals are one object, by which a backend knows what it has already prepared. */
 const interval = memoized((substeps: number): Interval => {
-  const stages: StageName[] = ['bin', 'after binning', 'sleepers', 'average', 'P2G', 'exchange'];
+  const stages: StageName[] = ['bin', 'after binning', 'sleepers', 'average', 'P2G', 'normals', 'exchange'];
   for (let substep = 1; substep < substeps; substep++) stages.push(...GRID, 'G2P2G');
   return { substeps, stages: [...stages, ...GRID, 'G2P', 'touches', 'react', 'emit', 'sink'] };
+});
+
+/** Solids are searched for new pieces in one interval of this many, which is about once a frame. */
+const SEARCH_PERIOD = 8;
+
+const searching = memoized(({ substeps, stages }: Interval): Interval => {
+  return { substeps, stages: stages.toSpliced(stages.indexOf('normals') + 1, 0, 'fragments') };
 });
 
 /** A step of the incompressible solver is an interval by itself. */
@@ -100,7 +109,10 @@ function projection(scene: ResolvedScene, timing: Timing): Interval {
 /** The stages named "after" hold users' dispatches. */
 export function scheduleFor(scene: ResolvedScene, timing: Timing): Schedule {
   const step = scene.solver === 'incompressible' && projection(scene, timing);
-  const intervals = binningIntervals(timing).map((substeps) => step || interval(substeps));
+  const searches = comesApart(scene);
+  const intervals = binningIntervals(timing).map(
+    (substeps, at) => step || (searches && at % SEARCH_PERIOD === 0 ? searching(interval(substeps)) : interval(substeps)),
+  );
   // Settling is no part of time, so emitters and sinks wait. So do touches, diffusion and reactions, by themselves.
   const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });
   return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, done: 0, end: END };

@@ -1,4 +1,5 @@
 import { mat3 } from 'gl-matrix';
+import { DAMAGE_WORD } from '../materials/cracking.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { DERIVED_NAMES, type DerivedName } from './attributes.ts';
 import { Particle, type ParticleStore } from './particles.ts';
@@ -9,7 +10,7 @@ export function measureStresses(
   { materials }: ResolvedScene,
   store: ParticleStore,
 ): Record<DerivedName, Float64Array<ArrayBuffer>> {
-  const [pressures, volumeRatios, vonMises] = DERIVED_NAMES.map(() => new Float64Array(store.count));
+  const [pressures, volumeRatios, vonMises, damages] = DERIVED_NAMES.map(() => new Float64Array(store.count));
   const particle = new Particle();
   const { stress } = particle;
   for (let index = 0; index < store.count; index++) {
@@ -23,8 +24,9 @@ export function measureStresses(
     // Kirchhoff stress over the volume ratio is Cauchy stress.
     const perVolume = 1 / Math.max(Math.abs(volume), 1e-6);
     volumeRatios[index] = volume;
+    damages[index] = particle.material.cracks ? particle.history[DAMAGE_WORD] : 0;
     pressures[index] = -mean * perVolume;
     vonMises[index] = Math.sqrt(1.5) * mat3.frob(stress) * perVolume;
   }
-  return { pressures, volumeRatios, vonMises };
+  return { pressures, volumeRatios, vonMises, damages };
 }

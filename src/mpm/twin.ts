@@ -4,6 +4,7 @@ import type { Timing } from './cfl.ts';
 import type { GridCollider } from './colliders/collider.ts';
 import { Contact, contactLaw } from './colliders/contact.ts';
 import type { Grid, Tile } from './grid/nodes.ts';
+import type { Fields } from './multifield/divide.ts';
 import { Particle, type ParticleStore } from './particles.ts';
 import { restingOf, type Resting } from './sleep/rest.ts';
 import { Stencil } from './stencil.ts';
@@ -16,6 +17,8 @@ export class Twin {
   /** Those that are awake, and those that sleep. */
   tiles: Tile[] = [];
   sleepers: Tile[] = [];
+  /** Of the present binning, if a node can have several. */
+  fields: Fields | undefined;
   /** For each particle, 1 if it cannot touch a collider before the next binning. */
   clear = new Uint8Array(0);
   /** For each particle, the velocity that FLIP gives back in each substep. Empty if the scene has no FLIP. */

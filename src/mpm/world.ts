@@ -16,7 +16,7 @@ export const COUNTER_NAMES = [
 ] as const;
 
 /** These are left out while they are zero. `densityChange` is in `DENSITY_UNITS` to 1 kg/m³. */
-export const RARE_COUNTERS = ['converted', 'refusedChanges', 'densityChange', 'crushed', 'crowdedBlocks'] as const;
+export const RARE_COUNTERS = ['converted', 'refusedChanges', 'densityChange', 'crushed'] as const;
 export const DENSITY_UNITS = 2 ** 12;
 
 type RareCounters = Partial<Record<(typeof RARE_COUNTERS)[number], number>>;

@@ -57,7 +57,11 @@ export function withoutDefaults(scene: ResolvedScene): Scene {
     }
     if (!Array.isArray(value) || typeof value[0] !== 'object') return value;
     return value.map(({ name, reportTouches: _, ...item }, at) =>
-      pruned(field === 'colliders' && name !== `collider${at}` ? { name, ...item } : item),
+      // A body with no friction does not slide, and one with a friction of 0 does.
+      ({
+        ...pruned(field === 'colliders' && name !== `collider${at}` ? { name, ...item } : item),
+        ...(field === 'bodies' && { friction: item.friction }),
+      }),
     );
   };
   const given = Object.entries(scene.input).filter(([field, value]) => value !== undefined && !(field in defaults));

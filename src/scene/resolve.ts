@@ -7,10 +7,11 @@ import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes
 import { resolveCollider, type Collider } from './collider.ts';
 import { sceneEnergy, startingBounds, startingHead } from './energy.ts';
 import { resolveForce } from './forces.ts';
+import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
 import { resolveReaction, withProducts } from './reactions.ts';
 import { carrierNamed, resolveRegion } from './regions.ts';
-import { freezeScene, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
+import { freezeScene, isFirm, needsFragments, needsMultifield, usedMaterials, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
 import { solverFor, type Solver } from './solver.ts';
@@ -21,13 +22,14 @@ export const MAX_MATERIALS = 64;
 /** How much softer the real-time setting makes the default fluid. */
 export const REAL_TIME_SOFTENING = 6;
 
-export function resolveBody(input: BodyInput, scene: Scene, path: string): Body {
+export function resolveBody(input: BodyInput, scene: Scene, path: string, serial = 0): Body {
   const { dim, cellSize, materials = {} } = scene;
   return {
     material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
     shape: resolveShape(input.shape, dim, cellSize, { as: 'region', path: `${path}.shape` }),
     velocity: lift(input.velocity),
     spin: liftSpin(input.angularVelocity),
+    fragment: input.friction === undefined ? 0 : fragmentWord(serial, input.friction),
     attributes: attributeNumbers(resolveAttributes(scene.attributes), input.attributes, `${path}.attributes`),
   };
 }
@@ -108,7 +110,9 @@ function contextFor(
 
 /** With all that follows from the solver. */
 export function withSolver(given: ResolvedScene, solver: Solver): ResolvedScene {
-  const scene = withContext({ ...given, solver }, contextFor(given, solver));
+  const resolved = withContext({ ...given, solver }, contextFor(given, solver));
+  const keepsFragments = needsFragments(resolved) || usedMaterials(resolved).some(isFirm);
+  const scene = { ...resolved, keepsFragments, multifield: needsMultifield(resolved) };
   const wallFunction = scene.input.wallFunction ?? defaultWallFunction(scene);
   if (!wallFunction) return freezeScene({ ...scene, wallFunction });
   const context = { ...scene.context, mixingLength: mixingLength(scene) };
@@ -123,7 +127,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   if (materials.length > MAX_MATERIALS) {
     throw sceneError('materials', `has ${materials.length} entries; the limit is ${MAX_MATERIALS}`);
   }
-  const bodies = (input.bodies ?? []).map((body, at) => resolveBody(body, input, `bodies[${at}]`));
+  const bodies = (input.bodies ?? []).map((body, at) => resolveBody(body, input, `bodies[${at}]`, at));
   const colliders = (input.colliders ?? []).map((collider, at) =>
     resolveCollider(collider, collider.name ?? `collider${at}`, input, `colliders[${at}]`),
   );
@@ -179,7 +183,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,
-    wallFunction: false,
+    ...{ wallFunction: false, keepsFragments: false, multifield: false },
     highAccuracy: input.highAccuracy ?? !realTime,
     sleep: input.sleep ?? realTime,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },

@@ -18,6 +18,8 @@ export interface Body {
   spin: Vec3;
   /** All the numbers that its particles carry. */
   attributes: number[];
+  /** Its particles' word: see `fragments.ts`. */
+  fragment: number;
 }
 
 /** An emitter that has been aimed anew starts from where it was. This is what it then lacks, which is gone by `end`. */
@@ -93,6 +95,10 @@ export type ResolvedScene = Readonly<
     highAccuracy: boolean;
     sleep: boolean;
     wallFunction: boolean;
+    /** Whether particles have a word for their fragment. */
+    keepsFragments: boolean;
+    /** Whether a node can have several velocity fields. Once it can, it always can. */
+    multifield: boolean;
     pins: readonly Region[];
     emitters: readonly Emitter[];
     sinks: readonly Region[];
@@ -128,4 +134,26 @@ export function isUsed(scene: ResolvedScene, material: number): boolean {
 export function refuseUnusedMaterial(scene: ResolvedScene, material: number, path: string): void {
   if (isUsed(scene, material)) return;
   throw sceneError(path, 'is not in use in the scene; set "maxParticles" there to add any material');
+}
+
+/** A solid with a surface of its own. Grains mix with a liquid instead. */
+export function isFirm({ deforms, loose }: Material): boolean {
+  return deforms && !loose;
+}
+
+export const hasThinCollider = ({ colliders }: ResolvedScene): boolean => colliders.some(({ thin }) => thin);
+
+/** Whether the scene asks for bodies that slide or crack. */
+export function needsFragments(scene: ResolvedScene): boolean {
+  return scene.bodies.some(({ fragment }) => fragment) || usedMaterials(scene).some(({ cracks }) => cracks);
+}
+
+export function needsMultifield(scene: ResolvedScene): boolean {
+  return scene.solver === 'explicit' && (hasThinCollider(scene) || needsFragments(scene));
+}
+
+/** Whether a solid can be cut or can break, and so its pieces must be searched for. */
+export function comesApart(scene: ResolvedScene): boolean {
+  const parts = hasThinCollider(scene) || usedMaterials(scene).some(({ cracks }) => cracks);
+  return parts && scene.multifield && scene.keepsFragments;
 }

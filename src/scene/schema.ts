@@ -4,6 +4,7 @@ import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.t
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
 import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './attributes.ts';
 import { forcesSchema, type ForceInput } from './forces.ts';
+import { MOST_FRICTION } from './fragments.ts';
 import { prescribedMotionFields, spinSchema, type PrescribedMotionInput } from './prescribed-motion.ts';
 import { reactionsSchema, type ReactionInput } from './reactions.ts';
 
@@ -27,6 +28,8 @@ export interface BodyInput extends Moving {
   name?: string;
   material: string;
   shape: ShapeInput;
+  /** Coulomb's coefficient. With it, the body slides on and parts from all other material. */
+  friction?: number;
   /** In place of the scene's defaults. */
   attributes?: AttributeValues;
 }
@@ -150,6 +153,7 @@ export function bodySchema(dim: Dim): z.ZodMiniType<BodyInput> {
     material: z.string(),
     shape: shapeSchema(dim, { bounded: true }),
     ...movingFields(dim),
+    friction: z.optional(nonNegative.check(z.lte(MOST_FRICTION))),
     attributes: attributeValuesSchema,
   });
 }

@@ -11,6 +11,8 @@ function obstacleIn(scene: ResolvedScene): { path: string; fault: string; reason
     if (input.type !== 'fluid') return { path, fault: `runs only fluids, and this is ${type}`, reason: `is ${type}` };
     if (input.bulkModulus !== undefined) return { path: `${path}.bulkModulus`, fault: 'uses none', reason: 'is set' };
   }
+  const sliding = scene.bodies.findIndex(({ fragment }) => fragment);
+  if (sliding >= 0) return { path: `bodies[${sliding}].friction`, fault: 'has no sliding bodies', reason: 'is set' };
 }
 
 const isAuto = ({ input }: ResolvedScene): boolean => (input.solver ?? 'auto') === 'auto';

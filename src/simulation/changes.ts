@@ -24,4 +24,8 @@ export interface Changes {
   /** The length of the last frame, if the scene has emitters or room for them. */
   lastFrame?: number;
   originShift?: Vec3;
+  /** Whether nodes can have several velocity fields. Once they can, they always can. */
+  multifield?: boolean;
+  /** Bodies with `friction` that code has added. */
+  slidingBodies?: number;
 }

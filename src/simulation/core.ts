@@ -200,6 +200,7 @@ export abstract class SimulationCore {
       holdUntil: (work) => this.queue.holdUntil(work),
       expect: (scene, speed) => this.timeStep.expect(scene, speed),
       allowMaterial: (material) => this.allowMaterial(material),
+      allowFragments: () => this.edit((live) => live.allowFragments()),
     };
   }
 

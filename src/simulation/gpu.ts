@@ -11,7 +11,7 @@ import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
 import type { Timing } from '../mpm/cfl.ts';
 import { candidate } from '../mpm/choose.ts';
-import { freezeScene, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { freezeScene, needsFragments, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
 import { checkScene, onSolver } from './check.ts';
@@ -61,7 +61,12 @@ export class Simulation extends BaseSimulation {
     checkKind('device', device, 'GPUDevice');
     let scene = checkScene(input);
     const start = startOf(scene);
-    const [sleepless, rows] = [freezeScene({ ...scene, sleep: scene.input.sleep ?? false }), rowsFor(start.room)];
+    const rows = rowsFor(start.room);
+    if (scene.keepsFragments && !fitsDevice(device, scene, rows) && !needsFragments(scene)) {
+      if (scene.multifield) observer.warn('Pieces that are cut apart will stick together, since this device has no room to tell them apart.');
+      scene = freezeScene({ ...scene, keepsFragments: false });
+    }
+    const sleepless = freezeScene({ ...scene, sleep: scene.input.sleep ?? false });
     if (!fitsDevice(device, scene, rows) && fitsDevice(device, sleepless, rows)) {
       observer.warn('sleep is off, since this device has room for so many particles only without it.');
       scene = sleepless;

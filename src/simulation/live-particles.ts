@@ -8,13 +8,17 @@ import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
 import { refuseUnusedMaterial, type ResolvedScene } from '../scene/resolved.ts';
 import { refuseTooManySites, siteCount, type SampledBody } from '../scene/sample.ts';
 import { bodySchema, regionSchema } from '../scene/schema.ts';
-import { validate } from '../scene/validate.ts';
+import { sceneError, validate } from '../scene/validate.ts';
 import type { LiveScene } from './live-scene.ts';
 
 const schemas = memoized((dim: Dim) => ({ body: bodySchema(dim), region: regionSchema(dim) }));
 
-export function sampleAdded({ scene, commands, time }: LiveScene, input: unknown): SampledBody {
-  const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body');
+export function sampleAdded({ scene, commands, time, slidingBodies }: LiveScene, input: unknown): SampledBody {
+  const serial = scene.bodies.length + slidingBodies;
+  const body = resolveBody(validate(schemas(scene.dim).body, input, ['body']), scene.input, 'body', serial);
+  if (body.fragment && !scene.keepsFragments) {
+    throw sceneError('body.friction', 'needs a scene that starts with a solid, or with a body that has friction');
+  }
   refuseTooManySites(siteCount(body.shape, scene.spacing), 'body');
   refuseOutOfReach(scene, body, 'body');
   refuseUnusedMaterial(scene, body.material, 'body.material');

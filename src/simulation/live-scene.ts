@@ -10,7 +10,7 @@ import { forcesSchema, resolveForce } from '../scene/forces.ts';
 import { inReach, toGrid } from '../scene/lattice.ts';
 import { prepareCollider, preparedFor } from '../scene/prepare.ts';
 import { withProducts } from '../scene/reactions.ts';
-import { freezeScene, type ResolvedScene } from '../scene/resolved.ts';
+import { freezeScene, needsMultifield, type ResolvedScene } from '../scene/resolved.ts';
 import { colliderSchema, MAX_COLLIDERS, REGION_LISTS, type ColliderInput, type RegionList } from '../scene/schema.ts';
 import { withContext } from '../scene/resolve.ts';
 import { solverFor } from '../scene/solver.ts';
@@ -48,6 +48,8 @@ export class LiveScene {
   private inputs: Pick<Changes, 'gravity' | 'forces'> = {};
   private materialChanges = new Map<string, Partial<MaterialInput>>();
   /** Colliders added so far, which numbers those with no name. */
+  /** Bodies with `friction` that code has added. */
+  slidingBodies = 0;
   private added = 0;
   private addedAt = new Map<string, number>();
   private readonly setLists = new Set<RegionList>();
@@ -128,6 +130,11 @@ export class LiveScene {
   addMaterial(material: number): void {
     const { present, reactions } = this.scene;
     if (!present.includes(material)) this.change({ present: withProducts([...present, material], reactions) });
+  }
+
+  /** Particles of fragments are about to be added. */
+  allowFragments(): void {
+    if (!this.scene.multifield) this.change({ multifield: true });
   }
 
   prepareCollider(unchecked: unknown): Promise<Collider> {
@@ -224,6 +231,8 @@ export class LiveScene {
       disturbances: (this.scene.sleep && this.disturbances) || undefined,
       regions: lists.length > 0 ? mapNames(lists, (list) => this.scene[list].map(entryOf)) : undefined,
       lastFrame: ((this.scene.maxParticles ?? this.given.emitters.length) && this.lastFrame) || undefined,
+      multifield: this.scene.multifield || undefined,
+      slidingBodies: this.slidingBodies || undefined,
       originShift: this.scene.originShift.some(Boolean) ? this.scene.originShift : undefined,
     };
   }
@@ -240,6 +249,8 @@ export class LiveScene {
     const { gravity, forces, originShift, regions = {} } = changes;
     const [kept, lists] = [new Set(changes.colliders), REGION_LISTS.filter((list) => regions[list])];
     if (originShift) this.setOrigin(originShift);
+    if (changes.multifield && this.given.solver === 'explicit') this.allowFragments();
+    this.slidingBodies = changes.slidingBodies ?? 0;
     // What they held at the start may have ridden on a collider that is gone.
     for (const list of lists) this.setRegions(list, []);
     for (const { name } of this.given.colliders) if (!kept.has(name)) attempt(() => this.removeCollider(name));
@@ -289,6 +300,8 @@ export class LiveScene {
     const given = onSolver(this.given, solverFor(changed));
     const { solver, wallFunction, context } = given;
     const next = given === this.given ? changed : { ...withContext(changed, context), solver, wallFunction };
+    // Pieces that a blade has cut stay apart when it is gone.
+    next.multifield = solver === 'explicit' && (next.multifield || needsMultifield(next));
     // Once gravity has changed, material may fall from anywhere in its containers.
     const turned = next.gravity.some((value, axis) => value !== this.given.gravity[axis]);
     const containers = turned ? next.colliders.filter(isClosedContainer) : [];

@@ -28,6 +28,7 @@ export interface Host {
   /** Makes room in the time step for a speed. Only in a turn. */
   expect(scene: ResolvedScene, speed: number): void;
   allowMaterial(material: number): void;
+  allowFragments(): void;
 }
 
 type Saved = Pick<SavedState, 'bodies' | 'away'>;
@@ -80,6 +81,10 @@ export class Population {
     const sample = sampleAdded(host.live, input);
     const { body, count } = sample;
     host.allowMaterial(body.material);
+    if (body.fragment) {
+      host.allowFragments();
+      host.live.slidingBodies++;
+    }
     const speed = splashSpeed(scene, sceneEnergy({ ...scene, bodies: [body], bounds: body.shape.bounds }));
     const named = input.name === undefined ? undefined : addedBody(scene, input.name, sample);
     const arriving = this.append(addedParticles(scene, sample), speed, {}, named);
@@ -113,6 +118,8 @@ export class Population {
     const [ids] = particles.ids;
     if (ids.length === 0) return 0;
     for (const material of new Set(particles.materials[0])) host.allowMaterial(material);
+    if (!scene.keepsFragments) particles.fragments = [];
+    if (particles.fragments[0]?.some(Boolean)) host.allowFragments();
     const at = this.away.findIndex((each) => each.ticket === ticket);
     const returning = at < 0 ? [] : this.away.splice(at, 1);
     if (at < 0) ids.forEach((_, row) => (ids[row] = row));

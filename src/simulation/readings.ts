@@ -68,13 +68,12 @@ export function probeReading(scene: ResolvedScene, name: string, time: number, s
 }
 
 export function rareStats(scene: ResolvedScene, counters: Counters): Partial<Stats> {
-  const { converted = 0, densityChange = 0, refusedChanges, crushed, crowdedBlocks } = counters;
+  const { converted = 0, densityChange = 0, refusedChanges, crushed } = counters;
   const massChange = (densityChange / DENSITY_UNITS) * scene.particleVolume;
   return {
     ...((scene.reactions.length > 0 || converted > 0) && { converted, massChange }),
     ...(refusedChanges && { refusedChanges }),
     ...(crushed && { crushed }),
-    ...(crowdedBlocks && { crowdedBlocks }),
   };
 }
 

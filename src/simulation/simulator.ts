@@ -14,7 +14,7 @@ import type { ColliderMove } from './commands.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
 
 export type ParticleField =
-  'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises' | 'attributes';
+  'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises' | 'damages' | 'attributes';
 
 /** Live particles in ascending id. Vectors have `dim` numbers each. */
 export interface ParticleFields {
@@ -31,6 +31,8 @@ export interface ParticleFields {
   volumeRatios: Float32Array | Float64Array;
   /** Von Mises stress, in pascals. */
   vonMises: Float32Array | Float64Array;
+  /** From 0 in a sound solid to 1 where it has cracked. */
+  damages: Float32Array | Float64Array;
   /** The scene's own, by name. One of several numbers has them together for each particle. */
   attributes: Record<string, Float32Array | Float64Array>;
 }
@@ -76,8 +78,6 @@ export interface Stats {
   refusedChanges?: number;
   /** If there are any: times that a collider which does not yield has crushed a particle against another. */
   crushed?: number;
-  /** If there are any: times that a block held over 15 sliding bodies or sides of walls, so that some stuck together. */
-  crowdedBlocks?: number;
   /** Seconds that `record` dropped to keep to `maxFrameTime` and `maxSubsteps`. */
   droppedTime: number;
   /** The speed bound of the time step, in metres a second. */

@@ -6,6 +6,7 @@ import constants::{
 import package::mpm::bindings::tiles;
 import package::mpm::columns::particle_word;
 import package::mpm::grid::blocks::{corner_of, place_in_block};
+import package::mpm::multifield::keys::first_sibling;
 import package::mpm::stencil::Stencil;
 
 const STENCIL_NODES = select(9u, 27u, DIM == 3);
@@ -49,7 +50,10 @@ fn tile_node(index: u32) -> vec3u {
 }
 
 fn sum_at(tile: u32, node: vec3u, channel: u32) -> u32 {
-  return (tiles.items[tile].blocks[corner_of(node)] * CHANNELS + channel) * BLOCK_NODES + place_in_block(node);
+  // All velocity fields of a block share the first one's nodes.
+  @if(MULTIFIELD) let block = first_sibling(tiles.items[tile].blocks[corner_of(node)]);
+  @else let block = tiles.items[tile].blocks[corner_of(node)];
+  return (block * CHANNELS + channel) * BLOCK_NODES + place_in_block(node);
 }
 
 fn stencil_step(index: u32) -> vec3u {

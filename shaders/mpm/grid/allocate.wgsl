@@ -59,6 +59,8 @@ fn allocate_corner(slot: u32, corner: u32) {
     allocate(slot);
     slots[slot].covered[0] = slot;
   } else {
-    slots[slot].covered[corner] = activate(atomicLoad(&slots[slot].owner) - 1 + pack_key(corner_offset(corner)));
+    @if(MULTIFIELD) let field_key = atomicLoad(&slots[slot].field) - 1;
+    @else let field_key = 0u;
+    slots[slot].covered[corner] = activate(atomicLoad(&slots[slot].owner) - 1 + pack_key(corner_offset(corner)), field_key);
   }
 }

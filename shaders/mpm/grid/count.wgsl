@@ -2,16 +2,19 @@ import constants::{MATERIALS, MATERIAL_COUNT, NONE, REST, RETIRED, ROWS_EACH, TH
 import package::mpm::columns::{particle_position, particle_word, set_binned_word};
 import package::mpm::grid::blocks::key_of;
 import package::mpm::grid::table::{BUCKET, RANK, RESTLESS, activate, counts, grid_counters, rows_to_bin, slots};
+import package::mpm::multifield::marks::field_key_of;
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
-// A key and a material, or NONE for a particle that is not there.
-fn bucket_key(row: u32) -> vec2u {
+// A block's key, a material and a velocity field's key; or NONE for a particle that is not there.
+fn bucket_key(row: u32) -> vec3u {
   if row >= grid_counters.rows {
-    return vec2u(NONE);
+    return vec3u(NONE);
   }
+  @if(MULTIFIELD) let field_key = field_key_of(row);
+  @else let field_key = 0u;
   let position = particle_position(row);
-  return vec2u(select(key_of(position), NONE, position.x == RETIRED), particle_word(MATERIALS, row));
+  return vec3u(select(key_of(position), NONE, position.x == RETIRED), particle_word(MATERIALS, row), field_key);
 }
 
 fn is_calm_row(row: u32) -> bool {
@@ -22,6 +25,8 @@ fn count_rows(first: u32) {
   let keys = array(bucket_key(first), bucket_key(first + 1), bucket_key(first + 2), bucket_key(first + 3));
   var left = vec4u(keys[0].x, keys[1].x, keys[2].x, keys[3].x);
   let materials = vec4u(keys[0].y, keys[1].y, keys[2].y, keys[3].y);
+  @if(MULTIFIELD) let fields = vec4u(keys[0].z, keys[1].z, keys[2].z, keys[3].z);
+  @else let fields = vec4u(0);
   @if(SLEEP) let restless = !vec4(is_calm_row(first), is_calm_row(first + 1), is_calm_row(first + 2), is_calm_row(first + 3));
   var found = vec4u(NONE);
   var ranks = vec4u(0);
@@ -29,8 +34,8 @@ fn count_rows(first: u32) {
     if left[lead] == NONE {
       continue;
     }
-    let alike = (left == vec4u(left[lead])) & (materials == vec4u(materials[lead]));
-    let slot = activate(left[lead]);
+    let alike = (left == vec4u(left[lead])) & (materials == vec4u(materials[lead])) & (fields == vec4u(fields[lead]));
+    let slot = activate(left[lead], fields[lead]);
     if slot != NONE {
       let ones = vec4u(alike);
       let before = vec4u(0, ones.x, ones.x + ones.y, ones.x + ones.y + ones.z);

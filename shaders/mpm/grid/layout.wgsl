@@ -47,6 +47,8 @@ struct GridCounters {
 struct Slot {
   // One more than a block's key, or zero while it is free, as it is between binnings.
   owner: atomic<u32>,
+  // If a node can have several velocity fields: likewise, one more than the key of this one.
+  field: atomic<u32>,
   // Where that block is in the list.
   block: u32,
   // Why it is awake, in bits. Zero between binnings.
@@ -81,6 +83,10 @@ struct Block {
   key: u32,
   first_tile: array<u32, 8>,
   tile_count: array<u32, 8>,
+  // Only if a node can have several velocity fields: see multifield/keys.wgsl.
+  field_key: u32,
+  first_sibling: u32,
+  next_sibling: u32,
 }
 
 // Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.

@@ -4,7 +4,7 @@ import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{any_occupied, is_occupied};
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::grid::link::{ClassEnds, Span, describe_tiles, link_corner, publish, read_class_ends, span_of};
-import package::mpm::grid::table::{FREE, slots};
+import package::mpm::grid::table::{FREE, free_slot, slots};
 
 const SLOTS_EACH = THREADS / CORNERS;
 
@@ -27,7 +27,7 @@ fn list_corner(slot: u32, local: u32, class_ends: ClassEnds) {
   storageBarrier();
   if owner != FREE && corner == 0 {
     describe_tiles(slot, owner - 1, span);
-    atomicStore(&slots[slot].owner, FREE);
+    free_slot(slot);
   }
 }
 
@@ -52,7 +52,7 @@ fn main(
     if any_occupied(first, end) {
       list_corner(first + local / CORNERS, local, class_ends);
     } else if first + local < end {
-      atomicStore(&slots[first + local].owner, FREE);
+      free_slot(first + local);
     }
   }
 }

@@ -47,11 +47,12 @@ fn first_slot(key: u32) -> u32 {
   return (hash(key & ~LOW_BITS) + within) & (capacity.table - 1);
 }
 
-fn list_block(slot: u32, key: u32) {
+fn list_block(slot: u32, key: u32, field_key: u32) {
   let block = atomicAdd(&grid_counters.blocks, 1);
   slots[slot].block = block;
   if block < capacity.blocks {
     blocks.items[block].key = key;
+    @if(MULTIFIELD) { blocks.items[block].field_key = field_key; }
     for (var corner = 0u; corner < CORNERS; corner++) {
       blocks.items[block].first_tile[corner] = 0;
       blocks.items[block].tile_count[corner] = 0;
@@ -59,24 +60,52 @@ fn list_block(slot: u32, key: u32) {
   }
 }
 
-// NONE if the block is not in the table. Only for a dispatch that adds none.
-fn find_slot(key: u32) -> u32 {
+fn next_slot(slot: u32) -> u32 {
+  return (slot + PROBE_STEP) & (capacity.table - 1);
+}
+
+// Whether any field of a block has that bit of `unrest`. Only for a dispatch that adds no block.
+fn has_unrest(key: u32, bit: u32) -> bool {
   var slot = first_slot(key);
   for (var probes = 0u; probes < capacity.table; probes++) {
     let found = atomicLoad(&slots[slot].owner);
     if found == key + 1 {
-      return slot;
+      let has = (atomicLoad(&slots[slot].unrest) & bit) != 0;
+      @if(MULTIFIELD) let ends = has;
+      @else let ends = true;
+      if ends {
+        return has;
+      }
     }
     if found == FREE || (probes % 16 == 15 && is_full()) {
       break;
     }
-    slot = (slot + PROBE_STEP) & (capacity.table - 1);
+    slot = next_slot(slot);
   }
-  return NONE;
+  return false;
+}
+
+// Whether a slot that has a block's key is for this field of it. Each of the two words is written once, so all threads that
+// look for one field end at the same slot.
+fn claim_field(slot: u32, key: u32, field_key: u32) -> bool {
+  var found = atomicLoad(&slots[slot].field);
+  while found == FREE {
+    let swap = atomicCompareExchangeWeak(&slots[slot].field, FREE, field_key + 1);
+    if swap.exchanged {
+      list_block(slot, key, field_key);
+    }
+    found = select(swap.old_value, field_key + 1, swap.exchanged);
+  }
+  return found == field_key + 1;
+}
+
+fn free_slot(slot: u32) {
+  atomicStore(&slots[slot].owner, FREE);
+  @if(MULTIFIELD) { atomicStore(&slots[slot].field, FREE); }
 }
 
 // The slot of a block, which is added if it is new; NONE once the table is full.
-fn activate(key: u32) -> u32 {
+fn activate(key: u32, field_key: u32) -> u32 {
   var slot = first_slot(key);
   for (var probes = 0u; probes < capacity.table;) {
     var found = atomicLoad(&slots[slot].owner);
@@ -85,18 +114,20 @@ fn activate(key: u32) -> u32 {
         break;
       }
       let swap = atomicCompareExchangeWeak(&slots[slot].owner, FREE, key + 1);
+      @if(!MULTIFIELD)
       if swap.exchanged {
-        list_block(slot, key);
-        return slot;
+        list_block(slot, key, 0);
       }
-      found = swap.old_value;
+      found = select(swap.old_value, key + 1, swap.exchanged);
     }
-    if found == key + 1 {
+    @if(MULTIFIELD) let is_own = found == key + 1 && claim_field(slot, key, field_key);
+    @else let is_own = found == key + 1;
+    if is_own {
       return slot;
     }
     // A weak exchange may fail on a slot that is still empty: try that one again.
     if found != FREE {
-      slot = (slot + PROBE_STEP) & (capacity.table - 1);
+      slot = next_slot(slot);
       probes++;
       if probes % 16 == 0 && is_full() {
         break;

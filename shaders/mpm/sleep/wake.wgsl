@@ -1,13 +1,14 @@
 // Decides at each binning which blocks are awake: those with a particle that is not calm, their neighbours, and those
 // near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
 // With the incompressible solver all sleep or none do, since one solve joins all the liquid.
-import constants::{BLOCK_SIDE, DIM, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NEED_BOUND, NONE, STENCIL_REACH, THREADS};
+import constants::{BLOCK_SIDE, DIM, FIRM_MATERIALS, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NEED_BOUND, STENCIL_REACH, THREADS};
 import package::mpm::bindings::{frame, materials, pieces, totals, world};
 import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface_for};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{is_occupied, particles_in};
 import package::mpm::grid::blocks::{CORNERS, origin_of, pack_key};
-import package::mpm::grid::table::{DISTURBED, RESTLESS, WOKEN, find_slot, grid_counters, slots};
+import package::mpm::grid::table::{DISTURBED, RESTLESS, WOKEN, grid_counters, has_unrest, slots};
+import package::mpm::multifield::keys::is_firm;
 
 const NEIGHBOURS = select(9u, 27u, DIM == 3);
 
@@ -35,17 +36,13 @@ fn is_disturbed(key: u32, corner: u32) -> bool {
   return found;
 }
 
-fn is_restless(slot: u32) -> bool {
-  return slot != NONE && (atomicLoad(&slots[slot].unrest) & RESTLESS) != 0;
-}
-
 // The threads of a block's corners share out its neighbours, and the colliders' pieces.
 fn wake_corner(slot: u32, corner: u32) {
   let key = atomicLoad(&slots[slot].owner) - 1;
   let disturbed = is_disturbed(key, corner);
-  var woken = disturbed || is_restless(slot);
+  var woken = disturbed || (atomicLoad(&slots[slot].unrest) & RESTLESS) != 0;
   for (var at = corner; at < NEIGHBOURS && !woken; at += CORNERS) {
-    woken = is_restless(find_slot(key + pack_key(vec3u(at % 3, at / 3 % 3, at / 9)) - pack_key(vec3u(1))));
+    woken = has_unrest(key + pack_key(vec3u(at % 3, at / 3 % 3, at / 9)) - pack_key(vec3u(1)), RESTLESS);
   }
   if !woken {
     return;
@@ -58,6 +55,12 @@ fn wake_corner(slot: u32, corner: u32) {
     @else let spreads = materials[material].sleeps_in_parts == 0 && particles_in(slot, material) > 0;
     if spreads && (atomicLoad(stirred) & bit) == 0 {
       atomicOr(stirred, bit);
+      // The search for fragments must see all of a piece, whatever it is made of.
+      @if(MULTIFIELD)
+      if is_firm(material) {
+        atomicOr(&grid_counters.stirred[0], FIRM_MATERIALS[0]);
+        atomicOr(&grid_counters.stirred[1], FIRM_MATERIALS[1]);
+      }
     }
   }
 }

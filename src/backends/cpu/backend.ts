@@ -24,6 +24,8 @@ import { g2p, g2p2g, p2g } from '../../mpm/g2p2g.ts';
 import { gridUpdate } from '../../mpm/grid-update.ts';
 import { bin } from '../../mpm/grid/bin.ts';
 import { Grid } from '../../mpm/grid/nodes.ts';
+import { findFragments } from '../../mpm/multifield/fragments.ts';
+import { findNormals } from '../../mpm/multifield/normals.ts';
 import { followOrigin } from '../../mpm/origin.ts';
 import { ParticleStore } from '../../mpm/particles.ts';
 import { emit } from '../../mpm/regions/emit.ts';
@@ -134,7 +136,7 @@ export class CpuBackend implements Backend {
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing));
         clearTouches(twin);
       },
-      touches: measureTouches,
+      ...{ touches: measureTouches, normals: findNormals, fragments: findFragments },
       bin: () => {
         bin(twin);
         if (!scene.sleep) return;

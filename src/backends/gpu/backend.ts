@@ -14,7 +14,7 @@ import type { Survey } from '../../mpm/survey.ts';
 import type { World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { Region } from '../../scene/regions.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
+import { needsMultifield, type ResolvedScene } from '../../scene/resolved.ts';
 import { REGION_LISTS, type RegionList } from '../../scene/schema.ts';
 import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
 import { appendParticles, readProbes, removeParticles, writeStresses } from './between-frames.ts';
@@ -103,7 +103,7 @@ export class GpuBackend implements Backend {
   setScene(scene: ResolvedScene): void {
     const before = this.scene;
     this.scene = scene;
-    const turned = this.solvers.turnTo(scene.solver, this.storage);
+    const turned = this.solvers.turnTo(scene, this.storage);
     const rebuilt = turned || scene.colliders !== before.colliders || isViscous(scene) !== isViscous(before);
     const moved = scene.origin !== before.origin;
     const lists = REGION_LISTS.filter((list) => moved || scene[list] !== before[list]);
@@ -118,7 +118,9 @@ export class GpuBackend implements Backend {
   }
 
   prepare(colliders: readonly Collider[]): Promise<void> {
-    return prepareKernels(this.kernels, [...this.storage.scene.colliders, ...colliders]);
+    const scene = { ...this.scene, colliders: [...this.storage.scene.colliders, ...colliders] };
+    scene.multifield ||= needsMultifield(scene);
+    return prepareKernels(this.solvers.setupFor(scene).kernels, scene);
   }
 
   refresh(): void {
@@ -129,7 +131,7 @@ export class GpuBackend implements Backend {
     const { device, storage, table } = this;
     this.scene = scene;
     return checked(device, async () => {
-      this.solvers.turnTo(scene.solver, storage);
+      this.solvers.turnTo(scene, storage);
       // Or the table would fill, and be counted as full, where it did not in an unbroken run.
       while (storage.growths < (world.growths ?? 0) && storage.canGrow) storage.grow();
       writeCounters(storage, writeParticles(storage, particles), world, scene.originShift);

@@ -3,6 +3,7 @@ import type { Dim } from '../../math/vectors.ts';
 import { hasSlip } from '../../mpm/cures.ts';
 import { channelCount, channelsOf } from '../../mpm/exchange/channels.ts';
 import { BLOCK_NODES, blockSide } from '../../mpm/grid/blocks.ts';
+import { MARKS } from '../../mpm/multifield/constants.ts';
 import { gridEmitters, particleRoom } from '../../scene/emitters.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { columnLayout } from './columns.ts';
@@ -15,6 +16,8 @@ export const TILE_PARTICLES = 1024;
 const SPLASH_ROOM = 6;
 /** What a small scene gets whatever its size, in tiles of nodes: 32 MiB. */
 const LEAST_ROOM_NODES = 2 ** 21;
+/** The velocity fields that a full container has room for, on average over its blocks. */
+const FIELD_ROOM = 6;
 const NODE_BYTES = 16;
 /** Vectors of metadata after a tile's sums, padded to a cache line. */
 export const TILE_METADATA = 8;
@@ -34,9 +37,12 @@ export function tileBytes(dim: Dim): number {
   return NODE_BYTES * (BLOCK_NODES * 2 ** dim + TILE_METADATA);
 }
 
-/** One velocity field; two and the boundary between them; or one and the incompressible solver's shifts. */
+/**
+ * One velocity field; two and the boundary between them; or one and the incompressible solver's shifts. Two more couple a
+ * block to its siblings.
+ */
 export function nodeLayers(scene: ResolvedScene): number {
-  return scene.solver === 'incompressible' ? 2 : hasSlip(scene) ? 3 : 1;
+  return scene.solver === 'incompressible' ? 2 : (hasSlip(scene) ? 3 : 1) + (scene.multifield ? 2 : 0);
 }
 
 export function packedTiles({ particlesPerCell }: ResolvedScene, particles: number): number {
@@ -71,7 +77,7 @@ export function initialCapacity(
   const corners = 2 ** scene.dim;
   const least = LEAST_ROOM_NODES / (BLOCK_NODES * corners);
   const packed = packedTiles(scene, particles);
-  const contained = containedBlocks(scene);
+  const contained = containedBlocks(scene) * (scene.multifield ? FIELD_ROOM : 1);
   const possible = Math.min(
     particles,
     contained * Math.max(usedMaterials(scene).length, 1) + particles / TILE_PARTICLES,
@@ -97,6 +103,8 @@ export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capaci
     blocks: ListHeadLayout.size + BlockLayout.size * blocks,
     sums: tileBytes(dim) * tiles,
     nodes: NODE_BYTES * BLOCK_NODES * nodeLayers(scene) * blocks,
+    ...(scene.multifield && { marks: MARKS }),
+    ...(scene.multifield && scene.keepsFragments && { links: NODE_BYTES * BLOCK_NODES * blocks }),
     ...(channels > 0 && { channels: 4 * channels * (4 + BLOCK_NODES * blocks) }),
     ...(scene.solver === 'incompressible' && projectionBytes(blocks)),
   };

@@ -12,12 +12,14 @@ import { MOST_CANDIDATES } from '../../mpm/choose.ts';
 import { touchRange } from '../../mpm/colliders/geometry.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
 import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
+import { multifieldConstants } from '../../mpm/multifield/constants.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { materialModules } from './materials.ts';
+import { compileMultifield, countConditions, type MultifieldKernels } from './multifield.ts';
 import { NONE, samplingFor } from './pieces.ts';
 import { PROBE_UNITS } from './probes.ts';
 import { shardModule, type Shards } from './shards.ts';
@@ -49,6 +51,7 @@ export interface Kernels {
   /** The kernels of the average, in order. None if the scene has no need of it. */
   averaging: Kernel[];
   sleep?: Record<'wake' | 'sleepers', Kernel>;
+  multifield?: MultifieldKernels;
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
     | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take' | 'gatherRows')
@@ -73,7 +76,7 @@ function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g 
 function constantsFor(scene: ResolvedScene): Constants {
   const { first, widths, order, residuals, volumeChanges, carriedVelocities, counts } = columnLayout(scene);
   return {
-    ...sharedConstants(scene.dim),
+    ...{ ...sharedConstants(scene.dim), ...multifieldConstants(scene) },
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
     ...unsigned({ THREADS, COLLIDER_THREADS, ROWS_EACH, RETIRED, NONE, TILE_METADATA, IMPULSE_ENTRIES }),
     ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },
@@ -129,6 +132,7 @@ export async function compileKernels(
       SLEEP: scene.sleep,
       WALL_FUNCTION: scene.wallFunction,
       PROJECTION: loaded !== undefined,
+      ...(scene.multifield && { MULTIFIELD: true, FRAGMENTS_KEPT: scene.keepsFragments }),
     },
   };
   const shipped = {
@@ -153,7 +157,7 @@ export async function compileKernels(
   const compile = (...choice: Choice): Promise<Kernel> => make(device, options(...choice));
   const later = (...choice: Choice): Promise<Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
-  const [explicit, projection, exchange, always, averaging, sleep, scan, onDemand] = await Promise.all([
+  const [explicit, projection, exchange, multifield, always, averaging, sleep, scan, onDemand] = await Promise.all([
     // The slowest to compile start first.
     loaded
       ? undefined
@@ -167,13 +171,14 @@ export async function compileKernels(
         }),
     loaded?.compile(scene, compile, later),
     carries?.compileExchange(scene, compile),
+    scene.multifield ? compileMultifield(scene, compile, later) : undefined,
     allOf({
       list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
       commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
       // It writes the buffer that the others have in group 1.
       choose: make(device, { ...options('choose', 'mpm/choose', { WRITES_WORLD: true }), sharedLayouts: {} }),
       survey: compile('survey', 'mpm/survey'),
-      count: compile('bin: count', 'mpm/grid/count', { COUNTS: true }),
+      count: compile('bin: count', 'mpm/grid/count', { COUNTS: true, ...countConditions(scene) }),
       place: compile('bin: place', 'mpm/grid/place'),
     }),
     Promise.all(averagingChoices(scene).map((choice) => compile(...choice))),
@@ -203,5 +208,5 @@ export async function compileKernels(
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, explicit, projection, exchange, averaging, sleep, onDemand, compile, later };
+  return { frameLayout, scan, always, explicit, projection, exchange, multifield, averaging, sleep, onDemand, compile, later };
 }

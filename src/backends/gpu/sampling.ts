@@ -2,7 +2,9 @@
 import { mapNames } from '../../math/records.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
 import type { Collider } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Kernels } from './kernels.ts';
+import { countConditions } from './multifield.ts';
 import { samplingFor } from './pieces.ts';
 
 const meetsColliders = ({ slots }: Kernel): boolean => slots.some(({ name }) => name === 'pieces');
@@ -13,20 +15,25 @@ export function kernelsFor(kernels: Kernels, colliders: readonly Collider[]): Ke
   const varied = (kernel: Kernel): Kernel => (meetsColliders(kernel) ? kernel.variant(conditions) : kernel);
   const vary = <Name extends string>(group: Record<Name, Kernel>): Record<Name, Kernel> =>
     mapNames(Object.keys(group) as Name[], (name) => varied(group[name]));
-  const { always, explicit, projection, exchange, sleep } = kernels;
+  const { always, explicit, projection, exchange, multifield, sleep } = kernels;
   return {
     ...{ ...kernels, always: vary(always), explicit: explicit && vary(explicit), sleep: sleep && vary(sleep) },
+    multifield: multifield && { ...multifield, classify: multifield.classify.variant(conditions) },
     exchange: exchange && { ...exchange, kernels: vary(exchange.kernels) },
     projection: projection && { ...projection, kernel: (label) => varied(projection.kernel(label)) },
   };
 }
 
 export async function prepareKernels(
-  { always, explicit, projection, exchange, sleep }: Kernels,
-  colliders: readonly Collider[],
+  { always, explicit, projection, exchange, multifield, averaging, sleep }: Kernels,
+  scene: ResolvedScene,
 ): Promise<void> {
-  const conditions = samplingFor(colliders);
+  const conditions = samplingFor(scene.colliders);
   // One at a time, since linking holds the thread.
-  const all = { ...always, ...explicit, ...projection?.kernels, ...exchange?.kernels, ...sleep };
-  for (const kernel of Object.values(all).filter(meetsColliders)) await kernel.prepareVariant(conditions);
+  const all = { ...always, ...explicit, ...projection?.kernels, ...exchange?.kernels, ...multifield, ...sleep };
+  for (const kernel of [...Object.values(all), ...averaging]) {
+    await kernel.prepare();
+    if (meetsColliders(kernel)) await kernel.prepareVariant(conditions);
+  }
+  await always.count.prepareVariant(countConditions(scene));
 }

@@ -1,5 +1,6 @@
 // The kernels of each solver that a run may use. Under `auto` it can turn to the explicit one between two recorded frames,
-// where nothing may wait. So that one's kernels are described from the start, and compiled when they are first used.
+// where nothing may wait, and the explicit one can come to need several velocity fields. So those kernels are described
+// from the start, and compiled when they are first used.
 import { Kernel } from '../../gpu/kernel.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { rowsFor } from './capacity.ts';
@@ -26,7 +27,8 @@ export class Solvers {
 
   /** One scene as each solver has it. The run starts with the first. */
   static async create(device: GPUDevice, scenes: readonly ResolvedScene[], room: number): Promise<Solvers> {
-    const setups = [...new Set(scenes)].map(async (scene, at): Promise<Setup> => {
+    const divided = scenes.filter(({ solver, multifield }) => solver === 'explicit' && !multifield).slice(-1);
+    const setups = [...new Set(scenes), ...divided.map((scene) => ({ ...scene, multifield: true }))].map(async (scene, at): Promise<Setup> => {
       const shards = shardsFor(device, scene, rowsFor(room));
       const kernels = await compileKernels(device, scene, shards, room, at === 0 ? Kernel.create : Kernel.later);
       return { scene, shards, kernels };
@@ -35,11 +37,15 @@ export class Solvers {
   }
 
   /** False if `storage` is already for that solver. */
-  turnTo(solver: ResolvedScene['solver'], storage: Storage): boolean {
-    if (solver === this.present.scene.solver) return false;
-    this.present = this.setups.find(({ scene }) => scene.solver === solver)!;
+  turnTo(scene: ResolvedScene, storage: Storage): boolean {
+    if (this.setupFor(scene) === this.present) return false;
+    this.present = this.setupFor(scene);
     storage.changeSolver(this.present.scene, this.present.shards);
     return true;
+  }
+
+  setupFor({ solver, multifield }: ResolvedScene): Setup {
+    return this.setups.find(({ scene }) => scene.solver === solver && scene.multifield === multifield)!;
   }
 
   ring(storage: Storage): FrameRing {

@@ -8,6 +8,7 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import type { ColliderTable } from './colliders.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
+import { bindMultifield, countConditions } from './multifield.ts';
 import { samplingFor } from './pieces.ts';
 import { regionBuffers, type Storage } from './storage.ts';
 
@@ -78,6 +79,8 @@ export function bindDispatches(
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   const { projection, exchange } = kernels;
+  const lists = Math.min(blocks, capacity.blocks / THREADS);
+  const { classify, divide, ...fields } = bindMultifield(kernels.multifield, buffers, live, { tiles, blocks, rows, lists });
   const relieves = levelsOf(scene).softest > 0 || storage.tookOver;
   const common: Record<CommonStage | 'snapshot', Stage[]> = {
     relieve: relieves ? [bindStage(kernels.onDemand.relieve, buffers, tiles)] : [],
@@ -86,10 +89,12 @@ export function bindDispatches(
       ...(reports ? [bindStage(clearTouches, buffers, 1)] : []),
     ],
     bin: [
-      run('count', rows / ROWS_EACH),
+      ...classify,
+      bindStage(kernels.always.count.variant(countConditions(live)), buffers, rows / ROWS_EACH),
       { label: 'bin: scan', record: (pass) => scan.record(pass) },
       ...ifSleeping('wake', corners),
       run('place', Math.max(rows, corners)),
+      ...divide,
       run('list', Math.min(blocks, corners)),
     ],
     sleepers: ifSleeping('sleepers', tiles),
@@ -100,6 +105,7 @@ export function bindDispatches(
       exchange: [],
       react: [],
     }),
+    ...fields,
     'grid update': ifExplicit('gridUpdate', blocks),
     // The grid update's dispatch does this too.
     'collider motion': [],

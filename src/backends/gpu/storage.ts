@@ -72,7 +72,8 @@ export class Storage {
   changeSolver(scene: ResolvedScene, shards: Shards): void {
     const scratch = [Object.keys(gridBytes(this.scene, this.capacity)), this.shards.sums, this.shards.binned];
     for (const name of scratch.flat()) this.retire(name);
-    [this.scene, this.shards, this.growths, this.tookOver] = [scene, shards, 0, scene.solver === 'explicit'];
+    this.tookOver = scene.solver === 'explicit' && (this.tookOver || this.scene.solver !== 'explicit');
+    [this.scene, this.shards, this.growths] = [scene, shards, 0];
     this.allocateScratch(this.capacity.room);
   }
 

@@ -10,9 +10,14 @@ import type { Channels } from './channels.ts';
 const NO_SLOPES = new Float64Array(9);
 const [position, values] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
 
-/** Both velocity fields of a block share the first one's nodes. */
-export function allTiles({ tiles, sleepers, grid: { fields } }: Twin): Tile[] {
-  return [...tiles, ...sleepers].map((tile) => ({ ...tile, blocks: tile.blocks.map((at) => at - (at % fields)) }));
+/** All velocity fields of a block share the first one's nodes. */
+export function allTiles({ tiles, sleepers, grid, fields }: Twin): Tile[] {
+  const first = (entry: number): number => {
+    const own = Math.floor(entry / grid.fields);
+    const [block] = fields?.byPlace.get(fields.places[own])!.values() ?? [own];
+    return grid.fields * block;
+  };
+  return [...tiles, ...sleepers].map((tile) => ({ ...tile, blocks: tile.blocks.map(first) }));
 }
 
 /** Gives a layer of nodes for each three channels. A node's last number is Σ w. */

@@ -4,9 +4,12 @@ import { evalCpu } from '../../primitives/index.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { nearPieces } from '../colliders/geometry.ts';
 import { fieldOf } from '../cures.ts';
+import { classify } from '../multifield/classify.ts';
+import { byKey, Fields } from '../multifield/divide.ts';
 import { MATERIAL, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { blockKey, blockOf, blockSide, cornerKey, keyAxis } from './blocks.ts';
+import type { Tile } from './nodes.ts';
 
 function indexIn(table: Map<number, number>, key: number): number {
   let index = table.get(key);
@@ -37,16 +40,26 @@ export function bin(twin: Twin): void {
   const travel = (timing.speedLimit * timing.dt * twin.substeps) / cellSize;
   // A long step can take a particle out of its tile.
   const radius = side * Math.sqrt(dim) + (twin.scene.solver === 'incompressible' ? travel / 2 : 0);
+  const keys = twin.scene.multifield ? classify(twin) : undefined;
+  const divided = (twin.fields = keys && new Fields());
   twin.tiles = [...table.keys()].flatMap((key, block) => {
     const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));
     const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
     const near = nearPieces(twin.colliders, center, radius, travel);
-    const covered = Array.from({ length: 2 ** dim }, (_, corner) => indexIn(table, key + cornerKey(corner)));
-    return Array.from({ length: fields }, (_, field) => ({
-      ...{ key, origin, travel, near },
-      particles: order.subarray(offsets[fields * block + field], offsets[fields * block + field + 1]),
-      blocks: covered.map((each) => fields * each + field),
-    })).filter(({ particles }) => particles.length > 0);
+    const places = Array.from({ length: 2 ** dim }, (_, corner) => key + cornerKey(corner));
+    const tileOf = (particles: Uint32Array, field: number, covered: number[], fieldKey = 0): Tile[] =>
+      particles.length > 0 ? [{ key, fieldKey, origin, travel, near, particles, blocks: covered.map((each) => fields * each + field) }] : [];
+    const inFields = (first: number, count: number): Uint32Array => order.subarray(offsets[fields * block + first], offsets[fields * block + first + count]);
+    if (!divided) {
+      const covered = places.map((place) => indexIn(table, place));
+      return Array.from({ length: fields }, (_, field) => tileOf(inFields(field, 1), field, covered)).flat();
+    }
+    return [...byKey(keys, inFields(0, fields))].flatMap(([fieldKey, indices]) => {
+      const covered = places.map((place) => divided.blockFor(place, fieldKey));
+      const inField = (field: number): number[] => indices.filter((index) => buckets[index] % fields === field);
+      return Array.from({ length: fields }, (_, field) => tileOf(Uint32Array.from(inField(field)), field, covered, fieldKey)).flat();
+    });
   });
-  twin.grid.resize([...table.keys()]);
+  divided?.close();
+  twin.grid.resize(divided?.places ?? [...table.keys()]);
 }

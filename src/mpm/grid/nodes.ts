@@ -11,6 +11,8 @@ export const BLOCK = NODE * BLOCK_NODES;
 /** The particles of one block and velocity field, and what they need until the next binning. */
 export interface Tile {
   key: number;
+  /** Zero unless a node can have several fields: see `multifield/keys.ts`. */
+  fieldKey: number;
   /** Indices into the particle store. */
   particles: Uint32Array;
   /** Its field's part of the blocks that it covers, by corner. */
@@ -98,7 +100,7 @@ export class Grid {
   }
 
   /** Lets `change` alter the velocity of each node that `matters`, given the node's grid coordinates. */
-  changeVelocities(matters: (at: number) => boolean, change: (velocity: Vec3, point: Vec3) => void): void {
+  changeVelocities(matters: (at: number) => boolean, change: (velocity: Vec3, point: Vec3, at: number) => void): void {
     const velocity: Vec3 = [0.5, 0.5, 0.5];
     const side = blockSide(this.dim);
     const point: Vec3 = [0.5, 0.5, GRID_CELLS / 2];
@@ -108,7 +110,7 @@ export class Grid {
       for (let axis = 0, rest = (at % BLOCK) / NODE; axis < this.dim; axis++, rest = Math.floor(rest / side)) {
         point[axis] = side * keyAxis(key, axis) + (rest % side);
       }
-      change(pointAt(velocity, this.nodes, at), point);
+      change(pointAt(velocity, this.nodes, at), point, at);
       for (let c = 0; c < 3; c++) this.nodes[at + c] = velocity[c];
     }
   }

@@ -56,18 +56,20 @@ export function bearSleepers(twin: Twin): void {
   }
 }
 
-export function holdSleepersNodes({ scene: { dim }, grid, sleepers }: Twin): void {
+export function holdSleepersNodes({ scene: { dim }, grid, sleepers, fields }: Twin): void {
   const [side, slack] = [blockSide(dim), tileSlack(dim)];
   for (const { blocks } of sleepers) {
-    blocks.forEach((block, corner) => {
+    blocks.forEach((entry, corner) => {
+      const own = Math.floor(entry / grid.fields);
+      const all = fields ? [...fields.byPlace.get(fields.places[own])!.values()] : [own];
       for (let node = 0; node < BLOCK_NODES; node++) {
         let held = true;
         for (let axis = 0; axis < dim; axis++) {
           const place = ((corner >> axis) & 1) * side + (Math.floor(node / side ** axis) % side);
           held &&= place >= slack && place < 2 * side - slack;
         }
-        for (let field = 0; held && field < grid.fields; field++) {
-          const at = BLOCK * (block - (block % grid.fields) + field) + NODE * node;
+        for (let layer = 0; held && layer < grid.fields * all.length; layer++) {
+          const at = BLOCK * (grid.fields * all[layer % all.length] + Math.floor(layer / all.length)) + NODE * node;
           grid.nodes.fill(0, at, at + 3);
         }
       }

@@ -4,6 +4,7 @@
 import { vec3 } from 'gl-matrix';
 import { floats } from '../../gpu/constants.ts';
 import { mapAxes } from '../../math/vectors.ts';
+import { isFirm } from '../../scene/resolved.ts';
 import { BOUND } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import type { GridCollider } from '../colliders/collider.ts';
@@ -63,10 +64,15 @@ export function wake(twin: Twin, all: boolean): void {
     ({ key, disturbed }) => disturbed || neighboursOf(key, scene.dim).some((one) => restless.has(one)),
   );
   const stirred = new Set(tiles.filter(({ key }) => woken.has(key)).flatMap(materialsOf));
+  // The search for fragments must see all of a piece, whatever it is made of.
+  if (scene.multifield && [...stirred].some((material) => isFirm(scene.materials[material]))) {
+    scene.materials.forEach((material, at) => isFirm(material) && stirred.add(at));
+  }
   const together = scene.solver === 'incompressible' && stirred.size > 0;
   const isStirred = (material: number): boolean =>
     together || (stirred.has(material) && !resting[material].sleepsInParts);
-  const awake = keysOf((tile) => woken.has(tile.key) || materialsOf(tile).some(isStirred));
-  twin.tiles = tiles.filter(({ key }) => awake.has(key));
-  twin.sleepers = tiles.filter(({ key }) => !awake.has(key));
+  const slotOf = ({ key, fieldKey }: Tile): string => `${key} ${fieldKey}`;
+  const awake = new Set(tiles.filter((tile) => woken.has(tile.key) || materialsOf(tile).some(isStirred)).map(slotOf));
+  twin.tiles = tiles.filter((tile) => awake.has(slotOf(tile)));
+  twin.sleepers = tiles.filter((tile) => !awake.has(slotOf(tile)));
 }

@@ -37,8 +37,8 @@ interface Table {
 
 const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
 
-/** These are left out if they are all zeros. */
-export const OF_SLEEP: StateName[] = ['rest', 'sleepStiffness'];
+/** These are left out if they are all zeros. A device that has no room for them goes without. */
+export const DISPENSABLE: StateName[] = ['rest', 'sleepStiffness', 'fragments'];
 /** And these if the scene has none. */
 const OPTIONAL: StateName[] = ['attributes'];
 
@@ -53,7 +53,7 @@ export async function encodeFile(kind: FileKind, fields: object, particles: Colu
   };
   const columns: Table['columns'] = {};
   const kept = COLUMNS.filter(([field]) =>
-    OF_SLEEP.includes(field) ? particles[field][0]?.some(Boolean) : !OPTIONAL.includes(field) || particles[field][0],
+    DISPENSABLE.includes(field) ? particles[field][0]?.some(Boolean) : !OPTIONAL.includes(field) || particles[field][0],
   );
   for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describe));
   const header = toJson({ count: particles.ids[0].length, columns, ...fields });

@@ -1,12 +1,13 @@
 // docs/formats.md has the layout.
 import { bytesToHex } from '@noble/hashes/utils';
+import { ATTRIBUTES } from '../../mpm/attributes.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { onSolver } from '../check.ts';
 import {
   decodeFile,
   encodeFile,
   joinFile,
-  OF_SLEEP,
+  DISPENSABLE,
   refusal,
   sourceOf,
   type FileKind,
@@ -55,8 +56,7 @@ export function decodeCheckpoint(given: ResolvedScene, source: FileSource, adapt
     throw refusal(CHECKPOINT, `is of the ${solver} solver, and this scene has the ${scene.solver} one`);
   }
   const saved = { particles: readColumns(), ...HEADER.read(state) };
-  // A device that has no room for sleep goes without.
-  if (!scene.sleep) for (const field of OF_SLEEP) saved.particles[field] = [];
+  for (const field of DISPENSABLE) saved.particles[field].splice(ATTRIBUTES[field].stored(scene).length);
   // Some checkpoints do not list the materials that code has added.
   if (scene.maxParticles !== undefined) saved.changes.addedMaterials ??= [...new Set(saved.particles.materials[0])];
   return saved;

@@ -18,7 +18,7 @@ import type { Layout } from './layout.ts';
 export const COLUMN_NAMES: Record<StateName, string> = {
   ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
   ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
-  ...{ rest: 'rest', sleepStiffness: 'sleepStiffness', attributes: 'attributes' },
+  ...{ rest: 'rest', sleepStiffness: 'sleepStiffness', attributes: 'attributes', fragments: 'fragments' },
 };
 
 /** All that a simulation goes on from. */
@@ -44,7 +44,7 @@ export interface SavedState {
 const counters = record<Counters>({
   ...same('time', 'substeps', 'created', 'escaped', 'nonFinite', 'removed', 'withheld'),
   ...same('clampedSpeeds', 'overflows', 'tableFull', 'shortSolves', 'converted', 'refusedChanges', 'densityChange'),
-  ...same('crushed', 'crowdedBlocks'),
+  ...same('crushed'),
 });
 
 const collider = record<GridColliderState>({
@@ -80,7 +80,7 @@ const changes = record<Changes>({
   ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt', 'addedMaterials', 'disturbances'),
   commands: ['orders', entriesOf(command)],
   regions: ['regions', valuesOf(listOf(record<Entry>({ ...same('input', 'gone'), lag: ['lag', lag] })))],
-  ...same('lastFrame', 'originShift'),
+  ...same('lastFrame', 'originShift', 'multifield', 'slidingBodies'),
 });
 
 export const LAYOUT = record<Layout>(
