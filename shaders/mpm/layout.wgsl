@@ -214,6 +214,8 @@ struct Collider {
   thin: u32,
   // That of the origin which `whole` counts from.
   origin_shift: vec3f,
+  seepage: f32,
+  most_displaced: f32,
   // For each stop, the normal with the least speed, and then the lever in metres.
   stops: array<mat2x4f, 4>,
   gyration: mat3x3f,

@@ -2,8 +2,11 @@ import { risingDisc, risingJelly } from './buoyancy.ts';
 import { cantilever } from './cantilever.ts';
 import type { Case } from './case.ts';
 import { collision, freeFall } from './conservation.ts';
+import { bars, passing, rolling, slidingBlock } from './contact.ts';
 import { CONTRASTS, extremes, IMPACTS, MIXTURES } from './extremes.ts';
 import { floatingBox } from './floating.ts';
+import { blade, pulledBar } from './fracture.ts';
+import { buoyancy, floodedBox } from './free-bodies.ts';
 import { honey, waveDecay } from './long-steps.ts';
 import { placement } from './placement.ts';
 import { rubber } from './rubber.ts';
@@ -33,11 +36,19 @@ export const CASES: Record<string, Case> = {
   rubber,
   bounce,
   slope,
+  'sliding-block': slidingBlock,
+  rolling,
+  bars,
+  passing,
+  blade,
+  'pulled-bar': pulledBar,
   'sand-column': sandColumn,
   'round-column': roundColumn,
   'shaken-sand': shakenSand,
   drum,
   'floating-box': floatingBox,
+  'flooded-box': floodedBox,
+  buoyancy,
   'rising-disc': risingDisc,
   'rising-jelly': risingJelly,
   placement,
@@ -55,7 +66,7 @@ export const CASES_BY_SOLVER = {
   explicit: Object.keys(CASES).filter((name) => !OF_LONG_STEPS.includes(name)),
   incompressible: [
     ...['tank', 'sloshing', 'dam-front', 'standing-wave', 'wall-pressure', 'vortex', 'film', 'sieve', 'pump'],
-    ...['thin-wall', 'floating-box', ...OF_LONG_STEPS],
+    ...['thin-wall', 'floating-box', 'flooded-box', 'buoyancy', ...OF_LONG_STEPS],
   ],
 };
 

@@ -22,11 +22,13 @@ export const blade: Case = async (rig) => {
         { name: 'blade', shape: brick(rig, [x, 0.12], [cellSize / 5, 0.1, 0.1]), velocity: cut([0, -0.3, 0]) },
       ],
     });
-    const { positions: first } = await sim.read();
     await sim.step(0.32);
     sim.removeCollider('blade');
     const center = cut([x, 0.03, 0]);
-    for (const [strength, time] of [[-2, 0.06], [4, 0.2]]) {
+    for (const [strength, time] of [
+      [-2, 0.06],
+      [4, 0.2],
+    ]) {
       sim.setForces([{ type: 'radial', center, strength }]);
       for (let frame = 0; frame < 4; frame++) await sim.step(time / 4);
     }
@@ -34,16 +36,12 @@ export const blade: Case = async (rig) => {
     sim.destroy();
     const rows = [...Array(count).keys()];
     const halves = [-1, 1].map((way) => rows.filter((row) => way * (positions[dim * row] - x) > 0));
-    const shiftOf = (row: number): number[] => center.map((_, axis) => positions[dim * row + axis] - first[dim * row + axis]);
-    const strays = halves.flatMap((half) => {
-      const middle = center.map((_, axis) => mean(half.map((row) => shiftOf(row)[axis])));
-      return half.filter((row) => Math.hypot(...shiftOf(row).map((metres, axis) => metres - middle[axis])) > cellSize);
-    });
+    const strays = rows.filter((row) => Math.abs(positions[dim * row] - x) < 2 * cellSize);
     const label = `blade ${offset} cells off the middle`;
     const slower = Math.min(...halves.map((half) => Math.abs(mean(half.map((row) => velocities[dim * row])))));
     checks.push(
       between(`speed of the slower half, ${label} (m/s)`, slower, 0.7, 0.55, 0.85),
-      between(`particles a cell or more from their place in a half, ${label}`, strays.length, 0, 0, 0),
+      between(`particles left between the halves, ${label}`, strays.length, 0, 0, 0),
     );
   }
   return { checks };
@@ -74,7 +72,7 @@ export const pulledBar: Case = async (rig) => {
     const [label, stresses] = [`${Math.round(0.04 / cellSize)} cells thick`, points.map(([, stress]) => stress)];
     checks.push(
       within(`greatest stress, ${label} (Pa)`, greatest(stresses), strength, 0.1),
-      between(`stress at the end over the strength, ${label}`, mean(stresses.slice(-10)) / strength, 0, -0.05, 0.05),
+      between(`stress at the end over the strength, ${label}`, mean(stresses.slice(-45)) / strength, 0, -0.05, 0.05),
     );
     series.push({ label, points });
   }

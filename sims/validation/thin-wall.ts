@@ -1,9 +1,19 @@
 // A wall far thinner than a cell, with water on both sides. What happens on one side must not reach the other.
-import { between, SLOPES, variants, WALL_OFFSETS, type Case, type Check, type Point, type Series } from './case.ts';
-import { greatest, mean } from './measure.ts';
+import {
+  between,
+  isIncompressible,
+  SLOPES,
+  variants,
+  WALL_OFFSETS,
+  type Case,
+  type Check,
+  type Point,
+  type Series,
+} from './case.ts';
+import { along, greatest, mean } from './measure.ts';
 import { prepare, run, type Frame } from './run.ts';
 import wallScene from './thin-wall.json' with { type: 'json' };
-import { turn } from './transform.ts';
+import { turn, turnBack } from './transform.ts';
 
 const [STILL, STREAM] = [0, 1];
 
@@ -13,6 +23,13 @@ function speedOf({ dim, materials, velocities }: Frame, material: number): numbe
   return Math.sqrt(dim * mean(own.map((speed) => speed ** 2)));
 }
 
+/** The still water's mean velocity along the wall, within two cells of it. */
+function draggedSpeed(frame: Frame, cellSize: number): number {
+  const [x, y] = [along(frame, 0), along(frame, 1)];
+  const isBeside = (at: number): boolean => frame.materials[at] === STILL && x[at] > 0 && y[at] > -2 * cellSize;
+  return Math.abs(mean(along(frame, 0, 'velocities').filter((_, at) => isBeside(at))));
+}
+
 export const thinWall: Case = async (rig) => {
   const [checks, series]: [Check[], Series[]] = [[], []];
   const places = [
@@ -20,8 +37,12 @@ export const thinWall: Case = async (rig) => {
     [...SLOPES[1], 0] as const,
   ];
   for (const [label, degrees, offset] of variants(rig, places)) {
-    const frames = (await run(rig, turn(prepare(rig, wallScene, offset), degrees))).slice(1);
-    const points = frames.map((frame): Point => [frame.time, speedOf(frame, STILL) / speedOf(frame, STREAM)]);
+    const scene = turn(prepare(rig, wallScene, offset), degrees);
+    const frames = (await run(rig, scene)).slice(1).map((frame) => turnBack(frame, degrees));
+    // On the explicit solver a pond trembles by about 1 cm/s with no stream at all, so there only its drift tells.
+    const still = (frame: Frame): number =>
+      isIncompressible(rig) ? speedOf(frame, STILL) : draggedSpeed(frame, scene.cellSize);
+    const points = frames.map((frame): Point => [frame.time, still(frame) / speedOf(frame, STREAM)]);
     const most = greatest(points.map(([, ratio]) => ratio));
     checks.push(between(`still side's speed over the stream's, ${label}`, most, 0, 0, 0.01));
     series.push({ label, points });

@@ -11,6 +11,10 @@ const WARNINGS = {
   clampedSpeeds: { spoils: true, text: "times a particle's speed was clamped. Raise maxSpeed." },
   overflows: { spoils: true, text: 'times an impulse was cut to fit the fixed-point range.' },
   shortSolves: { spoils: true, text: 'solves fell short. Lower maxTimeStep, and give squeezed liquid a way out.' },
+  crushed: {
+    spoils: true,
+    text: 'times a particle was crushed through a collider. Give material a way out, or the collider a density.',
+  },
   withheld: { spoils: false, text: 'particles were not emitted, because the scene was full. Raise maxParticles.' },
   tableFull: { spoils: false, text: 'times the block table was full and had to grow.' },
 } satisfies Partial<Record<keyof Stats, { spoils: boolean; text: string }>>;

@@ -16,7 +16,7 @@ export interface CrackingInput {
 export const crackingFields = { strength: z.optional(positive) };
 
 /** Of the strain at the strength: how far a crack opens before it bears nothing. With less, a corner's stress would break a bar. */
-const DUCTILITY = Number(process.env.DUCT ?? 3);
+const DUCTILITY = 3;
 export const DAMAGE_WORD = 1;
 /** Of Gauss-Seidel, for the cracks along three axes. What is left is taken up in the next substep. */
 export const CRACK_SWEEPS = 2;
@@ -39,7 +39,8 @@ function crack(parameters: Parameters, { deformation, history }: MaterialState, 
   svd(deformation, axes, principal);
   mat3.multiply(change, stress, axes);
   for (let k = 0; k < 3; k++) {
-    principal[k] = axes[3 * k] * change[3 * k] + axes[3 * k + 1] * change[3 * k + 1] + axes[3 * k + 2] * change[3 * k + 2];
+    principal[k] =
+      axes[3 * k] * change[3 * k] + axes[3 * k + 1] * change[3 * k + 1] + axes[3 * k + 2] * change[3 * k + 2];
   }
   opening.fill(0);
   for (let sweep = 0; sweep < CRACK_SWEEPS; sweep++) {
@@ -56,12 +57,20 @@ function crack(parameters: Parameters, { deformation, history }: MaterialState, 
   fromPrincipal(stress, axes, principal);
   if (dt === 0) return;
   history[DAMAGE_WORD] = Math.min(history[DAMAGE_WORD] + Math.max(...opening) / fractureStrain, 1);
-  fromPrincipal(change, axes, opening.map((strain) => -strain / (1 + strain)));
+  fromPrincipal(
+    change,
+    axes,
+    opening.map((strain) => -strain / (1 + strain)),
+  );
   mat3.add(deformation, deformation, mat3.multiply(change, change, deformation));
 }
 
 /** The solid, with its shader's twin under `cracking_` if it has a strength. */
-export function withCracks<Own>(solid: Behaviour<Own>, { mu, lambda }: Lame, strength: number | undefined): Behaviour<Own> {
+export function withCracks<Own>(
+  solid: Behaviour<Own>,
+  { mu, lambda }: Lame,
+  strength: number | undefined,
+): Behaviour<Own> {
   if (strength === undefined) return solid;
   const longitudinal = lambda + 2 * mu;
   const own = { strength, longitudinal, lateral: lambda, fractureStrain: (DUCTILITY * strength) / (2 * mu) };

@@ -10,6 +10,7 @@ import { LARGEST_AVERAGED } from './average.ts';
 import { CAPTURE, CROSSING, FILM_VOLUME, RELEASE, SKIN, SOFTEST } from './colliders/contact.ts';
 import { COLLIDER_RANGE } from './colliders/geometry.ts';
 import { TOUCHING_SHARE } from './colliders/motion.ts';
+import { SEEPAGE_CONSTANTS } from './colliders/seepage.ts';
 import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
 import { BURIED } from './attributes.ts';
@@ -39,6 +40,7 @@ export function sharedConstants(dim: Dim): Constants {
     ...{
       ...floats({ LEAST_UNRELIEVED }),
       ...VOLUME_CONSTANTS,
+      ...SEEPAGE_CONSTANTS,
       ...SLIP_CONSTANTS,
       ...REST_CONSTANTS,
       ...WAKE_CONSTANTS,

@@ -1,6 +1,6 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
 import { memoized } from '../math/records.ts';
-import { comesApart, type ResolvedScene } from '../scene/resolved.ts';
+import { canSeep, comesApart, type ResolvedScene } from '../scene/resolved.ts';
 import { binningIntervals, shortStepShare, type Timing } from './cfl.ts';
 import { hasFlip } from './cures.ts';
 import { hasGrip, isViscous } from './projection/limits.ts';
@@ -17,6 +17,7 @@ export type CommonStage =
   | 'fragments'
   | 'exchange'
   | 'touches'
+  | 'seepage'
   | 'react'
   | 'grid update'
   | 'pin'
@@ -80,9 +81,9 @@ const interval = memoized((substeps: number): Interval => {
 /** Solids are searched for new pieces in one interval of this many, which is about once a frame. */
 const SEARCH_PERIOD = 8;
 
-const searching = memoized(({ substeps, stages }: Interval): Interval => {
-  return { substeps, stages: stages.toSpliced(stages.indexOf('normals') + 1, 0, 'fragments') };
-});
+const adding = (name: StageName, after: StageName): ((plain: Interval) => Interval) =>
+  memoized(({ substeps, stages }) => ({ substeps, stages: stages.toSpliced(stages.indexOf(after) + 1, 0, name) }));
+const [searching, seeping] = [adding('fragments', 'normals'), adding('seepage', 'touches')];
 
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
@@ -111,8 +112,10 @@ export function scheduleFor(scene: ResolvedScene, timing: Timing): Schedule {
   const step = scene.solver === 'incompressible' && projection(scene, timing);
   const searches = comesApart(scene);
   const intervals = binningIntervals(timing).map(
-    (substeps, at) => step || (searches && at % SEARCH_PERIOD === 0 ? searching(interval(substeps)) : interval(substeps)),
+    (substeps, at) =>
+      step || (searches && at % SEARCH_PERIOD === 0 ? searching(interval(substeps)) : interval(substeps)),
   );
+  if (intervals.length > 0 && canSeep(scene)) intervals[0] = seeping(intervals[0]);
   // Settling is no part of time, so emitters and sinks wait. So do touches, diffusion and reactions, by themselves.
   const waiting = ({ substeps, stages }: Interval): Interval => ({ substeps, stages: stages.slice(0, -2) });
   return { start: START, intervals: timing.settling ? intervals.map(waiting) : intervals, done: 0, end: END };

@@ -44,6 +44,6 @@ export class Twin {
     this.materials = [...scene.materials];
     this.resting = scene.materials.map((material) => restingOf(scene, material));
     this.stencil = new Stencil(scene.dim);
-    this.contact = new Contact(contactLaw(scene, timing), scene.cellSize, timing.speedLimit);
+    this.contact = new Contact(contactLaw(scene, timing), scene.cellSize, timing.speedLimit, counters);
   }
 }

@@ -18,6 +18,8 @@ export interface RigidBody {
   arealDensity: number;
   /** The same, hinge or not. */
   massPerArea: number;
+  /** The volume that it can displace. That of a hollow one, such as a boat, is not known. */
+  mostDisplaced: number;
   centroid: Vec3;
   /** What it turns about: the hinge, or else the centroid. */
   pivot: Vec3;
@@ -53,7 +55,9 @@ function resolveRigidBody({ hinge }: ColliderInput, density: number, shape: Shap
   const surface = dim === 2 ? 4 * (x + y) : 8 * (x * y + y * z + z * x);
   const mass = density * volume;
   const spread = { arealDensity: hinge ? 0 : mass / surface, massPerArea: mass / surface };
-  const free = { mass, ...spread, centroid, pivot: centroid, hinge: undefined };
+  const { pieces } = shape.geometry;
+  const mostDisplaced = pieces.length === 1 && !pieces[0].data ? volume : 1e20;
+  const free = { mass, mostDisplaced, ...spread, centroid, pivot: centroid, hinge: undefined };
   if (!hinge && dim === 3) return { ...free, gyration: inertia.map((value) => value / volume) };
 
   const axis = vec3.normalize(lift(), lift(hinge?.axis ?? [0, 0, 1])) as Vec3;

@@ -157,3 +157,10 @@ export function comesApart(scene: ResolvedScene): boolean {
   const parts = hasThinCollider(scene) || usedMaterials(scene).some(({ cracks }) => cracks);
   return parts && scene.multifield && scene.keepsFragments;
 }
+
+/** Whether a free body could rest on another collider under a liquid. */
+export function canSeep(scene: ResolvedScene): boolean {
+  const { colliders } = scene;
+  const isWet = usedMaterials(scene).some(({ deforms }) => !deforms);
+  return isWet && colliders.length > 1 && colliders.some(({ body }) => body && !body.hinge);
+}

@@ -7,6 +7,7 @@ import { attributeNamed, type UserAttribute } from './attributes.ts';
 import type { Collider } from './collider.ts';
 import { BLOCKED, clearColliders, collidersNear, occupiedBy, stepOffWalls, WEDGED } from './obstacles.ts';
 import { overlapFinder } from './overlaps.ts';
+import { pack } from './packing.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
 import { sceneError } from './validate.ts';
 
@@ -170,6 +171,7 @@ function sampleLattice(scene: ResolvedScene, body: Body, index: number, want: Wa
     }
   }
   const kept = positions.subarray(0, 3 * count);
+  if (body.fragment && !isBox && !loose && want === 'positions') pack(scene, shape, kept);
   return { body, count, dropped, positions: kept, velocities: geometry.flow && flowAt(kept, shape, geometry.flow) };
 }
 

@@ -47,9 +47,9 @@ export class LiveScene {
   disturbances = 0;
   private inputs: Pick<Changes, 'gravity' | 'forces'> = {};
   private materialChanges = new Map<string, Partial<MaterialInput>>();
-  /** Colliders added so far, which numbers those with no name. */
   /** Bodies with `friction` that code has added. */
   slidingBodies = 0;
+  /** Colliders added so far, which numbers those with no name. */
   private added = 0;
   private addedAt = new Map<string, number>();
   private readonly setLists = new Set<RegionList>();

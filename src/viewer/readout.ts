@@ -3,6 +3,7 @@ import type { Cost, Stats } from '../simulation/simulator.ts';
 const WARNINGS = {
   clampedSpeeds: 'clamped speeds',
   overflows: 'cut impulses',
+  crushed: 'particles crushed through a collider',
   escaped: 'particles out of reach',
   nonFinite: 'particles not finite',
 } as const;
@@ -25,8 +26,8 @@ export function describe(
   if (frames > 0) facts.push(`${((1000 * realSeconds) / frames).toFixed(1)} ms a frame`);
   if (simulatedSeconds > 0) facts.push(`${(simulatedSeconds / realSeconds).toFixed(2)} × real time`);
   const warnings = (Object.keys(WARNINGS) as (keyof typeof WARNINGS)[])
-    .filter((key) => stats[key] > 0)
-    .map((key) => `${count(stats[key])} ${WARNINGS[key]}`);
+    .filter((key) => stats[key])
+    .map((key) => `${count(stats[key]!)} ${WARNINGS[key]}`);
   const cost = `${count(substeps)} substeps in 1/60 s, set by ${limitedBy}`;
   return [facts.join(' · '), cost, warnings.join(' · ')].join('\n').trim();
 }

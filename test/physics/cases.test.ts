@@ -28,6 +28,13 @@ test.each([
   ['cantilever', 'twin', 2, 2],
   ['bounce', 'twin', 2, 2],
   ['slope', 'twin', 2, 2],
+  ['sliding-block', 'twin', 2, 1],
+  ['rolling', 'twin', 2, 1.25],
+  ['bars', 'GPU', 2, 1],
+  ['passing', 'twin', 3, 2],
+  ['blade', 'twin', 2, 1],
+  ['pulled-bar', 'twin', 2, 1],
+  ['buoyancy', 'twin', 2, 2],
   ['sand-column', 'twin', 2, 4],
   ['floating-box', 'twin', 2, 2],
   ['placement', 'twin', 2, 2],
@@ -42,6 +49,7 @@ test.each([
   ['film', 2, 1],
   ['pump', 2, 1],
   ['thin-wall', 2, 1],
+  ['flooded-box', 2, 1],
 ])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
   expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
 );

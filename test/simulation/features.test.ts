@@ -57,7 +57,7 @@ const materialsOf = ({ between, pick }) => ({
   sand: { type: 'sand', youngModulus: 1e5, frictionAngle: between(20, 40), cohesion: pick([0, 300]) },
   rubber: { type: 'elastic', youngModulus: 1e4, poissonRatio: between(0.41, 0.47) },
   snow: { type: 'snow', youngModulus: between(1e4, 3e4) },
-  plastic: { type: 'plastic', youngModulus: 5e4, yieldStress: between(500, 2000) },
+  plastic: { type: 'plastic', youngModulus: 5e4, yieldStress: between(500, 2000), strength: between(500, 2000) },
   custom: GAS,
 });
 const MATERIALS = Object.keys(materialsOf(dice(0, 2)));
@@ -151,6 +151,12 @@ const FEATURES = {
     const collider = addCollider(draw, { velocity: draw.vector(0.5) });
     draw.scene.probes.push({ name: 'rider', shape: ball(draw.dim, draw.spot(), 0.04), collider });
   },
+  'sliding bodies': ({ scene, between }) => scene.bodies.slice(1).forEach((body) => (body.friction = between(0, 1))),
+  'thin wall': (draw) =>
+    addCollider(draw, {
+      shape: { ...box(draw.dim, [-0.002, -0.02, -0.05], [0.002, 0.07, 0.05]) },
+      velocity: draw.vector(0.3),
+    }),
   damping: ({ scene, between }) => (scene.damping = between(1, 20)),
   realTime: ({ scene }) => (scene.realTime = true),
   'no high accuracy': ({ scene }) => (scene.highAccuracy = false),

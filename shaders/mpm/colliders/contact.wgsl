@@ -2,7 +2,7 @@
 // across it (Cundall and Strack 1979). It acts on particles, not on nodes, so a collider may be as thin as it likes.
 import constants::{BURIED, CAPTURE, CROSSING, NEED_CONTACT, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
 import package::math::basics::{largest, outer};
-import package::mpm::bindings::{frame, pieces, world};
+import package::mpm::bindings::{frame, pieces, totals, world};
 import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface_for};
 import package::mpm::colliders::impulses::add_impulse;
 import package::mpm::colliders::wall_function::wall_drag;
@@ -160,6 +160,10 @@ fn resolve_contact(contact: ptr<function, Contact>, particle: MovingParticle) {
       continue;
     }
     if touch.gap < SKIN * radius && moving {
+      // Another piece has just pushed it through this one.
+      if touch.gap < 0 && dot((*contact).step - particle.travel * particle.velocity, touch.normal) < -SKIN * radius {
+        atomicAdd(&totals.counters.crushed, 1);
+      }
       (*contact).step += (SKIN * radius - touch.gap) * touch.normal;
     }
     touch.gap = max(touch.gap, SKIN * radius);

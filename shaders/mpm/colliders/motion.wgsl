@@ -61,7 +61,7 @@ fn accelerate(index: u32, load: Load, gravity: vec3f) {
   let hinge = (*collider).hinge;
   let hinged = any(hinge != vec3f(0));
   let pivot = rotate(rotation, (*collider).pivot);
-  let weight = gravity + (*collider).applied_force / mass;
+  let weight = (1 - (*collider).seepage / mass) * gravity + (*collider).applied_force / mass;
   if !hinged {
     (*collider).own_velocity += frame.dt / max(1, TOUCHING_SHARE * load.mass / mass) * (weight + load.force / mass);
   }
@@ -106,9 +106,14 @@ fn add_load(index: u32, load: Load) {
   (*collider).just_placed = 0;
 }
 
+fn add_seepage(index: u32) {
+  world.colliders[index].force -= (world.colliders[index].seepage * frame.dt / frame.duration) * frame.gravity;
+}
+
 fn advance_collider(index: u32) {
   let collider = &world.colliders[index];
   let load = take_load(index);
+  add_seepage(index);
   add_load(index, load);
   if frame.settling != 0 {
     (*collider).velocity = vec3f(0);

@@ -5,7 +5,7 @@ import package::math::basics::{conjugate, rotate, solve};
 import package::mpm::bindings::{blocks, frame, world};
 import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::colliders::impulses::{Load, take_load};
-import package::mpm::colliders::motion::{accelerate, add_load, move_collider, set_motion};
+import package::mpm::colliders::motion::{accelerate, add_load, add_seepage, move_collider, set_motion};
 import package::mpm::colliders::stops::{apply_stops, gyration_of, own_motion, push_along, shortfall};
 import package::mpm::sleep::nodes::any_asleep;
 
@@ -111,6 +111,7 @@ fn bear_sleepers(index: u32, load: Load) {
 fn finish_collider(index: u32) {
   let collider = &world.colliders[index];
   let load = take_load(index);
+  add_seepage(index);
   add_load(index, load);
   @if(SLEEP) { bear_sleepers(index, load); }
   if (*collider).moves == 0 || frame.settling != 0 {

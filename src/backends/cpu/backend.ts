@@ -16,6 +16,7 @@ import { choose, mayRaise, raisedRest, type Candidate } from '../../mpm/choose.t
 import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
+import { seep } from '../../mpm/colliders/seepage.ts';
 import { clearTouches, measureTouches } from '../../mpm/colliders/touches.ts';
 import { fieldCount } from '../../mpm/cures.ts';
 import { finish, type Changes } from '../../mpm/exchange/finish.ts';
@@ -136,7 +137,7 @@ export class CpuBackend implements Backend {
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing));
         clearTouches(twin);
       },
-      ...{ touches: measureTouches, normals: findNormals, fragments: findFragments },
+      ...{ touches: measureTouches, seepage: seep, normals: findNormals, fragments: findFragments },
       bin: () => {
         bin(twin);
         if (!scene.sleep) return;

@@ -55,6 +55,7 @@ export interface Kernels {
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
     | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take' | 'gatherRows')
+    | ('wetness' | 'seepage')
     | ('append' | 'countAppended' | 'probe' | 'stress' | 'bodyCenters' | 'bodyMoments' | 'push'),
     Kernel
   >;
@@ -199,6 +200,8 @@ export async function compileKernels(
       gatherRows: later('gather rows', 'backends/gpu/gather_rows'),
       touches: later('touches', 'mpm/colliders/touches'),
       clearTouches: later('clear touches', 'mpm/colliders/touches', { CLEARS: true }),
+      wetness: later('seepage: wetness', 'mpm/colliders/seepage'),
+      seepage: later('seepage', 'mpm/colliders/seepage', { WRITES_WORLD: true }),
       bodyCenters: later('bodies: centres', 'mpm/bodies', { CENTERS: true }),
       bodyMoments: later('bodies: moments', 'mpm/bodies'),
       push: later('push', 'mpm/bodies', { PUSHES: true, WRITES_PARTICLES: true }),
@@ -208,5 +211,18 @@ export async function compileKernels(
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),
   ]);
-  return { frameLayout, scan, always, explicit, projection, exchange, multifield, averaging, sleep, onDemand, compile, later };
+  return {
+    frameLayout,
+    scan,
+    always,
+    explicit,
+    projection,
+    exchange,
+    multifield,
+    averaging,
+    sleep,
+    onDemand,
+    compile,
+    later,
+  };
 }

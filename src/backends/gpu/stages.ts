@@ -4,7 +4,7 @@ import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
 import type { CommonStage, Schedule, StageName } from '../../mpm/schedule.ts';
 import { levelsOf } from '../../mpm/stiffness.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
+import { canSeep, type ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import type { ColliderTable } from './colliders.ts';
 import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
@@ -73,14 +73,19 @@ export function bindDispatches(
   const ifExplicit = (name: keyof Required<Kernels>['explicit'], workgroups: number): Stage[] =>
     kernels.explicit ? [bindStage(kernels.explicit[name], buffers, workgroups)] : [];
   const reports = live.colliders.some(({ input }) => input.reportTouches);
-  const { touches, clearTouches } = kernels.onDemand;
+  const { touches, clearTouches, wetness, seepage } = kernels.onDemand;
   const ifSleeping = (name: 'wake' | 'sleepers', workgroups: number): Stage[] =>
     kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   const { projection, exchange } = kernels;
   const lists = Math.min(blocks, capacity.blocks / THREADS);
-  const { classify, divide, ...fields } = bindMultifield(kernels.multifield, buffers, live, { tiles, blocks, rows, lists });
+  const { classify, divide, ...fields } = bindMultifield(kernels.multifield, buffers, live, {
+    tiles,
+    blocks,
+    rows,
+    lists,
+  });
   const relieves = levelsOf(scene).softest > 0 || storage.tookOver;
   const common: Record<CommonStage | 'snapshot', Stage[]> = {
     relieve: relieves ? [bindStage(kernels.onDemand.relieve, buffers, tiles)] : [],
@@ -112,6 +117,9 @@ export function bindDispatches(
     G2P2G: ifExplicit('g2p2g', tiles),
     G2P: ifExplicit('g2p', tiles),
     touches: reports ? [bindStage(touches.variant(samplingFor(live.colliders)), buffers, tiles)] : [],
+    seepage: canSeep(live)
+      ? [bindStage(wetness.variant(samplingFor(live.colliders)), buffers, tiles), bindStage(seepage, buffers, 1)]
+      : [],
     ...bindRegions(kernels, storage, live),
     survey: [run('survey', rows / SURVEYED_ROWS)],
     ...mapNames(['after binning', 'after grid', 'after frame', 'view'] as const, added),

@@ -36,6 +36,8 @@ export interface GridColliderState {
   /** The same in the last step in which an incompressible liquid that may sleep was awake. Left out if both are zero. */
   restingForce?: Vec3;
   restingTorque?: Vec3;
+  /** The kilograms that liquid bears where particles cannot get under it. Left out if it is zero. */
+  seepage?: number;
   /** In the last frame, if it reports them. */
   touches?: GridTouch[];
 }
@@ -161,6 +163,7 @@ export function stateOf(collider: GridColliderState): GridColliderState {
     justPlaced: collider.justPlaced,
     lastCommand: collider.lastCommand,
     ...(bears && { restingForce: lift(restingForce), restingTorque: lift(restingTorque) }),
+    ...(collider.seepage && { seepage: collider.seepage }),
     ...(collider.touches && { touches: collider.touches.map((touch) => ({ ...touch })) }),
   };
 }

@@ -8,6 +8,7 @@ import { createSurface } from '../../shapes/surface.ts';
 import type { Timing } from '../cfl.ts';
 import { BURIED } from '../attributes.ts';
 import type { Particle } from '../particles.ts';
+import type { Counters } from '../world.ts';
 import type { GridCollider } from './collider.ts';
 import { colliderSurface, colliderVelocity, type NearPiece } from './geometry.ts';
 import { addImpulse } from './impulses.ts';
@@ -76,6 +77,7 @@ export class Contact {
     private readonly law: ContactLaw,
     private readonly cellSize: number,
     private readonly speedLimit: number,
+    private readonly counters: Counters,
   ) {}
 
   /**
@@ -171,6 +173,10 @@ export class Contact {
       if (surface.distance < 0) {
         buried = true;
         continue;
+      }
+      // Another piece has just pushed it through this one.
+      if (gap < 0 && dt > 0 && vec3.dot(step, normal) - travel * vec3.dot(velocity, normal) < -SKIN * radius) {
+        this.counters.crushed = (this.counters.crushed ?? 0) + 1;
       }
       if (gap < SKIN * radius && dt > 0) vec3.scaleAndAdd(step, step, normal, SKIN * radius - gap);
       gap = Math.max(gap, SKIN * radius);

@@ -47,11 +47,11 @@ export function angularAcceleration({ rotation }: GridCollider, body: Body, torq
 
 /** Newton and Euler, for each kilogram of the body. */
 export function accelerate(collider: GridCollider, body: Body, { gravity, cellSize }: ResolvedScene, dt: number): void {
-  const { impulses, rotation, ownSpin } = collider;
+  const { impulses, rotation, ownSpin, seepage = 0 } = collider;
   // First, or in a long step it would take a share of the weight that a liquid has yet to bear.
   for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
   const [pivot, centroid] = [rotated(body.pivot, rotation), rotated(body.centroid, rotation)];
-  const weight = mapAxes((axis) => gravity[axis] + collider.appliedForce[axis] / body.mass);
+  const weight = mapAxes((axis) => gravity[axis] + (collider.appliedForce[axis] - seepage * gravity[axis]) / body.mass);
   if (!body.hinge) {
     const share = dt / Math.max(1, (TOUCHING_SHARE * impulses.mass) / body.mass);
     for (let axis = 0; axis < 3; axis++)
@@ -109,6 +109,14 @@ export function takeLoad(collider: GridCollider, cellSize: number, { dt, frameTi
   collider.impulses = noImpulses();
 }
 
+export function addSeepage(
+  { force, seepage }: GridCollider,
+  { gravity }: ResolvedScene,
+  { dt, frameTime }: Timing,
+): void {
+  if (seepage) vec3.scaleAndAdd(force, force, gravity, (-seepage * dt) / frameTime);
+}
+
 export function advanceCollider(collider: GridCollider, scene: ResolvedScene, timing: Timing): void {
   const [{ body, velocity, spin }, { dt, settling }] = [collider, timing];
   if (settling) for (const vector of [velocity, spin]) vec3.zero(vector);
@@ -118,5 +126,6 @@ export function advanceCollider(collider: GridCollider, scene: ResolvedScene, ti
     setMotion(collider, dt);
     moveCollider(collider, scene.cellSize, dt);
   }
+  addSeepage(collider, scene, timing);
   takeLoad(collider, scene.cellSize, timing);
 }

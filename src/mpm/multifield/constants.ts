@@ -17,10 +17,10 @@ export const AXIS_WEIGHTS = [1, 1.07, 1.15];
 
 /** A smoothed fill under this is taken for none, since it would be mostly rounding in the shader. */
 export const LEAST_FILL = 1e-5;
-/** The fill is smoothed with weights of 1, this, 1 along each axis. Its moment then points the same way however a surface is turned. */
-export const MIDDLE_WEIGHT = Number(process.env.MID ?? 4);
+/** The fill is smoothed with weights of 1, this, 1 along each axis. With this weight, normals are true to a degree. */
+export const MIDDLE_WEIGHT = 2.8;
 /** Things too thin to fill a node touch when their centroids seem this many cells apart, which is 0.57 of the truth. */
-export const LEAST_SEPARATION = Number(process.env.SEP ?? 0.45);
+export const LEAST_SEPARATION = 0.45;
 /** The most groups of fields that move apart at one node. Any more move with the last. */
 export const MOST_CLUSTERS = 4;
 /** This many times the way to a field's centroid ends most of a cell inside its material, from any node that it reaches. */

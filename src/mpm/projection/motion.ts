@@ -7,7 +7,15 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Timing } from '../cfl.ts';
 import { grippedBody, NO_GRIP, type GridCollider } from '../colliders/collider.ts';
 import { colliderVelocity } from '../colliders/geometry.ts';
-import { accelerate, angularAcceleration, applyStops, moveCollider, setMotion, takeLoad } from '../colliders/motion.ts';
+import {
+  accelerate,
+  addSeepage,
+  angularAcceleration,
+  applyStops,
+  moveCollider,
+  setMotion,
+  takeLoad,
+} from '../colliders/motion.ts';
 import { applyStop, speedAlong, turnFrom } from '../colliders/stops.ts';
 import type { Twin } from '../twin.ts';
 
@@ -107,5 +115,6 @@ export function finishCollider(twin: Twin, collider: GridCollider): void {
     moveCollider(collider, cellSize, dt);
   }
   if (scene.sleep) bearSleepers(twin, collider);
+  addSeepage(collider, scene, timing);
   takeLoad(collider, cellSize, timing);
 }

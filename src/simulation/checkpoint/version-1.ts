@@ -50,7 +50,7 @@ const counters = record<Counters>({
 const collider = record<GridColliderState>({
   ...same('position', 'fraction', 'rotation', 'velocity', 'spin', 'ownVelocity', 'ownSpin', 'force', 'torque'),
   ...{ ...same('age', 'phase', 'segment'), prescribed: 'scripted', justPlaced: 'fresh', lastCommand: 'obeyed' },
-  ...same('restingForce', 'restingTorque'),
+  ...same('restingForce', 'restingTorque', 'seepage'),
   touches: ['touches', listOf(record<GridTouch>(same('material', 'count', 'speed')))],
 });
 
