@@ -1,4 +1,5 @@
 import constants::LEAST_STRETCH;
+import package::materials::state::add_plastic_strain;
 import package::math::svd::{from_principal, svd};
 
 // The logarithmic strain along its principal axes, in which a plastic return is a straight line.
@@ -38,6 +39,7 @@ fn limit_shear(strain: ptr<function, HenckyStrain>, shear_modulus: f32, strength
   if load <= strength {
     return false;
   }
+  add_plastic_strain((load - strength) / (sqrt(2.0) * shear_modulus));
   (*strain).shear *= strength / load;
   return true;
 }

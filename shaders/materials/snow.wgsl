@@ -1,6 +1,6 @@
 import constants::{MOST_PACKED, MOST_SPREAD};
 import package::materials::hencky::with_stretches;
-import package::materials::state::{State, deform};
+import package::materials::state::{State, add_plastic_strain, deform};
 import package::math::svd::{from_principal, svd};
 
 struct Parameters {
@@ -23,6 +23,7 @@ fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f
   var sigma = clamp(parts.sigma, least, max(vec3f(parameters.most_stretch), unloaded));
   if any(sigma != parts.sigma) {
     let lost = 1 + (parts.sigma - sigma) / sigma;
+    add_plastic_strain(length((parts.sigma - sigma) / sigma));
     let plastic = (1 + (*state).history.x) * lost.x * lost.y * lost.z;
     (*state).history.x = clamp(plastic, MOST_PACKED, MOST_SPREAD) - 1;
     if plastic < MOST_PACKED {

@@ -21,6 +21,7 @@ import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::partition::NEAR_COLLIDERS;
 import package::mpm::tiles::work_items::Lane;
+import package::mpm::traces::{trace_flow, trace_step};
 import package::mpm::volume::{collider_share, corrected_history};
 
 // Read a round ahead of the rest of a particle, so that the wait for memory overlaps with work.
@@ -84,6 +85,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
 
   let in_bulk = !deforms && state.history.x < FILM_VOLUME;
   let stress = update_material(material, &state, motion.affine, dt);
+  @if(PLASTIC_STRAINS_KEPT && (G2P || READS_PARTICLES)) { trace_flow(source, destination); }
   if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
     atomicAdd(&totals.counters.non_finite, 1);
     store_word(POSITIONS, destination, RETIRED);
@@ -116,6 +118,9 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   }
   var position = start;
   @if(G2P) { position = advect(start, contact.step, travel); }
+  // The interval's end less its start.
+  @if(DISPLACEMENTS_KEPT && READS_PARTICLES) { trace_step(source, destination, -local); }
+  @if(DISPLACEMENTS_KEPT && WRITES_PARTICLES) { trace_step(source, destination, cells_from(origin, position)); }
 
   @if(WRITES_PARTICLES) {
     store_vector(FRICTION_SPRINGS, destination, contact.friction_spring);

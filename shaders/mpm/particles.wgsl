@@ -1,6 +1,6 @@
 import constants::{
-  AFFINE, BURIED, CELL, DEFORMATIONS, DIM, FRICTION_SPRINGS, HISTORY, HISTORY_WORDS, IDS, MATERIALS, MIDDLE_CELL,
-  ORDER, POSITIONS, VELOCITIES
+  AFFINE, BURIED, CELL, DEFORMATIONS, DIM, DISPLACEMENTS, FRICTION_SPRINGS, HISTORY, HISTORY_WORDS, IDS, MATERIALS,
+  MIDDLE_CELL, ORDER, POSITIONS, VELOCITIES
 };
 import package::materials::state::State;
 import package::math::basics::IDENTITY;
@@ -120,6 +120,7 @@ fn store_motion(row: u32, motion: Motion) {
 fn create_particle(row: u32, id: u32, material: u32, position: vec3u, motion: Motion) {
   store_words(POSITIONS, row, position);
   @if(!PROJECTION) { store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0)); }
+  @if(DISPLACEMENTS_KEPT) { store_vector(DISPLACEMENTS, row, vec3f(0)); }
   store_word(IDS, row, id);
   store_word(MATERIALS, row, material);
   store_motion(row, motion);

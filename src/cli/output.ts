@@ -62,7 +62,11 @@ function checkedFields({ attributes }: ResolvedScene, given: string[]): string[]
   const carried = attributes.map(({ name }) => name);
   const known = [...Object.values(FIELD_NAMES), ...carried, 'attributes'];
   const fields = given.flatMap((text) => {
-    const name = known.includes(text) ? text : known.find((each) => each.toLowerCase() === text.toLowerCase());
+    const isLike = (each: string): boolean => each.toLowerCase() === text.toLowerCase();
+    // `read` has the plural of each name.
+    const name = known.includes(text)
+      ? text
+      : (known.find(isLike) ?? FIELD_NAMES[Object.keys(FIELD_NAMES).find(isLike)!]);
     if (!name) throw new SiltError('invalid-argument', `--fields: "${text}" is not known; ${suggest(text, known)}`);
     return name === 'attributes' ? carried : [name];
   });

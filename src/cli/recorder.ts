@@ -5,7 +5,7 @@ import type { Picture } from '../appearance/picture.ts';
 import type { Frame } from '../io/write/frame.ts';
 import type { Mesh } from '../io/write/mesh.ts';
 import { colliderRow, probeRow } from '../io/write/readings.ts';
-import { FIELD_NAMES, isDerived } from '../mpm/attributes.ts';
+import { DEFAULT_FIELDS, FIELD_NAMES, partsOf } from '../mpm/attributes.ts';
 import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
 import { MOST_THREADS, Threads } from '../node/output/threads.ts';
@@ -102,8 +102,10 @@ export class Recorder {
       const file = `${name}.csv` as const;
       if (name === 'stats' || scene[name].length > 0) this.logs[name] = new Log(join(folder, file), saved[file]);
     }
-    const scalars = this.fields.filter(isDerived).map((field) => FIELD_NAMES[field]);
-    const contents = { points, fields: scalars, attributes: this.attributes, surfaces, skins: meshes.skins };
+    const primvars = this.fields
+      .filter((field) => !DEFAULT_FIELDS.some((each) => each === field))
+      .map((field): [string, number] => [FIELD_NAMES[field], partsOf(field, 3).length]);
+    const contents = { points, fields: primvars, attributes: this.attributes, surfaces, skins: meshes.skins };
     const series = { folder, scene, view: output.bounds, every, saved, particles, contents };
     this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
   }

@@ -1,6 +1,7 @@
 import { fromPrincipal, svd } from '../math/svd.ts';
 import { createMat3, type Mat3 } from '../math/vectors.ts';
 import type { Lame } from './elasticity.ts';
+import { addPlasticStrain, type MaterialState } from './model.ts';
 
 /** Keeps the logarithm of a crushed or inverted particle finite. */
 export const LEAST_STRETCH = 0.05;
@@ -35,10 +36,11 @@ export class HenckyStrain {
   }
 
   /** Lets it slip until √J₂ of the stress is at most `strength`. True if it slipped. */
-  limitShear(shearModulus: number, strength: number): boolean {
+  limitShear(state: MaterialState, shearModulus: number, strength: number): boolean {
     const { shear } = this;
     const load = shearModulus * Math.sqrt(2 * (shear[0] * shear[0] + shear[1] * shear[1] + shear[2] * shear[2]));
     if (load <= strength) return false;
+    addPlasticStrain(state, (load - strength) / (Math.SQRT2 * shearModulus));
     for (let axis = 0; axis < 3; axis++) shear[axis] *= strength / load;
     return true;
   }

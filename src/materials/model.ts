@@ -12,6 +12,13 @@ export interface MaterialState {
   /** The elastic deformation gradient. 2D is plane strain. */
   deformation: Mat3;
   history: Float64Array;
+  /** @internal */
+  plasticStrain?: number;
+}
+
+/** Adds to the equivalent plastic strain, √(2/3 ε : ε), a plastic strain ε of this norm. */
+export function addPlasticStrain(state: MaterialState, norm: number): void {
+  state.plasticStrain = (state.plasticStrain ?? 0) + Math.sqrt(2 / 3) * norm;
 }
 
 /**
@@ -76,6 +83,8 @@ export interface Behaviour<Parameters = Record<string, number>> {
   cracks?: boolean;
   /** Whether it is a solid that needs F-bar. */
   locks: boolean;
+  /** Whether it adds to a plastic strain. */
+  yields?: boolean;
   deforms: boolean;
   /** Poured rather than made: sampled with jitter, and only into room that nothing else fills. */
   loose: boolean;

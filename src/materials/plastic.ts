@@ -24,7 +24,7 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
   const { shearModulus, bulkModulus, shearStrength } = parameters;
   deform(deformation, gradient, dt);
   strain.measure(deformation);
-  if (strain.limitShear(shearModulus, shearStrength)) strain.toDeformation(deformation);
+  if (strain.limitShear(state, shearModulus, shearStrength)) strain.toDeformation(deformation);
   strain.toStress(stress, shearModulus, bulkModulus);
 }
 
@@ -47,6 +47,7 @@ export const plastic: MaterialModel<PlasticInput, Parameters> = {
       ...locking(poissonRatio),
       inelasticVolume: 'no volume',
       deforms: true,
+      yields: true,
       loose: false,
     };
     return withCracks(solid, moduli, strength);

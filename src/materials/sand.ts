@@ -55,7 +55,7 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
   const agitation = inertia * shearRate(gradient);
   const rise = agitation > 0 && pressure > 0 ? (frictionRise * agitation) / (agitation + Math.sqrt(pressure)) : 0;
   const strength = Math.max(bond * shearStrength + (friction + rise) * pressure, 0);
-  if (strain.limitShear(shearModulus, strength) || gaps !== history[0]) strain.toDeformation(deformation);
+  if (strain.limitShear(state, shearModulus, strength) || gaps !== history[0]) strain.toDeformation(deformation);
   strain.toStress(stress, shearModulus, bulkModulus);
 }
 
@@ -96,6 +96,7 @@ export const sand: MaterialModel<SandInput, Parameters> = {
       locks: false,
       inelasticVolume: 'log volume',
       deforms: true,
+      yields: true,
       loose: true,
     };
   },

@@ -4,7 +4,7 @@ import { fromPrincipal, svd } from '../math/svd.ts';
 import { createMat3, nonNegative, type Mat3 } from '../math/vectors.ts';
 import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput, type Lame } from './elasticity.ts';
 import { withStretches } from './hencky.ts';
-import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+import { addPlasticStrain, type CommonMaterialInput, type MaterialModel, type MaterialState } from './model.ts';
 
 export interface SnowInput extends CommonMaterialInput, ElasticityInput {
   type: 'snow';
@@ -35,6 +35,7 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
   svd(deformation, u, sigma);
   const strainSum = sigma[0] + sigma[1] + sigma[2] - 3;
   let lost = 1;
+  let squares = 0;
   let yielded = false;
   for (let axis = 0; axis < 3; axis++) {
     // An axis never yields past where its stress is zero. The paper's plain clamp does, and that makes energy.
@@ -42,9 +43,11 @@ function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt
     const kept = Math.min(Math.max(sigma[axis], Math.min(leastStretch, unloaded)), Math.max(mostStretch, unloaded));
     yielded ||= kept !== sigma[axis];
     lost *= sigma[axis] / kept;
+    squares += (sigma[axis] / kept - 1) ** 2;
     sigma[axis] = kept;
   }
   if (yielded) {
+    addPlasticStrain(state, Math.sqrt(squares));
     const plastic = (1 + history[0]) * lost;
     history[0] = Math.min(Math.max(plastic, MOST_PACKED), MOST_SPREAD) - 1;
     // Fully packed, it takes what is left of the compression elastically.
@@ -91,6 +94,7 @@ export const snow: MaterialModel<SnowInput, Parameters> = {
       locks: false,
       inelasticVolume: 'volume change',
       deforms: true,
+      yields: true,
       loose: true,
     };
   },

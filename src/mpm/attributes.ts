@@ -4,7 +4,7 @@ import { MAX_HISTORY } from '../materials/model.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { MAX_ATTRIBUTE_NUMBERS } from '../scene/attributes.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { makesParticles, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
 
 /** Positions are grid coordinates in steps of 2^-20 of a cell: whole numbers on the GPU. The twin's floats are f64. */
@@ -20,6 +20,8 @@ interface Attribute {
   binned?: true;
   /** If `read` gives it: what files call it, and each of its numbers. */
   names?: readonly [whole: string, ...components: string[]];
+  /** Of what `read` gives, if it has one. */
+  unit?: string;
   /** If the view has it: its words there. */
   view?: number;
 }
@@ -35,12 +37,17 @@ const STATE = {
   ids: { type: 'u32', ...scalar, binned: true, names: ['id'], view: 1 },
   positions: {
     ...{ type: 'position', ...vector, initial: [middle, middle, middle] },
-    ...{ binned: true, names: ['position', 'x', 'y', 'z'], view: 4 },
+    ...{ binned: true, names: ['position', 'x', 'y', 'z'], unit: 'm', view: 4 },
   },
-  velocities: { type: 'f32', ...vector, names: ['velocity', 'vx', 'vy', 'vz'], view: 4 },
+  velocities: { type: 'f32', ...vector, names: ['velocity', 'vx', 'vy', 'vz'], unit: 'm/s', view: 4 },
   materials: { type: 'u32', ...scalar, names: ['material'], view: 1 },
   /** The APIC matrix C. */
   affine: { type: 'f32', initial: ZERO, stored: ({ dim }) => (dim === 3 ? first(9) : [0, 1, 3, 4]) },
+  /** In cells. Only where particles can be made: the host knows where a scene's first particles started. */
+  displacements: {
+    ...{ type: 'f32', ...vector, binned: true, names: ['displacement', 'ux', 'uy', 'uz'], unit: 'm' },
+    stored: (scene) => (scene.traces && makesParticles(scene) ? first(scene.dim) : []),
+  },
   frictionSprings: {
     ...{ type: 'f32', ...vector, binned: true },
     stored: ({ dim, solver }) => (solver === 'explicit' ? first(dim) : []),
@@ -55,6 +62,10 @@ const STATE = {
     ...{ type: 'f32', initial: IDENTITY, binned: true },
     stored: (scene) =>
       usedMaterials(scene).some(({ deforms }) => deforms) ? (scene.dim === 3 ? first(9) : [0, 1, 3, 4, 8]) : [],
+  },
+  plasticStrains: {
+    ...{ type: 'f32', initial: [0], binned: true, names: ['plasticStrain'] },
+    stored: (scene) => (scene.traces && usedMaterials(scene).some(({ yields }) => yields) ? [0] : []),
   },
   /** How long it has been at rest. */
   rest: { type: 'u32', initial: [0], binned: true, stored: ({ sleep }) => (sleep ? [0] : []) },
@@ -71,27 +82,44 @@ const STATE = {
 
 /** Worked out from the stress when they are asked for. */
 const DERIVED = {
-  pressures: { ...derived, names: ['pressure'], view: 1 },
+  pressures: { ...derived, names: ['pressure'], unit: 'Pa', view: 1 },
   volumeRatios: { ...derived, names: ['volumeRatio'] },
-  vonMises: { ...derived, names: ['vonMises'] },
+  vonMises: { ...derived, names: ['vonMises'], unit: 'Pa' },
   damages: { ...derived, names: ['damage'] },
+} as const satisfies Record<string, Attribute>;
+
+/** Likewise, but by a pass of its own. The numbers are in the order in which VTK takes a symmetric tensor. */
+const TENSORS = {
+  stresses: {
+    ...{ type: 'f32', initial: ZERO.slice(0, 6), stored: () => first(6), unit: 'Pa' },
+    names: ['stress', 'sxx', 'syy', 'szz', 'sxy', 'syz', 'sxz'],
+  },
 } as const satisfies Record<string, Attribute>;
 
 export type StateName = keyof typeof STATE;
 export type DerivedName = keyof typeof DERIVED;
-export type AttributeName = StateName | DerivedName;
+export type AttributeName = StateName | DerivedName | keyof typeof TENSORS;
 
-export const ATTRIBUTES: Record<AttributeName, Attribute> = { ...STATE, ...DERIVED };
+export const ATTRIBUTES: Record<AttributeName, Attribute> = { ...STATE, ...DERIVED, ...TENSORS };
 export const STATE_NAMES = Object.keys(STATE) as StateName[];
 export const DERIVED_NAMES = Object.keys(DERIVED) as DerivedName[];
-export const ATTRIBUTE_NAMES = [...STATE_NAMES, ...DERIVED_NAMES];
+export const ATTRIBUTE_NAMES = Object.keys(ATTRIBUTES) as AttributeName[];
 /** The fields that `read` gives, with what files call each, in the order in which files hold them. */
 export const FIELD_NAMES = Object.fromEntries(
   ATTRIBUTE_NAMES.flatMap((field) => (ATTRIBUTES[field].names ? [[field, ATTRIBUTES[field].names[0]]] : [])),
 );
 
-export function isDerived(name: AttributeName): name is DerivedName {
-  return name in DERIVED;
+export function isDerived(name: AttributeName): name is Exclude<AttributeName, StateName> {
+  return !(name in STATE);
+}
+
+/** What `read` always gives. */
+export const DEFAULT_FIELDS = ['ids', 'positions', 'velocities', 'materials'] as const;
+
+/** What files call each number of a field. A vector has `dim`. */
+export function partsOf(field: AttributeName, dim: number): string[] {
+  const [name, ...parts] = ATTRIBUTES[field].names!;
+  return parts.length === 0 ? [name] : parts.slice(0, parts.length === 3 ? dim : undefined);
 }
 
 export type Column = Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;

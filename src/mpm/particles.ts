@@ -23,7 +23,7 @@ export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities',
 export const [ID, SLEEP_STIFFNESS, CARRIED, FRAGMENT] = (['ids', 'sleepStiffness', 'attributes', 'fragments'] as const).map(offsetOf);
 const [AFFINE, SPRING] = (['affine', 'frictionSprings'] as const).map(offsetOf);
 export const HISTORY = offsetOf('history');
-const DEFORMATION = offsetOf('deformations');
+const [DEFORMATION, DISPLACEMENT, PLASTIC_STRAIN] = (['deformations', 'displacements', 'plasticStrains'] as const).map(offsetOf);
 
 /** Written out, as this is the twin's innermost work. */
 function readVector(out: Vec3, rows: Float64Array, at: number): void {
@@ -50,6 +50,7 @@ export class Particle implements MaterialState {
   readonly frictionSpring: Vec3 = [0.5, 0.5, 0.5];
   readonly history = new Float64Array(MAX_HISTORY);
   readonly deformation = createMat3();
+  plasticStrain = 0.5;
   /** The Kirchhoff stress τ, which is not stored. */
   readonly stress = createMat3();
 }
@@ -112,7 +113,7 @@ export class ParticleStore {
   }
 
   unstress(index: number): void {
-    this.rows.set(INITIAL.slice(HISTORY, DEFORMATION + 9), ROW * index + HISTORY);
+    this.rows.set(INITIAL.slice(HISTORY, PLASTIC_STRAIN + 1), ROW * index + HISTORY);
   }
 
   materialOf(index: number, materials: readonly Material[]): Material {
@@ -129,12 +130,15 @@ export class ParticleStore {
     readVector(particle.frictionSpring, rows, row + SPRING);
     for (let i = 0; i < history; i++) particle.history[i] = rows[row + HISTORY + i];
     if (deforms) for (let i = 0; i < 9; i++) particle.deformation[i] = rows[row + DEFORMATION + i];
+    particle.plasticStrain = rows[row + PLASTIC_STRAIN];
     return true;
   }
 
-  save({ index, material, position, frictionSpring, history, deformation }: Particle): void {
+  save({ index, material, position, frictionSpring, history, deformation, plasticStrain }: Particle): void {
     const { rows } = this;
     const row = ROW * index;
+    for (let i = 0; i < 3; i++) rows[row + DISPLACEMENT + i] += position[i] - rows[row + POSITION + i];
+    rows[row + PLASTIC_STRAIN] = plasticStrain;
     writeVector(rows, row + POSITION, position);
     writeVector(rows, row + SPRING, frictionSpring);
     for (let i = 0; i < material.history; i++) rows[row + HISTORY + i] = history[i];

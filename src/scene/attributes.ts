@@ -26,7 +26,7 @@ export const diffusionSchema = z.optional(z.record(z.string(), nonNegative));
 
 /** Files have columns of these names already. */
 const TAKEN =
-  /^(id|[vn]?[xyz]|position|velocity|normal|material|pressure|volumeRatio|vonMises|damage|red|green|blue|alpha)$/i;
+  /^(id|[vnu]?[xyz]|s(xx|yy|zz|xy|yz|xz)|position|velocity|displacement|normal|material|plasticStrain|stress|pressure|volumeRatio|vonMises|damage|red|green|blue|alpha)$/i;
 
 export function resolveAttributes(
   given: AttributeValues = {},

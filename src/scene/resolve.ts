@@ -186,6 +186,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     ...{ wallFunction: false, keepsFragments: false, multifield: false },
     highAccuracy: input.highAccuracy ?? !realTime,
     sleep: input.sleep ?? realTime,
+    traces: true,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   const solver = solverFor(scene);

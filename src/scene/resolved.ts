@@ -94,6 +94,8 @@ export type ResolvedScene = Readonly<
     realTime: boolean;
     highAccuracy: boolean;
     sleep: boolean;
+    /** Whether particles keep their plastic strain and displacement. Only a device with no room for those goes without. */
+    traces: boolean;
     wallFunction: boolean;
     /** Whether particles have a word for their fragment. */
     keepsFragments: boolean;
@@ -125,6 +127,11 @@ export function presentMaterials({ materials, present }: ResolvedScene): Materia
 /** The materials that particles can be made of, which are compiled. With `maxParticles`, code may add any. */
 export function usedMaterials(scene: ResolvedScene): readonly Material[] {
   return scene.maxParticles === undefined ? presentMaterials(scene) : scene.materials;
+}
+
+/** Whether it has room for more particles than it starts with. */
+export function makesParticles({ maxParticles, input }: ResolvedScene): boolean {
+  return maxParticles !== undefined || Boolean(input.emitters?.length);
 }
 
 export function isUsed(scene: ResolvedScene, material: number): boolean {

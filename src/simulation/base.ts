@@ -67,8 +67,8 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
   async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
     this.checkAlive();
     const fields = checkFields(options);
-    const { scene } = this.live;
-    return this.inTurn(() => readParticles(scene, this.backend, fields));
+    const [{ scene }, { starts }] = [this.live, this];
+    return this.inTurn(() => readParticles(scene, this.backend, fields, starts));
   }
 
   stats(): Promise<Stats> {

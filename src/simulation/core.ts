@@ -5,6 +5,7 @@ import { splashSpeed } from '../mpm/cfl.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { onSolver } from './check.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
+import { startingPlaces, type StartingPlaces } from './displacements.ts';
 import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.ts';
 import { LiveScene } from './live-scene.ts';
 import { bodiesOfScene, type NamedBody } from './named-bodies.ts';
@@ -43,6 +44,9 @@ export abstract class SimulationCore {
   protected sceneBodies: NamedBody[] = [];
   /** @internal */
   protected population!: Population;
+  /** @internal */
+  starts!: StartingPlaces;
+  private adopted: true | undefined;
 
   /** @internal */
   protected constructor(
@@ -60,7 +64,7 @@ export abstract class SimulationCore {
   save(): Promise<SavedState> {
     const [{ changes, scene }, droppedTime] = [this.live, this.droppedTime];
     const solver = scene.solver === 'explicit' ? undefined : scene.solver;
-    const population = this.population.save();
+    const [population, { adopted }] = [this.population.save(), this];
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
@@ -68,7 +72,7 @@ export abstract class SimulationCore {
       const optional = { level: world.level || undefined, disturbances: world.disturbances || undefined };
       const { contentsOf, layoutOf } = await loadSaves();
       const contents = contentsOf(this.given, scene, this.sceneBodies);
-      const described = { ...(await population), layout: layoutOf(scene, world.level), contents };
+      const described = { ...(await population), layout: layoutOf(scene, world.level), contents, adopted };
       return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime, solver, ...described };
     });
   }
@@ -94,6 +98,8 @@ export abstract class SimulationCore {
     const given = saved ? onSolver(this.given, saved.solver) : this.given;
     const { scene } = (this.live = new LiveScene(given, saved?.changes, saved?.speedBounds.time));
     this.droppedTime = saved?.droppedTime ?? 0;
+    this.adopted = saved?.adopted;
+    this.starts = startingPlaces(this.given, this.settled?.particles, this.adopted);
     this.population = new Population(this.host, this.sceneBodies, saved);
     const particles = 'samples' in state ? firstParticles(scene, state.samples) : [state.particles];
     return this.inTurn(() => {

@@ -62,6 +62,8 @@ export class Simulation extends BaseSimulation {
     let scene = checkScene(input);
     const start = startOf(scene);
     const rows = rowsFor(start.room);
+    // Going without changes no motion, and `read` refuses the fields that it then lacks.
+    if (!fitsDevice(device, scene, rows)) scene = freezeScene({ ...scene, traces: false });
     if (scene.keepsFragments && !fitsDevice(device, scene, rows) && !needsFragments(scene)) {
       if (scene.multifield) observer.warn('Pieces that are cut apart will stick together, since this device has no room to tell them apart.');
       scene = freezeScene({ ...scene, keepsFragments: false });

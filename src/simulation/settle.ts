@@ -135,5 +135,7 @@ export async function settle(
   const [particles, { escaped, nonFinite }] = await Promise.all([backend.columns(STATE_NAMES), backend.counters()]);
   warnOfFailure(scene, start, particles, observer);
   setMotion(scene, start, particles);
+  // These count from time zero.
+  for (const column of [...particles.displacements, ...particles.plasticStrains]) column.fill(0);
   return { particles, world: { ...start.world, counters: { ...start.world.counters, escaped, nonFinite } } };
 }

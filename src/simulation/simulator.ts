@@ -14,7 +14,18 @@ import type { ColliderMove } from './commands.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
 
 export type ParticleField =
-  'ids' | 'positions' | 'velocities' | 'materials' | 'pressures' | 'volumeRatios' | 'vonMises' | 'damages' | 'attributes';
+  | 'ids'
+  | 'positions'
+  | 'velocities'
+  | 'materials'
+  | 'pressures'
+  | 'volumeRatios'
+  | 'vonMises'
+  | 'damages'
+  | 'attributes'
+  | 'stresses'
+  | 'plasticStrains'
+  | 'displacements';
 
 /** Live particles in ascending id. Vectors have `dim` numbers each. */
 export interface ParticleFields {
@@ -35,6 +46,12 @@ export interface ParticleFields {
   damages: Float32Array | Float64Array;
   /** The scene's own, by name. One of several numbers has them together for each particle. */
   attributes: Record<string, Float32Array | Float64Array>;
+  /** The Cauchy stress in pascals, positive in tension. Six numbers each, also in 2D: xx, yy, zz, xy, yz and xz. */
+  stresses: Float32Array | Float64Array;
+  /** The equivalent plastic strain since time zero, of `plastic`, `sand` and `snow`. Zero for the others. */
+  plasticStrains: Float32Array | Float64Array;
+  /** Metres from where it was at time zero, or from where it was made. */
+  displacements: Float32Array | Float64Array;
 }
 
 export type DefaultField = 'ids' | 'positions' | 'velocities' | 'materials';

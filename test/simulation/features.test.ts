@@ -345,7 +345,10 @@ describe.each([2, 3])('%iD', (dim) => {
     expectAlike(await loadsOf(gpu), colliders, 5e-3, { torque });
     expectAlike(await gpu.probes(), await twin.probes(), 2e-3, { velocity: 0.5, pressure: 1000 });
     expectAlike(await gpu.bodies(), await twin.bodies(), 2e-3, { velocity: 0.5, angularVelocity: 5, rotation: 1 });
-    const [ours, theirs] = await Promise.all([gpu, twin].map((sim) => sim.read({ fields: ['attributes'] })));
+    const fields = ['attributes', 'plasticStrains', 'displacements'];
+    const [ours, theirs] = await Promise.all([gpu, twin].map((sim) => sim.read({ fields })));
+    expect(largestGap(ours.displacements, theirs.displacements)).toBeLessThan(1e-3 * CELL);
+    expect(largestGap(ours.plasticStrains, theirs.plasticStrains)).toBeLessThan(2e-3);
     expect(largestGap(ours.attributes.heat, theirs.attributes.heat)).toBeLessThan(2e-3);
   });
 });

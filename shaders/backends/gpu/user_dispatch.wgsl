@@ -8,6 +8,7 @@ import package::math::ticks::seconds_between;
 import package::mpm::bindings::{blocks, frame, grid_counters, materials, nodes, tiles, totals, world};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::convert::{convert, remove_particle};
+import package::mpm::traces::trace_step;
 import package::mpm::grid::blocks::{first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};
 import package::mpm::sleep::rest::is_calm;
@@ -56,6 +57,7 @@ fn store_changes(row: u32, before: Particle, after: Particle) {
   if moved {
     let cells = AXES * (after.position - frame.origin) / frame.cell_size;
     let position = MIDDLE_CELL * CELL + bitcast<vec3u>(vec3i(f32(CELL) * clamp(cells, vec3f(-2047), vec3f(2047))));
+    @if(DISPLACEMENTS_KEPT) { trace_step(row, row, vec3f(bitcast<vec3i>(position - particle_position(row))) / f32(CELL)); }
     store_words(POSITIONS, row, position);
     @if(!PROJECTION) { store_vector(FRICTION_SPRINGS, row, vec3f(BURIED, 0, 0)); }
     if !is_finite(cells.x + cells.y + cells.z) || !in_reach(position) {

@@ -23,6 +23,7 @@ import package::mpm::projection::sides::{BEYOND, NEAR_WALL, STICKY};
 import package::mpm::sleep::carry::carry_back;
 import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
+import package::mpm::traces::trace_step;
 
 fn grid_to_particle(tile: u32, row: u32) {
   let start = load_position(row);
@@ -65,6 +66,7 @@ fn grid_to_particle(tile: u32, row: u32) {
   var position = vec3u(RETIRED);
   if is_finite(dot(velocity + moves[3].xyz, vec3f(1))) {
     position = start + bitcast<vec3u>(vec3i(round(f32(CELL) * advect(tile, origin, cells_from(origin, start), step, &velocity))));
+    @if(DISPLACEMENTS_KEPT) { trace_step(row, row, vec3f(bitcast<vec3i>(position - start)) / f32(CELL)); }
     if !in_reach(position) {
       atomicAdd(&totals.counters.escaped, 1);
       position.x = RETIRED;

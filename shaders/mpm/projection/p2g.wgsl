@@ -15,6 +15,7 @@ import package::mpm::projection::sides::{BEYOND, NEAR_WALL};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::scale::weight_scale;
 import package::mpm::tiles::sums::{META_UNITS, write_metadata};
+import package::mpm::traces::trace_step;
 
 // Of the velocity, and of the pressure.
 var<workgroup> peaks: array<atomic<u32>, 2>;
@@ -54,6 +55,7 @@ fn add_particle(at: u32, origin: vec3u, scales: vec3f) {
   store_word(IDS, at, particle_word(IDS, row));
   @if(SLEEP) { store_word(REST, at, particle_word(REST, row)); }
   store_words(POSITIONS, at, position);
+  @if(DISPLACEMENTS_KEPT) { trace_step(row, at, vec3f(0)); }
   if is_sound(carried) {
     let each = scales.xxxy;
     let slopes = mat3x4f(each * carried[0], each * carried[1], each * carried[2]);

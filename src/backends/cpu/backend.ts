@@ -39,7 +39,7 @@ import { bearSleepers } from '../../mpm/sleep/sleepers.ts';
 import { wake } from '../../mpm/sleep/wake.ts';
 import { relieve } from '../../mpm/relieve.ts';
 import { atLevel, LEAST_UNRELIEVED, levelsOf } from '../../mpm/stiffness.ts';
-import { measureStresses } from '../../mpm/stress.ts';
+import { measureStresses, stressTensors } from '../../mpm/stress.ts';
 import { survey, type Survey } from '../../mpm/survey.ts';
 import { Twin } from '../../mpm/twin.ts';
 import { newEmitterState, startingWorld, type Counters, type EmitterState, type World } from '../../mpm/world.ts';
@@ -173,9 +173,12 @@ export class CpuBackend implements Backend {
   async columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     const [scene, { particles }] = [atLevel(this.scene, this.level), this];
     let stresses: Record<DerivedName, Column> | undefined;
-    return mapNames(names, (name: AttributeName) =>
-      isDerived(name) ? [(stresses ??= measureStresses(scene, particles))[name]] : particles.columns(scene, name),
-    );
+    return mapNames(names, (name: AttributeName) => {
+      if (name === 'stresses') return stressTensors(scene, particles);
+      return isDerived(name)
+        ? [(stresses ??= measureStresses(scene, particles))[name]]
+        : particles.columns(scene, name);
+    });
   }
 
   async world(): Promise<World> {

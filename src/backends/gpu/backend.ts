@@ -3,7 +3,7 @@ import { CountersLayout, GridCountersLayout } from '../../generated/mpm.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
 import { mapAxes, type Vec3 } from '../../math/vectors.ts';
-import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
+import type { AttributeName, Columns, NewParticles } from '../../mpm/attributes.ts';
 import type { BodySums, IdRange, Push } from '../../mpm/bodies.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
@@ -17,7 +17,7 @@ import type { Region } from '../../scene/regions.ts';
 import { needsMultifield, type ResolvedScene } from '../../scene/resolved.ts';
 import { REGION_LISTS, type RegionList } from '../../scene/schema.ts';
 import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
-import { appendParticles, readProbes, removeParticles, writeStresses } from './between-frames.ts';
+import { appendParticles, readProbes, readWithStresses, removeParticles } from './between-frames.ts';
 import { BodyTable } from './bodies.ts';
 import { ReaderById } from './by-id.ts';
 import { ColliderTable } from './colliders.ts';
@@ -188,17 +188,15 @@ export class GpuBackend implements Backend {
 
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
-      if (names.some(isDerived)) writeStresses(this);
-      else if (this.storage.tookOver || this.moved) this.submit([]);
-      return readColumns(this.storage, this.byId, names);
+      if (this.storage.tookOver || this.moved) this.submit([]);
+      return readWithStresses(this, names, (some) => readColumns(this.storage, this.byId, some));
     });
   }
 
   fields<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
     return checked(this.device, () => {
-      if (names.some(isDerived)) writeStresses(this);
-      else if (this.moved) this.submit([]);
-      return readFields(this.scene, this.storage, this.byId, names);
+      if (this.moved) this.submit([]);
+      return readWithStresses(this, names, (some) => readFields(this.scene, this.storage, this.byId, some));
     });
   }
 

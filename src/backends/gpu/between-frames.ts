@@ -4,7 +4,7 @@ import { createStorage, uploadStorage, type BufferLike } from '../../gpu/buffers
 import { bindStage } from '../../gpu/dispatch.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
-import type { NewParticles } from '../../mpm/attributes.ts';
+import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import type { Timing } from '../../mpm/cfl.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -39,8 +39,18 @@ export function overRows(
   return bindStage(kernels.onDemand[name], { ...storage.buffers, ...own }, workgroups);
 }
 
-export function writeStresses(host: Host): void {
-  host.submit([overRows(host, 'stress')]);
+/** The tensor takes the columns that the other derived fields have, so it is worked out once their copies are queued. */
+export async function readWithStresses<Name extends AttributeName>(
+  host: Host,
+  names: readonly Name[],
+  read: (names: readonly Name[]) => Promise<Columns<Name>>,
+): Promise<Columns<Name>> {
+  const [others, tensors] = [false, true].map((wanted) => names.filter((name) => (name === 'stresses') === wanted));
+  if (others.some(isDerived)) host.submit([overRows(host, 'stress')]);
+  const reading = read(others);
+  if (tensors.length === 0) return reading;
+  host.submit([overRows(host, 'stressTensor')]);
+  return Object.assign(...(await Promise.all([reading, read(tensors)])));
 }
 
 export async function readProbes(host: Host): ReturnType<Backend['probe']> {

@@ -42,7 +42,7 @@ export function columnLayout(scene: ResolvedScene): ColumnLayout {
   const outcomes = attributes + widths.attributes;
   const counts = { particles: next, binned: outcomes + Number(scene.reactions.length > 0) };
   return {
-    first: { ...shared, ...others, ...derived },
+    first: { ...shared, ...others, ...derived, stresses: 0 },
     widths,
     order,
     volumeChanges,

@@ -55,7 +55,7 @@ export interface Kernels {
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
     | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take' | 'gatherRows')
-    | ('wetness' | 'seepage')
+    | ('wetness' | 'seepage' | 'stressTensor')
     | ('append' | 'countAppended' | 'probe' | 'stress' | 'bodyCenters' | 'bodyMoments' | 'push'),
     Kernel
   >;
@@ -125,6 +125,8 @@ export async function compileKernels(
   const constants = { ...constantsFor(scene), ...loaded?.constants, ...carries?.exchangeConstants(scene) };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
+    PLASTIC_STRAINS_KEPT: columnLayout(scene).widths.plasticStrains > 0,
+    DISPLACEMENTS_KEPT: columnLayout(scene).widths.displacements > 0,
     ...samplingFor(scene.colliders),
     ...{
       AVERAGING: hasAveraging(scene),
@@ -207,6 +209,7 @@ export async function compileKernels(
       push: later('push', 'mpm/bodies', { PUSHES: true, WRITES_PARTICLES: true }),
       probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, SAMPLED_SHAPES: true }),
       stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
+      stressTensor: later('stress tensor', 'mpm/stress_tensor', { READS_PARTICLES: true }),
       append: later('append', 'backends/gpu/append', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
       countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
     }),

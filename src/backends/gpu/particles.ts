@@ -68,7 +68,7 @@ function inMetres({ dim, cellSize, origin: [x, y, z = 0] }: ResolvedScene, steps
   return metres;
 }
 
-/** The same, as `read` gives them: positions in metres, and each but the scene's own attributes interleaved in one column. */
+/** The same, as `read` gives them: positions in metres, and each scalar or vector in one column. */
 export function readFields<Name extends AttributeName>(
   live: ResolvedScene,
   storage: Storage,
@@ -79,7 +79,7 @@ export function readFields<Name extends AttributeName>(
     ATTRIBUTES[name].type === 'position' ? inMetres(live, words) : copyOf(name, words);
   const read = (gather: Gather, name: Name): Promise<Column[]> => {
     const ranges = rangesOf(storage, name);
-    const groups = name === 'attributes' ? ranges.map((range) => [range]) : [ranges];
+    const groups = name === 'attributes' || ranges.length > live.dim ? ranges.map((range) => [range]) : [ranges];
     return Promise.all(groups.map((group) => gather(group, (words) => take(name, words))));
   };
   return byId.read((gather) => allOf(mapNames(names, (name) => read(gather, name))));

@@ -1,4 +1,4 @@
-import { ATTRIBUTE_NAMES, ATTRIBUTES } from '../../mpm/attributes.ts';
+import { ATTRIBUTE_NAMES, FIELD_NAMES, partsOf } from '../../mpm/attributes.ts';
 import type { ParticleField, ParticleFields } from '../../simulation/simulator.ts';
 import { partNames } from '../attribute-names.ts';
 
@@ -38,12 +38,10 @@ export function carriedAttributes(carried: Carried = {}): Attribute[] {
 
 export function attributesOf({ dim, particles, carried }: Frame): Attribute[] {
   const fields = ATTRIBUTE_NAMES.flatMap((field) => {
-    const [values, [name, ...axes] = []] = [
-      particles[field as Exclude<ParticleField, 'attributes'>],
-      ATTRIBUTES[field].names,
-    ];
-    const parts = axes.length > 0 ? axes.slice(0, dim) : [name!];
-    return values ? [{ name: name!, values, components: parts.length, parts }] : [];
+    const values = particles[field as Exclude<ParticleField, 'attributes'>];
+    if (!values) return [];
+    const parts = partsOf(field, dim);
+    return [{ name: FIELD_NAMES[field], values, components: parts.length, parts }];
   });
   return [...fields, ...carriedAttributes(carried)];
 }
@@ -67,8 +65,12 @@ export function widened<Vectors extends Values>(flat: Vectors, dim: 2 | 3): Vect
 
 /** The same frame in the plane z = 0, for formats that know only three dimensions. */
 export function inThreeDimensions({ dim, particles, carried }: Frame): Frame {
-  const { positions, velocities } = particles;
-  const vectors = { positions: widened(positions, dim), velocities: velocities && widened(velocities, dim) };
+  const { positions, velocities, displacements } = particles;
+  const vectors = {
+    positions: widened(positions, dim),
+    velocities: velocities && widened(velocities, dim),
+    displacements: displacements && widened(displacements, dim),
+  };
   return { dim: 3, particles: { ...particles, ...vectors }, carried };
 }
 

@@ -4,8 +4,8 @@ import { meshAttributes, type Mesh } from './mesh.ts';
 
 /** By their corners: VTK_VERTEX, VTK_LINE and VTK_TRIANGLE. */
 const CELL_TYPES = { 1: 1, 2: 3, 3: 5 };
-/** The arrays that VTK shades and textures with. */
-const ROLES: Record<string, string> = { normal: 'Normals', uv: 'TCoords' };
+/** The arrays that VTK's filters take for these. It reads six components as a symmetric tensor. */
+const ROLES: Record<string, string> = { normal: 'Normals', uv: 'TCoords', stress: 'Tensors', displacement: 'Vectors' };
 
 interface DataArray {
   name: string;

@@ -175,6 +175,7 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     const disturbances = (world.disturbances ?? 0) - Number(different.length > 0);
     return {
       ...{ ...saved, particles, bodies, solver: scene.solver === 'explicit' ? undefined : scene.solver },
+      adopted: different.length > 0 ? true : saved.adopted,
       changes: { ...live.changes, addedAt: [...(changes.addedAt ?? []), ...restarted] },
       world: { ...world, colliders, emitters, level, disturbances, counters: { ...world.counters, removed } },
     };

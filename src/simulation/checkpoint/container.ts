@@ -40,7 +40,7 @@ const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
 /** These are left out if they are all zeros. A device that has no room for them goes without. */
 export const DISPENSABLE: StateName[] = ['rest', 'sleepStiffness', 'fragments'];
 /** And these if the scene has none. */
-const OPTIONAL: StateName[] = ['attributes'];
+export const OPTIONAL: StateName[] = ['attributes', 'plasticStrains', 'displacements'];
 
 const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
 const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);

@@ -62,7 +62,7 @@ function attributeColumns({ attributes }: Columns, count: number, from: Layout, 
 
 /** Leaves these particles as new ones are. */
 function unstress(scene: ResolvedScene, particles: Columns, chosen: (row: number) => boolean): void {
-  for (const name of ['history', 'deformations'] as const) {
+  for (const name of ['history', 'deformations', 'plasticStrains'] as const) {
     const { initial, stored } = ATTRIBUTES[name];
     particles[name].forEach((column, word) => {
       const value = column instanceof Float32Array ? 0 : initial[stored(scene)[word]];

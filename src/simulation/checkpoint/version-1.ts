@@ -19,6 +19,7 @@ export const COLUMN_NAMES: Record<StateName, string> = {
   ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
   ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
   ...{ rest: 'rest', sleepStiffness: 'sleepStiffness', attributes: 'attributes', fragments: 'fragments' },
+  ...{ plasticStrains: 'plasticStrains', displacements: 'displacements' },
 };
 
 /** All that a simulation goes on from. */
@@ -34,6 +35,8 @@ export interface SavedState {
   bodies?: SavedBody[];
   /** For each chunk that has been taken and not put back, a checksum of its ids. */
   away?: string[];
+  /** Whether its particles began in another scene, so that this one cannot tell where they started. */
+  adopted?: true;
   /** For a scene that has changed. Some checkpoints have neither. */
   layout?: Layout;
   contents?: Contents;
@@ -93,7 +96,7 @@ export const HEADER = record<Omit<SavedState, 'particles'>>({
   world: ['world', world],
   changes: ['changes', changes],
   speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge', 'fallStart'))],
-  ...same('droppedTime', 'solver', 'away', 'run'),
+  ...same('droppedTime', 'solver', 'away', 'adopted', 'run'),
   ...{ bodies: ['bodies', bodies], layout: ['layout', LAYOUT] },
   contents: ['contents', record<Contents>({ ...same('colliders', 'emitters'), bodies: ['bodies', bodies] })],
 });

@@ -62,7 +62,7 @@ function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number):
   return names.map(([material, name]) => {
     const rows = all.filter((row) => materials![row] === material);
     const samples = fields.map(({ name, values, components }): Sample => ({
-      ...(AS_VECTORS[name] ?? { name: `primvars:${name}`, type: 'float[]' }),
+      ...(AS_VECTORS[name] ?? { name: `primvars:${name}`, type: components === 3 ? 'float3[]' : 'float[]' }),
       values: picked(values, components, rows),
     }));
     const wide = new Uint32Array(2 * rows.length);

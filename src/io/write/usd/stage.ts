@@ -10,8 +10,8 @@ import type { Sample } from './crate.ts';
 /** What a stage holds. Materials are indices into the scene's. */
 export interface StageContents {
   points: number[];
-  /** The points' scalar fields, as files name them. */
-  fields: string[];
+  /** The points' fields that are primvars, as files name them, each with how many numbers it has. */
+  fields: [name: string, components: number][];
   /** The names of the scene's attributes that points and surfaces carry. */
   attributes: string[];
   surfaces: number[];
@@ -50,16 +50,14 @@ function constant({ name, type, values }: Sample): string {
 /** An attribute that takes its values from the clips. */
 const declared = ({ name, type }: Sample): string => `${type} ${name}`;
 
-/** The primvars of these attributes. USD has no vectors of most lengths, so those are plain floats, several to a point. */
-function declaredPrimvars({ attributes }: ResolvedScene, names: string[]): string[] {
-  return attributes
-    .filter(({ name }) => names.includes(name))
-    .flatMap(({ name, defaults: { length: components } }) =>
-      primvarsOf({ [name]: { values: new Float32Array(), components } }).map((sample) => {
-        const size = sample.type === 'float[]' && components > 1 ? `; elementSize = ${components}` : '';
-        return `${declared(sample)} (interpolation = "vertex"${size})`;
-      }),
-    );
+/** USD has no vectors of most lengths, so those are plain floats, several to a point. */
+function declaredPrimvars(fields: StageContents['fields']): string[] {
+  return fields.flatMap(([name, components]) =>
+    primvarsOf({ [name]: { values: new Float32Array(), components } }).map((sample) => {
+      const size = sample.type === 'float[]' && components > 1 ? `; elementSize = ${components}` : '';
+      return `${declared(sample)} (interpolation = "vertex"${size})`;
+    }),
+  );
 }
 
 /** Whether all the particles of a material have a skin. Its points or its surface would poke through that. */
@@ -107,7 +105,9 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
   const [names, palette] = [materialNames(scene), paletteOf(materials)];
   const colors = linearPalette(materials).map((entry) => entry.slice(0, 3));
   const used = new Set<number>();
-  const [primvars, isColored] = [declaredPrimvars(scene, contents.attributes), contents.attributes.includes('color')];
+  const carried = scene.attributes.filter(({ name }) => contents.attributes.includes(name));
+  const primvars = declaredPrimvars(carried.map(({ name, defaults }) => [name, defaults.length]));
+  const isColored = contents.attributes.includes('color');
   const shaded = (type: string, name: string, material: number, lines: string[], carries = true): string[] => {
     used.add(material);
     const look = [
@@ -126,7 +126,7 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
   const points = [
     ...vertices.filter((line) => !line.endsWith('normals')),
     ...['int64[] ids', 'float[] widths'],
-    ...contents.fields.map((field) => `float[] primvars:${field} ${PER_VERTEX}`),
+    ...declaredPrimvars(contents.fields),
   ];
   const groups = {
     Particles: contents.points.flatMap((material) =>

@@ -1,0 +1,21 @@
+// What a particle keeps only so that it can be read: its plastic strain and its displacement. Neither acts on the motion.
+import constants::{DISPLACEMENTS, PLASTIC_STRAINS};
+import package::materials::state::plastic_flow;
+import package::mpm::particles::{load_float, load_vector, store_vector, store_word};
+
+// Takes the flow of the last update. Within a binning interval, only a particle that has yielded touches memory.
+fn trace_flow(source: u32, destination: u32) {
+  @if(G2P) let flow = plastic_flow;
+  @else let flow = 0.0;
+  plastic_flow = 0;
+  @if(!READS_PARTICLES && !WRITES_PARTICLES)
+  if flow == 0 {
+    return;
+  }
+  store_word(PLASTIC_STRAINS, destination, bitcast<u32>(load_float(PLASTIC_STRAINS, source) + flow));
+}
+
+// `step` is in cells.
+fn trace_step(source: u32, destination: u32, step: vec3f) {
+  store_vector(DISPLACEMENTS, destination, load_vector(DISPLACEMENTS, source) + step);
+}
