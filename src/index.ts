@@ -11,6 +11,7 @@ export type { MaterialState, MaterialUpdate } from './materials/model.ts';
 export type { Mat3 } from './math/vectors.ts';
 export type { AttributeValues } from './scene/attributes.ts';
 export type { ForceInput } from './scene/forces.ts';
+export type { PeriodicInput } from './scene/periodic.ts';
 export type { ReactionInput } from './scene/reactions.ts';
 export type {
   BodyInput,

@@ -12,6 +12,7 @@ import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, is
 import package::mpm::columns::binned_word;
 import package::mpm::g2p::{advect, grid_to_particle, limit_speed};
 import package::mpm::grid::blocks::{cells_from, in_reach, origin_of};
+import package::mpm::open::periodic::wrap_position;
 import package::mpm::p2g::{Contribution, q_matrix};
 import package::mpm::particles::{
   Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
@@ -152,6 +153,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
       let time = f32(world.clock.interval_substeps) * dt;
       store_word(HISTORY, destination, bitcast<u32>(corrected_history(material, state, motion.affine, fill, time)));
     }
+    @if(PERIODIC) { position = wrap_position(position); }
     if !in_reach(position) {
       atomicAdd(&totals.counters.escaped, 1);
       position.x = RETIRED;

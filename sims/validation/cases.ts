@@ -9,6 +9,7 @@ import { blade, pulledBar } from './fracture.ts';
 import { buoyancy, floodedBox } from './free-bodies.ts';
 import { honey, waveDecay } from './long-steps.ts';
 import { placement } from './placement.ts';
+import { poiseuille } from './poiseuille.ts';
 import { rubber } from './rubber.ts';
 import { roundColumn, sandColumn } from './sand.ts';
 import { bounce, slope } from './solids.ts';
@@ -29,6 +30,7 @@ export const CASES: Record<string, Case> = {
   'wall-pressure': wallPressure,
   vortex,
   film,
+  poiseuille,
   sieve,
   pump,
   'thin-wall': thinWall,
@@ -66,7 +68,7 @@ export const CASES_BY_SOLVER = {
   explicit: Object.keys(CASES).filter((name) => !OF_LONG_STEPS.includes(name)),
   incompressible: [
     ...['tank', 'sloshing', 'dam-front', 'standing-wave', 'wall-pressure', 'vortex', 'film', 'sieve', 'pump'],
-    ...['thin-wall', 'floating-box', 'flooded-box', 'buoyancy', ...OF_LONG_STEPS],
+    ...['poiseuille', 'thin-wall', 'floating-box', 'flooded-box', 'buoyancy', ...OF_LONG_STEPS],
   ],
 };
 

@@ -6,6 +6,7 @@ import { MAX_ATTRIBUTE_NUMBERS } from '../scene/attributes.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
 import { makesParticles, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
+import { isPeriodic, wrapCoordinate } from './grid/periodic.ts';
 
 /** Positions are grid coordinates in steps of 2^-20 of a cell: whole numbers on the GPU. The twin's floats are f64. */
 type Scalar = 'u32' | 'position' | 'f32';
@@ -43,10 +44,10 @@ const STATE = {
   materials: { type: 'u32', ...scalar, names: ['material'], view: 1 },
   /** The APIC matrix C. */
   affine: { type: 'f32', initial: ZERO, stored: ({ dim }) => (dim === 3 ? first(9) : [0, 1, 3, 4]) },
-  /** In cells. Only where particles can be made: the host knows where a scene's first particles started. */
+  /** In cells. Only where particles can be made or can wrap: the host knows where a scene's first particles started. */
   displacements: {
     ...{ type: 'f32', ...vector, binned: true, names: ['displacement', 'ux', 'uy', 'uz'], unit: 'm' },
-    stored: (scene) => (scene.traces && makesParticles(scene) ? first(scene.dim) : []),
+    stored: (scene) => (scene.traces && (makesParticles(scene) || isPeriodic(scene)) ? first(scene.dim) : []),
   },
   frictionSprings: {
     ...{ type: 'f32', ...vector, binned: true },
@@ -134,10 +135,12 @@ export type Columns<Name extends AttributeName = StateName> = Record<Name, Colum
 export type NewParticles = Columns<'ids' | 'materials' | 'positions' | 'velocities'> & Partial<Columns>;
 
 /** One axis of points in metres, as a column in steps of the grid. */
-function inSteps(points: Float64Array, axis: number, origin: number, cellSize: number): Column {
+function inSteps(scene: ResolvedScene, points: Float64Array, axis: number): Column {
+  const [origin, { cellSize }] = [scene.origin[axis], scene];
   const column = new Float64Array(points.length / 3);
   for (let row = 0; row < column.length; row++) {
-    column[row] = ((points[3 * row + axis] - origin) / cellSize + GRID_CELLS / 2) * CELL_STEPS;
+    column[row] =
+      wrapCoordinate(scene, (points[3 * row + axis] - origin) / cellSize + GRID_CELLS / 2, axis) * CELL_STEPS;
   }
   return column;
 }
@@ -150,11 +153,11 @@ export function newParticles(
   start = 0,
   count = sample.count,
 ): NewParticles {
-  const { dim, origin, cellSize } = scene;
+  const { dim } = scene;
   const ids = new Uint32Array(count);
   for (let row = 0; row < count; row++) ids[row] = id + row;
   const given = sample.positions.subarray(3 * start, 3 * (start + count));
-  const positions = first(dim).map((axis) => inSteps(given, axis, origin[axis], cellSize));
+  const positions = first(dim).map((axis) => inSteps(scene, given, axis));
   const velocities = first(dim).map((axis) => new Float64Array(count).fill(sample.body.velocity[axis]));
   const spin = spinGradient(sample.body);
   const spins = spin.some((rate) => rate !== 0);

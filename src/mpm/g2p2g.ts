@@ -7,7 +7,8 @@ import type { Tile } from './grid/nodes.ts';
 import { shareFills } from './multifield/couple.ts';
 import { particleToGrid } from './p2g.ts';
 import { BURIED } from './attributes.ts';
-import { REST, ROW } from './particles.ts';
+import { wrapPoint } from './grid/periodic.ts';
+import { POSITION, REST, ROW } from './particles.ts';
 import { isCalm } from './sleep/rest.ts';
 import { restWatcher } from './sleep/sleepers.ts';
 import type { Twin } from './twin.ts';
@@ -82,6 +83,7 @@ export function g2p(twin: Twin): void {
       if (twin.scene.highAccuracy && !particle.material.deforms && twin.contact.pinched) particle.affine.fill(0);
       watchRest(tile);
       particles.saveMotion(particle);
+      wrapPoint(twin.scene, rows, ROW * index + POSITION);
       if (particle.position.every(inReach)) continue;
       particles.retire(index);
       twin.counters.escaped++;

@@ -6,6 +6,7 @@ import type { Piece } from '../shapes/primitives.ts';
 import { withFields } from '../shapes/sampled/field.ts';
 import { finish, type Steps } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
+import { withOpenEnds } from './periodic.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
 import { hasThinWall } from './thin.ts';
@@ -117,7 +118,8 @@ export function resolveCollider(
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
   const moving = { velocity: lift(input.velocity), spin, motion, body };
   const thin = !container && hasThinWall(pieces, shape.geometry.halfExtents, scene.dim, scene.cellSize);
-  return { input, name, shape, container, pieces, thin, boundary, friction, ...moving };
+  const solid = body ? pieces : withOpenEnds(scene, shape, pieces);
+  return { input, name, shape, container, pieces: solid, thin, boundary, friction, ...moving };
 }
 
 /** Whether the scene itself moves it. */

@@ -8,6 +8,11 @@ export const REACH = GRID_CELLS / 2 - 16;
 /** On the GPU and in checkpoints, positions are fixed-point grid coordinates, with this many steps to a cell. */
 export const CELL_STEPS = 2 ** 20;
 
+/** A block has 64 cells in either dimension. */
+export function blockSide(dim: Dim): number {
+  return dim === 3 ? 4 : 8;
+}
+
 export interface Lattice {
   dim: Dim;
   cellSize: number;

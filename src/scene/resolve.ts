@@ -9,6 +9,7 @@ import { sceneEnergy, startingBounds, startingHead } from './energy.ts';
 import { resolveForce } from './forces.ts';
 import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
+import { alignedOrigin, fittedCellSize, periodOf, refuseLongerThanPeriod } from './periodic.ts';
 import { resolveReaction, withProducts } from './reactions.ts';
 import { carrierNamed, resolveRegion } from './regions.ts';
 import { freezeScene, isFirm, needsFragments, needsMultifield, usedMaterials, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
@@ -55,7 +56,9 @@ export function defaultOrigin({ min, max }: Bounds, cellSize: number): Vec3 {
   return mapAxes((axis) => min[axis] + Math.round((max[axis] - min[axis]) / (2 * cellSize)) * cellSize);
 }
 
-export function refuseOutOfReach(scene: ResolvedScene, { shape: { bounds } }: Body, path: string): void {
+export function refuseOutOfReach(scene: ResolvedScene, { shape }: Body, path: string): void {
+  const { bounds } = shape;
+  refuseLongerThanPeriod(scene.input, shape, path);
   if ([...toGrid(scene, bounds.min), ...toGrid(scene, bounds.max)].every(inReach)) return;
   const origin = scene.origin.slice(0, scene.dim).join(', ');
   throw sceneError(
@@ -120,7 +123,8 @@ export function withSolver(given: ResolvedScene, solver: Solver): ResolvedScene 
 }
 
 export function resolveScene(unchecked: unknown): ResolvedScene {
-  const input = validate(sceneSchema, unchecked);
+  const given = validate(sceneSchema, unchecked);
+  const input = { ...given, cellSize: fittedCellSize(given) };
   const defaults = sceneDefaults(input.dim);
   const { dim, cellSize, particlesPerCell = defaults.particlesPerCell, realTime = defaults.realTime } = input;
   const materials = Object.entries(input.materials ?? {});
@@ -154,7 +158,9 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     input,
     dim,
     cellSize,
-    origin: input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize),
+    origin: alignedOrigin(input, input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize)),
+    period: periodOf(input),
+    givenCellSize: given.cellSize,
     originShift: lift(),
     gravity,
     duration: input.duration ?? defaults.duration,

@@ -60,6 +60,10 @@ export type ResolvedScene = Readonly<
     input: Scene;
     /** Whole cells by which code has moved the origin. */
     originShift: Vec3;
+    /** In cells; zero along an axis that does not repeat. */
+    period: Vec3;
+    /** `cellSize` is less, if a period does not fit this. */
+    givenCellSize: number;
     gravity: Vec3;
     duration: number;
     fps: number;

@@ -5,6 +5,7 @@ import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
 import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './attributes.ts';
 import { forcesSchema, type ForceInput } from './forces.ts';
 import { MOST_FRICTION } from './fragments.ts';
+import { periodicSchema, type PeriodicInput } from './periodic.ts';
 import { prescribedMotionFields, spinSchema, type PrescribedMotionInput } from './prescribed-motion.ts';
 import { reactionsSchema, type ReactionInput } from './reactions.ts';
 
@@ -97,6 +98,8 @@ export interface Scene {
   seed?: number;
   /** A grid node, and the centre of the grid's reach. */
   origin?: readonly number[];
+  /** Such as `{ x: [0, 2] }`: what leaves one end comes in at the other. */
+  periodic?: PeriodicInput;
   /** `incompressible` runs liquids alone, in far longer steps. `auto`, the default, takes it wherever it can. */
   solver?: (typeof SOLVERS)[number];
   maxSpeed?: number;
@@ -221,6 +224,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     particlesPerCell: z.optional(z.number().check(z.gte(1), z.lte(4096))),
     seed: z.optional(z.int()),
     origin: z.optional(vectorSchema(dim)),
+    periodic: periodicSchema(dim),
     solver: z.optional(z.enum(SOLVERS)),
     maxSpeed: z.optional(positive),
     maxTimeStep: z.optional(positive),

@@ -12,8 +12,10 @@ const STRIDE = 32;
 const FURTHEST = 2 ** 23;
 
 /** From the scene's own origin, in cells. */
-export function originShiftFor({ origin, cellSize }: ResolvedScene, point: Vec3): Vec3 {
-  const shift = mapAxes((axis) => STRIDE * Math.round((point[axis] - origin[axis]) / (STRIDE * cellSize)) + 0);
+export function originShiftFor({ origin, cellSize, period }: ResolvedScene, point: Vec3): Vec3 {
+  const shift = mapAxes((axis) =>
+    period[axis] > 0 ? 0 : STRIDE * Math.round((point[axis] - origin[axis]) / (STRIDE * cellSize)) + 0,
+  );
   if (shift.every((cells) => Math.abs(cells) <= FURTHEST)) return shift;
   throw sceneError('point', `is over ${FURTHEST.toLocaleString('en')} cells from the scene's origin`);
 }

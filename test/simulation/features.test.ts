@@ -161,6 +161,7 @@ const FEATURES = {
   realTime: ({ scene }) => (scene.realTime = true),
   'no high accuracy': ({ scene }) => (scene.highAccuracy = false),
   wallFunction: ({ scene }) => (scene.wallFunction = true),
+  periodic: ({ scene, dim }) => (scene.periodic = dim === 2 ? { x: [-0.08, 0.08] } : { z: [-0.04, 0.04] }),
   grainSize: ({ scene, pick }) => (scene.materials.sand.grainSize = pick([0, 0.01])),
   maxSpeed: ({ scene }) => (scene.maxSpeed = 6),
   maxTimeStep: ({ scene }) => (scene.maxTimeStep = 3e-4),
@@ -250,10 +251,10 @@ function plainScene(draw) {
 }
 
 /** These change the shaders, which take long to compile, so one scene has them all. */
-const RECOMPILING = ['realTime', 'no high accuracy', 'wallFunction'];
+const RECOMPILING = ['periodic', 'realTime', 'no high accuracy', 'wallFunction'];
 
 /** The incompressible solver has no use for these, or would compile anew. Its materials are all fluids, under the same names. */
-const ONLY_EXPLICIT = ['grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
+const ONLY_EXPLICIT = ['periodic', 'grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
 
 function drawIncompressible(dim, index) {
   const drawn = drawCase(dim, index, ONLY_EXPLICIT);

@@ -1,5 +1,5 @@
 import constants::MATERIAL_COUNT;
-import package::mpm::grid::blocks::{corner_offset, pack_key};
+import package::mpm::grid::blocks::{corner_offset, listed_key, pack_key};
 import package::mpm::grid::table::{WOKEN, activate, grid_counters, offsets, slots};
 import package::mpm::tiles::size_classes::{SLEEPING_CLASS, size_class_of, tiles_for};
 
@@ -61,6 +61,6 @@ fn allocate_corner(slot: u32, corner: u32) {
   } else {
     @if(MULTIFIELD) let field_key = atomicLoad(&slots[slot].field) - 1;
     @else let field_key = 0u;
-    slots[slot].covered[corner] = activate(atomicLoad(&slots[slot].owner) - 1 + pack_key(corner_offset(corner)), field_key);
+    slots[slot].covered[corner] = activate(listed_key(atomicLoad(&slots[slot].owner) - 1 + pack_key(corner_offset(corner))), field_key);
   }
 }

@@ -2,6 +2,7 @@
 // Positions are fixed-point grid coordinates, with CELL steps to a cell.
 import constants::{BLOCK_NODES, BLOCK_SIDE, CELL, DIM, KEY_BITS, MIDDLE_CELL, NODE_LAYERS, REACH, TILE_SLACK};
 import package::mpm::grid::layout::{Block, ListHead, Tile};
+import package::mpm::open::periodic::{wrap_key, wrap_node};
 
 const CORNERS = 1u << DIM;
 const TILE_NODES = BLOCK_NODES * CORNERS;
@@ -49,6 +50,12 @@ fn key_of(position: vec3u) -> u32 {
   return pack_key((position - (CELL / 2 + TILE_SLACK * CELL)) / (BLOCK_SIDE * CELL));
 }
 
+// The key that a block goes by, if its own lies past an end of a periodic axis.
+fn listed_key(key: u32) -> u32 {
+  @if(PERIODIC) { return wrap_key(key); }
+  @else { return key; }
+}
+
 // A block's first node.
 fn origin_of(key: u32) -> vec3u {
   let cell = ((vec3u(key) >> KEY_SHIFTS) & vec3u((1u << KEY_BITS) - 1)) * BLOCK_SIDE;
@@ -82,7 +89,12 @@ fn is_crossed(lines: u32, node: vec3u) -> bool {
   return all(((vec3u(lines) & own) != vec3u(0)) | (LINE_BITS == vec3u(0)));
 }
 
+fn node_coordinates(key: u32, node: u32) -> vec3u {
+  @if(PERIODIC) { return wrap_node(origin_of(key) + node_in_block(node)); }
+  @else { return origin_of(key) + node_in_block(node); }
+}
+
 // In cells from the grid's middle.
 fn node_position(key: u32, node: u32) -> vec3f {
-  return vec3f(origin_of(key) + node_in_block(node)) - f32(MIDDLE_CELL);
+  return vec3f(node_coordinates(key, node)) - f32(MIDDLE_CELL);
 }

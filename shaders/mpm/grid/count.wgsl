@@ -3,6 +3,7 @@ import package::mpm::columns::{particle_position, particle_word, set_binned_word
 import package::mpm::grid::blocks::key_of;
 import package::mpm::grid::table::{BUCKET, RANK, RESTLESS, activate, counts, grid_counters, rows_to_bin, slots};
 import package::mpm::multifield::marks::field_key_of;
+import package::mpm::open::periodic::wrap_particle;
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
@@ -11,6 +12,7 @@ fn bucket_key(row: u32) -> vec3u {
   if row >= grid_counters.rows {
     return vec3u(NONE);
   }
+  @if(PERIODIC) { wrap_particle(row); }
   @if(MULTIFIELD) let field_key = field_key_of(row);
   @else let field_key = 0u;
   let position = particle_position(row);

@@ -14,6 +14,7 @@ import package::mpm::bindings::{frame, materials, nodes, tiles, totals};
 import package::mpm::columns::binned_word;
 import package::mpm::g2p::limit_speed;
 import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
+import package::mpm::open::periodic::wrap_position;
 import package::mpm::particles::{Motion, load_position, load_word, store_motion, store_state, store_word, store_words};
 import package::mpm::projection::advection::advect;
 import package::mpm::projection::cells::{MOVE, VELOCITY};
@@ -67,6 +68,7 @@ fn grid_to_particle(tile: u32, row: u32) {
   if is_finite(dot(velocity + moves[3].xyz, vec3f(1))) {
     position = start + bitcast<vec3u>(vec3i(round(f32(CELL) * advect(tile, origin, cells_from(origin, start), step, &velocity))));
     @if(DISPLACEMENTS_KEPT) { trace_step(row, row, vec3f(bitcast<vec3i>(position - start)) / f32(CELL)); }
+    @if(PERIODIC) { position = wrap_position(position); }
     if !in_reach(position) {
       atomicAdd(&totals.counters.escaped, 1);
       position.x = RETIRED;

@@ -14,6 +14,7 @@ struct Plan {
 // A block of any level. Those of the finest have the numbers of the grid's own. A link to no block is all ones.
 struct LevelBlock {
   key: u32,
+  level: u32,
   parent: u32,
   // 1 if the present solve has an unknown in it.
   wet: u32,

@@ -6,6 +6,7 @@ import package::math::basics::hash;
 import package::mpm::bindings::{blocks, frame};
 import package::mpm::colliders::motion::advance_clock;
 import package::mpm::grid::blocks::{CORNERS, KEY_SHIFTS, corner_offset, pack_key};
+import package::mpm::open::periodic::wrap_block;
 import package::mpm::projection::cells::{AROUND, around_offset, first_block, levels, plan};
 import package::mpm::projection::openings::is_near_block;
 
@@ -74,13 +75,16 @@ fn list_ancestors(finest: u32) {
     }
     level_table.slots[slot].block = block;
     levels.items[block].key = pack_key(coordinates);
+    @if(PERIODIC) { levels.items[block].level = level; }
   }
 }
 
 fn link_block(level: u32, block: u32, link: u32, has_parent: bool) {
   let coordinates = coordinates_of(levels.items[block].key);
   if link < AROUND {
-    levels.items[block].neighbours[link] = find_block(level, vec3u(vec3i(coordinates) + around_offset(link)));
+    var next = vec3u(vec3i(coordinates) + around_offset(link));
+    @if(PERIODIC) { next = wrap_block(next, level); }
+    levels.items[block].neighbours[link] = find_block(level, next);
   } else if link == AROUND {
     levels.items[block].parent = select(NONE, find_block(level + 1, coordinates / 2), has_parent);
   } else if level > 0 {

@@ -4,6 +4,7 @@
 import constants::{BLOCK_NODES, CYCLE_LAYERS, DIM, KRYLOV_LAYERS, MATRIX_LAYERS, NONE};
 import package::mpm::grid::blocks::{CORNERS, corner_of, corner_offset, node_in_block, place_in_block};
 import package::mpm::projection::cells::{cell_at, entry, first_block, levels, plan, unit};
+import package::mpm::projection::seam::{across_face, has_neighbours, is_last};
 
 @group(0) @binding(65) var<storage, read_write> matrix: array<vec4f>;
 @group(0) @binding(66) var<storage, read_write> cycle: array<vec4f>;
@@ -51,7 +52,8 @@ fn set_row(cell: u32, row: Row) {
 
 // The cell across a face, or this one if they are not coupled. So nothing is read where the solve has written nothing.
 fn coupled(cell: u32, offset: vec3i, coupling: f32) -> u32 {
-  return select(cell, cell_at(cell, offset), coupling > 0);
+  @if(PERIODIC) { return select(cell, across_face(cell, offset), coupling > 0); }
+  @else { return select(cell, cell_at(cell, offset), coupling > 0); }
 }
 
 // One row of A x, for a layer of `cycle`. Differences keep it exact where the pressure is high.
@@ -82,7 +84,10 @@ fn coarsen(cell: u32) {
     let row = row_of(first + place_in_block(corner_offset(corner)));
     let high = vec3f(corner_offset(corner));
     sum = Row(sum.low + (1 - high) * row.low / 2, sum.held + row.held / 2, sum.high + high * row.high / 2, sum.mass + row.mass);
+    // The last cell of a period may be its parent's only one along that axis.
+    @if(PERIODIC) { sum.high += (1 - high) * vec3f(is_last(first)) * row.high / 2; }
   }
+  @if(PERIODIC) { sum = Row(has_neighbours(cell) * sum.low, sum.held, has_neighbours(cell) * sum.high, sum.mass); }
   set_row(cell, sum);
 }
 

@@ -4,9 +4,10 @@
 import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, JOINT_LIFT, LEAST_OPEN, NEED_BOUND, NEED_CONTACT, PLANE};
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
-import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, origin_of};
+import package::mpm::grid::blocks::{CORNERS, corner_offset, node_coordinates, node_in_block, origin_of};
 import package::mpm::projection::cells::{AXES, face_offset, levels};
 import package::mpm::projection::joints::{add_joint, no_joints, seal_joints};
+import package::mpm::projection::seam::is_at_seam;
 import package::mpm::projection::thin_walls::{are_parted, is_creased, surface_at};
 import package::shapes::primitives::Surface;
 
@@ -51,10 +52,16 @@ fn open_share(distance: f32) -> f32 {
 
 // From a collider's centre to a node.
 fn arm_to_node(collider: u32, node: u32) -> vec3f {
-  return arm_to(collider, origin_of(levels.items[node / BLOCK_NODES].key), vec3f(node_in_block(node % BLOCK_NODES)));
+  let key = levels.items[node / BLOCK_NODES].key;
+  @if(PERIODIC) { return arm_to(collider, node_coordinates(key, node % BLOCK_NODES), vec3f(0)); }
+  @else { return arm_to(collider, origin_of(key), vec3f(node_in_block(node % BLOCK_NODES))); }
 }
 
 fn is_near_block(piece: u32, block: u32) -> bool {
+  @if(PERIODIC)
+  if is_at_seam(block) {
+    return true;
+  }
   const HALF = f32(BLOCK_SIDE) * TO_CENTER;
   const RANGE = length(HALF) + COLLIDER_RANGE;
   let arm = arm_to_node(pieces[piece].collider, block * BLOCK_NODES) + HALF;

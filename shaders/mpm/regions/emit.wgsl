@@ -6,6 +6,7 @@ import package::mpm::bindings::{frame, grid_counters, totals, world};
 import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::columns::capacity;
 import package::mpm::layout::{Emitter, EmitterState};
+import package::mpm::open::periodic::wrap_position;
 import package::mpm::particles::{Motion, create_particle, store_word};
 
 @group(0) @binding(23) var<storage, read_write> emitter_states: array<EmitterState>;
@@ -54,6 +55,7 @@ fn emit_particle(index: u32, anchor: Anchor, turn: u32, site: u32, age: f32) {
   let noise = vec3f(vec3u(hash(3 * id), hash(3 * id + 1), hash(3 * id + 2))) * 0x1p-32f - 0.5;
   offset += age / frame.cell_size * velocity + (*emitter).jitter * vec3f(1, 1, DIM - 2) * noise;
   var position = vec3u(anchor.whole + floor(offset)) * CELL + vec3u(round(f32(CELL) * fract(offset)));
+  @if(PERIODIC) { position = wrap_position(position); }
   if !is_within_reach(anchor.whole + offset) {
     atomicAdd(&totals.counters.escaped, 1);
     position.x = RETIRED;

@@ -6,7 +6,7 @@ import package::mpm::bindings::{frame, materials, pieces, totals, world};
 import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface_for};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{is_occupied, particles_in};
-import package::mpm::grid::blocks::{CORNERS, origin_of, pack_key};
+import package::mpm::grid::blocks::{CORNERS, listed_key, origin_of, pack_key};
 import package::mpm::grid::table::{DISTURBED, RESTLESS, WOKEN, grid_counters, has_unrest, slots};
 import package::mpm::multifield::keys::is_firm;
 
@@ -42,7 +42,7 @@ fn wake_corner(slot: u32, corner: u32) {
   let disturbed = is_disturbed(key, corner);
   var woken = disturbed || (atomicLoad(&slots[slot].unrest) & RESTLESS) != 0;
   for (var at = corner; at < NEIGHBOURS && !woken; at += CORNERS) {
-    woken = has_unrest(key + pack_key(vec3u(at % 3, at / 3 % 3, at / 9)) - pack_key(vec3u(1)), RESTLESS);
+    woken = has_unrest(listed_key(key + pack_key(vec3u(at % 3, at / 3 % 3, at / 9)) - pack_key(vec3u(1))), RESTLESS);
   }
   if !woken {
     return;

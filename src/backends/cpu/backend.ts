@@ -72,7 +72,7 @@ export class CpuBackend implements Backend {
     private readonly start: Pick<Start, 'room'>,
     private readonly projection?: Projection,
   ) {
-    this.grid = new Grid(scene.dim, fieldCount(scene));
+    this.grid = new Grid(scene.dim, fieldCount(scene), scene.period);
     this.counted = startingWorld(scene, 0).counters;
   }
 

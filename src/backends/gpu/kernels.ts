@@ -13,6 +13,7 @@ import { touchRange } from '../../mpm/colliders/geometry.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
 import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
 import { multifieldConstants } from '../../mpm/multifield/constants.ts';
+import { isPeriodic } from '../../mpm/grid/periodic.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -95,6 +96,7 @@ function constantsFor(scene: ResolvedScene): Constants {
       ATTRIBUTE_WORDS: widths.attributes,
     },
     ...floats({ TOUCH_RANGE: touchRange(scene), TOUCH_UNITS, BODY_UNITS, STENCIL_SPREAD }),
+    PERIOD: `vec3u(${scene.period})`,
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),
   };
 }
@@ -122,6 +124,7 @@ export async function compileKernels(
   const carries = scene.attributes.length + scene.reactions.length > 0 ? await import('./exchange.ts') : undefined;
   const slipping = hasSlip(scene) ? await import('../../generated/slip.ts') : undefined;
   const sleeping = scene.sleep ? await import('../../generated/sleep.ts') : undefined;
+  const open = isPeriodic(scene) ? await import('../../generated/open.ts') : undefined;
   const constants = { ...constantsFor(scene), ...loaded?.constants, ...carries?.exchangeConstants(scene) };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
@@ -133,6 +136,7 @@ export async function compileKernels(
       FLIP: hasFlip(scene),
       SLIP: hasSlip(scene),
       SLEEP: scene.sleep,
+      PERIODIC: isPeriodic(scene),
       WALL_FUNCTION: scene.wallFunction,
       PROJECTION: loaded !== undefined,
       ...(scene.multifield && { MULTIFIELD: true, FRAGMENTS_KEPT: scene.keepsFragments }),
@@ -147,7 +151,7 @@ export async function compileKernels(
     ...slipping?.slipShaders,
   };
   const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
-  const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...made };
+  const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...open?.openShaders, ...made };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,

@@ -10,6 +10,7 @@ import { MATERIAL, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { blockKey, blockOf, blockSide, cornerKey, keyAxis } from './blocks.ts';
 import type { Tile } from './nodes.ts';
+import { isPeriodic, wrapKey, wrapPoint } from './periodic.ts';
 
 function indexIn(table: Map<number, number>, key: number): number {
   let index = table.get(key);
@@ -22,9 +23,11 @@ export function bin(twin: Twin): void {
   const table = new Map<number, number>();
   const { fields } = twin.grid;
   const fieldOfMaterial = twin.materials.map((material) => fieldOf(twin.scene, material));
+  const periodic = isPeriodic(twin.scene);
   const buckets = new Uint32Array(count);
   for (let index = 0; index < count; index++) {
     const at = ROW * index + POSITION;
+    if (periodic) wrapPoint(twin.scene, rows, at);
     const z = dim === 3 ? blockOf(rows[at + 2], dim) : 0;
     const block = indexIn(table, blockKey(blockOf(rows[at], dim), blockOf(rows[at + 1], dim), z));
     buckets[index] = fields * block + fieldOfMaterial[rows[ROW * index + MATERIAL] | 0];
@@ -46,7 +49,7 @@ export function bin(twin: Twin): void {
     const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));
     const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
     const near = nearPieces(twin.colliders, center, radius, travel);
-    const places = Array.from({ length: 2 ** dim }, (_, corner) => key + cornerKey(corner));
+    const places = Array.from({ length: 2 ** dim }, (_, corner) => wrapKey(twin.scene, key + cornerKey(corner)));
     const tileOf = (particles: Uint32Array, field: number, covered: number[], fieldKey = 0): Tile[] =>
       particles.length > 0 ? [{ key, fieldKey, origin, travel, near, particles, blocks: covered.map((each) => fields * each + field) }] : [];
     const inFields = (first: number, count: number): Uint32Array => order.subarray(offsets[fields * block + first], offsets[fields * block + first + count]);

@@ -1,11 +1,10 @@
 import type { Dim } from '../../math/vectors.ts';
+import { blockSide } from '../../scene/lattice.ts';
 
 /** A block has 64 cells in either dimension. A tile is the nodes of 2 blocks each way. */
 export const BLOCK_NODES = 64;
 
-export function blockSide(dim: Dim): number {
-  return dim === 3 ? 4 : 8;
-}
+export { blockSide };
 
 /** Cells that a particle can move from where it was binned before its stencil leaves its tile. */
 export function tileSlack(dim: Dim): number {

@@ -4,6 +4,7 @@ import { pointAt } from '../../shapes/sampled/faces.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
 import { NODE } from '../stencil.ts';
 import { BLOCK_NODES, blockSide, keyAxis } from './blocks.ts';
+import { wrapPoint } from './periodic.ts';
 
 /** Numbers to a block of one velocity field. */
 export const BLOCK = NODE * BLOCK_NODES;
@@ -45,8 +46,9 @@ export class Grid {
   private readonly placeInTile: Uint16Array;
 
   constructor(
-    private readonly dim: Dim,
+    readonly dim: Dim,
     readonly fields: number,
+    readonly period: Vec3 = [0, 0, 0],
   ) {
     const side = blockSide(dim);
     [this.tileSums, this.tileNodes] = [0, 1].map(() => new Float64Array(BLOCK * 2 ** dim));
@@ -110,6 +112,7 @@ export class Grid {
       for (let axis = 0, rest = (at % BLOCK) / NODE; axis < this.dim; axis++, rest = Math.floor(rest / side)) {
         point[axis] = side * keyAxis(key, axis) + (rest % side);
       }
+      wrapPoint(this, point);
       change(pointAt(velocity, this.nodes, at), point, at);
       for (let c = 0; c < 3; c++) this.nodes[at + c] = velocity[c];
     }

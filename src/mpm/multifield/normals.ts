@@ -4,6 +4,7 @@
 import { vec3 } from 'gl-matrix';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import { BLOCK_NODES, blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
+import { wrapKey } from '../grid/periodic.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { measureFill } from '../volume.ts';
@@ -31,7 +32,7 @@ function haloOf(twin: Twin, fields: Fields, block: number): Float64Array {
   return Float64Array.from({ length: (side + 2) ** dim }, (_, at) => {
     const cell = mapAxes((axis) => (axis < dim ? (Math.floor(at / (side + 2) ** axis) % (side + 2)) - 1 : 0));
     const [x, y, z] = cell.map((each, axis) => keyAxis(place, axis) + Math.floor(each / side));
-    const other = fields.byPlace.get(blockKey(x, y, z))?.get(key);
+    const other = fields.byPlace.get(wrapKey(twin.scene, blockKey(x, y, z)))?.get(key);
     const node = cell.reduce((sum, each, axis) => sum + ((each + side) % side) * side ** axis, 0);
     return other === undefined ? 0 : fillAt(twin, other, node);
   });

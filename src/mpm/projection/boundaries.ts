@@ -2,9 +2,10 @@
 // weights w, and the nearest stick collider. A collider that moves at u pushes u · ∇w into a cell, for its own part of ∇w.
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
+import { GRID_CELLS } from '../../scene/lattice.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import { colliderVelocity, nearPieces, type NearPiece } from '../colliders/geometry.ts';
-import { BLOCK_NODES, blockSide } from '../grid/blocks.ts';
+import { BLOCK_NODES, blockSide, keyAxis } from '../grid/blocks.ts';
 import type { Twin } from '../twin.ts';
 import { BLUR, type BodyShare, type Cells } from './cells.ts';
 import { BODIES_PER_CELL } from './limits.ts';
@@ -70,7 +71,16 @@ export function measureBoundaries(twin: Twin, cells: Cells): void {
   cells.nodeOpen.fill(1);
   cells.wallDistances.fill(BLUR);
   for (let first = 0; first < grid.cells; first += BLOCK_NODES) {
-    const pieces = nearPieces(colliders, grid.point(point, first, half), half * Math.sqrt(dim), 0);
+    // The first block of a period has nodes at both its ends.
+    const atSeam = grid.period.some(
+      (cells, axis) => cells > 0 && keyAxis(grid.keys[first >> 6], axis) === GRID_CELLS / 4 / half,
+    );
+    const pieces = nearPieces(
+      colliders,
+      grid.point(point, first, half),
+      atSeam ? GRID_CELLS : half * Math.sqrt(dim),
+      0,
+    );
     cells.near.push(pieces);
     for (let cell = first; pieces.length > 0 && cell < first + BLOCK_NODES; cell++) {
       measureNode(twin, cells, cell, pieces);

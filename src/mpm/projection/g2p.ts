@@ -6,7 +6,8 @@ import type { Vec3 } from '../../math/vectors.ts';
 import { inReach } from '../../scene/lattice.ts';
 import { addResiduals, averagingOf } from '../average.ts';
 import { gridToParticle, limitSpeed } from '../g2p.ts';
-import { REST, ROW } from '../particles.ts';
+import { wrapPoint } from '../grid/periodic.ts';
+import { POSITION, REST, ROW } from '../particles.ts';
 import { isCalm } from '../sleep/rest.ts';
 import { restWatcher } from '../sleep/sleepers.ts';
 import { NODE } from '../stencil.ts';
@@ -95,6 +96,7 @@ export function g2p(twin: Twin, cells: Cells, sides: Sides): void {
       watchRest(tile);
       particles.save(particle);
       particles.saveMotion(particle);
+      wrapPoint(scene, particles.rows, ROW * index + POSITION);
       if (finite && particle.position.every(inReach)) continue;
       particles.retire(index);
       twin.counters[finite ? 'escaped' : 'nonFinite']++;

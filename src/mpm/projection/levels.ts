@@ -4,6 +4,7 @@ import { memoized } from '../../math/records.ts';
 import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { BLOCK_NODES, blockKey, blockSide, KEY_BITS, keyAxis } from '../grid/blocks.ts';
+import { isPeriodic, wrapCoordinate, wrapKey, type Periodic } from '../grid/periodic.ts';
 
 /** The 3×3×3 offsets around a cell are numbered. One along an axis adds its stride to that of the cell itself. */
 export const [HERE, STRIDES] = [13, [1, 3, 9]];
@@ -63,14 +64,19 @@ export class Level {
   constructor(
     readonly dim: Dim,
     readonly keys: readonly number[],
+    /** In cells of the grid itself, whose depth is 0. */
+    readonly period: Vec3,
+    private readonly depth = 0,
   ) {
     [this.layout, this.cells] = [layoutOf(dim), BLOCK_NODES * keys.length];
     this.neighbours = new Int32Array(OFFSETS * keys.length);
     const blocks = new Map(keys.map((key, block) => [key, block]));
+    const periodic = isPeriodic(this);
     for (const offset of this.layout.around) {
       const shift = STRIDES.reduce((sum, _, axis) => sum + offsetAlong(offset, axis) * 2 ** (KEY_BITS * axis), 0);
       keys.forEach((key, block) => {
-        this.neighbours[OFFSETS * block + offset] = BLOCK_NODES * (blocks.get(key + shift) ?? keys.length);
+        this.neighbours[OFFSETS * block + offset] =
+          BLOCK_NODES * (blocks.get(periodic ? wrapKey(this, key + shift, depth) : key + shift) ?? keys.length);
       });
     }
   }
@@ -86,7 +92,21 @@ export class Level {
   }
 
   beyond(cell: number, face: number): number {
-    return this.at(cell, faceOffset(face));
+    const offset = faceOffset(face);
+    return this.depth > 0 && this.period[face >> 1] > 0 ? this.acrossSeam(cell, face, offset) : this.at(cell, offset);
+  }
+
+  /** On a coarse level a period may end inside a block. */
+  private acrossSeam(cell: number, face: number, offset: number): number {
+    const [axis, side] = [face >> 1, blockSide(this.dim)];
+    const [place, last] = [this.layout.places[3 * (cell & 63) + axis], (this.period[axis] - 1) >> this.depth];
+    const along = side * keyAxis(this.keys[cell >> 6], axis) + place - ((GRID_CELLS / 2) >> this.depth);
+    if (along !== (face & 1 ? last : 0)) return this.at(cell, offset);
+    return (
+      this.neighbours[OFFSETS * (cell >> 6) + offset] +
+      (cell & 63) +
+      ((face & 1 ? 0 : last % side) - place) * side ** axis
+    );
   }
 
   /** The grid coordinates of a node, and `shift` more along each axis. */
@@ -94,7 +114,8 @@ export class Level {
     const { dim, keys, layout } = this;
     out[2] = GRID_CELLS / 2;
     for (let axis = 0; axis < dim; axis++) {
-      out[axis] = blockSide(dim) * keyAxis(keys[node >> 6], axis) + layout.places[3 * (node & 63) + axis] + shift;
+      out[axis] = blockSide(dim) * keyAxis(keys[node >> 6], axis) + layout.places[3 * (node & 63) + axis];
+      out[axis] = wrapCoordinate(this, out[axis], axis) + shift;
     }
     return out;
   }
@@ -115,13 +136,13 @@ export class Level {
         this.parents[BLOCK_NODES * block + cell] = first + place;
       }
     });
-    return new Level(dim, [...blocks.keys()]);
+    return new Level(dim, [...blocks.keys()], this.period, this.depth + 1);
   }
 }
 
 /** From the grid's own to the coarsest. */
-export function buildLevels(dim: Dim, keys: readonly number[], count: number): Level[] {
-  const levels = [new Level(dim, keys)];
+export function buildLevels({ dim, period }: Periodic, keys: readonly number[], count: number): Level[] {
+  const levels = [new Level(dim, keys, period)];
   while (levels.length < count) levels.push(levels.at(-1)!.coarser());
   return levels;
 }

@@ -48,7 +48,9 @@ export class Multigrid {
         const cell = unknowns[backwards ? last - turn : turn];
         let sum = residual[cell];
         for (let at = faces * cell, end = at + faces; at < end; at++) {
-          if (neighbours[at] >> 6 === cell >> 6) sum += couplings[at] * change[neighbours[at]];
+          // One that lies across a periodic seam counts as in another block.
+          if (neighbours[at] >> 6 === cell >> 6 && neighbours[at] > cell === ((at & 1) === 1))
+            sum += couplings[at] * change[neighbours[at]];
         }
         change[cell] = sum / diagonals[cell];
       }

@@ -30,7 +30,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     levels() {
       // Liquid that sleeps needs no grid.
       const keys = twin.sleepers.length > 0 ? [] : twin.grid.keys;
-      cells = new Cells(buildLevels(scene.dim, keys, levelCount(scene, room)));
+      cells = new Cells(buildLevels(scene, keys, levelCount(scene, room)));
       sums = [cells.grid.array(NODE), cells.grid.array(NODE)];
     },
     P2G: () => p2g(twin, sums, (sides = findSides(twin))),

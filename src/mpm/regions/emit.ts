@@ -9,6 +9,7 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { composePoses, toWorld } from '../../shapes/shape.ts';
 import { placeOf } from '../colliders/collider.ts';
 import { colliderVelocity } from '../colliders/geometry.ts';
+import { wrapPoint } from '../grid/periodic.ts';
 import { CARRIED, POSITION, ROW, VELOCITY } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import type { EmitterState } from '../world.ts';
@@ -60,6 +61,7 @@ export function emit(twin: Twin, emitter: GridEmitter, state: EmitterState, room
     for (let axis = 0; axis < scene.dim; axis++) {
       position[axis] += (age / scene.cellSize) * velocity[axis] + jitter * (hash(3 * id + axis) / 2 ** 32 - 0.5);
     }
+    wrapPoint(scene, position);
     const index = store.create(id, emitter.material);
     store.rows.set(position.slice(0, scene.dim), ROW * index + POSITION);
     store.rows.set(vec3.add(velocity, velocity, carried) as Vec3, ROW * index + VELOCITY);

@@ -11,6 +11,7 @@ import type { GridCollider } from '../colliders/collider.ts';
 import { colliderSurface } from '../colliders/geometry.ts';
 import { blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
 import type { Tile } from '../grid/nodes.ts';
+import { wrapKey } from '../grid/periodic.ts';
 import { MATERIAL, REST, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { isCalm } from './rest.ts';
@@ -61,7 +62,7 @@ export function wake(twin: Twin, all: boolean): void {
   for (const tile of tiles) tile.disturbed = all || isDisturbed(twin, tile);
   const restless = keysOf(({ particles }) => particles.some((index) => !isCalm(rows[ROW * index + REST])));
   const woken = keysOf(
-    ({ key, disturbed }) => disturbed || neighboursOf(key, scene.dim).some((one) => restless.has(one)),
+    ({ key, disturbed }) => disturbed || neighboursOf(key, scene.dim).some((one) => restless.has(wrapKey(scene, one))),
   );
   const stirred = new Set(tiles.filter(({ key }) => woken.has(key)).flatMap(materialsOf));
   // The search for fragments must see all of a piece, whatever it is made of.
