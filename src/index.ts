@@ -8,6 +8,7 @@ export type { ParticleView, ViewOptions } from './backends/gpu/view.ts';
 export type { BufferLike } from './gpu/buffers.ts';
 export type { MaterialInput } from './materials/index.ts';
 export type { MaterialState, MaterialUpdate } from './materials/model.ts';
+export type { Up } from './math/up.ts';
 export type { Mat3 } from './math/vectors.ts';
 export type { AttributeValues } from './scene/attributes.ts';
 export type { ForceInput } from './scene/forces.ts';

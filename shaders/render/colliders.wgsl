@@ -5,6 +5,7 @@ import package::mpm::bindings::{pieces, world};
 import package::mpm::colliders::geometry::piece_surface;
 import package::render::camera::{NO_HIT, Ray, point_on, state};
 import package::shapes::primitives::{Surface, primitive_reach};
+import package::shapes::up::to_y_up;
 
 const MAX_STEPS = 96u;
 // A ray has hit once it is this near, in cells.
@@ -78,7 +79,7 @@ fn first_solid(ray: Ray) -> Hit {
       continue;
     }
     let point = point_on(ray, along);
-    let cut = pieces[piece].primitive == PLANE && surface_at(piece, point).normal.y < 0.999;
+    let cut = pieces[piece].primitive == PLANE && to_y_up(surface_at(piece, point).normal).y < 0.999;
     if !cut || all(abs(point - state.center) <= state.half_size) {
       hit = Hit(along, piece);
     }

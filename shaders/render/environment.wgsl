@@ -6,6 +6,7 @@ import package::render::camera::{NO_HIT, Ray, buffer_depth, depth_of, eye_ray, p
 import package::render::colliders::{distance_to, encloses, first_solid, in_collider_frame, surface_at};
 import package::render::light::{GROUND, lit};
 import package::render::varyings::{Opaque, Screen};
+import package::shapes::up::{from_y_up, to_y_up};
 
 const DARK = vec3f(0.003, 0.008, 0.022);
 const STONE = vec3f(0.62, 0.57, 0.5);
@@ -21,7 +22,7 @@ fn floor_color(point: vec3f, place: vec2f, ray: Ray, normal: vec3f) -> vec3f {
   let wave = clamp((abs(fract(place / (2 * side) + 0.25) - 0.5) - 0.25) * 4 / blur, vec2f(-1), vec2f(1));
   let tiles = GROUND * (1 + 0.13 * wave.x * wave.y * saturate(1.2 - blur));
   // A pool of light: liquid is clear over a bright floor, and spray stands out against the dark beyond it.
-  let away = length((point - state.center).xz / (state.half_size.xz + 0.3 * state.radius));
+  let away = length(to_y_up(point - state.center).xz / (abs(to_y_up(state.half_size).xz) + 0.3 * state.radius));
   // Red fades first, so that the dusk is blue and not grey.
   let pool = 1 / (1 + vec3f(2.2, 1.3, 0.62) * pow(0.76 * away + 1e-3, 5.5));
   return mix(DARK, lit(tiles, 0, point, normal, ray.direction), pool);
@@ -57,8 +58,9 @@ fn glass(ray: Ray, before: f32) -> f32 {
 fn main(screen: Screen) -> Opaque {
   let ray = eye_ray(screen.pixel.xy);
   let hit = first_solid(ray);
-  let to_ground = (state.ground - ray.start.y) / ray.direction.y;
-  let grounded = state.has_ground != 0 && ray.direction.y < 0 && to_ground > 0 && to_ground < hit.distance;
+  let climb = to_y_up(ray.direction).y;
+  let to_ground = (state.ground - to_y_up(ray.start).y) / climb;
+  let grounded = state.has_ground != 0 && climb < 0 && to_ground > 0 && to_ground < hit.distance;
   let along = select(hit.distance, to_ground, grounded);
   let point = point_on(ray, along);
   let depth = select(depth_of(point), NO_HIT, along >= NO_HIT);
@@ -69,13 +71,13 @@ fn main(screen: Screen) -> Opaque {
   }
   var color = vec4f(0, 0, 0, 1);
   if grounded {
-    color = vec4f(floor_color(point, point.xz - state.center.xz, ray, vec3f(0, 1, 0)), 1);
+    color = vec4f(floor_color(point, to_y_up(point - state.center).xz, ray, from_y_up(vec3f(0, 1, 0))), 1);
   } else if along >= NO_HIT {
     color = backdrop_or_target(DARK, screen.pixel.xy);
   } else {
     let normal = surface_at(hit.piece, point).normal;
-    if pieces[hit.piece].primitive == PLANE && normal.y > 0.3 {
-      color = vec4f(floor_color(point, in_collider_frame(hit.piece, point).xz, ray, normal), 1);
+    if pieces[hit.piece].primitive == PLANE && to_y_up(normal).y > 0.3 {
+      color = vec4f(floor_color(point, to_y_up(in_collider_frame(hit.piece, point)).xz, ray, normal), 1);
     } else {
       color = vec4f(lit(STONE, 0.25, point, normal, ray.direction), 1);
     }

@@ -1,5 +1,6 @@
 import package::math::basics::hash;
 import package::render::camera::{state, linear_sampler};
+import package::shapes::up::to_y_up;
 
 const SUNLIGHT = vec3f(1.25, 1.13, 0.95);
 const HORIZON = vec3f(0.7, 0.86, 1.05);
@@ -23,7 +24,8 @@ fn noise(p: vec2f) -> f32 {
 }
 
 // Clouds give a liquid something to reflect, which is what shows its shape.
-fn sky(direction: vec3f) -> vec3f {
+fn sky(looking: vec3f) -> vec3f {
+  let direction = to_y_up(looking);
   if direction.y <= 0 {
     return mix(HORIZON, GROUND, smoothstep(0, 0.35, -direction.y));
   }
@@ -34,7 +36,7 @@ fn sky(direction: vec3f) -> vec3f {
 }
 
 fn skylight(normal: vec3f) -> vec3f {
-  return mix(vec3f(0.34, 0.3, 0.25), vec3f(0.34, 0.43, 0.58), 0.5 + 0.5 * normal.y);
+  return mix(vec3f(0.34, 0.3, 0.25), vec3f(0.34, 0.43, 0.58), 0.5 + 0.5 * to_y_up(normal).y);
 }
 
 // The tap-th of `taps` points that fill the unit disc evenly.

@@ -2,6 +2,7 @@ import constants::{BOX, CAPSULE, PLANE, RING, TERRAIN, TRIANGLES};
 import package::shapes::nearest::Query;
 import package::shapes::terrain::{terrain_reach, terrain_surface};
 import package::shapes::triangles::{triangles_reach, triangles_surface};
+import package::shapes::up::{from_y_up, to_y_up};
 
 // A signed distance, and the unit normal that points out of the solid.
 struct Surface {
@@ -61,9 +62,10 @@ fn primitive_surface_for(primitive: u32, size: vec3f, data: u32, p: vec3f, query
   if primitive == BOX {
     return box(p, size);
   }
+  let q = to_y_up(p);
   if primitive == CAPSULE {
-    let from_axis = away_from_origin(vec3f(p.x, p.y - clamp(p.y, -size.y, size.y), p.z));
-    return Surface(from_axis.normal, from_axis.distance - size.x);
+    let from_axis = away_from_origin(vec3f(q.x, q.y - clamp(q.y, -size.y, size.y), q.z));
+    return Surface(from_y_up(from_axis.normal), from_axis.distance - size.x);
   }
   @if(SAMPLED_SHAPES || BAKED_FIELDS)
   if primitive == TRIANGLES {
@@ -72,18 +74,18 @@ fn primitive_surface_for(primitive: u32, size: vec3f, data: u32, p: vec3f, query
   }
   @if(SAMPLED_SHAPES || BAKED_FIELDS)
   if primitive == TERRAIN {
-    let found = terrain_surface(data, size, p, query);
-    return Surface(found.xyz, found.w);
+    let found = terrain_surface(data, size, q, query);
+    return Surface(from_y_up(found.xyz), found.w);
   }
-  let radial = length(p.xz);
+  let radial = length(q.xz);
   var profile: Surface;
   if primitive == RING {
-    profile = box(vec3f(radial - size.z, p.y, 0), vec3f(size.xy, 1e30));
+    profile = box(vec3f(radial - size.z, q.y, 0), vec3f(size.xy, 1e30));
   } else {
-    profile = cone_profile(vec2f(radial, p.y), size.x, size.y);
+    profile = cone_profile(vec2f(radial, q.y), size.x, size.y);
   }
-  let outward = select(vec2f(1, 0), p.xz / radial, radial > 0) * profile.normal.x;
-  return Surface(vec3f(outward.x, profile.normal.y, outward.y), profile.distance);
+  let outward = select(vec2f(1, 0), q.xz / radial, radial > 0) * profile.normal.x;
+  return Surface(from_y_up(vec3f(outward.x, profile.normal.y, outward.y)), profile.distance);
 }
 
 // At least as far as a primitive other than a plane reaches from its origin.

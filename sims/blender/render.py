@@ -38,13 +38,14 @@ if not frames:
 
 bpy.ops.wm.read_factory_settings(use_empty=True)
 scene = bpy.context.scene
-# Silt has y up, and Blender z.
-UPRIGHT = Matrix(((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
+# Blender has z up.
+Z_UP = given.get("up") == "z"
+UPRIGHT = Matrix() if Z_UP else Matrix(((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0), (0, 0, 0, 1)))
 
 
 def load(path):
     before = set(bpy.data.objects)
-    bpy.ops.wm.obj_import(filepath=str(path))
+    bpy.ops.wm.obj_import(filepath=str(path), **({"forward_axis": "Y", "up_axis": "Z"} if Z_UP else {}))
     return [item for item in bpy.data.objects if item not in before]
 
 

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import { upAxis } from '../math/up.ts';
 import type { Bounds } from '../math/vectors.ts';
 import { isClosedContainer } from '../scene/collider.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -18,10 +19,11 @@ export interface Appearance {
 export function appearanceOf(scene: ResolvedScene, bounds = frameScene(scene)): Appearance {
   const { colliders, energy, gravity } = scene;
   const containers = colliders.filter(isClosedContainer);
-  const grounded = containers.length > 0 && gravity[1] < 0;
+  const axis = upAxis(scene.up);
+  const grounded = containers.length > 0 && gravity[axis] < 0;
   return {
     bounds,
-    ground: grounded ? Math.min(...containers.map(({ shape }) => shape.bounds.min[1])) : undefined,
+    ground: grounded ? Math.min(...containers.map(({ shape }) => shape.bounds.min[axis])) : undefined,
     clarity: Math.min(radiusOf(bounds), Math.max(1.5 * radiusOf(scene.bounds), 20 * scene.spacing)),
     topSpeed: Math.sqrt(energy.speed ** 2 + 2 * vec3.length(gravity) * energy.drop) || 1,
   };

@@ -1,5 +1,6 @@
 import { mat4, vec3, type ReadonlyMat4 } from 'gl-matrix';
-import { centerOf, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
+import { boundsToYUp, fromYUp, upVector, type Up } from '../math/up.ts';
+import { centerOf, mapAxes, type Bounds, type Dim } from '../math/vectors.ts';
 import { radiusOf } from './framing.ts';
 
 /**
@@ -16,14 +17,13 @@ export const exactMatrix = (): mat4 => mat4.identity(Array<number>(16) as mat4);
 
 /** Radians, from the bottom of the picture to its top. */
 const FIELD_OF_VIEW = 0.56;
-const UP: Vec3 = [0, 1, 0];
-/** A 3D scene is seen from the front, the right and above. */
+/** With y up. A 3D scene is seen from the front, the right and above. */
 export const TO_EYE = vec3.normalize([0, 0, 0], [0.42, 0.43, 0.8]);
 
 /** The least distance from the centre of a 3D box at which all of it is in sight. */
 function distanceFor(bounds: Bounds, aspect: number): number {
   const center = centerOf(bounds);
-  const turn = mat4.lookAt(mat4.create(), [0, 0, 0], vec3.negate([0, 0, 0], TO_EYE), UP);
+  const turn = mat4.lookAt(mat4.create(), [0, 0, 0], vec3.negate([0, 0, 0], TO_EYE), upVector('y'));
   const distances = Array.from({ length: 8 }, (_, corner) => {
     const arm = mapAxes((axis) => ((corner >> axis) & 1 ? bounds.max : bounds.min)[axis] - center[axis]);
     const [x, y, z] = vec3.transformMat4(arm, arm, turn);
@@ -37,19 +37,24 @@ export function halfHeightFor({ min, max }: Bounds, aspect: number): number {
   return Math.max((max[0] - min[0]) / aspect, max[1] - min[1]) / 2;
 }
 
-/** The camera that shows all of `bounds`. The last argument pans, orbits and zooms it. */
+/** The camera that shows all of `bounds`. The last argument pans, orbits and zooms it. `toEye` has y up. */
 export function cameraFor(
   bounds: Bounds,
   dim: Dim,
   aspect: number,
-  { center = centerOf(bounds), toEye = TO_EYE, zoomOut = 1 } = {},
+  { center = centerOf(bounds), toEye = TO_EYE, zoomOut = 1, up = 'y' as Up } = {},
 ): Camera {
   const radius = radiusOf(bounds);
   if (dim === 3) {
-    const eye = vec3.scaleAndAdd([0, 0, 0], center, toEye, zoomOut * distanceFor(bounds, aspect));
+    const eye = vec3.scaleAndAdd(
+      [0, 0, 0],
+      center,
+      fromYUp(up, toEye),
+      zoomOut * distanceFor(boundsToYUp(up, bounds), aspect),
+    );
     const [near, far] = [(zoomOut * radius) / 20, Math.max(1, zoomOut) * 100 * radius];
     return {
-      view: mat4.lookAt(exactMatrix(), eye, center, UP),
+      view: mat4.lookAt(exactMatrix(), eye, center, upVector(up)),
       projection: mat4.perspectiveZO(mat4.create(), FIELD_OF_VIEW, aspect, near, far),
     };
   }

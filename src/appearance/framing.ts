@@ -1,5 +1,6 @@
 // Chooses what the pictures of a run show, from the scene alone, so that the view never moves.
 import { vec3 } from 'gl-matrix';
+import { boundsToYUp, type Up } from '../math/up.ts';
 import { lift, mapAxes, unionOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Collider } from '../scene/collider.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -97,7 +98,13 @@ export function frameScene(scene: ResolvedScene): Bounds {
 }
 
 /** The even width and height of a picture of a box, `size` pixels along the longer side, and its pixels to a metre. */
-export function pictureSize({ min, max }: Bounds, dim: Dim, size: number): Omit<Picture, 'data'> & { scale: number } {
+export function pictureSize(
+  bounds: Bounds,
+  dim: Dim,
+  size: number,
+  upright: Up = 'y',
+): Omit<Picture, 'data'> & { scale: number } {
+  const { min, max } = boundsToYUp(upright, bounds);
   const { sin, cos } = Math;
   const [x, y, z] = mapAxes((axis) => (axis < dim ? max[axis] - min[axis] : 0));
   const [yaw, pitch] = dim === 3 ? [SIZING_YAW, SIZING_PITCH] : [0, 0];

@@ -7,6 +7,7 @@ import { skinMeshOf, type SkinMesh } from '../io/read/skin-mesh.ts';
 import { outward } from '../io/write/collider-mesh.ts';
 import { widened } from '../io/write/frame.ts';
 import { materialNames, safeNames, type Mesh } from '../io/write/mesh.ts';
+import type { Up } from '../math/up.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import type { MeshInput } from '../shapes/mesh.ts';
@@ -23,11 +24,11 @@ interface BodySkin {
 }
 
 /** A file is read again, since a scene keeps none of its UVs. */
-async function meshOf({ vertices, indices }: MeshInput, path: string | undefined): Promise<SkinMesh> {
+async function meshOf({ vertices, indices }: MeshInput, path: string | undefined, up: Up): Promise<SkinMesh> {
   const read = (name: string): ReturnType<typeof readInput> => readInput(name, INPUT_LIMITS.fileBytes);
   if (path !== undefined) {
     const readBeside = (name: string): ReturnType<typeof read> => read(resolve(dirname(path), name));
-    return skinMeshOf(await parseMesh(await read(path), { scale: 1, forSkin: true, readBeside, warn: () => {} }));
+    return skinMeshOf(await parseMesh(await read(path), { scale: 1, up, forSkin: true, readBeside, warn: () => {} }));
   }
   const points = scaledPoints(vertices!, 3);
   return skinMeshOf({
@@ -47,7 +48,7 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySk
     const { material } = scene.bodies[body];
     if (shape.type !== 'mesh' || scene.materials[material].loose) continue;
     const { file } = scene.written.bodies![body].shape as MeshInput;
-    if (!byFile.has(file ?? body)) byFile.set(file ?? body, await meshOf(shape, file));
+    if (!byFile.has(file ?? body)) byFile.set(file ?? body, await meshOf(shape, file, scene.up));
     const { vertices, normals, indices, uvs } = byFile.get(file ?? body)!;
     const skin = await Skin.create(simulator, { body, vertices, normals, local: true });
     const faces = { corners: 3, indices: outward(indices, shape.scale) } as const;

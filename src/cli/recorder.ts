@@ -122,7 +122,7 @@ export class Recorder {
     if (this.writers.length === 0 || number % this.output.every !== 0) return capture;
     if (this.wants.pictures && simulator instanceof Simulation && !this.gpuRenderer) {
       const { bounds, size } = this.output;
-      const { width, height } = pictureSize(bounds, this.scene.dim, size);
+      const { width, height } = pictureSize(bounds, this.scene.dim, size, this.scene.up);
       this.gpuRenderer = await createOffscreenRenderer(simulator, { width, height }, bounds);
       this.gpuPixels = width * height;
     }

@@ -2,10 +2,10 @@
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import { MATERIAL_CONSTANTS } from '../materials/index.ts';
 import { INELASTIC_VOLUMES } from '../materials/model.ts';
-import type { Dim } from '../math/vectors.ts';
 import { CELL_STEPS, GRID_CELLS, REACH } from '../scene/lattice.ts';
+import type { ResolvedScene } from '../scene/resolved.ts';
 import { BOUNDARIES } from '../scene/schema.ts';
-import { SHAPE_CONSTANTS } from '../shapes/primitives.ts';
+import { shapeConstants } from '../shapes/primitives.ts';
 import { LARGEST_AVERAGED } from './average.ts';
 import { CAPTURE, CROSSING, FILM_VOLUME, RELEASE, SKIN, SOFTEST } from './colliders/contact.ts';
 import { COLLIDER_RANGE } from './colliders/geometry.ts';
@@ -22,9 +22,9 @@ import { LEAST_UNRELIEVED } from './stiffness.ts';
 import { VOLUME_CONSTANTS } from './volume.ts';
 import { DENSITY_UNITS, FIRST_OWED } from './world.ts';
 
-export function sharedConstants(dim: Dim): Constants {
+export function sharedConstants({ dim, up }: Pick<ResolvedScene, 'dim' | 'up'>): Constants {
   return {
-    ...{ ...MATERIAL_CONSTANTS, ...SHAPE_CONSTANTS, DIM: dim, REACH },
+    ...{ ...MATERIAL_CONSTANTS, ...shapeConstants(up), DIM: dim, REACH },
     ...unsigned({ BLOCK_NODES, BLOCK_SIDE: blockSide(dim), TILE_SLACK: tileSlack(dim), KEY_BITS }),
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
     ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),

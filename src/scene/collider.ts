@@ -89,10 +89,10 @@ export interface BakedShape {
 
 export function* bakeShape(
   { shape, container = false }: ColliderInput,
-  { dim, cellSize }: Scene,
+  { dim, cellSize, up }: Scene,
   path: string,
 ): Steps<BakedShape> {
-  const use = { as: container ? 'container' : 'collider', path: `${path}.shape` } as const;
+  const use = { as: container ? 'container' : 'collider', up, path: `${path}.shape` } as const;
   const drawn = yield* buildShape(shape, dim, cellSize, use);
   return { drawn, pieces: yield* withFields(drawn.solidPieces(container), dim, cellSize) };
 }

@@ -21,7 +21,7 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks', 'reactions'], () => []);
   const switches = { highAccuracy: !realTime, sleep: realTime, wallFunction: defaultWallFunction(scene) };
-  const all = Object.entries({ ...sceneDefaults(dim), origin, ...switches, ...lists });
+  const all = Object.entries({ ...sceneDefaults(dim, scene.up), up: 'y', origin, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }
 

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
+import { upVector, type Up } from '../math/up.ts';
 import { lift, mapAxes, nonNegative, positive, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 
 export const MAX_FORCES = 16;
@@ -39,7 +40,7 @@ export function forcesSchema(dim: Dim): z.ZodMiniType<ForceInput[]> {
   return z.array(force).check(z.maxLength(MAX_FORCES)) as unknown as z.ZodMiniType<ForceInput[]>;
 }
 
-export function resolveForce(input: ForceInput, dim: Dim): Force {
+export function resolveForce(input: ForceInput, dim: Dim, up: Up = 'y'): Force {
   const { center, radius = Infinity } = input;
   const force: Force = { center: lift(center), radius, acceleration: lift(), radial: 0, swirl: lift(), drag: 0 };
   switch (input.type) {
@@ -48,7 +49,7 @@ export function resolveForce(input: ForceInput, dim: Dim): Force {
     case 'radial':
       return { ...force, radial: input.strength };
     case 'vortex': {
-      const axis = lift(input.axis ?? (dim === 2 ? [0, 0, 1] : [0, 1, 0]));
+      const axis = lift(input.axis ?? upVector(dim === 2 ? 'z' : up));
       return { ...force, swirl: mapAxes((at) => (input.strength * axis[at]) / vec3.length(axis)) };
     }
     case 'drag':

@@ -6,7 +6,8 @@ import type { ColliderInput, Scene } from './schema.ts';
 const prepared = new WeakMap<object, { use: string; baked: BakedShape }>();
 
 /** All that baking depends on, beside the shape. */
-const useOf = ({ container = false }: ColliderInput, { cellSize }: Scene): string => `${container} ${cellSize}`;
+const useOf = ({ container = false }: ColliderInput, { cellSize, up = 'y' }: Scene): string =>
+  `${container} ${cellSize} ${up}`;
 
 export async function prepareCollider(input: ColliderInput, scene: Scene): Promise<Collider> {
   const baked = await finishInSlices(bakeShape(input, scene, 'collider'));

@@ -29,14 +29,14 @@ export function carrierNamed(
 
 export function resolveRegion(
   input: SinkInput,
-  { dim, cellSize, materials = {} }: Scene,
+  { dim, cellSize, up, materials = {} }: Scene,
   colliders: readonly Collider[],
   path: string,
 ): Region {
   const { name = path, material } = input;
   return {
     name,
-    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', path: `${path}.shape` }),
+    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` }),
     material:
       material === undefined
         ? undefined

@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { resolveMaterial } from '../materials/index.ts';
 import type { MaterialContext } from '../materials/model.ts';
+import { fromYUp, type Up } from '../math/up.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
@@ -24,10 +25,10 @@ export const MAX_MATERIALS = 64;
 export const REAL_TIME_SOFTENING = 6;
 
 export function resolveBody(input: BodyInput, scene: Scene, path: string, serial = 0): Body {
-  const { dim, cellSize, materials = {} } = scene;
+  const { dim, cellSize, up, materials = {} } = scene;
   return {
     material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
-    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', path: `${path}.shape` }),
+    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` }),
     velocity: lift(input.velocity),
     spin: liftSpin(input.angularVelocity),
     fragment: input.friction === undefined ? 0 : fragmentWord(serial, input.friction),
@@ -70,14 +71,25 @@ export function refuseOutOfReach(scene: ResolvedScene, { shape }: Body, path: st
 /** Of the top-level fields whose defaults depend on nothing else. */
 export function sceneDefaults(
   dim: Dim,
+  up: Up = 'y',
 ): Required<
   Pick<
     Scene,
-    'gravity' | 'duration' | 'fps' | 'particlesPerCell' | 'seed' | 'maxFrameTime' | 'damping' | 'settle' | 'realTime'
+    | 'up'
+    | 'gravity'
+    | 'duration'
+    | 'fps'
+    | 'particlesPerCell'
+    | 'seed'
+    | 'maxFrameTime'
+    | 'damping'
+    | 'settle'
+    | 'realTime'
   >
 > {
-  const gravity = [0, -9.81, 0].slice(0, dim);
+  const gravity = fromYUp(up, [0, -9.81, 0]).slice(0, dim);
   return {
+    up,
     gravity,
     duration: 2,
     fps: 30,
@@ -125,7 +137,7 @@ export function withSolver(given: ResolvedScene, solver: Solver): ResolvedScene 
 export function resolveScene(unchecked: unknown): ResolvedScene {
   const given = validate(sceneSchema, unchecked);
   const input = { ...given, cellSize: fittedCellSize(given) };
-  const defaults = sceneDefaults(input.dim);
+  const defaults = sceneDefaults(input.dim, input.up);
   const { dim, cellSize, particlesPerCell = defaults.particlesPerCell, realTime = defaults.realTime } = input;
   const materials = Object.entries(input.materials ?? {});
   if (materials.length > MAX_MATERIALS) {
@@ -149,7 +161,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   };
   const reactions = (input.reactions ?? []).map((each, at) => resolveReaction(each, names, `reactions[${at}]`));
   const gravity = lift(input.gravity ?? defaults.gravity);
-  const forces = (input.forces ?? []).map((force) => resolveForce(force, dim));
+  const forces = (input.forces ?? []).map((force) => resolveForce(force, dim, defaults.up));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
   const contents = { cellSize, gravity, forces, bounds, bodies, emitters, pins, colliders };
   const energy = sceneEnergy(contents);
@@ -162,6 +174,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     period: periodOf(input),
     givenCellSize: given.cellSize,
     originShift: lift(),
+    up: defaults.up,
     gravity,
     duration: input.duration ?? defaults.duration,
     fps: input.fps ?? defaults.fps,

@@ -1,5 +1,6 @@
 import type { Material } from '../materials/index.ts';
 import type { MaterialContext } from '../materials/model.ts';
+import type { Up } from '../math/up.ts';
 import type { Bounds, Vec3 } from '../math/vectors.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { UserAttribute } from './attributes.ts';
@@ -64,6 +65,7 @@ export type ResolvedScene = Readonly<
     period: Vec3;
     /** `cellSize` is less, if a period does not fit this. */
     givenCellSize: number;
+    up: Up;
     gravity: Vec3;
     duration: number;
     fps: number;

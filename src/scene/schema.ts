@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { materialSchema, type MaterialInput } from '../materials/index.ts';
+import type { Up } from '../math/up.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
 import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './attributes.ts';
@@ -84,13 +85,15 @@ export interface ProbeInput extends SinkInput {
   name: string;
 }
 
-/** A scene, in SI units with y up. */
+/** A scene, in SI units. */
 export interface Scene {
   $schema?: string;
   version?: 1;
   description?: string;
   dim: Dim;
   cellSize: number;
+  /** The axis against which gravity pulls by default, and along which shapes stand and pictures are upright. `y` by default, and in 2D. */
+  up?: Up;
   gravity?: readonly number[];
   duration?: number;
   fps?: number;
@@ -218,6 +221,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     description: z.optional(z.string()),
     dim: z.literal(dim),
     cellSize: positive,
+    up: z.optional(z.enum(dim === 3 ? ['y', 'z'] : ['y'])),
     gravity: z.optional(vectorSchema(dim)),
     duration: z.optional(nonNegative),
     fps: z.optional(positive),

@@ -68,14 +68,13 @@ export function boxGeometry(center: Vec3, half: Vec3, dim: Dim, thickness?: numb
 
 export const box: ShapeKind<BoxInput> = {
   type: 'box',
+  upright: true,
   fields: (dim) => ({ min: vectorSchema(dim), max: vectorSchema(dim), thickness: z.optional(positive) }),
-  fault({ min, max, thickness }) {
-    const room = min.map((low, axis) => (max[axis] - low) / (axis === 1 ? 1 : 2));
-    return cornersFault({ min, max }) ?? thicknessFault(thickness, Math.min(...room));
-  },
+  fault: cornersFault,
   geometry(input, dim) {
     const [min, max] = [lift(input.min), lift(input.max)];
     const half = mapAxes((axis) => (max[axis] - min[axis]) / 2);
-    return boxGeometry(centerOf({ min, max }), half, dim, input.thickness);
+    const room = Math.min(...half.slice(0, dim).map((length, axis) => (axis === 1 ? 2 : 1) * length));
+    return thicknessFault(input.thickness, room) ?? boxGeometry(centerOf({ min, max }), half, dim, input.thickness);
   },
 };

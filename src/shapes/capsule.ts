@@ -33,4 +33,9 @@ export function capsuleGeometry(input: Upright, dim: Dim): Geometry {
   };
 }
 
-export const capsule: ShapeKind<CapsuleInput> = { type: 'capsule', fields: uprightFields, geometry: capsuleGeometry };
+export const capsule: ShapeKind<CapsuleInput> = {
+  type: 'capsule',
+  upright: true,
+  fields: uprightFields,
+  geometry: capsuleGeometry,
+};

@@ -21,6 +21,7 @@ function sideWalls({ radius, height }: Upright, dim: number, cellSize: number): 
 
 export const cone: ShapeKind<ConeInput> = {
   type: 'cone',
+  upright: true,
   fields: uprightFields,
   geometry(input, dim, cellSize) {
     const { center, radius, height } = input;

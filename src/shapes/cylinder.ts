@@ -6,7 +6,7 @@ import { Moments } from './moments.ts';
 import { piece } from './primitives.ts';
 import { ENDLESS } from './shape.ts';
 
-/** A shape that is round about y. */
+/** A shape that is round about the axis that is up. */
 export interface Upright {
   center: readonly number[];
   radius: number;
@@ -30,6 +30,7 @@ export function addCylinder(moments: Moments, radius: number, height: number, si
 
 export const cylinder: ShapeKind<CylinderInput> = {
   type: 'cylinder',
+  upright: true,
   fields: (dim) => ({ ...uprightFields(dim), thickness: z.optional(positive) }),
   fault: ({ radius, height, thickness }) => thicknessFault(thickness, Math.min(radius, height)),
   geometry(input, dim) {

@@ -60,6 +60,7 @@ function bakeable(heights: Float32Array, columns: number): { heights: Float32Arr
 
 export const heightfield: ShapeKind<HeightfieldInput> = {
   type: 'heightfield',
+  upright: true,
   fields: (dim) => ({
     min: vectorSchema(dim),
     max: vectorSchema(dim),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { SiltError } from '../errors.ts';
+import type { Up } from '../math/up.ts';
 import { mapAxes, type Dim } from '../math/vectors.ts';
 import { box, type BoxInput } from './box.ts';
 import { capsule, type CapsuleInput } from './capsule.ts';
@@ -15,6 +16,7 @@ import { poseSchema, resolvePose, type Posed } from './pose.ts';
 import { finish, type Steps } from './sampled/steps.ts';
 import { Shape } from './shape.ts';
 import { sphere, type SphereInput } from './sphere.ts';
+import { placedWithYUp, standOnZ } from './upright.ts';
 
 export type ShapeInput = (
   | BoxInput
@@ -55,6 +57,7 @@ export interface ShapeUse {
   as?: 'collider' | 'container' | 'region';
   /** Of the shape in the scene, for errors. */
   path?: string;
+  up?: Up;
 }
 
 function containerFault(input: ShapeInput): Fault | undefined {
@@ -70,12 +73,16 @@ export function resolveShape(input: ShapeInput, dim: Dim, cellSize: number, use:
 export function* buildShape(input: ShapeInput, dim: Dim, cellSize: number, use: ShapeUse): Steps<Shape> {
   const { as = 'collider', path = 'shape' } = use;
   const kind = KINDS.find(({ type }) => type === input.type)!;
-  const made = (as === 'container' && containerFault(input)) || kind.geometry(input, dim, cellSize, as !== 'collider');
-  const geometry = 'next' in made ? yield* made : made;
-  if (Array.isArray(geometry)) {
-    const [field, message] = geometry;
+  const turned = use.up === 'z' && kind.upright;
+  const made =
+    (as === 'container' && containerFault(input)) ||
+    kind.geometry(turned ? placedWithYUp(input) : input, dim, cellSize, as !== 'collider');
+  const found = 'next' in made ? yield* made : made;
+  if (Array.isArray(found)) {
+    const [field, message] = found;
     throw new SiltError('invalid-scene', `${path}${field && `.${field}`}: ${message}`);
   }
+  const geometry = turned ? standOnZ(found) : found;
   if (geometry.attributes && !/^bod(y|ies)\b/.test(path)) {
     throw new SiltError('invalid-scene', `${path}.attributes: only the shape of a body takes these; remove them`);
   }

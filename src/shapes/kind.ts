@@ -10,6 +10,8 @@ export interface ShapeKind<Input extends { type: string }> {
   type: Input['type'];
   /** The one dimension that it has, if not both. */
   dim?: Dim;
+  /** Whether it has an upright direction. `geometry` then always works with y up. */
+  upright?: boolean;
   /** The schema of its fields, less `type` and `pose`. */
   fields(dim: Dim): z.core.$ZodShape;
   /** A fault that lies between fields. */

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
+import type { Up } from '../math/up.ts';
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
 import { FAR_BOX, FEATURES } from './sampled/nearest.ts';
 import { EXACT, NEEDS, type Baked, type Need, type Sampled } from './sampled/need.ts';
@@ -10,10 +11,11 @@ import type { Surface } from './surface.ts';
 
 export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone', 'triangles', 'terrain'] as const;
 
-export const SHAPE_CONSTANTS: Constants = {
+export const shapeConstants = (up: Up): Constants => ({
+  Z_UP: String(up === 'z'),
   ...unsigned({ ...enumerate(PRIMITIVES), ...FEATURES, ...NEEDS, ...TRIANGLES_LAYOUT, ...TERRAIN_LAYOUT }),
   ...floats({ FAR_BOX, COARSE, FOLDED, THIN }),
-};
+});
 
 /** Cells from a surface within which every distance is exact. Further off, one may be too short but never too long. */
 export const EXACT_RANGE = 2.5;
@@ -34,6 +36,8 @@ export interface Piece extends Partial<Baked> {
   offset: Vec3;
   /** The solid is everything outside the primitive. */
   inverted: boolean;
+  /** A capsule, ring, cone or terrain stands on z, not y. All those of a scene do or none, so shaders have it as `Z_UP`. */
+  zUp?: boolean;
   /** What a sampled primitive needs beyond its size. The GPU gets it as it is, in `shape_data`. */
   data?: Float32Array;
 }
@@ -104,10 +108,10 @@ const fromOffset: Vec3 = [0.5, 0.5, 0.5];
 
 /** The surface of a piece nearest to a point, both in the shape's frame. */
 export function pieceSurface(piece: Piece, point: Vec3, out: Surface, need: Need = EXACT, range = 0): void {
-  const { primitive, size, offset, inverted, data } = piece;
+  const { primitive, size, offset, inverted, data, zUp } = piece;
   const x = point[0] - offset[0];
-  const y = point[1] - offset[1];
-  const z = point[2] - offset[2];
+  const y = zUp ? point[2] - offset[2] : point[1] - offset[1];
+  const z = zUp ? offset[1] - point[1] : point[2] - offset[2];
   if (primitive === 'plane') {
     set(out, x * size[0] + y * size[1] + z * size[2], size[0], size[1], size[2]);
   } else if (primitive === 'box') {
@@ -125,5 +129,6 @@ export function pieceSurface(piece: Piece, point: Vec3, out: Surface, need: Need
     const [outward, up] = out.normal;
     if (radial > 0) set(out, out.distance, (outward * x) / radial, up, (outward * z) / radial);
   }
+  if (zUp) set(out, out.distance, out.normal[0], -out.normal[2], out.normal[1]);
   if (inverted) set(out, -out.distance, -out.normal[0], -out.normal[1], -out.normal[2]);
 }

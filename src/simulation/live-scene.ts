@@ -83,7 +83,7 @@ export class LiveScene {
 
   setForces(forces: unknown): void {
     const checked = validate(schemas(this.scene.dim).forces, forces, ['forces']);
-    this.change({ forces: checked.map((force) => resolveForce(force, this.scene.dim)) });
+    this.change({ forces: checked.map((force) => resolveForce(force, this.scene.dim, this.scene.up)) });
     this.inputs.forces = checked;
   }
 

@@ -174,7 +174,7 @@ export function askPoints(scene: ResolvedScene, given: unknown): Ask<Sample> {
       ? Array.from({ length: Math.ceil(given.length / dim) }, (_, at) => given.subarray(dim * at, dim * (at + 1)))
       : given;
   checkList('points', points);
-  const [up, questions] = [columnUp(scene.gravity), new Float64Array(QUESTION_WORDS * points.length)];
+  const [up, questions] = [columnUp(scene), new Float64Array(QUESTION_WORDS * points.length)];
   const heights = Array.from(points as Vector[], (point, index) => {
     if (!isVector(point, dim)) checkArgument(false, `points[${index}]`, `${dim} finite numbers`, point);
     const at = QUESTION_WORDS * index;

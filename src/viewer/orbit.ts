@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { cameraFor, halfHeightFor, TO_EYE, type Camera } from '../appearance/camera.ts';
 import { clamp } from '../math/scalars.ts';
+import type { Up } from '../math/up.ts';
 import { centerOf, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 
 const STEEPEST = 1.5;
@@ -19,6 +20,7 @@ export class Orbit {
   constructor(
     private readonly bounds: Bounds,
     private readonly dim: Dim,
+    private readonly up: Up,
   ) {
     this.center = centerOf(bounds);
   }
@@ -45,6 +47,6 @@ export class Orbit {
   camera(aspect: number): Camera {
     const { center, yaw, pitch } = this;
     const toEye: Vec3 = [Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch)];
-    return cameraFor(this.bounds, this.dim, aspect, { center, toEye, zoomOut: this.distance });
+    return cameraFor(this.bounds, this.dim, aspect, { center, toEye, zoomOut: this.distance, up: this.up });
   }
 }

@@ -1,6 +1,7 @@
 import GUI from 'lil-gui';
 import { COLORINGS } from '../appearance/colors.ts';
 import type { Style } from '../render/gpu/draw-state.ts';
+import { fromYUp, toYUp } from '../math/up.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Simulation } from '../simulation/gpu.ts';
 
@@ -37,11 +38,11 @@ const SLIDERS: Record<string, Slider> = {
 };
 
 function addPhysics(gui: GUI, scene: ResolvedScene, simulation: Simulation, { attempt }: Actions): void {
-  const [x, y, z] = scene.gravity;
+  const [x, y, z] = toYUp(scene.up, scene.gravity);
   const gravity = { strength: 1, tilt: 0 };
   const setGravity = (): void => {
     const [cos, sin] = [Math.cos, Math.sin].map((ratio) => ratio((gravity.tilt * Math.PI) / 180));
-    const turned = [cos * x - sin * y, sin * x + cos * y, z].slice(0, scene.dim);
+    const turned = fromYUp(scene.up, [cos * x - sin * y, sin * x + cos * y, z]).slice(0, scene.dim);
     attempt(() => simulation.setGravity(turned.map((part) => part * gravity.strength)));
   };
   if (x || y || z) {

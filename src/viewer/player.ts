@@ -45,7 +45,7 @@ class Player {
   ) {
     this.scene = simulation.inspect().scene;
     this.appearance = appearanceOf(this.scene);
-    this.orbit = new Orbit(this.appearance.bounds, this.scene.dim);
+    this.orbit = new Orbit(this.appearance.bounds, this.scene.dim, this.scene.up);
     this.pointer = new Pointer(page.canvas, this.orbit, () => settings.drag === 'stirs', signal);
     this.addControls();
   }

@@ -10,7 +10,7 @@ import { submitPass } from '../../src/gpu/submit.ts';
 import { hash } from '../../src/math/hash.ts';
 import { bakeShape } from '../../src/scene/collider.ts';
 import { resolveShape } from '../../src/shapes/index.ts';
-import { EXACT_RANGE, pieceInCells, pieceSurface, SHAPE_CONSTANTS } from '../../src/shapes/primitives.ts';
+import { EXACT_RANGE, pieceInCells, pieceSurface, shapeConstants } from '../../src/shapes/primitives.ts';
 import { CONTACT } from '../../src/shapes/sampled/need.ts';
 import { finish } from '../../src/shapes/sampled/steps.ts';
 import { createSurface } from '../../src/shapes/surface.ts';
@@ -27,7 +27,7 @@ const kernel = await Kernel.create(device, {
   },
   root: 'surface.wgsl',
   conditions: { SAMPLED_SHAPES: true },
-  constants: SHAPE_CONSTANTS,
+  constants: shapeConstants('y'),
 });
 
 async function surfacesOnGpu(pieces, queries: Float32Array) {

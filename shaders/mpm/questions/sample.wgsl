@@ -11,6 +11,7 @@ import package::mpm::questions::constants::{
 import package::mpm::questions::neighbors::{LANES, Total, WEIGHT_UNITS, clip, gather, lane, maximum, total, weigh};
 import package::mpm::questions::weights::{fill_of, radius};
 import package::shapes::nearest::Query;
+import package::shapes::up::from_y_up;
 import package::shapes::primitives::primitive_surface_for;
 
 @group(0) @binding(32) var<uniform> walls: array<Piece, MOST_WALLS>;
@@ -31,7 +32,7 @@ struct Level {
 }
 
 fn up() -> vec3f {
-  return normalize(select(vec3f(0, 1, 0), -frame.gravity, any(frame.gravity != vec3f())));
+  return normalize(select(from_y_up(vec3f(0, 1, 0)), -frame.gravity, any(frame.gravity != vec3f())));
 }
 
 // The fill is of the space that colliders leave open. Their shares multiply, so their logarithms are summed.

@@ -78,7 +78,7 @@ function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g 
 function constantsFor(scene: ResolvedScene): Constants {
   const { first, widths, order, residuals, volumeChanges, carriedVelocities, counts } = columnLayout(scene);
   return {
-    ...{ ...sharedConstants(scene.dim), ...multifieldConstants(scene) },
+    ...{ ...sharedConstants(scene), ...multifieldConstants(scene) },
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
     ...unsigned({ THREADS, COLLIDER_THREADS, ROWS_EACH, RETIRED, NONE, TILE_METADATA, IMPULSE_ENTRIES }),
     ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },

@@ -1,7 +1,9 @@
 // Rapier's colliders as Silt's.
-import { vec3 } from 'gl-matrix';
+import { quat, vec3 } from 'gl-matrix';
+import { checkArgument } from '../../arguments.ts';
 import { SiltError } from '../../errors.ts';
-import { centerOf, lift, type Dim, type Vec3 } from '../../math/vectors.ts';
+import { fromYUp, Y_TO_Z, type Up } from '../../math/up.ts';
+import { centerOf, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { ColliderInput } from '../../scene/schema.ts';
 import type { ShapeInput } from '../../shapes/index.ts';
 import { boundsOf } from '../../shapes/sampled/faces.ts';
@@ -142,6 +144,17 @@ function draw(source: Rapier.Shape, dim: Dim, name: string): Drawn[] {
   throw new SiltError('unsupported', `${name}: Silt has no shape like Rapier's ${kind} in ${dim}D; ${mend}.`);
 }
 
+/** Rapier's shapes stand on y. With z up Silt's stand on z, so they are turned back. */
+function lyingOnY({ shape, center, offset }: Drawn): Drawn {
+  if (!['capsule', 'cylinder', 'cone', 'heightfield'].includes(shape.type)) return { shape, center, offset };
+  const back = { ...IDENTITY, rotation: quat.conjugate([0, 0, 0, 1], Y_TO_Z) as Quat };
+  const corners = shape.type === 'heightfield' && {
+    min: [shape.min[0], -shape.max[2], shape.min[1]],
+    max: [shape.max[0], -shape.min[2], shape.max[1]],
+  };
+  return { shape: { ...shape, ...corners }, center: fromYUp('z', center), offset: composePoses(offset, back) };
+}
+
 export function offsetOf(collider: Rapier.Collider): Pose {
   return collider.parent() ? fromPose(collider.translationWrtParent()!, collider.rotationWrtParent()!) : IDENTITY;
 }
@@ -179,11 +192,13 @@ export function piecesOf(
   collider: Rapier.Collider,
   density: number,
   dim: Dim,
+  up: Up,
 ): { input: ColliderInput; offset: Pose }[] {
   // The cached shape is the one that was given: not its hull, and not its present size.
   collider.clearShapeCache();
   const [name, frame] = [nameOf(collider), poseOf(frameOf(collider))];
-  return draw(collider.shape, dim, name).map((piece, at, { length }) => {
+  const pieces = draw(collider.shape, dim, name);
+  return (up === 'z' ? pieces.map(lyingOnY) : pieces).map((piece, at, { length }) => {
     const offset = composePoses(offsetOf(collider), piece.offset);
     const { position, rotation } = composePoses(frame, offset);
     const pose = poseInput({ position: vec3.subtract(position, position, piece.center) as Vec3, rotation }, dim);
@@ -193,14 +208,16 @@ export function piecesOf(
   });
 }
 
-/** A Rapier world's colliders, for a scene's `colliders`. A coupling then takes them as the world's own. */
+/** A Rapier world's colliders, for a scene's `colliders`. A coupling then takes them as the world's own. `up` is the scene's. */
 export function collidersOf<World extends RapierWorld>(
   world: World,
   filter: (collider: ColliderOf<World>) => boolean = () => true,
+  up: Up = 'y',
 ): ColliderInput[] {
   checkWorldAndFilter(world, filter);
+  checkArgument(up === 'y' || (up === 'z' && dimOf(world) === 3), 'up', '"y", or in 3D "z"', up);
   const colliders = (world as unknown as Rapier.World).colliders.getAll().filter((one) => isSolid(one) && filter(one));
   updateMasses(colliders);
   const densityOf = densities();
-  return colliders.flatMap((one) => piecesOf(one, densityOf(one), dimOf(world)).map(({ input }) => input));
+  return colliders.flatMap((one) => piecesOf(one, densityOf(one), dimOf(world), up).map(({ input }) => input));
 }

@@ -167,7 +167,7 @@ export class Links {
     const present = new Map(this.sides.scene.colliders.map((collider) => [collider.name, collider]));
     for (const source of solids.filter(({ handle }) => !counted.has(handle))) {
       const { handle } = source;
-      for (const { input, offset } of piecesOf(source, densityOf(source), dim)) {
+      for (const { input, offset } of piecesOf(source, densityOf(source), dim, this.sides.scene.up)) {
         const collider = present.get(input.name!) ?? copyInto(this.sides, input);
         const left = poses.get(collider.name) ?? collider.shape.pose;
         this.add(collider, { source: { handle, traits: wanted.get(handle)! }, made: [], offset, left });

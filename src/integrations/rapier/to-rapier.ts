@@ -1,6 +1,7 @@
 // The scene's colliders as Rapier's bodies, in the world's units.
 import { quat, vec3 } from 'gl-matrix';
 import { svd } from '../../math/svd.ts';
+import { toYUp, Y_TO_Z } from '../../math/up.ts';
 import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { Collider, RigidBody } from '../../scene/collider.ts';
 import { massProperties } from '../../shapes/mass.ts';
@@ -8,8 +9,8 @@ import type { Piece } from '../../shapes/primitives.ts';
 import { trianglesIn } from '../../shapes/sampled/bake.ts';
 import { terrainIn } from '../../shapes/sampled/terrain.ts';
 import { SOLID_WORDS, STRIDE } from '../../shapes/sampled/triangles.ts';
-import { toLocal, toWorld, type Pose } from '../../shapes/shape.ts';
-import { IDENTITY, toRotation, toSpin, toVector, type Rapier, type RapierModule } from './api.ts';
+import { composePoses, toLocal, toWorld, type Pose } from '../../shapes/shape.ts';
+import { fromPose, IDENTITY, toRotation, toSpin, toVector, type Rapier, type RapierModule } from './api.ts';
 import type { Motion } from './exchange.ts';
 import type { Units } from './units.ts';
 
@@ -104,8 +105,18 @@ function scaled(piece: Piece, units: Units): Piece {
   return { ...piece, size, offset: units.toRapier('length', piece.offset) };
 }
 
+/** Rapier's shapes all stand on y. */
+function standOnZ(desc: Desc): Desc {
+  const { position, rotation } = composePoses(
+    { ...IDENTITY, rotation: Y_TO_Z },
+    fromPose(desc.translation, desc.rotation),
+  );
+  return placed(desc, position).setRotation(toRotation(rotation, 3));
+}
+
 function shapesOf(target: Target, piece: Piece, free: boolean): Desc[] {
   const { primitive, inverted, size, offset } = piece;
+  if (piece.zUp) return shapesOf(target, { ...piece, zUp: false, offset: toYUp('z', offset) }, free).map(standOnZ);
   if (primitive === 'triangles') return [faces(target, piece, free)];
   if (primitive === 'terrain') return [terrain(target, piece)];
   if (inverted && primitive !== 'plane') return roundWalls(target, piece);

@@ -1,3 +1,4 @@
+import { pointsFromYUp } from '../../math/up.ts';
 import { attributesIn, columnNames } from './attributes.ts';
 import { interleave } from './columns.ts';
 import { badFile, formatOf, type InputFile } from './input.ts';
@@ -36,12 +37,14 @@ function readPly(file: InputFile, { forSkin, widths = {} }: MeshContext): Triang
 
 /** Its libraries load only when a scene has such a file. */
 async function readGltf(file: InputFile, context: MeshContext): Promise<TriangleMesh> {
-  return (await import('./gltf/index.ts')).readGltf(file, context);
+  const mesh = await (await import('./gltf/index.ts')).readGltf(file, context);
+  pointsFromYUp(context.up ?? 'y', mesh.vertices);
+  return mesh;
 }
 
 const READERS = { obj: readObj, stl: readStl, ply: readPly, glb: readGltf, gltf: readGltf };
 
-/** All the triangles of an OBJ, STL, PLY or glTF file, in the file's own units and axes. */
+/** All the triangles of an OBJ, STL, PLY or glTF file, in the file's own units. A glTF is stood upright. */
 export async function parseMesh(file: InputFile, context = ALONE): Promise<TriangleMesh> {
   const mesh = await READERS[formatOf(file, ['obj', 'stl', 'ply', 'glb', 'gltf'])](file, context);
   if (mesh.indices.length === 0) throw badFile(file, 'there are no triangles in it.');

@@ -97,6 +97,7 @@ export function inlineSceneFiles(scene: unknown, { read, warn }: SceneContext): 
   return mapFileUsers(scene, async ({ file, ...user }, path) => {
     const context: MeshContext = {
       scale: largestFactor(user.scale),
+      up: (scene as Fields).up === 'z' ? 'z' : 'y',
       widths: widthsFor(scene as Fields, user, path),
       readBeside: (name) => read(file.replace(/[^/\\]*$/, '') + name),
       warn: (message) => warn(`${path}.file: ${file}: ${message}`),

@@ -1,4 +1,5 @@
 // What the readers of meshes give, and what they are given.
+import type { Up } from '../../math/up.ts';
 import type { Widths } from './attributes.ts';
 import { checkLimit, INPUT_LIMITS, type InputFile } from './input.ts';
 
@@ -17,6 +18,8 @@ export interface TriangleMesh {
 export interface MeshContext {
   /** Metres in the scene for each of the file's units. */
   scale: number;
+  /** The scene's. Of the formats, only glTF says which axis is up. */
+  up?: Up;
   /** Keeps the file's own vertices, and what a renderer needs of them. A scene holds none of that. */
   forSkin?: boolean;
   /** The scene's attributes to read. */

@@ -1,5 +1,6 @@
 // A collider's shape as triangles, or in 2D as segments, for other programs to draw.
 import { vec3 } from 'gl-matrix';
+import { pointsFromYUp, toYUp, type Up } from '../../math/up.ts';
 import { centerOf, lift, mapAxes, type Bounds, type Dim, type Vec3 } from '../../math/vectors.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -7,6 +8,7 @@ import type { HeightfieldInput } from '../../shapes/heightfield.ts';
 import { flatten, scaledPoints, widthOf } from '../../shapes/numbers.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { toLocal, toWorld } from '../../shapes/shape.ts';
+import { placedWithYUp } from '../../shapes/upright.ts';
 import { joinMeshes, safeNames, type Mesh } from './mesh.ts';
 
 const SIDES = 64;
@@ -133,19 +135,22 @@ function patch({ shape }: Collider, view: Bounds, dim: Dim): Faces {
   return dim === 2 ? line([...pointOf(1, 0.5), ...pointOf(0, 0.5)], false) : sheet(2, 2, pointOf);
 }
 
-function facesOf(collider: Collider, view: Bounds, dim: Dim): Faces[] {
+function facesOf(collider: Collider, view: Bounds, dim: Dim, up: Up): Faces[] {
   const [{ shape: input }, { geometry }] = [collider.input, collider.shape];
-  const [radius, half] = geometry.halfExtents;
+  const [radius, half] = toYUp(up, geometry.halfExtents);
+  const upright = ({ positions, indices }: Faces): Faces[] => [
+    { positions: pointsFromYUp(up, Float64Array.from(positions)), indices },
+  ];
   switch (input.type) {
     case 'plane':
       return [patch(collider, view, dim)];
     case 'heightfield':
-      return [terrain(input, dim)];
+      return upright(terrain(up === 'z' ? placedWithYUp(input) : input, dim));
     case 'sphere':
     case 'capsule':
-      return [revolved(capsuleProfile(radius, half - radius), dim)];
+      return upright(revolved(capsuleProfile(radius, half - radius), dim));
     case 'cone':
-      return [
+      return upright(
         revolved(
           [
             [0, -half],
@@ -154,11 +159,11 @@ function facesOf(collider: Collider, view: Bounds, dim: Dim): Faces[] {
           ],
           dim,
         ),
-      ];
+      );
     case 'box':
     case 'cylinder':
       if (input.type === 'box' && dim === 3) return geometry.pieces.map(({ size, offset }) => cuboid(size, offset));
-      return [revolved(cupProfile(radius, half, input.thickness), dim)];
+      return upright(revolved(cupProfile(radius, half, input.thickness), dim));
     case 'mesh':
     case 'polygon': {
       const positions = scaledPoints(input.vertices!, dim, input.scale).map(
@@ -184,13 +189,13 @@ export function outward(indices: ArrayLike<number>, scale: number | readonly num
 }
 
 /** Each of the scene's colliders, about its own centre. */
-export function colliderMeshes({ colliders, dim }: ResolvedScene, view: Bounds): Mesh[] {
+export function colliderMeshes({ colliders, dim, up }: ResolvedScene, view: Bounds): Mesh[] {
   return safeNames(
     colliders.map(({ name }) => name),
     'collider',
   ).map((name, at) =>
     joinMeshes(
-      facesOf(colliders[at], view, dim).map(({ positions, indices }) => ({
+      facesOf(colliders[at], view, dim, up).map(({ positions, indices }) => ({
         ...{ name, corners: dim, positions: Float32Array.from(positions), indices: Uint32Array.from(indices) },
       })),
     ),

@@ -99,7 +99,7 @@ export function sampleNear(
   columns: readonly ArrayLike<number>[],
   point: Vec3,
 ): Sampled {
-  const [up, sums] = [columnUp(neighbors.scene.gravity), columns.map(() => 0)];
+  const [up, sums] = [columnUp(neighbors.scene), columns.map(() => 0)];
   const [enter, leave] = neighbors.clip(point, up);
   if (enter > leave) return { fill: 0, means: sums, material: -1, surface: -NOWHERE };
   const lift = Math.min(Math.max(0, enter), leave);

@@ -1,6 +1,8 @@
 // The smoothing behind every answer: a particle at r counts for (1 − r²)³. Lengths are in smoothing radii.
+import { upVector } from '../../math/up.ts';
 import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { upOf } from '../../scene/energy.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 
 /** A radius is this many spacings of particles, and at least a cell. */
 export const RADIUS_SPACINGS = 3;
@@ -30,8 +32,8 @@ export const NOWHERE = 1e30;
 export const QUESTION_WORDS = 8;
 
 /** The direction of a column. */
-export function columnUp(gravity: Vec3): Vec3 {
-  return gravity.some(Boolean) ? upOf(gravity) : [0, 1, 0];
+export function columnUp({ gravity, up }: ResolvedScene): Vec3 {
+  return gravity.some(Boolean) ? upOf(gravity) : upVector(up);
 }
 
 export function weightIntegral(dim: Dim): number {

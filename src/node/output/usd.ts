@@ -34,7 +34,7 @@ export function usdWriter({ folder, scene, view, contents }: Series): Writer {
     const clips = (await seriesIn(folder, 'usdc')).get('frame');
     if (!clips) return;
     prims ??= encodePrims(scene, { ...contents, colliders: colliderMeshes(scene, view) });
-    await writeWhole(join(folder, STAGE), encodeStage(prims, scene.fps, clips));
+    await writeWhole(join(folder, STAGE), encodeStage(prims, scene, clips));
   };
   return listing(list, {
     prepare: (snapshot) =>

@@ -3,6 +3,7 @@ import { cameraFor } from '../../appearance/camera.ts';
 import type { Finish } from '../../appearance/colors.ts';
 import { pictureSize } from '../../appearance/framing.ts';
 import type { Ray } from '../../math/ray.ts';
+import type { Up } from '../../math/up.ts';
 import { centerOf, lift, mapAxes, type Bounds, type Dim, type Vec3 } from '../../math/vectors.ts';
 
 /** One frame's particles in camera space. */
@@ -32,10 +33,11 @@ export class Projection {
     readonly bounds: Bounds,
     private readonly dim: Dim,
     readonly size: number,
+    up: Up = 'y',
   ) {
     this.samples = dim === 3 ? 2 : 1;
-    const { width, height, scale } = pictureSize(bounds, dim, size);
-    const { view } = cameraFor(bounds, dim, width / height);
+    const { width, height, scale } = pictureSize(bounds, dim, size, up);
+    const { view } = cameraFor(bounds, dim, width / height, { up });
     [this.width, this.height, this.scale] = [width, height, scale].map((value) => value * this.samples);
     // Rounded, so that they are the same wherever the scene stands.
     this.axes = [1, -1, -1].map((sign, row) => mapAxes((column) => sign * Math.fround(view[4 * column + row])));

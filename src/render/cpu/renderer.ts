@@ -25,7 +25,7 @@ export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bou
   const { dim, colliders } = scene;
   const { bounds, topSpeed } = appearanceOf(scene, view);
   const palette = paletteOf(scene.materials);
-  const camera = new Projection(bounds, dim, size);
+  const camera = new Projection(bounds, dim, size, scene.up);
   let prepared: Backdrop | ((splats: Splats) => Picture) | undefined;
 
   return (particles, poses, drawPlane = draw2d) => {

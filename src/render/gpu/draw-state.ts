@@ -7,6 +7,7 @@ import { radiusOf } from '../../appearance/framing.ts';
 import { SiltError } from '../../errors.ts';
 import { DrawStateLayout } from '../../generated/render.ts';
 import { packStructs } from '../../gpu/struct.ts';
+import { fromYUp, upAxis, upVector, type Up } from '../../math/up.ts';
 import { centerOf, mapAxes, type Bounds, type Vec3 } from '../../math/vectors.ts';
 import { MAX_MATERIALS } from '../../scene/resolve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -49,9 +50,9 @@ function inverseOf(matrix: ReadonlyMat4, name: string): mat4 {
   throw new SiltError('invalid-argument', `The camera's ${name} must be a 4x4 matrix that has an inverse.`);
 }
 
-function sunView(bounds: Bounds): mat4 {
+function sunView(bounds: Bounds, up: Up): mat4 {
   const [center, radius] = [centerOf(bounds), radiusOf(bounds)];
-  const view = mat4.lookAt(mat4.create(), center, vec3.subtract([0, 0, 0], center, TO_SUN), [0, 1, 0]);
+  const view = mat4.lookAt(mat4.create(), center, vec3.subtract([0, 0, 0], center, fromYUp(up, TO_SUN)), upVector(up));
   return mat4.multiply(view, mat4.orthoNO(mat4.create(), -radius, radius, -radius, radius, -radius, radius), view);
 }
 
@@ -74,14 +75,14 @@ export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuff
   inverseOf(state.view, 'view');
   // The large parts cancel here, before the result is rounded.
   const view = mat4.translate(mat4.create(), state.view, from);
-  const sun = sunView(bounds);
+  const sun = sunView(bounds, scene.up);
   const fields = {
     view,
     viewInverse: inverseOf(view, 'view'),
     projection,
     sunView: sun,
     sunViewInverse: mat4.invert(mat4.create(), sun)!,
-    sun: TO_SUN,
+    sun: fromYUp(scene.up, TO_SUN),
     spacing: scene.spacing,
     center: centerOf(bounds),
     radius: radiusOf(bounds),
@@ -91,7 +92,7 @@ export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuff
     cellSize: scene.cellSize,
     size: state.size,
     range: rangeOf(scene, state),
-    ground: (ground ?? 0) - from[1],
+    ground: (ground ?? 0) - from[upAxis(scene.up)],
     hasGround: Number(state.backdrop && ground !== undefined),
     pieceCount: state.colliders ? state.pieceCount : 0,
     coloring: COLORINGS.indexOf(state.color),

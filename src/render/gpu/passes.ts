@@ -53,12 +53,12 @@ function depthTest(format: GPUTextureFormat, depthCompare: GPUCompareFunction = 
 
 export async function compilePipelines(
   device: GPUDevice,
-  { dim, colliders, attributes }: ResolvedScene,
+  { dim, up, colliders, attributes }: ResolvedScene,
   { format, depthFormat }: TargetFormats,
 ): Promise<Pipelines> {
   const is2d = dim === 2;
   const sources = { ...mathShaders, ...shapesShaders, ...mpmShaders, ...renderShaders };
-  const constants = { ...sharedConstants(dim), ...CONSTANTS };
+  const constants = { ...sharedConstants({ dim, up }), ...CONSTANTS };
   const conditions = {
     TWO_D: is2d,
     OWN_COLORS: hasColor(attributes),

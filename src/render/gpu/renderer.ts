@@ -180,7 +180,8 @@ export class Renderer {
     const { scene, pieceCount } = this.engine;
     const { width, height } = target;
     const { surface = color === 'material' } = options;
-    const { view, projection } = options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height);
+    const { view, projection } =
+      options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height, { up: scene.up });
     const style = { color, range, surface, backdrop, colliders, liquidOnly };
     const [from, origin] = [this.view.from(), this.view.origin()];
     return { ...this.appearance, ...style, view, projection, from, origin, size: [width, height], pieceCount };

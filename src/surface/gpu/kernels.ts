@@ -12,10 +12,9 @@ import { surfaceShaders } from '../../generated/surface.ts';
 import { enumerate, floats, unsigned, type Constants } from '../../gpu/constants.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
-import type { Dim } from '../../math/vectors.ts';
 import { MAX_ATTRIBUTE_NUMBERS } from '../../scene/attributes.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
-import { SHAPE_CONSTANTS } from '../../shapes/primitives.ts';
+import { shapeConstants } from '../../shapes/primitives.ts';
 import { blockSide, keyBits, MIXERS, reachOf } from '../blocks.ts';
 import { BLUR_NUMBERS } from '../blur.ts';
 import { LEVEL_NUMBERS } from '../level.ts';
@@ -45,9 +44,9 @@ function inverseOf(odd: number): number {
   return inverse >>> 0;
 }
 
-function constantsFor(dim: Dim): Constants {
+function constantsFor({ dim, up }: GpuBackend['scene']): Constants {
   return {
-    ...{ ...SHAPE_CONSTANTS, DIM: dim },
+    ...{ ...shapeConstants(up), DIM: dim },
     ...floats({ ...BLUR_NUMBERS, ...LEVEL_NUMBERS, ...VERTEX_NUMBERS, ...VOLUME_NUMBERS, ...WALL_NUMBERS }),
     ...floats({ REACH: reachOf(dim), TRUSTED_WEIGHT }),
     ...unsigned({
@@ -114,7 +113,7 @@ export function compileKernels({ device, storage, scene }: GpuBackend): Promise<
         label: `surface: ${name}`,
         root: `surface/${(FILES[name] ?? name).replaceAll(' ', '_')}.wgsl`,
         sources: more.sources ?? SOURCES,
-        constants: { ...constantsFor(scene.dim), ...more.constants },
+        constants: { ...constantsFor(scene), ...more.constants },
         conditions: { ...CONDITIONS[name], ...more.conditions },
       }),
     ]);

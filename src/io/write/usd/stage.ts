@@ -175,14 +175,18 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
 }
 
 /** `clips` are in order, and there is at least one. A time code is a frame's number. */
-export function encodeStage(prims: Uint8Array, fps: number, clips: { frame: number; file: string }[]): Uint8Array[] {
+export function encodeStage(
+  prims: Uint8Array,
+  { fps, up }: Pick<ResolvedScene, 'fps' | 'up'>,
+  clips: { frame: number; file: string }[],
+): Uint8Array[] {
   const list = (item: (clip: (typeof clips)[number], at: number) => string): string =>
     `[${clips.map(item).join(', ')}]`;
   // Every clip has the same attributes, so any one serves as the manifest, which saves opening them all.
   const head = `#usda 1.0
 (
     defaultPrim = "${ROOT}"
-    upAxis = "Y"
+    upAxis = "${up.toUpperCase()}"
     metersPerUnit = 1
     framesPerSecond = ${fps}
     timeCodesPerSecond = ${fps}
