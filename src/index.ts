@@ -18,6 +18,7 @@ export type {
   BodyInput,
   ColliderInput,
   EmitterInput,
+  EventInput,
   PinInput,
   ProbeInput,
   RegionInput,

@@ -332,6 +332,8 @@ struct NewParticles {
   count: u32,
   // 1 if they have been here before, and so have their ids and are no longer to count as removed.
   returning: u32,
+  // 1 if they count as withheld when they do not fit.
+  withholds: u32,
   // If they are new: the id of the first, which the given ids count from.
   first_id: u32,
   // The default stiffness that they had over the scene's full one, and the ratio of its levels.

@@ -31,8 +31,10 @@ export interface Frame {
   disturbances?: number;
 }
 
-/** Of particles that have been in a simulation before. */
+/** How particles come into a running simulation. */
 export interface Arrival {
+  /** Nobody waits to hear whether they fit. If they do not, they count as withheld. */
+  withholds?: boolean;
   /** They keep the ids that they had in this one, and no longer count as removed. */
   returning?: boolean;
   /** The default stiffness that they had, over the scene's full one. */

@@ -6,6 +6,7 @@ import { FIELD_NAMES } from '../mpm/attributes.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import type { Format } from '../node/output/writers.ts';
 import type { Carried } from '../io/write/frame.ts';
+import { overAllTime } from '../scene/events.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 
 /** Absent unless they are given, as they are in the checkpoints of earlier versions. */
@@ -110,7 +111,7 @@ function meshOptionsOf(
     refuse(`--surface needs a --format that has faces: ${MESH_FORMATS.join(', ')}.`);
   const all = { ...earlier, ...options };
   const { surface = false, surfaceMaterials, surfaceResolution, surfaceSmoothing } = all;
-  const known = scene.present.map((at) => scene.materials[at].name);
+  const known = overAllTime(scene).present.map((at) => scene.materials[at].name);
   for (const name of surfaceMaterials?.filter((name) => !known.includes(name)) ?? []) {
     refuse(`--surface-materials: no body or emitter is of "${name}"; ${suggest(name, known)}`);
   }

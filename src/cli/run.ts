@@ -13,6 +13,7 @@ import {
 } from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
+import { overAllTime } from '../scene/events.ts';
 import type { Scene } from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
 import { onSolver } from '../simulation/check.ts';
@@ -87,7 +88,7 @@ export class Run {
     private stats: Stats,
   ) {
     this.folder = lock.folder;
-    this.recorder = new Recorder(scene, this.folder, output, files, meshes);
+    this.recorder = new Recorder(overAllTime(scene), this.folder, output, files, meshes);
     [this.output, this.frame] = [output, frame];
     [this.afresh, this.hadMeshes] = [reached === undefined, hadMeshes];
     // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
@@ -107,7 +108,7 @@ export class Run {
     // It is as large as the simulation.
     delete start.snapshot;
     const stepper = await createStepper(scene, simulator, start.rapier);
-    const meshes = await Meshes.create(scene, simulator, start.output, start.skins);
+    const meshes = await Meshes.create(overAllTime(scene), simulator, start.output, start.skins);
     return new Run(scene, backend, stepper, meshes, lock, start, settings, await simulator.stats());
   }
 

@@ -25,11 +25,16 @@ function withRapier(simulator: Simulator, coupling: RapierCoupling): Stepper {
       for (steps = []; steps.length < count; steps.push(await simulator.colliders())) await coupling.step(dt / count);
     },
     colliders: async () =>
-      steps.at(-1)?.map((state, at) => ({
-        ...state,
-        force: meanOf(steps.map((states) => states[at].force)),
-        torque: meanOf(steps.map((states) => states[at].torque)),
-      })) ?? simulator.colliders(),
+      steps.at(-1)?.map((state, at) => {
+        // An event may have added or removed a collider between two steps.
+        const isIt = (other?: ColliderState): boolean => other?.name === state.name;
+        const all = steps.flatMap((states) => (isIt(states[at]) ? states[at] : states.filter(isIt)));
+        return {
+          ...state,
+          force: meanOf(all.map(({ force }) => force)),
+          torque: meanOf(all.map(({ torque }) => torque)),
+        };
+      }) ?? simulator.colliders(),
     save: () => Buffer.from(coupling.checkpoint()).toString('base64'),
     destroy: () => coupling.destroy(),
   };

@@ -129,6 +129,13 @@ export function withoutStart(schedule: Schedule): Schedule {
   return { ...schedule, start: NO_STAGES };
 }
 
+const [BEFORE_PART, AFTER_PART]: StageName[][] = [['relieve'], ['survey']];
+
+/** For one of the parts that a frame is cut into, each of which has a time step of its own. */
+export function withinFrame(schedule: Schedule, first: boolean, last: boolean): Schedule {
+  return { ...schedule, ...(!first && { start: BEFORE_PART }), ...(!last && { end: AFTER_PART }) };
+}
+
 export function partOf(schedule: Schedule, from: number, to?: number): Schedule {
   return { ...schedule, intervals: schedule.intervals.slice(from, to), done: schedule.done + from };
 }

@@ -11,6 +11,7 @@ import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { checkScene } from '../simulation/check.ts';
 import { CONSOLE } from '../simulation/observer.ts';
+import { rehearse } from '../simulation/timeline/rehearse.ts';
 import { readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
 
@@ -57,7 +58,9 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
       },
       warn: (message) => CONSOLE.warn(`${source}: ${message}`),
     });
-    return { ...checkScene(input), written: written as Scene, files: [...files] };
+    const checked = checkScene(input);
+    rehearse(checked);
+    return { ...checked, written: written as Scene, files: [...files] };
   } catch (cause) {
     if (!(cause instanceof SiltError)) throw cause;
     throw new SiltError(

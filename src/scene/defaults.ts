@@ -19,7 +19,10 @@ const alike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.st
 export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
-  const lists = mapNames(['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks', 'reactions'], () => []);
+  const lists = mapNames(
+    ['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks', 'reactions', 'events'],
+    () => [],
+  );
   const switches = { highAccuracy: !realTime, sleep: realTime, wallFunction: defaultWallFunction(scene) };
   const all = Object.entries({ ...sceneDefaults(dim, scene.up), up: 'y', origin, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));

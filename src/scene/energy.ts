@@ -73,7 +73,7 @@ function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): 
   return { height, floor: slope > 1 - 1e-9 };
 }
 
-type Contents = Pick<
+export type Contents = Pick<
   ResolvedScene,
   'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'pins' | 'colliders'
 >;

@@ -27,6 +27,19 @@ export interface PrescribedMotionInput {
   keyframes?: readonly (PoseInput & { time: number })[];
 }
 
+/** What `moveCollider` takes. The position is that of the shape's centre. */
+export interface ColliderMove extends PoseInput {
+  /** Jumps to the pose, rather than sweeping there across the next frame. */
+  teleport?: boolean;
+  /** m/s, from now on; of the centre of mass of a free body. */
+  velocity?: readonly number[];
+  /** rad/s. */
+  angularVelocity?: number | readonly number[];
+  /** A steady load on a free body's centre of mass, in newtons, until another is set. */
+  force?: readonly number[];
+  torque?: number | readonly number[];
+}
+
 export interface Oscillation {
   amplitude: Vec3;
   /** Radians. */
@@ -57,8 +70,14 @@ export function spinSchema(dim: Dim): z.ZodMiniType {
   return dim === 2 ? z.number() : vectorSchema(3);
 }
 
-export function poseFields(dim: Dim): z.core.$ZodShape {
+function poseFields(dim: Dim): z.core.$ZodShape {
   return (poseSchema(dim) as unknown as z.ZodMiniObject).shape;
+}
+
+/** Those of a `ColliderMove`, less `teleport`. */
+export function moveFields(dim: Dim): z.core.$ZodShape {
+  const [vector, spin] = [z.optional(vectorSchema(dim)), z.optional(spinSchema(dim))];
+  return { ...poseFields(dim), velocity: vector, angularVelocity: spin, force: vector, torque: spin };
 }
 
 export function prescribedMotionFields(dim: Dim): z.core.$ZodShape {

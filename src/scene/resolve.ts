@@ -6,7 +6,7 @@ import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../ma
 import { resolveShape } from '../shapes/index.ts';
 import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
 import { resolveCollider, type Collider } from './collider.ts';
-import { sceneEnergy, startingBounds, startingHead } from './energy.ts';
+import { sceneEnergy, startingBounds, startingHead, type Contents } from './energy.ts';
 import { resolveForce } from './forces.ts';
 import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
@@ -108,16 +108,16 @@ export function withContext(scene: ResolvedScene, context: MaterialContext): Res
   return { ...scene, context, materials };
 }
 
+/** Default stiffnesses must bear the strongest gravity that the scene's events bring. */
 function contextFor(
-  {
-    dim,
-    cellSize,
-    gravity,
-    energy,
-    realTime,
-  }: Pick<ResolvedScene, 'dim' | 'cellSize' | 'gravity' | 'energy' | 'realTime'>,
+  scene: Contents & Pick<ResolvedScene, 'input' | 'dim' | 'energy' | 'realTime'>,
   solver: Solver,
 ): MaterialContext {
+  const { input, dim, cellSize, realTime } = scene;
+  const gravity = (input.events ?? [])
+    .map(({ setGravity }) => lift(setGravity))
+    .reduce((most, each) => (vec3.length(each) > vec3.length(most) ? each : most), scene.gravity);
+  const energy = gravity === scene.gravity ? scene.energy : sceneEnergy({ ...scene, gravity });
   const [g, incompressible] = [vec3.length(gravity), solver === 'incompressible'];
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime && !incompressible ? REAL_TIME_SOFTENING : 1);
   return { dim, cellSize, head, hasGravity: g > 0, mixingLength: 0, softening: 1, incompressible };
@@ -165,7 +165,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
   const contents = { cellSize, gravity, forces, bounds, bodies, emitters, pins, colliders };
   const energy = sceneEnergy(contents);
-  const context = contextFor({ dim, cellSize, gravity, energy, realTime }, 'explicit');
+  const context = contextFor({ ...contents, input, dim, energy, realTime }, 'explicit');
   const scene: ResolvedScene = {
     input,
     dim,

@@ -7,7 +7,13 @@ import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './
 import { forcesSchema, type ForceInput } from './forces.ts';
 import { MOST_FRICTION } from './fragments.ts';
 import { periodicSchema, type PeriodicInput } from './periodic.ts';
-import { prescribedMotionFields, spinSchema, type PrescribedMotionInput } from './prescribed-motion.ts';
+import {
+  moveFields,
+  prescribedMotionFields,
+  spinSchema,
+  type ColliderMove,
+  type PrescribedMotionInput,
+} from './prescribed-motion.ts';
 import { reactionsSchema, type ReactionInput } from './reactions.ts';
 
 export const BOUNDARIES = ['separate', 'slip', 'stick'] as const;
@@ -18,6 +24,7 @@ export const MAX_COLLIDERS = 1024;
 const MAX_BODIES = 10_000;
 /** Of each kind: pins, emitters, sinks and probes. */
 export const MAX_REGIONS = 256;
+const MAX_EVENTS = 10_000;
 
 interface Moving {
   /** m/s. */
@@ -85,6 +92,28 @@ export interface ProbeInput extends SinkInput {
   name: string;
 }
 
+/** One call that a scene makes on its own simulation. Give one of the fields that are named after calls. */
+export interface EventInput {
+  /** Seconds. */
+  time: number;
+  /** Seconds over which `setGravity` or `setMaterial` goes steadily from the present numbers to the new ones. */
+  duration?: number;
+  setGravity?: readonly number[];
+  setMaterial?: { name: string } & Partial<MaterialInput>;
+  setForces?: readonly ForceInput[];
+  setEmitters?: readonly EmitterInput[];
+  setSinks?: readonly SinkInput[];
+  setProbes?: readonly ProbeInput[];
+  setPins?: readonly PinInput[];
+  addCollider?: Omit<ColliderInput, 'keyframes'> & { name: string };
+  removeCollider?: string;
+  /** A pose is a jump. */
+  moveCollider?: Omit<ColliderMove, 'teleport'> & { name: string };
+  addParticles?: Omit<BodyInput, 'name'>;
+  removeParticles?: RegionInput;
+  push?: { name: string; impulse: readonly number[]; point?: readonly number[] };
+}
+
 /** A scene, in SI units. */
 export interface Scene {
   $schema?: string;
@@ -140,6 +169,8 @@ export interface Scene {
   emitters?: readonly EmitterInput[];
   sinks?: readonly SinkInput[];
   probes?: readonly ProbeInput[];
+  /** Changes at given times. */
+  events?: readonly EventInput[];
 }
 
 function objectOf<T>(fields: z.core.$ZodShape): z.ZodMiniType<T> {
@@ -214,6 +245,20 @@ function listOf(item: z.ZodMiniType, most: number): z.ZodMiniType {
   return z.optional(z.array(item).check(z.maxLength(most)));
 }
 
+/** What depends on the state of the scene is checked by rehearsing the events. */
+function eventSchema(dim: Dim): z.ZodMiniType {
+  const [name, vector, lists] = [z.string(), vectorSchema(dim), regionListSchemas(dim)];
+  const calls = {
+    ...{ setGravity: vector, setMaterial: z.looseObject({ name }), setForces: forcesSchema(dim) },
+    ...{ setEmitters: lists.emitters, setSinks: lists.sinks, setProbes: lists.probes, setPins: lists.pins },
+    ...{ addCollider: colliderSchema(dim), removeCollider: name, moveCollider: objectOf({ name, ...moveFields(dim) }) },
+    ...{ addParticles: bodySchema(dim), removeParticles: regionSchema(dim) },
+    push: objectOf({ name, impulse: vector, point: z.optional(vector) }),
+  };
+  const optional = Object.entries(calls).map(([call, schema]) => [call, z.optional(schema)]);
+  return objectOf({ time: nonNegative, duration: z.optional(nonNegative), ...Object.fromEntries(optional) });
+}
+
 function schemaFor(dim: Dim): z.ZodMiniObject {
   return z.strictObject({
     $schema: z.optional(z.string()),
@@ -248,6 +293,7 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),
     forces: z.optional(forcesSchema(dim)),
+    events: listOf(eventSchema(dim), MAX_EVENTS),
     ...Object.fromEntries(Object.entries(regionListSchemas(dim)).map(([name, list]) => [name, z.optional(list)])),
   });
 }

@@ -29,7 +29,7 @@ import {
 import type { ColliderMove } from './commands.ts';
 import { SimulationCore } from './core.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
-import { frameFor, nextFrameOf } from './frames.ts';
+import { frameFor, nextFrameOf, type AskedFrame } from './frames.ts';
 import { regionToClear } from './live-particles.ts';
 import { checkList } from './live-regions.ts';
 import { ask, withSaves } from './on-demand.ts';
@@ -56,12 +56,20 @@ import type {
 /** What users call, on either backend. */
 export abstract class BaseSimulation extends SimulationCore implements Simulator {
   async step(dt: number): Promise<void> {
-    const asked = this.askFrame(dt);
-    return this.inTurn((hurried) => {
+    const parts: Promise<void>[] = [];
+    let failed = false;
+    const run = (asked: AskedFrame, hurried: boolean): Promise<void> | undefined => {
+      if (failed) return;
       const stepped = this.run(asked, hurried);
+      stepped.catch(() => (failed = true));
       this.queue.holdUntil(stepped);
       return stepped;
-    });
+    };
+    try {
+      for (const asked of this.askParts(dt)) parts.push(this.inTurn((hurried) => run(asked, hurried)));
+    } finally {
+      await Promise.all(parts);
+    }
   }
 
   async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {

@@ -5,6 +5,25 @@ import type { ColliderInput, RegionList } from '../scene/schema.ts';
 import type { StandingCommand } from './commands.ts';
 import type { Entry } from './live-regions.ts';
 
+/** Numbers on their way from one value to another. */
+export interface Ramp {
+  /** With none, they are gravity's. */
+  material?: string;
+  from: Record<string, number>;
+  to: Record<string, number>;
+  start: number;
+  duration: number;
+  /** Those that have begun. */
+  stairs: number;
+}
+
+/** How far a scene's events have got. */
+export interface EventProgress {
+  /** Those up to this time have happened. */
+  passed?: number;
+  ramps?: Ramp[];
+}
+
 /** What code has changed in a scene, as plain data. */
 export interface Changes {
   gravity?: readonly number[];

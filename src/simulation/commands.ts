@@ -1,14 +1,14 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { turnBetween, turned } from '../math/turns.ts';
-import { lift, liftSpin, mapAxes, vectorSchema, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
+import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { ColliderCommand, Guide } from '../mpm/colliders/commands.ts';
 import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
-import { pointSpeed, poseFields, prescribedOffset, spinSchema } from '../scene/prescribed-motion.ts';
+import { moveFields, pointSpeed, prescribedOffset, type ColliderMove } from '../scene/prescribed-motion.ts';
 import { ridersArm } from '../scene/regions.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
-import { resolvePose, type PoseInput } from '../shapes/pose.ts';
+import { resolvePose } from '../shapes/pose.ts';
 import { ENDLESS, type Pose } from '../shapes/shape.ts';
 
 /** With the splash factor, this keeps the speed bound above the body's own speed. */
@@ -17,18 +17,7 @@ const LEAST_THROWING_SHARE = 0.5;
 /** Cells. A collider touches nothing that is this far from it. */
 const CLEARANCE = 2;
 
-/** What `moveCollider` takes. The position is that of the shape's centre. */
-export interface ColliderMove extends PoseInput {
-  /** Jumps to the pose, rather than sweeping there across the next frame. */
-  teleport?: boolean;
-  /** m/s, from now on; of the centre of mass of a free body. */
-  velocity?: readonly number[];
-  /** rad/s. */
-  angularVelocity?: number | readonly number[];
-  /** A steady load on a free body's centre of mass, in newtons, until another is set. */
-  force?: readonly number[];
-  torque?: number | readonly number[];
-}
+export type { ColliderMove };
 
 export interface StandingCommand extends ColliderCommand {
   /** The pose that the next frame is to end in, if that has been asked for; and the one that the last ended in. */
@@ -46,13 +35,7 @@ export interface Sweep {
 }
 
 export function moveSchema(dim: Dim): z.ZodMiniType<ColliderMove> {
-  const [vector, spin] = [z.optional(vectorSchema(dim)), z.optional(spinSchema(dim))];
-  const motion = { velocity: vector, angularVelocity: spin, force: vector, torque: spin };
-  return z.strictObject({
-    ...poseFields(dim),
-    teleport: z.optional(z.boolean()),
-    ...motion,
-  }) as z.ZodMiniType<ColliderMove>;
+  return z.strictObject({ ...moveFields(dim), teleport: z.optional(z.boolean()) }) as z.ZodMiniType<ColliderMove>;
 }
 
 /**

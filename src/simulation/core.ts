@@ -6,6 +6,7 @@ import type { ResolvedScene } from '../scene/resolved.ts';
 import { onSolver } from './check.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
 import { startingPlaces, type StartingPlaces } from './displacements.ts';
+import type { CommandedSpeeds } from './commands.ts';
 import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.ts';
 import { LiveScene } from './live-scene.ts';
 import { bodiesOfScene, type NamedBody } from './named-bodies.ts';
@@ -15,7 +16,10 @@ import { Population, type Host } from './population.ts';
 import { CallQueue } from './queue.ts';
 import { readParticles } from './readings.ts';
 import type { Settled } from './settle.ts';
+import type { Simulator } from './simulator.ts';
 import { blowUp, checkTimeStep, refuseEndlessStep, TimeStepControl } from './time-step.ts';
+import { loadTimeline, timelines } from './timeline/load.ts';
+import type { Timeline } from './timeline/timeline.ts';
 
 /**
  * A simulation's state, and the order of the work on it. Each call is checked and made on `live` at once, so that the next
@@ -47,6 +51,8 @@ export abstract class SimulationCore {
   /** @internal */
   starts!: StartingPlaces;
   private adopted: true | undefined;
+  /** Only for a scene that has events. */
+  private timeline: Timeline | undefined;
 
   /** @internal */
   protected constructor(
@@ -65,6 +71,7 @@ export abstract class SimulationCore {
     const [{ changes, scene }, droppedTime] = [this.live, this.droppedTime];
     const solver = scene.solver === 'explicit' ? undefined : scene.solver;
     const [population, { adopted }] = [this.population.save(), this];
+    const events = this.timeline?.progress;
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
       const [particles, world] = await Promise.all([this.backend.columns(STATE_NAMES), this.backend.world()]);
@@ -72,7 +79,7 @@ export abstract class SimulationCore {
       const optional = { level: world.level || undefined, disturbances: world.disturbances || undefined };
       const { contentsOf, layoutOf } = await loadSaves();
       const contents = contentsOf(this.given, scene, this.sceneBodies);
-      const described = { ...(await population), layout: layoutOf(scene, world.level), contents, adopted };
+      const described = { ...(await population), layout: layoutOf(scene, world.level), contents, adopted, events };
       return { particles, world: { ...world, ...optional }, changes, speedBounds, droppedTime, solver, ...described };
     });
   }
@@ -101,6 +108,7 @@ export abstract class SimulationCore {
     this.adopted = saved?.adopted;
     this.starts = startingPlaces(this.given, this.settled?.particles, this.adopted);
     this.population = new Population(this.host, this.sceneBodies, saved);
+    this.timeline = given.input.events && this.createTimeline(saved?.events);
     const particles = 'samples' in state ? firstParticles(scene, state.samples) : [state.particles];
     return this.inTurn(() => {
       this.timeStep = new TimeStepControl(saved?.speedBounds);
@@ -115,6 +123,7 @@ export abstract class SimulationCore {
     try {
       observer.seeded?.(this.given, start.samples);
       await preloadInNode(this.backend);
+      if (this.given.input.events) await (await loadTimeline()).prepareEvents(this.given, this.backend);
       if (this.given.input.settle) {
         const { settle } = await import('./settle.ts');
         this.settled = await settle(this.given, this.backend, start, observer);
@@ -129,12 +138,40 @@ export abstract class SimulationCore {
 
   /** @internal */
   protected askFrame(dt: number, speeds = this.live.commandedSpeeds(dt)): AskedFrame {
-    this.checkAlive();
-    checkTimeStep(dt);
-    refuseEndlessStep(this.live.scene, dt);
+    this.checkFrame(dt);
     const asked = nextFrameOf(this.live, dt, speeds);
     this.live.advance(dt);
     return asked;
+  }
+
+  /**
+   * The frame, in parts if events fall within it. Each must be handed on before the next is asked for.
+   * @internal
+   */
+  protected askParts(dt: number, speeds = this.live.commandedSpeeds(dt)): Iterable<AskedFrame> {
+    if (!this.timeline || dt === 0) return [this.askFrame(dt, speeds)];
+    this.checkFrame(dt);
+    return this.timeline.parts(dt, speeds);
+  }
+
+  /**
+   * Keeps the next frame whole: each event within it happens at the nearer end.
+   * @internal
+   */
+  alignEvents(dt: number): void {
+    if (dt > 0) this.timeline?.align(dt);
+  }
+
+  private checkFrame(dt: number): void {
+    this.checkAlive();
+    checkTimeStep(dt);
+    refuseEndlessStep(this.live.scene, dt);
+  }
+
+  private createTimeline(progress?: SavedState['events']): Timeline {
+    const [{ live, population }, simulator] = [this, this as unknown as Simulator];
+    const ask = (dt: number, speeds: CommandedSpeeds): AskedFrame => this.askFrame(dt, speeds);
+    return new timelines!.Timeline({ simulator, live, population, ask }, this.given, progress);
   }
 
   /**

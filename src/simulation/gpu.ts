@@ -87,8 +87,9 @@ export class Simulation extends BaseSimulation {
 
   /** Records a frame into a pass of its own and submits it, without waiting. */
   submit(dt: number): void {
-    const asked = this.askPart(dt, this.recordedPart(dt));
-    this.later(() => submitPass(this.gpu.device, (pass) => this.gpu.record(pass, this.schedule(asked))));
+    for (const asked of this.askPart(dt, this.recordedPart(dt))) {
+      this.later(() => submitPass(this.gpu.device, (pass) => this.gpu.record(pass, this.schedule(asked))));
+    }
   }
 
   /** The live particles as GPU buffers, which every later frame keeps up to date. */
@@ -163,14 +164,35 @@ export class Simulation extends BaseSimulation {
   /** @internal */
   recordPart(pass: GPUComputePassEncoder, dt: number, part: number): void {
     checkKind('pass', pass, 'GPUComputePassEncoder');
-    const frames = (this.framesInPass.get(pass) ?? 0) + 1;
-    if (frames > PENDING_FRAMES) {
+    const refuseFull = (): void => {
+      if (this.framesInPass.get(pass) !== PENDING_FRAMES) return;
       throw new SiltError('limit-exceeded', `Up to ${PENDING_FRAMES} frames may wait for one submit. Submit first.`);
-    }
-    const asked = this.askPart(dt, part);
-    this.framesInPass.set(pass, frames);
+    };
+    refuseFull();
+    const parts = this.askPart(dt, part);
+    this.within(pass, () => {
+      for (const asked of parts) {
+        this.queue.hurry();
+        this.gpu.record(pass, this.schedule(asked));
+        this.framesInPass.set(pass, (this.framesInPass.get(pass) ?? 0) + 1);
+        if (asked.part?.last === false) refuseFull();
+      }
+    });
+  }
+
+  /**
+   * What the calls in `work` do to the particles goes into the pass, and is not submitted.
+   * @internal
+   */
+  within(pass: GPUComputePassEncoder, work: () => void): void {
     this.queue.hurry();
-    this.gpu.record(pass, this.schedule(asked));
+    this.gpu.pass = pass;
+    try {
+      work();
+    } finally {
+      this.queue.hurry();
+      this.gpu.pass = undefined;
+    }
   }
 
   /**
@@ -184,8 +206,8 @@ export class Simulation extends BaseSimulation {
     return super.askFrame(dt, speeds);
   }
 
-  private askPart(dt: number, part: number): AskedFrame {
-    const asked = this.askFrame(part, allowedSpeeds(this.live, Math.min(dt, this.live.scene.maxFrameTime), part));
+  private askPart(dt: number, part: number): Iterable<AskedFrame> {
+    const asked = this.askParts(part, allowedSpeeds(this.live, Math.min(dt, this.live.scene.maxFrameTime), part));
     this.droppedTime += dt - part;
     return asked;
   }

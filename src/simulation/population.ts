@@ -76,7 +76,7 @@ export class Population {
     this.away = (saved.away ?? []).map((ticket) => ({ ticket }));
   }
 
-  async add(input: BodyInput): Promise<number> {
+  async add(input: BodyInput, arrival: Arrival = {}): Promise<number> {
     const [{ host }, { scene }] = [this, this.host.live];
     const sample = sampleAdded(host.live, input);
     const { body, count } = sample;
@@ -87,7 +87,7 @@ export class Population {
     }
     const speed = splashSpeed(scene, sceneEnergy({ ...scene, bodies: [body], bounds: body.shape.bounds }));
     const named = input.name === undefined ? undefined : addedBody(scene, input.name, sample);
-    const arriving = this.append(addedParticles(scene, sample), speed, {}, named);
+    const arriving = this.append(addedParticles(scene, sample), speed, arrival, named);
     if (named) {
       this.bodies.push(named);
       named.arriving = arriving.catch(ignore);
@@ -188,7 +188,7 @@ export class Population {
         Object.assign(named, firstId === undefined ? { count: 0 } : { firstId }, { arriving: undefined });
         if (!this.bodies.some(({ arriving }) => arriving)) this.bodies = withoutReplaced(this.bodies, this.ofScene);
       }
-      if (firstId !== undefined) return;
+      if (firstId !== undefined || arrival.withholds) return;
       const count = particles.ids[0].length.toLocaleString('en');
       throw new SiltError('limit-exceeded', `There is no room for ${count} more particles. Raise "maxParticles".`);
     };

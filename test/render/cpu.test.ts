@@ -29,8 +29,8 @@ describe.each([2, 3] as const)('in %dD', (dim) => {
   const view = frameScene(scene);
   const draw = createCpuRenderer(scene, SIZE);
   const posesAt = (x: number) => [
-    { position: vector(1, 0.5, 0.2), rotation: 0 },
-    { position: vector(x, 0.6, 0.2), rotation: 0 },
+    { name: 'collider0', position: vector(1, 0.5, 0.2), rotation: 0 },
+    { name: 'collider1', position: vector(x, 0.6, 0.2), rotation: 0 },
   ];
   const [drawn, moved] = [posesAt(0.8), posesAt(1.2)];
   const start = async () => (await CpuSimulation.create(tank)).read();

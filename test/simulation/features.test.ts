@@ -214,6 +214,14 @@ const FEATURES = {
     scene.colliders[0] = { shape, friction: scene.colliders[0].friction };
     scene.colliders.push({ shape: { type: 'plane', point: v([0, -3, 0]), normal: v([0, 1, 0]) } });
   },
+  events(draw) {
+    const calls = [
+      { setGravity: draw.vector(10), duration: 2 * DT },
+      { removeCollider: addCollider(draw) },
+      { removeParticles: { shape: ball(draw.dim, draw.spot(), 0.02) } },
+    ];
+    draw.scene.events = calls.map((call) => ({ time: draw.between(0, FRAMES * DT), ...call }));
+  },
 };
 
 /**

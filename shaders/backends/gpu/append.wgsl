@@ -1,4 +1,5 @@
 import constants::{IDS, LEAST_UNRELIEVED, NONE, PARTICLE_COLUMNS, POSITIONS, RETIRED, THREADS};
+import package::math::wide::add_wide;
 import package::mpm::bindings::{grid_counters, totals};
 import package::mpm::columns::{capacity, particle_word, set_particle_word};
 import package::mpm::layout::NewParticles;
@@ -59,6 +60,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
 @if(COUNTS) @compute @workgroup_size(1)
 fn main() {
   if !fits() {
+    let withheld = new_particles.head.withholds * new_particles.head.count;
+    totals.counters.withheld = add_wide(totals.counters.withheld, vec2u(withheld, 0));
     return;
   }
   grid_counters.rows = rows_after();

@@ -208,10 +208,13 @@ export class CpuBackend implements Backend {
     return { time: this.counted.time, sums };
   }
 
-  async append(added: NewParticles, { returning, softness }: Arrival = {}): ReturnType<Backend['append']> {
+  async append(added: NewParticles, { returning, withholds, softness }: Arrival = {}): ReturnType<Backend['append']> {
     const { scene, particles, counted: counters } = this;
     const [[ids], first] = [added.ids, counters.created];
-    if (particles.count + ids.length > this.start.room) return undefined;
+    if (particles.count + ids.length > this.start.room) {
+      if (withholds) counters.withheld += ids.length;
+      return undefined;
+    }
     particles.append(scene, returning ? added : { ...added, ids: [ids.map((id) => first + id)] });
     const share = (softness ?? Infinity) * levelsOf(scene).ratio ** this.level;
     if (share < LEAST_UNRELIEVED) relieve(scene, particles, share, particles.count - ids.length);

@@ -45,6 +45,8 @@ const scheduleOf = ({ candidates }: Frame): Schedule => coveringSchedule(candida
 export class GpuBackend implements Backend {
   readonly storage: Storage;
   readonly table: ColliderTable;
+  /** While it is set, work between frames goes into it and is not submitted. */
+  pass: GPUComputePassEncoder | undefined;
   private seen!: Status;
   private dispatches!: Dispatches;
   private expand!: Record<'once' | 'retrying', ReturnType<typeof expander>>;
@@ -276,11 +278,12 @@ export class GpuBackend implements Backend {
   }
 
   submit(dispatches: Stage[], changes = false, timing = frameTiming(this.scene, 0, speedBound(this.scene, 0))): Timing {
-    const choice = this.ring.offer(true, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
+    const choice = this.ring.offer(!this.pass, timelessCandidates(this.scene, timing), this.table.forFrame(IMMEDIATE));
     const { relieve, view, survey } = this.dispatches;
     // No time passes, so the level stays.
     const parts = [choice, this.storage.tookOver ? relieve : [], dispatches, changes ? view : [], survey];
-    submitPass(this.device, (pass) => recordAll(pass, this.ring.uniforms, parts));
+    if (this.pass) recordAll(this.pass, this.ring.uniforms, parts);
+    else submitPass(this.device, (pass) => recordAll(pass, this.ring.uniforms, parts));
     this.submits++;
     return timing;
   }

@@ -25,8 +25,15 @@ export interface Host {
   storage: Storage;
   kernels: Kernels;
   uniforms: GPUBindGroup;
+  pass?: GPUComputePassEncoder;
   /** If the dispatches change particles, the view is filled again. Gives the timing that their uniforms hold. */
   submit(dispatches: Stage[], changes?: boolean): Timing;
+}
+
+/** Frees a buffer that work between frames has used, once that is sure to have been submitted. */
+export function release({ storage, pass }: Host, buffer: GPUBuffer): void {
+  if (pass) storage.discard(buffer);
+  else buffer.destroy();
 }
 
 export function overRows(
@@ -75,8 +82,9 @@ export async function appendParticles(
   const buffer = uploadStorage(storage.device, 'new particles', packNewParticles(storage, particles, arrival));
   const count = bindStage(kernels.onDemand.countAppended, { ...storage.buffers, new_particles: buffer }, 1);
   host.submit([overRows(host, 'append', { new_particles: buffer }), count], true);
-  const read = storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
-  buffer.destroy();
+  const read = !arrival.withholds && storage.reader.read([{ buffer, size: NewParticlesLayout.size }]);
+  release(host, buffer);
+  if (!read) return undefined;
   const { accepted, firstId } = unpackStruct(NewParticlesLayout, (await read)[0]);
   return accepted ? firstId : undefined;
 }
@@ -89,5 +97,5 @@ export function removeParticles(host: Host, region: Region, taken?: GPUBuffer): 
     [overRows(host, taken ? 'take' : 'remove', { ...Object.fromEntries(buffers), ...(taken && { taken }) })],
     true,
   );
-  for (const [, buffer] of buffers) buffer.destroy();
+  for (const [, buffer] of buffers) release(host, buffer);
 }

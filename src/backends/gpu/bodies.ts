@@ -5,7 +5,7 @@ import { packStruct, packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { mapAxes } from '../../math/vectors.ts';
 import type { BodySums, IdRange, Push } from '../../mpm/bodies.ts';
 import { fromMiddle, GRID_CELLS, toGrid } from '../../scene/lattice.ts';
-import { overRows, type Host } from './between-frames.ts';
+import { overRows, release, type Host } from './between-frames.ts';
 import { BODY_UNITS } from './kernels.ts';
 import { heaviest } from './uniforms.ts';
 
@@ -77,7 +77,7 @@ export class BodyTable {
     const sums = (['bodyCenters', 'bodyMoments'] as const).map((name) => overRows(host, name, own, SUMMING_WORKGROUPS));
     host.submit(push ? [...sums, overRows(host, 'push', own)] : sums, Boolean(push));
     const result = read(own.body_sums);
-    for (const buffer of Object.values(own)) buffer.destroy();
+    for (const buffer of Object.values(own)) release(host, buffer);
     return result;
   }
 }

@@ -121,7 +121,7 @@ export function writeParticles(storage: Storage, chunks: Iterable<NewParticles>)
 export function packNewParticles(
   storage: Storage,
   particles: NewParticles,
-  { returning, softness = 1 }: Arrival,
+  { returning, withholds, softness = 1 }: Arrival,
 ): ArrayBuffer {
   const { first, counts } = storage.columns;
   const [sources, words] = [NONE, 0].map((word) => Array<number>(counts.particles).fill(word));
@@ -142,6 +142,7 @@ export function packNewParticles(
         words,
         count,
         returning,
+        withholds,
         softness,
         levelRatio: levelsOf(storage.scene).ratio,
       }),

@@ -137,6 +137,11 @@ export class Storage {
     this.growths++;
   }
 
+  /** For a buffer that a recorded pass may still use. */
+  discard(buffer: GPUBuffer): void {
+    this.outgrown.push({ buffer, frame: this.frames });
+  }
+
   /** Frees replaced buffers that are at least `age` frames old. No pass waits for more than the default. */
   releaseOutgrown(age = PENDING_FRAMES): void {
     if (this.outgrown.length === 0) return;
@@ -196,7 +201,7 @@ export class Storage {
   private retire(name: string): void {
     // One that no frame has used can go at once. Those of a hose that is aimed in a paused game would pile up.
     if (this.madeAt.get(name) === this.frames && OF_REGIONS.test(name)) this.buffers[name]?.destroy();
-    else if (name in this.buffers) this.outgrown.push({ buffer: this.buffers[name], frame: this.frames });
+    else if (name in this.buffers) this.discard(this.buffers[name]);
     delete this.buffers[name];
   }
 }

@@ -144,6 +144,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     await this.alone(async () => {
       for (let step = 1; step <= steps; step++) {
         aim?.(step / steps);
+        (this.sides.simulator as BaseSimulation).alignEvents(dt / steps);
         const endTurn = this.beginTurn(dt / steps);
         await this.sides.simulator.step(dt / steps);
         await endTurn();
@@ -178,6 +179,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     if (!('record' in simulator)) throw new SiltError('unsupported', 'Only the GPU backend can record; use step.');
     checkKind('pass', pass, 'GPUComputePassEncoder');
     const part = simulator.recordedPart(dt);
+    simulator.within(pass, () => simulator.alignEvents(part));
     const endTurn = dt > 0 ? this.beginTurn(part) : undefined;
     simulator.recordPart(pass, dt, part);
     this.endTurn = endTurn;

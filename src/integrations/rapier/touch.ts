@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { lift, type Vec3 } from '../../math/vectors.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
+import { everyCollider, isMovedByEvents } from '../../scene/events.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { pieceSurface } from '../../shapes/primitives.ts';
 import { trianglesIn } from '../../shapes/sampled/bake.ts';
@@ -24,7 +25,7 @@ function reachFrom(point: Vec3, { geometry: { pieces, halfExtents } }: Shape): n
   return Math.max(...reaches);
 }
 
-function canTouch(one: Collider, all: readonly Collider[]): boolean {
+function canTouch(one: Collider, all: readonly Collider[], scene: ResolvedScene): boolean {
   const { body, shape } = one;
   if (!body?.hinge) return body !== undefined && all.length > 1;
   const [reach, pivot] = [reachFrom(body.pivot, shape), toWorld(lift(), shape.pose, body.pivot)];
@@ -34,10 +35,11 @@ function canTouch(one: Collider, all: readonly Collider[]): boolean {
       pieceSurface(piece, toLocal(lift(), other.shape.pose, pivot), surface);
       return surface.distance < reach;
     });
-  return all.some((other) => other !== one && (isMoving(other) || isNear(other)));
+  return all.some((other) => other !== one && (isMoving(other) || isMovedByEvents(scene, other) || isNear(other)));
 }
 
 /** Whether a free body can touch another collider. One on a hinge can only touch what comes within its reach. */
-export function needsRapier({ colliders }: Pick<ResolvedScene, 'colliders'>): boolean {
-  return colliders.some((one) => canTouch(one, colliders));
+export function needsRapier(scene: ResolvedScene): boolean {
+  const colliders = everyCollider(scene);
+  return colliders.some((one) => canTouch(one, colliders, scene));
 }

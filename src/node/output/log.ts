@@ -45,7 +45,8 @@ export class Log {
     this.#columns = await reading(this.#path, () => columnsIn(this.#path));
   }
 
-  add(rows: Row[]): Promise<void> {
+  async add(rows: Row[]): Promise<void> {
+    if (rows.length === 0) return;
     const { bytes } = this.#mark;
     const chunk = encodeRows(rows, bytes === 0, this.#columns);
     return this.#using('a', async (file) => {

@@ -4,6 +4,7 @@ import { materialNames, safeNames } from '../../io/write/mesh.ts';
 import type { Clip } from '../../io/write/usd/clip.ts';
 import { encodePrims, encodeStage } from '../../io/write/usd/stage.ts';
 import { isMoving } from '../../scene/collider.ts';
+import { comesOrGoes, isMovedByEvents } from '../../scene/events.ts';
 import { writeWhole } from '../files.ts';
 import { frameName, seriesIn, STAGE } from './folder.ts';
 import { drafted, listing, type Series, type Snapshot, type Writer } from './writer.ts';
@@ -26,9 +27,12 @@ export function usdWriter({ folder, scene, view, contents }: Series): Writer {
             names: contents.points.map((material) => [material, materials[material]]),
           }
         : undefined,
-    colliders: states.flatMap((state, at) =>
-      isMoving(scene.colliders[at]) ? [{ ...state, name: colliders[at] }] : [],
-    ),
+    colliders: scene.colliders.flatMap((collider, at) => {
+      const state = states.find(({ name }) => name === collider.name);
+      const pose = isMoving(collider) || isMovedByEvents(scene, collider) ? (state ?? collider.shape.pose) : undefined;
+      const visible = comesOrGoes(scene, collider) ? state !== undefined : undefined;
+      return pose || visible !== undefined ? [{ name: colliders[at], pose, visible }] : [];
+    }),
   });
   const list = async (): Promise<void> => {
     const clips = (await seriesIn(folder, 'usdc')).get('frame');

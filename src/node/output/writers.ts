@@ -44,7 +44,8 @@ function objWriter(series: Series): Writer {
     if (contents.surfaces.length === 0) return;
     await writeWhole(join(folder, MATERIAL_LIBRARY), [encodeMtl(scene)]);
     if (scene.colliders.length === 0) return;
-    const meshes = colliderMeshes(scene, view).map((mesh, at) => atStart(mesh, scene.colliders[at]));
+    const atFirst = colliderMeshes(scene, view).slice(0, scene.input.colliders?.length ?? 0);
+    const meshes = atFirst.map((mesh, at) => atStart(mesh, scene.colliders[at]));
     await writeWhole(join(folder, COLLIDER_MESHES), encodeObjMeshes(meshes));
   };
   return { ...filesPerFrame('obj')(series), begin };

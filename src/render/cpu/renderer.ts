@@ -2,7 +2,6 @@ import { appearanceOf } from '../../appearance/appearance.ts';
 import { paletteOf, tintParticles, type DrawnParticles } from '../../appearance/colors.ts';
 import type { Picture } from '../../appearance/picture.ts';
 import type { Bounds } from '../../math/vectors.ts';
-import { isMoving } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { Shape } from '../../shapes/shape.ts';
@@ -13,10 +12,10 @@ import { Projection, type Splats } from './projection.ts';
 
 type Drawn = Picture | Promise<Picture>;
 
-/** `poses` are where the scene's colliders are, in order. `drawPlane` may do the work of a 2D picture on another thread. */
+/** `poses` are of the colliders that are there. `drawPlane` may do the work of a 2D picture on another thread. */
 export type CpuRenderer = (
   particles: DrawnParticles,
-  poses: Pick<ColliderState, 'position' | 'rotation'>[],
+  poses: Pick<ColliderState, 'name' | 'position' | 'rotation'>[],
   drawPlane?: (backdrop: Backdrop, splats: Splats) => Drawn,
 ) => Drawn;
 
@@ -26,15 +25,19 @@ export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bou
   const { bounds, topSpeed } = appearanceOf(scene, view);
   const palette = paletteOf(scene.materials);
   const camera = new Projection(bounds, dim, size, scene.up);
+  const named = new Map(colliders.map((collider) => [collider.name, collider]));
+  let drawn = '';
   let prepared: Backdrop | ((splats: Splats) => Picture) | undefined;
 
   return (particles, poses, drawPlane = draw2d) => {
-    // Colliders are slow to draw, so those of a scene in which none moves are drawn once.
-    if (!prepared || colliders.some(isMoving)) {
-      const placed = colliders.map(({ shape, container }, at) => ({
-        shape: new Shape(shape.type, shape.geometry, resolvePose(poses[at])),
-        container,
-      }));
+    // Colliders are slow to draw, so they are drawn again only once they have changed.
+    const now = JSON.stringify(poses.map(({ name, position, rotation }) => [name, position, rotation]));
+    if (!prepared || now !== drawn) {
+      const placed = poses.map((pose) => {
+        const { shape, container } = named.get(pose.name)!;
+        return { shape: new Shape(shape.type, shape.geometry, resolvePose(pose)), container };
+      });
+      drawn = now;
       prepared = (dim === 2 ? backdropOf : prepare3d)(camera, placed);
     }
     const splats = {

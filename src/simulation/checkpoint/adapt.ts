@@ -12,7 +12,7 @@ import { newEmitterState } from '../../mpm/world.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { Changes } from '../changes.ts';
+import type { Changes, Ramp } from '../changes.ts';
 import { onSolver } from '../check.ts';
 import { LiveScene } from '../live-scene.ts';
 import type { NamedBody, SavedBody } from '../named-bodies.ts';
@@ -171,10 +171,17 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
       ({ name }) => world.emitters[contents.emitters.indexOf(name)] ?? newEmitterState(),
     );
     const removed = world.counters.removed + saved.particles.ids[0].length - count;
+    const isKept = ({ material }: Ramp): boolean => !material || scene.materials.some(({ name }) => name === material);
+    const events = { ...saved.events, ramps: saved.events?.ramps?.filter(isKept) };
+    if (different.includes('events')) {
+      // One that is due just now has yet to happen.
+      events.passed = Math.max(events.passed ?? -1, (1 - 1e-9) * live.time - 1e-12);
+      if (live.time > 0) lost.push('events: have changed, and only those that are still to come will happen');
+    }
     // What slept may no longer be at rest.
     const disturbances = (world.disturbances ?? 0) - Number(different.length > 0);
     return {
-      ...{ ...saved, particles, bodies, solver: scene.solver === 'explicit' ? undefined : scene.solver },
+      ...{ ...saved, particles, bodies, events, solver: scene.solver === 'explicit' ? undefined : scene.solver },
       adopted: different.length > 0 ? true : saved.adopted,
       changes: { ...live.changes, addedAt: [...(changes.addedAt ?? []), ...restarted] },
       world: { ...world, colliders, emitters, level, disturbances, counters: { ...world.counters, removed } },

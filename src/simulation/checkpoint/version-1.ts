@@ -5,7 +5,7 @@ import type { Numbered } from '../../mpm/colliders/commands.ts';
 import type { Counters, EmitterState, World } from '../../mpm/world.ts';
 import type { Lag } from '../../scene/resolved.ts';
 import type { Pose } from '../../shapes/shape.ts';
-import type { Changes } from '../changes.ts';
+import type { Changes, EventProgress, Ramp } from '../changes.ts';
 import type { StandingCommand } from '../commands.ts';
 import type { Entry } from '../live-regions.ts';
 import type { SavedBody } from '../named-bodies.ts';
@@ -37,6 +37,7 @@ export interface SavedState {
   away?: string[];
   /** Whether its particles began in another scene, so that this one cannot tell where they started. */
   adopted?: true;
+  events?: EventProgress;
   /** For a scene that has changed. Some checkpoints have neither. */
   layout?: Layout;
   contents?: Contents;
@@ -92,11 +93,14 @@ export const LAYOUT = record<Layout>(
 
 const bodies = listOf(record<Contents['bodies'][number]>(same('name', 'firstId', 'count', 'mass', 'rest', 'digest')));
 
+const ramp = record<Ramp>(same('material', 'from', 'to', 'start', 'duration', 'stairs'));
+
 export const HEADER = record<Omit<SavedState, 'particles'>>({
   world: ['world', world],
   changes: ['changes', changes],
   speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge', 'fallStart'))],
   ...same('droppedTime', 'solver', 'away', 'adopted', 'run'),
+  events: ['events', record<EventProgress>({ passed: 'passed', ramps: ['ramps', listOf(ramp)] })],
   ...{ bodies: ['bodies', bodies], layout: ['layout', LAYOUT] },
   contents: ['contents', record<Contents>({ ...same('colliders', 'emitters'), bodies: ['bodies', bodies] })],
 });

@@ -19,8 +19,8 @@ export interface Clip {
   points?: { frame: Frame; names: [material: number, name: string][] };
   surfaces: Mesh[];
   skins: Mesh[];
-  /** Those that move. */
-  colliders: Pick<ColliderState, 'name' | 'position' | 'rotation'>[];
+  /** With a pose if it moves, and with `visible` if it comes or goes. */
+  colliders: { name: string; pose?: Pick<ColliderState, 'position' | 'rotation'>; visible?: boolean }[];
 }
 
 const AS_VECTORS: Record<string, Pick<Sample, 'name' | 'type'>> = {
@@ -115,7 +115,7 @@ function groupsOf({ width, points, surfaces, skins, colliders }: Clip): Record<s
     Particles: points ? pointsOf(points, width) : [],
     Surfaces: surfaces.map((mesh) => ({ name: mesh.name, samples: [...topologyOf(mesh), ...verticesOf(mesh, width)] })),
     Skins: skins.map((mesh) => ({ name: mesh.name, samples: verticesOf(mesh, width) })),
-    Colliders: colliders.map((collider) => ({ name: collider.name, samples: poseOf(collider) })),
+    Colliders: colliders.map(({ name, pose, visible }) => ({ name, visible, samples: pose && poseOf(pose) })),
   };
 }
 

@@ -36,6 +36,8 @@ export interface SampledPrim {
   name: string;
   samples?: Sample[];
   children?: SampledPrim[];
+  /** A sample of its `visibility`. */
+  visible?: boolean;
 }
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
@@ -78,13 +80,18 @@ class Crate {
     this.times = valueRep(DOUBLE_VECTOR, this.append(longs(1), bytesOf(Float64Array.of(time))));
   }
 
-  prim({ name, samples = [], children = [] }: SampledPrim): Spec {
+  prim({ name, samples = [], children = [], visible }: SampledPrim): Spec {
+    const properties = visible === undefined ? samples : [...samples, { name: 'visibility' }];
     const fields = {
       ...(name && { specifier: valueRep(SPECIFIER, OVER, IS_INLINED) }),
       ...(children.length > 0 && { primChildren: this.names(children) }),
-      ...(samples.length > 0 && { properties: this.names(samples) }),
+      ...(properties.length > 0 && { properties: this.names(properties) }),
     };
     const specs = [...children.map((child) => this.prim(child)), ...samples.map((sample) => this.attribute(sample))];
+    if (visible !== undefined) {
+      const value = valueRep(TOKEN, this.token(visible ? 'inherited' : 'invisible'), IS_INLINED);
+      specs.push(this.sampled('visibility', 'token', value));
+    }
     return { element: this.token(name), type: name ? SPECS.prim : SPECS.root, fields, children: specs };
   }
 
@@ -130,6 +137,10 @@ class Crate {
     const value = type.endsWith('[]')
       ? valueRep(number, values.length && this.append(longs(values.byteLength / each), bytesOf(values)), IS_ARRAY)
       : valueRep(number, this.append(bytesOf(values)));
+    return this.sampled(name, type, value);
+  }
+
+  private sampled(name: string, type: string, value: bigint): Spec {
     // Each 8 is the jump to what follows it: the times, and then the values.
     const timeSamples = valueRep(TIME_SAMPLES, this.append(longs(8, this.times, 8, 1, value)));
     const fields = { typeName: valueRep(TOKEN, this.token(type), IS_INLINED), timeSamples };

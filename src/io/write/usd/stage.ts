@@ -1,6 +1,7 @@
 // The root layer of a run's stage, as text: every prim, all that does not change, and the list of value clips.
 import { linearPalette, paletteOf } from '../../../appearance/colors.ts';
 import { isMoving } from '../../../scene/collider.ts';
+import { addedMaterials, comesOrGoes, isMovedByEvents } from '../../../scene/events.ts';
 import type { ResolvedScene } from '../../../scene/resolved.ts';
 import { printable, utf8 } from '../frame.ts';
 import { materialNames, type Mesh } from '../mesh.ts';
@@ -61,12 +62,9 @@ function declaredPrimvars(fields: StageContents['fields']): string[] {
 }
 
 /** Whether all the particles of a material have a skin. Its points or its surface would poke through that. */
-function isSkinned(
-  { bodies, emitters, reactions }: ResolvedScene,
-  { skins }: StageContents,
-  material: number,
-): boolean {
-  if (reactions.some(({ becomes }) => becomes === material)) return false;
+function isSkinned(scene: ResolvedScene, { skins }: StageContents, material: number): boolean {
+  const { bodies, emitters, reactions } = scene;
+  if (reactions.some(({ becomes }) => becomes === material) || addedMaterials(scene).includes(material)) return false;
   const count = (items: readonly { material: number }[]): number =>
     items.filter((item) => item.material === material).length;
   return count(skins) === count(bodies) + count(emitters);
@@ -84,13 +82,15 @@ function meshPrim(corners: number, width: number): [type: string, lines: string[
 const displayColor = (color: number[]): string =>
   `color3f[] primvars:displayColor = [${tuples(Float32Array.from(color), 3)}]`;
 
-function colliderPrims({ colliders, spacing }: ResolvedScene, meshes: Mesh[]): string[] {
+function colliderPrims(scene: ResolvedScene, meshes: Mesh[]): string[] {
+  const { colliders, spacing } = scene;
   return colliders.flatMap((collider, at) => {
     const [mesh, [type, lines]] = [meshes[at], meshPrim(meshes[at].corners, spacing)];
     return prim(type, mesh.name, [
       ...lines,
       ...[...topologyOf(mesh), ...verticesOf(mesh, spacing)].map(constant),
-      ...poseOf(collider.shape.pose).map(isMoving(collider) ? declared : constant),
+      ...poseOf(collider.shape.pose).map(isMoving(collider) || isMovedByEvents(scene, collider) ? declared : constant),
+      ...(comesOrGoes(scene, collider) ? ['token visibility'] : []),
       'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
       displayColor(COLLIDER_COLOR),
       // It would hide all that it holds.
