@@ -1,4 +1,5 @@
 import package::materials::state::State;
+import package::materials::viscous::{viscous_stress, viscous_tension};
 import package::math::basics::{diagonal, trace};
 import package::math::stretch::shear_rate;
 
@@ -19,9 +20,7 @@ fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f
   let rate = shear_rate(gradient);
   // Prandtl's mixing length l gives an eddy viscosity of ρ l² γ̇.
   let total = viscosity + min(parameters.mixing * rate, parameters.most_eddy_viscosity);
-  let shear = total * (gradient + transpose(gradient) - diagonal(2.0 / 3.0 * divergence));
-  // Tension would make it clump, so it bears only as much as its viscous stress, which is what a thread of honey needs
-  // to thin as it stretches. Less while it shrinks, so that tension never does more work than viscosity takes.
-  let tension = viscosity * max(sqrt(2.0) * rate + 2 * min(divergence, 0), 0);
+  let shear = viscous_stress(total, gradient);
+  let tension = viscous_tension(viscosity, rate, divergence);
   return shear + diagonal(min(tension, elastic + parameters.bulk_viscosity * divergence));
 }

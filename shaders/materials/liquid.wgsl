@@ -1,6 +1,7 @@
 // A fluid as the incompressible solver has it. The solver finds its pressure, and leaves that in history.x.
 import package::materials::state::State;
-import package::math::basics::{diagonal, trace};
+import package::materials::viscous::viscous_stress;
+import package::math::basics::diagonal;
 
 struct Parameters {
   viscosity: f32,
@@ -9,6 +10,5 @@ struct Parameters {
 
 // Only for what `read` gives: the solver takes no stress from particles.
 fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f, dt: f32) -> mat3x3f {
-  let shear = gradient + transpose(gradient) - diagonal(2.0 / 3.0 * trace(gradient));
-  return parameters.viscosity * shear - diagonal((*state).history.x);
+  return viscous_stress(parameters.viscosity, gradient) - diagonal((*state).history.x);
 }

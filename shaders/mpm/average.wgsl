@@ -7,13 +7,14 @@
 //   Pressure averaging       a fluid's log J moves toward its average, or it would lock like an elastic solid.
 //   F-bar (Zhao et al. 2023) a nearly incompressible solid's F is scaled to the average volume.
 // The kernels are in averaging/. They leave their results in `binned`, at each particle's row of `particles`.
-import constants::{DIM, LARGEST_AVERAGED, RESIDUALS, VOLUME_CHANGES};
+import constants::{AVERAGING_PER_STRAIN, DIM, LARGEST_AVERAGED, RESIDUALS, VOLUME_CHANGES};
 import package::materials::hencky::exp_near_zero;
 import package::materials::state::State;
+import package::math::stretch::shear_rate;
 import package::mpm::bindings::frame;
 import package::mpm::columns::{binned_word, set_binned_word};
 import package::mpm::layout::Material;
-import package::mpm::particles::load_state;
+import package::mpm::particles::{load_motion, load_state};
 import package::mpm::volume::elastic_log_volume;
 
 // Residuals are kept as half floats, in which the speed bound is this.
@@ -36,7 +37,12 @@ fn averaged_volume(material: Material, row: u32) -> f32 {
 
 // The residuals' columns are Δx C and then v. Each is a particle's own, less its average.
 fn store_cures(material: Material, row: u32, residuals: mat4x3f, log_volume: f32) {
-  set_binned_word(VOLUME_CHANGES, row, bitcast<u32>(-material.pressure_share * log_volume));
+  var share = material.pressure_share;
+  @if(VISCOPLASTIC)
+  if material.yield_stress > 0 {
+    share = min(share, AVERAGING_PER_STRAIN * shear_rate(load_motion(row).affine) * frame.interval_time);
+  }
+  set_binned_word(VOLUME_CHANGES, row, bitcast<u32>(-share * log_volume));
   @if(FLIP)
   if material.flip_share > 0 {
     let rows = transpose(residuals) * (HALF_UNITS / frame.speed_limit);

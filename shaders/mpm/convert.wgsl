@@ -1,6 +1,6 @@
 // Changes a particle's material. It keeps its volume, so its mass changes with the density, and that is counted.
 // It starts unstressed. If it gets heavier it keeps its momentum, and otherwise its velocity, so it gains no energy.
-import constants::{DENSITY_UNITS, FRAGMENTS, HISTORY, MATERIALS, ORDER, POSITIONS, REST, RETIRED};
+import constants::{DEFORMATIONS, DENSITY_UNITS, FRAGMENTS, HISTORY, MATERIALS, ORDER, POSITIONS, REST, RETIRED};
 import package::math::wide::{add_wide, high_part, negate_wide, to_wide};
 import package::mpm::bindings::{materials, totals};
 import package::mpm::columns::particle_word;
@@ -16,7 +16,7 @@ fn convert(row: u32, material: u32) {
   store_motion(row, Motion(share * motion.velocity, share * motion.affine));
   store_word(MATERIALS, row, material);
   // The incompressible solver keeps the pressure in the history, which is no matter of the material.
-  @if(PROJECTION) let first = u32(REST);
+  @if(PROJECTION) let first = u32(DEFORMATIONS);
   @else let first = u32(HISTORY);
   // What melts joins all other material.
   @if(MULTIFIELD && FRAGMENTS_KEPT) let fragment = select(0, particle_word(FRAGMENTS, row), is_firm(material));

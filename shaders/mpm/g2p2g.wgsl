@@ -15,8 +15,8 @@ import package::mpm::grid::blocks::{cells_from, in_reach, origin_of};
 import package::mpm::open::periodic::wrap_position;
 import package::mpm::p2g::{Contribution, q_matrix};
 import package::mpm::particles::{
-  Motion, load_motion, load_position, load_state, load_vector, load_word, store_motion, store_state, store_vector,
-  store_word, store_words
+  Motion, always_flows, keeps_deformation, load_motion, load_position, load_state, load_vector, load_word, store_motion,
+  store_state, store_vector, store_word, store_words
 };
 import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
@@ -60,7 +60,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   let near_colliders = entry.order >= NEAR_COLLIDERS;
   @if(READS_PARTICLES) let source = particle_row;
   @else let source = row;
-  var state = load_state(source, deforms);
+  var state = load_state(source, keeps_deformation(material));
   var friction_spring = vec3f(0);
   if near_colliders {
     friction_spring = load_vector(FRICTION_SPRINGS, source);
@@ -69,7 +69,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   if material.pressure_share > 0 {
     change_volume(material, particle_row, &state);
   }
-  @if(READS_PARTICLES) { store_state(destination, state, deforms); }
+  @if(READS_PARTICLES) { store_state(destination, state, keeps_deformation(material)); }
   @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, destination, load_word(IDS, source)); }
   @if(MULTIFIELD && FRAGMENTS_KEPT && (READS_PARTICLES || WRITES_PARTICLES)) {
     store_word(FRAGMENTS, destination, load_word(FRAGMENTS, source));
@@ -84,7 +84,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(G2P) let motion = Motion(limit_speed(interpolated.motion.velocity), interpolated.motion.affine);
   @else let motion = load_motion(particle_row);
 
-  let in_bulk = !deforms && state.history.x < FILM_VOLUME;
+  let in_bulk = always_flows(material) && state.history.x < FILM_VOLUME;
   let stress = update_material(material, &state, motion.affine, dt);
   @if(PLASTIC_STRAINS_KEPT && (G2P || READS_PARTICLES)) { trace_flow(source, destination); }
   if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
@@ -92,7 +92,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
     store_word(POSITIONS, destination, RETIRED);
     return Contribution();
   }
-  @if(G2P) { store_state(destination, state, deforms); }
+  @if(G2P) { store_state(destination, state, keeps_deformation(material)); }
 
   // The particle moves and strains with the grid, and carries its residuals on top of that.
   @if(G2P) let residuals = flip_residuals(material, particle_row);
@@ -108,7 +108,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   var contact = Contact(travel * motion.velocity, friction_spring, residuals[3], q, vec4f(0));
   if near_colliders {
     let particle = MovingParticle(
-      tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, !deforms, in_bulk
+      tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, always_flows(material), in_bulk
     );
     resolve_contact(&contact, particle);
     @if(READS_PARTICLES) { store_vector(FRICTION_SPRINGS, destination, select(friction_spring, contact.friction_spring, is_buried(contact.friction_spring))); }

@@ -108,6 +108,9 @@ struct Material {
   rest_tick: f32,
   rest_damping: f32,
   sleeps_in_parts: u32,
+  // 1 for a viscoplastic fluid, which keeps its shear stress where a solid keeps F.
+  remembers_shear: u32,
+  yield_stress: f32,
   // 1 if the time step allows for it.
   present: u32,
 }

@@ -5,6 +5,7 @@ import constants::{
 import package::materials::state::State;
 import package::math::basics::IDENTITY;
 import package::mpm::columns::{binned_word, particle_word, set_binned_word, set_particle_word};
+import package::mpm::layout::Material;
 
 // Inside the kernels a particle is 3D. In 2D the entries that plane strain leaves at zero are not stored.
 
@@ -56,6 +57,17 @@ fn load_position(row: u32) -> vec3u {
   return load_words(POSITIONS, row, MIDDLE_CELL * CELL);
 }
 
+fn keeps_deformation(material: Material) -> bool {
+  @if(VISCOPLASTIC) { return (material.deforms | material.remembers_shear) != 0; }
+  @else { return material.deforms != 0; }
+}
+
+// Whether it can bear no shear stress at rest.
+fn always_flows(material: Material) -> bool {
+  @if(VISCOPLASTIC) { return material.deforms == 0 && material.yield_stress == 0; }
+  @else { return material.deforms == 0; }
+}
+
 // The deformation is stored less the identity, so that a new particle is all zeros.
 fn load_state(row: u32, deforms: bool) -> State {
   var state = State(IDENTITY, vec4f(0));
@@ -81,14 +93,18 @@ fn store_state(row: u32, state: State, deforms: bool) {
   }
   @if(DEFORMATION_KEPT)
   if deforms {
-    let stored = state.deformation - IDENTITY;
-    store_vector(DEFORMATIONS, row, stored[0]);
-    store_vector(DEFORMATIONS + DIM, row, stored[1]);
-    if DIM == 3 {
-      store_vector(DEFORMATIONS + 2 * DIM, row, stored[2]);
-    } else {
-      store_word(DEFORMATIONS + 2 * DIM, row, bitcast<u32>(stored[2].z));
-    }
+    store_deformation(row, state.deformation);
+  }
+}
+
+fn store_deformation(row: u32, deformation: mat3x3f) {
+  let stored = deformation - IDENTITY;
+  store_vector(DEFORMATIONS, row, stored[0]);
+  store_vector(DEFORMATIONS + DIM, row, stored[1]);
+  if DIM == 3 {
+    store_vector(DEFORMATIONS + 2 * DIM, row, stored[2]);
+  } else {
+    store_word(DEFORMATIONS + 2 * DIM, row, bitcast<u32>(stored[2].z));
   }
 }
 

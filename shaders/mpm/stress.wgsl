@@ -4,7 +4,7 @@ import package::math::basics::{diagonal, trace};
 import package::mpm::bindings::materials;
 import package::mpm::columns::{capacity, particle_word, set_binned_word};
 import package::mpm::multifield::keys::cracks;
-import package::mpm::particles::{load_motion, load_state};
+import package::mpm::particles::{keeps_deformation, load_motion, load_state};
 import package::mpm::volume::volume_ratio;
 
 struct Stressed {
@@ -16,7 +16,7 @@ struct Stressed {
 // The Cauchy stress and the volume ratio of a particle, between frames.
 fn stress_at(row: u32) -> Stressed {
   let material = materials[particle_word(MATERIALS, row)];
-  var state = load_state(row, material.deforms != 0);
+  var state = load_state(row, keeps_deformation(material));
   let kirchhoff = update_material(material, &state, load_motion(row).affine, 0);
   let volume = volume_ratio(material, state);
   let stress = kirchhoff * (1 / max(abs(volume), 1e-6));

@@ -11,6 +11,7 @@ import package::math::stretch::shear_rate;
 import package::mpm::bindings::pieces;
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for};
 import package::mpm::layout::Material;
+import package::mpm::particles::always_flows;
 import package::shapes::primitives::Surface;
 
 // The share of a normal distribution that lies beyond each `z`, by a logistic fit.
@@ -84,11 +85,12 @@ fn elastic_log_volume(state: State) -> f32 {
 
 // The first word of a particle's history, corrected for the `time` since the binning.
 fn corrected_history(material: Material, state: State, affine: mat3x3f, fill: vec4f, time: f32) -> f32 {
-  // Grains drift only as they shear, and a heap at rest must stay so.
-  let drift = select(material.relaxation, DILATANCY * shear_rate(affine), material.deforms != 0);
+  // Grains and mud drift only as they shear, and a heap at rest must stay so.
+  let drift = select(DILATANCY * shear_rate(affine), material.relaxation, always_flows(material));
   let shares = min(time * vec2f(drift, UNPACKING * material.relaxation), vec2f(LARGEST_SHARE));
-  let elastic = elastic_log_volume(state);
-  let noise = select(FLUID_NOISE, GRAIN_NOISE, material.deforms != 0);
+  @if(VISCOPLASTIC) let elastic = select(0, elastic_log_volume(state), material.deforms != 0);
+  @else let elastic = elastic_log_volume(state);
+  let noise = select(GRAIN_NOISE, FLUID_NOISE, always_flows(material));
   return relax_volume(elastic + state.history.x, fill, shares.x, shares.y, noise) - elastic;
 }
 
@@ -96,5 +98,5 @@ fn corrected_history(material: Material, state: State, affine: mat3x3f, fill: ve
 fn volume_ratio(material: Material, state: State) -> f32 {
   let kind = material.inelastic_volume;
   let inelastic = select(select(1, 1 + state.history.x, kind == VOLUME_CHANGE), exp(state.history.x), kind == LOG_VOLUME);
-  return inelastic * determinant(state.deformation);
+  return inelastic * select(1, determinant(state.deformation), material.deforms != 0);
 }

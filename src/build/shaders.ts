@@ -22,6 +22,7 @@ const SET_APART: Record<string, RegExp> = {
   sorter: /^backends\/gpu\/by_id\./,
   sleep: /^mpm\/sleep\/(?!rest\.)/,
   open: /^mpm\/open\//,
+  viscoplastic: /^materials\/viscoplastic\./,
   dispatch: /^backends\/gpu\/user_/,
   questions: /^mpm\/questions\//,
 };

@@ -4,13 +4,19 @@ import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
 import { defaultModulus, softestModulus } from './elasticity.ts';
 import { liquid } from './liquid.ts';
 import type { Behaviour, CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
+import { viscoplastic, VISCOPLASTIC_CONSTANTS } from './viscoplastic.ts';
+import { viscousStress, viscousTension } from './viscous.ts';
 
 export interface FluidInput extends CommonMaterialInput {
   type: 'fluid';
-  /** Pa·s. */
+  /** Pa·s. With a `flowIndex` n, the consistency in Pa·sⁿ. */
   viscosity?: number;
   /** Pa. By default, what keeps the scene's fluid within about 1% of its volume. */
   bulkModulus?: number;
+  /** Pa. The shear stress under which it does not flow. */
+  yieldStress?: number;
+  /** Its shear stress is `yieldStress + viscosity × γ̇ⁿ` for this n, from 0.1 to 2. Under 1, it thins as it shears. */
+  flowIndex?: number;
 }
 
 type Parameters = Record<'bulkModulus' | 'viscosity' | 'bulkViscosity' | 'mixing' | 'mostEddyViscosity', number>;
@@ -35,44 +41,51 @@ function update(parameters: Parameters, { history }: MaterialState, gradient: Ma
   const rate = shearRate(gradient);
   // Prandtl's mixing length l gives an eddy viscosity of ρ l² γ̇.
   const total = viscosity + Math.min(parameters.mixing * rate, parameters.mostEddyViscosity);
-  for (let axis = 0; axis < 9; axis += 4) stress[axis] = 2 * total * (gradient[axis] - divergence / 3);
-  stress[1] = stress[3] = total * (gradient[1] + gradient[3]);
-  stress[2] = stress[6] = total * (gradient[2] + gradient[6]);
-  stress[5] = stress[7] = total * (gradient[5] + gradient[7]);
-  // Tension would make it clump, so it bears only as much as its viscous stress, which is what a thread of honey needs
-  // to thin as it stretches. Less while it shrinks, so that tension never does more work than viscosity takes.
-  const tension = viscosity * Math.max(Math.SQRT2 * rate + 2 * Math.min(divergence, 0), 0);
+  viscousStress(stress, total, gradient);
+  const tension = viscousTension(viscosity, rate, divergence);
   const mean = Math.min(tension, elastic + parameters.bulkViscosity * divergence);
   for (let axis = 0; axis < 9; axis += 4) stress[axis] += mean;
 }
 
+function weaklyCompressible(density: number, viscosity: number, given: number | undefined, context: MaterialContext): Behaviour {
+  const { cellSize, mixingLength } = context;
+  const bulkModulus = given ?? defaultModulus(density, context);
+  const waveSpeed = Math.sqrt(bulkModulus / density);
+  const unit = density * waveSpeed * cellSize;
+  const eddies = { mixing: density * mixingLength ** 2, mostEddyViscosity: MOST_EDDY_VISCOSITY * unit };
+  return {
+    density,
+    settings: { viscosity, bulkModulus },
+    shader: 'fluid',
+    parameters: { bulkModulus, viscosity, bulkViscosity: SOUND_DAMPING * unit, ...eddies },
+    update: update as Behaviour['update'],
+    waveSpeed,
+    diffusivity: viscosity / density,
+    relaxation: volumeRelaxation(waveSpeed, context),
+    adapts: given === undefined,
+    history: 1,
+    locks: false,
+    inelasticVolume: 'log volume',
+    deforms: false,
+    loose: true,
+  };
+}
+
 export const fluid: MaterialModel<FluidInput> = {
   type: 'fluid',
-  fields: { viscosity: z.optional(nonNegative), bulkModulus: z.optional(positive) },
+  fields: {
+    viscosity: z.optional(nonNegative),
+    bulkModulus: z.optional(positive),
+    yieldStress: z.optional(nonNegative),
+    flowIndex: z.optional(z.number().check(z.gte(0.1), z.lte(2))),
+  },
   stiffnessField: 'bulkModulus',
-  resolve({ density = 1000, viscosity = 0.001, bulkModulus }, context) {
-    if (context.incompressible) return liquid(density, viscosity, context);
-    const { cellSize, mixingLength } = context;
-    const adapts = bulkModulus === undefined;
-    bulkModulus ??= defaultModulus(density, context);
-    const waveSpeed = Math.sqrt(bulkModulus / density);
-    const unit = density * waveSpeed * cellSize;
-    const eddies = { mixing: density * mixingLength ** 2, mostEddyViscosity: MOST_EDDY_VISCOSITY * unit };
-    return {
-      density,
-      settings: { viscosity, bulkModulus },
-      shader: 'fluid',
-      parameters: { bulkModulus, viscosity, bulkViscosity: SOUND_DAMPING * unit, ...eddies },
-      update: update as Behaviour['update'],
-      waveSpeed,
-      diffusivity: viscosity / density,
-      relaxation: volumeRelaxation(waveSpeed, context),
-      adapts,
-      history: 1,
-      locks: false,
-      inelasticVolume: 'log volume',
-      deforms: false,
-      loose: true,
-    };
+  constants: VISCOPLASTIC_CONSTANTS,
+  resolve({ density = 1000, viscosity = 0.001, bulkModulus, yieldStress, flowIndex }, context) {
+    const plain = context.incompressible
+      ? liquid(density, viscosity, context)
+      : weaklyCompressible(density, viscosity, bulkModulus, context);
+    if (yieldStress === undefined && flowIndex === undefined) return plain;
+    return viscoplastic(plain, { viscosity, yieldStress: yieldStress ?? 0, flowIndex: flowIndex ?? 1 }, context);
   },
 };

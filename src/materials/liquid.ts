@@ -1,6 +1,7 @@
 // A fluid as the incompressible solver has it. The solver finds its pressure, and leaves that in its history.
 import type { Mat3 } from '../math/vectors.ts';
 import type { Behaviour, MaterialContext, MaterialState } from './model.ts';
+import { viscousStress } from './viscous.ts';
 
 /** Only for what `read` gives: the solver takes no stress from particles. */
 function update(
@@ -10,10 +11,8 @@ function update(
   _: number,
   stress: Mat3,
 ): void {
-  const mean = -history[0] - (2 / 3) * viscosity * (gradient[0] + gradient[4] + gradient[8]);
-  stress.forEach((_, at) => {
-    stress[at] = viscosity * (gradient[at] + gradient[3 * (at % 3) + Math.floor(at / 3)]) + (at % 4 === 0 ? mean : 0);
-  });
+  viscousStress(stress, viscosity, gradient);
+  for (let axis = 0; axis < 9; axis += 4) stress[axis] -= history[0];
 }
 
 /** The history is the pressure, and then its change across a cell along each axis. */

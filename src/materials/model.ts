@@ -86,8 +86,19 @@ export interface Behaviour<Parameters = Record<string, number>> {
   /** Whether it adds to a plastic strain. */
   yields?: boolean;
   deforms: boolean;
+  /** Pa. Only a viscoplastic fluid has it, if only as 0. Such a fluid keeps its shear stress where a solid keeps F. */
+  yieldStress?: number;
   /** Poured rather than made: sampled with jitter, and only into room that nothing else fills. */
   loose: boolean;
+}
+
+export function keepsDeformation({ deforms, yieldStress }: Behaviour): boolean {
+  return deforms || yieldStress !== undefined;
+}
+
+/** Whether it can bear no shear stress at rest. */
+export function alwaysFlows({ deforms, yieldStress }: Behaviour): boolean {
+  return !deforms && !yieldStress;
 }
 
 export interface MaterialModel<Input extends { type: string }, Parameters = Record<string, number>> {

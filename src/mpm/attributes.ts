@@ -1,6 +1,6 @@
 // The one table of what a particle has. Both backends' storage, upload, `read`, the view, checkpoints and the file
 // writers follow from it.
-import { MAX_HISTORY } from '../materials/model.ts';
+import { keepsDeformation, MAX_HISTORY } from '../materials/model.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { MAX_ATTRIBUTE_NUMBERS } from '../scene/attributes.ts';
 import { CELL_STEPS, GRID_CELLS } from '../scene/lattice.ts';
@@ -58,11 +58,11 @@ const STATE = {
     ...{ type: 'f32', initial: ZERO.slice(0, MAX_HISTORY), binned: true },
     stored: (scene) => first(Math.max(0, ...usedMaterials(scene).map(({ history }) => history))),
   },
-  /** The elastic deformation gradient F. 2D is plane strain, which still stretches along z. */
+  /** The elastic deformation gradient F. 2D is plane strain, which still stretches along z. A viscoplastic fluid has I + its shear stress there. */
   deformations: {
     ...{ type: 'f32', initial: IDENTITY, binned: true },
     stored: (scene) =>
-      usedMaterials(scene).some(({ deforms }) => deforms) ? (scene.dim === 3 ? first(9) : [0, 1, 3, 4, 8]) : [],
+      usedMaterials(scene).some(keepsDeformation) ? (scene.dim === 3 ? first(9) : [0, 1, 3, 4, 8]) : [],
   },
   plasticStrains: {
     ...{ type: 'f32', initial: [0], binned: true, names: ['plasticStrain'] },

@@ -11,6 +11,7 @@
 import { mat3 } from 'gl-matrix';
 import { flowSpeed } from '../materials/elasticity.ts';
 import type { Material } from '../materials/index.ts';
+import { shearRate } from '../math/stretch.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { isFirm, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { intervalTime, shortStepShare, type Timing } from './cfl.ts';
@@ -27,6 +28,8 @@ import { elasticLogVolume } from './volume.ts';
 const FLIP_TIME = 1;
 /** How fast a fluid's pressure is averaged, in units of sound crossing a cell. */
 const PRESSURE_AVERAGING = 0.15;
+/** A fluid with a yield stress is averaged no faster than this for each unit of shear, or a heap of it would creep. */
+export const AVERAGING_PER_STRAIN = 100;
 /** In log volume. No more than this is averaged, which bounds the shader's integer sums. */
 export const LARGEST_AVERAGED = 1;
 
@@ -143,7 +146,8 @@ export function average(twin: Twin): void {
     }
     if (pressureShare > 0) {
       roundTrip(twin, material, addVolume, () => {
-        const change = pressureShare * (mean[0] - averagedVolume(particle));
+        const sheared = material.yieldStress ? AVERAGING_PER_STRAIN * shearRate(affine) * intervalTime(timing) : 1;
+        const change = Math.min(pressureShare, sheared) * (mean[0] - averagedVolume(particle));
         if (material.deforms) mat3.multiplyScalar(deformation, deformation, Math.exp((change + history[0]) / 3));
         history[0] = material.deforms ? -change : history[0] + change;
         particles.save(particle);

@@ -6,7 +6,7 @@ import { CELL_STEPS, GRID_CELLS, REACH } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { BOUNDARIES } from '../scene/schema.ts';
 import { shapeConstants } from '../shapes/primitives.ts';
-import { LARGEST_AVERAGED } from './average.ts';
+import { AVERAGING_PER_STRAIN, LARGEST_AVERAGED } from './average.ts';
 import { CAPTURE, CROSSING, FILM_VOLUME, RELEASE, SKIN, SOFTEST } from './colliders/contact.ts';
 import { COLLIDER_RANGE } from './colliders/geometry.ts';
 import { TOUCHING_SHARE } from './colliders/motion.ts';
@@ -38,7 +38,7 @@ export function sharedConstants({ dim, up }: Pick<ResolvedScene, 'dim' | 'up'>):
       FIRST_OWED,
     }),
     ...{
-      ...floats({ LEAST_UNRELIEVED }),
+      ...floats({ LEAST_UNRELIEVED, AVERAGING_PER_STRAIN }),
       ...VOLUME_CONSTANTS,
       ...SEEPAGE_CONSTANTS,
       ...SLIP_CONSTANTS,

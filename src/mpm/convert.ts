@@ -9,7 +9,7 @@ export function convert({ scene, particles, materials, counters }: Twin, index: 
   const [before, after] = [particles.materialOf(index, materials), materials[material]].map(({ density }) => density);
   particles.changeMaterial(index, material, Math.min(before / after, 1));
   // The incompressible solver keeps the pressure there, which is no matter of the material.
-  if (scene.solver === 'explicit') particles.unstress(index);
+  particles.unstress(index, scene.solver === 'incompressible');
   // What melts joins all other material.
   if (!isFirm(materials[material])) particles.rows[ROW * index + FRAGMENT] = 0;
   const units = (density: number): number => Math.floor(DENSITY_UNITS * Math.fround(density));

@@ -1,6 +1,7 @@
 // G2P (Hu et al. 2018, section 4). Each particle p takes from the nodes i around it
 //   v_p = Σ w_ip v_i,    C_p = 4 / Δx² Σ w_ip v_i (x_i − x_p)ᵀ,    and then moves: x_p += Δt v_p.
 import { vec3 } from 'gl-matrix';
+import { alwaysFlows } from '../materials/model.ts';
 import type { Mat3, Vec3 } from '../math/vectors.ts';
 import { SPEED_WARNING } from './cfl.ts';
 import type { Tile } from './grid/nodes.ts';
@@ -94,7 +95,7 @@ export function advect(
   for (let axis = 0; axis < 3; axis++) step[axis] = travel * velocity[axis];
   contact.density = material.density;
   contact.mass = reacts ? material.density * scene.particleVolume : 0;
-  contact.resolve(tile.near, particle, step, dt, !material.deforms);
+  contact.resolve(tile.near, particle, step, dt, alwaysFlows(material));
   const farthest = timing.speedLimit * travel;
   for (let axis = 0; axis < 3; axis++) position[axis] += Math.min(Math.max(step[axis], -farthest), farthest);
 }

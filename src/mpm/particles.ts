@@ -1,6 +1,6 @@
 // The twin's particles: a row of float64 numbers each, laid out from the table of attributes. Positions are in cells.
 import type { Material } from '../materials/index.ts';
-import { MAX_HISTORY, type MaterialState } from '../materials/model.ts';
+import { keepsDeformation, MAX_HISTORY, type MaterialState } from '../materials/model.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { CELL_STEPS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
@@ -112,8 +112,9 @@ export class ParticleStore {
     for (let i = 0; i < 9; i++) rows[row + AFFINE + i] *= share;
   }
 
-  unstress(index: number): void {
-    this.rows.set(INITIAL.slice(HISTORY, PLASTIC_STRAIN + 1), ROW * index + HISTORY);
+  unstress(index: number, keepsHistory: boolean): void {
+    const first = keepsHistory ? DEFORMATION : HISTORY;
+    this.rows.set(INITIAL.slice(first, PLASTIC_STRAIN + 1), ROW * index + first);
   }
 
   materialOf(index: number, materials: readonly Material[]): Material {
@@ -125,11 +126,11 @@ export class ParticleStore {
     if (this.isRetired(index)) return false;
     const { rows } = this;
     const row = ROW * (particle.index = index);
-    const { history, deforms } = (particle.material = materials[rows[row + MATERIAL] | 0]);
+    const material = (particle.material = materials[rows[row + MATERIAL] | 0]);
     readVector(particle.position, rows, row + POSITION);
     readVector(particle.frictionSpring, rows, row + SPRING);
-    for (let i = 0; i < history; i++) particle.history[i] = rows[row + HISTORY + i];
-    if (deforms) for (let i = 0; i < 9; i++) particle.deformation[i] = rows[row + DEFORMATION + i];
+    for (let i = 0; i < material.history; i++) particle.history[i] = rows[row + HISTORY + i];
+    if (keepsDeformation(material)) for (let i = 0; i < 9; i++) particle.deformation[i] = rows[row + DEFORMATION + i];
     particle.plasticStrain = rows[row + PLASTIC_STRAIN];
     return true;
   }
@@ -142,7 +143,7 @@ export class ParticleStore {
     writeVector(rows, row + POSITION, position);
     writeVector(rows, row + SPRING, frictionSpring);
     for (let i = 0; i < material.history; i++) rows[row + HISTORY + i] = history[i];
-    if (material.deforms) for (let i = 0; i < 9; i++) rows[row + DEFORMATION + i] = deformation[i];
+    if (keepsDeformation(material)) for (let i = 0; i < 9; i++) rows[row + DEFORMATION + i] = deformation[i];
   }
 
   loadMotion({ index, velocity, affine }: Particle): void {

@@ -1,6 +1,6 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
 import { memoized } from '../math/records.ts';
-import { canSeep, comesApart, type ResolvedScene } from '../scene/resolved.ts';
+import { canSeep, comesApart, isViscoplastic, type ResolvedScene } from '../scene/resolved.ts';
 import { binningIntervals, shortStepShare, type Timing } from './cfl.ts';
 import { hasFlip } from './cures.ts';
 import { hasGrip, isViscous } from './projection/limits.ts';
@@ -36,6 +36,7 @@ export type ProjectionStage =
   | 'levels'
   | 'P2G'
   | 'grid update'
+  | 'stresses'
   | 'boundaries'
   | 'close pins'
   | 'viscosity'
@@ -88,6 +89,7 @@ const [searching, seeping] = [adding('fragments', 'normals'), adding('seepage', 
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
   ...(['bin', 'after binning', 'sleepers', 'average', 'levels', 'P2G', 'exchange', 'grid update'] as const),
+  'stresses',
   ...(['after grid', 'boundaries', 'close pins', 'viscosity', 'grip', 'surface', 'divergence', 'pressure'] as const),
   ...(['gradient', 'correction', 'loads', 'pin', 'collider motion', 'G2P'] as const),
   ...(['touches', 'react', 'emit', 'sink'] as const),
@@ -101,6 +103,7 @@ function projection(scene: ResolvedScene, timing: Timing): Interval {
   const needs: Partial<Record<StageName, boolean>> = {
     average: hasFlip(scene) && shortStepShare(timing) > 0,
     'close pins': scene.pins.length > 0,
+    stresses: isViscoplastic(scene),
     viscosity: isViscous(scene),
     grip: hasGrip(scene),
   };

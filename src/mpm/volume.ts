@@ -4,6 +4,7 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { floats } from '../gpu/constants.ts';
 import { LEAST_VOLUME } from '../materials/elastic.ts';
+import { alwaysFlows } from '../materials/model.ts';
 import { shearRate } from '../math/stretch.ts';
 import type { Dim, Vec3 } from '../math/vectors.ts';
 import { BLURRED } from '../shapes/sampled/need.ts';
@@ -177,11 +178,11 @@ export function correctVolume(twin: Twin, tile: Tile): void {
   }
   const time = twin.substeps * twin.timing.dt;
   const packedShare = Math.min(UNPACKING * material.relaxation * time, LARGEST_SHARE);
-  // Grains drift only as they shear, and a heap at rest must stay so.
-  const drift = material.deforms ? DILATANCY * shearRate(affine) : material.relaxation;
+  // Grains and mud drift only as they shear, and a heap at rest must stay so.
+  const drift = alwaysFlows(material) ? material.relaxation : DILATANCY * shearRate(affine);
   const share = Math.min(drift * time, LARGEST_SHARE);
   const elastic = elasticLogVolume(particle);
-  const noise = material.deforms ? GRAIN_NOISE : FLUID_NOISE;
+  const noise = alwaysFlows(material) ? FLUID_NOISE : GRAIN_NOISE;
   history[0] = relaxVolume(elastic + history[0], fill, vec3.length(gradient), share, packedShare, noise) - elastic;
   twin.particles.save(particle);
 }

@@ -135,6 +135,11 @@ export function usedMaterials(scene: ResolvedScene): readonly Material[] {
   return scene.maxParticles === undefined ? presentMaterials(scene) : scene.materials;
 }
 
+/** Whether it has a fluid with a `yieldStress` or a `flowIndex`. */
+export function isViscoplastic(scene: ResolvedScene): boolean {
+  return usedMaterials(scene).some(({ yieldStress }) => yieldStress !== undefined);
+}
+
 /** Whether it has room for more particles than it starts with. */
 export function makesParticles({ maxParticles, input }: ResolvedScene): boolean {
   return maxParticles !== undefined || Boolean(input.emitters?.length);

@@ -99,6 +99,10 @@ export class LiveScene {
     const before = materials[index];
     // Whether it has F-bar decides what is stored and compiled, so that stays as it started.
     const after = { ...resolveMaterial(name, whole, context), locks: before.locks, history: before.history };
+    if (before.yieldStress === undefined && after.yieldStress !== undefined) {
+      const path = `materials.${name}.${'yieldStress' in changes ? 'yieldStress' : 'flowIndex'}`;
+      throw sceneError(path, 'needs room on each particle from the start; give it "yieldStress": 0 in the scene');
+    }
     if (after.shader !== before.shader || after.deforms !== before.deforms) {
       throw sceneError(`materials.${name}`, 'keeps its type and model while it runs; change only its numbers');
     }

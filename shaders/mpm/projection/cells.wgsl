@@ -33,6 +33,8 @@ const MEAN_WEIGHTS = 2u;
 const CENTER = 3u;
 // w / (ρ θ) of each low face that touches liquid, and the cell's kind.
 const CONDUCTANCES = 4u;
+// At the node, and only in a viscoplastic scene.
+const YIELD_STRESS = CELL_LAYERS - 1;
 
 // Layers of `walls`. The velocity of the stick collider nearest to the node, and its distance.
 const WALL = 0u;

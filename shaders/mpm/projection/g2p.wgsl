@@ -21,6 +21,7 @@ import package::mpm::projection::cells::{MOVE, VELOCITY};
 import package::mpm::projection::eddies::mix_eddies;
 import package::mpm::projection::one_sided::fit_own_nodes;
 import package::mpm::projection::sides::{BEYOND, NEAR_WALL, STICKY};
+import package::mpm::projection::stresses::strain_particle;
 import package::mpm::sleep::carry::carry_back;
 import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
@@ -54,10 +55,11 @@ fn grid_to_particle(tile: u32, row: u32) {
   // It would also keep a liquid at rest astir.
   @if(SLEEP) { shifted *= f32(!is_calm(load_word(REST, row))); }
   let shift = moves[3].xyz - DECLUMPING * vec3f(flow[0].w, flow[1].w, flow[2].w);
-  let step = frame.dt / frame.cell_size * velocity + shifted * clamp(shift, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   // A liquid's second parameter is `mixing`.
   var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
   // The average takes in both sides of a wall.
+  @if(VISCOPLASTIC) { shifted *= strain_particle(tiles.items[tile].material, row, affine); }
+  let step = frame.dt / frame.cell_size * velocity + shifted * clamp(shift, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
   @if(FLIP)
   if (*material).flip_share > 0 && side == 0 {
     let kept = (*material).flip_share * flip_residuals(*material, binned_word(ORDER, row));

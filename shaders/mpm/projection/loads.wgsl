@@ -1,13 +1,14 @@
 // What passes between the liquid and each collider: the pressure's force −p ∇w, friction and the wall function's drag,
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
-import constants::{AREA_SPAN, BLOCK_NODES, BLUR, DIM, DRAGGED_DEPTH, SAME_DISTANCE, SEPARATE, STICK};
+import constants::{AREA_SPAN, BLOCK_NODES, BLUR, DIM, DRAGGED_DEPTH, NORMAL_YIELD, SAME_DISTANCE, SEPARATE, STICK};
 import package::mpm::bindings::{frame, nodes, pieces, world};
 import package::mpm::colliders::impulses::{add_impulse, flush_impulses, free_slots};
 import package::mpm::colliders::wall_function::wall_drag;
 import package::mpm::projection::bodies::load_unit;
 import package::mpm::projection::cells::{
-  CENTER, MEAN_WEIGHTS, MOVE, NODE_VALUES, VELOCITY, VISCOUS, WALL, cell_layer, levels, node_entry, velocity_at, wall_layer
+  CENTER, MEAN_WEIGHTS, MOVE, NODE_VALUES, VELOCITY, VISCOUS, WALL, YIELD_STRESS, cell_layer, levels, node_entry, velocity_at,
+  wall_layer
 };
 import package::mpm::projection::grip::grip_on;
 import package::mpm::projection::motion::{pivot_of, wall_velocity};
@@ -37,6 +38,12 @@ fn drag_share(node: u32, speed: f32, distance: f32, collider: u32) -> f32 {
     let height = frame.contact_radius * frame.cell_size;
     shear += 2 * height * speed * wall_drag(speed, values.y / values.x, height, 1);
   }
+  return share_lost(node, speed, distance, collider, shear);
+}
+
+// Of a node's speed, to a traction on the wall of `shear` times the density.
+fn share_lost(node: u32, speed: f32, distance: f32, collider: u32, shear: f32) -> f32 {
+  let values = cell_layer(node, NODE_VALUES);
   let inner = open_share(distance - AREA_SPAN);
   let outer = open_share(distance + AREA_SPAN);
   let area = (outer - inner) / (AREA_SPAN * (outer + inner) * frame.cell_size);
@@ -84,6 +91,36 @@ fn drag_on(piece: u32, node: u32, held: bool) -> bool {
   return !drags;
 }
 
+// The particles' stress ends at a wall, and the wall must bear it, or a heap would slide along it and sink into it. So it
+// stops the nodes beside it with up to the yield stress: across itself, and along itself too if liquid sticks to it.
+fn hold_on(piece: u32, node: u32) {
+  let yield_stress = cell_layer(node, YIELD_STRESS).x;
+  if yield_stress == 0 {
+    return;
+  }
+  let collider = pieces[piece].collider;
+  let arm = arm_to_node(collider, node);
+  let surface = surface_at(piece, arm);
+  if abs(surface.distance) >= BLUR {
+    return;
+  }
+  let velocity = velocity_at(node);
+  let density = cell_layer(node, NODE_VALUES).x;
+  let relative = velocity.xyz - wall_velocity(collider, arm);
+  let away = dot(relative, surface.normal);
+  let slide = relative - away * surface.normal;
+  let sticks = world.colliders[collider].boundary == STICK;
+  var across = NORMAL_YIELD * yield_stress;
+  // Any other wall cannot pull: it only pushes less.
+  if !sticks && away >= 0 {
+    across = clamp(nodes[node_entry(node, MOVE)].w, 0, across);
+  }
+  let along = share_lost(node, length(slide), surface.distance, collider, f32(sticks) * yield_stress / density);
+  let lost = along * slide + share_lost(node, abs(away), surface.distance, collider, across / density) * away * surface.normal;
+  nodes[node_entry(node, VELOCITY)] = velocity - vec4f(lost, 0);
+  add_impulse(piece, collider, arm, load_unit() * velocity.w * density * lost, 1);
+}
+
 @compute @workgroup_size(BLOCK_NODES)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -104,6 +141,7 @@ fn main(
           @if(GRIPS) { held |= grip_on(piece, cell, held); }
           @else {
             press_on(&faces, piece, cell);
+            @if(VISCOPLASTIC) { hold_on(piece, cell); }
             held |= drag_on(piece, cell, held);
           }
         }

@@ -2,14 +2,15 @@
 //   m_i += w_ip m_p,    (m v)_i += w_ip m_p (v_p + C_p (x_i − x_p)),
 // and likewise the pressure that it remembers, from which the solve starts. It follows a binning, so it sums into the
 // tiles' cores as the average does, with a range that it has measured and cannot overflow. It also copies what G2P needs
-// into block order.
+// into block order. Under the switch STRESSES it transfers a viscoplastic liquid's stress instead.
 import constants::{AVERAGING_THREADS, CELL, IDS, ORDER, POSITIONS, REST, RETIRED};
 import package::math::basics::{is_finite, largest};
 import package::mpm::averaging::to_grid::{add_to_core, flush_core};
-import package::mpm::bindings::{frame, tiles, totals};
+import package::mpm::bindings::{frame, materials, tiles, totals};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::grid::blocks::origin_of;
-import package::mpm::particles::{load_motion, load_state, store_word, store_words};
+import package::mpm::particles::{load_motion, load_state, store_deformation, store_word, store_words};
+import package::mpm::projection::stresses::stress_carried_by;
 import package::mpm::projection::one_sided::add_to_own_nodes;
 import package::mpm::projection::sides::{BEYOND, NEAR_WALL};
 import package::mpm::stencil::place_stencil;
@@ -21,6 +22,7 @@ import package::mpm::traces::trace_step;
 var<workgroup> peaks: array<atomic<u32>, 2>;
 
 // The change of velocity and pressure across a cell along each axis, and then their values.
+@if(!STRESSES)
 fn carried_by(row: u32) -> mat4x4f {
   let motion = load_motion(row);
   let slopes = frame.cell_size * motion.affine;
@@ -28,6 +30,11 @@ fn carried_by(row: u32) -> mat4x4f {
   return mat4x4f(
     vec4f(slopes[0], pressure.y), vec4f(slopes[1], pressure.z), vec4f(slopes[2], pressure.w), vec4f(motion.velocity, pressure.x)
   );
+}
+
+@if(STRESSES)
+fn carried_by(row: u32) -> mat4x4f {
+  return stress_carried_by(row);
 }
 
 fn is_sound(carried: mat4x4f) -> bool {
@@ -52,10 +59,13 @@ fn add_particle(at: u32, origin: vec3u, scales: vec3f) {
   let row = binned_word(ORDER, at);
   let position = particle_position(row);
   let carried = carried_by(row);
-  store_word(IDS, at, particle_word(IDS, row));
-  @if(SLEEP) { store_word(REST, at, particle_word(REST, row)); }
-  store_words(POSITIONS, at, position);
-  @if(DISPLACEMENTS_KEPT) { trace_step(row, at, vec3f(0)); }
+  @if(STRESSES) { store_deformation(at, load_state(row, true).deformation); }
+  @else {
+    store_word(IDS, at, particle_word(IDS, row));
+    @if(SLEEP) { store_word(REST, at, particle_word(REST, row)); }
+    store_words(POSITIONS, at, position);
+    @if(DISPLACEMENTS_KEPT) { trace_step(row, at, vec3f(0)); }
+  }
   if is_sound(carried) {
     let each = scales.xxxy;
     let slopes = mat3x4f(each * carried[0], each * carried[1], each * carried[2]);
@@ -66,7 +76,7 @@ fn add_particle(at: u32, origin: vec3u, scales: vec3f) {
       return;
     }
     add_to_core(stencil, scales.z, each * carried[3], slopes);
-  } else {
+  } else if binned_word(POSITIONS, at) != RETIRED {
     atomicAdd(&totals.counters.non_finite, 1);
     store_word(POSITIONS, at, RETIRED);
   }
@@ -80,6 +90,10 @@ fn main(
 ) {
   for (var tile = group.x; tile < tiles.head.count; tile += groups.x) {
     if tiles.items[tile].group_first != tile {
+      continue;
+    }
+    @if(STRESSES)
+    if materials[tiles.items[tile].material].remembers_shear == 0 {
       continue;
     }
     let first = tiles.items[tile].first;

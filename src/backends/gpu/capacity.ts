@@ -106,7 +106,7 @@ export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capaci
     ...(scene.multifield && { marks: MARKS }),
     ...(scene.multifield && scene.keepsFragments && { links: NODE_BYTES * BLOCK_NODES * blocks }),
     ...(channels > 0 && { channels: 4 * channels * (4 + BLOCK_NODES * blocks) }),
-    ...(scene.solver === 'incompressible' && projectionBytes(blocks)),
+    ...(scene.solver === 'incompressible' && projectionBytes(scene, blocks)),
   };
 }
 

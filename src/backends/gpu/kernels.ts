@@ -16,7 +16,7 @@ import { multifieldConstants } from '../../mpm/multifield/constants.ts';
 import { isPeriodic } from '../../mpm/grid/periodic.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
+import { isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
 import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { materialModules } from './materials.ts';
@@ -125,7 +125,8 @@ export async function compileKernels(
   const slipping = hasSlip(scene) ? await import('../../generated/slip.ts') : undefined;
   const sleeping = scene.sleep ? await import('../../generated/sleep.ts') : undefined;
   const open = isPeriodic(scene) ? await import('../../generated/open.ts') : undefined;
-  const constants = { ...constantsFor(scene), ...loaded?.constants, ...carries?.exchangeConstants(scene) };
+  const muddy = isViscoplastic(scene) ? await import('../../generated/viscoplastic.ts') : undefined;
+  const constants = { ...constantsFor(scene), ...loaded?.constants(scene), ...carries?.exchangeConstants(scene) };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     PLASTIC_STRAINS_KEPT: columnLayout(scene).widths.plasticStrains > 0,
@@ -138,6 +139,7 @@ export async function compileKernels(
       SLEEP: scene.sleep,
       PERIODIC: isPeriodic(scene),
       WALL_FUNCTION: scene.wallFunction,
+      VISCOPLASTIC: isViscoplastic(scene),
       PROJECTION: loaded !== undefined,
       ...(scene.multifield && { MULTIFIELD: true, FRAGMENTS_KEPT: scene.keepsFragments }),
     },
@@ -151,7 +153,7 @@ export async function compileKernels(
     ...slipping?.slipShaders,
   };
   const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
-  const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...open?.openShaders, ...made };
+  const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...open?.openShaders, ...muddy?.viscoplasticShaders, ...made };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,

@@ -2,6 +2,7 @@
 import { NewParticlesLayout } from '../../generated/mpm.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { packStruct } from '../../gpu/struct.ts';
+import { keepsDeformation } from '../../materials/model.ts';
 import { mapNames } from '../../math/records.ts';
 import {
   ATTRIBUTES,
@@ -48,7 +49,7 @@ export async function readColumns<Name extends AttributeName>(
 
 /** The kernels never write a deformation that the material does not keep. */
 export function clearUnusedDeformations<Some extends Partial<Columns>>(scene: ResolvedScene, columns: Some): Some {
-  const kept = scene.materials.map(({ deforms }) => deforms);
+  const kept = scene.materials.map(keepsDeformation);
   for (const column of columns.deformations ?? []) {
     const [materials] = columns.materials!;
     for (let index = 0; index < column.length; index++) if (!kept[materials[index]]) column[index] = 0;

@@ -2,6 +2,7 @@
 import { LevelBlockLayout, ProgressLayout } from '../../generated/mpm.ts';
 import { BLOCK_NODES } from '../../mpm/grid/blocks.ts';
 import { BODIES_PER_CELL, MOST_GRID_LEVELS } from '../../mpm/projection/limits.ts';
+import { isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
 import { MAX_COLLIDERS } from '../../scene/schema.ts';
 
 /** Vectors for each cell. */
@@ -12,6 +13,11 @@ export const LAYERS = {
   CYCLE_LAYERS: 3,
   KRYLOV_LAYERS: 4,
 };
+
+/** A viscoplastic scene has one more for its yield stress. */
+export function cellLayers(scene: ResolvedScene): number {
+  return LAYERS.CELL_LAYERS + Number(isViscoplastic(scene));
+}
 
 /** The words that head the list of the levels' blocks, and their table; and the orders of magnitude of an exact sum. */
 export const [LEVEL_WORDS, SUM_ORDERS] = [16, 32];
@@ -28,12 +34,12 @@ export function levelStarts(blocks: number): number[] {
 }
 
 /** By their names in the shaders. */
-export function projectionBytes(blocks: number): Record<string, number> {
+export function projectionBytes(scene: ResolvedScene, blocks: number): Record<string, number> {
   const all = levelStarts(blocks).at(-1)!;
   return {
     levels: 4 * LEVEL_WORDS + LevelBlockLayout.size * all,
     level_table: 4 * LEVEL_WORDS + 8 * 2 * (all + blocks),
-    cells: LAYER_BYTES * LAYERS.CELL_LAYERS * blocks,
+    cells: LAYER_BYTES * cellLayers(scene) * blocks,
     walls: LAYER_BYTES * LAYERS.WALL_LAYERS * blocks,
     matrix: LAYER_BYTES * LAYERS.MATRIX_LAYERS * all,
     cycle: LAYER_BYTES * LAYERS.CYCLE_LAYERS * all,

@@ -1,7 +1,7 @@
 // The kernels and dispatches of the incompressible solver. This module is loaded only for a scene that needs it.
 import { PlanLayout } from '../../generated/mpm.ts';
 import { projectionShaders } from '../../generated/projection.ts';
-import { unsigned } from '../../gpu/constants.ts';
+import { unsigned, type Constants } from '../../gpu/constants.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
 import { packStruct } from '../../gpu/struct.ts';
@@ -11,8 +11,8 @@ import { BLOCK_NODES } from '../../mpm/grid/blocks.ts';
 import { PROJECTION_CONSTANTS } from '../../mpm/projection/constants.ts';
 import { hasGrip, isViscous, levelCount, MOST_GRID_LEVELS, VISCOUS_LEVELS } from '../../mpm/projection/limits.ts';
 import { MOST_ITERATIONS } from '../../mpm/projection/solve.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
-import { LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
+import { isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
+import { cellLayers, LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
 import type { Choice, SolverKernels } from './solver.ts';
 import { regionBuffers, type Storage } from './storage.ts';
 import { aligned } from './uniforms.ts';
@@ -58,6 +58,10 @@ const OF_VISCOSITY = {
   'viscosity: scalars': ['solve', 'WRITES_SOLVER', 'VISCOSITY'],
   'viscosity: nodes': ['viscosity', 'UPDATES_GRID'],
 };
+const OF_STRESSES = {
+  'stresses: to grid': ['p2g', 'READS_PARTICLES', 'STRESSES'],
+  'stresses: nodes': ['stresses', 'UPDATES_GRID'],
+};
 const OF_PINS = { 'close pins': ['pins', 'SAMPLED_SHAPES'] };
 const OF_THIN_WALLS = { sides: ['sides', 'THIN_WALLS'] };
 
@@ -67,7 +71,7 @@ const DIVIDED = ['p2g', 'g2p', 'boundaries', 'loads', 'divergence', 'gradient', 
 /** About what a large GPU runs at once. More would only make the dispatches that leave at once slower. */
 const MOST_WORKGROUPS = 4096;
 
-const ALL_KERNELS = { ...KERNELS, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY, ...OF_PINS, ...OF_THIN_WALLS };
+const ALL_KERNELS = { ...KERNELS, ...OF_STRESSES, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY, ...OF_PINS, ...OF_THIN_WALLS };
 type Label = keyof typeof ALL_KERNELS;
 
 type Solve = 'pressure' | 'viscosity';
@@ -141,6 +145,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
     levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
     'close pins':
       scene.pins.length > 0 ? [bindStage(kernelOf('close pins'), regionBuffers(storage.buffers, 'pins'), blocks)] : [],
+    stresses: isViscoplastic(scene) ? [run('stresses: to grid', tiles), run('stresses: nodes')] : [],
     viscosity: isViscous(scene) ? viscosity() : [],
     grip: hasGrip(scene) ? [run('grip: load'), run('grip: respond', colliders), run('grip: sources')] : [],
     pressure: solve('pressure', pressureProduct),
@@ -156,6 +161,7 @@ async function compileProjection(
 ): Promise<SolverKernels> {
   const needed = {
     ...KERNELS,
+    ...(isViscoplastic(scene) && OF_STRESSES),
     ...(hasBodies(scene) && OF_BODIES),
     ...(hasGrip(scene) && OF_GRIP),
     ...(isViscous(scene) && OF_VISCOSITY),
@@ -172,6 +178,6 @@ async function compileProjection(
 
 export const PROJECTION = {
   sources: projectionShaders,
-  constants: { ...PROJECTION_CONSTANTS, ...unsigned({ ...LAYERS, LEVEL_WORDS, SUM_ORDERS }) },
+  constants: (scene: ResolvedScene): Constants => ({ ...PROJECTION_CONSTANTS, ...unsigned({ ...LAYERS, CELL_LAYERS: cellLayers(scene), LEVEL_WORDS, SUM_ORDERS }) }),
   compile: compileProjection,
 };

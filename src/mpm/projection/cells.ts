@@ -26,6 +26,8 @@ export class Cells {
   readonly nodes: Float64Array;
   readonly nodeDensities: Float64Array;
   readonly viscosities: Float64Array;
+  /** Only in a viscoplastic scene. */
+  yieldStresses?: Float64Array;
   /** In pascals, as the particles remember it. */
   readonly nodePressures: Float64Array;
   /** The share of a node's space that colliders leave open. */

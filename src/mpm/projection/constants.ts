@@ -16,8 +16,8 @@ import {
 import { DECLUMPING, LARGEST_SHIFT } from './g2p.ts';
 import { WETTED_FRACTION } from './hulls.ts';
 import { JOINT_LIFT, JOINTS } from './joints.ts';
-import { BODIES_PER_CELL } from './limits.ts';
-import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE } from './loads.ts';
+import { BODIES_PER_CELL, VISCOUS_STEP } from './limits.ts';
+import { AREA_SPAN, DRAGGED_DEPTH, NORMAL_YIELD, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
 import { FIT_SOFTNESS } from './one-sided.ts';
@@ -32,6 +32,7 @@ import {
   RELATIVE_CHANGE,
   SHORT_CHANGE,
 } from './solve.ts';
+import { SHIFT_PER_STRAIN } from './stresses.ts';
 import { LEAST_SHARE, SURFACE_FRACTION } from './surface.ts';
 import { CREASED, OPPOSED, TIE_X, TIE_Y, TIE_Z, TRACE_GAP, TRACE_STEPS, WALL_REACH } from './thin-walls.ts';
 import { LEAST_FILL, MOST_FILL, NEAREST_WALL } from './viscosity.ts';
@@ -55,4 +56,5 @@ export const PROJECTION_CONSTANTS: Constants = {
   ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, DECLUMPING, CREASED, TRACE_GAP }),
   ...floats({ TIE_X, TIE_Y, TIE_Z, WALL_REACH, JOINT_LIFT, LEAST_OWN_WEIGHT, FIT_SOFTNESS }),
   ...unsigned({ TRACE_STEPS, JOINTS }),
+  ...floats({ NORMAL_YIELD, SHIFT_PER_STRAIN, VISCOUS_STEP }),
 };

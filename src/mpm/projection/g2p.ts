@@ -18,6 +18,7 @@ import { LARGEST_CROWDING } from './divergence.ts';
 import { mixEddies } from './eddies.ts';
 import { fitOwnNodes } from './one-sided.ts';
 import type { Sides } from './sides.ts';
+import { strainParticle } from './stresses.ts';
 
 /** In cells, along each axis. With the longest step, it stays within the reach of a tile's list of colliders. */
 export const LARGEST_SHIFT = 0.4;
@@ -85,7 +86,7 @@ export function g2p(twin: Twin, cells: Cells, sides: Sides): void {
       const flipShare = flipShares.get(particle.material)!;
       // The shift follows time too. In full in each short step, it would stir the particles, and FLIP would keep that.
       // It would also keep a liquid at rest astir.
-      const shifted = isCalm(particles.rows[ROW * index + REST]) ? 0 : 1 - flipShare;
+      const shifted = strainParticle(twin) * (isCalm(particles.rows[ROW * index + REST]) ? 0 : 1 - flipShare);
       for (let axis = 0; axis < 3; axis++) {
         step[axis] = travel * particle.velocity[axis] + shifted * clamp(step[axis], -LARGEST_SHIFT, LARGEST_SHIFT);
       }

@@ -10,7 +10,9 @@ export const JET_ROOM = 1.5;
 /** Of √(Δx / g). The shortest wave on a surface is stable up to about 1. */
 const GRAVITY_STEP = 0.35;
 /** Of Δx² / ν. Viscosity and pressure are solved apart, so a thick liquid flows too fast in longer steps. */
-const VISCOUS_STEP = 32;
+export const VISCOUS_STEP = 32;
+/** Cells that a shear wave crosses in a step, in a liquid with a yield stress. */
+const SHEAR_COURANT = 0.45;
 /** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
 const INVISCID_REYNOLDS = 1000;
 /** In its own cells. A level costs 3D more, and helps it less. */
@@ -36,9 +38,12 @@ export function longestStep(scene: ResolvedScene, speedLimit: number): LongestSt
   const limits: LongestStep[] = [
     { seconds: (LONG_COURANT * (maxSpeed === undefined ? JET_ROOM : 1) * cellSize) / speedLimit },
     { seconds: GRAVITY_STEP * Math.sqrt(cellSize / vec3.length(gravity)), owner: 'gravity' },
-    ...presentMaterials(scene).map(({ name, diffusivity }) => {
+    ...presentMaterials(scene).flatMap(({ name, diffusivity, waveSpeed }) => {
       const owner = `materials.${name}`;
-      return { seconds: (VISCOUS_STEP * cellSize ** 2) / diffusivity, owner, path: `${owner}.viscosity` };
+      return [
+        { seconds: (VISCOUS_STEP * cellSize ** 2) / diffusivity, owner, path: `${owner}.viscosity` },
+        { seconds: (SHEAR_COURANT * cellSize) / waveSpeed, owner, path: `${owner}.yieldStress` },
+      ];
     }),
   ];
   return limits.reduce((shortest, each) => (each.seconds < shortest.seconds ? each : shortest));

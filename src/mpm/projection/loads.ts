@@ -24,6 +24,8 @@ export const AREA_SPAN = 0.25;
 export const DRAGGED_DEPTH = 0.8;
 /** In cells. Two kernels may round one distance differently. */
 export const SAME_DISTANCE = 1e-3;
+/** The greatest normal part of a deviatoric stress, over its √J₂. */
+export const NORMAL_YIELD = 2 / Math.sqrt(3);
 
 const [surface, faces] = [createSurface(), new Faces()];
 const [point, velocity, slide, push] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);
@@ -51,13 +53,18 @@ function mostDrag({ body, position, rotation }: GridCollider, density: number, d
 }
 
 /** The share of `slide`, the node's velocity along the piece, that it loses. */
-function dragShare({ scene, timing }: Twin, cells: Cells, node: number, collider: GridCollider): number {
-  const { distance, normal } = surface;
+function dragShare(twin: Twin, cells: Cells, node: number, collider: GridCollider): number {
+  const [{ scene }, { normal }] = [twin, surface];
   const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -vec3.dot(slide, normal)));
   const [density, height] = [cells.nodeDensities[node], scene.spacing / 2];
   let shear = (collider.friction * Math.max(cells.moves[NODE * node + 3], 0)) / density;
   if (scene.wallFunction) shear += 2 * height * speed * wallDrag(speed, cells.viscosities[node] / density, height, 1);
-  const [inner, outer] = [openShare(distance - AREA_SPAN), openShare(distance + AREA_SPAN)];
+  return shareLost(twin, collider, density, shear, speed);
+}
+
+/** Of a node's `speed`, to a traction on the piece's `surface` of `shear` times the density. */
+function shareLost({ scene, timing }: Twin, collider: GridCollider, density: number, shear: number, speed: number): number {
+  const [inner, outer] = [openShare(surface.distance - AREA_SPAN), openShare(surface.distance + AREA_SPAN)];
   const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
   return speed && Math.min((timing.dt * shear * area) / speed, mostDrag(collider, density, scene.dim));
 }
@@ -69,6 +76,7 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
   pointAt(velocity, nodes, NODE * node);
   let held = false;
   for (const near of pieces) {
+    if (cells.yieldStresses?.[node]) holdOn(twin, cells, node, near);
     const { boundary, friction } = near.collider;
     const drags = boundary === 'separate' && (friction > 0 || wallFunction);
     if (!(drags || (boundary === 'stick' && !held))) continue;
@@ -86,6 +94,26 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
     addImpulse(near.collider, point, push, 1, forceUnit(twin));
   }
   nodes.set(velocity, NODE * node);
+}
+
+/**
+ * The particles' stress ends at a wall, and the wall must bear it, or a heap would slide along it and sink into it. So it
+ * stops the nodes beside it with up to the yield stress: across itself, and along itself too if liquid sticks to it.
+ */
+function holdOn(twin: Twin, cells: Cells, node: number, near: NearPiece): void {
+  const [{ nodes }, density, yieldStress] = [cells, cells.nodeDensities[node], cells.yieldStresses![node]];
+    const [{ collider }, { distance, normal }] = [near, surfaceAt(near, point, surface)];
+    if (Math.abs(distance) >= BLUR) return;
+    wallVelocity(twin, slide, collider, point);
+    const away = vec3.dot(vec3.subtract(slide, velocity, slide), normal);
+    const sticks = collider.boundary === 'stick';
+    // Any other wall cannot pull: it only pushes less.
+    const across = Math.min(NORMAL_YIELD * yieldStress, sticks || away < 0 ? Infinity : Math.max(cells.moves[NODE * node + 3], 0));
+    const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -away));
+    vec3.scale(slide, slide, sticks ? shareLost(twin, collider, density, yieldStress / density, speed) : 0);
+    vec3.scaleAndAdd(slide, slide, normal, away * shareLost(twin, collider, density, across / density, Math.abs(away)));
+    vec3.subtract(velocity, velocity, slide);
+    addImpulse(collider, point, slide, nodes[NODE * node + 3] * density, forceUnit(twin));
 }
 
 export function exchangeLoads(twin: Twin, cells: Cells): void {

@@ -18,6 +18,7 @@ import { p2g, type Sums } from './p2g.ts';
 import { closePins, movePinned } from './pins.ts';
 import { solvePressure } from './pressure.ts';
 import { findSides, type Sides } from './sides.ts';
+import { applyStresses } from './stresses.ts';
 import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
 
@@ -35,6 +36,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     },
     P2G: () => p2g(twin, sums, (sides = findSides(twin))),
     'grid update': () => gridUpdate(twin, cells, sums),
+    stresses: () => applyStresses(twin, cells),
     boundaries: () => measureBoundaries(twin, cells),
     'close pins': () => closePins(twin, cells),
     viscosity: () => solveViscosity(twin, cells),

@@ -44,13 +44,13 @@ export interface Resting {
   sleepsInParts: boolean;
 }
 
-export function restingOf(scene: ResolvedScene, { type, diffusivity, waveSpeed, settings }: Material): Resting {
+export function restingOf(scene: ResolvedScene, { type, diffusivity, waveSpeed, settings, yieldStress }: Material): Resting {
   const { cellSize, gravity, damping, context, startingHead } = scene;
   const g = vec3.length(gravity) || flowSpeed(context) ** 2 / cellSize;
   const fall = Math.sqrt(cellSize / g);
   // Viscosity and damping slow a creep, and so it must be watched for longer.
   const slowest = Math.max(fall, diffusivity / (g * cellSize), damping * fall ** 2);
-  const thin = type === 'fluid' && cellSize ** 2 > THIN_REYNOLDS * diffusivity * fall;
+  const thin = type === 'fluid' && !yieldStress && cellSize ** 2 > THIN_REYNOLDS * diffusivity * fall;
   const depth = startingHead / (1.5 * g);
   const quiver = type === 'sand' ? (QUIVER * g * depth ** 2) / (2 * waveSpeed ** 2 * cellSize) : 0;
   const radius = thin ? MOST_RADIUS : Math.min(Math.max(quiver, LEAST_RADIUS), MOST_RADIUS);
@@ -60,7 +60,7 @@ export function restingOf(scene: ResolvedScene, { type, diffusivity, waveSpeed, 
     drifts: thin,
     restTick: TICK * slowest,
     // Soft sand would ring for many seconds, which real sand does not. Creep leads away from the anchor, and is spared.
-    restDamping: type === 'sand' ? TURN_LOSS / (radius * fall) : 0,
+    restDamping: type === 'sand' || yieldStress ? TURN_LOSS / (radius * fall) : 0,
     sleepsInParts: type === 'sand' && settings.cohesion === 0,
   };
 }

@@ -1,5 +1,6 @@
 // What sleeping particles still do. They press on colliders as they did when they fell asleep, and they hold the nodes
 // that they cover still, which bears whatever is awake beside them.
+import { alwaysFlows } from '../../materials/model.ts';
 import { fromTicks } from '../../math/ticks.ts';
 import { lift } from '../../math/vectors.ts';
 import { contactLaw } from '../colliders/contact.ts';
@@ -48,10 +49,10 @@ export function bearSleepers(twin: Twin): void {
       }
       // Its colliders keep their own last load.
       if (scene.solver === 'incompressible') continue;
-      const { density, deforms } = particle.material;
+      const { density } = particle.material;
       contact.density = density;
       contact.mass = (density * scene.particleVolume * substeps * rows[row + SLEEP_STIFFNESS]) / stiffness;
-      contact.resolve(tile.near, particle, lift(), 0, !deforms);
+      contact.resolve(tile.near, particle, lift(), 0, alwaysFlows(particle.material));
     }
   }
 }
