@@ -25,6 +25,7 @@ export type {
   Scene,
   SinkInput,
 } from './scene/schema.ts';
+export type { AbsorberInput, GaugeInput, InletInput, OutletInput } from './scene/study-schema.ts';
 export type { ShapeInput } from './shapes/index.ts';
 export type { Numbers } from './shapes/numbers.ts';
 export type { PoseInput } from './shapes/pose.ts';
@@ -35,6 +36,8 @@ export type {
   ColliderState,
   Cost,
   DefaultField,
+  Energy,
+  GaugeReading,
   LeftBehind,
   ParticleField,
   ParticleFields,

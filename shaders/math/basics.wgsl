@@ -44,3 +44,11 @@ fn hash(value: u32) -> u32 {
 fn solve(m: mat3x3f, v: vec3f) -> vec3f {
   return v * mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) / determinant(m);
 }
+
+// The share of a quadratic B-spline that lies outside a flat solid at this distance.
+fn open_share(distance: f32) -> f32 {
+  let size = min(abs(distance), 1.5);
+  let rest = 1.5 - size;
+  let beyond = select(0.5 - 0.75 * size + size * size * size / 3, rest * rest * rest / 6, size > 0.5);
+  return select(beyond, 1 - beyond, distance > 0);
+}

@@ -11,7 +11,13 @@ fn forced_and_resistance(velocity: vec3f, point: vec3f) -> vec4f {
     let outward = point - force.center;
     let distance = length(outward);
     let reach = distance * force.inverse_radius;
-    let fade = max(1 - reach * reach, 0);
+    var fade = max(1 - reach * reach, 0);
+    @if(ABSORBERS)
+    if force.end > 0 {
+      // The share of the way through an absorber.
+      let place = outward * force.axes;
+      fade = select(0, saturate((place.x + 1) / 2), max(abs(place.y), abs(place.z)) < 1 && place.x < force.end);
+    }
     let strength = frame.dt * fade * fade;
     // Within a cell of the centre or the axis the direction is lost, and the force fades.
     let around = cross(force.swirl, outward);

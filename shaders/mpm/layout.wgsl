@@ -82,6 +82,9 @@ struct Force {
   radial: f32,
   swirl: vec3f,
   drag: f32,
+  // `Force` on the host says what these are. They are zero unless it is an absorber.
+  axes: mat3x3f,
+  end: f32,
 }
 
 struct Material {
@@ -111,6 +114,7 @@ struct Material {
   // 1 for a viscoplastic fluid, which keeps its shear stress where a solid keeps F.
   remembers_shear: u32,
   yield_stress: f32,
+  surface_tension: f32,
   // 1 if the time step allows for it.
   present: u32,
 }
@@ -157,6 +161,8 @@ struct Counters {
   withheld: vec2u,
   // The other counters and then the substeps, in 64 bits, as of the last binning interval's start.
   widened: array<vec2u, 7>,
+  // The particles that each inlet has made, or each outlet has taken.
+  passed: array<atomic<u32>, 32>,
 }
 
 // A collider. Lengths are in cells, and the rest in SI units. `GridCollider` on the host says more.
@@ -285,6 +291,13 @@ struct RegionPiece {
   // All ones for any material, and for no carrier.
   material: u32,
   carrier: u32,
+  // Of an inlet or an outlet: one more than its number. An outlet takes what lies above `level`.
+  opening: u32,
+  level: f32,
+  // An inlet's pin moves material between these times.
+  velocity: vec3f,
+  start: vec3u,
+  stop: vec3u,
 }
 
 // `GridEmitter` on the host says what these are. Lengths are in cells.
@@ -311,6 +324,8 @@ struct Emitter {
   lag_rate: f32,
   slot: u32,
   serial: u32,
+  // One more than the number of its inlet.
+  opening: u32,
   attributes: array<f32, 8>,
 }
 

@@ -8,10 +8,13 @@ import { floatingBox } from './floating.ts';
 import { blade, pulledBar } from './fracture.ts';
 import { buoyancy, floodedBox } from './free-bodies.ts';
 import { honey, waveDecay } from './long-steps.ts';
+import { absorber, weir } from './open.ts';
 import { placement } from './placement.ts';
 import { poiseuille } from './poiseuille.ts';
+import { bingham, drop, mudHeap } from './rheology.ts';
 import { rubber } from './rubber.ts';
 import { roundColumn, sandColumn } from './sand.ts';
+import { safety, soilColumn } from './soil.ts';
 import { bounce, slope } from './solids.ts';
 import { thinWall } from './thin-wall.ts';
 import { drum, pump, shakenSand, sieve } from './volume.ts';
@@ -31,6 +34,11 @@ export const CASES: Record<string, Case> = {
   vortex,
   film,
   poiseuille,
+  bingham,
+  'mud-heap': mudHeap,
+  drop,
+  weir,
+  absorber,
   sieve,
   pump,
   'thin-wall': thinWall,
@@ -48,6 +56,8 @@ export const CASES: Record<string, Case> = {
   'round-column': roundColumn,
   'shaken-sand': shakenSand,
   drum,
+  'soil-column': soilColumn,
+  safety,
   'floating-box': floatingBox,
   'flooded-box': floodedBox,
   buoyancy,
@@ -68,7 +78,8 @@ export const CASES_BY_SOLVER = {
   explicit: Object.keys(CASES).filter((name) => !OF_LONG_STEPS.includes(name)),
   incompressible: [
     ...['tank', 'sloshing', 'dam-front', 'standing-wave', 'wall-pressure', 'vortex', 'film', 'sieve', 'pump'],
-    ...['poiseuille', 'thin-wall', 'floating-box', 'flooded-box', 'buoyancy', ...OF_LONG_STEPS],
+    ...['poiseuille', 'bingham', 'mud-heap', 'drop', 'weir', 'absorber'],
+    ...['thin-wall', 'floating-box', 'flooded-box', 'buoyancy', ...OF_LONG_STEPS],
   ],
 };
 

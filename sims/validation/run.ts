@@ -58,7 +58,7 @@ export async function drive<Result>(
       clampedSpeeds,
       overflows,
       shortSolves,
-      missing: Math.max(first - particles, 0),
+      missing: scene.outlets ? 0 : Math.max(first - particles, 0),
     };
     if (Object.values(faults).some((count) => count !== 0))
       throw new Error(`The run was not clean: ${JSON.stringify(faults)}`);

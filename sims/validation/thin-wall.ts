@@ -1,4 +1,5 @@
 // A wall far thinner than a cell, with water on both sides. What happens on one side must not reach the other.
+import type { Scene } from 'silt-mpm';
 import {
   between,
   isIncompressible,
@@ -24,10 +25,10 @@ function speedOf({ dim, materials, velocities }: Frame, material: number): numbe
 }
 
 /** The still water's mean velocity along the wall, within two cells of it. */
-function draggedSpeed(frame: Frame, cellSize: number): number {
+function driftOf(frame: Frame, cellSize: number): number {
   const [x, y] = [along(frame, 0), along(frame, 1)];
   const isBeside = (at: number): boolean => frame.materials[at] === STILL && x[at] > 0 && y[at] > -2 * cellSize;
-  return Math.abs(mean(along(frame, 0, 'velocities').filter((_, at) => isBeside(at))));
+  return mean(along(frame, 0, 'velocities').filter((_, at) => isBeside(at)));
 }
 
 export const thinWall: Case = async (rig) => {
@@ -38,11 +39,18 @@ export const thinWall: Case = async (rig) => {
   ];
   for (const [label, degrees, offset] of variants(rig, places)) {
     const scene = turn(prepare(rig, wallScene, offset), degrees);
-    const frames = (await run(rig, scene)).slice(1).map((frame) => turnBack(frame, degrees));
-    // On the explicit solver a pond trembles by about 1 cm/s with no stream at all, so there only its drift tells.
-    const still = (frame: Frame): number =>
-      isIncompressible(rig) ? speedOf(frame, STILL) : draggedSpeed(frame, scene.cellSize);
-    const points = frames.map((frame): Point => [frame.time, still(frame) / speedOf(frame, STREAM)]);
+    const framesOf = async (each: Scene): Promise<Frame[]> =>
+      (await run(rig, each)).slice(1).map((frame) => turnBack(frame, degrees));
+    const frames = await framesOf(scene);
+    // On the explicit solver a pond stirs by about 1 cm/s of itself. So there, what counts is the drift that the stream adds.
+    const late = {
+      ...scene,
+      emitters: scene.emitters!.map((emitter) => ({ ...emitter, start: 2 * wallScene.duration })),
+    };
+    const alone = isIncompressible(rig) ? undefined : await framesOf(late);
+    const still = (frame: Frame, at: number): number =>
+      alone ? Math.abs(driftOf(frame, scene.cellSize) - driftOf(alone[at], scene.cellSize)) : speedOf(frame, STILL);
+    const points = frames.map((frame, at): Point => [frame.time, still(frame, at) / speedOf(frame, STREAM)]);
     const most = greatest(points.map(([, ratio]) => ratio));
     checks.push(between(`still side's speed over the stream's, ${label}`, most, 0, 0, 0.01));
     series.push({ label, points });

@@ -41,8 +41,21 @@ export function turnBack(frame: Frame, degrees: number): Frame {
   return { ...frame, positions, velocities };
 }
 
+/** Of a convex polygon. */
+function prism(corners: number[], half: number): Shape {
+  const count = corners.length / 2;
+  const vertices = [-half, half].flatMap((z) => corners.flatMap((value, at) => (at % 2 ? [value, z] : value)));
+  const indices = Array.from({ length: count }, (_, at) => {
+    const next = (at + 1) % count;
+    const ends = at > 0 && next > 0 ? [0, next, at, count, count + at, count + next] : [];
+    return [at, next, count + next, at, count + next, count + at, ...ends];
+  });
+  return { type: 'mesh', vertices, indices: indices.flat() };
+}
+
 /** Gives each vector of a shape a z: a box spans `half` each way, and the rest lie at zero. */
 function extrude<Kind extends Thing>(thing: Kind, half: number): Kind {
+  if (thing.shape.type === 'polygon') return { ...thing, shape: prism(thing.shape.vertices as number[], half) };
   const z: Record<string, number> = { min: -half, max: half };
   const fields = Object.entries(thing.shape).map(([key, value]) => [
     key,
@@ -63,7 +76,9 @@ function extrude<Kind extends Thing>(thing: Kind, half: number): Kind {
 /** The same scene in 3D. Discs become balls; boxes become a slab between slip walls, which is plane strain again. */
 export function to3d(scene: Scene): Scene {
   const half = (SLAB_CELLS * scene.cellSize) / 2;
-  const isSlab = scene.bodies?.every(({ shape }) => shape.type === 'box') && (scene.colliders || scene.pins);
+  const isSlab =
+    scene.bodies?.every(({ shape }) => shape.type === 'box' || shape.type === 'polygon') &&
+    (scene.colliders || scene.pins);
   const sides = (isSlab ? [-1, 1] : []).map((side) => ({
     shape: { type: 'plane' as const, point: [0, 0, side * half], normal: [0, 0, -side] },
     boundary: 'slip' as const,
@@ -77,6 +92,17 @@ export function to3d(scene: Scene): Scene {
     emitters: scene.emitters?.map(({ rate, ...emitter }) => ({
       ...extrude(emitter, half),
       rate: rate && 2 * half * rate,
+    })),
+    inlets: scene.inlets?.map(({ discharge, direction, ...inlet }) => ({
+      ...extrude(inlet, half),
+      ...(discharge && { discharge: 2 * half * discharge, direction: [...direction!, 0] }),
+    })),
+    outlets: scene.outlets?.map((outlet) => extrude(outlet, 4 * half)),
+    absorbers: scene.absorbers?.map((absorber) => extrude(absorber, half)),
+    gauges: scene.gauges?.map(({ point, normal, name }) => ({
+      name,
+      point: [...point, 0],
+      normal: normal && [...normal, 0],
     })),
     probes: scene.probes?.map((probe) => extrude(probe, half)),
     pins: scene.pins?.map((pin) => extrude(pin, 4 * half)),

@@ -71,7 +71,8 @@ export interface Backend {
   world(): Promise<World>;
   counters(): Promise<Counters & Pick<Survey, 'asleep'>>;
   colliders(): Promise<GridColliderState[]>;
-  probe(): Promise<{ time: Ticks; sums: ProbeSums[] }>;
+  /** Over the scene's probes. Or over other `regions`, which have no carrier, and then with no pressure. */
+  probe(regions?: readonly Region[]): Promise<{ time: Ticks; sums: ProbeSums[] }>;
   /** Their ids count from the next free one, which it gives. If they do not all fit, it adds none and gives nothing. */
   append(particles: NewParticles, arrival?: Arrival): Promise<number | undefined>;
   remove(region: Region): Promise<void>;

@@ -87,6 +87,30 @@ function thrownCube(particles: number, stuff: MaterialInput): Scene {
   };
 }
 
+/** 216 cubes of jelly, which touch on all sides and tumble as their stack leans over. */
+function jellies(particles: number, friction?: number): Scene {
+  const corners = Array.from({ length: 216 }, (_, at) =>
+    [at % 6, Math.floor(at / 36), Math.floor(at / 6) % 6].map((place) => place / 6),
+  );
+  return {
+    ...{ dim: 3, cellSize: dam(particles).cellSize, gravity: [3, -9.3, 1], materials: { jelly: JELLY } },
+    bodies: corners.map((min) => ({
+      material: 'jelly',
+      shape: box(
+        min,
+        min.map((low) => low + 1 / 6),
+      ),
+      friction,
+    })),
+    colliders: [{ shape: box([0, 0, 0], [1.6, 1.5, 1.3]), container: true, friction: 0.5 }],
+  };
+}
+
+/** Across the tank, a fifth of a cell thick, with water on both sides of each. */
+function baffles(particles: number): ColliderInput[] {
+  return [0.2, 0.4, 0.6, 0.8].map((z) => ({ shape: box([0, 0, z], [2.5, 0.6, z + dam(particles).cellSize / 5]) }));
+}
+
 /** A 5 cm cube on a no-slip floor. */
 function honey(particles: number): Scene {
   return {
@@ -128,5 +152,8 @@ export const FRAME_CASES: FrameCase[] = [
     frames: [50, 80],
     liquid: true,
   },
+  { name: '216 jellies, welded', scene: (count) => jellies(count), frames: [0, 60] },
+  { name: '216 jellies, sliding', scene: (count) => jellies(count, 0.3), frames: [0, 60] },
+  { name: 'dam, four thin walls', scene: (count) => dam(count, ...baffles(count)), frames: WHOLE, liquid: true },
   { name: 'cube of honey', scene: honey, frames: [0, 30], liquid: true },
 ];

@@ -21,6 +21,7 @@ const SET_APART: Record<string, RegExp> = {
   slip: /^mpm\/(slip|averaging\/boundary)\./,
   sorter: /^backends\/gpu\/by_id\./,
   sleep: /^mpm\/sleep\/(?!rest\.)/,
+  tension: /^mpm\/tension\//,
   open: /^mpm\/open\//,
   viscoplastic: /^materials\/viscoplastic\./,
   dispatch: /^backends\/gpu\/user_/,

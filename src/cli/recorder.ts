@@ -4,7 +4,7 @@ import { pictureSize } from '../appearance/framing.ts';
 import type { Picture } from '../appearance/picture.ts';
 import type { Frame } from '../io/write/frame.ts';
 import type { Mesh } from '../io/write/mesh.ts';
-import { colliderRow, probeRow } from '../io/write/readings.ts';
+import { colliderRow, gaugeRow, probeRow, statsRow } from '../io/write/readings.ts';
 import { DEFAULT_FIELDS, FIELD_NAMES, partsOf } from '../mpm/attributes.ts';
 import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
@@ -17,6 +17,8 @@ import type { ResolvedScene } from '../scene/resolved.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import type {
   ColliderState,
+  Energy,
+  GaugeReading,
   ParticleField,
   Particles,
   ProbeReading,
@@ -41,6 +43,8 @@ export interface Capture {
   stats: Stats;
   colliders: ColliderState[];
   probes: ProbeReading[];
+  gauges: GaugeReading[];
+  energy: Energy;
   /** Of the same moment, but it arrives while the next frame is simulated. */
   content?: Promise<Content>;
   /** Of every frame, written or not, so that a vertex stays where it lost its particles. */
@@ -100,7 +104,8 @@ export class Recorder {
     };
     for (const name of LOGS) {
       const file = `${name}.csv` as const;
-      if (name === 'stats' || scene[name].length > 0) this.logs[name] = new Log(join(folder, file), saved[file]);
+      const items = name === 'gauges' ? scene.input.gauges : name === 'stats' ? [name] : scene[name];
+      if (items?.length) this.logs[name] = new Log(join(folder, file), saved[file]);
     }
     const primvars = this.fields
       .filter((field) => !DEFAULT_FIELDS.some((each) => each === field))
@@ -115,10 +120,17 @@ export class Recorder {
   }
 
   async capture(simulator: Simulator, stepper: Stepper, number: number): Promise<Capture> {
-    const [stats, colliders, probes] = await Promise.all([simulator.stats(), stepper.colliders(), simulator.probes()]);
+    // The stats come after what submits work, so that the next step knows the latest survey.
+    const [probes, gauges, energy, stats, colliders] = await Promise.all([
+      simulator.probes(),
+      simulator.gauges(),
+      simulator.energy(),
+      simulator.stats(),
+      stepper.colliders(),
+    ]);
     const skins = this.meshes.readSkins();
     skins.catch(() => {});
-    const capture: Capture = { number, stats, colliders, probes, skins };
+    const capture: Capture = { number, stats, colliders, probes, gauges, energy, skins };
     if (this.writers.length === 0 || number % this.output.every !== 0) return capture;
     if (this.wants.pictures && simulator instanceof Simulation && !this.gpuRenderer) {
       const { bounds, size } = this.output;
@@ -184,11 +196,12 @@ export class Recorder {
     return this.wants.particles > 0 || (this.wants.pictures > 0 && !this.gpuRenderer);
   }
 
-  private async log({ number, stats, colliders, probes }: Capture): Promise<void> {
+  private async log({ number, stats, colliders, probes, gauges, energy }: Capture): Promise<void> {
     const when = { frame: number, time: stats.time };
-    await this.logs.stats!.add([{ frame: number, ...stats }]);
+    await this.logs.stats!.add([{ frame: number, ...statsRow(stats, energy) }]);
     await this.logs.colliders?.add(colliders.map((collider) => ({ ...when, ...colliderRow(collider) })));
     await this.logs.probes?.add(probes.map((probe) => ({ ...when, ...probeRow(probe) })));
+    await this.logs.gauges?.add(gauges.map((gauge) => ({ ...when, ...gaugeRow(gauge) })));
   }
 
   private encode(

@@ -17,10 +17,13 @@ export interface FluidInput extends CommonMaterialInput {
   yieldStress?: number;
   /** Its shear stress is `yieldStress + viscosity × γ̇ⁿ` for this n, from 0.1 to 2. Under 1, it thins as it shears. */
   flowIndex?: number;
+  /** N/m, against air. Zero by default. */
+  surfaceTension?: number;
 }
 
 type Parameters = Record<'bulkModulus' | 'viscosity' | 'bulkViscosity' | 'mixing' | 'mostEddyViscosity', number>;
 
+export const WATER_DENSITY = 1000;
 /** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
 const SOUND_DAMPING = 0.1;
 /** In the same units. The time step has room for this much. */
@@ -47,7 +50,12 @@ function update(parameters: Parameters, { history }: MaterialState, gradient: Ma
   for (let axis = 0; axis < 9; axis += 4) stress[axis] += mean;
 }
 
-function weaklyCompressible(density: number, viscosity: number, given: number | undefined, context: MaterialContext): Behaviour {
+function weaklyCompressible(
+  density: number,
+  viscosity: number,
+  given: number | undefined,
+  context: MaterialContext,
+): Behaviour {
   const { cellSize, mixingLength } = context;
   const bulkModulus = given ?? defaultModulus(density, context);
   const waveSpeed = Math.sqrt(bulkModulus / density);
@@ -77,14 +85,20 @@ export const fluid: MaterialModel<FluidInput> = {
     viscosity: z.optional(nonNegative),
     bulkModulus: z.optional(positive),
     yieldStress: z.optional(nonNegative),
+    surfaceTension: z.optional(nonNegative),
     flowIndex: z.optional(z.number().check(z.gte(0.1), z.lte(2))),
   },
   stiffnessField: 'bulkModulus',
   constants: VISCOPLASTIC_CONSTANTS,
-  resolve({ density = 1000, viscosity = 0.001, bulkModulus, yieldStress, flowIndex }, context) {
+  resolve(
+    { density = WATER_DENSITY, viscosity = 0.001, bulkModulus, yieldStress, flowIndex, surfaceTension },
+    context,
+  ) {
     const plain = context.incompressible
       ? liquid(density, viscosity, context)
       : weaklyCompressible(density, viscosity, bulkModulus, context);
+    if (surfaceTension !== undefined)
+      Object.assign(plain, { surfaceTension, settings: { ...plain.settings, surfaceTension } });
     if (yieldStress === undefined && flowIndex === undefined) return plain;
     return viscoplastic(plain, { viscosity, yieldStress: yieldStress ?? 0, flowIndex: flowIndex ?? 1 }, context);
   },

@@ -88,6 +88,8 @@ export interface Behaviour<Parameters = Record<string, number>> {
   deforms: boolean;
   /** Pa. Only a viscoplastic fluid has it, if only as 0. Such a fluid keeps its shear stress where a solid keeps F. */
   yieldStress?: number;
+  /** N/m. Only a fluid that was given one has it. */
+  surfaceTension?: number;
   /** Poured rather than made: sampled with jitter, and only into room that nothing else fills. */
   loose: boolean;
 }

@@ -1,6 +1,6 @@
 // A frame as a list of stages. The solver says which, and in what order; each backend knows how to run every one.
 import { memoized } from '../math/records.ts';
-import { canSeep, comesApart, isViscoplastic, type ResolvedScene } from '../scene/resolved.ts';
+import { canSeep, comesApart, hasTension, isViscoplastic, type ResolvedScene } from '../scene/resolved.ts';
 import { binningIntervals, shortStepShare, type Timing } from './cfl.ts';
 import { hasFlip } from './cures.ts';
 import { hasGrip, isViscous } from './projection/limits.ts';
@@ -20,6 +20,7 @@ export type CommonStage =
   | 'seepage'
   | 'react'
   | 'grid update'
+  | 'tension'
   | 'pin'
   | 'collider motion'
   | 'G2P2G'
@@ -66,7 +67,7 @@ export interface Schedule {
   end: StageName[];
 }
 
-const GRID: StageName[] = ['grid update', 'collider motion', 'after grid', 'pin'];
+const GRID: StageName[] = ['grid update', 'collider motion', 'tension', 'after grid', 'pin'];
 const [START, END]: StageName[][] = [
   ['relieve', 'collider commands'],
   ['after frame', 'view', 'survey'],
@@ -89,7 +90,7 @@ const [searching, seeping] = [adding('fragments', 'normals'), adding('seepage', 
 /** A step of the incompressible solver is an interval by itself. */
 const STEP: StageName[] = [
   ...(['bin', 'after binning', 'sleepers', 'average', 'levels', 'P2G', 'exchange', 'grid update'] as const),
-  'stresses',
+  ...(['tension', 'stresses'] as const),
   ...(['after grid', 'boundaries', 'close pins', 'viscosity', 'grip', 'surface', 'divergence', 'pressure'] as const),
   ...(['gradient', 'correction', 'loads', 'pin', 'collider motion', 'G2P'] as const),
   ...(['touches', 'react', 'emit', 'sink'] as const),
@@ -103,6 +104,7 @@ function projection(scene: ResolvedScene, timing: Timing): Interval {
   const needs: Partial<Record<StageName, boolean>> = {
     average: hasFlip(scene) && shortStepShare(timing) > 0,
     'close pins': scene.pins.length > 0,
+    tension: hasTension(scene),
     stresses: isViscoplastic(scene),
     viscosity: isViscous(scene),
     grip: hasGrip(scene),

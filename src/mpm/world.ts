@@ -1,6 +1,7 @@
 // All of a simulation's state but its particles.
 import { GOLDEN } from '../math/scalars.ts';
 import type { Ticks } from '../math/ticks.ts';
+import { openingNames } from '../scene/open-regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { startingState, type GridColliderState } from './colliders/collider.ts';
 
@@ -28,6 +29,12 @@ export interface Counters extends Record<(typeof COUNTER_NAMES)[number], number>
   created: number;
   /** Only the incompressible solver counts these. */
   shortSolves?: number;
+  /** The particles that each inlet has made, or each outlet has taken. Only if the scene has any. */
+  passed?: number[];
+}
+
+export function countPassed(counters: Counters, opening: number | undefined, count: number): void {
+  if (opening !== undefined) counters.passed = counters.passed!.with(opening, counters.passed![opening] + count);
 }
 
 export interface EmitterState {
@@ -57,9 +64,17 @@ export interface World {
 
 export function startingWorld(scene: ResolvedScene, created: number): World {
   const zeros = Object.fromEntries(COUNTER_NAMES.map((name) => [name, 0]));
+  const passed = openingNames(scene.input).map(() => 0);
   const ofSolver = scene.solver === 'incompressible' && { shortSolves: 0 };
   return {
-    counters: { time: [0, 0, 0], substeps: 0, created, ...zeros, ...ofSolver } as Counters,
+    counters: {
+      time: [0, 0, 0],
+      substeps: 0,
+      created,
+      ...zeros,
+      ...ofSolver,
+      ...(passed.length > 0 && { passed }),
+    } as Counters,
     colliders: scene.colliders.map((collider) => startingState(scene, collider)),
     emitters: scene.emitters.map(newEmitterState),
   };

@@ -20,10 +20,26 @@ export function defaultsOf(scene: ResolvedScene): Record<string, unknown> {
   const { dim, cellSize, bodies, emitters, colliders, input, realTime } = scene;
   const origin = defaultOrigin(startingBounds([...bodies, ...emitters], colliders), cellSize).slice(0, dim);
   const lists = mapNames(
-    ['bodies', 'colliders', 'forces', 'pins', 'emitters', 'sinks', 'reactions', 'events'],
+    [
+      'bodies',
+      'colliders',
+      'forces',
+      'pins',
+      'emitters',
+      'sinks',
+      'reactions',
+      'events',
+      'inlets',
+      'outlets',
+      'absorbers',
+    ],
     () => [],
   );
-  const switches = { highAccuracy: !realTime, sleep: realTime, wallFunction: defaultWallFunction(scene) };
+  const switches = {
+    highAccuracy: !realTime,
+    sleep: realTime && scene.capillarySpeed === 0,
+    wallFunction: defaultWallFunction(scene),
+  };
   const all = Object.entries({ ...sceneDefaults(dim, scene.up), up: 'y', origin, ...switches, ...lists });
   return Object.fromEntries(all.filter(([field, value]) => alike(input[field as keyof Scene] ?? value, value)));
 }

@@ -75,7 +75,7 @@ function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): 
 
 export type Contents = Pick<
   ResolvedScene,
-  'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'pins' | 'colliders'
+  'cellSize' | 'gravity' | 'forces' | 'bounds' | 'bodies' | 'emitters' | 'pins' | 'colliders' | 'capillarySpeed'
 >;
 
 /** The extremes over some bodies and colliders. Those of more follow from these and the newcomers'. */
@@ -126,7 +126,7 @@ export function sceneEnergy(contents: Contents, extremes = extremesOf(contents))
   const size = Math.max(vec3.distance(bounds.min, bounds.max), cellSize);
   const forced = Math.hypot(...forces.map((force) => forcedSpeed(force, size)));
   return {
-    speed: Math.hypot(extremes.bodySpeed + 2 * extremes.colliderSpeed, forced),
+    speed: Math.hypot(extremes.bodySpeed + 2 * extremes.colliderSpeed, forced, contents.capillarySpeed),
     drop: Math.max(top - Math.max(extremes.deepest, extremes.floor), cellSize),
     top,
     floored: extremes.floor > -Infinity,

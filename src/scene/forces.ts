@@ -24,6 +24,8 @@ export interface Force {
   radial: number;
   swirl: Vec3;
   drag: number;
+  /** Of an absorber. A point's products with `axes` run from -1 to 1 across it, and along the first it acts up to `end`. */
+  box?: { axes: Vec3[]; end: number };
 }
 
 export function forcesSchema(dim: Dim): z.ZodMiniType<ForceInput[]> {

@@ -1,4 +1,5 @@
 import { vec3 } from 'gl-matrix';
+import type { Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
@@ -10,11 +11,17 @@ export interface Rider {
   name: string;
   shape: Shape;
   carrier: Collider | undefined;
+  /** The number of the inlet or outlet that it belongs to. Code's lists leave it alone. */
+  opening?: number;
 }
 
 /** A pin, sink or probe. */
 export interface Region extends Rider {
   material: number | undefined;
+  /** Of an outlet: it has only what lies above this coordinate. */
+  level?: number;
+  /** Of an inlet's pin: between these times, it moves material through itself. */
+  flow?: { velocity: Vec3; start: number; stop: number };
 }
 
 export function carrierNamed(

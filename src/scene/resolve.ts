@@ -4,16 +4,28 @@ import type { MaterialContext } from '../materials/model.ts';
 import { fromYUp, type Up } from '../math/up.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
+import { resolveAbsorbers } from './absorbers.ts';
+import { capillarySpeedOf, refuseSleepWithTension } from './capillarity.ts';
 import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
 import { resolveCollider, type Collider } from './collider.ts';
 import { sceneEnergy, startingBounds, startingHead, type Contents } from './energy.ts';
 import { resolveForce } from './forces.ts';
 import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
+import { openRegions } from './open-regions.ts';
 import { alignedOrigin, fittedCellSize, periodOf, refuseLongerThanPeriod } from './periodic.ts';
 import { resolveReaction, withProducts } from './reactions.ts';
 import { carrierNamed, resolveRegion } from './regions.ts';
-import { freezeScene, isFirm, needsFragments, needsMultifield, usedMaterials, type Body, type Emitter, type ResolvedScene } from './resolved.ts';
+import {
+  freezeScene,
+  isFirm,
+  needsFragments,
+  needsMultifield,
+  usedMaterials,
+  type Body,
+  type Emitter,
+  type ResolvedScene,
+} from './resolved.ts';
 import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
 import { solverFor, type Solver } from './solver.ts';
@@ -147,10 +159,16 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const colliders = (input.colliders ?? []).map((collider, at) =>
     resolveCollider(collider, collider.name ?? `collider${at}`, input, `colliders[${at}]`),
   );
-  const emitters = (input.emitters ?? []).map((emitter, at) => resolveEmitter(emitter, input, colliders, at));
-  const [pins, sinks, probes] = (['pins', 'sinks', 'probes'] as const).map((list) =>
-    (input[list] ?? []).map((region, at) => resolveRegion(region, input, colliders, `${list}[${at}]`)),
-  );
+  const spacing = cellSize / particlesPerCell ** (1 / dim);
+  const open = { ...openRegions(input, spacing, colliders), probes: [] };
+  const own = (input.emitters ?? []).map((emitter, at) => resolveEmitter(emitter, input, colliders, at));
+  const emitters = [...own, ...open.emitters];
+  const [pins, sinks, probes] = (['pins', 'sinks', 'probes'] as const).map((list) => [
+    ...(input[list] ?? []).map((region, at) => resolveRegion(region, input, colliders, `${list}[${at}]`)),
+    ...open[list],
+  ]);
+  refuseSharedNames('gauges', input.gauges ?? []);
+  refuseSleepWithTension(input.sleep, materials);
   refuseSharedNames('colliders', colliders);
   refuseSharedNames('probes', probes);
   const attributes = resolveAttributes(input.attributes, input.diffusion);
@@ -163,7 +181,8 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const gravity = lift(input.gravity ?? defaults.gravity);
   const forces = (input.forces ?? []).map((force) => resolveForce(force, dim, defaults.up));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));
-  const contents = { cellSize, gravity, forces, bounds, bodies, emitters, pins, colliders };
+  const capillarySpeed = capillarySpeedOf(materials, cellSize);
+  const contents = { cellSize, gravity, forces, bounds, bodies, emitters, pins, colliders, capillarySpeed };
   const energy = sceneEnergy(contents);
   const context = contextFor({ ...contents, input, dim, energy, realTime }, 'explicit');
   const scene: ResolvedScene = {
@@ -179,7 +198,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     duration: input.duration ?? defaults.duration,
     fps: input.fps ?? defaults.fps,
     particlesPerCell,
-    spacing: cellSize / particlesPerCell ** (1 / dim),
+    spacing,
     particleVolume: cellSize ** dim / particlesPerCell,
     seed: input.seed ?? defaults.seed,
     solver: 'explicit',
@@ -204,13 +223,16 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     damping: input.damping ?? defaults.damping,
     ...{ wallFunction: false, keepsFragments: false, multifield: false },
     highAccuracy: input.highAccuracy ?? !realTime,
-    sleep: input.sleep ?? realTime,
+    sleep: input.sleep ?? (realTime && capillarySpeed === 0),
+    ...{ capillarySpeed, absorbers: [] },
     traces: true,
     ...{ forces, realTime, pins, emitters, sinks, probes, context },
   };
   const solver = solverFor(scene);
   refuseTooManyParticles(scene);
   bodies.forEach((body, at) => refuseOutOfReach(scene, body, `bodies[${at}]`));
-  emitters.forEach((emitter, at) => refuseOutOfReach(scene, emitter, `emitters[${at}]`));
-  return withSolver(scene, solver);
+  emitters.forEach((emitter, at) =>
+    refuseOutOfReach(scene, emitter, at < own.length ? `emitters[${at}]` : emitter.name),
+  );
+  return withSolver({ ...scene, absorbers: resolveAbsorbers(scene) }, solver);
 }

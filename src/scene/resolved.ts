@@ -96,6 +96,9 @@ export type ResolvedScene = Readonly<
     bodies: readonly Body[];
     colliders: readonly Collider[];
     forces: readonly Force[];
+    absorbers: readonly Force[];
+    /** Zero if no material has a surface tension. */
+    capillarySpeed: number;
     damping: number;
     realTime: boolean;
     highAccuracy: boolean;
@@ -140,9 +143,14 @@ export function isViscoplastic(scene: ResolvedScene): boolean {
   return usedMaterials(scene).some(({ yieldStress }) => yieldStress !== undefined);
 }
 
+/** Whether it has a fluid with a `surfaceTension`, if only of 0. */
+export function hasTension(scene: ResolvedScene): boolean {
+  return usedMaterials(scene).some(({ surfaceTension }) => surfaceTension !== undefined);
+}
+
 /** Whether it has room for more particles than it starts with. */
 export function makesParticles({ maxParticles, input }: ResolvedScene): boolean {
-  return maxParticles !== undefined || Boolean(input.emitters?.length);
+  return maxParticles !== undefined || Boolean(input.emitters?.length || input.inlets?.length);
 }
 
 export function isUsed(scene: ResolvedScene, material: number): boolean {

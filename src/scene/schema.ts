@@ -3,6 +3,15 @@ import { materialSchema, type MaterialInput } from '../materials/index.ts';
 import type { Up } from '../math/up.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
+import {
+  absorbersSchema,
+  gaugeSchema,
+  openingSchemas,
+  type AbsorberInput,
+  type GaugeInput,
+  type InletInput,
+  type OutletInput,
+} from './study-schema.ts';
 import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './attributes.ts';
 import { forcesSchema, type ForceInput } from './forces.ts';
 import { MOST_FRICTION } from './fragments.ts';
@@ -169,6 +178,10 @@ export interface Scene {
   emitters?: readonly EmitterInput[];
   sinks?: readonly SinkInput[];
   probes?: readonly ProbeInput[];
+  inlets?: readonly InletInput[];
+  outlets?: readonly OutletInput[];
+  absorbers?: readonly AbsorberInput[];
+  gauges?: readonly GaugeInput[];
   /** Changes at given times. */
   events?: readonly EventInput[];
 }
@@ -293,6 +306,9 @@ function schemaFor(dim: Dim): z.ZodMiniObject {
     bodies: listOf(bodySchema(dim), MAX_BODIES),
     colliders: listOf(colliderSchema(dim), MAX_COLLIDERS),
     forces: z.optional(forcesSchema(dim)),
+    ...openingSchemas(dim),
+    absorbers: absorbersSchema(dim),
+    gauges: listOf(gaugeSchema(dim), MAX_REGIONS),
     events: listOf(eventSchema(dim), MAX_EVENTS),
     ...Object.fromEntries(Object.entries(regionListSchemas(dim)).map(([name, list]) => [name, z.optional(list)])),
   });

@@ -15,13 +15,18 @@ function obstacleIn(scene: ResolvedScene): { path: string; fault: string; reason
   if (sliding >= 0) return { path: `bodies[${sliding}].friction`, fault: 'has no sliding bodies', reason: 'is set' };
 }
 
+/** A heap that has slumped goes on creeping in long steps, and those are short for it anyway. */
+const mudIn = (scene: ResolvedScene): string | undefined =>
+  usedMaterials(scene).find(({ yieldStress }) => yieldStress)?.name;
+
 const isAuto = ({ input }: ResolvedScene): boolean => (input.solver ?? 'auto') === 'auto';
 
 /** Code's changes are checked too. A scene that asks for the incompressible solver, and cannot have it, is refused. */
 export function solverFor(scene: ResolvedScene): Solver {
   if (scene.input.solver === 'explicit') return 'explicit';
   const obstacle = obstacleIn(scene);
-  if (isAuto(scene)) return obstacle || usedMaterials(scene).length === 0 ? 'explicit' : 'incompressible';
+  if (isAuto(scene))
+    return obstacle || mudIn(scene) || usedMaterials(scene).length === 0 ? 'explicit' : 'incompressible';
   if (!obstacle) return 'incompressible';
   const advice = 'remove it, or set "solver" to "explicit"';
   throw sceneError(obstacle.path, `the incompressible solver ${obstacle.fault}; ${advice}`);
@@ -37,6 +42,7 @@ function reasonFor(scene: ResolvedScene): string {
   if (scene.solver === 'incompressible') return 'every material is a fluid with no bulkModulus';
   const obstacle = obstacleIn(scene);
   if (obstacle) return `${obstacle.path} ${obstacle.reason}`;
+  if (mudIn(scene)) return `materials.${mudIn(scene)}.yieldStress is set`;
   return usedMaterials(scene).length === 0 ? 'the scene has no liquid' : 'the run has used it so far';
 }
 

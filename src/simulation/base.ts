@@ -30,6 +30,7 @@ import type { ColliderMove } from './commands.ts';
 import { SimulationCore } from './core.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { frameFor, nextFrameOf, type AskedFrame } from './frames.ts';
+import { readEnergy, readGauges } from './gauges.ts';
 import { regionToClear } from './live-particles.ts';
 import { checkList } from './live-regions.ts';
 import { ask, withSaves } from './on-demand.ts';
@@ -41,6 +42,8 @@ import type {
   ColliderState,
   Cost,
   DefaultField,
+  Energy,
+  GaugeReading,
   LeftBehind,
   ParticleField,
   Particles,
@@ -121,6 +124,21 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
       const { time, sums } = await this.backend.probe();
       return scene.probes.map(({ name }, at) => probeReading(scene, name, fromTicks(time), sums[at]));
     });
+  }
+
+  async gauges(): Promise<GaugeReading[]> {
+    this.checkAlive();
+    const { scene } = this.live;
+    if (!scene.input.gauges?.length) return [];
+    const sampled = this.sample(scene.input.gauges.map(({ point }) => point));
+    // A failure is told in the turn that follows.
+    sampled.catch(() => {});
+    return this.inTurn(() => readGauges(scene, this.backend, sampled));
+  }
+
+  energy(): Promise<Energy> {
+    const { scene } = this.live;
+    return this.inTurn(() => readEnergy(scene, this.backend));
   }
 
   async raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]> {

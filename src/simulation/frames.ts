@@ -37,7 +37,7 @@ export function frameFor(asked: AskedFrame, control: TimeStepControl, { room, di
   // A dispatch after the grid update must see the nodes of all material, so none sleeps. Nor does any
   // while a pin may move through it.
   const disturbances =
-    dispatches.grid > 0 || scene.pins.some(({ carrier }) => carrier) ? undefined : asked.disturbances;
+    dispatches.grid > 0 || scene.pins.some(({ carrier, flow }) => carrier ?? flow) ? undefined : asked.disturbances;
   const candidates = candidatesFor(scene, outlook).map((each) => {
     if (!part) return each;
     const schedule = withinFrame(each.schedule, part.first, part.last);

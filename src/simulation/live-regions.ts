@@ -101,7 +101,9 @@ export function resolveEmitters(moment: Moment, wanted: Entry[]): Emitter[] {
   }
   const named = wanted.map(({ input }, at) => ({ name: input.name ?? `emitters[${at}]` }));
   refuseSharedNames('emitters', named);
-  const earlier = named.map(({ name }) => scene.emitters.find((each) => each.name === name));
+  const earlier = named.map(({ name }) =>
+    scene.emitters.find((each) => each.name === name && each.opening === undefined),
+  );
   const taken = new Set(earlier.map((each) => each?.slot));
   let free = 0;
   return wanted.map(({ input, ...saved }, at) => {

@@ -4,6 +4,7 @@ import { materialSchema, resolveMaterial, type MaterialInput } from '../material
 import { mapNames, memoized } from '../math/records.ts';
 import { lift, mapAxes, overlap, unionOf, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Guide } from '../mpm/colliders/commands.ts';
+import { capillarySpeedOf, refuseSleepWithTension } from '../scene/capillarity.ts';
 import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce } from '../scene/forces.ts';
@@ -38,6 +39,13 @@ const schemas = memoized((dim: Dim) => ({
   collider: colliderSchema(dim),
   move: moveSchema(dim),
 }));
+
+/** What decides the columns and the shaders, with the fields that bring it, and a value that does next to nothing. */
+const FROM_THE_START = [
+  ['yieldStress', ['yieldStress', 'flowIndex'], '"yieldStress": 0'],
+  ['surfaceTension', ['surfaceTension'], '"surfaceTension": 0'],
+  ['cracks', ['strength'], 'a high "strength"'],
+] as const;
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
 export class LiveScene {
@@ -99,14 +107,18 @@ export class LiveScene {
     const before = materials[index];
     // Whether it has F-bar decides what is stored and compiled, so that stays as it started.
     const after = { ...resolveMaterial(name, whole, context), locks: before.locks, history: before.history };
-    if (before.yieldStress === undefined && after.yieldStress !== undefined) {
-      const path = `materials.${name}.${'yieldStress' in changes ? 'yieldStress' : 'flowIndex'}`;
-      throw sceneError(path, 'needs room on each particle from the start; give it "yieldStress": 0 in the scene');
+    for (const [trait, fields, start] of FROM_THE_START) {
+      if (before[trait] !== undefined || after[trait] === undefined) continue;
+      const field = fields.find((each) => each in changes);
+      throw sceneError(`materials.${name}.${field}`, `cannot be added while it runs; give it ${start} in the scene`);
     }
     if (after.shader !== before.shader || after.deforms !== before.deforms) {
       throw sceneError(`materials.${name}`, 'keeps its type and model while it runs; change only its numbers');
     }
-    this.change({ materials: materials.map((material) => (material === before ? after : material)) });
+    const changed = materials.map((material) => (material === before ? after : material));
+    const inputs = changed.map((material) => [material.name, material.input] as const);
+    refuseSleepWithTension(this.scene.sleep, inputs);
+    this.change({ materials: changed, capillarySpeed: capillarySpeedOf(inputs, this.scene.cellSize) });
     this.materialChanges.set(name, merged);
   }
 
@@ -116,7 +128,8 @@ export class LiveScene {
     const gone = (): string[] =>
       given.colliders.filter((each) => !isMoving(each) && isGone(each)).map(({ name }) => name);
     const moment = { given, scene, time, lastFrame, gone };
-    const items = list === 'emitters' ? resolveEmitters(moment, wanted) : resolveRegions(moment, list, wanted);
+    const set = list === 'emitters' ? resolveEmitters(moment, wanted) : resolveRegions(moment, list, wanted);
+    const items = [...set, ...given[list].filter(({ opening }) => opening !== undefined)];
     if (items.length !== scene[list].length || items.some((item, at) => item !== scene[list][at])) {
       const emitted = list === 'emitters' ? items.map(({ material }) => material!) : [];
       this.change({ [list]: items, present: withProducts([...scene.present, ...emitted], scene.reactions) });
@@ -233,7 +246,10 @@ export class LiveScene {
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
       disturbances: (this.scene.sleep && this.disturbances) || undefined,
-      regions: lists.length > 0 ? mapNames(lists, (list) => this.scene[list].map(entryOf)) : undefined,
+      regions:
+        lists.length > 0
+          ? mapNames(lists, (list) => this.scene[list].filter(({ opening }) => opening === undefined).map(entryOf))
+          : undefined,
       lastFrame: ((this.scene.maxParticles ?? this.given.emitters.length) && this.lastFrame) || undefined,
       multifield: this.scene.multifield || undefined,
       slidingBodies: this.slidingBodies || undefined,

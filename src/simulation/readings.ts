@@ -11,6 +11,7 @@ import type { ProbeSums } from '../mpm/regions/probe.ts';
 import { DENSITY_UNITS, type Counters } from '../mpm/world.ts';
 import type { Collider } from '../scene/collider.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
+import { openingNames } from '../scene/open-regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { displacementsFrom, type StartingPlaces } from './displacements.ts';
 import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions, Stats, Touch } from './simulator.ts';
@@ -68,6 +69,13 @@ export function probeReading(scene: ResolvedScene, name: string, time: number, s
   };
 }
 
+function flowsOf({ input, particleVolume }: ResolvedScene, counts: number[]): Partial<Stats> {
+  const volume = (some: number[]): number => particleVolume * some.reduce((sum, count) => sum + count, 0);
+  const inlets = input.inlets?.length ?? 0;
+  const passed = Object.fromEntries(openingNames(input).map((name, at) => [name, volume([counts[at]])]));
+  return { inflow: volume(counts.slice(0, inlets)), outflow: volume(counts.slice(inlets)), passed };
+}
+
 export function rareStats(scene: ResolvedScene, counters: Counters): Partial<Stats> {
   const { converted = 0, densityChange = 0, refusedChanges, crushed } = counters;
   const massChange = (densityChange / DENSITY_UNITS) * scene.particleVolume;
@@ -75,6 +83,7 @@ export function rareStats(scene: ResolvedScene, counters: Counters): Partial<Sta
     ...((scene.reactions.length > 0 || converted > 0) && { converted, massChange }),
     ...(refusedChanges && { refusedChanges }),
     ...(crushed && { crushed }),
+    ...(counters.passed && flowsOf(scene, counters.passed)),
   };
 }
 

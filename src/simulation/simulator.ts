@@ -95,6 +95,11 @@ export interface Stats {
   refusedChanges?: number;
   /** If there are any: times that a collider which does not yield has crushed a particle against another. */
   crushed?: number;
+  /** With inlets or outlets: the m³ that have come in and gone out, or m² in 2D. */
+  inflow?: number;
+  outflow?: number;
+  /** The same for each of them, by its name. */
+  passed?: Record<string, number>;
   /** Seconds that `record` dropped to keep to `maxFrameTime` and `maxSubsteps`. */
   droppedTime: number;
   /** The speed bound of the time step, in metres a second. */
@@ -189,6 +194,28 @@ export interface ProbeReading {
   max: number[];
 }
 
+/** What a gauge shows. */
+export interface GaugeReading {
+  name: string;
+  time: number;
+  /** The height of the material's top over or under the point, against gravity. Null if there is none. */
+  surface: number | null;
+  /** Metres of material in the point's column. */
+  depth: number;
+  /** At the point, in m/s and Pa. They are zero in air. */
+  velocity: number[];
+  pressure: number;
+  /** m³/s along the gauge's `normal`, or m²/s in 2D. Null if it has none. */
+  discharge: number | null;
+}
+
+/** Joules; per metre of depth in 2D. */
+export interface Energy {
+  kinetic: number;
+  /** Of gravity, and zero at the world's origin. */
+  potential: number;
+}
+
 export interface ReadOptions<Field extends ParticleField> {
   /** Fields to read beside the default ones. */
   fields?: readonly Field[];
@@ -204,6 +231,10 @@ export interface Simulator {
   cost(): Cost;
   colliders(): Promise<ColliderState[]>;
   probes(): Promise<ProbeReading[]>;
+  /** One for each of the scene's `gauges`. */
+  gauges(): Promise<GaugeReading[]>;
+  /** Of all the particles. */
+  energy(): Promise<Energy>;
   /** Where each ray first meets material, or `null`. It passes through colliders. */
   raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]>;
   /** The material at each point. */

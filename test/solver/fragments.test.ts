@@ -67,7 +67,7 @@ test('a solid cracks in the middle, on both backends, and its pieces do not heal
 
 test('broken pieces go on from a checkpoint with the same bits, also in a changed scene', async () => {
   const [first, second] = [await Simulation.create(device, torn), await Simulation.create(device, torn)];
-  await first.step(0.06);
+  for (let frame = 0; frame < 4; frame++) await first.step(0.02);
   const saved = await first.checkpoint();
   await second.restore(saved);
   for (const sim of [first, second]) await sim.step(0.03);
@@ -101,7 +101,7 @@ test('material that a press crushes through the floor is counted, and material w
       ],
     };
     for (const sim of await bothBackends(device, scene)) {
-      await sim.step(crushes ? 0.1 : 0.06);
+      await sim.step(crushes ? 0.12 : 0.06);
       expect((await sim.stats()).crushed > 0).toBe(crushes);
     }
   }

@@ -7,6 +7,7 @@ import constants::{
 };
 import package::mpm::bindings::frame;
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::projection::capillarity::air_impulse;
 import package::mpm::projection::cells::{
   AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, divides,
   is_beside_liquid, levels, sticks, unit, velocity_at
@@ -61,6 +62,7 @@ fn measure_divergence(cell: u32) {
   var weights = mat2x3f();
   var conductances = vec3f(0);
   var beside = 0.0;
+  var from_air = 0.0;
   for (var axis = 0u; axis < DIM; axis++) {
     let next = cell_at(cell, unit(axis));
     let before = cell_layer(cell_at(cell, -unit(axis)), CENTER);
@@ -69,13 +71,17 @@ fn measure_divergence(cell: u32) {
     weights[1][axis] = cell_layer(next, FACES)[axis];
     conductances[axis] = faces[axis] * conductance(before, center);
     beside += conductances[axis] * before.z + weights[1][axis] * conductance(center, after) * after.z;
+    @if(TENSION) {
+      from_air += conductances[axis] * air_impulse(cell_at(cell, -unit(axis)));
+      from_air += weights[1][axis] * conductance(center, after) * air_impulse(next);
+    }
   }
   let open = dot(weights[0] + weights[1], vec3f(1));
   var kind = f32(AIR);
   var given = vec4f(0);
   if center.x > SURFACE_FRACTION && open > 0 {
     let velocities = face_velocities(cell);
-    given.x = faces.w + dot(weights[0], velocities[0]) - dot(weights[1], velocities[1]);
+    given.x = from_air + faces.w + dot(weights[0], velocities[0]) - dot(weights[1], velocities[1]);
     let error = volume_error(cell, center, weights);
     let correction = VOLUME_RATE * error - (VOLUME_RATE - NOISE_RATE) * clamp(error, -VOLUME_NOISE, VOLUME_NOISE);
     given.y = correction * min(open / DIM, 1);

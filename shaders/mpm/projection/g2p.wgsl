@@ -57,9 +57,9 @@ fn grid_to_particle(tile: u32, row: u32) {
   let shift = moves[3].xyz - DECLUMPING * vec3f(flow[0].w, flow[1].w, flow[2].w);
   // A liquid's second parameter is `mixing`.
   var affine = mix_eddies((1 / frame.cell_size) * mat3x3f(flow[0].xyz, flow[1].xyz, flow[2].xyz), (*material).parameters[0].y, frame.dt);
-  // The average takes in both sides of a wall.
   @if(VISCOPLASTIC) { shifted *= strain_particle(tiles.items[tile].material, row, affine); }
   let step = frame.dt / frame.cell_size * velocity + shifted * clamp(shift, vec3f(-LARGEST_SHIFT), vec3f(LARGEST_SHIFT));
+  // The average takes in both sides of a wall.
   @if(FLIP)
   if (*material).flip_share > 0 && side == 0 {
     let kept = (*material).flip_share * flip_residuals(*material, binned_word(ORDER, row));

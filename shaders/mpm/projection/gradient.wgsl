@@ -3,6 +3,7 @@
 // correction's shifts particles.
 import constants::{BLOCK_NODES, DIM, NONE};
 import package::mpm::grid::blocks::CORNERS;
+import package::mpm::projection::capillarity::air_impulse;
 import package::mpm::projection::cells::{
   CENTER, CONDUCTANCES, FACES, cell_at, cell_entry, cell_layer, cells, divides, face_corner, is_beside_liquid, levels, unit,
   velocity_at
@@ -30,7 +31,8 @@ fn take_gradient(node: u32) {
       let before = cell_at(node, offset - unit(axis));
       let corner = u32(dot(offset, -vec3i(1, 2, 4)));
       if conductance > 0 && !divides(cell, corner) && !divides(before, corner | (1u << axis)) {
-        let drop = solution_at(before) - solution_at(cell);
+        var drop = solution_at(before) - solution_at(cell);
+        @if(TENSION) { drop.x += air_impulse(before) - air_impulse(cell); }
         sums += vec3f(conductance * drop, cell_layer(cell, FACES)[axis]);
       }
     }

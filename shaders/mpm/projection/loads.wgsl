@@ -2,6 +2,7 @@
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
 import constants::{AREA_SPAN, BLOCK_NODES, BLUR, DIM, DRAGGED_DEPTH, NORMAL_YIELD, SAME_DISTANCE, SEPARATE, STICK};
+import package::math::basics::open_share;
 import package::mpm::bindings::{frame, nodes, pieces, world};
 import package::mpm::colliders::impulses::{add_impulse, flush_impulses, free_slots};
 import package::mpm::colliders::wall_function::wall_drag;
@@ -13,7 +14,7 @@ import package::mpm::projection::cells::{
 import package::mpm::projection::grip::grip_on;
 import package::mpm::projection::motion::{pivot_of, wall_velocity};
 import package::mpm::projection::openings::{
-  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, open_share, stick_distance
+  Faces, TO_CENTER, arm_to_node, close_faces, mark_near, near_block, open_faces, stick_distance
 };
 import package::mpm::projection::thin_walls::surface_at;
 

@@ -2,6 +2,7 @@
 // the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
 // wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
 import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, JOINT_LIFT, LEAST_OPEN, NEED_BOUND, NEED_CONTACT, PLANE};
+import package::math::basics::open_share;
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_coordinates, node_in_block, origin_of};
@@ -41,13 +42,6 @@ var<workgroup> near_block: array<u32, BLOCK_NODES>;
 fn open_faces() -> Faces {
   let openings = array(ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN, ALL_OPEN);
   return Faces(mat2x3f(vec3f(1), vec3f(1)), vec3f(1), vec3f(0), 0, openings, false, 0);
-}
-
-fn open_share(distance: f32) -> f32 {
-  let size = min(abs(distance), BLUR);
-  let rest = BLUR - size;
-  let beyond = select(0.5 - 0.75 * size + size * size * size / 3, rest * rest * rest / 6, size > 0.5);
-  return select(beyond, 1 - beyond, distance > 0);
 }
 
 // From a collider's centre to a node.

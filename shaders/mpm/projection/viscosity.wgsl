@@ -11,7 +11,7 @@ import package::mpm::projection::cells::{
   node_entry, velocity_at, wall_entry, wall_layer, walls
 };
 import package::mpm::projection::matrix::{CYCLED, Row, SOLUTION, cycle, cycle_entry, krylov, krylov_entry, row_of};
-import package::mpm::projection::openings::open_share;
+import package::math::basics::open_share;
 import package::mpm::projection::solve::begin_solve;
 
 var<workgroup> shared_count: u32;

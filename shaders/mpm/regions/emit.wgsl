@@ -91,6 +91,10 @@ fn main(@builtin(local_invocation_index) thread: u32) {
       emitter_states[emitter.slot] = EmitterState(owed - due, (state.cursor + made) % emitter.site_count, emitter.serial);
       grid_counters.rows += made;
       totals.counters.created += made;
+      @if(OPENINGS)
+      if emitter.opening > 0 {
+        atomicAdd(&totals.counters.passed[emitter.opening - 1], made);
+      }
       let withheld = add_wide(to_wide(due), negate_wide(vec2u(made, 0)));
       totals.counters.withheld = add_wide(totals.counters.withheld, withheld);
     }

@@ -1,5 +1,6 @@
 import constants::{BLOCK_NODES, FIELDS, MIDDLE_CELL, NODE_LAYERS, NONE, PIN_DEPTH, PIN_MARGIN};
-import package::mpm::bindings::{blocks, nodes};
+import package::math::ticks::seconds_between;
+import package::mpm::bindings::{blocks, frame, nodes, world};
 import package::mpm::colliders::geometry::{arm_to, collider_velocity};
 import package::mpm::grid::blocks::{first_node, node_position};
 import package::mpm::multifield::couple::couple;
@@ -10,6 +11,13 @@ import package::mpm::regions::region::{in_piece, region_pieces};
 // The incompressible solver's second layer is the shift.
 @if(PROJECTION) const MOVING_LAYERS = NODE_LAYERS;
 @else const MOVING_LAYERS = FIELDS;
+
+fn flow_of(piece: u32) -> vec3f {
+  // From the middle of this substep, since rounding would decide at its ends.
+  let started = seconds_between(world.clock.time, region_pieces[piece].start) > frame.dt / 2;
+  let stopped = seconds_between(world.clock.time, region_pieces[piece].stop) >= frame.dt / 2;
+  return select(vec3f(0), region_pieces[piece].velocity, started && !stopped && frame.settling == 0);
+}
 
 // The velocity of the first pin that has a node, and 1; or zeros.
 fn pin_at(point: vec3f) -> vec4f {
@@ -22,7 +30,8 @@ fn pin_beside(point: vec3f, offset: vec3f) -> vec4f {
     if in_piece(piece, point + offset, PIN_MARGIN) {
       let carrier = region_pieces[piece].carrier;
       if carrier == NONE {
-        return vec4f(0, 0, 0, 1);
+        @if(OPENINGS) { return vec4f(flow_of(piece), 1); }
+        @else { return vec4f(0, 0, 0, 1); }
       }
       return vec4f(collider_velocity(carrier, arm_to(carrier, vec3u(MIDDLE_CELL), point)), 1);
     }

@@ -1,11 +1,11 @@
-import constants::{MATERIALS, MATERIAL_COUNT, PROBE_UNITS, THREADS};
+import constants::{MATERIALS, MATERIAL_COUNT, NONE, PROBE_UNITS, THREADS};
 import package::math::wide::{add_wide, high_part, to_wide};
 import package::mpm::bindings::{frame, grid_counters, materials};
 import package::mpm::columns::{particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
 import package::mpm::layout::ProbeSums;
 import package::mpm::particles::load_motion;
-import package::mpm::regions::region::{in_regions, region_pieces};
+import package::mpm::regions::region::{piece_with, region_pieces};
 import package::mpm::stress::stress_at;
 
 @group(0) @binding(23) var<storage, read_write> probe_sums: array<ProbeSums>;
@@ -18,14 +18,15 @@ fn measure(probe: u32, material: u32, first_piece: u32, thread: u32, threads: u3
   var above = vec3u(0);
   var count = 0u;
   for (var row = thread; row < grid_counters.rows; row += threads) {
-    if particle_word(MATERIALS, row) != material || !in_regions(first_piece, region_pieces[first_piece].count, row) {
+    if particle_word(MATERIALS, row) != material || piece_with(first_piece, region_pieces[first_piece].count, row) == NONE {
       continue;
     }
     let position = particle_position(row);
     let velocity = load_motion(row).velocity / frame.speed_limit;
-    let pressure = stress_at(row).pressure / (materials[material].density * frame.speed_limit * frame.speed_limit);
+    @if(NO_PRESSURE) let pressure = 0.0;
+    @else let pressure = stress_at(row).pressure / (materials[material].density * frame.speed_limit * frame.speed_limit);
     for (var entry = 0u; entry < 4; entry++) {
-      sums[entry] = add_wide(sums[entry], to_wide(PROBE_UNITS * vec4f(from_middle(position), 1)[entry]));
+      sums[entry] = add_wide(sums[entry], to_wide(PROBE_UNITS * vec4f(from_middle(position), dot(velocity, velocity))[entry]));
       sums[4 + entry] = add_wide(sums[4 + entry], to_wide(PROBE_UNITS * vec4f(velocity, pressure)[entry]));
     }
     below = max(below, ~position);

@@ -1,7 +1,7 @@
-import constants::{POSITIONS, REST, RETIRED, THREADS};
+import constants::{NONE, POSITIONS, REST, RETIRED, THREADS};
 import package::mpm::bindings::{grid_counters, totals};
 import package::mpm::columns::{particle_word, set_particle_word};
-import package::mpm::regions::region::{in_regions, region_pieces};
+import package::mpm::regions::region::{piece_with, region_pieces};
 import package::mpm::sleep::rest::is_calm;
 
 // Their number, and then their rows.
@@ -15,7 +15,12 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   @if(IN_FRAME) let rows = select(0, grid_counters.rows, grid_counters.stalled == 0);
   @else let rows = grid_counters.rows;
   for (var row = thread.x; row < rows; row += groups.x * THREADS) {
-    if in_regions(0, count, row) {
+    let piece = piece_with(0, count, row);
+    if piece != NONE {
+      @if(OPENINGS)
+      if region_pieces[piece].opening > 0 {
+        atomicAdd(&totals.counters.passed[region_pieces[piece].opening - 1], 1);
+      }
       set_particle_word(POSITIONS, row, RETIRED);
       atomicAdd(&totals.counters.removed, 1);
       @if(LISTS) { atomicStore(&taken[1 + atomicAdd(&taken[0], 1)], row); }

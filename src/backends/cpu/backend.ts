@@ -41,12 +41,13 @@ import { relieve } from '../../mpm/relieve.ts';
 import { atLevel, LEAST_UNRELIEVED, levelsOf } from '../../mpm/stiffness.ts';
 import { measureStresses, stressTensors } from '../../mpm/stress.ts';
 import { survey, type Survey } from '../../mpm/survey.ts';
+import { applyTension } from '../../mpm/tension/tension.ts';
 import { Twin } from '../../mpm/twin.ts';
 import { newEmitterState, startingWorld, type Counters, type EmitterState, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { gridEmitters } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
+import { hasTension, type ResolvedScene } from '../../scene/resolved.ts';
 import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
 
 /** A long step lets timers and signals in this often. */
@@ -137,7 +138,13 @@ export class CpuBackend implements Backend {
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing));
         clearTouches(twin);
       },
-      ...{ touches: measureTouches, seepage: seep, normals: findNormals, fragments: findFragments },
+      ...{
+        touches: measureTouches,
+        seepage: seep,
+        tension: () => hasTension(scene) && applyTension(twin),
+        normals: findNormals,
+        fragments: findFragments,
+      },
       bin: () => {
         bin(twin);
         if (!scene.sleep) return;
@@ -198,10 +205,10 @@ export class CpuBackend implements Backend {
     return [...this.placed.values()].map(stateOf);
   }
 
-  async probe(): Promise<{ time: Ticks; sums: ProbeSums[] }> {
+  async probe(regions?: readonly Region[]): Promise<{ time: Ticks; sums: ProbeSums[] }> {
     const [scene, { particles }] = [atLevel(this.scene, this.level), this];
-    const { pressures } = measureStresses(scene, particles);
-    const sums = scene.probes.map((probe) => {
+    const pressures = regions ? undefined : measureStresses(scene, particles).pressures;
+    const sums = (regions ?? scene.probes).map((probe) => {
       const inside = particlesIn(scene, particles, probe, probe.carrier && this.placed.get(probe.carrier));
       return sumParticles(scene, particles, inside, pressures);
     });

@@ -224,8 +224,8 @@ export class GpuBackend implements Backend {
     return checked(this.device, () => this.table.read(this.seenAt === this.submits ? this.seen.world : undefined));
   }
 
-  probe(): ReturnType<Backend['probe']> {
-    return checked(this.device, () => readProbes(this));
+  probe(regions?: readonly Region[]): ReturnType<Backend['probe']> {
+    return checked(this.device, () => readProbes(this, regions));
   }
 
   append(particles: NewParticles, arrival: Arrival = {}): ReturnType<Backend['append']> {

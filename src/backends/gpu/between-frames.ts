@@ -4,6 +4,7 @@ import { createStorage, uploadStorage, type BufferLike } from '../../gpu/buffers
 import { bindStage } from '../../gpu/dispatch.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
+import { mapNames } from '../../math/records.ts';
 import { isDerived, type AttributeName, type Columns, type NewParticles } from '../../mpm/attributes.ts';
 import type { Timing } from '../../mpm/cfl.ts';
 import type { Region } from '../../scene/regions.ts';
@@ -60,16 +61,25 @@ export async function readWithStresses<Name extends AttributeName>(
   return Object.assign(...(await Promise.all([reading, read(tensors)])));
 }
 
-export async function readProbes(host: Host): ReturnType<Backend['probe']> {
+function uploadRegions({ scene, storage }: Host, regions: readonly Region[]): Record<string, GPUBuffer> {
+  const packed = packRegions(scene, regions);
+  return mapNames(['region_pieces', 'shape_data'] as const, (name) =>
+    uploadStorage(storage.device, name, packed[name]),
+  );
+}
+
+export async function readProbes(host: Host, regions?: readonly Region[]): ReturnType<Backend['probe']> {
   const { scene, storage } = host;
-  const bytes = scene.probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size;
+  const probes = regions ?? scene.probes;
+  const bytes = probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size;
   const sums = createStorage(storage.device, 'probe sums', bytes);
-  const buffers = { ...regionBuffers(storage.buffers, 'probes'), probe_sums: sums };
-  const { speedLimit } = host.submit([overRows(host, 'probe', buffers, PROBE_WORKGROUPS)]);
+  const own = regions && uploadRegions(host, regions);
+  const buffers = { ...(own ?? regionBuffers(storage.buffers, 'probes')), probe_sums: sums };
+  const { speedLimit } = host.submit([overRows(host, own ? 'energy' : 'probe', buffers, PROBE_WORKGROUPS)]);
   const reads = [storage.reader.read([sums]), readStatus(storage)] as const;
-  sums.destroy();
+  for (const buffer of [sums, ...Object.values(own ?? {})]) buffer.destroy();
   const [[summed], { counters }] = await Promise.all(reads);
-  return { time: counters.time, sums: scene.probes.map((_, at) => unpackProbe(scene, summed, at, speedLimit)) };
+  return { time: counters.time, sums: probes.map((_, at) => unpackProbe(scene, summed, at, speedLimit)) };
 }
 
 export async function appendParticles(
@@ -91,11 +101,7 @@ export async function appendParticles(
 
 /** Lists their rows in `taken`, if that is given. */
 export function removeParticles(host: Host, region: Region, taken?: GPUBuffer): void {
-  const packed = Object.entries(packRegions(host.scene, [region]));
-  const buffers = packed.map(([name, bytes]) => [name, uploadStorage(host.storage.device, name, bytes)] as const);
-  host.submit(
-    [overRows(host, taken ? 'take' : 'remove', { ...Object.fromEntries(buffers), ...(taken && { taken }) })],
-    true,
-  );
-  for (const [, buffer] of buffers) release(host, buffer);
+  const buffers = uploadRegions(host, [region]);
+  host.submit([overRows(host, taken ? 'take' : 'remove', { ...buffers, ...(taken && { taken }) })], true);
+  for (const buffer of Object.values(buffers)) release(host, buffer);
 }

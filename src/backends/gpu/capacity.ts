@@ -5,7 +5,7 @@ import { channelCount, channelsOf } from '../../mpm/exchange/channels.ts';
 import { BLOCK_NODES, blockSide } from '../../mpm/grid/blocks.ts';
 import { MARKS } from '../../mpm/multifield/constants.ts';
 import { gridEmitters, particleRoom } from '../../scene/emitters.ts';
-import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
+import { hasTension, usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { columnLayout } from './columns.ts';
 import { projectionBytes } from './projection-layout.ts';
 
@@ -103,6 +103,7 @@ export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capaci
     blocks: ListHeadLayout.size + BlockLayout.size * blocks,
     sums: tileBytes(dim) * tiles,
     nodes: NODE_BYTES * BLOCK_NODES * nodeLayers(scene) * blocks,
+    ...(hasTension(scene) && { neighbours: 4 * 3 ** dim * blocks }),
     ...(scene.multifield && { marks: MARKS }),
     ...(scene.multifield && scene.keepsFragments && { links: NODE_BYTES * BLOCK_NODES * blocks }),
     ...(channels > 0 && { channels: 4 * channels * (4 + BLOCK_NODES * blocks) }),

@@ -5,6 +5,7 @@ import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { Survey } from '../../mpm/survey.ts';
 import { COUNTER_NAMES, RARE_COUNTERS, type Counters, type World } from '../../mpm/world.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
+import { openingNames } from '../../scene/open-regions.ts';
 import type { Storage } from './storage.ts';
 
 /** In the order of `widened` in `shaders/mpm/world.wgsl`. */
@@ -44,6 +45,8 @@ export async function readStatus({ buffers, reader, scene }: Storage): Promise<S
   const all = { time, substeps, ...counted, withheld: joinWords(withheld), tableFull: grid.failures };
   const counters: Counters = { time, ...mapNames([...COUNTER_NAMES, 'substeps', 'created'], (name) => all[name]) };
   if (scene.solver === 'incompressible' || counted.shortSolves > 0) counters.shortSolves = counted.shortSolves;
+  const openings = openingNames(scene.input).length;
+  if (openings > 0) counters.passed = counted.passed.slice(0, openings);
   const [low, high] = counted.densityChange;
   const rare = {
     ...counted,

@@ -10,10 +10,9 @@ import type { Collider } from '../../scene/collider.ts';
 import { gridEmitters } from '../../scene/emitters.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { MAX_REGIONS } from '../../scene/schema.ts';
-import { NONE } from './pieces.ts';
+import { MAX_OPENINGS } from '../../scene/study-schema.ts';
+import { NONE, ticksUntil } from './pieces.ts';
 import type { Storage } from './storage.ts';
-
-const NEVER = 2 ** 31;
 
 export function packEmitters(
   scene: ResolvedScene,
@@ -30,7 +29,7 @@ export function packEmitters(
     return {
       ...{ ...emitter, rotation, firstSite, siteCount, jitter: emitterJitter(scene) },
       ...{ whole: position.map(Math.round), fraction: position.map((cells) => cells - Math.round(cells)) },
-      ...{ start: toTicks(Math.min(start, NEVER)), stop: toTicks(Math.min(stop, NEVER)) },
+      ...{ start: ticksUntil(start), stop: ticksUntil(stop), opening: (emitter.opening ?? -1) + 1 },
       carrier: carrier ? slotOf(carrier) : NONE,
       ...(lag && { lagPosition: scaled(lag.position, 1 / scene.cellSize), lagVelocity: lag.velocity }),
       ...(lag && { lagEnd: toTicks(lag.end), lagRate: 1 / lag.duration }),
@@ -40,7 +39,7 @@ export function packEmitters(
 }
 
 export function packEmitterStates({ emitters }: ResolvedScene, states: readonly EmitterState[]): ArrayBuffer {
-  const items = Array<object>(MAX_REGIONS).fill({});
+  const items = Array<object>(MAX_REGIONS + MAX_OPENINGS).fill({});
   emitters.forEach(({ slot, serial }, at) => (items[slot] = { ...states[at], serial }));
   return packStructs(EmitterStateLayout, items);
 }

@@ -16,7 +16,8 @@ import { multifieldConstants } from '../../mpm/multifield/constants.ts';
 import { isPeriodic } from '../../mpm/grid/periodic.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
-import { isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
+import { hasTension, isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
+import { openingNames } from '../../scene/open-regions.ts';
 import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { materialModules } from './materials.ts';
@@ -26,7 +27,7 @@ import { PROBE_UNITS } from './probes.ts';
 import { shardModule, type Shards } from './shards.ts';
 import type { Choice, ExchangeKernels, SolverKernels } from './solver.ts';
 import { IMPULSE_ENTRIES } from './storage.ts';
-import { createFrameLayout, FORCE_SLOTS } from './uniforms.ts';
+import { createFrameLayout, forceSlots } from './uniforms.ts';
 
 /** Of a kernel that has a thread for each row, and of one that has a thread for each collider. */
 export const [THREADS, COLLIDER_THREADS] = [256, 64];
@@ -53,10 +54,11 @@ export interface Kernels {
   averaging: Kernel[];
   sleep?: Record<'wake' | 'sleepers', Kernel>;
   multifield?: MultifieldKernels;
+  tension?: Record<'neighbours' | 'pull', Kernel>;
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
     | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take' | 'gatherRows')
-    | ('wetness' | 'seepage' | 'stressTensor')
+    | ('wetness' | 'seepage' | 'stressTensor' | 'energy')
     | ('append' | 'countAppended' | 'probe' | 'stress' | 'bodyCenters' | 'bodyMoments' | 'push'),
     Kernel
   >;
@@ -89,7 +91,7 @@ function constantsFor(scene: ResolvedScene): Constants {
       FIELDS: fieldCount(scene),
       NODE_LAYERS: nodeLayers(scene),
     }),
-    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: FORCE_SLOTS },
+    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: forceSlots(scene) },
     ...{
       CARRIED_VELOCITIES: carriedVelocities,
       PARTICLE_COLUMNS: counts.particles,
@@ -125,8 +127,14 @@ export async function compileKernels(
   const slipping = hasSlip(scene) ? await import('../../generated/slip.ts') : undefined;
   const sleeping = scene.sleep ? await import('../../generated/sleep.ts') : undefined;
   const open = isPeriodic(scene) ? await import('../../generated/open.ts') : undefined;
+  const tense = hasTension(scene) ? await import('./tension.ts') : undefined;
   const muddy = isViscoplastic(scene) ? await import('../../generated/viscoplastic.ts') : undefined;
-  const constants = { ...constantsFor(scene), ...loaded?.constants(scene), ...carries?.exchangeConstants(scene) };
+  const constants = {
+    ...constantsFor(scene),
+    ...loaded?.constants(scene),
+    ...carries?.exchangeConstants(scene),
+    ...tense?.TENSION_CONSTANTS,
+  };
   const sceneConditions = {
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     PLASTIC_STRAINS_KEPT: columnLayout(scene).widths.plasticStrains > 0,
@@ -137,7 +145,10 @@ export async function compileKernels(
       FLIP: hasFlip(scene),
       SLIP: hasSlip(scene),
       SLEEP: scene.sleep,
+      TENSION: hasTension(scene),
       PERIODIC: isPeriodic(scene),
+      ABSORBERS: scene.absorbers.length > 0,
+      OPENINGS: openingNames(scene.input).length > 0,
       WALL_FUNCTION: scene.wallFunction,
       VISCOPLASTIC: isViscoplastic(scene),
       PROJECTION: loaded !== undefined,
@@ -153,7 +164,15 @@ export async function compileKernels(
     ...slipping?.slipShaders,
   };
   const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
-  const sources = { ...shipped, ...loaded?.sources, ...sleeping?.sleepShaders, ...open?.openShaders, ...muddy?.viscoplasticShaders, ...made };
+  const sources = {
+    ...shipped,
+    ...loaded?.sources,
+    ...sleeping?.sleepShaders,
+    ...open?.openShaders,
+    ...tense?.tensionShaders,
+    ...muddy?.viscoplasticShaders,
+    ...made,
+  };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,
@@ -166,60 +185,67 @@ export async function compileKernels(
   const compile = (...choice: Choice): Promise<Kernel> => make(device, options(...choice));
   const later = (...choice: Choice): Promise<Kernel> => Kernel.later(device, options(...choice));
   const transfer = 'mpm/tiles/transfer';
-  const [explicit, projection, exchange, multifield, always, averaging, sleep, scan, onDemand] = await Promise.all([
-    // The slowest to compile start first.
-    loaded
-      ? undefined
-      : allOf({
-          g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
-          p2g: compile('P2G', transfer, { P2G: true }),
-          g2p: compile('G2P', transfer, { G2P: true, WRITES_PARTICLES: true }),
-          reorder: compile('reorder', transfer, { READS_PARTICLES: true }),
-          gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
-          snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
+  const [explicit, projection, exchange, tension, multifield, always, averaging, sleep, scan, onDemand] =
+    await Promise.all([
+      // The slowest to compile start first.
+      loaded
+        ? undefined
+        : allOf({
+            g2p2g: compile('G2P2G', transfer, { G2P: true, P2G: true }),
+            p2g: compile('P2G', transfer, { P2G: true }),
+            g2p: compile('G2P', transfer, { G2P: true, WRITES_PARTICLES: true }),
+            reorder: compile('reorder', transfer, { READS_PARTICLES: true }),
+            gridUpdate: compile('grid update', 'mpm/grid_update', { UPDATES_GRID: true, WRITES_WORLD: true }),
+            snapshot: compile('snapshot', 'mpm/tiles/snapshot', { WRITES_WORLD: true }),
+          }),
+      loaded?.compile(scene, compile, later),
+      carries?.compileExchange(scene, compile),
+      tense?.compileTension(compile),
+      scene.multifield ? compileMultifield(scene, compile, later) : undefined,
+      allOf({
+        list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
+        commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
+        // It writes the buffer that the others have in group 1.
+        choose: make(device, { ...options('choose', 'mpm/choose', { WRITES_WORLD: true }), sharedLayouts: {} }),
+        survey: compile('survey', 'mpm/survey'),
+        count: compile('bin: count', 'mpm/grid/count', { COUNTS: true, ...countConditions(scene) }),
+        place: compile('bin: place', 'mpm/grid/place'),
+      }),
+      Promise.all(averagingChoices(scene).map((choice) => compile(...choice))),
+      scene.sleep
+        ? allOf({
+            wake: compile('bin: wake', 'mpm/sleep/wake'),
+            sleepers: compile('sleepers', 'mpm/sleep/sleepers', { P2G: true, READS_PARTICLES: true }),
+          })
+        : undefined,
+      PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
+      allOf({
+        relieve: later('relieve', 'mpm/relieve', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
+        pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
+        emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
+        sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),
+        remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
+        take: later('take', 'mpm/regions/sink', { SAMPLED_SHAPES: true, LISTS: true }),
+        gatherRows: later('gather rows', 'backends/gpu/gather_rows'),
+        touches: later('touches', 'mpm/colliders/touches'),
+        clearTouches: later('clear touches', 'mpm/colliders/touches', { CLEARS: true }),
+        wetness: later('seepage: wetness', 'mpm/colliders/seepage'),
+        seepage: later('seepage', 'mpm/colliders/seepage', { WRITES_WORLD: true }),
+        bodyCenters: later('bodies: centres', 'mpm/bodies', { CENTERS: true }),
+        bodyMoments: later('bodies: moments', 'mpm/bodies'),
+        push: later('push', 'mpm/bodies', { PUSHES: true, WRITES_PARTICLES: true }),
+        probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, SAMPLED_SHAPES: true }),
+        energy: later('energy', 'mpm/regions/probe', {
+          READS_PARTICLES: true,
+          SAMPLED_SHAPES: true,
+          NO_PRESSURE: true,
         }),
-    loaded?.compile(scene, compile, later),
-    carries?.compileExchange(scene, compile),
-    scene.multifield ? compileMultifield(scene, compile, later) : undefined,
-    allOf({
-      list: compile('bin: list', 'mpm/grid/list', { WRITES_WORLD: true }),
-      commands: compile('commands', 'mpm/colliders/commands', { WRITES_WORLD: true }),
-      // It writes the buffer that the others have in group 1.
-      choose: make(device, { ...options('choose', 'mpm/choose', { WRITES_WORLD: true }), sharedLayouts: {} }),
-      survey: compile('survey', 'mpm/survey'),
-      count: compile('bin: count', 'mpm/grid/count', { COUNTS: true, ...countConditions(scene) }),
-      place: compile('bin: place', 'mpm/grid/place'),
-    }),
-    Promise.all(averagingChoices(scene).map((choice) => compile(...choice))),
-    scene.sleep
-      ? allOf({
-          wake: compile('bin: wake', 'mpm/sleep/wake'),
-          sleepers: compile('sleepers', 'mpm/sleep/sleepers', { P2G: true, READS_PARTICLES: true }),
-        })
-      : undefined,
-    PrefixSum.tuned(device, { ...tuningFor(device), directTiles: DIRECT_SCAN_TILES }),
-    allOf({
-      relieve: later('relieve', 'mpm/relieve', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
-      pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
-      emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
-      sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),
-      remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
-      take: later('take', 'mpm/regions/sink', { SAMPLED_SHAPES: true, LISTS: true }),
-      gatherRows: later('gather rows', 'backends/gpu/gather_rows'),
-      touches: later('touches', 'mpm/colliders/touches'),
-      clearTouches: later('clear touches', 'mpm/colliders/touches', { CLEARS: true }),
-      wetness: later('seepage: wetness', 'mpm/colliders/seepage'),
-      seepage: later('seepage', 'mpm/colliders/seepage', { WRITES_WORLD: true }),
-      bodyCenters: later('bodies: centres', 'mpm/bodies', { CENTERS: true }),
-      bodyMoments: later('bodies: moments', 'mpm/bodies'),
-      push: later('push', 'mpm/bodies', { PUSHES: true, WRITES_PARTICLES: true }),
-      probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, SAMPLED_SHAPES: true }),
-      stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
-      stressTensor: later('stress tensor', 'mpm/stress_tensor', { READS_PARTICLES: true }),
-      append: later('append', 'backends/gpu/append', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
-      countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
-    }),
-  ]);
+        stress: later('stress', 'mpm/stress', { READS_PARTICLES: true }),
+        stressTensor: later('stress tensor', 'mpm/stress_tensor', { READS_PARTICLES: true }),
+        append: later('append', 'backends/gpu/append', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
+        countAppended: later('count appended', 'backends/gpu/append', { COUNTS: true }),
+      }),
+    ]);
   return {
     frameLayout,
     scan,
@@ -227,6 +253,7 @@ export async function compileKernels(
     explicit,
     projection,
     exchange,
+    tension,
     multifield,
     averaging,
     sleep,

@@ -47,6 +47,7 @@ export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer
       ...{ density, diffusivity, deforms, relaxation, adapts, ...averagingOf(scene, timing, material) },
       ...restingOf(scene, material),
       ...{ remembersShear: material.yieldStress !== undefined, yieldStress: material.yieldStress ?? 0 },
+      surfaceTension: material.surfaceTension ?? 0,
       present: scene.present.includes(at),
       parameters: Object.values(parameters),
       model: Math.max(shaders.indexOf(shader), 0),

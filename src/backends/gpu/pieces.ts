@@ -1,12 +1,18 @@
 import { PieceLayout, RegionPieceLayout } from '../../generated/mpm.ts';
 import { packStructs, type StructValues } from '../../gpu/struct.ts';
-import { toGridRegion } from '../../mpm/regions/region.ts';
+import { toTicks, type Ticks } from '../../math/ticks.ts';
+import { levelOf, toGridRegion } from '../../mpm/regions/region.ts';
 import type { Collider } from '../../scene/collider.ts';
-import { fromMiddle, type Lattice } from '../../scene/lattice.ts';
+import { fromMiddle, GRID_CELLS } from '../../scene/lattice.ts';
 import type { Region } from '../../scene/regions.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import { PRIMITIVES, type Piece } from '../../shapes/primitives.ts';
 
 export const NONE = 0xffffffff;
+
+const NEVER = 2 ** 31;
+
+export const ticksUntil = (seconds: number): Ticks => toTicks(Math.min(seconds, NEVER));
 
 /** In words: the largest binding of a device with default limits. */
 const FIELDS_END = 2 ** 25;
@@ -64,16 +70,27 @@ export function packPieces(
 }
 
 export function packRegions(
-  lattice: Lattice,
+  lattice: ResolvedScene,
   regions: readonly Region[],
   slotOf?: (carrier: Collider) => number,
 ): Record<'region_pieces' | 'shape_data', ArrayBuffer> {
   const data = new ShapeData();
   const items = regions.flatMap((region) => {
     const { position, rotation, pieces } = toGridRegion(lattice, region);
-    const { carrier, material = NONE } = region;
+    const { carrier, material = NONE, opening = -1, flow } = region;
+    const open = {
+      ...{ opening: opening + 1, level: Math.max(levelOf(lattice, region), 0) - GRID_CELLS / 2 },
+      ...(flow && { velocity: flow.velocity, start: ticksUntil(flow.start), stop: ticksUntil(flow.stop) }),
+    };
     const place = carrier ? { position, carrier: slotOf!(carrier) } : { position: fromMiddle(position), carrier: NONE };
-    return pieces.map((piece) => ({ ...data.fieldsOf(piece), ...place, rotation, count: pieces.length, material }));
+    return pieces.map((piece) => ({
+      ...data.fieldsOf(piece),
+      ...place,
+      ...open,
+      rotation,
+      count: pieces.length,
+      material,
+    }));
   });
   return { region_pieces: packStructs(RegionPieceLayout, items), shape_data: data.bytes };
 }

@@ -23,10 +23,12 @@ export function unpackProbe(
       (total, { density, sums }) => total + density ** power * (sums[2 * entry] + 2 ** 32 * (sums[2 * entry + 1] | 0)),
       0,
     ) / PROBE_UNITS;
+  const density = each.reduce((total, { density, count }) => total + density * count, 0);
   return {
     count: each.reduce((total, { count }) => total + count, 0),
-    density: sum(3),
-    position: mapAxes((axis) => sum(axis) + (sum(3) * GRID_CELLS) / 2),
+    density,
+    squaredSpeed: speedLimit ** 2 * sum(3),
+    position: mapAxes((axis) => sum(axis) + (density * GRID_CELLS) / 2),
     velocity: mapAxes((axis) => speedLimit * sum(4 + axis)),
     pressure: speedLimit ** 2 * sum(7, 2),
     min: mapAxes((axis) => (~Math.max(...each.map(({ below }) => below[axis])) >>> 0) / CELL_STEPS),

@@ -78,7 +78,7 @@ export function bindDispatches(
     kernels.sleep ? [bindStage(kernels.sleep[name], buffers, workgroups)] : [];
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
-  const { projection, exchange } = kernels;
+  const { projection, exchange, tension } = kernels;
   const lists = Math.min(blocks, capacity.blocks / THREADS);
   const { classify, divide, ...fields } = bindMultifield(kernels.multifield, buffers, live, {
     tiles,
@@ -100,6 +100,7 @@ export function bindDispatches(
       ...ifSleeping('wake', corners),
       run('place', Math.max(rows, corners)),
       ...divide,
+      ...(tension ? [bindStage(tension.neighbours, buffers, lists * 3 ** scene.dim)] : []),
       run('list', Math.min(blocks, corners)),
     ],
     sleepers: ifSleeping('sleepers', tiles),
@@ -112,6 +113,7 @@ export function bindDispatches(
     }),
     ...fields,
     'grid update': ifExplicit('gridUpdate', blocks),
+    tension: tension ? [bindStage(tension.pull.variant(samplingFor(live.colliders)), buffers, blocks)] : [],
     // The grid update's dispatch does this too.
     'collider motion': [],
     G2P2G: ifExplicit('g2p2g', tiles),

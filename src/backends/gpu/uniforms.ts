@@ -17,7 +17,7 @@ const LEAST_RANGE = 5e-4;
 /** What the contact spring's full push on the densest particle counts for in the collider impulses. */
 const IMPULSE_UNITS = 2 ** 28;
 /** Damping takes one more. */
-export const FORCE_SLOTS = MAX_FORCES + 1;
+export const forceSlots = ({ absorbers }: ResolvedScene): number => MAX_FORCES + 1 + absorbers.length;
 
 export function aligned(bytes: number): number {
   return Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
@@ -31,8 +31,14 @@ export function heaviest(scene: ResolvedScene): number {
 }
 
 function packForces(scene: ResolvedScene, timing: Timing): ArrayBuffer {
-  const items = forcesInCells(scene, timing.settling).map(({ center, radius, ...terms }) => {
-    return { center: fromMiddle(center), inverseRadius: 1 / radius, ...terms };
+  const items = forcesInCells(scene, timing.settling).map(({ center, radius, box, ...terms }) => {
+    return {
+      center: fromMiddle(center),
+      inverseRadius: 1 / radius,
+      ...terms,
+      end: box?.end,
+      axes: box?.axes.flatMap((axis) => [...axis, 0]),
+    };
   });
   return packStructs(ForceLayout, items);
 }
@@ -73,7 +79,7 @@ export function uniformRanges(scene: ResolvedScene): { offset: number; size: num
   const sizes = [
     FrameLayout.size,
     Math.max(scene.materials.length, 1) * MaterialLayout.size,
-    FORCE_SLOTS * ForceLayout.size,
+    forceSlots(scene) * ForceLayout.size,
   ];
   let end = 0;
   return sizes.map((size) => ({ offset: (end += aligned(size)) - aligned(size), size }));

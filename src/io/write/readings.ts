@@ -1,14 +1,23 @@
-// The rows of stats.csv, probes.csv and colliders.csv.
+// The rows of a run's logs.
 import Papa from 'papaparse';
-import type { ColliderState, ProbeReading } from '../../simulation/simulator.ts';
+import type { ColliderState, Energy, GaugeReading, ProbeReading, Stats } from '../../simulation/simulator.ts';
 import { utf8 } from './frame.ts';
 
-export type Row = Record<string, number | string>;
+export type Row = Record<string, number | string | null>;
 
 /** A column for each component, or in 2D one for a rotation, a spin or a torque, which are about z. */
 function spread(prefix: string, value: number | number[]): Row {
   if (typeof value === 'number') return { [`${prefix}z`]: value };
   return Object.fromEntries(value.map((component, axis) => [prefix + 'xyzw'[axis], component]));
+}
+
+export function statsRow({ passed = {}, ...stats }: Stats, { kinetic, potential }: Energy): Row {
+  const openings = Object.entries(passed).map(([name, volume]) => [`passed.${name}`, volume]);
+  return { ...stats, kineticEnergy: kinetic, potentialEnergy: potential, ...Object.fromEntries(openings) };
+}
+
+export function gaugeRow({ name, surface, depth, velocity, pressure, discharge }: GaugeReading): Row {
+  return { name, surface, depth, ...spread('v', velocity), pressure, discharge };
 }
 
 export function probeRow({ name, count, mass, centroid, velocity, pressure, min, max }: ProbeReading): Row {

@@ -28,6 +28,8 @@ export class Cells {
   readonly viscosities: Float64Array;
   /** Only in a viscoplastic scene. */
   yieldStresses?: Float64Array;
+  /** Only with surface tension: σ κ times a weight, and that weight, in the first two of four numbers. */
+  capillary?: Float64Array;
   /** In pascals, as the particles remember it. */
   readonly nodePressures: Float64Array;
   /** The share of a node's space that colliders leave open. */

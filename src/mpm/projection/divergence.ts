@@ -5,6 +5,7 @@ import { vec3 } from 'gl-matrix';
 import { clamp } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
+import { airImpulse } from './capillarity.ts';
 import { AIR, LIQUID, RELEASED, type Cells } from './cells.ts';
 import { heightInHull } from './hulls.ts';
 import { offsetAlong, STRIDES } from './levels.ts';
@@ -77,7 +78,8 @@ function volumeError(cells: Cells, cell: number): number {
   return clamp(error, -LARGEST_GAP, 0);
 }
 
-export function measureDivergence({ scene, timing }: Twin, cells: Cells): void {
+export function measureDivergence(twin: Twin, cells: Cells): void {
+  const { scene, timing } = twin;
   const { grid, weights, conductances, fractions, impulses, kinds } = cells;
   const { dim } = grid;
   const [flows, errors] = (cells.vectors = [grid.array(), grid.array()]);
@@ -92,6 +94,9 @@ export function measureDivergence({ scene, timing }: Twin, cells: Cells): void {
     if (open === 0) continue;
     flows[cell] = cells.sources[cell];
     for (let axis = 0; axis < dim; axis++) flows[cell] += inflow(cells, cell, axis);
+    for (let face = 0; cells.capillary && face < 2 * dim; face++) {
+      flows[cell] += conductances[cells.face(cell, face)] * airImpulse(twin, cells, grid.beyond(cell, face));
+    }
     const error = volumeError(cells, cell);
     const correction = VOLUME_RATE * error - (VOLUME_RATE - NOISE_RATE) * clamp(error, -VOLUME_NOISE, VOLUME_NOISE);
     errors[cell] = correction * Math.min(open / dim, 1);

@@ -2,12 +2,15 @@
 // touch liquid on its side of any wall, by their weights. The pressure's changes the velocity, and the volume
 // correction's shifts particles.
 import { NODE } from '../stencil.ts';
+import type { Twin } from '../twin.ts';
+import { airImpulse } from './capillarity.ts';
 import type { Cells } from './cells.ts';
 import { HERE, STRIDES } from './levels.ts';
 
-export function takeGradient(cells: Cells): void {
+export function takeGradient(twin: Twin, cells: Cells): void {
   const { grid, nodes, weights, conductances, changes, shifts, known } = cells;
-  const [pressure, volume] = cells.vectors;
+  const [solved, volume] = cells.vectors;
+  const pressure = cells.capillary ? solved.map((impulse, cell) => impulse + airImpulse(twin, cells, cell)) : solved;
   for (let node = 0; node < grid.cells; node++) {
     if (nodes[NODE * node + 3] === 0) continue;
     for (let axis = 0; axis < grid.dim; axis++) {

@@ -13,6 +13,8 @@ const GRAVITY_STEP = 0.35;
 export const VISCOUS_STEP = 32;
 /** Cells that a shear wave crosses in a step, in a liquid with a yield stress. */
 const SHEAR_COURANT = 0.45;
+/** Of √(ρ Δx³ / σ). */
+const CAPILLARY_STEP = 0.7;
 /** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
 const INVISCID_REYNOLDS = 1000;
 /** In its own cells. A level costs 3D more, and helps it less. */
@@ -38,11 +40,16 @@ export function longestStep(scene: ResolvedScene, speedLimit: number): LongestSt
   const limits: LongestStep[] = [
     { seconds: (LONG_COURANT * (maxSpeed === undefined ? JET_ROOM : 1) * cellSize) / speedLimit },
     { seconds: GRAVITY_STEP * Math.sqrt(cellSize / vec3.length(gravity)), owner: 'gravity' },
-    ...presentMaterials(scene).flatMap(({ name, diffusivity, waveSpeed }) => {
+    ...presentMaterials(scene).flatMap(({ name, density, diffusivity, waveSpeed, surfaceTension = 0 }) => {
       const owner = `materials.${name}`;
       return [
         { seconds: (VISCOUS_STEP * cellSize ** 2) / diffusivity, owner, path: `${owner}.viscosity` },
         { seconds: (SHEAR_COURANT * cellSize) / waveSpeed, owner, path: `${owner}.yieldStress` },
+        {
+          seconds: CAPILLARY_STEP * Math.sqrt((density * cellSize ** 3) / surfaceTension),
+          owner,
+          path: `${owner}.surfaceTension`,
+        },
       ];
     }),
   ];

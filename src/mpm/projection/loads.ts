@@ -2,6 +2,7 @@
 // and the hold of a stick collider on the nodes inside it. Drag comes after the projection, since before it even liquid
 // at rest is falling.
 import { vec3 } from 'gl-matrix';
+import { openShare } from '../../math/scalars.ts';
 import { rotated } from '../../math/turns.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
@@ -15,7 +16,7 @@ import type { Twin } from '../twin.ts';
 import { forceUnit } from './bodies.ts';
 import { BLUR, LIQUID, type Cells } from './cells.ts';
 import { wallVelocity } from './motion.ts';
-import { Faces, openShare, stickDistance } from './openings.ts';
+import { Faces, stickDistance } from './openings.ts';
 import { surfaceAt } from './thin-walls.ts';
 
 /** Half the span over which a wall's area at a node is taken as the slope of its open share. */
@@ -63,7 +64,13 @@ function dragShare(twin: Twin, cells: Cells, node: number, collider: GridCollide
 }
 
 /** Of a node's `speed`, to a traction on the piece's `surface` of `shear` times the density. */
-function shareLost({ scene, timing }: Twin, collider: GridCollider, density: number, shear: number, speed: number): number {
+function shareLost(
+  { scene, timing }: Twin,
+  collider: GridCollider,
+  density: number,
+  shear: number,
+  speed: number,
+): number {
   const [inner, outer] = [openShare(surface.distance - AREA_SPAN), openShare(surface.distance + AREA_SPAN)];
   const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
   return speed && Math.min((timing.dt * shear * area) / speed, mostDrag(collider, density, scene.dim));
@@ -102,18 +109,21 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
  */
 function holdOn(twin: Twin, cells: Cells, node: number, near: NearPiece): void {
   const [{ nodes }, density, yieldStress] = [cells, cells.nodeDensities[node], cells.yieldStresses![node]];
-    const [{ collider }, { distance, normal }] = [near, surfaceAt(near, point, surface)];
-    if (Math.abs(distance) >= BLUR) return;
-    wallVelocity(twin, slide, collider, point);
-    const away = vec3.dot(vec3.subtract(slide, velocity, slide), normal);
-    const sticks = collider.boundary === 'stick';
-    // Any other wall cannot pull: it only pushes less.
-    const across = Math.min(NORMAL_YIELD * yieldStress, sticks || away < 0 ? Infinity : Math.max(cells.moves[NODE * node + 3], 0));
-    const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -away));
-    vec3.scale(slide, slide, sticks ? shareLost(twin, collider, density, yieldStress / density, speed) : 0);
-    vec3.scaleAndAdd(slide, slide, normal, away * shareLost(twin, collider, density, across / density, Math.abs(away)));
-    vec3.subtract(velocity, velocity, slide);
-    addImpulse(collider, point, slide, nodes[NODE * node + 3] * density, forceUnit(twin));
+  const [{ collider }, { distance, normal }] = [near, surfaceAt(near, point, surface)];
+  if (Math.abs(distance) >= BLUR) return;
+  wallVelocity(twin, slide, collider, point);
+  const away = vec3.dot(vec3.subtract(slide, velocity, slide), normal);
+  const sticks = collider.boundary === 'stick';
+  // Any other wall cannot pull: it only pushes less.
+  const across = Math.min(
+    NORMAL_YIELD * yieldStress,
+    sticks || away < 0 ? Infinity : Math.max(cells.moves[NODE * node + 3], 0),
+  );
+  const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -away));
+  vec3.scale(slide, slide, sticks ? shareLost(twin, collider, density, yieldStress / density, speed) : 0);
+  vec3.scaleAndAdd(slide, slide, normal, away * shareLost(twin, collider, density, across / density, Math.abs(away)));
+  vec3.subtract(velocity, velocity, slide);
+  addImpulse(collider, point, slide, nodes[NODE * node + 3] * density, forceUnit(twin));
 }
 
 export function exchangeLoads(twin: Twin, cells: Cells): void {

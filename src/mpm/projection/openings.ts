@@ -2,6 +2,7 @@
 // the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
 // wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
 import { vec3 } from 'gl-matrix';
+import { openShare } from '../../math/scalars.ts';
 import { mix } from '../../math/scalars.ts';
 import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
@@ -12,13 +13,6 @@ import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
 
 /** A centre with less open than this closes its faces. */
 export const LEAST_OPEN = 0.01;
-
-export function openShare(distance: number): number {
-  const size = Math.min(Math.abs(distance), BLUR);
-  const rest = BLUR - size;
-  const beyond = size > 0.5 ? (rest * rest * rest) / 6 : 0.5 - 0.75 * size + (size * size * size) / 3;
-  return distance > 0 ? 1 - beyond : beyond;
-}
 
 /** What the pieces so far leave open at a point. */
 export class Opening {

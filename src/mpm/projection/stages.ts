@@ -1,6 +1,7 @@
 // The twin's stages of the incompressible solver. This module is loaded only for a scene that needs it.
 import type { ProjectionStage } from '../schedule.ts';
 import { NODE } from '../stencil.ts';
+import { applyTension } from '../tension/tension.ts';
 import type { Twin } from '../twin.ts';
 import { measureBoundaries } from './boundaries.ts';
 import { Cells } from './cells.ts';
@@ -22,7 +23,7 @@ import { applyStresses } from './stresses.ts';
 import { findSurface } from './surface.ts';
 import { solveViscosity } from './viscosity.ts';
 
-export function projectionStages(twin: Twin, room: number): Record<ProjectionStage | 'pin', () => void> {
+export function projectionStages(twin: Twin, room: number): Record<ProjectionStage | 'pin' | 'tension', () => void> {
   const { scene } = twin;
   let cells: Cells;
   let sums: Sums;
@@ -36,6 +37,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     },
     P2G: () => p2g(twin, sums, (sides = findSides(twin))),
     'grid update': () => gridUpdate(twin, cells, sums),
+    tension: () => applyTension(twin, cells),
     stresses: () => applyStresses(twin, cells),
     boundaries: () => measureBoundaries(twin, cells),
     'close pins': () => closePins(twin, cells),
@@ -44,7 +46,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     surface: () => findSurface(twin, cells),
     divergence: () => measureDivergence(twin, cells),
     pressure: () => solvePressure(twin, cells),
-    gradient: () => takeGradient(cells),
+    gradient: () => takeGradient(twin, cells),
     correction: () => correctNodes(twin, cells),
     loads: () => exchangeLoads(twin, cells),
     pin: () => movePinned(twin, cells),

@@ -3,13 +3,13 @@
 // The unknowns are the nodes outside stick colliders. The Laplacian acts along the cells' edges, and meets a stick
 // collider at its true distance. The last pressure's gradient is added before and taken out after, or the weight of
 // liquid at rest would shear it.
+import { openShare } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
 import { faceOffset, offsetAlong, STRIDES } from './levels.ts';
 import { VISCOUS_LEVELS } from './limits.ts';
 import { Matrix } from './matrix.ts';
-import { openShare } from './openings.ts';
 import { solve } from './solve.ts';
 import { LEAST_SHARE } from './surface.ts';
 

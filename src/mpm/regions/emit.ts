@@ -12,7 +12,7 @@ import { colliderVelocity } from '../colliders/geometry.ts';
 import { wrapPoint } from '../grid/periodic.ts';
 import { CARRIED, POSITION, ROW, VELOCITY } from '../particles.ts';
 import type { Twin } from '../twin.ts';
-import type { EmitterState } from '../world.ts';
+import { countPassed, type EmitterState } from '../world.ts';
 import { anchorOf } from './region.ts';
 
 /** Of the spacing, each way: two particles from one site never coincide. */
@@ -73,6 +73,7 @@ export function emit(twin: Twin, emitter: GridEmitter, state: EmitterState, room
     counters.escaped++;
   }
   counters.withheld += due - made;
+  countPassed(counters, emitter.opening, made);
   state.owed = owed - due;
   state.cursor = (state.cursor + made) % (sites.length / 3);
 }

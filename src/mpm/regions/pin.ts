@@ -1,5 +1,7 @@
 import { vec3 } from 'gl-matrix';
+import { fromTicks } from '../../math/ticks.ts';
 import { lift, type Vec3 } from '../../math/vectors.ts';
+import type { Region } from '../../scene/regions.ts';
 import { placeOf } from '../colliders/collider.ts';
 import { colliderVelocity } from '../colliders/geometry.ts';
 import { BLOCK_NODES } from '../grid/blocks.ts';
@@ -16,12 +18,22 @@ import { inRegion, toGridRegion } from './region.ts';
 export const PIN_MARGIN = 0.499;
 
 /** Gives a function that tells whether a node is pinned, and if so writes the velocity of the first pin that has it. */
-export function pinFinder({ scene, colliders }: Twin): (velocity: Vec3, point: Vec3, tested?: Vec3) => boolean {
-  const pins = scene.pins.map((each) => [toGridRegion(scene, each), placeOf(each.carrier, colliders)] as const);
+export function pinFinder({
+  scene,
+  colliders,
+  counters,
+  timing,
+}: Twin): (velocity: Vec3, point: Vec3, tested?: Vec3) => boolean {
+  // The middle of this substep, since rounding would decide at its ends.
+  const now = timing.settling ? -1 : fromTicks(counters.time) - timing.dt / 2;
+  const flowOf = ({ flow }: Region): Vec3 => (flow && now > flow.start && now < flow.stop ? flow.velocity : lift());
+  const pins = scene.pins.map(
+    (each) => [toGridRegion(scene, each), placeOf(each.carrier, colliders), flowOf(each)] as const,
+  );
   return (velocity, point, tested = point) => {
     const found = pins.find(([region, carrier]) => inRegion(region, tested, PIN_MARGIN, carrier));
     if (found?.[1]) colliderVelocity(velocity, found[1], point, scene.cellSize);
-    else if (found) velocity.fill(0);
+    else if (found) vec3.copy(velocity, found[2]);
     return found !== undefined;
   };
 }
@@ -36,10 +48,11 @@ function intoField({ moments }: Fields, node: number, point: Vec3): Vec3 {
 export function pin(twin: Twin): void {
   const [{ grid, fields }, { nodes }, { pins }] = [twin, twin.grid, twin.scene];
   if (pins.length === 0) return;
-  const carried = fields !== undefined || pins.some(({ carrier }) => carrier);
+  const carried = fields !== undefined || pins.some(({ carrier, flow }) => carrier ?? flow);
   const matters = (at: number): boolean => carried || nodes[at] !== 0 || nodes[at + 1] !== 0 || nodes[at + 2] !== 0;
   const findPin = pinFinder(twin);
-  const slides = (blocks: number[]): boolean => new Set(blocks.map((block) => fragmentOf(fields!.keys[block]))).size > 1;
+  const slides = (blocks: number[]): boolean =>
+    new Set(blocks.map((block) => fragmentOf(fields!.keys[block]))).size > 1;
   const sliding = new Set(fields?.divided.filter(slides).flat());
   grid.changeVelocities(matters, (velocity, point, at) => {
     const block = Math.floor(at / (BLOCK * grid.fields));

@@ -9,6 +9,7 @@ export interface ProbeSums {
   density: number;
   position: Vec3;
   velocity: Vec3;
+  squaredSpeed: number;
   pressure: number;
   min: Vec3;
   max: Vec3;
@@ -18,10 +19,18 @@ export function sumParticles(
   { materials }: ResolvedScene,
   { rows }: ParticleStore,
   indices: readonly number[],
-  pressures: Float64Array,
+  pressures?: Float64Array,
 ): ProbeSums {
   const bounds: Pick<ProbeSums, 'min' | 'max'> = { min: [Infinity, Infinity, Infinity], max: lift() };
-  const sums = { count: indices.length, density: 0, position: lift(), velocity: lift(), pressure: 0, ...bounds };
+  const sums = {
+    count: indices.length,
+    density: 0,
+    position: lift(),
+    velocity: lift(),
+    squaredSpeed: 0,
+    pressure: 0,
+    ...bounds,
+  };
   for (const index of indices) {
     const { density } = materials[rows[ROW * index + MATERIAL]];
     const position = rows.subarray(ROW * index + POSITION);
@@ -30,7 +39,8 @@ export function sumParticles(
     vec3.min(sums.min, sums.min, position);
     vec3.max(sums.max, sums.max, position);
     sums.density += density;
-    sums.pressure += density * pressures[index];
+    sums.pressure += density * (pressures?.[index] ?? 0);
+    sums.squaredSpeed += density * vec3.squaredLength(rows.subarray(ROW * index + VELOCITY));
   }
   return sums;
 }

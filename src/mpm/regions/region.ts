@@ -1,4 +1,5 @@
 import { quat } from 'gl-matrix';
+import { upAxis } from '../../math/up.ts';
 import { lift, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { Region, Rider } from '../../scene/regions.ts';
@@ -31,6 +32,11 @@ export function toGridRegion(lattice: Lattice, region: Region): GridRegion {
   return { position, rotation: quat.multiply(rotation, rotation, pose.rotation) as Quat, pieces };
 }
 
+/** The grid coordinate along the axis that is up, under which a region has nothing. */
+export function levelOf(scene: ResolvedScene, { level = -Infinity }: Region): number {
+  return toGrid(scene, [level, level, level])[upAxis(scene.up)];
+}
+
 const local: Vec3 = [0.5, 0.5, 0.5];
 const surface = createSurface();
 
@@ -45,14 +51,14 @@ export function inRegion(region: GridRegion, point: Vec3, margin: number, carrie
 
 /** The indices of the live particles in a region. */
 export function particlesIn(scene: ResolvedScene, store: ParticleStore, region: Region, carrier?: Pose): number[] {
-  const placed = toGridRegion(scene, region);
+  const [placed, level, upright] = [toGridRegion(scene, region), levelOf(scene, region), upAxis(scene.up)];
   const point: Vec3 = [0.5, 0.5, 0.5];
   const found = [];
   for (let index = 0; index < store.count; index++) {
     const material = store.rows[ROW * index + MATERIAL];
     if (store.isRetired(index) || material !== (region.material ?? material)) continue;
     for (let axis = 0; axis < 3; axis++) point[axis] = store.rows[ROW * index + POSITION + axis];
-    if (inRegion(placed, point, 0, carrier)) found.push(index);
+    if (point[upright] > level && inRegion(placed, point, 0, carrier)) found.push(index);
   }
   return found;
 }

@@ -13,7 +13,7 @@ export const COLLIDER_MESHES = 'colliders_00000.obj';
 
 const FRAME_FILE = /^(frame|surface|skin_\w+)_(\d{5}|[1-9]\d{5,})\.(ply|vtu|obj|(?<=^frame.*)(?:csv|npy|png|usdc))$/;
 const VTK_SERIES = /^(?:frames|(surface|skin_\w+))\.pvd$/;
-const OTHER_FILE = /^(animation\.(gif|mp4)|(stats|probes|colliders)\.csv|run\.json|checkpoint\.silt)$/;
+const OTHER_FILE = /^(animation\.(gif|mp4)|(stats|probes|gauges|colliders)\.csv|run\.json|checkpoint\.silt)$/;
 
 export function frameName(frame: number, extension: string, series = 'frame'): string {
   return `${series}_${String(frame).padStart(5, '0')}.${extension}`;

@@ -1,13 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
+import Papa from 'papaparse';
 import { SiltError } from '../../errors.ts';
 import { encodeRows, type Row } from '../../io/write/readings.ts';
 import { reading, writeWhole, writing } from '../files.ts';
 import { advanced, START, type Mark } from './mark.ts';
 
 /** Longer than two rows of stats.csv. */
-const TAIL_BYTES = 4096;
+const TAIL_BYTES = 2 ** 14;
 
 /** The frame of the last whole row of stats.csv, or -1 if it has none. */
 export function lastFrameIn(path: string): Promise<number> {
@@ -18,17 +19,16 @@ export function lastFrameIn(path: string): Promise<number> {
   });
 }
 
-/** Names of columns need no quotes. */
 async function columnsIn(path: string): Promise<string[]> {
-  const [header] = (await text(createReadStream(path, { end: TAIL_BYTES }))).split('\n');
-  return header.split(',');
+  const start = await text(createReadStream(path, { end: TAIL_BYTES }));
+  return Papa.parse<string[]>(start, { delimiter: ',', newline: '\n', preview: 1 }).data[0];
 }
 
 /** A CSV file that grows by whole rows, so that a run can be followed. */
 export class Log {
   readonly #path: string;
   #mark: Mark;
-  /** Those of a log that goes on, which an earlier version may have begun with fewer. */
+  /** Those of its first row. An earlier version may have begun it with fewer, and a rare count may come later. */
   #columns: string[] | undefined;
 
   constructor(path: string, mark = START) {
@@ -48,7 +48,7 @@ export class Log {
   async add(rows: Row[]): Promise<void> {
     if (rows.length === 0) return;
     const { bytes } = this.#mark;
-    const chunk = encodeRows(rows, bytes === 0, this.#columns);
+    const chunk = encodeRows(rows, bytes === 0, (this.#columns ??= Object.keys(rows[0])));
     return this.#using('a', async (file) => {
       if ((await file.stat()).size !== bytes) {
         throw new SiltError('io', `${this.#path} was changed by another program. Is another run using that folder?`);

@@ -13,7 +13,7 @@ import type { Runner } from './jobs.ts';
 import type { Mark } from './mark.ts';
 import type { SavedMp4 } from './mp4.ts';
 
-export const LOGS = ['stats', 'colliders', 'probes'] as const;
+export const LOGS = ['stats', 'colliders', 'probes', 'gauges'] as const;
 export type LogName = (typeof LOGS)[number];
 
 export const ANIMATIONS = { gif: 'animation.gif', mp4: 'animation.mp4' } as const;

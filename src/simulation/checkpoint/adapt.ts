@@ -11,6 +11,7 @@ import { LEAST_UNRELIEVED, levelsOf, stiffnessAt } from '../../mpm/stiffness.ts'
 import { newEmitterState } from '../../mpm/world.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
+import { openingNames } from '../../scene/open-regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Changes, Ramp } from '../changes.ts';
 import { onSolver } from '../check.ts';
@@ -170,6 +171,9 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     const emitters = scene.emitters.map(
       ({ name }) => world.emitters[contents.emitters.indexOf(name)] ?? newEmitterState(),
     );
+    const passed = openingNames(scene.input).map(
+      (name) => world.counters.passed?.[contents.openings?.indexOf(name) ?? -1] ?? 0,
+    );
     const removed = world.counters.removed + saved.particles.ids[0].length - count;
     const isKept = ({ material }: Ramp): boolean => !material || scene.materials.some(({ name }) => name === material);
     const events = { ...saved.events, ramps: saved.events?.ramps?.filter(isKept) };
@@ -184,7 +188,14 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
       ...{ ...saved, particles, bodies, events, solver: scene.solver === 'explicit' ? undefined : scene.solver },
       adopted: different.length > 0 ? true : saved.adopted,
       changes: { ...live.changes, addedAt: [...(changes.addedAt ?? []), ...restarted] },
-      world: { ...world, colliders, emitters, level, disturbances, counters: { ...world.counters, removed } },
+      world: {
+        ...world,
+        colliders,
+        emitters,
+        level,
+        disturbances,
+        counters: { ...world.counters, removed, passed: passed.length > 0 ? passed : undefined },
+      },
     };
   };
 }

@@ -1,5 +1,6 @@
 // What a checkpoint notes of its scene, for a later one that has changed.
 import type { Collider } from '../../scene/collider.ts';
+import { openingNames } from '../../scene/open-regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { NamedBody, SavedBody } from '../named-bodies.ts';
 import { fieldDigest } from './fingerprint.ts';
@@ -9,6 +10,7 @@ export interface Contents {
   colliders: [name: string, digest: string][];
   /** As they are now, in the order of their states. */
   emitters: string[];
+  openings?: string[];
   /** The scene's own, each with a digest of its shape. */
   bodies: (SavedBody & { digest: string })[];
 }
@@ -35,6 +37,7 @@ export function contentsOf(given: ResolvedScene, live: ResolvedScene, bodies: re
   return {
     colliders: given.colliders.map((collider) => [collider.name, colliderDigest(collider)]),
     emitters: live.emitters.map(({ name }) => name),
+    openings: (given.input.inlets ?? given.input.outlets) && openingNames(given.input),
     bodies: bodies.map(({ name, firstId, count, mass }, at) => ({ name, firstId, count, mass, digest: digests[at] })),
   };
 }

@@ -9,7 +9,7 @@ import type { Scene } from '../../scene/schema.ts';
 const PIECE = 2 ** 16;
 const DIGITS_KEPT = 16;
 /** They shape nothing that a checkpoint holds. It names its solver apart, whether that was asked for or picked. */
-const IGNORED = ['$schema', 'version', 'description', 'duration', 'probes', 'maxFrameTime', 'solver'];
+const IGNORED = ['$schema', 'version', 'description', 'duration', 'probes', 'gauges', 'maxFrameTime', 'solver'];
 
 /** SHA-256, in hexadecimal. It does not wait, so that a call after `restore` already sees what was restored. */
 export function digest({ buffer, byteOffset, byteLength }: ArrayBufferView): string {

@@ -48,7 +48,7 @@ export interface SavedState {
 const counters = record<Counters>({
   ...same('time', 'substeps', 'created', 'escaped', 'nonFinite', 'removed', 'withheld'),
   ...same('clampedSpeeds', 'overflows', 'tableFull', 'shortSolves', 'converted', 'refusedChanges', 'densityChange'),
-  ...same('crushed'),
+  ...same('crushed', 'passed'),
 });
 
 const collider = record<GridColliderState>({
@@ -102,5 +102,8 @@ export const HEADER = record<Omit<SavedState, 'particles'>>({
   ...same('droppedTime', 'solver', 'away', 'adopted', 'run'),
   events: ['events', record<EventProgress>({ passed: 'passed', ramps: ['ramps', listOf(ramp)] })],
   ...{ bodies: ['bodies', bodies], layout: ['layout', LAYOUT] },
-  contents: ['contents', record<Contents>({ ...same('colliders', 'emitters'), bodies: ['bodies', bodies] })],
+  contents: [
+    'contents',
+    record<Contents>({ ...same('colliders', 'emitters', 'openings'), bodies: ['bodies', bodies] }),
+  ],
 });

@@ -1,0 +1,62 @@
+// The emitters, pins and sinks that a scene's inlets and outlets add to its own.
+import { lift } from '../math/vectors.ts';
+import { attributeNumbers, resolveAttributes } from './attributes.ts';
+import type { Collider } from './collider.ts';
+import { plugOf } from './plug.ts';
+import { resolveRegion, type Region } from './regions.ts';
+import type { Emitter } from './resolved.ts';
+import { MAX_REGIONS, type Scene } from './schema.ts';
+import { MAX_OPENINGS } from './study-schema.ts';
+import { indexNamed, sceneError } from './validate.ts';
+
+/** Past the serial numbers of a scene's emitters, and before those of code's. */
+const FIRST_SERIAL = 2 ** 15;
+
+/** Those of the inlets, and then those of the outlets. A region's `opening` is an index into these. */
+export function openingNames({ inlets = [], outlets = [] }: Scene): string[] {
+  return [
+    ...inlets.map(({ name }, at) => name ?? `inlet${at}`),
+    ...outlets.map(({ name }, at) => name ?? `outlet${at}`),
+  ];
+}
+
+export function openRegions(
+  scene: Scene,
+  spacing: number,
+  colliders: readonly Collider[],
+): { emitters: Emitter[]; pins: Region[]; sinks: Region[] } {
+  const [{ dim, cellSize, up = 'y', inlets = [], outlets = [], materials = {} }, names] = [scene, openingNames(scene)];
+  const pathOf = (at: number): string => (at < inlets.length ? `inlets[${at}]` : `outlets[${at - inlets.length}]`);
+  if (names.length > MAX_OPENINGS)
+    throw sceneError('outlets', `and inlets are ${names.length} together; the limit is ${MAX_OPENINGS}`);
+  const twice = names.findIndex((name, at) => names.indexOf(name) < at);
+  if (twice >= 0) throw sceneError(`${pathOf(twice)}.name`, `${JSON.stringify(names[twice])} is taken; choose another`);
+  const made = inlets.map((input, opening) => {
+    const [path, { start = 0, stop = Infinity }] = [pathOf(opening), input];
+    if (stop < start) throw sceneError(`${path}.stop`, `must be at least "start", which is ${start}`);
+    const { layer, moving, backing, velocity, discharge } = plugOf(
+      input,
+      { dim, cellSize, spacing, up, colliders },
+      path,
+    );
+    const common = { name: path, opening, carrier: undefined, material: undefined };
+    const emitter: Emitter = {
+      ...{ ...common, shape: layer, velocity, spin: lift(), fragment: 0, rate: discharge, start, stop },
+      ...{ slot: MAX_REGIONS + opening, serial: FIRST_SERIAL + opening },
+      material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
+      attributes: attributeNumbers(resolveAttributes(scene.attributes), input.attributes, `${path}.attributes`),
+    };
+    return {
+      emitter,
+      pins: [
+        { ...common, shape: moving, flow: { velocity, start, stop } },
+        { ...common, shape: backing },
+      ],
+    };
+  });
+  const sinks = outlets.map(({ level, ...input }, at) => {
+    const opening = inlets.length + at;
+    return { ...resolveRegion(input, scene, colliders, pathOf(opening)), opening, level };
+  });
+  return { emitters: made.map(({ emitter }) => emitter), pins: made.flatMap(({ pins }) => pins), sinks };
+}

@@ -1,0 +1,88 @@
+// The fields that cut a piece out of the world and measure it: inlets, outlets, absorbers and gauges.
+import * as z from 'zod/mini';
+import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
+import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
+import { attributeValuesSchema, type AttributeValues } from './attributes.ts';
+
+/** Inlets and outlets together. */
+export const MAX_OPENINGS = 32;
+const MAX_ABSORBERS = 8;
+
+/** Keeps a steady flow through an opening, whatever the pressure in front of it. Give `velocity` or `discharge`. */
+export interface InletInput {
+  name?: string;
+  material: string;
+  /** A box, or a cylinder for a pipe. Material moves along one of its axes, and leaves through the face at that end. */
+  shape: ShapeInput;
+  /** m/s. */
+  velocity?: readonly number[];
+  /** m³/s, or m²/s in 2D. It needs a `direction`. */
+  discharge?: number;
+  direction?: readonly number[];
+  /** Metres. Only so much of the box is open, from its bottom up. */
+  depth?: number;
+  /** Seconds. Before and after, it is closed. */
+  start?: number;
+  stop?: number;
+  attributes?: AttributeValues;
+}
+
+/** Takes away the material that enters it. */
+export interface OutletInput {
+  name?: string;
+  shape: ShapeInput;
+  /** A coordinate along the axis that is up. It takes only what rises above that, and so holds a liquid at that level. */
+  level?: number;
+  /** Only particles of this material. */
+  material?: string;
+}
+
+export function openingSchemas(dim: Dim): z.core.$ZodShape {
+  const [name, vector, number] = [z.optional(z.string()), z.optional(vectorSchema(dim)), z.optional(nonNegative)];
+  const inlet = z.strictObject({
+    ...{ name, material: z.string(), shape: shapeSchema(dim), velocity: vector, discharge: number, direction: vector },
+    ...{ depth: z.optional(positive), start: number, stop: number, attributes: attributeValuesSchema },
+  });
+  const outlet = z.strictObject({ name, shape: shapeSchema(dim), level: z.optional(z.number()), material: name });
+  const list = (item: z.ZodMiniType): z.ZodMiniType => z.optional(z.array(item).check(z.maxLength(MAX_OPENINGS)));
+  return { inlets: list(inlet), outlets: list(outlet) };
+}
+
+/** A box that swallows the waves that enter it. It should be as long as they are, or longer. */
+export interface AbsorberInput {
+  name?: string;
+  shape: ShapeInput;
+  /** The way that waves go in, along one of the box's axes. By default, away from the middle of the material. */
+  direction?: readonly number[];
+  /** Seconds. By default, that of a wave as long as the box. */
+  period?: number;
+  /** m/s, of a steady current that it is to let through. */
+  velocity?: readonly number[];
+}
+
+export function absorbersSchema(dim: Dim): z.ZodMiniType {
+  const vector = z.optional(vectorSchema(dim));
+  const fields = { shape: shapeSchema(dim), direction: vector, period: z.optional(positive), velocity: vector };
+  return z.optional(
+    z.array(z.strictObject({ name: z.optional(z.string()), ...fields })).check(z.maxLength(MAX_ABSORBERS)),
+  );
+}
+
+/** An instrument at a point. With a `normal`, it also measures the discharge through the section there. */
+export interface GaugeInput {
+  name: string;
+  point: readonly number[];
+  normal?: readonly number[];
+  /** Metres: the side of a square section around the point. By default it has no end. */
+  size?: number;
+}
+
+export function gaugeSchema(dim: Dim): z.ZodMiniType {
+  const normal = vectorSchema(dim).check(z.refine((values) => values.some(Boolean), 'is all zeros'));
+  return z.strictObject({
+    name: z.string(),
+    point: vectorSchema(dim),
+    normal: z.optional(normal),
+    size: z.optional(positive),
+  });
+}
