@@ -31,6 +31,7 @@ export type { Numbers } from './shapes/numbers.ts';
 export type { PoseInput } from './shapes/pose.ts';
 export type { ColliderMove } from './simulation/commands.ts';
 export type { Ray, RayHit, Sample, SamplePoints } from './simulation/questions.ts';
+export type { ColliderDeformation } from './simulation/reshape.ts';
 export type {
   BodyState,
   ColliderState,

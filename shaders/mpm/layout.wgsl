@@ -165,6 +165,15 @@ struct Counters {
   passed: array<atomic<u32>, 32>,
 }
 
+// `Playback` on the host says what these are.
+struct Playback {
+  now: vec2f,
+  before: vec2f,
+  after: vec2f,
+  step_rate: f32,
+  fps: f32,
+}
+
 // A collider. Lengths are in cells, and the rest in SI units. `GridCollider` on the host says more.
 struct Collider {
   // The position is split, so that slow motion far from the origin is not rounded away.
@@ -225,6 +234,10 @@ struct Collider {
   origin_shift: vec3f,
   seepage: f32,
   most_displaced: f32,
+  // Of a shape that deforms.
+  frame_count: f32,
+  loops: u32,
+  playback: Playback,
   // For each stop, the normal with the least speed, and then the lever in metres.
   stops: array<mat2x4f, 4>,
   gyration: mat3x3f,
@@ -260,6 +273,7 @@ struct Command {
   twist: vec3f,
   stop_count: u32,
   damping: f32,
+  reshape_serial: u32,
   serial: u32,
 }
 
@@ -275,6 +289,8 @@ struct Piece {
   data: u32,
   // Where its baked field begins, in fours of words; 0 if it has none.
   field: u32,
+  // 1 if its data is frames of triangles.
+  deforms: u32,
 }
 
 // One piece of a pin, sink or probe. The position is in cells from the grid's middle, or from its carrier.

@@ -4,6 +4,8 @@ import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{pieces, world};
 import package::mpm::colliders::geometry::piece_surface;
 import package::render::camera::{NO_HIT, Ray, point_on, state};
+import package::mpm::layout::Piece;
+import package::shapes::deforming::deforming_reach;
 import package::shapes::primitives::{Surface, primitive_reach};
 import package::shapes::up::to_y_up;
 
@@ -38,6 +40,14 @@ fn encloses(piece: u32) -> bool {
   return select(pieces[piece].side < 0, any(pieces[piece].offset != vec3f(0)), pieces[piece].primitive == PLANE);
 }
 
+fn reach_of(piece: Piece) -> f32 {
+  @if(DEFORMING)
+  if piece.deforms != 0 {
+    return deforming_reach(piece.data, piece.size, world.colliders[piece.collider].playback.now);
+  }
+  return primitive_reach(piece.primitive, piece.size, piece.data);
+}
+
 // Where a ray passes from free space into a piece. From behind, planes and containers cannot be seen.
 fn distance_to(piece: u32, ray: Ray) -> f32 {
   if pieces[piece].primitive == PLANE {
@@ -47,7 +57,7 @@ fn distance_to(piece: u32, ray: Ray) -> f32 {
   }
   let shape = pieces[piece];
   let center = collider_center(shape.collider) + state.cell_size * rotate(world.colliders[shape.collider].rotation, shape.offset);
-  let reach = primitive_reach(shape.primitive, shape.size, shape.data);
+  let reach = reach_of(shape);
   let radius = min(state.cell_size * (reach + 1), 100 * state.radius);
   let nearest = dot(center - ray.start, ray.direction);
   let miss = distance(center, point_on(ray, nearest));

@@ -29,6 +29,7 @@ struct DrawState {
   has_ground: u32,
   piece_count: u32,
   coloring: u32,
+  field_count: u32,
   // The speed at which a liquid turns white.
   foam_speed: f32,
   draws_surface: u32,

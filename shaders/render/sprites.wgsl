@@ -1,6 +1,6 @@
 // A square that faces the camera, or the sun, for each particle.
-import constants::{BY_MATERIAL, BY_SPEED, GRAINY, LIQUID, MAX_MATERIALS, RAMP, RAMP_STOPS, SOLID};
-import constants::{DIM, GAMMA, JITTER, MIN_PIXELS, MIN_SHADE, RADIUS, SHADE_RANGE};
+import constants::{BY_FIELD, BY_MATERIAL, BY_SPEED, GRAINY, LIQUID, MAX_MATERIALS, RAMP, RAMP_STOPS, SOLID};
+import constants::{DIM, GAMMA, JITTER, MIN_PIXELS, MIN_SHADE, RADIUS, SHADE_RANGE, TABLE_WIDTH};
 import package::math::basics::hash;
 import package::render::camera::{pixels_per_metre, state};
 import package::render::varyings::Sprite;
@@ -19,6 +19,24 @@ import package::render::varyings::Sprite;
 fn own_color(particle: u32) -> vec3f {
   let color = vec3f(colors[3 * particle], colors[3 * particle + 1], colors[3 * particle + 2]);
   return pow(clamp(color, vec3f(1e-3), vec3f(1)), vec3f(GAMMA));
+}
+
+// Ids in ascending order, each with the bits of its value.
+@group(0) @binding(117) var field_table: texture_2d<u32>;
+
+fn table_entry(at: u32) -> vec2u {
+  return textureLoad(field_table, vec2u(at % TABLE_WIDTH, at / TABLE_WIDTH), 0).xy;
+}
+
+// A particle that is newer than the table takes the value of the one before it.
+fn field_value(id: u32) -> f32 {
+  var at = 0u;
+  for (var step = 1u << firstLeadingBit(state.field_count | 1); step > 0; step >>= 1) {
+    if at + step < state.field_count && table_entry(at + step).x <= id {
+      at += step;
+    }
+  }
+  return bitcast<f32>(table_entry(at).y);
 }
 
 fn ramp(value: f32) -> vec3f {
@@ -42,7 +60,9 @@ fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u
   sprite.color = material.rgb;
   @if(OWN_COLORS) { sprite.color = own_color(particle); }
   sprite.color *= select(1, MIN_SHADE + SHADE_RANGE * random, sprite.finish == GRAINY);
-  if state.coloring != BY_MATERIAL {
+  if state.coloring == BY_FIELD {
+    sprite.color = ramp(field_value(ids[particle]));
+  } else if state.coloring != BY_MATERIAL {
     sprite.color = ramp(select(pressures[particle], speed, state.coloring == BY_SPEED));
   }
   // Liquid that has come apart at speed is full of air. In 2D, speed alone also shows the flow.

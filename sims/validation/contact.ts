@@ -99,7 +99,7 @@ export const rolling: Case = async (rig) => {
   const [checks, series] = [[] as Check[], [line('rolling without slip', expected)]];
   for (const [label, degrees] of variants(rig, SLOPES)) {
     const points = await speedsDownhill(
-      rig,
+      { ...rig, coarseness: 0.6 * rig.coarseness },
       { type: 'sphere', center: vector(rig, [0, 0.06], degrees), radius: 0.06 },
       0.8,
       degrees,

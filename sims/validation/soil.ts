@@ -17,6 +17,7 @@ export const soilColumn: Case = async (rig) => {
         dim: 2,
         cellSize: 0.25,
         settle: true,
+        periodic: { x: [0, 2] },
         materials: { soil: { type: 'elastic', density, youngModulus: 5e7, poissonRatio } },
       },
       bodies: [{ material: 'soil', shape: { type: 'box', min: [0, 0], max: [2, height] } }],

@@ -10,7 +10,7 @@ export type Finish = (typeof FINISHES)[number];
 /** How each material is drawn. Colours are sRGB, from 0 to 255. */
 type Palette = { finish: Finish; color: Vec3 }[];
 
-/** For speed and pressure, in linear RGB. It brightens all the way from dark blue, so it reads in grey too. */
+/** For fields, in linear RGB. It brightens all the way from dark blue, so it reads in grey too. */
 export const RAMP: Vec3[] = [
   [0.01, 0.02, 0.2],
   [0.01, 0.16, 0.7],
@@ -36,6 +36,13 @@ export const GAMMA = 2.2;
 
 /** Of an sRGB level from 0 to 1. */
 export const linearLevel = (level: number): number => saturate(level) ** GAMMA;
+
+/** In sRGB, from 0 to 255. */
+export function rampColor(share: number): Vec3 {
+  const along = (RAMP.length - 1) * saturate(share || 0);
+  const stop = Math.min(Math.floor(along), RAMP.length - 2);
+  return mapAxes((channel) => 255 * mix(RAMP[stop][channel], RAMP[stop + 1][channel], along - stop) ** (1 / GAMMA));
+}
 
 /** An attribute of this name is drawn in place of the materials' colours. */
 export const hasColor = (attributes: readonly UserAttribute[]): boolean =>
@@ -81,6 +88,12 @@ export function tintParticles(particles: DrawnParticles, dim: Dim, palette: Pale
       tints[3 * i + channel] = grain * mix(lit, FOAM, saturate((speed - 0.45) / 0.65));
     }
   }
+  return tints;
+}
+
+export function tintByValue(values: Float32Array, [low, high]: readonly number[]): Float32Array {
+  const tints = new Float32Array(3 * values.length);
+  values.forEach((value, at) => tints.set(rampColor((value - low) / (high - low)), 3 * at));
   return tints;
 }
 

@@ -20,7 +20,9 @@ const FORMATS = Object.keys(ANIMATIONS) as (keyof typeof ANIMATIONS)[];
 /** `present` are the folder's files, and `earlier` the options at the checkpoint. */
 export function refuseToSpoilAnimations(folder: string, present: string[], run: Resumed, earlier: Output): void {
   const { frame, reached = frame, output, files } = run;
-  const changed = (['every', 'size', 'view'] as const).find((key) => String(output[key]) !== String(earlier[key]));
+  const changed = (['every', 'size', 'view', 'color', 'range'] as const).find(
+    (key) => String(output[key]) !== String(earlier[key]),
+  );
   for (const format of FORMATS) {
     const name = ANIMATIONS[format];
     const path = join(folder, name);

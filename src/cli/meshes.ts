@@ -37,7 +37,7 @@ async function meshOf({ vertices, indices }: MeshInput, path: string | undefined
   });
 }
 
-async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySkin[]> {
+async function skinsOf(scene: OpenedScene, simulator: Simulator, { origin }: Output): Promise<BodySkin[]> {
   const bodies = scene.input.bodies ?? [];
   const names = safeNames(
     bodies.map(({ name }) => name),
@@ -50,7 +50,7 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySk
     const { file } = scene.written.bodies![body].shape as MeshInput;
     if (!byFile.has(file ?? body)) byFile.set(file ?? body, await meshOf(shape, file, scene.up));
     const { vertices, normals, indices, uvs } = byFile.get(file ?? body)!;
-    const skin = await Skin.create(simulator, { body, vertices, normals, local: true });
+    const skin = await Skin.create(simulator, { body, vertices, normals, local: true, relative: Boolean(origin) });
     const faces = { corners: 3, indices: outward(indices, shape.scale) } as const;
     skins.push({
       material,
@@ -59,7 +59,7 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator): Promise<BodySk
         name: names[body],
         material: materialNames(scene)[material],
         ...faces,
-        uvs,
+        ...{ uvs, origin },
         positions: new Float32Array(),
       },
     });
@@ -84,10 +84,15 @@ export class Meshes {
       const materials = [scene.materials[material].name];
       surfaces.push({
         name: names[material],
-        surface: await Surface.create(simulator, { materials, resolution, smoothing }),
+        surface: await Surface.create(simulator, {
+          materials,
+          resolution,
+          smoothing,
+          relative: Boolean(output.origin),
+        }),
       });
     }
-    const skins = output.surface ? await skinsOf(scene, simulator) : [];
+    const skins = output.surface ? await skinsOf(scene, simulator, output) : [];
     for (const [at, { skin }] of saved ? skins.entries() : []) {
       const values = new Float32Array(new Uint8Array(inflateSync(Buffer.from(saved![at] ?? '', 'base64'))).buffer);
       skin.load({ positions: values.subarray(0, 3 * skin.count), normals: values.subarray(3 * skin.count) });
@@ -112,6 +117,7 @@ export class Meshes {
           indices,
           materials,
           ...vectors,
+          origin: output.origin,
           carried: carriedBy(scene, output, attributes),
         };
       }),

@@ -1,12 +1,16 @@
+import { colorFieldNamed } from '../appearance/fields.ts';
 import { frameScene } from '../appearance/framing.ts';
 import { suggest } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
-import { lift, type Bounds } from '../math/vectors.ts';
+import { lift, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { FIELD_NAMES } from '../mpm/attributes.ts';
+import { fitsGeoTiff, mapGridOf } from '../io/write/raster.ts';
+import { ARCHIVE, RASTERS, type Claims } from '../node/output/folder.ts';
 import { hasFfmpeg } from '../node/output/mp4.ts';
 import type { Format } from '../node/output/writers.ts';
 import type { Carried } from '../io/write/frame.ts';
 import { overAllTime } from '../scene/events.ts';
+import { isFar } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 
 /** Absent unless they are given, as they are in the checkpoints of earlier versions. */
@@ -26,6 +30,7 @@ export const MESH_OPTIONS = [
   'surfaceSmoothing',
   'particles',
 ] as const;
+export const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
 export const MESH_FORMATS = ['ply', 'vtk', 'obj', 'usd'];
 
 export interface OutputOptions extends MeshOptions {
@@ -35,11 +40,19 @@ export interface OutputOptions extends MeshOptions {
   every?: number;
   size?: number;
   view?: number[];
+  /** The field that pictures show, and its values at the ends of the colour bar. */
+  color?: string;
+  range?: number[];
 }
 
 /** What a run writes. */
-export interface Output
-  extends Required<Omit<OutputOptions, 'view' | keyof MeshOptions>>, Pick<OutputOptions, 'view'>, MeshOptions {
+export interface Output extends OutputOptions {
+  format: (Format | 'none')[];
+  fields: string[];
+  every: number;
+  size: number;
+  /** Of a scene so far out that float32 would spoil meshes and stages. They are made from this point. */
+  origin?: Vec3;
   /** What pictures show. The default follows from the duration, so a run that is made longer must keep its own. */
   bounds: Bounds;
 }
@@ -86,8 +99,13 @@ export function carriedBy(
   );
 }
 
-export function writesMeshes({ surface, format }: Output): boolean {
-  return surface === true || format.includes('obj') || format.includes('usd');
+export function claimsOf({ input }: ResolvedScene, { surface, format }: Output): Claims {
+  const extras = [
+    input.gauges?.length ? ['gauges.csv'] : [],
+    format.includes('npz') ? [ARCHIVE] : [],
+    format.includes('tif') ? RASTERS : [],
+  ];
+  return { meshes: surface === true || format.includes('obj') || format.includes('usd'), extras: extras.flat() };
 }
 
 /** The materials that get a surface, by index. */
@@ -118,9 +136,31 @@ function meshOptionsOf(
   // The option is true unless it is given.
   const particles = options.particles === false || earlier?.particles === false ? false : undefined;
   if (particles === false && !surface && !tuned) refuse('--no-particles needs --surface.');
-  const bare = particles === false && format.find((name) => name === 'csv' || name === 'npy');
+  const bare = particles === false && format.find((name) => ['csv', 'npy', 'npz', 'tif'].includes(name));
   if (bare) refuse(`--format ${bare} has nothing to hold with --no-particles.`);
   return { surface: surface || tuned || undefined, surfaceMaterials, surfaceResolution, surfaceSmoothing, particles };
+}
+
+function coloringOf(scene: ResolvedScene, format: string[], options: OutputOptions, earlier?: Output): OutputOptions {
+  const { color = 'material', range } = { ...earlier, ...options };
+  const refuse = (message: string): never => {
+    throw new SiltError('invalid-argument', message);
+  };
+  if (color.toLowerCase() === 'material') return options.range ? refuse('--range needs --color with a field.') : {};
+  if (options.color && !format.some((name) => PICTURE_FORMATS.includes(name))) {
+    refuse(`--color needs a --format that has pictures: ${PICTURE_FORMATS.join(', ')}.`);
+  }
+  if (range && !(range.length === 2 && range[0] < range[1])) refuse('--range is LOW,HIGH, in SI units.');
+  return { color: colorFieldNamed(scene, color, '--color').name, range };
+}
+
+function checkRasters(scene: ResolvedScene): void {
+  const grid = mapGridOf(scene);
+  if (typeof grid === 'string') throw new SiltError('invalid-argument', `--format tif ${grid}.`);
+  if (!fitsGeoTiff(grid))
+    console.error(
+      'warning: the rasters have no room for so long a projection. Give the heightfield its EPSG code as "crs".',
+    );
 }
 
 /** Checks the options. What they leave out is as in the `earlier` part of a resumed run. */
@@ -131,5 +171,17 @@ export function outputOf(scene: ResolvedScene, options: OutputOptions, earlier?:
     throw new SiltError('unsupported', '--format mp4 needs ffmpeg on the PATH. Install it, or use gif or png.');
   }
   const bounds = view ? boundsOf(view, scene.dim) : (earlier?.bounds ?? frameScene(scene));
-  return { format, fields, every, size, view, bounds, ...meshOptionsOf(scene, format, options, earlier) };
+  if (format.includes('tif')) checkRasters(scene);
+  const origin = earlier ? earlier.origin : isFar(scene) ? scene.origin : undefined;
+  return {
+    ...coloringOf(scene, format, options, earlier),
+    format,
+    fields,
+    every,
+    size,
+    view,
+    bounds,
+    origin,
+    ...meshOptionsOf(scene, format, options, earlier),
+  };
 }

@@ -73,6 +73,11 @@ function createProgram(setExitCode: (code: number) => void): Command {
     .option('--no-particles', 'with --surface, write no particles')
     .option('--every <n>', 'write every n-th frame', wholeNumber(1, 1_000_000))
     .option('--size <pixels>', `the longer side of pictures (default: ${DEFAULT_OUTPUT.size})`, wholeNumber(16, 4096))
+    .option(
+      '--color <field>',
+      'colour pictures by a field, such as speed, pressure or plasticStrain, with a colour bar',
+    )
+    .option('--range <low,high>', 'the ends of that bar, in SI units (default: they grow with the values)', numberList)
     .option('--view <corners>', 'the box that pictures show, as X0,Y0[,Z0],X1,Y1[,Z1] in metres', numberList)
     .addOption(
       new Option('--backend <name>', 'auto takes a hardware GPU, else the CPU')

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { hasColor } from '../appearance/colors.ts';
+import { withColorBar } from '../appearance/color-bar.ts';
+import { hasColor, tintByValue } from '../appearance/colors.ts';
+import { colorFieldNamed, grownRange, legendOf, type ColorField, type FieldValues } from '../appearance/fields.ts';
 import { pictureSize } from '../appearance/framing.ts';
 import type { Picture } from '../appearance/picture.ts';
 import type { Frame } from '../io/write/frame.ts';
@@ -26,10 +28,9 @@ import type {
   Stats,
 } from '../simulation/simulator.ts';
 import type { Meshes } from './meshes.ts';
-import { carriedBy, MESH_FORMATS, surfaceMaterials, type Output } from './output.ts';
+import { carriedBy, MESH_FORMATS, PICTURE_FORMATS, surfaceMaterials, type Output } from './output.ts';
 import type { Stepper } from './stepper.ts';
 
-const PICTURE_FORMATS = ['gif', 'mp4', 'png'];
 /** A frame with fewer particles, and fewer pixels, is encoded sooner than a thread would start. */
 export const HEAVY = { particles: 2 ** 15, pixels: 2 ** 17 };
 /** A run that draws in 2D with no GPU starts a thread for that once it has this many pictures, and lets this many wait. */
@@ -49,6 +50,8 @@ export interface Capture {
   content?: Promise<Content>;
   /** Of every frame, written or not, so that a vertex stays where it lost its particles. */
   skins: Promise<Mesh[]>;
+  /** What its picture is coloured by. */
+  coloring?: { field: FieldValues; range: [number, number] };
 }
 
 /** The picture is there if the GPU drew it. */
@@ -75,6 +78,7 @@ export class Recorder {
   private readonly threads = new Threads();
   /** How many formats need each. */
   private readonly wants: { pictures: number; particles: number; meshes: number };
+  private readonly colorField: ColorField | undefined;
   private cpuRenderer: CpuRenderer | undefined;
   private gpuRenderer: OffscreenRenderer | undefined;
   private gpuPixels = 0;
@@ -85,8 +89,9 @@ export class Recorder {
     private readonly output: Output,
     private readonly saved: SavedFiles,
     private readonly meshes: Meshes,
+    public colorRange?: number[],
   ) {
-    const { format, fields, every, particles = true } = output;
+    const { format, fields, every, color, origin, particles = true } = output;
     const wanted = ['id', 'position', ...fields];
     this.fields = (Object.keys(FIELD_NAMES) as Recorder['fields']).filter((field) =>
       wanted.includes(FIELD_NAMES[field]),
@@ -102,6 +107,7 @@ export class Recorder {
       particles: format.filter((name) => holdsParticles(name) && !PICTURE_FORMATS.includes(name)).length,
       meshes: format.filter((name) => output.surface && MESH_FORMATS.includes(name)).length,
     };
+    this.colorField = color && this.wants.pictures > 0 ? colorFieldNamed(scene, color, '--color') : undefined;
     for (const name of LOGS) {
       const file = `${name}.csv` as const;
       const items = name === 'gauges' ? scene.input.gauges : name === 'stats' ? [name] : scene[name];
@@ -111,7 +117,7 @@ export class Recorder {
       .filter((field) => !DEFAULT_FIELDS.some((each) => each === field))
       .map((field): [string, number] => [FIELD_NAMES[field], partsOf(field, 3).length]);
     const contents = { points, fields: primvars, attributes: this.attributes, surfaces, skins: meshes.skins };
-    const series = { folder, scene, view: output.bounds, every, saved, particles, contents };
+    const series = { folder, scene, view: output.bounds, every, saved, particles, contents, origin };
     this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
   }
 
@@ -138,13 +144,20 @@ export class Recorder {
       this.gpuRenderer = await createOffscreenRenderer(simulator, { width, height }, bounds);
       this.gpuPixels = width * height;
     }
-    const { gpuRenderer, wants } = this;
+    const { gpuRenderer, wants, colorField } = this;
     const drawsColors = wants.pictures > 0 && !gpuRenderer && hasColor(this.scene.attributes);
     const carries = drawsColors || (wants.particles > 0 && this.attributes.length > 0);
-    const fields = carries ? [...this.fields, 'attributes' as const] : this.fields;
+    const fields = [
+      ...this.fields,
+      ...(carries ? ['attributes' as const] : []),
+      ...(colorField ? [colorField.source] : []),
+    ];
+    const reading = this.readsParticles ? simulator.read({ fields }) : undefined;
+    // The GPU must draw before the next step, so that waits for the values.
+    if (colorField) capture.coloring = this.coloringOf((await reading)!);
     const content = Promise.all([
-      gpuRenderer?.draw(),
-      this.readsParticles ? simulator.read({ fields }) : undefined,
+      gpuRenderer?.draw(capture.coloring),
+      reading,
       this.wants.meshes ? this.meshes.readSurfaces() : [],
       skins,
     ]);
@@ -193,7 +206,16 @@ export class Recorder {
   }
 
   private get readsParticles(): boolean {
-    return this.wants.particles > 0 || (this.wants.pictures > 0 && !this.gpuRenderer);
+    return (
+      this.wants.particles > 0 || (this.wants.pictures > 0 && (!this.gpuRenderer || this.colorField !== undefined))
+    );
+  }
+
+  private coloringOf(particles: Particles<ParticleField>): Capture['coloring'] {
+    const values = this.colorField!.valuesOf(particles);
+    this.colorRange = this.output.range ?? grownRange(values, this.colorRange);
+    const [low, high] = this.colorRange ?? [0, 1];
+    return { field: { ids: particles.ids, values }, range: [low, high] };
   }
 
   private async log({ number, stats, colliders, probes, gauges, energy }: Capture): Promise<void> {
@@ -205,7 +227,7 @@ export class Recorder {
   }
 
   private encode(
-    { number, colliders }: Capture,
+    { number, colliders, stats, coloring }: Capture,
     [drawn, particles, surfaces, skins]: Content,
     heavy: boolean,
   ): Promise<Prepared>[] {
@@ -220,12 +242,19 @@ export class Recorder {
       };
     };
     const run = heavy ? this.threads.run : onThisThread;
-    let made: Picture | Promise<Picture> | undefined = drawn;
-    const picture = (): Picture | Promise<Picture> => {
-      if (made) return made;
+    const drawOnCpu = (): Picture | Promise<Picture> => {
       this.cpuRenderer ??= createCpuRenderer(this.scene, this.output.size, this.output.bounds);
-      return (made = this.cpuRenderer(particles!, colliders, (...args) => run('draw2d', args)));
+      const tints = coloring && tintByValue(coloring.field.values, coloring.range);
+      return this.cpuRenderer(particles!, colliders, {
+        time: stats.time,
+        tints,
+        drawPlane: (...args) => run('draw2d', args),
+      });
     };
+    const labelled = (plain: Picture): Picture =>
+      coloring ? withColorBar(plain, legendOf(this.colorField!, coloring.range)) : plain;
+    let made: Promise<Picture> | undefined;
+    const picture = (): Promise<Picture> => (made ??= Promise.resolve(drawn ?? drawOnCpu()).then(labelled));
     const isSpare = wants.particles === 1 && (drawn || wants.pictures === 0);
     const spare = isSpare && particles ? fields.map((field) => particles[field].buffer as ArrayBuffer) : [];
     return this.writers.map((writer) =>

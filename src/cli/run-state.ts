@@ -16,6 +16,8 @@ export interface RunState {
   rapier?: string;
   /** What `saveSkins` gave, once particles have been lost. */
   skins?: string[];
+  /** The ends of the colour bar, as far as it has grown. */
+  colorRange?: number[];
 }
 
 const bounds = record<Bounds>(same('min', 'max'));
@@ -23,11 +25,11 @@ const file = record<Mark & SavedGif & SavedMp4>(same('bytes', 'crc', 'frames', '
 
 /** Its names in version 1 of the checkpoint. */
 export const RUN_STATE = record<RunState>({
-  ...same('frame', 'rapier', 'skins'),
+  ...same('frame', 'rapier', 'skins', 'colorRange'),
   output: [
     'output',
     record<Output>({
-      ...same('format', 'fields', 'every', 'size', 'view', ...MESH_OPTIONS),
+      ...same('format', 'fields', 'every', 'size', 'view', 'color', 'range', 'origin', ...MESH_OPTIONS),
       bounds: ['bounds', bounds],
     }),
   ],

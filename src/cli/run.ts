@@ -5,11 +5,13 @@ import type { OpenedScene } from '../node/load-scene.ts';
 import {
   CHECKPOINT,
   clearFolder,
-  isMeshFile,
+  isClaimed,
   isVtkSeries,
+  joinClaims,
   RECORD,
   runFilesIn,
   writeVtkSeries,
+  type Claims,
 } from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
 import { VERSION } from '../node/package.ts';
@@ -24,7 +26,7 @@ import type { AdapterReport, Backend } from './backend.ts';
 import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
 import { Meshes, saveSkins } from './meshes.ts';
-import { writesMeshes, type Output } from './output.ts';
+import { claimsOf, type Output } from './output.ts';
 import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
 import { allFinished, Recorder, type Capture, type PendingFrame } from './recorder.ts';
@@ -42,7 +44,7 @@ export interface RunSettings {
 }
 
 /** run.json. docs/cli.md describes the keys. */
-export interface RunRecord {
+export interface RunRecord extends Claims {
   version: number;
   silt: string;
   status: 'running' | 'done' | 'failed' | 'interrupted';
@@ -53,7 +55,6 @@ export interface RunRecord {
   solver: string;
   solverReason: string;
   frames: number;
-  meshes?: true;
   resumedFrom: number | null;
   wallSeconds: number;
   stats: Stats;
@@ -70,7 +71,7 @@ export class Run {
   private readonly lastFrame: number;
   /** Whether the files that it finds are another run's. */
   private readonly afresh: boolean;
-  private readonly hadMeshes: boolean;
+  private readonly earlierClaims: Claims;
   private readonly startedAt = performance.now();
   private checkpointedAt = this.startedAt;
   /** The last frame that is fully written, which `stats` are of. */
@@ -83,14 +84,14 @@ export class Run {
     private readonly stepper: Stepper,
     meshes: Meshes,
     private readonly lock: FolderLock,
-    { frame, output, files, reached, hadMeshes }: Start,
+    { frame, output, files, reached, claims, colorRange }: Start,
     private readonly settings: RunSettings,
     private stats: Stats,
   ) {
     this.folder = lock.folder;
-    this.recorder = new Recorder(overAllTime(scene), this.folder, output, files, meshes);
+    this.recorder = new Recorder(overAllTime(scene), this.folder, output, files, meshes, colorRange);
     [this.output, this.frame] = [output, frame];
-    [this.afresh, this.hadMeshes] = [reached === undefined, hadMeshes];
+    [this.afresh, this.earlierClaims] = [reached === undefined, claims];
     // The logs and animations are cut back to the checkpoint, so a run that ended sooner would lose frames.
     this.lastFrame = Math.max(lastFrameOf(scene), frame, reached ?? 0);
     this.resumedFrom = frame < 0 ? null : frame;
@@ -135,10 +136,10 @@ export class Run {
     await this.lock.claim();
     await clearFolder(folder, (name) => afresh && name === CHECKPOINT);
     // The old record goes last, or --resume could take the old frames for this run's.
-    if (afresh) await clearFolder(folder, (name) => name !== RECORD && (this.hadMeshes || !isMeshFile(name)));
+    if (afresh) await clearFolder(folder, (name) => name !== RECORD && isClaimed(name, this.earlierClaims));
     await this.writeRecord('running');
     if ((await runFilesIn(folder)).files.some(isVtkSeries))
-      await writeVtkSeries(folder, this.scene.fps, this.hadMeshes);
+      await writeVtkSeries(folder, this.scene.fps, this.earlierClaims.meshes === true);
   }
 
   private async recordFrames(stop: StopRequest): Promise<void> {
@@ -201,7 +202,12 @@ export class Run {
     const { snapshot, rapier } = state;
     const stranded = stats.removed + stats.escaped + stats.nonFinite > 0 && (await skins).length > 0;
     const kept = { files: await this.saveFiles(), rapier, skins: stranded ? saveSkins(await skins) : undefined };
-    const run = RUN_STATE.write({ frame: this.frame, output: this.output, ...kept });
+    const run = RUN_STATE.write({
+      frame: this.frame,
+      output: this.output,
+      colorRange: this.recorder.colorRange,
+      ...kept,
+    });
     await this.writeFile(CHECKPOINT, await encodeCheckpoint(this.scene, { ...snapshot, run }));
     this.checkpointedAt = performance.now();
   }
@@ -226,7 +232,7 @@ export class Run {
         adapter: backend.adapter,
         ...solverChoice(scene),
         frames: this.frame + 1,
-        ...((writesMeshes(this.output) || (this.hadMeshes && !this.afresh)) && { meshes: true as const }),
+        ...joinClaims(claimsOf(this.scene, this.output), this.afresh ? {} : this.earlierClaims),
         resumedFrom,
       },
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),

@@ -5,7 +5,16 @@ import { badFile, INPUT_LIMITS, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import { CHECKPOINT, frameOf, isMeshFile, RECORD, runFilesIn, STATS } from '../node/output/folder.ts';
+import {
+  CHECKPOINT,
+  EXTRAS,
+  frameOf,
+  isClaimed,
+  RECORD,
+  runFilesIn,
+  STATS,
+  type Claims,
+} from '../node/output/folder.ts';
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
 import { stillHolds } from '../node/output/mark.ts';
@@ -13,7 +22,7 @@ import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './animations.ts';
-import { outputOf, writesMeshes, type OutputOptions } from './output.ts';
+import { claimsOf, outputOf, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 
@@ -27,16 +36,15 @@ export interface Start extends RunState {
   snapshot?: SavedState;
   /** If it resumes: the last frame that the run has written, which may lie past its checkpoint. */
   reached?: number;
-  /** Whether the mesh files in the folder are a run's, and not the user's. */
-  hadMeshes: boolean;
+  /** Those of the run that the folder holds. Files that it does not claim are the user's. */
+  claims: Claims;
 }
 
 const OR_START_AGAIN = 'Choose another --out, or start again with --overwrite.';
 
-interface EarlierRecord {
+interface EarlierRecord extends Claims {
   status: string;
   scene: Scene;
-  meshes?: boolean;
 }
 
 /** The folder's run.json, if Silt wrote it. */
@@ -88,7 +96,7 @@ async function resumeIn(
   present: string[],
   scene: OpenedScene,
   options: OutputOptions,
-): Promise<Omit<Start, 'hadMeshes'>> {
+): Promise<Omit<Start, 'claims'>> {
   const path = join(folder, CHECKPOINT);
   const snapshot = await readCheckpoint(path, scene).catch((cause) => {
     throw cause instanceof SiltError
@@ -118,7 +126,7 @@ async function startAmong(
   record: EarlierRecord | undefined,
   scene: OpenedScene,
   options: StartOptions,
-): Promise<Omit<Start, 'hadMeshes'>> {
+): Promise<Omit<Start, 'claims'>> {
   if (options.resume && files.includes(CHECKPOINT)) return resumeIn(folder, files, scene, options);
   const start = { frame: -1, output: outputOf(scene, options), files: {} };
   if (files.length === 0) return start;
@@ -143,13 +151,12 @@ async function startAmong(
 export async function startIn(folder: string, scene: OpenedScene, options: StartOptions): Promise<Start> {
   const { files } = await runFilesIn(folder);
   const record = files.includes(RECORD) ? await recordIn(folder) : undefined;
-  const hadMeshes = record ? record.meshes === true : files.includes(CHECKPOINT) && options.resume === true;
-  const ours = files.filter((name) => hadMeshes || !isMeshFile(name));
+  const claims: Claims =
+    record ?? (files.includes(CHECKPOINT) && options.resume ? { meshes: true, extras: EXTRAS } : {});
+  const ours = files.filter((name) => isClaimed(name, claims));
   const start = await startAmong(folder, ours, record, scene, options);
-  if (hadMeshes || !writesMeshes(start.output) || ours.length === files.length) return { ...start, hadMeshes };
-  const fault = "has the name of a run's file, but no run in that folder wrote meshes";
-  throw new SiltError(
-    'invalid-argument',
-    `${join(folder, files.find(isMeshFile)!)} ${fault}. Move it, or choose another --out.`,
-  );
+  const foreign = files.find((name) => !ours.includes(name) && isClaimed(name, claimsOf(scene, start.output)));
+  if (!foreign) return { ...start, claims };
+  const fault = `has the name of a run's file, but no run in that folder wrote ${EXTRAS.includes(foreign) ? 'it' : 'meshes'}`;
+  throw new SiltError('invalid-argument', `${join(folder, foreign)} ${fault}. Move it, or choose another --out.`);
 }

@@ -16,7 +16,7 @@ export interface CrackingInput {
 export const crackingFields = { strength: z.optional(positive) };
 
 /** Of the strain at the strength: how far a crack opens before it bears nothing. With less, a corner's stress would break a bar. */
-const DUCTILITY = 3;
+const DUCTILITY = 6;
 export const DAMAGE_WORD = 1;
 /** Of Gauss-Seidel, for the cracks along three axes. What is left is taken up in the next substep. */
 export const CRACK_SWEEPS = 2;

@@ -12,7 +12,7 @@ import type { Scene } from '../scene/schema.ts';
 import { checkScene } from '../simulation/check.ts';
 import { CONSOLE } from '../simulation/observer.ts';
 import { rehearse } from '../simulation/timeline/rehearse.ts';
-import { readInput } from './files.ts';
+import { reading, readInput } from './files.ts';
 import { SIMS_FOLDER } from './package.ts';
 
 export async function shippedScenes(): Promise<string[]> {
@@ -52,10 +52,12 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
   try {
     const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
     const input = await inlineSceneFiles(written, {
-      read(file) {
+      async read(file) {
+        const contents = await readInput(resolve(file), INPUT_LIMITS.fileBytes);
         files.add(resolve(file));
-        return readInput(resolve(file), INPUT_LIMITS.fileBytes);
+        return contents;
       },
+      list: (folder) => reading(folder, () => readdir(folder)),
       warn: (message) => CONSOLE.warn(`${source}: ${message}`),
     });
     const checked = checkScene(input);

@@ -1,7 +1,7 @@
 // Regions that swallow waves: a drag that grows as the square of the way in (a sponge layer, Israeli and Orszag 1981).
 import { vec3 } from 'gl-matrix';
 import { flowSpeed } from '../materials/elasticity.ts';
-import { centerOf, lift, mapAxes, overlap, scaled, type Vec3 } from '../math/vectors.ts';
+import { centerOf, lift, mapAxes, scaled, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
 import { toLocal } from '../shapes/shape.ts';
 import { highest, lowest, upOf } from './energy.ts';
@@ -19,7 +19,11 @@ const MARGIN = 2;
 /** Of a wave of that length, in the material that starts in the box: on a liquid's surface, or through a solid. */
 function frequencyIn(scene: ResolvedScene, box: ResolvedScene['bounds'], length: number): number {
   const [wavenumber, g, up] = [(2 * Math.PI) / length, vec3.length(scene.gravity), upOf(scene.gravity)];
-  const inside = scene.bodies.filter(({ shape }) => overlap(shape.bounds, box, -scene.spacing));
+  const reachesIn = ({ min, max }: typeof box, axis: number): boolean =>
+    Math.min(max[axis], box.max[axis]) - Math.max(min[axis], box.min[axis]) > scene.spacing;
+  const inside = scene.bodies.filter(({ shape }) =>
+    [0, 1, 2].slice(0, scene.dim).every((axis) => reachesIn(shape.bounds, axis)),
+  );
   const waves = inside.map(({ material }) => scene.materials[material]).filter(({ deforms }) => deforms || g === 0);
   const speed = Math.max(0, ...waves.map(({ waveSpeed }) => MIDDLE_SPEED * waveSpeed));
   if (speed > 0 || g === 0) return wavenumber * (speed || flowSpeed(scene.context));

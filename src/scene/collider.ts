@@ -6,6 +6,7 @@ import type { Piece } from '../shapes/primitives.ts';
 import { withFields } from '../shapes/sampled/field.ts';
 import { finish, type Steps } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
+import { animationOf, type Animation } from './deformation.ts';
 import { withOpenEnds } from './periodic.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
@@ -36,8 +37,9 @@ export interface Collider {
   /** Where it starts. */
   shape: Shape;
   container: boolean;
-  /** The solid, in the shape's frame. */
+  /** The solid as it starts, in the shape's frame. */
   pieces: Piece[];
+  animation: Animation | undefined;
   /** Whether it has a wall that could have material close to both its sides. */
   thin: boolean;
   boundary: NonNullable<ColliderInput['boundary']>;
@@ -78,6 +80,9 @@ function refuseMixedMotion(input: ColliderInput, path: string): void {
   }
   const clash = (['oscillation', 'keyframes', 'container'] as const).find((field) => input[field]);
   if (clash) throw sceneError(`${path}.${clash}`, 'cannot go with "density", which makes a free body; remove one');
+  if ('frames' in input.shape && input.shape.frames) {
+    throw sceneError(`${path}.shape.frames`, 'cannot go with "density", which makes a rigid body; remove one');
+  }
   if (input.hinge && input.velocity) throw sceneError(`${path}.velocity`, 'cannot go with "hinge"; remove one');
 }
 
@@ -85,16 +90,17 @@ function refuseMixedMotion(input: ColliderInput, path: string): void {
 export interface BakedShape {
   drawn: Shape;
   pieces: Piece[];
+  animation?: Animation;
 }
 
-export function* bakeShape(
-  { shape, container = false }: ColliderInput,
-  { dim, cellSize, up }: Scene,
-  path: string,
-): Steps<BakedShape> {
+export function* bakeShape(input: ColliderInput, scene: Scene, path: string): Steps<BakedShape> {
+  const [{ shape, container = false }, { dim, cellSize, up }] = [input, scene];
   const use = { as: container ? 'container' : 'collider', up, path: `${path}.shape` } as const;
   const drawn = yield* buildShape(shape, dim, cellSize, use);
-  return { drawn, pieces: yield* withFields(drawn.solidPieces(container), dim, cellSize) };
+  const [pieces, animation] = [drawn.solidPieces(container), animationOf(input, drawn.geometry, scene, use.path)];
+  if (!animation) return { drawn, pieces: yield* withFields(pieces, dim, cellSize) };
+  const geometry = Object.assign(Object.create(drawn.geometry), { halfExtents: animation.halfExtents });
+  return { drawn: new Shape(drawn.type, geometry, drawn.pose), pieces, animation };
 }
 
 export function resolveCollider(
@@ -106,7 +112,7 @@ export function resolveCollider(
 ): Collider {
   const { container = false, boundary = 'separate', friction = 0, density } = input;
   refuseMixedMotion(input, path);
-  const { drawn, pieces } = baked ?? finish(bakeShape(input, scene, path));
+  const { drawn, pieces, animation } = baked ?? finish(bakeShape(input, scene, path));
   const degrees = input.shape.pose?.rotation;
   const motion = resolvePrescribedMotion(input, drawn.pose, typeof degrees === 'number' ? degrees : 0, path);
   const shape = new Shape(drawn.type, drawn.geometry, motion.start);
@@ -119,18 +125,26 @@ export function resolveCollider(
   const moving = { velocity: lift(input.velocity), spin, motion, body };
   const thin = !container && hasThinWall(pieces, shape.geometry.halfExtents, scene.dim, scene.cellSize);
   const solid = body ? pieces : withOpenEnds(scene, shape, pieces);
-  return { input, name, shape, container, pieces: solid, thin, boundary, friction, ...moving };
+  return { input, name, shape, container, pieces: solid, animation, thin, boundary, friction, ...moving };
 }
 
 /** Whether the scene itself moves it. */
-export function isMoving({ velocity, spin, motion, body }: Collider): boolean {
-  const prescribed = motion.oscillation.frequency > 0 || motion.segments.length > 0;
+export function isMoving({ velocity, spin, motion, body, animation }: Collider): boolean {
+  const prescribed = animation !== undefined || motion.oscillation.frequency > 0 || motion.segments.length > 0;
   return prescribed || body !== undefined || vec3.length(velocity) > 0 || vec3.length(spin) > 0;
 }
 
 /** Whether it holds material in on every side. */
 export function isClosedContainer({ container, shape }: Collider): boolean {
   return container && shape.type !== 'plane';
+}
+
+/** The pieces that code has given colliders in place of their own. */
+export type Reshaped = ReadonlyMap<Collider, Piece[]>;
+
+/** Those that material meets. */
+export function piecesOf({ reshaped }: { reshaped?: Reshaped }, collider: Collider): Piece[] {
+  return reshaped?.get(collider) ?? collider.animation?.pieces ?? collider.pieces;
 }
 
 /** Whether it is a mesh, polygon or heightfield. */

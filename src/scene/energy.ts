@@ -53,7 +53,8 @@ function topSpeed(thing: Body | Collider, bounds: Bounds, leastArm = 0): number 
   const arm = Math.max(armOf(thing.shape, bounds), leastArm);
   const given = (thing.shape.geometry.points ?? thing.shape.geometry.flow)?.velocities;
   const own = Math.max('motion' in thing ? prescribedSpeed(thing.motion, arm) : 0, given ? fastestPoint(given) : 0);
-  return pointSpeed(thing.velocity, thing.spin, arm) + own;
+  const deforming = 'animation' in thing && thing.animation ? thing.animation.shift * thing.animation.fps : 0;
+  return pointSpeed(thing.velocity, thing.spin, arm) + own + deforming;
 }
 
 /** How high keyframes lift a collider, and with it whatever it holds. */

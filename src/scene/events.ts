@@ -41,6 +41,10 @@ export function comesOrGoes({ input: { events = [] } }: ResolvedScene, { name }:
   return events.some(({ addCollider, removeCollider }) => (addCollider?.name ?? removeCollider) === name);
 }
 
+export function addedAt({ input: { events = [] } }: ResolvedScene, { name }: Collider): number {
+  return events.find(({ addCollider }) => addCollider?.name === name)?.time ?? 0;
+}
+
 export function isMovedByEvents({ input: { events = [] } }: ResolvedScene, { name }: Collider): boolean {
   return events.some(({ moveCollider }) => moveCollider?.name === name);
 }

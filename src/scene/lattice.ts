@@ -36,3 +36,8 @@ export function inReach(coordinate: number): boolean {
 export function fromMiddle(point: Vec3): Vec3 {
   return mapAxes((axis) => point[axis] - GRID_CELLS / 2);
 }
+
+/** Nearer than the grid's own reach, float32 world metres are as exact as a particle's place needs. */
+export function isFar({ origin, cellSize }: Lattice): boolean {
+  return origin.some((metres) => Math.abs(metres) > REACH * cellSize);
+}

@@ -4,7 +4,7 @@ import type { Up } from '../math/up.ts';
 import type { Bounds, Vec3 } from '../math/vectors.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { UserAttribute } from './attributes.ts';
-import type { Collider } from './collider.ts';
+import type { Collider, Reshaped } from './collider.ts';
 import type { Force } from './forces.ts';
 import type { Lattice } from './lattice.ts';
 import type { Reaction } from './reactions.ts';
@@ -110,6 +110,7 @@ export type ResolvedScene = Readonly<
     keepsFragments: boolean;
     /** Whether a node can have several velocity fields. Once it can, it always can. */
     multifield: boolean;
+    reshaped?: Reshaped;
     pins: readonly Region[];
     emitters: readonly Emitter[];
     sinks: readonly Region[];

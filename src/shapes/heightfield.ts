@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { centerOf, lift, mapAxes, vectorSchema } from '../math/vectors.ts';
 import { cornersFault } from './box.ts';
+import { ANIMATION_FIELDS, framesFault, type AnimatedInput } from './deforming/input.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { countOf, fileFault, fileSchema, flatten, numbersSchema, widthOf, type Numbers } from './numbers.ts';
 import { outlineGeometry } from './polygon.ts';
@@ -8,11 +9,13 @@ import { EXACT_RANGE, piece } from './primitives.ts';
 import { bakeTerrain, MAX_BAKED_SIDE } from './sampled/terrain.ts';
 
 /** Cells of solid under the lowest point. */
-const BASE_DEPTH = 2;
+export const BASE_DEPTH = 2;
 const MAX_HEIGHTS_2D = 100_000;
 const MAX_SIDE = 8193;
 
-export interface HeightfieldInput {
+export const ENCODINGS = ['grey', 'terrain-rgb', 'terrarium'] as const;
+
+export interface HeightfieldInput extends AnimatedInput {
   type: 'heightfield';
   /** The samples span this box along x and z. A height of 0 is at its bottom, and 1 at its top. */
   min: readonly number[];
@@ -21,8 +24,23 @@ export interface HeightfieldInput {
   heights?: Numbers;
   /** Heights in a row, in 3D. Not needed where `heights` is an array of rows. */
   columns?: number;
-  /** In a scene file: a PNG picture that gives `heights` and `columns`. */
+  /** The places in `heights` that had no data. They hold no body, and no result. */
+  gaps?: Numbers;
+  /** The EPSG code or well-known text of its map, which rasters are given. */
+  crs?: number | string;
+  /** In a scene file: a PNG picture that gives `heights` and `columns`, or a GeoTIFF or ESRI ASCII grid that gives the box too. */
   file?: string;
+  /** Of such a picture. By default `terrain-rgb` if it looks so, and else `grey`. */
+  encoding?: (typeof ENCODINGS)[number];
+  /** Metres: the height of the file's cells that have no data. By default, that of their neighbours. */
+  noData?: number;
+}
+
+function readingFault(input: HeightfieldInput): Fault | undefined {
+  const stray = (['encoding', 'noData'] as const).find((field) => input[field] !== undefined);
+  if (stray) return [stray, 'is for a "file"; remove it'];
+  const missing = (['min', 'max'] as const).find((field) => !input[field]);
+  return missing && [missing, 'is missing; give a corner of the box that the heights span'];
 }
 
 function gridFault({ min, heights, columns }: HeightfieldInput): Fault | undefined {
@@ -62,13 +80,25 @@ export const heightfield: ShapeKind<HeightfieldInput> = {
   type: 'heightfield',
   upright: true,
   fields: (dim) => ({
-    min: vectorSchema(dim),
-    max: vectorSchema(dim),
+    min: z.optional(vectorSchema(dim)),
+    max: z.optional(vectorSchema(dim)),
     heights: numbersSchema,
+    gaps: numbersSchema,
     file: fileSchema,
-    ...(dim === 3 && { columns: z.optional(z.int().check(z.gte(2))) }),
+    encoding: z.optional(z.enum(ENCODINGS)),
+    noData: z.optional(z.number()),
+    ...ANIMATION_FIELDS,
+    ...(dim === 3 && {
+      columns: z.optional(z.int().check(z.gte(2))),
+      crs: z.optional(z.union([z.int().check(z.gte(1024), z.lte(32766)), z.string()])),
+    }),
   }),
-  fault: (input) => fileFault(input.file, '"heights"') ?? cornersFault(input) ?? gridFault(input),
+  fault: (input) =>
+    fileFault(input.file, '"heights"') ??
+    readingFault(input) ??
+    cornersFault(input) ??
+    gridFault(input) ??
+    framesFault(input, input.heights!),
   geometry(input, dim, cellSize) {
     const [min, max] = [lift(input.min), lift(input.max)];
     const [width, rise, depth] = mapAxes((axis) => max[axis] - min[axis]);

@@ -7,7 +7,8 @@ import { capsule, type CapsuleInput } from './capsule.ts';
 import { cone, type ConeInput } from './cone.ts';
 import { cylinder, type CylinderInput } from './cylinder.ts';
 import { heightfield, type HeightfieldInput } from './heightfield.ts';
-import type { Fault, ShapeKind } from './kind.ts';
+import { kindSchema, type Fault, type ShapeKind } from './kind.ts';
+import { layer, type LayerInput } from './layer.ts';
 import { mesh, type MeshInput } from './mesh.ts';
 import { plane, type PlaneInput } from './plane.ts';
 import { points, type PointsInput } from './points.ts';
@@ -29,26 +30,20 @@ export type ShapeInput = (
   | PlaneInput
   | HeightfieldInput
   | PointsInput
+  | LayerInput
 ) &
   Posed;
 
 const SOLIDS = [box, sphere, capsule, cylinder, cone, mesh, polygon] as ShapeKind<ShapeInput>[];
 /** These have no inside that could be filled. */
 const UNBOUNDED = [plane, heightfield] as ShapeKind<ShapeInput>[];
-const BODY_ONLY = [points] as ShapeKind<ShapeInput>[];
+const BODY_ONLY = [points, layer] as ShapeKind<ShapeInput>[];
 const KINDS = [...SOLIDS, ...UNBOUNDED, ...BODY_ONLY];
 
 /** `bounded` is for a shape that becomes particles. */
 export function shapeSchema(dim: Dim, { bounded = false } = {}): z.ZodMiniType<ShapeInput> {
   const kinds = [...SOLIDS, ...(bounded ? BODY_ONLY : UNBOUNDED)].filter((kind) => (kind.dim ?? dim) === dim);
-  const [first, ...others] = kinds.map((kind) =>
-    z.strictObject({ type: z.literal(kind.type), ...kind.fields(dim), pose: z.optional(poseSchema(dim)) }).check(
-      z.superRefine((input, context) => {
-        const fault = context.issues.length === 0 ? kind.fault?.(input as ShapeInput, dim) : undefined;
-        if (fault) context.addIssue({ code: 'custom', path: [fault[0]], message: fault[1] });
-      }),
-    ),
-  );
+  const [first, ...others] = kinds.map((kind) => kindSchema(kind, dim, { pose: z.optional(poseSchema(dim)) }));
   return z.discriminatedUnion('type', [first, ...others]) as unknown as z.ZodMiniType<ShapeInput>;
 }
 
@@ -85,6 +80,9 @@ export function* buildShape(input: ShapeInput, dim: Dim, cellSize: number, use: 
   const geometry = turned ? standOnZ(found) : found;
   if (geometry.attributes && !/^bod(y|ies)\b/.test(path)) {
     throw new SiltError('invalid-scene', `${path}.attributes: only the shape of a body takes these; remove them`);
+  }
+  if (as === 'region' && 'frames' in input && input.frames) {
+    throw new SiltError('invalid-scene', `${path}.frames: only a collider deforms; remove these, or "animation"`);
   }
   if (as === 'container' && geometry.bakeContainer) yield* geometry.bakeContainer();
   const { position, rotation } = resolvePose(input.pose);

@@ -1,10 +1,24 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import type { Dim } from '../math/vectors.ts';
 import type { Steps } from './sampled/steps.ts';
 import type { Geometry } from './shape.ts';
 
 /** The field to blame, or none for the whole shape, and what is wrong with it. */
 export type Fault = [field: string, message: string];
+
+/** `more` are fields beside its own. */
+export function kindSchema<Input extends { type: string }>(
+  kind: ShapeKind<Input>,
+  dim: Dim,
+  more: z.core.$ZodShape = {},
+): z.ZodMiniObject {
+  return z.strictObject({ type: z.literal(kind.type), ...kind.fields(dim), ...more }).check(
+    z.superRefine((input, context) => {
+      const fault = context.issues.length === 0 ? kind.fault?.(input as Input, dim) : undefined;
+      if (fault) context.addIssue({ code: 'custom', path: [fault[0]], message: fault[1] });
+    }),
+  );
+}
 
 export interface ShapeKind<Input extends { type: string }> {
   type: Input['type'];

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { positive } from '../math/vectors.ts';
 import { attributesFault, shapeAttributes, shapeAttributesSchema } from './attributes.ts';
 import { nearestOnFaces } from './cloud/nearest-face.ts';
+import { ANIMATION_FIELDS, framesFault, type AnimatedInput } from './deforming/input.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
 import {
@@ -38,9 +39,9 @@ import type { Geometry } from './shape.ts';
 
 const MAX_TRIANGLES = 5_000_000;
 /** Of the mesh's size. */
-const WELD_TOLERANCE = 1e-6;
+export const WELD_TOLERANCE = 1e-6;
 
-export interface MeshInput {
+export interface MeshInput extends AnimatedInput {
   type: 'mesh';
   /** x, y, z for each vertex. */
   vertices?: Numbers;
@@ -50,6 +51,8 @@ export interface MeshInput {
   attributes?: Record<string, Numbers>;
   /** In a scene file: an OBJ, STL, PLY or glTF file that gives `vertices` and `indices`. */
   file?: string;
+  /** In a scene file: a glTF's first animation, or its name or number; or true for a series such as `wave_###.obj`. It gives `frames`. */
+  animation?: boolean | string | number;
   /** Multiplies the vertices. */
   scale?: number | readonly number[];
   /** Makes it a shell this thick about its faces. */
@@ -145,11 +148,15 @@ export const mesh: ShapeKind<MeshInput> = {
     file: fileSchema,
     scale: scaleSchema(3),
     thickness: z.optional(positive),
+    animation: z.optional(z.union([z.boolean(), z.string(), z.int()])),
+    ...ANIMATION_FIELDS,
   }),
-  fault: ({ file, vertices, indices, attributes }) =>
+  fault: ({ file, vertices, indices, attributes, animation, ...others }) =>
     fileFault(file, '"vertices" and "indices"') ??
+    (animation === undefined ? undefined : ['animation', 'is for a "file"; with "vertices", give "frames"']) ??
     groupsFault('vertices', vertices, { item: 'vertex', width: 3, least: 3, most: 3 * MAX_TRIANGLES }) ??
     indicesFault(indices, countOf(vertices!) / 3) ??
+    framesFault(others, vertices!) ??
     attributesFault(attributes, countOf(vertices!) / 3, 'vertices'),
   *geometry(input, dim, cellSize, filled) {
     const isWall = !filled || input.thickness !== undefined;

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { positive } from '../math/vectors.ts';
+import { ANIMATION_FIELDS, framesFault, type AnimatedInput } from './deforming/input.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
 import { groupsFault, numbersSchema, scaledPoints, scaleSchema, type Numbers } from './numbers.ts';
@@ -13,7 +14,7 @@ import type { Geometry } from './shape.ts';
 /** The search for crossing edges compares every pair at worst. */
 const MAX_VERTICES = 20_000;
 
-export interface PolygonInput {
+export interface PolygonInput extends AnimatedInput {
   type: 'polygon';
   /** x, y for each vertex, in either direction round it. */
   vertices: Numbers;
@@ -84,9 +85,15 @@ export function outlineGeometry(frame: Frame, vertices: number[], cellSize: numb
 export const polygon: ShapeKind<PolygonInput> = {
   type: 'polygon',
   dim: 2,
-  fields: () => ({ vertices: numbersSchema, scale: scaleSchema(2), thickness: z.optional(positive) }),
-  fault: ({ vertices, thickness }) =>
-    groupsFault('vertices', vertices, { item: 'vertex', width: 2, least: thickness ? 2 : 3, most: MAX_VERTICES }),
+  fields: () => ({
+    vertices: numbersSchema,
+    scale: scaleSchema(2),
+    thickness: z.optional(positive),
+    ...ANIMATION_FIELDS,
+  }),
+  fault: ({ vertices, thickness, ...others }) =>
+    groupsFault('vertices', vertices, { item: 'vertex', width: 2, least: thickness ? 2 : 3, most: MAX_VERTICES }) ??
+    framesFault(others, vertices),
   geometry(input, dim, cellSize, filled) {
     const { thickness } = input;
     const vertices = Array.from(scaledPoints(input.vertices, dim, input.scale));

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import type { Up } from '../math/up.ts';
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
+import { DEFORMING_LAYOUT, deformingSurface, type Deforming, type Playback } from './deforming/surface.ts';
 import { FAR_BOX, FEATURES } from './sampled/nearest.ts';
 import { EXACT, NEEDS, type Baked, type Need, type Sampled } from './sampled/need.ts';
 import { TERRAIN_LAYOUT, terrainSurface } from './sampled/terrain.ts';
@@ -13,7 +14,14 @@ export const PRIMITIVES = ['plane', 'box', 'capsule', 'ring', 'cone', 'triangles
 
 export const shapeConstants = (up: Up): Constants => ({
   Z_UP: String(up === 'z'),
-  ...unsigned({ ...enumerate(PRIMITIVES), ...FEATURES, ...NEEDS, ...TRIANGLES_LAYOUT, ...TERRAIN_LAYOUT }),
+  ...unsigned({
+    ...enumerate(PRIMITIVES),
+    ...FEATURES,
+    ...NEEDS,
+    ...TRIANGLES_LAYOUT,
+    ...TERRAIN_LAYOUT,
+    ...DEFORMING_LAYOUT,
+  }),
   ...floats({ FAR_BOX, COARSE, FOLDED, THIN }),
 });
 
@@ -40,6 +48,8 @@ export interface Piece extends Partial<Baked> {
   zUp?: boolean;
   /** What a sampled primitive needs beyond its size. The GPU gets it as it is, in `shape_data`. */
   data?: Float32Array;
+  /** Only if the data is frames of triangles. */
+  playback?: Playback;
 }
 
 export function piece(primitive: Piece['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Piece {
@@ -119,6 +129,8 @@ export function pieceSurface(piece: Piece, point: Vec3, out: Surface, need: Need
   } else if (primitive === 'capsule') {
     awayFromOrigin(out, x, y - Math.min(Math.max(y, -size[1]), size[1]), z);
     out.distance -= size[0];
+  } else if (piece.playback) {
+    deformingSurface(out, piece as Deforming, point, range);
   } else if (data) {
     vec3.set(fromOffset, x, y, z);
     (primitive === 'terrain' ? terrainSurface : trianglesSurface)(out, piece as Sampled, fromOffset, need, range);

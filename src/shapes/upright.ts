@@ -1,11 +1,13 @@
 // Stands a shape that has an upright direction on z. Its own frame keeps the scene's axes, so its pose holds no such turn.
 import { boundsToYUp, fromYUp, toYUp } from '../math/up.ts';
 import { lift, type Vec3 } from '../math/vectors.ts';
+import type { LayerInput } from './layer.ts';
 import type { Moments } from './moments.ts';
+import { flatten } from './numbers.ts';
 import type { Piece } from './primitives.ts';
 import type { Geometry } from './shape.ts';
 
-type Placed = { center: readonly number[] } | { min: readonly number[]; max: readonly number[] };
+type Placed = { center: readonly number[] } | { min: readonly number[]; max: readonly number[] } | LayerInput;
 
 const swapped = ([x, y, z]: Vec3): Vec3 => [x, z, y];
 
@@ -13,7 +15,13 @@ const swapped = ([x, y, z]: Vec3): Vec3 => [x, z, y];
 export function placedWithYUp<Input extends object>(input: Input): Input {
   const placed = input as Placed;
   if ('center' in placed) return { ...input, center: toYUp('z', placed.center) };
-  return { ...input, ...boundsToYUp('z', { min: lift(placed.min), max: lift(placed.max) }) };
+  if ('type' in placed && placed.type === 'layer') {
+    const [bottom, top] = [placed.bottom, placed.top].map((terrain) => terrain && placedWithYUp(terrain));
+    const polygon = placed.polygon && Array.from(flatten(placed.polygon), (value, at) => (at % 2 ? -value : value));
+    return { ...input, bottom, top, polygon };
+  }
+  const { min, max } = placed as Record<'min' | 'max', number[]>;
+  return { ...input, ...boundsToYUp('z', { min: lift(min), max: lift(max) }) };
 }
 
 function turnedPiece(piece: Piece): Piece {
@@ -32,13 +40,14 @@ function turnedMoments(moments: Moments): Moments {
 }
 
 export function standOnZ(geometry: Geometry): Geometry {
-  const { center, halfExtents, pieces, containerPieces, moments } = geometry;
+  const { center, halfExtents, pieces, containerPieces, contains, moments } = geometry;
   return {
     ...geometry,
     center: fromYUp('z', center),
     halfExtents: swapped(halfExtents),
     pieces: pieces.map(turnedPiece),
     containerPieces: containerPieces?.map(turnedPiece),
+    contains: contains && ((point) => contains(toYUp('z', point))),
     moments: moments && (() => turnedMoments(moments())),
   };
 }

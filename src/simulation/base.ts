@@ -37,6 +37,7 @@ import { ask, withSaves } from './on-demand.ts';
 import { beyondReach, originShiftFor } from './origin.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
 import { checkFields, colliderState, rareStats, probeReading, readParticles } from './readings.ts';
+import type { ColliderDeformation } from './reshape.ts';
 import type {
   BodyState,
   ColliderState,
@@ -186,6 +187,12 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
   moveCollider(name: string, move: WithTypedArrays<ColliderMove>): void {
     this.checkAlive();
     this.live.moveCollider(name, move);
+  }
+
+  deformCollider(name: string, shape: ColliderDeformation): void {
+    this.edit((live) => live.deformCollider(name, shape));
+    // Its buffers are made now, and not in the next `record`.
+    this.later(() => this.handOverChanges());
   }
 
   setEmitters(emitters: WithTypedArrays<readonly EmitterInput[]>): void {

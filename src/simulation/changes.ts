@@ -32,6 +32,8 @@ export interface Changes {
   /** Every collider in order: by name if the scene has it, and whole if code added it. */
   colliders: (string | ColliderInput)[];
   commands: [name: string, command: StandingCommand][];
+  /** The numbers from which, and to which, code has last deformed a collider. */
+  shapes?: [name: string, from: ArrayLike<number>, to: ArrayLike<number>][];
   added: number;
   /** When code added each collider that moves by itself. */
   addedAt?: [name: string, time: number][];

@@ -70,7 +70,12 @@ export function afterFrame(command: StandingCommand, collider: Collider, age: nu
     position: (swept('position') ? goal : own).position,
     rotation: (swept('rotation') ? goal : own).rotation,
   };
-  return { ...command, goal: pose, reached: pose };
+  return {
+    ...command,
+    goal: pose,
+    reached: pose,
+    ...(command.reshape && { reshape: { ...command.reshape, value: 0 } }),
+  };
 }
 
 export function amendCommand(before: StandingCommand, { body }: Collider, move: ColliderMove): StandingCommand {
@@ -109,10 +114,15 @@ export function withGuide(before: StandingCommand, guide: Guide): StandingComman
   return { ...before, serial, guide: { value: guide, serial } };
 }
 
+export function withReshape(before: StandingCommand, shift: number): StandingCommand {
+  const serial = before.serial + 1;
+  return { ...before, serial, reshape: { value: shift, serial } };
+}
+
 /** Around all that a command can have a collider touch in a frame of `dt`. */
 export function sweptBounds(command: StandingCommand, collider: Collider, scene: ResolvedScene, dt: number): Bounds {
   // Only a solid that code alone moves is on a straight path that the host knows.
-  const known = !collider.container && !isMoving(collider);
+  const known = !collider.container && !isMoving(collider) && !command.reshape;
   const arm = Math.max(vec3.length(collider.shape.geometry.halfExtents), ridersArm(scene.pins, collider));
   // What an emitter on it throws can go anywhere.
   const reach = known && ridersArm(scene.emitters, collider) === 0 ? arm + CLEARANCE * scene.cellSize : ENDLESS;
@@ -131,7 +141,7 @@ function throwingShare({ input }: Collider, scene: ResolvedScene): number {
 
 /** The speed with which a command has a collider strike material, in a frame of `dt`. */
 export function commandedSpeed(
-  { goal, reached, velocity, spin, guide, serial }: StandingCommand,
+  { goal, reached, velocity, spin, guide, reshape, serial }: StandingCommand,
   collider: Collider,
   scene: ResolvedScene,
   dt: number,
@@ -141,7 +151,9 @@ export function commandedSpeed(
   // A free body's pose is a small correction to where it went by itself, which the host does not know.
   if (collider.body) return throwingShare(collider, scene) * (guide?.serial === serial ? guide.value.speed : steady);
   const shift = vec3.subtract(lift(), goal.position, reached.position) as Vec3;
-  const speed = Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt);
+  const speed =
+    Math.max(steady, pointSpeed(shift, turnBetween(reached.rotation, goal.rotation), arm) / dt) +
+    (reshape?.value ?? 0) / dt;
   // An emitter that it has lifted pours from higher than the scene allows for.
   const fall = vec3.dot(vec3.subtract(shift, collider.shape.pose.position, goal.position), scene.gravity);
   return fall > 0 && ridersArm(scene.emitters, collider) > 0 ? Math.sqrt(speed ** 2 + 2 * fall) : speed;

@@ -11,14 +11,13 @@ import { frameFor, nextFrameOf, type AskedFrame, type Workload } from './frames.
 import { LiveScene } from './live-scene.ts';
 import { bodiesOfScene, type NamedBody } from './named-bodies.ts';
 import type { Observer } from './observer.ts';
-import { loadSaves, preloadInNode } from './on-demand.ts';
+import { loaded, loadSaves, loadTimelines, preloadInNode } from './on-demand.ts';
 import { Population, type Host } from './population.ts';
 import { CallQueue } from './queue.ts';
 import { readParticles } from './readings.ts';
 import type { Settled } from './settle.ts';
 import type { Simulator } from './simulator.ts';
 import { blowUp, checkTimeStep, refuseEndlessStep, TimeStepControl } from './time-step.ts';
-import { loadTimeline, timelines } from './timeline/load.ts';
 import type { Timeline } from './timeline/timeline.ts';
 
 /**
@@ -123,7 +122,7 @@ export abstract class SimulationCore {
     try {
       observer.seeded?.(this.given, start.samples);
       await preloadInNode(this.backend);
-      if (this.given.input.events) await (await loadTimeline()).prepareEvents(this.given, this.backend);
+      if (this.given.input.events) await (await loadTimelines()).prepareEvents(this.given, this.backend);
       if (this.given.input.settle) {
         const { settle } = await import('./settle.ts');
         this.settled = await settle(this.given, this.backend, start, observer);
@@ -171,7 +170,7 @@ export abstract class SimulationCore {
   private createTimeline(progress?: SavedState['events']): Timeline {
     const [{ live, population }, simulator] = [this, this as unknown as Simulator];
     const ask = (dt: number, speeds: CommandedSpeeds): AskedFrame => this.askFrame(dt, speeds);
-    return new timelines!.Timeline({ simulator, live, population, ask }, this.given, progress);
+    return new loaded.timelines!.Timeline({ simulator, live, population, ask }, this.given, progress);
   }
 
   /**

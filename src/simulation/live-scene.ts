@@ -6,6 +6,7 @@ import { lift, mapAxes, overlap, unionOf, vectorSchema, type Dim, type Vec3 } fr
 import type { Guide } from '../mpm/colliders/commands.ts';
 import { capillarySpeedOf, refuseSleepWithTension } from '../scene/capillarity.ts';
 import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
+import { deform } from '../scene/deformation.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce } from '../scene/forces.ts';
 import { inReach, toGrid } from '../scene/lattice.ts';
@@ -27,11 +28,13 @@ import {
   moveSchema,
   sweptBounds,
   withGuide,
+  withReshape,
   type CommandedSpeeds,
   type StandingCommand,
   type Sweep,
 } from './commands.ts';
 import { checkList, entryOf, resolveEmitters, resolveRegions, type Entry } from './live-regions.ts';
+import { checkDeformation } from './reshape.ts';
 
 const schemas = memoized((dim: Dim) => ({
   gravity: vectorSchema(dim),
@@ -60,6 +63,7 @@ export class LiveScene {
   /** Colliders added so far, which numbers those with no name. */
   private added = 0;
   private addedAt = new Map<string, number>();
+  private readonly shapes = new Map<string, [from: ArrayLike<number>, to: ArrayLike<number>]>();
   private readonly setLists = new Set<RegionList>();
   private lastFrame = 0;
   private readonly byName: Map<string, Collider>;
@@ -183,8 +187,9 @@ export class LiveScene {
       const rider = this.scene[list].find(({ carrier }) => carrier === collider);
       if (rider) throw sceneError('name', `${show(name)} carries the ${list.slice(0, -1)} ${show(rider.name)}`);
     }
-    this.change({ colliders: this.scene.colliders.filter((other) => other !== collider) });
-    for (const named of [this.commands, this.addedAt, this.byName]) named.delete(name);
+    const reshaped = this.scene.reshaped && new Map([...this.scene.reshaped].filter(([other]) => other !== collider));
+    this.change({ colliders: this.scene.colliders.filter((other) => other !== collider), reshaped });
+    for (const named of [this.shapes, this.commands, this.addedAt, this.byName]) named.delete(name);
   }
 
   moveCollider(name: string, unchecked: unknown): void {
@@ -194,6 +199,15 @@ export class LiveScene {
     if (load && !collider.body) throw sceneError(`move.${load}`, 'is for a free body; give the collider a "density"');
     if (move.teleport && !collider.body) this.disturbances++;
     this.commands.set(name, amendCommand(this.commandFor(collider), collider, move));
+  }
+
+  deformCollider(name: string, unchecked: unknown): void {
+    const collider = this.colliderNamed(name);
+    const [rest, to] = checkDeformation(collider, unchecked);
+    const [command, [earlier, last]] = [this.commandFor(collider), this.shapes.get(name) ?? [rest, rest]];
+    // A shape that no frame has gone to yet is only replaced.
+    const shift = this.reshape(collider, command.reshape?.value ? earlier : last, to);
+    this.commands.set(name, withReshape(command, shift));
   }
 
   guideCollider(collider: Collider, guide: Guide): void {
@@ -242,6 +256,7 @@ export class LiveScene {
       materials: [...this.materialChanges],
       colliders: this.scene.colliders.map((collider) => (given.has(collider) ? collider.name : collider.input)),
       commands: structuredClone([...this.commands]),
+      shapes: this.shapes.size > 0 ? [...this.shapes].map(([name, ends]) => [name, ...ends]) : undefined,
       added: this.added,
       addedAt: this.addedAt.size > 0 ? [...this.addedAt] : undefined,
       addedMaterials: addedMaterials.length > 0 ? addedMaterials : undefined,
@@ -275,6 +290,8 @@ export class LiveScene {
     for (const list of lists) this.setRegions(list, []);
     for (const { name } of this.given.colliders) if (!kept.has(name)) attempt(() => this.removeCollider(name));
     for (const each of changes.colliders) if (typeof each !== 'string') attempt(() => this.addCollider(each));
+    for (const [name, from, to] of changes.shapes ?? [])
+      attempt(() => this.reshape(this.colliderNamed(name), from, to));
     for (const [name, material] of changes.materials) attempt(() => this.setMaterial(name, material));
     for (const material of changes.addedMaterials ?? []) this.addMaterial(material);
     if (gravity) attempt(() => this.setGravity(gravity));
@@ -292,6 +309,14 @@ export class LiveScene {
     for (const [name, command] of changes.commands) if (this.byName.has(name)) this.commands.set(name, command);
     [this.added, this.addedAt] = [changes.added, new Map(changes.addedAt)];
     [this.disturbances, this.lastFrame] = [changes.disturbances ?? 0, changes.lastFrame ?? 0];
+  }
+
+  /** Gives how far any vertex goes. */
+  private reshape(collider: Collider, from: ArrayLike<number>, to: ArrayLike<number>): number {
+    const { pieces, shift } = deform(collider.input, collider.shape.geometry, this.scene.input, [from, to], 'shape');
+    this.change({ reshaped: new Map(this.scene.reshaped).set(collider, pieces) });
+    this.shapes.set(collider.name, [from, to]);
+    return shift;
   }
 
   private checkCollider(unchecked: unknown): ColliderInput {

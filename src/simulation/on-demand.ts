@@ -1,17 +1,27 @@
-// The code of the calls that a page fetches only if it makes them: questions, checkpoints and chunks.
+// The code of the calls that a page fetches only if it makes them: questions, checkpoints, chunks and events.
 import type { Backend } from '../backends/backend.ts';
 import type { GpuBackend } from '../backends/gpu/backend.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { copyOf } from '../scene/validate.ts';
 import type * as Saves from './checkpoint/index.ts';
 import type * as Questions from './questions.ts';
+import type * as Timelines from './timeline/timeline.ts';
 
-export const loaded: { saves?: typeof Saves; questions?: typeof Questions; answerOnGpu?: Questions.GpuAnswerer } = {};
+export const loaded: {
+  saves?: typeof Saves;
+  questions?: typeof Questions;
+  answerOnGpu?: Questions.GpuAnswerer;
+  timelines?: typeof Timelines;
+} = {};
 
 const isGpu = (backend: Backend): backend is GpuBackend => 'device' in backend;
 
 export async function loadSaves(): Promise<typeof Saves> {
   return (loaded.saves ??= await import('./checkpoint/index.ts'));
+}
+
+export async function loadTimelines(): Promise<typeof Timelines> {
+  return (loaded.timelines ??= await import('./timeline/timeline.ts'));
 }
 
 async function loadQuestions(backend: Backend): Promise<void> {

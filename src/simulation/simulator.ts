@@ -12,6 +12,7 @@ import type {
 } from '../scene/schema.ts';
 import type { ColliderMove } from './commands.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
+import type { ColliderDeformation } from './reshape.ts';
 
 export type ParticleField =
   | 'ids'
@@ -263,6 +264,8 @@ export interface Simulator {
   removeCollider(name: string): void;
   /** Takes effect with the next frame. A pose ends the motion that the scene gave the collider. */
   moveCollider(name: string, move: WithTypedArrays<ColliderMove>): void;
+  /** Gives a mesh or polygon new vertices, or a heightfield new heights. Its surface goes there steadily over the next frame. */
+  deformCollider(name: string, shape: ColliderDeformation): void;
   /** Gives how many were added. If `maxParticles` leaves no room for them all, it adds none and rejects. */
   addParticles(body: WithTypedArrays<BodyInput>): Promise<number>;
   removeParticles(region: WithTypedArrays<RegionInput>): Promise<void>;

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { SiltError } from '../../src/errors.ts';
-import { parseHeightfield } from '../../src/io/read/heightfield.ts';
+import { parseHeightfield } from '../../src/io/read/terrain/png.ts';
 import type { InputFile } from '../../src/io/read/input.ts';
 import { parseJson } from '../../src/io/read/json.ts';
 import { parseMesh } from '../../src/io/read/mesh.ts';

@@ -1,6 +1,6 @@
 import { encode, type ImageData } from 'fast-png';
 import { expect, test } from 'vitest';
-import { parseHeightfield } from '../../src/io/read/heightfield.ts';
+import { parseHeightfield } from '../../src/io/read/terrain/png.ts';
 import { file } from './files.ts';
 
 const png = (image: Omit<ImageData, 'width' | 'height'>) => Buffer.from(encode({ width: 3, height: 2, ...image }));

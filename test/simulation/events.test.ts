@@ -189,7 +189,7 @@ describe('silt run', () => {
     const logged = (file) => readTable(file).slice(1).map(([frame, , name]) => frame + name); // prettier-ignore
     expect(logged('a/colliders.csv')).toEqual(['0gate', '0tank', '1tank', '2tank', '2rock', '3tank', '3rock']);
     expect(logged('a/probes.csv')).toEqual(['2late', '3late']);
-    const [{ frames }] = readBack('a/scene.usda');
+    const [{ frames }] = readBack('a/stage.usda');
     const shown = (name) =>
       frames.map((prims) => Number(`${prims[`/Silt/Colliders/${name}`].visibility}` === 'inherited'));
     expect([shown('gate'), shown('rock')]).toEqual([

@@ -262,7 +262,7 @@ function plainScene(draw) {
 const RECOMPILING = ['periodic', 'realTime', 'no high accuracy', 'wallFunction'];
 
 /** The incompressible solver has no use for these, or would compile anew. Its materials are all fluids, under the same names. */
-const ONLY_EXPLICIT = ['periodic', 'grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
+const ONLY_EXPLICIT = ['sliding bodies', 'periodic', 'grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
 
 function drawIncompressible(dim, index) {
   const drawn = drawCase(dim, index, ONLY_EXPLICIT);

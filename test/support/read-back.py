@@ -42,4 +42,9 @@ def read_stage(path):
     }
 
 
-print(json.dumps([(read_stage if path.endswith(".usda") else read_mesh)(path) for path in sys.argv[1:]]))
+def read_archive(path):
+    return {name: values.tolist() for name, values in np.load(path).items()}
+
+
+READERS = {"usda": read_stage, "npz": read_archive}
+print(json.dumps([READERS.get(path.split(".")[-1], read_mesh)(path) for path in sys.argv[1:]]))

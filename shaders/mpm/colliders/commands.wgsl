@@ -2,7 +2,7 @@
 import constants::{COLLIDER_THREADS, MIDDLE_CELL, NONE};
 import package::math::basics::{compose, conjugate, rotate};
 import package::mpm::bindings::{frame, world};
-import package::mpm::layout::Command;
+import package::mpm::layout::{Command, Playback};
 
 @group(0) @binding(21) var<storage, read> commands: array<Command>;
 
@@ -48,6 +48,9 @@ fn apply_command(index: u32, order: Command) {
     (*collider).damping = order.damping;
     (*collider).stops = order.stops;
     (*collider).stop_count = order.stop_count;
+  }
+  if order.reshape_serial > last_command {
+    (*collider).playback = Playback(vec2f(0), vec2f(0), vec2f(1, 0), 1 / frame.duration, 1 / frame.duration);
   }
   let steered = f32((*collider).mass == 0);
   let rotation = (*collider).rotation;

@@ -3,7 +3,7 @@
 import constants::{BURIED, CAPTURE, CROSSING, NEED_CONTACT, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
 import package::math::basics::{largest, outer};
 import package::mpm::bindings::{frame, pieces, totals, world};
-import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface_for};
+import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for, piece_velocity};
 import package::mpm::colliders::impulses::add_impulse;
 import package::mpm::colliders::wall_function::wall_drag;
 import package::shapes::primitives::Surface;
@@ -68,7 +68,7 @@ fn contact_point(particle: MovingParticle, index: u32, step: vec3f) -> ContactPo
   let piece = near_piece(particle.tile, index);
   let collider = pieces[piece].collider;
   let arm = arm_to(collider, particle.origin, particle.local);
-  let motion = collider_velocity(collider, arm);
+  let motion = piece_velocity(piece, arm);
   // The normal must be the one where the particle lands, or a curved wall would drive material along it. But if it may
   // have crossed, it is carried along with the collider instead: then it is on the side where it was. For a plane
   // that is always enough.
@@ -121,7 +121,7 @@ fn fluid_drag(particle: MovingParticle, touch: ContactPoint, friction: f32) -> v
 fn apply_friction(contact: ptr<function, Contact>, particle: MovingParticle, anchor: Anchor, friction: f32) {
   let collider = pieces[anchor.piece].collider;
   let arm = arm_to(collider, particle.origin, particle.local);
-  let touch = ContactPoint(anchor.piece, collider, anchor.normal, 0, anchor.gap, collider_velocity(collider, arm), arm);
+  let touch = ContactPoint(anchor.piece, collider, anchor.normal, 0, anchor.gap, piece_velocity(anchor.piece, arm), arm);
   let stiffness = frame.contact_stiffness;
   let boundary = world.colliders[touch.collider].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);

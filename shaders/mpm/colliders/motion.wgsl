@@ -76,6 +76,7 @@ fn accelerate(index: u32, load: Load, gravity: vec3f) {
 
 fn move_collider(index: u32) {
   let collider = &world.colliders[index];
+  (*collider).playback.now = (*collider).playback.after;
   let before = rotate((*collider).rotation, (*collider).pivot);
   // tan(θ/2) by its series.
   let half_turn = 0.5 * frame.dt * (*collider).spin;
@@ -88,13 +89,27 @@ fn move_collider(index: u32) {
   (*collider).velocity -= frame.cell_size * cross((*collider).spin, after);
 }
 
-// Sets the velocity of its pivot and its spin for this substep.
+fn play(index: u32) {
+  let collider = &world.colliders[index];
+  let playback = &(*collider).playback;
+  let ahead = (*playback).now.y + frame.dt * (*playback).fps;
+  let next = (*playback).now.x + floor(ahead);
+  let count = (*collider).frame_count;
+  (*playback).before = (*playback).now;
+  (*playback).after = select(vec2f(count - 1, 0), vec2f(f32(u32(next) % u32(count)), fract(ahead)), (*collider).loops != 0 || next < count - 1);
+  (*playback).step_rate = select(1 / frame.dt, 0, all((*playback).after == (*playback).now));
+}
+
+// Sets the velocity of its pivot, its spin and its change of shape for this substep.
 fn set_motion(index: u32) {
   let collider = &world.colliders[index];
   (*collider).velocity = (*collider).own_velocity + (*collider).sweep_velocity;
   (*collider).spin = (*collider).own_spin + (*collider).sweep_spin;
   if (*collider).prescribed != 0 {
     add_prescribed_motion(index);
+  }
+  if (*collider).playback.fps > 0 {
+    play(index);
   }
 }
 

@@ -4,7 +4,7 @@ import constants::{
   AVERAGING_THREADS, COLLIDER_RANGE, MATERIAL_COUNT, NEED_CONTACT, NONE, RETIRED, TOUCH_RANGE, TOUCH_UNITS, VELOCITIES
 };
 import package::mpm::bindings::{frame, pieces, tiles, world};
-import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface_for};
+import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for, piece_velocity};
 import package::mpm::columns::particle_position;
 import package::mpm::grid::blocks::{cells_from, origin_of};
 import package::mpm::layout::Touch;
@@ -29,7 +29,7 @@ fn measure(tile: u32, row: u32) {
     }
     let arm = arm_to(collider, origin, cells_from(origin, position));
     let surface = piece_surface_for(piece, arm, NEED_CONTACT, COLLIDER_RANGE);
-    let approach = dot(collider_velocity(collider, arm) - particle_vector(VELOCITIES, row), surface.normal);
+    let approach = dot(piece_velocity(piece, arm) - particle_vector(VELOCITIES, row), surface.normal);
     let speed = select(0, approach, approach > 0);
     if surface.distance >= min(TOUCH_RANGE + speed * time / frame.cell_size, COLLIDER_RANGE) {
       continue;

@@ -3,7 +3,7 @@
 // is taken in parts, each of which stays on its side of the tangent plane.
 import constants::{EXPULSION, LONGEST_PART, MOST_PARTS, NEED_BOUND, NEED_CONTACT, PLANE, TRIANGLES, WALL_GAP};
 import package::mpm::bindings::{frame, pieces};
-import package::mpm::colliders::geometry::{arm_to, collider_velocity, near_count, near_piece, piece_surface_for};
+import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for, piece_velocity};
 import package::mpm::projection::thin_walls::{are_parted, is_creased, surface_at};
 import package::shapes::primitives::Surface;
 
@@ -13,7 +13,7 @@ fn count_parts(tile: u32, origin: vec3u, local: vec3f, step: vec3f) -> u32 {
   for (var index = 0u; index < near_count(tile); index++) {
     let piece = near_piece(tile, index);
     let arm = arm_to(pieces[piece].collider, origin, local);
-    let carried = frame.dt / frame.cell_size * collider_velocity(pieces[piece].collider, arm);
+    let carried = frame.dt / frame.cell_size * piece_velocity(piece, arm);
     let slide = length(step - carried);
     if piece_surface_for(piece, arm + carried, NEED_BOUND, slide + WALL_GAP).distance < slide + WALL_GAP {
       parts = max(max(parts, 1), select(u32(ceil(slide / LONGEST_PART)), 1, pieces[piece].primitive == PLANE));
@@ -42,7 +42,7 @@ fn advect(tile: u32, origin: vec3u, local: vec3f, step: vec3f, velocity: ptr<fun
     for (var index = 0u; index < near_count(tile); index++) {
       let piece = near_piece(tile, index);
       let arm = arm_to(pieces[piece].collider, origin, local + moved);
-      let motion = collider_velocity(pieces[piece].collider, arm);
+      let motion = piece_velocity(piece, arm);
       // Carried along with the collider, the particle is on the side where it was.
       let carried = arm + f32(left) * travel * motion;
       let surface = piece_surface_for(piece, carried, NEED_CONTACT, LONGEST_PART + WALL_GAP);

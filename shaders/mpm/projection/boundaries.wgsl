@@ -2,7 +2,7 @@
 // weights w, and the nearest stick collider. A collider that moves at u pushes u · ∇w into a cell, for its own part of ∇w.
 import constants::{BLOCK_NODES, BLUR, BODIES_PER_CELL, STICK};
 import package::mpm::bindings::{frame, pieces, world};
-import package::mpm::colliders::geometry::collider_velocity;
+import package::mpm::colliders::geometry::piece_velocity;
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::cells::{
   AXES, BODIES, FACES, MEAN_WEIGHTS, NODE_VALUES, VISCOUS, WALL, cell_entry, cells, levels, plan, wall_entry, walls
@@ -33,7 +33,7 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
   (*boundary).node = with_piece((*boundary).node, surface);
   if world.colliders[collider].boundary == STICK {
     let distance = stick_distance(piece, arm, surface);
-    (*boundary).wall = select((*boundary).wall, vec4f(wall_velocity(collider, arm), distance), distance < (*boundary).wall.w);
+    (*boundary).wall = select((*boundary).wall, vec4f(wall_velocity(piece, arm), distance), distance < (*boundary).wall.w);
   }
   let center = arm + TO_CENTER;
   let here = surface_at(piece, center);
@@ -43,7 +43,7 @@ fn add_piece(boundary: ptr<function, Boundary>, faces: ptr<function, Faces>, pie
   (*boundary).hidden |= hidden;
   @if(THIN_WALLS) { (*boundary).hidden |= (world.colliders[collider].thin * hidden) << 8; }
   (*boundary).mean *= (*faces).mean;
-  (*boundary).flux += slope * collider_velocity(collider, center);
+  (*boundary).flux += slope * piece_velocity(piece, center);
   for (var slot = 0u; slot < BODIES_PER_CELL && world.colliders[collider].mass > 0 && any(slope != vec3f(0)); slot++) {
     let share = (*boundary).bodies[slot];
     if share.w == 0 || share.w == f32(collider + 1) {

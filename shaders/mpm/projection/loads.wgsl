@@ -70,7 +70,7 @@ fn drag_on(piece: u32, node: u32, held: bool) -> bool {
   }
   let arm = arm_to_node(collider, node);
   let surface = surface_at(piece, arm);
-  var lost = velocity.xyz - wall_velocity(collider, arm);
+  var lost = velocity.xyz - wall_velocity(piece, arm);
   var sheared = vec3f(0);
   if drags {
     if abs(surface.distance) >= BLUR {
@@ -94,6 +94,7 @@ fn drag_on(piece: u32, node: u32, held: bool) -> bool {
 
 // The particles' stress ends at a wall, and the wall must bear it, or a heap would slide along it and sink into it. So it
 // stops the nodes beside it with up to the yield stress: across itself, and along itself too if liquid sticks to it.
+@if(!GRIPS)
 fn hold_on(piece: u32, node: u32) {
   let yield_stress = cell_layer(node, YIELD_STRESS).x;
   if yield_stress == 0 {
@@ -107,7 +108,7 @@ fn hold_on(piece: u32, node: u32) {
   }
   let velocity = velocity_at(node);
   let density = cell_layer(node, NODE_VALUES).x;
-  let relative = velocity.xyz - wall_velocity(collider, arm);
+  let relative = velocity.xyz - wall_velocity(piece, arm);
   let away = dot(relative, surface.normal);
   let slide = relative - away * surface.normal;
   let sticks = world.colliders[collider].boundary == STICK;

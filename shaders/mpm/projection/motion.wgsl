@@ -2,8 +2,8 @@
 // last met them. So they are steered first, and move once the liquid's load on the free bodies is known.
 import constants::{COLLIDER_THREADS, HOLDING_SWEEPS, RESTING_SPEED};
 import package::math::basics::{conjugate, rotate, solve};
-import package::mpm::bindings::{blocks, frame, world};
-import package::mpm::colliders::geometry::collider_velocity;
+import package::mpm::bindings::{blocks, frame, pieces, world};
+import package::mpm::colliders::geometry::piece_velocity;
 import package::mpm::colliders::impulses::{Load, take_load};
 import package::mpm::colliders::motion::{accelerate, add_load, add_seepage, move_collider, set_motion};
 import package::mpm::colliders::stops::{apply_stops, gyration_of, own_motion, push_along, shortfall};
@@ -68,10 +68,11 @@ fn steer_collider(index: u32) {
 }
 
 // What liquid slides against. For a free body that is its motion before this step, since even one at rest is now falling.
-fn wall_velocity(index: u32, arm: vec3f) -> vec3f {
+fn wall_velocity(piece: u32, arm: vec3f) -> vec3f {
+  let index = pieces[piece].collider;
   let collider = &world.colliders[index];
   if (*collider).mass == 0 || frame.settling != 0 {
-    return collider_velocity(index, arm);
+    return piece_velocity(piece, arm);
   }
   let turning = cross((*collider).earlier_spin + (*collider).sweep_spin, arm - pivot_of(index));
   return (*collider).earlier_velocity + (*collider).sweep_velocity + frame.cell_size * turning;

@@ -6,8 +6,8 @@ import package::math::basics::{IDENTITY, outer};
 import package::mpm::averaging::interpolate::{STRIDES, core_nodes};
 import package::mpm::averaging::sums::{CORE_NODES, CORE_START, CORE_STRIDES, CORE_WORDS};
 import package::mpm::averaging::to_grid::{PLANES, core};
-import package::mpm::bindings::frame;
-import package::mpm::colliders::geometry::{arm_to, collider_velocity};
+import package::mpm::bindings::{frame, pieces};
+import package::mpm::colliders::geometry::{arm_to, piece_velocity};
 import package::mpm::projection::sides::{STENCIL_NODES, lever_and_weight, stencil_node};
 import package::mpm::stencil::Stencil;
 import package::mpm::tiles::workgroup::rounded_product;
@@ -46,7 +46,7 @@ fn seen_slopes(moments: mat4x4f, centroid: vec3f, inverse: mat3x3f) -> mat3x4f {
   return mat3x4f(moments[0] - centroid.x * sum, moments[1] - centroid.y * sum, moments[2] - centroid.z * sum) * inverse;
 }
 
-// `sticky` is one more than the number of a wall that liquid sticks to. That stands in for the nodes beyond it.
+// `sticky` is one more than the number of a piece that liquid sticks to. That stands in for the nodes beyond it.
 fn fit_own_nodes(stencil: Stencil, origin: vec3u, beyond: u32, sticky: u32, density: f32) -> Fit {
   var sums = Fit();
   var levers = mat4x4f();
@@ -60,7 +60,7 @@ fn fit_own_nodes(stencil: Stencil, origin: vec3u, beyond: u32, sticky: u32, dens
       sums.moves += moments_of(core_nodes[CORE_NODES + at], node);
       levers += moments_of(vec4f(node.xyz, 1), node);
     } else if sticky != 0 {
-      of_wall += moments_of(vec4f(collider_velocity(sticky - 1, arm_to(sticky - 1, origin, vec3f(place))), 0), node);
+      of_wall += moments_of(vec4f(piece_velocity(sticky - 1, arm_to(pieces[sticky - 1].collider, origin, vec3f(place))), 0), node);
     }
   }
   let total = levers[3].w;

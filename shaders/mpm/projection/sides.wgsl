@@ -60,7 +60,7 @@ fn side_of(tile: u32, position: vec3u) -> vec2u {
       let lever = vec3f(stencil_node(turn / 2)) - stencil.offset;
       let line = select(lever, lifted(&joints, lever), turn % 2 == 1);
       if (side.x & bit) == 0 && (turn % 2 == 0 || any(line != lever)) && is_beyond(wall, arm, line, here) {
-        side = vec2u(side.x | bit, select(side.y, collider + 1, world.colliders[collider].boundary == STICK));
+        side = vec2u(side.x | bit, select(side.y, wall + 1, world.colliders[collider].boundary == STICK));
       }
     }
     side.x |= NEAR_WALL;

@@ -2,7 +2,7 @@
 import constants::{MIDDLE_CELL, NEED_BLURRED, NONE, TERRAIN, TRIANGLES};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{frame, world};
-import package::mpm::colliders::geometry::arm_to;
+import package::mpm::colliders::geometry::{arm_to, local_surface};
 import package::mpm::layout::Piece;
 import package::mpm::questions::constants::{
   BURIED_DEPTH, CROSSING_STEPS, LEAST_FILL, LEAST_STRIDE, MOST_CROSSINGS, MOST_WALLS, NOWHERE, SHARE_CUBIC, SHARE_LINEAR,
@@ -12,7 +12,6 @@ import package::mpm::questions::neighbors::{LANES, Total, WEIGHT_UNITS, clip, ga
 import package::mpm::questions::weights::{fill_of, radius};
 import package::shapes::nearest::Query;
 import package::shapes::up::from_y_up;
-import package::shapes::primitives::primitive_surface_for;
 
 @group(0) @binding(32) var<uniform> walls: array<Piece, MOST_WALLS>;
 
@@ -43,14 +42,15 @@ fn level_at(point: vec3f, height: f32, in_collider: bool) -> Level {
   for (var at = lane; at < min(frame.piece_count, MOST_WALLS) && (fill > 0 || in_collider); at += LANES) {
     let piece = walls[at];
     // A user's dispatch may be older than the first collider of its kind.
+    @if(!DEFORMING) if piece.deforms != 0 { continue; }
     @if(!SAMPLED_SHAPES)
-    if piece.primitive == TRIANGLES || piece.primitive == TERRAIN {
+    if piece.deforms == 0 && (piece.primitive == TRIANGLES || piece.primitive == TERRAIN) {
       @if(BAKED_FIELDS) if piece.field == 0 { continue; }
       @else { continue; }
     }
     let arm = arm_to(piece.collider, vec3u(MIDDLE_CELL), place * radius());
     let local = rotate(conjugate(world.colliders[piece.collider].rotation), arm) - piece.offset;
-    let surface = primitive_surface_for(piece.primitive, piece.size, piece.data, local, Query(piece.field, NEED_BLURRED, 0));
+    let surface = local_surface(piece, local, Query(piece.field, NEED_BLURRED, 0));
     let distance = piece.side * surface.distance / radius();
     let z = clamp(distance, 0, 2);
     own.sum.x += i32(WEIGHT_UNITS * log(1 + exp(-z * (SHARE_LINEAR + SHARE_CUBIC * z * z))));

@@ -3,7 +3,7 @@
 // With the incompressible solver all sleep or none do, since one solve joins all the liquid.
 import constants::{BLOCK_SIDE, DIM, FIRM_MATERIALS, LEAST_SPEED, LEAST_SPIN, MATERIAL_COUNT, NEED_BOUND, STENCIL_REACH, THREADS};
 import package::mpm::bindings::{frame, materials, pieces, totals, world};
-import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, piece_surface_for};
+import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, is_playing, piece_surface_for};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{is_occupied, particles_in};
 import package::mpm::grid::blocks::{CORNERS, listed_key, origin_of, pack_key};
@@ -21,7 +21,7 @@ fn is_active(index: u32) -> bool {
   let scripted = (*collider).prescribed != 0 && ((*collider).segment < (*collider).last_segment || oscillates);
   let speed = length((*collider).own_velocity + (*collider).sweep_velocity);
   let spin = length((*collider).own_spin + (*collider).sweep_spin);
-  return (*collider).mass > 0 || scripted || speed > LEAST_SPEED * frame.cell_size || spin > LEAST_SPIN;
+  return (*collider).mass > 0 || scripted || is_playing(index) || speed > LEAST_SPEED * frame.cell_size || spin > LEAST_SPIN;
 }
 
 // Whether an active collider could act on the nodes that the block's tile would hold still.

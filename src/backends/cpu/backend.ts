@@ -13,7 +13,13 @@ import {
 import { average } from '../../mpm/average.ts';
 import { measureBody, pushBody, type BodySums, type IdRange, type Push } from '../../mpm/bodies.ts';
 import { choose, mayRaise, raisedRest, type Candidate } from '../../mpm/choose.ts';
-import { stateOf, toGridCollider, type GridCollider, type GridColliderState } from '../../mpm/colliders/collider.ts';
+import {
+  gridPieces,
+  stateOf,
+  toGridCollider,
+  type GridCollider,
+  type GridColliderState,
+} from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
 import { seep } from '../../mpm/colliders/seepage.ts';
@@ -92,8 +98,11 @@ export class CpuBackend implements Backend {
     if (scene.solver !== this.scene.solver) this.particles.forgetPressures();
     const shift = mapAxes((axis) => this.scene.originShift[axis] - scene.originShift[axis]);
     if (shift.some(Boolean)) followOrigin(this.particles, this.placed.values(), shift);
-    this.scene = scene;
     this.placed = new Map(scene.colliders.map((each) => [each, this.placed.get(each) ?? added(each)]));
+    for (const [each, placed] of scene.reshaped === this.scene.reshaped ? [] : this.placed) {
+      placed.pieces = gridPieces(scene, each, placed.playback);
+    }
+    this.scene = scene;
     this.emitters = new Map(
       scene.emitters.map(({ serial }) => [serial, this.emitters.get(serial) ?? newEmitterState()]),
     );

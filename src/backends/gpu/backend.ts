@@ -27,7 +27,7 @@ import { FrameEncoder } from './encoder.ts';
 import { IMMEDIATE, type FrameRing } from './frame-ring.ts';
 import type { Kernels } from './kernels.ts';
 import { readColumns, readFields, writeParticles } from './particles.ts';
-import { packRegions } from './pieces.ts';
+import { packRegions, samplingFor } from './pieces.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
 import { Solvers } from './solvers.ts';
 import { bindDispatches, bindRegions, expander, recordAll, type Dispatches, type Extension } from './stages.ts';
@@ -106,7 +106,11 @@ export class GpuBackend implements Backend {
     const before = this.scene;
     this.scene = scene;
     const turned = this.solvers.turnTo(scene, this.storage);
-    const rebuilt = turned || scene.colliders !== before.colliders || isViscous(scene) !== isViscous(before);
+    const rebuilt =
+      turned ||
+      scene.colliders !== before.colliders ||
+      scene.reshaped !== before.reshaped ||
+      isViscous(scene) !== isViscous(before);
     const moved = scene.origin !== before.origin;
     const lists = REGION_LISTS.filter((list) => moved || scene[list] !== before[list]);
     this.moved ||= moved;
@@ -319,7 +323,7 @@ export class GpuBackend implements Backend {
 
   private bind(): void {
     this.ring = this.solvers.ring(this.storage);
-    const kernels = kernelsFor(this.kernels, [...this.storage.scene.colliders, ...this.scene.colliders]);
+    const kernels = kernelsFor(this.kernels, samplingFor(this.storage.scene, this.scene));
     this.use(bindDispatches(kernels, this.storage, this.scene, this.table, this.extensions));
   }
 

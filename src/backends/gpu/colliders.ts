@@ -1,8 +1,9 @@
-import { ClockLayout, ColliderLayout, CommandLayout, SegmentLayout } from '../../generated/mpm.ts';
+import { ClockLayout, ColliderLayout, CommandLayout, PlaybackLayout, SegmentLayout } from '../../generated/mpm.ts';
 import { packStruct, packStructs, paddedColumns, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import {
+  gridPieces,
   startingState,
   stateOf,
   toGridCollider,
@@ -14,19 +15,19 @@ import type { Collider } from '../../scene/collider.ts';
 import { fromMiddle, toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { BOUNDARIES, MAX_COLLIDERS } from '../../scene/schema.ts';
-import type { Piece } from '../../shapes/primitives.ts';
+import { startPlayback } from '../../shapes/deforming/surface.ts';
 import { NONE, packPieces } from './pieces.ts';
 import { PENDING_FRAMES, type Storage } from './storage.ts';
 import { packTouches, touchBytes, unpackTouches } from './touches.ts';
 import type { FrameFields } from './uniforms.ts';
 
 function packCollider(
-  { position, motion, body, ...collider }: GridCollider,
+  { position, motion, body, playback, ...collider }: GridCollider,
   firstSegment: number,
   originShift: Vec3,
 ): ArrayBuffer {
   const whole = position.map(Math.round);
-  return packStruct(ColliderLayout, {
+  const bytes = packStruct(ColliderLayout, {
     ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [], heldStops: 0, originShift },
     thin: collider.source.thin,
     reportsTouches: collider.source.input.reportTouches,
@@ -37,21 +38,36 @@ function packCollider(
     lastSegment: firstSegment + motion.segments.length,
     gyration: body && paddedColumns(body.gyration),
   });
+  new Uint8Array(bytes).set(
+    new Uint8Array(packStruct(PlaybackLayout, playback)),
+    ColliderLayout.fields.playback.offset,
+  );
+  return bytes;
 }
 
 function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number, originShift: Vec3): GridColliderState {
-  const fields = unpackStruct(ColliderLayout, bytes, ClockLayout.size + slot * ColliderLayout.size);
+  const start = ClockLayout.size + slot * ColliderLayout.size;
+  const playback = unpackStruct(PlaybackLayout, bytes, start + ColliderLayout.fields.playback.offset);
+  const fields = unpackStruct(ColliderLayout, bytes, start);
   const flags = { prescribed: fields.prescribed !== 0, justPlaced: fields.justPlaced !== 0 };
   const progress = { phase: fields.phase / 2 ** 32, segment: fields.segment - firstSegment };
   // It may have yet to follow the origin.
   const position = mapAxes((axis) => fields.whole[axis] + fields.originShift[axis] - originShift[axis]);
-  return stateOf({ ...fields, ...flags, ...progress, position } as unknown as GridColliderState);
+  return stateOf({ ...fields, ...flags, ...progress, position, playback } as unknown as GridColliderState);
 }
 
 function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
   const { slide, twist, damping, stops = [] } = command.guide?.value ?? {};
   const fields: Record<string, number | number[] | undefined> = {
-    ...{ serial: command.serial, guideSerial: command.guide?.serial, slide, twist, damping, stopCount: stops.length },
+    ...{
+      serial: command.serial,
+      reshapeSerial: command.reshape?.serial,
+      guideSerial: command.guide?.serial,
+      slide,
+      twist,
+      damping,
+      stopCount: stops.length,
+    },
     stops: stops.flatMap(({ normal, least, lever }) => [...normal, least, ...lever, 0]),
   };
   for (const name of COMMAND_FIELDS) {
@@ -64,7 +80,7 @@ function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
 
 /** The colliders on the GPU. Each keeps one slot of the world buffer, since only the GPU knows where it is by now. */
 export class ColliderTable {
-  private placed = new Map<Collider, { slot: number; pieces: Piece[] }>();
+  private placed = new Map<Collider, { slot: number }>();
   /** For each slot so far, the frame from which it is free: earlier ones may still use a removed collider. */
   private freeFrom: number[] = [];
   private readonly firstSegments = new Map<Collider, number>();
@@ -122,8 +138,12 @@ export class ColliderTable {
     for (const collider of kept) {
       if (!placed.has(collider)) this.place(collider, { ...startingState(this.scene, collider), justPlaced: true });
     }
-    storage.upload(packPieces([...placed.values()]));
-    this.pieceCount = colliders.reduce((count, { pieces }) => count + pieces.length, 0);
+    const solids = [...placed].map(([each, { slot }]) => ({
+      slot,
+      pieces: gridPieces(this.scene, each, startPlayback()),
+    }));
+    storage.upload(packPieces(solids));
+    this.pieceCount = solids.reduce((count, { pieces }) => count + pieces.length, 0);
     const commandBytes = CommandLayout.size * 2 ** Math.ceil(Math.log2(Math.max(this.slots, 1)));
     if (commandBytes <= this.commands.length) return;
     this.commands = new Uint8Array(commandBytes);
@@ -170,7 +190,7 @@ export class ColliderTable {
     if (slot < 0) slot = this.slots < MAX_COLLIDERS ? this.slots : freeFrom.indexOf(Math.min(...freeFrom));
     freeFrom[slot] = Infinity;
     const onGrid = toGridCollider(scene, collider, state);
-    this.placed.set(collider, { slot, pieces: onGrid.pieces });
+    this.placed.set(collider, { slot });
     const bytes = packCollider(onGrid, this.firstSegments.get(collider) ?? 0, scene.originShift);
     const { device, buffers } = storage;
     device.queue.writeBuffer(buffers.world, ClockLayout.size + slot * ColliderLayout.size, bytes);

@@ -139,7 +139,7 @@ export async function compileKernels(
     DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
     PLASTIC_STRAINS_KEPT: columnLayout(scene).widths.plasticStrains > 0,
     DISPLACEMENTS_KEPT: columnLayout(scene).widths.displacements > 0,
-    ...samplingFor(scene.colliders),
+    ...samplingFor(scene),
     ...{
       AVERAGING: hasAveraging(scene),
       FLIP: hasFlip(scene),

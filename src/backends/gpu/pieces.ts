@@ -2,7 +2,7 @@ import { PieceLayout, RegionPieceLayout } from '../../generated/mpm.ts';
 import { packStructs, type StructValues } from '../../gpu/struct.ts';
 import { toTicks, type Ticks } from '../../math/ticks.ts';
 import { levelOf, toGridRegion } from '../../mpm/regions/region.ts';
-import type { Collider } from '../../scene/collider.ts';
+import { piecesOf, type Collider } from '../../scene/collider.ts';
 import { fromMiddle, GRID_CELLS } from '../../scene/lattice.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -22,9 +22,23 @@ class ShapeData {
   private readonly starts = new Map<Float32Array, number>();
   private words = 0;
 
-  fieldsOf({ primitive, size, offset, inverted, data }: Piece): Omit<StructValues<typeof PieceLayout>, 'collider'> {
+  fieldsOf({
+    primitive,
+    size,
+    offset,
+    inverted,
+    data,
+    playback,
+  }: Piece): Omit<StructValues<typeof PieceLayout>, 'collider'> {
     const start = data && this.startOf(data);
-    return { size, offset, primitive: PRIMITIVES.indexOf(primitive), side: inverted ? -1 : 1, data: start };
+    return {
+      size,
+      offset,
+      primitive: PRIMITIVES.indexOf(primitive),
+      side: inverted ? -1 : 1,
+      data: start,
+      deforms: playback !== undefined,
+    };
   }
 
   /** Adds baked fields, after all the data that cannot be done without. One that does not fit is left out, as 0. */
@@ -51,11 +65,18 @@ class ShapeData {
   }
 }
 
-/** The conditions of kernels that can meet these colliders: whether they read fields, and whether they also search. */
-export function samplingFor(colliders: readonly Collider[]): Record<'BAKED_FIELDS' | 'SAMPLED_SHAPES', boolean> {
-  const sampled = colliders.flatMap(({ pieces }) => pieces.filter(({ data }) => data));
+/** Conditions of kernels: whether they read fields, whether they also search, and whether shapes deform. */
+export type Sampling = Record<'BAKED_FIELDS' | 'SAMPLED_SHAPES' | 'DEFORMING', boolean>;
+
+/** For kernels that can meet the colliders of all these scenes. */
+export function samplingFor(...scenes: ResolvedScene[]): Sampling {
+  const pieces = scenes.flatMap((scene) => scene.colliders.flatMap((collider) => piecesOf(scene, collider)));
+  const [sampled, DEFORMING] = [
+    pieces.filter(({ data, playback }) => data && !playback),
+    pieces.some(({ playback }) => playback),
+  ];
   const searches = new ShapeData().addFields(sampled).some((field, at) => field === 0 || !sampled[at].complete);
-  return { BAKED_FIELDS: sampled.length > 0, SAMPLED_SHAPES: searches };
+  return { BAKED_FIELDS: DEFORMING || sampled.length > 0, SAMPLED_SHAPES: searches, DEFORMING };
 }
 
 export function packPieces(

@@ -93,9 +93,7 @@ export function answerOnGpu(backend: GpuBackend, rays: boolean, asked: Float64Ar
   return checked(device, () => {
     const asking = askingOf(backend);
     const { own } = asking;
-    const sampling = rays
-      ? {}
-      : (asking.sampling ??= samplingFor([...storage.scene.colliders, ...backend.scene.colliders]));
+    const sampling = rays ? {} : (asking.sampling ??= samplingFor(storage.scene, backend.scene));
     const kernel = kernelFor(backend, 'answer').variant({ SHARED: true, RAYS: rays, ...sampling });
     device.queue.writeBuffer(own.questions, 0, new Float32Array(asked));
     const answer = bindStage(kernel, { ...storage.buffers, ...own }, asked.length / weights.QUESTION_WORDS);

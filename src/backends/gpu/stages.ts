@@ -113,14 +113,14 @@ export function bindDispatches(
     }),
     ...fields,
     'grid update': ifExplicit('gridUpdate', blocks),
-    tension: tension ? [bindStage(tension.pull.variant(samplingFor(live.colliders)), buffers, blocks)] : [],
+    tension: tension ? [bindStage(tension.pull.variant(samplingFor(live)), buffers, blocks)] : [],
     // The grid update's dispatch does this too.
     'collider motion': [],
     G2P2G: ifExplicit('g2p2g', tiles),
     G2P: ifExplicit('g2p', tiles),
-    touches: reports ? [bindStage(touches.variant(samplingFor(live.colliders)), buffers, tiles)] : [],
+    touches: reports ? [bindStage(touches.variant(samplingFor(live)), buffers, tiles)] : [],
     seepage: canSeep(live)
-      ? [bindStage(wetness.variant(samplingFor(live.colliders)), buffers, tiles), bindStage(seepage, buffers, 1)]
+      ? [bindStage(wetness.variant(samplingFor(live)), buffers, tiles), bindStage(seepage, buffers, 1)]
       : [],
     ...bindRegions(kernels, storage, live),
     survey: [run('survey', rows / SURVEYED_ROWS)],

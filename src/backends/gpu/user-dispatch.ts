@@ -55,7 +55,7 @@ export async function addUserDispatch(
     HAS_ATTRIBUTES: attributes.length > 0,
     // Following a column is most of a sample's cost. Code that names neither the member nor the struct cannot read it.
     NO_SURFACE: !/\b(surface|Sample)\b/.test(code),
-    ...(asks && samplingFor([...backend.storage.scene.colliders, ...colliders])),
+    ...(asks && samplingFor(backend.storage.scene, backend.scene)),
   };
   // On the first line, so that the linker's line numbers are the user's.
   const modules = {

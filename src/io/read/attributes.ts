@@ -1,6 +1,6 @@
 // A scene's attributes, from the columns of a PLY file or a table.
 import { saturate } from '../../math/scalars.ts';
-import { partNames, RGB } from '../attribute-names.ts';
+import { partNames, RGB } from '../../scene/attributes.ts';
 import { interleave } from './columns.ts';
 import { badFile, type InputFile } from './input.ts';
 

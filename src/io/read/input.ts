@@ -9,6 +9,7 @@ export const INPUT_LIMITS = {
   /** Under the longest string that JavaScript can hold, which a text file has to become. */
   fileBytes: 500 * MIB,
   triangles: 5_000_000,
+  animatedVertices: 10_000_000,
   points: 10_000_000,
   heightfieldSide: 8193,
 };

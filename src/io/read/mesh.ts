@@ -38,7 +38,7 @@ function readPly(file: InputFile, { forSkin, widths = {} }: MeshContext): Triang
 /** Its libraries load only when a scene has such a file. */
 async function readGltf(file: InputFile, context: MeshContext): Promise<TriangleMesh> {
   const mesh = await (await import('./gltf/index.ts')).readGltf(file, context);
-  pointsFromYUp(context.up ?? 'y', mesh.vertices);
+  for (const points of [mesh.vertices, ...(mesh.frames ?? [])]) pointsFromYUp(context.up ?? 'y', points);
   return mesh;
 }
 
@@ -48,6 +48,10 @@ const READERS = { obj: readObj, stl: readStl, ply: readPly, glb: readGltf, gltf:
 export async function parseMesh(file: InputFile, context = ALONE): Promise<TriangleMesh> {
   const mesh = await READERS[formatOf(file, ['obj', 'stl', 'ply', 'glb', 'gltf'])](file, context);
   if (mesh.indices.length === 0) throw badFile(file, 'there are no triangles in it.');
-  if (!mesh.vertices.every(Number.isFinite)) throw badFile(file, 'a vertex is not three finite numbers.');
+  if (context.animation && !mesh.frames) {
+    throw badFile(file, 'only a glTF file holds an animation. For a numbered series, write # in place of the digits.');
+  }
+  if (![mesh.vertices, ...(mesh.frames ?? [])].every((points) => points.every(Number.isFinite)))
+    throw badFile(file, 'a vertex is not three finite numbers.');
   return mesh;
 }

@@ -1,5 +1,5 @@
 // three's PLYLoader drops faces of more than four corners and accepts a text file that is cut short, both silently.
-import { RGB } from '../attribute-names.ts';
+import { RGB } from '../../scene/attributes.ts';
 import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from './input.ts';
 import { parseHeader, type Element } from './ply-header.ts';
 import { CUT_SHORT, rowsOf, type Rows } from './ply-rows.ts';

@@ -1,22 +1,26 @@
 // A shape may name a file in place of its arrays, and a custom material in place of its WGSL.
 import { SiltError } from '../../errors.ts';
 import { sceneError } from '../../scene/validate.ts';
+import { DEFAULT_FPS } from '../../shapes/deforming/input.ts';
 import type { Widths } from './attributes.ts';
-import { parseHeightfield } from './heightfield.ts';
 import { badFile, textOf, type InputFile } from './input.ts';
 import { parseMesh } from './mesh.ts';
 import { parseParticles } from './particles.ts';
+import { isSeries, parseSeries, type Folders } from './series.ts';
+import { parseTerrain } from './terrain/index.ts';
 import type { MeshContext } from './triangles.ts';
 
 type Fields = Record<string, unknown>;
 
-export interface SceneContext {
-  read(path: string): Promise<InputFile>;
+export interface SceneContext extends Folders {
   warn(message: string): void;
 }
 
 /** The fields that a file gives to each type of shape or material. */
-const READERS = new Map<unknown, (file: InputFile, dim: unknown, context: MeshContext) => Promise<Fields>>([
+const READERS = new Map<
+  unknown,
+  (file: InputFile, dim: unknown, context: MeshContext, user: Fields) => Promise<Fields>
+>([
   [
     'custom',
     async (file) => {
@@ -27,14 +31,7 @@ const READERS = new Map<unknown, (file: InputFile, dim: unknown, context: MeshCo
     },
   ],
   ['mesh', async (file, _, context) => ({ ...(await parseMesh(file, context)) })],
-  [
-    'heightfield',
-    async (file, dim) => {
-      const { heights, columns, rows } = await parseHeightfield(file);
-      const middle = Math.floor(rows / 2) * columns;
-      return dim === 2 ? { heights: heights.slice(middle, middle + columns) } : { heights, columns };
-    },
-  ],
+  ['heightfield', (file, dim, context, user) => parseTerrain(file, user, dim, context)],
   [
     'points',
     async (file, dim, { widths }) => {
@@ -51,7 +48,7 @@ const isFields = (value: unknown): value is Fields =>
 function readsFile({ type, wgsl }: Fields, path: string): boolean {
   return type === 'custom'
     ? path.startsWith('materials.') && wgsl === undefined
-    : path.endsWith('.shape') && READERS.has(type);
+    : /\.shape(\.top|\.bottom)?$/.test(path) && READERS.has(type);
 }
 
 /** A copy of `value` with each shape or material that reads a file replaced. */
@@ -91,31 +88,51 @@ function widthsFor({ attributes: declared }: Fields, { attributes: given }: Fiel
   return Object.fromEntries(widths.filter(([name, width]) => (name === 'color' ? width === 3 : width > 0)));
 }
 
+function animationFor({ type, animation, fps = DEFAULT_FPS, loop }: Fields, path: string): MeshContext['animation'] {
+  if (type !== 'mesh' || animation === undefined || animation === false) return undefined;
+  if (!['boolean', 'string', 'number'].includes(typeof animation))
+    throw sceneError(`${path}.animation`, 'must be true, or a name or a number');
+  if (!(typeof fps === 'number' && fps > 0)) throw sceneError(`${path}.fps`, 'must be a number over 0');
+  return { name: animation as true, fps, loop: loop === true };
+}
+
+/** They say how to read a file, and mean nothing once it has been read. */
+const OF_READING: Record<string, string[]> = { mesh: ['animation'], heightfield: ['encoding', 'noData'] };
+
 /** A copy of `scene` with what each `file` holds in its place. */
-export function inlineSceneFiles(scene: unknown, { read, warn }: SceneContext): Promise<unknown> {
+export function inlineSceneFiles(scene: unknown, folders: SceneContext): Promise<unknown> {
+  const { read, warn } = folders;
   const loaded = new Map<string, Fields>();
   return mapFileUsers(scene, async ({ file, ...user }, path) => {
     const context: MeshContext = {
       scale: largestFactor(user.scale),
       up: (scene as Fields).up === 'z' ? 'z' : 'y',
       widths: widthsFor(scene as Fields, user, path),
+      animation: animationFor(user, path),
       readBeside: (name) => read(file.replace(/[^/\\]*$/, '') + name),
       warn: (message) => warn(`${path}.file: ${file}: ${message}`),
     };
-    const key = `${user.type} ${context.scale} ${Object.keys(context.widths!)} ${file}`;
+    const key = `${user.type} ${context.scale} ${Object.keys(context.widths!)} ${JSON.stringify([context.animation, user.encoding, user.noData, user.min, user.max])} ${file}`;
     try {
       const reader = READERS.get(user.type)!;
-      if (!loaded.has(key)) loaded.set(key, await reader(await read(file), (scene as Fields).dim, context));
+      const load = async (): Promise<Fields> =>
+        context.animation && isSeries(file)
+          ? { ...(await parseSeries(file, folders, context)) }
+          : reader(await read(file), (scene as Fields).dim, context, user);
+      if (!loaded.has(key)) loaded.set(key, await load());
     } catch (cause) {
       throw cause instanceof SiltError ? new SiltError(cause.code, `${path}.file: ${cause.message}`, { cause }) : cause;
     }
-    const { attributes, ...fields } = loaded.get(key)!;
-    const twice = Object.keys(fields).find((field) => field in user);
+    const { attributes, placed, ...fields } = loaded.get(key)!;
+    const amended = ['fps', 'crs', ...(placed ? ['min', 'max'] : [])];
+    const twice = Object.keys(fields).find((field) => field in user && !amended.includes(field));
+    for (const field of OF_READING[user.type as string] ?? []) delete user[field];
     if (twice) throw sceneError(`${path}.${twice}`, 'comes from "file"; give one or the other');
     const given = user.attributes ?? {};
     return {
       ...user,
       ...fields,
+      ...('crs' in user && { crs: user.crs }),
       ...(isFields(attributes) && isFields(given) && { attributes: { ...attributes, ...given } }),
     };
   });

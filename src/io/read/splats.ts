@@ -2,7 +2,7 @@
 // box, which is a row of the element "chunk", and each splat has its place in that box in one 32-bit word. Its colour
 // is in another, likewise.
 import { saturate } from '../../math/scalars.ts';
-import { RGB } from '../attribute-names.ts';
+import { RGB } from '../../scene/attributes.ts';
 import { badFile, type InputFile } from './input.ts';
 
 const SPLATS_PER_CHUNK = 256;

@@ -9,6 +9,9 @@ export interface TriangleMesh {
   indices: Uint32Array;
   /** Those of the context's that the file has, for each vertex. */
   attributes?: Record<string, Float64Array>;
+  /** Only if an animation was asked for: the vertices of each frame after the first. */
+  frames?: Float64Array[];
+  fps?: number;
   /** Only for a skin, if the file has them: u and v for each index, with v up. */
   uvs?: Float32Array;
   /** Only for a skin: a number for each index, which differs between the sides of a sharp edge. */
@@ -24,6 +27,8 @@ export interface MeshContext {
   forSkin?: boolean;
   /** The scene's attributes to read. */
   widths?: Widths;
+  /** The one to play. */
+  animation?: { name: true | string | number; fps: number; loop: boolean };
   /** Reads a file by its path from the mesh's folder. */
   readBeside(path: string): Promise<InputFile>;
   /** Tells the user of something in the file that is left out. */
@@ -33,6 +38,10 @@ export interface MeshContext {
 export function checkMeshSize(file: InputFile, triangles: number, vertices: number): void {
   checkLimit(file, triangles, INPUT_LIMITS.triangles, 'triangles');
   checkLimit(file, vertices, 3 * INPUT_LIMITS.triangles, 'vertices');
+}
+
+export function checkFrames(file: Pick<InputFile, 'name'>, frames: number, vertices: number): void {
+  checkLimit(file, frames * vertices, INPUT_LIMITS.animatedVertices, 'vertices in all its frames');
 }
 
 /** A mesh in which each three vertices are a triangle. */

@@ -178,6 +178,7 @@ function facesOf(collider: Collider, view: Bounds, dim: Dim, up: Up): Faces[] {
       ];
     }
     case 'points':
+    case 'layer':
       return [];
   }
 }
@@ -203,9 +204,10 @@ export function colliderMeshes({ colliders, dim, up }: ResolvedScene, view: Boun
 }
 
 /** A collider's mesh, where the collider starts. */
-export function atStart(mesh: Mesh, { shape }: Collider): Mesh {
+export function atStart(mesh: Mesh, { shape }: Collider, origin?: Vec3): Mesh {
   const [positions, point] = [mesh.positions.slice(), lift()];
+  const pose = { ...shape.pose, position: mapAxes((axis) => shape.pose.position[axis] - (origin?.[axis] ?? 0)) };
   for (let at = 0; at < positions.length; at += 3)
-    positions.set(toWorld(point, shape.pose, pointAt(point, positions, at)), at);
-  return { ...mesh, positions };
+    positions.set(toWorld(point, pose, pointAt(point, positions, at)), at);
+  return { ...mesh, positions, origin };
 }

@@ -1,6 +1,6 @@
 import { ATTRIBUTE_NAMES, FIELD_NAMES, partsOf } from '../../mpm/attributes.ts';
 import type { ParticleField, ParticleFields } from '../../simulation/simulator.ts';
-import { partNames } from '../attribute-names.ts';
+import { partNames } from '../../scene/attributes.ts';
 
 /** By name, some of the scene's attributes, each with how many numbers it has. */
 export type Carried = Record<string, { values: Float32Array | Float64Array; components: number }>;

@@ -1,5 +1,6 @@
 // Meshes as the writers take them.
 import { mapNames } from '../../math/records.ts';
+import type { Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { carriedAttributes, type Attribute, type Carried } from './frame.ts';
 
@@ -13,6 +14,8 @@ export interface Mesh {
   corners: 2 | 3;
   indices: Uint32Array;
   positions: Float32Array;
+  /** What they count from, if not from zero. */
+  origin?: Vec3;
   normals?: Float32Array;
   velocities?: Float32Array;
   /** Two numbers to a vertex. */
@@ -31,9 +34,13 @@ const VERTEX_DATA = {
 const VERTEX_FIELDS = Object.keys(VERTEX_DATA) as (keyof typeof VERTEX_DATA)[];
 const LONGEST_NAME = 64;
 
+export function worldPositions({ positions, origin }: Mesh): Float32Array | Float64Array {
+  return origin ? new Float64Array(positions).map((metres, at) => metres + origin[at % 3]) : positions;
+}
+
 export function meshAttributes(mesh: Mesh): Attribute[] {
   const fields = VERTEX_FIELDS.flatMap((field) => {
-    const [values, [name, ...parts]] = [mesh[field], VERTEX_DATA[field]];
+    const [values, [name, ...parts]] = [field === 'positions' ? worldPositions(mesh) : mesh[field], VERTEX_DATA[field]];
     return values ? [{ name, values, components: parts.length, parts }] : [];
   });
   return [...fields, ...carriedAttributes(mesh.carried)];

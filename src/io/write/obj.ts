@@ -4,7 +4,7 @@ import { linearPalette, paletteOf } from '../../appearance/colors.ts';
 import { saturate } from '../../math/scalars.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { inThreeDimensions, printable, textRows, utf8, type Frame, type Values } from './frame.ts';
-import { materialNames, type Mesh } from './mesh.ts';
+import { materialNames, worldPositions, type Mesh } from './mesh.ts';
 
 export const MATERIAL_LIBRARY = 'surface.mtl';
 
@@ -34,7 +34,8 @@ export function encodeObj(frame: Frame): Iterable<Uint8Array> {
 export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
   if (meshes[0].material) yield utf8(`mtllib ${MATERIAL_LIBRARY}\n`);
   let first = 1;
-  for (const { name, material, corners, indices, positions, normals, uvs, carried } of meshes) {
+  for (const mesh of meshes) {
+    const [{ name, material, corners, indices, normals, uvs, carried }, positions] = [mesh, worldPositions(mesh)];
     yield utf8(`o ${name}\n`);
     yield* vectors('v', positions, 3, carried?.color?.values);
     if (uvs) yield* vectors('vt', uvs, 2);

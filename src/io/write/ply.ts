@@ -1,4 +1,4 @@
-import { RGB } from '../attribute-names.ts';
+import { RGB } from '../../scene/attributes.ts';
 import {
   attributesOf,
   columnsOf,

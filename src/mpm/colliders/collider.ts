@@ -1,7 +1,8 @@
 import { svd } from '../../math/svd.ts';
 import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { pieceInCells, type Piece } from '../../shapes/primitives.ts';
-import { isMoving, type Collider, type RigidBody } from '../../scene/collider.ts';
+import { startPlayback, type Playback } from '../../shapes/deforming/surface.ts';
+import { isMoving, piecesOf, type Reshaped, type Collider, type RigidBody } from '../../scene/collider.ts';
 import { toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { PrescribedMotion } from '../../scene/prescribed-motion.ts';
 import type { Ticks } from '../../math/ticks.ts';
@@ -38,6 +39,8 @@ export interface GridColliderState {
   restingTorque?: Vec3;
   /** The kilograms that liquid bears where particles cannot get under it. Left out if it is zero. */
   seepage?: number;
+  /** Left out until its shape deforms. */
+  playback?: Playback;
   /** In the last frame, if it reports them. */
   touches?: GridTouch[];
 }
@@ -57,6 +60,10 @@ export interface GridCollider extends GridColliderState {
   boundary: Collider['boundary'];
   friction: number;
   pieces: Piece[];
+  playback: Playback;
+  /** Those of its animation, or else the two between which code may deform it. */
+  frameCount: number;
+  loops: boolean;
   motion: PrescribedMotion;
   body: (RigidBody & { leastGyration: number }) | undefined;
   moves: boolean;
@@ -83,6 +90,10 @@ export interface GridCollider extends GridColliderState {
 /** Where a region's or an emitter's carrier is now. */
 export function placeOf(carrier: Collider | undefined, colliders: readonly GridCollider[]): GridCollider | undefined {
   return carrier && colliders.find(({ source }) => source === carrier);
+}
+
+export function isPlaying({ playback, loops, frameCount }: GridCollider): boolean {
+  return playback.fps > 0 && (loops || playback.before[0] < frameCount - 1);
 }
 
 export const NO_GRIP = { mass: 0, inertia: 0 };
@@ -118,12 +129,20 @@ export function startingState(lattice: Lattice, { shape, velocity, spin, motion 
   };
 }
 
+export function gridPieces(scene: Lattice & { reshaped?: Reshaped }, collider: Collider, playback: Playback): Piece[] {
+  return piecesOf(scene, collider).map((piece) => ({
+    ...pieceInCells(piece, scene.cellSize),
+    ...(piece.playback && { playback }),
+  }));
+}
+
 export function toGridCollider(
-  lattice: Lattice,
+  lattice: Lattice & { reshaped?: Reshaped },
   collider: Collider,
   state = startingState(lattice, collider),
 ): GridCollider {
-  const { pieces, boundary, friction, motion, body } = collider;
+  const { boundary, friction, motion, body, animation } = collider;
+  const playback = structuredClone(state.playback) ?? startPlayback(animation?.fps);
   return {
     ...structuredClone(state),
     ...{
@@ -138,7 +157,8 @@ export function toGridCollider(
     ...{ stops: [], heldStops: [], damping: 0, earlierVelocity: lift(), earlierSpin: lift(), grip: NO_GRIP },
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
-    pieces: pieces.map((piece) => pieceInCells(piece, lattice.cellSize)),
+    pieces: gridPieces(lattice, collider, playback),
+    ...{ playback, frameCount: animation?.count ?? 2, loops: animation?.loops ?? false },
   };
 }
 
@@ -164,6 +184,7 @@ export function stateOf(collider: GridColliderState): GridColliderState {
     lastCommand: collider.lastCommand,
     ...(bears && { restingForce: lift(restingForce), restingTorque: lift(restingTorque) }),
     ...(collider.seepage && { seepage: collider.seepage }),
+    ...(collider.playback?.fps && { playback: structuredClone(collider.playback) }),
     ...(collider.touches && { touches: collider.touches.map((touch) => ({ ...touch })) }),
   };
 }

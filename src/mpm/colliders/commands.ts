@@ -3,6 +3,7 @@ import { rotated, turnBetween } from '../../math/turns.ts';
 import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { toGrid } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { startPlayback } from '../../shapes/deforming/surface.ts';
 import type { Timing } from '../cfl.ts';
 import type { GridCollider } from './collider.ts';
 import type { Stop } from './stops.ts';
@@ -28,7 +29,12 @@ export interface Guide {
  * All that code has asked of a collider. Each field is applied once, when its serial number is new to the collider, so
  * a command outlives a frame that is recorded and never submitted. A force or torque stands until another is set.
  */
-export type ColliderCommand = { serial: number; guide?: Numbered<Guide> } & {
+export type ColliderCommand = {
+  serial: number;
+  guide?: Numbered<Guide>;
+  /** Deforms it over the next frame. The value is the metres that any vertex has yet to go. */
+  reshape?: Numbered<number>;
+} & {
   [Field in (typeof COMMAND_FIELDS)[number]]?: Numbered<Field extends (typeof VECTORS)[number] ? Vec3 : Quat>;
 };
 
@@ -61,6 +67,9 @@ export function applyCommand(
   // A frame of no time leaves the command pending: a jump can be made twice, and a sweep needs time.
   if (frameTime === 0) return;
   const guide = due(command.guide);
+  if (due(command.reshape) !== undefined) {
+    Object.assign(collider.playback, startPlayback(1 / frameTime), { after: [1, 0], stepRate: 1 / frameTime });
+  }
   collider.lastCommand = command.serial;
   const { body, ownVelocity, ownSpin } = collider;
   if (guide) {

@@ -10,7 +10,7 @@ import { BURIED } from '../attributes.ts';
 import type { Particle } from '../particles.ts';
 import type { Counters } from '../world.ts';
 import type { GridCollider } from './collider.ts';
-import { colliderSurface, colliderVelocity, type NearPiece } from './geometry.ts';
+import { colliderSurface, pieceVelocity, type NearPiece } from './geometry.ts';
 import { addImpulse } from './impulses.ts';
 import { wallDrag } from './wall-function.ts';
 
@@ -123,7 +123,7 @@ export class Contact {
 
   /** The distance to a collider after `step`. Leaves the collider's `surface` and `colliderMotion` set. */
   private gapTo(candidate: NearPiece, position: Vec3, step: Vec3, travel: number): number {
-    colliderVelocity(colliderMotion, candidate.collider, position, this.cellSize);
+    pieceVelocity(colliderMotion, candidate, position, this.cellSize);
     vec3.scaleAndAdd(slide, step, colliderMotion, -travel);
     const crossing = CROSSING * Math.sqrt(vec3.squaredLength(slide));
     const range = this.law.radius + crossing;

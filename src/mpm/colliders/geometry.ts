@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { deformingVelocity, type Deforming } from '../../shapes/deforming/surface.ts';
 import { pieceSurface, type Piece } from '../../shapes/primitives.ts';
 import { BOUND, type Need } from '../../shapes/sampled/need.ts';
 import { toLocal } from '../../shapes/shape.ts';
@@ -49,6 +50,16 @@ export function colliderVelocity(out: Vec3, collider: GridCollider, point: Vec3,
   out[0] = velocity[0] + spin[1] * z - spin[2] * y;
   out[1] = velocity[1] + spin[2] * x - spin[0] * z;
   out[2] = velocity[2] + spin[0] * y - spin[1] * x;
+}
+
+const deforming: Vec3 = [0.5, 0.5, 0.5];
+
+/** The collider's own, and that with which the piece's surface deforms. */
+export function pieceVelocity(out: Vec3, { collider, piece }: NearPiece, point: Vec3, cellSize: number): void {
+  colliderVelocity(out, collider, point, cellSize);
+  if (!piece.playback) return;
+  deformingVelocity(deforming, piece as Deforming, toLocal(local, collider, point));
+  vec3.add(out, out, vec3.transformQuat(deforming, deforming, collider.rotation));
 }
 
 /** The pieces that may come near a ball, if no collider moves further than `travel`. */

@@ -4,6 +4,7 @@ import { addTicks, fromTicks, toTicks } from '../../math/ticks.ts';
 import { cross, rotated, turned } from '../../math/turns.ts';
 import { createMat3, lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { phaseAfter } from '../../shapes/deforming/surface.ts';
 import type { Timing } from '../cfl.ts';
 import { grippedBody, noImpulses, type GridCollider } from './collider.ts';
 import { applyStop, turnFrom } from './stops.ts';
@@ -83,16 +84,24 @@ export function applyStops(collider: GridCollider, cellSize: number): void {
   }
 }
 
-/** Sets the velocity of its pivot and its spin for the next `dt`. Only once a substep, unless it is a free body. */
+function play({ playback, frameCount, loops }: GridCollider, dt: number): void {
+  const after = phaseAfter(playback.now, dt * playback.fps, frameCount, loops);
+  const moves = after.some((value, at) => value !== playback.now[at]);
+  Object.assign(playback, { before: playback.now, after, stepRate: moves ? 1 / dt : 0 });
+}
+
+/** Sets the velocity of its pivot, its spin and its change of shape for the next `dt`. Only once a substep, unless it is a free body. */
 export function setMotion(collider: GridCollider, dt: number): void {
   vec3.add(collider.velocity, collider.ownVelocity, collider.sweepVelocity);
   vec3.add(collider.spin, collider.ownSpin, collider.sweepSpin);
   if (collider.prescribed && !collider.body) addPrescribedMotion(collider, dt);
+  if (collider.playback.fps > 0) play(collider, dt);
 }
 
 /** Leaves its velocity as that of its centre. */
 export function moveCollider(collider: GridCollider, cellSize: number, dt: number): void {
-  const { body, velocity, spin, position } = collider;
+  const { body, velocity, spin, position, playback } = collider;
+  playback.now = playback.after;
   const before = rotated(body?.pivot ?? lift(), collider.rotation);
   turned(collider.rotation, collider.rotation, spin, dt);
   const after = rotated(body?.pivot ?? lift(), collider.rotation);

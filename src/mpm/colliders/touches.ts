@@ -8,7 +8,7 @@ import { createSurface } from '../../shapes/surface.ts';
 import { MATERIAL, POSITION, ROW, VELOCITY } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import type { GridCollider, GridTouch } from './collider.ts';
-import { COLLIDER_RANGE, colliderSurface, colliderVelocity, touchRange } from './geometry.ts';
+import { COLLIDER_RANGE, colliderSurface, pieceVelocity, touchRange } from './geometry.ts';
 
 const [position, velocity, motion] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
 const surface = createSurface();
@@ -33,7 +33,7 @@ export function measureTouches({ scene, timing, tiles, sleepers, particles, subs
       let counted: GridCollider | undefined;
       for (const each of near) {
         colliderSurface(each, position, surface, CONTACT, COLLIDER_RANGE);
-        colliderVelocity(motion, each.collider, position, scene.cellSize);
+        pieceVelocity(motion, each, position, scene.cellSize);
         vec3.subtract(motion, motion, pointAt(velocity, rows, ROW * index + VELOCITY));
         const speed = Math.max(vec3.dot(motion, surface.normal), 0);
         if (surface.distance >= Math.min(range + (speed * time) / scene.cellSize, COLLIDER_RANGE)) continue;

@@ -5,7 +5,7 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import { BOUND, CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import { colliderSurface, colliderVelocity, type NearPiece } from '../colliders/geometry.ts';
+import { colliderSurface, pieceVelocity, type NearPiece } from '../colliders/geometry.ts';
 import type { Particle } from '../particles.ts';
 import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
 
@@ -20,7 +20,7 @@ const [motion, slide, carried, move, end] = [0, 1, 2, 3, 4].map((): Vec3 => [0.5
 function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cellSize: number, travel: number): number {
   let parts = 0;
   for (const each of near) {
-    colliderVelocity(motion, each.collider, position, cellSize);
+    pieceVelocity(motion, each, position, cellSize);
     const length = Math.sqrt(vec3.squaredLength(vec3.scaleAndAdd(slide, step, motion, -travel)));
     colliderSurface(
       each,
@@ -60,7 +60,7 @@ export function advect(
     vec3.scale(move, step, 1 / parts);
     for (const each of near) {
       // Carried along with the collider, the particle is on the side where it was.
-      colliderVelocity(motion, each.collider, position, cellSize);
+      pieceVelocity(motion, each, position, cellSize);
       vec3.scaleAndAdd(carried, position, motion, (travel * left) / parts);
       colliderSurface(each, carried, surface, CONTACT, LONGEST_PART + WALL_GAP);
       const gap = Math.max(surface.distance, -EXPULSION / parts);

@@ -4,7 +4,7 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import { colliderVelocity, nearPieces, type NearPiece } from '../colliders/geometry.ts';
+import { nearPieces, pieceVelocity, type NearPiece } from '../colliders/geometry.ts';
 import { BLOCK_NODES, blockSide, keyAxis } from '../grid/blocks.ts';
 import type { Twin } from '../twin.ts';
 import { BLUR, type BodyShare, type Cells } from './cells.ts';
@@ -24,7 +24,7 @@ function measureNode(twin: Twin, cells: Cells, node: number, pieces: readonly Ne
     const distance = near.collider.boundary === 'stick' ? stickDistance(near, point, here) : Infinity;
     if (distance >= cells.wallDistances[node]) continue;
     cells.wallDistances[node] = distance;
-    wallVelocity(twin, velocity, near.collider, point);
+    wallVelocity(twin, velocity, near, point);
     cells.wallVelocities.set(velocity, 3 * node);
   }
   cells.nodeOpen[node] = opening.share;
@@ -40,7 +40,7 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
     if (!faces.close(near, point, grid.dim)) continue;
     faces.hideCorners(near, point, grid.dim);
     const { collider } = near;
-    colliderVelocity(velocity, collider, point, cellSize);
+    pieceVelocity(velocity, near, point, cellSize);
     for (let axis = 0; axis < 3; axis++) {
       meanWeights[3 * cell + axis] *= faces.mean[axis];
       flux[axis] += faces.slope[axis] * velocity[axis];

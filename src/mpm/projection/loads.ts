@@ -90,7 +90,7 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
     const { distance } = surfaceAt(near, point, surface);
     if (drags && Math.abs(distance) >= BLUR) continue;
     if (!drags && stickDistance(near, point, surface) > wallDistances[node] + SAME_DISTANCE) continue;
-    wallVelocity(twin, slide, near.collider, point);
+    wallVelocity(twin, slide, near, point);
     vec3.subtract(slide, velocity, slide);
     const share = drags ? dragShare(twin, cells, node, near.collider) : Number(wallDistances[node] <= 0);
     vec3.scaleAndAdd(velocity, velocity, slide, -share);
@@ -111,7 +111,7 @@ function holdOn(twin: Twin, cells: Cells, node: number, near: NearPiece): void {
   const [{ nodes }, density, yieldStress] = [cells, cells.nodeDensities[node], cells.yieldStresses![node]];
   const [{ collider }, { distance, normal }] = [near, surfaceAt(near, point, surface)];
   if (Math.abs(distance) >= BLUR) return;
-  wallVelocity(twin, slide, collider, point);
+  wallVelocity(twin, slide, near, point);
   const away = vec3.dot(vec3.subtract(slide, velocity, slide), normal);
   const sticks = collider.boundary === 'stick';
   // Any other wall cannot pull: it only pushes less.

@@ -6,7 +6,7 @@ import { lift, mapAxes, scaled, type Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Timing } from '../cfl.ts';
 import { grippedBody, NO_GRIP, type GridCollider } from '../colliders/collider.ts';
-import { colliderVelocity } from '../colliders/geometry.ts';
+import { pieceVelocity, type NearPiece } from '../colliders/geometry.ts';
 import {
   accelerate,
   addSeepage,
@@ -65,14 +65,10 @@ export function steerCollider(collider: GridCollider, scene: ResolvedScene, timi
 }
 
 /** What liquid slides against. For a free body that is its motion before this step, since even one at rest is now falling. */
-export function wallVelocity(
-  { scene: { cellSize }, timing }: Twin,
-  out: Vec3,
-  collider: GridCollider,
-  point: Vec3,
-): void {
+export function wallVelocity({ scene: { cellSize }, timing }: Twin, out: Vec3, near: NearPiece, point: Vec3): void {
+  const { collider } = near;
   const { body, earlierVelocity, earlierSpin, sweepVelocity, sweepSpin } = collider;
-  if (!body || timing.settling) return colliderVelocity(out, collider, point, cellSize);
+  if (!body || timing.settling) return pieceVelocity(out, near, point, cellSize);
   vec3.subtract(out, vec3.subtract(out, point, collider.position), rotated(body.pivot, collider.rotation));
   vec3.cross(out, vec3.add(lift(), earlierSpin, sweepSpin), out);
   vec3.add(out, vec3.scaleAndAdd(out, earlierVelocity, out, cellSize), sweepVelocity);

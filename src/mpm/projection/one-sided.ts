@@ -3,7 +3,7 @@
 // holds at a wall: no shear, no divergence, and the pressure of the liquid's weight.
 import { mat3, vec3 } from 'gl-matrix';
 import { createMat3, type Mat3, type Vec3 } from '../../math/vectors.ts';
-import { colliderVelocity } from '../colliders/geometry.ts';
+import { pieceVelocity } from '../colliders/geometry.ts';
 import { NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { forEachNode, type Side } from './sides.ts';
@@ -69,7 +69,7 @@ function interpolateWithWall({ scene, stencil, grid, particle }: Twin, { beyond,
   vec3.zero(velocity);
   slopes.fill(0);
   forEachNode(stencil, (bit, at, weight, lever) => {
-    colliderVelocity(wall, sticky!, vec3.add(point, position, lever) as Vec3, scene.cellSize);
+    pieceVelocity(wall, sticky!, vec3.add(point, position, lever) as Vec3, scene.cellSize);
     for (let c = 0; c < 3; c++) {
       const share = weight * (beyond & bit ? wall[c] : grid.tileNodes[at + c]);
       velocity[c] += share;

@@ -4,8 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import type { GridCollider } from '../colliders/collider.ts';
-import { COLLIDER_RANGE } from '../colliders/geometry.ts';
+import { COLLIDER_RANGE, type NearPiece } from '../colliders/geometry.ts';
 import type { Tile } from '../grid/nodes.ts';
 import { POSITION, ROW } from '../particles.ts';
 import { NODE, type Stencil } from '../stencil.ts';
@@ -20,7 +19,7 @@ export interface Side {
   /** A bit for each node of the stencil, with x running fastest. */
   beyond: number;
   /** The wall, if liquid sticks to it. */
-  sticky?: GridCollider;
+  sticky?: NearPiece;
 }
 
 /** By the index of each particle near a thin wall. */
@@ -63,7 +62,7 @@ function sideOf(stencil: Stencil, { near, origin }: Tile): Side | undefined {
       if (isBeyond(wall, position, here, end) || (joints.lift(end) && isBeyond(wall, position, here, end)))
         own.beyond |= bit;
     });
-    if (own.beyond !== before && wall.collider.boundary === 'stick') own.sticky = wall.collider;
+    if (own.beyond !== before && wall.collider.boundary === 'stick') own.sticky = wall;
   }
   if (!side?.beyond) return side;
   const { beyond } = side;

@@ -7,7 +7,7 @@ import { mapAxes } from '../../math/vectors.ts';
 import { isFirm } from '../../scene/resolved.ts';
 import { BOUND } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import type { GridCollider } from '../colliders/collider.ts';
+import { isPlaying, type GridCollider } from '../colliders/collider.ts';
 import { colliderSurface } from '../colliders/geometry.ts';
 import { blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
 import type { Tile } from '../grid/nodes.ts';
@@ -28,7 +28,7 @@ function isActive(collider: GridCollider, cellSize: number): boolean {
   const scripted = prescribed && (segment < motion.segments.length || [...amplitude, ...angle].some(Boolean));
   const speed = vec3.length(vec3.add([0, 0, 0], ownVelocity, sweepVelocity));
   const spin = vec3.length(vec3.add([0, 0, 0], ownSpin, sweepSpin));
-  return body !== undefined || scripted || speed > LEAST_SPEED * cellSize || spin > LEAST_SPIN;
+  return body !== undefined || scripted || isPlaying(collider) || speed > LEAST_SPEED * cellSize || spin > LEAST_SPIN;
 }
 
 const surface = createSurface();

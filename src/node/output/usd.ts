@@ -10,7 +10,7 @@ import { frameName, seriesIn, STAGE } from './folder.ts';
 import { drafted, listing, type Series, type Snapshot, type Writer } from './writer.ts';
 
 /** A value clip for each frame, and a root layer that lists those on the disk. So the stage is whole at every moment. */
-export function usdWriter({ folder, scene, view, contents }: Series): Writer {
+export function usdWriter({ folder, scene, view, contents, origin }: Series): Writer {
   const materials = materialNames(scene);
   const colliders = safeNames(
     scene.colliders.map(({ name }) => name),
@@ -19,7 +19,7 @@ export function usdWriter({ folder, scene, view, contents }: Series): Writer {
   let prims: Uint8Array | undefined;
 
   const clipOf = ({ number, frame, surfaces, skins, colliders: states }: Snapshot): Clip => ({
-    ...{ number, width: scene.spacing, surfaces, skins },
+    ...{ number, width: scene.spacing, surfaces, skins, origin },
     points:
       contents.points.length > 0
         ? {
@@ -37,7 +37,7 @@ export function usdWriter({ folder, scene, view, contents }: Series): Writer {
   const list = async (): Promise<void> => {
     const clips = (await seriesIn(folder, 'usdc')).get('frame');
     if (!clips) return;
-    prims ??= encodePrims(scene, { ...contents, colliders: colliderMeshes(scene, view) });
+    prims ??= encodePrims(scene, { ...contents, origin, colliders: colliderMeshes(scene, view) });
     await writeWhole(join(folder, STAGE), encodeStage(prims, scene, clips));
   };
   return listing(list, {

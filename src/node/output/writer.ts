@@ -4,10 +4,11 @@ import type { Picture } from '../../appearance/picture.ts';
 import type { Frame } from '../../io/write/frame.ts';
 import type { Mesh } from '../../io/write/mesh.ts';
 import type { StageContents } from '../../io/write/usd/stage.ts';
-import type { Bounds } from '../../math/vectors.ts';
+import type { Bounds, Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderState, ParticleField } from '../../simulation/simulator.ts';
 import { Draft } from '../files.ts';
+import type { ARCHIVE, RASTERS } from './folder.ts';
 import type { SavedGif } from './gif.ts';
 import type { Runner } from './jobs.ts';
 import type { Mark } from './mark.ts';
@@ -19,7 +20,9 @@ export type LogName = (typeof LOGS)[number];
 export const ANIMATIONS = { gif: 'animation.gif', mp4: 'animation.mp4' } as const;
 
 /** By name, what it takes to go on with each file that spans frames. */
-export type SavedFiles = { [ANIMATIONS.gif]?: SavedGif; [ANIMATIONS.mp4]?: SavedMp4 } & {
+export type SavedFiles = { [ANIMATIONS.gif]?: SavedGif; [ANIMATIONS.mp4]?: SavedMp4; [ARCHIVE]?: Mark } & {
+  [Raster in (typeof RASTERS)[number]]?: object;
+} & {
   [Log in LogName as `${Log}.csv`]?: Mark;
 };
 
@@ -45,6 +48,8 @@ export interface Series {
   scene: ResolvedScene;
   /** What pictures show. */
   view: Bounds;
+  /** What the points of a stage count from. */
+  origin?: Vec3;
   /** Whether to write a file of particles for each frame. */
   particles: boolean;
   contents: Omit<StageContents, 'colliders'>;

@@ -5,6 +5,8 @@ import { writeWhole } from '../files.ts';
 import { COLLIDER_MESHES, frameName, writeVtkSeries } from './folder.ts';
 import { GifFile } from './gif.ts';
 import { Mp4File } from './mp4.ts';
+import { npzWriter } from './npz.ts';
+import { rasterWriter } from './rasters.ts';
 import { usdWriter } from './usd.ts';
 import { ANIMATIONS, drafted, listing, type Drafters, type Series, type Writer } from './writer.ts';
 
@@ -45,7 +47,7 @@ function objWriter(series: Series): Writer {
     await writeWhole(join(folder, MATERIAL_LIBRARY), [encodeMtl(scene)]);
     if (scene.colliders.length === 0) return;
     const atFirst = colliderMeshes(scene, view).slice(0, scene.input.colliders?.length ?? 0);
-    const meshes = atFirst.map((mesh, at) => atStart(mesh, scene.colliders[at]));
+    const meshes = atFirst.map((mesh, at) => atStart(mesh, scene.colliders[at], series.origin));
     await writeWhole(join(folder, COLLIDER_MESHES), encodeObjMeshes(meshes));
   };
   return { ...filesPerFrame('obj')(series), begin };
@@ -82,6 +84,8 @@ export const WRITERS = {
   ply: filesPerFrame('ply'),
   vtk: vtkWriter,
   npy: filesPerFrame('npy'),
+  npz: npzWriter,
+  tif: rasterWriter,
   obj: objWriter,
   usd: usdWriter,
 } satisfies Record<string, (series: Series) => Writer>;

@@ -2,9 +2,12 @@ import { appearanceOf } from '../../appearance/appearance.ts';
 import { paletteOf, tintParticles, type DrawnParticles } from '../../appearance/colors.ts';
 import type { Picture } from '../../appearance/picture.ts';
 import type { Bounds } from '../../math/vectors.ts';
+import type { Collider } from '../../scene/collider.ts';
+import { addedAt } from '../../scene/events.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { phaseAfter, startPlayback } from '../../shapes/deforming/surface.ts';
 import { resolvePose } from '../../shapes/pose.ts';
-import { Shape } from '../../shapes/shape.ts';
+import { Shape, type Geometry } from '../../shapes/shape.ts';
 import type { ColliderState } from '../../simulation/simulator.ts';
 import { backdropOf, draw2d, type Backdrop } from './draw-2d.ts';
 import { prepare3d } from './draw-3d.ts';
@@ -12,12 +15,29 @@ import { Projection, type Splats } from './projection.ts';
 
 type Drawn = Picture | Promise<Picture>;
 
-/** `poses` are of the colliders that are there. `drawPlane` may do the work of a 2D picture on another thread. */
+/** `poses` are of the colliders that are there. */
 export type CpuRenderer = (
   particles: DrawnParticles,
   poses: Pick<ColliderState, 'name' | 'position' | 'rotation'>[],
-  drawPlane?: (backdrop: Backdrop, splats: Splats) => Drawn,
+  options?: {
+    /** Seconds, for colliders that deform. */
+    time?: number;
+    /** In place of the materials' colours. */
+    tints?: Float32Array;
+    /** May do the work of a 2D picture on another thread. */
+    drawPlane?: (backdrop: Backdrop, splats: Splats) => Drawn;
+  },
 ) => Drawn;
+
+function geometryAt({ shape: { geometry }, animation }: Collider, age: number): Geometry {
+  if (!animation) return geometry;
+  const playback = {
+    ...startPlayback(),
+    now: phaseAfter([0, 0], age * animation.fps, animation.count, animation.loops),
+  };
+  const pieces = animation.pieces.map((piece) => ({ ...piece, playback, inverted: false }));
+  return { center: geometry.center, halfExtents: geometry.halfExtents, pieces };
+}
 
 /** Draws the frames of a scene with no GPU, `size` pixels along the longer side. */
 export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bounds): CpuRenderer {
@@ -29,13 +49,19 @@ export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bou
   let drawn = '';
   let prepared: Backdrop | ((splats: Splats) => Picture) | undefined;
 
-  return (particles, poses, drawPlane = draw2d) => {
+  return (particles, poses, { time = 0, tints, drawPlane = draw2d } = {}) => {
     // Colliders are slow to draw, so they are drawn again only once they have changed.
-    const now = JSON.stringify(poses.map(({ name, position, rotation }) => [name, position, rotation]));
+    const now = JSON.stringify(
+      poses.map(({ name, position, rotation }) => [name, position, rotation, named.get(name)!.animation && time]),
+    );
     if (!prepared || now !== drawn) {
       const placed = poses.map((pose) => {
-        const { shape, container } = named.get(pose.name)!;
-        return { shape: new Shape(shape.type, shape.geometry, resolvePose(pose)), container };
+        const collider = named.get(pose.name)!;
+        const { shape, container } = collider;
+        return {
+          shape: new Shape(shape.type, geometryAt(collider, time - addedAt(scene, collider)), resolvePose(pose)),
+          container,
+        };
       });
       drawn = now;
       prepared = (dim === 2 ? backdropOf : prepare3d)(camera, placed);
@@ -43,8 +69,8 @@ export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bou
     const splats = {
       spacing: scene.spacing * camera.scale,
       points: camera.project(particles.positions),
-      tints: tintParticles(particles, dim, palette, topSpeed),
-      finishes: Array.from(particles.materials, (material) => palette[material].finish),
+      tints: tints ?? tintParticles(particles, dim, palette, topSpeed),
+      finishes: Array.from(particles.materials, (material) => (tints ? 'solid' : palette[material].finish)),
     };
     return typeof prepared === 'function' ? prepared(splats) : drawPlane(prepared, splats);
   };

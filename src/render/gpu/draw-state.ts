@@ -34,6 +34,8 @@ export interface DrawState extends Style, Appearance, Camera {
   size: readonly number[];
   pieceCount: number;
   liquidOnly: boolean;
+  /** The particles in the table of values, if they are coloured by one. */
+  fieldCount?: number;
   /** The point of the world that the particles' positions count from. The shaders count all places from it. */
   from: Vec3;
   /** The grid's origin, which the colliders' buffers count from. */
@@ -95,7 +97,8 @@ export function packDrawState(scene: ResolvedScene, state: DrawState): ArrayBuff
     ground: (ground ?? 0) - from[upAxis(scene.up)],
     hasGround: Number(state.backdrop && ground !== undefined),
     pieceCount: state.colliders ? state.pieceCount : 0,
-    coloring: COLORINGS.indexOf(state.color),
+    coloring: state.fieldCount === undefined ? COLORINGS.indexOf(state.color) : COLORINGS.length,
+    fieldCount: state.fieldCount,
     foamSpeed: state.topSpeed,
     drawsSurface: Number(state.surface),
     drawsBackdrop: Number(state.backdrop),

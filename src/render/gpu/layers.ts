@@ -1,7 +1,7 @@
 import type { Dim } from '../../math/vectors.ts';
 
 /** `GPUTextureUsage`, which Node does not have as a global. */
-export const TextureUsage = { COPY_SRC: 0x1, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
+export const TextureUsage = { COPY_SRC: 0x1, COPY_DST: 0x2, TEXTURE_BINDING: 0x4, RENDER_ATTACHMENT: 0x10 } as const;
 
 /** Thickness has no fine detail and much overdraw, so in 3D it is summed at half size. */
 export const LIQUID_SHRINK: Record<Dim, number> = { 2: 1, 3: 2 };

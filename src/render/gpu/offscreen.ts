@@ -2,7 +2,7 @@ import { downsample, type Picture } from '../../appearance/picture.ts';
 import { createStorage } from '../../gpu/buffers.ts';
 import { Reader } from '../../gpu/reader.ts';
 import { checked } from '../../gpu/submit.ts';
-import { REACH } from '../../scene/lattice.ts';
+import { isFar } from '../../scene/lattice.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
 import { TextureUsage } from './layers.ts';
 import { Renderer, type DrawOptions, type RendererOptions } from './renderer.ts';
@@ -30,9 +30,8 @@ export async function createOffscreenRenderer(
   bounds: RendererOptions['bounds'],
 ): Promise<OffscreenRenderer> {
   const { device, scene } = simulation.inspect();
-  // Nearer than the grid's own reach, world metres are as exact, and a run's skins need that view anyway.
-  const isFar = scene.origin.some((metres) => Math.abs(metres) > REACH * scene.cellSize);
-  const renderer = await Renderer.ofView(simulation, { format: FORMAT, bounds }, isFar);
+  // A run's skins need the same view.
+  const renderer = await Renderer.ofView(simulation, { format: FORMAT, bounds }, isFar(scene));
   const samples = Math.max(width, height) <= MAX_SUPERSAMPLED ? 2 : 1;
   const usage = TextureUsage.RENDER_ATTACHMENT | TextureUsage.COPY_SRC;
   const target = device.createTexture({ format: FORMAT, size: [samples * width, samples * height], usage });

@@ -11,6 +11,7 @@ import { hasData } from '../../scene/collider.ts';
 import { MAX_MATERIALS } from '../../scene/resolve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { EMPTY_DEPTH, LAYERS, LIQUID_SHRINK, type Layer, type Layers } from './layers.ts';
+import { TABLE_WIDTH } from './field-table.ts';
 import { createPipeline, type Pipeline, type PipelineOptions, type Resources } from './pipeline.ts';
 
 export interface TargetFormats {
@@ -29,8 +30,9 @@ const SMOOTHING_PASSES = ['1, 0, 4', '0, 1, 4', '1, 1, 2.4', '1, -1, 2.4', '1, 0
 
 const vectorArray = (vectors: unknown[]): string => `array(${vectors.map((vector) => `vec3f(${vector})`)})`;
 const CONSTANTS = {
-  ...unsigned({ ...enumerate(FINISHES), ...enumerate(COLORINGS.map((name) => `by-${name}`)) }),
+  ...unsigned({ ...enumerate(FINISHES), ...enumerate([...COLORINGS, 'field'].map((name) => `by-${name}`)) }),
   MAX_MATERIALS,
+  TABLE_WIDTH,
   EMPTY_DEPTH,
   GAMMA,
   ...GRAIN,
@@ -63,6 +65,7 @@ export async function compilePipelines(
     TWO_D: is2d,
     OWN_COLORS: hasColor(attributes),
     SAMPLED_SHAPES: colliders.some(hasData),
+    DEFORMING: colliders.some(hasData),
     ENCODES_SRGB: !/srgb|float/.test(format),
     WRITES_DEPTH: depthFormat !== undefined,
   };

@@ -44,7 +44,7 @@ export async function createPipeline(device: GPUDevice, options: PipelineOptions
 
   return (pass, resources, slot = 0) => {
     if (lacksShapes && resources.shape_data) {
-      const conditions = { ...options.conditions, SAMPLED_SHAPES: true };
+      const conditions = { ...options.conditions, SAMPLED_SHAPES: true, DEFORMING: true };
       ({ bindings, descriptor } = blueprint(device, { ...options, conditions }));
       [pipeline, bound, lacksShapes] = [device.createRenderPipeline(descriptor), [], false];
     }

@@ -1,5 +1,6 @@
 import { appearanceOf, type Appearance } from '../../appearance/appearance.ts';
 import { cameraFor, type Camera } from '../../appearance/camera.ts';
+import type { FieldValues } from '../../appearance/fields.ts';
 import { checkKind, checkOptions, type OptionTypes, type WithTypedArrays } from '../../arguments.ts';
 import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
@@ -8,6 +9,7 @@ import { lift, type Bounds } from '../../math/vectors.ts';
 import { hasData } from '../../scene/collider.ts';
 import type { Inspection, Simulation } from '../../simulation/gpu.ts';
 import { isReversed, packDrawState, PALETTE_OFFSET, UNIFORM_BYTES, type DrawState, type Style } from './draw-state.ts';
+import { FieldTable } from './field-table.ts';
 import { Layers, TextureUsage } from './layers.ts';
 import { compilePipelines, recordLayers, type Pipelines, type TargetFormats } from './passes.ts';
 import type { Resources } from './pipeline.ts';
@@ -32,10 +34,15 @@ export interface DrawOptions extends Partial<Style> {
   camera?: Camera;
   /** @internal */
   liquidOnly?: boolean;
+  /**
+   * Values that were read, to colour by. Pictures that wait for one submit share them.
+   * @internal
+   */
+  field?: FieldValues;
 }
 
 const DRAW_OPTIONS: OptionTypes<DrawOptions> = {
-  ...{ target: 'any', depth: 'any', camera: 'any', color: 'any', range: 'any' },
+  ...{ target: 'any', depth: 'any', camera: 'any', color: 'any', range: 'any', field: 'any' },
   ...{ surface: 'boolean', backdrop: 'boolean', colliders: 'boolean', liquidOnly: 'boolean' },
 };
 
@@ -58,6 +65,7 @@ export class Renderer {
    */
   private pending: GPUBuffer | undefined;
   private readonly drawnIn = new WeakSet<GPUCommandEncoder>();
+  private readonly table: FieldTable;
   private readonly fixed: Resources;
   private pictures = 0;
   private destroyed = false;
@@ -74,6 +82,7 @@ export class Renderer {
     const { device } = this.engine;
     const { positions, velocities, materials, ids, pressures, attributes } = view;
     this.uniforms = createUniform(device, 'draw state', UNIFORM_BYTES);
+    this.table = new FieldTable(device);
     this.fixed = {
       ...{ positions, velocities, materials, ids, pressures, colors: attributes.color },
       state: this.uniforms,
@@ -123,7 +132,9 @@ export class Renderer {
     const layers = this.layersFor(encoder, target);
     this.upload(encoder, bytes);
 
-    const resources: Resources = { ...colliderBuffers, ...this.fixed, ...layers.views };
+    if (options.field) this.table.show(options.field);
+
+    const resources: Resources = { ...colliderBuffers, ...this.fixed, field_table: this.table.view, ...layers.views };
     this.drawsSampled ||= scene.colliders.some(hasData);
     if (!this.drawsSampled) delete resources.shape_data;
     const readable = (texture?: GPUTexture): texture is GPUTexture =>
@@ -153,7 +164,7 @@ export class Renderer {
   /** Frees the renderer's own textures. The simulation lives on. */
   destroy(): void {
     this.destroyed = true;
-    for (const resource of [this.uniforms, this.pending, this.layers]) resource?.destroy();
+    for (const resource of [this.uniforms, this.pending, this.layers, this.table]) resource?.destroy();
   }
 
   private get engine(): Inspection {
@@ -179,10 +190,10 @@ export class Renderer {
     const { target, color = 'material', range, backdrop = true, colliders = true, liquidOnly = false } = options;
     const { scene, pieceCount } = this.engine;
     const { width, height } = target;
-    const { surface = color === 'material' } = options;
+    const { field, surface = color === 'material' && !field } = options;
     const { view, projection } =
       options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height, { up: scene.up });
-    const style = { color, range, surface, backdrop, colliders, liquidOnly };
+    const style = { color, range, surface, backdrop, colliders, liquidOnly, fieldCount: field?.ids.length };
     const [from, origin] = [this.view.from(), this.view.origin()];
     return { ...this.appearance, ...style, view, projection, from, origin, size: [width, height], pieceCount };
   }

@@ -19,7 +19,7 @@ import type { Steps } from './steps.ts';
 import { growTree, sizeOf } from './tree.ts';
 
 /** Up to this many shells are a piece each, so that a particle in a corner between them feels them all. */
-const MOST_PIECES = 16;
+export const MOST_PIECES = 16;
 /** Of the area: how much may enclose nothing in a mesh that is filled. */
 const MOST_FLAT = 0.1;
 const FACE_PROBES = 64;

@@ -38,7 +38,7 @@ function partition(centers: Float32Array, order: Int32Array, start: number, end:
   return split;
 }
 
-function fitBoxes({ nodes, triangles }: Tree): void {
+export function fitBoxes({ nodes, triangles }: Tree): void {
   for (let node = nodes.length - NODE_WORDS; node >= 0; node -= NODE_WORDS) {
     const count = nodes[node + COUNT];
     const from = (count > 0 ? 9 : NODE_WORDS) * nodes[node + FIRST];

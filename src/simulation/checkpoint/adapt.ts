@@ -136,7 +136,24 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     const added = given.colliders.filter(({ name }) => !digests.has(name)).map(({ name }) => name);
     const far = gridShift(layout, given).some((cells) => Math.abs(cells) > GRID_CELLS / 4);
     const originShift = (changes.originShift ?? far) ? originShiftFor(given, layout.origin) : undefined;
-    const wanted = { ...changes, originShift, colliders: [...changes.colliders, ...added], addedMaterials: [] };
+    const isRedrawn = (name: string): boolean =>
+      given.colliders.some((each) => each.name === name && digests.get(name) !== colliderDigest(each));
+    const shapes = changes.shapes?.filter(([name]) => !isRedrawn(name));
+    for (const [name] of changes.shapes?.filter(([name]) => isRedrawn(name)) ?? []) {
+      lost.push(`colliders: ${JSON.stringify(name)} has changed, so it loses the shape that code gave it`);
+    }
+    const commands = changes.commands.map(([name, command]): (typeof changes.commands)[number] => [
+      name,
+      isRedrawn(name) ? { ...command, reshape: undefined } : command,
+    ]);
+    const wanted = {
+      ...changes,
+      shapes,
+      commands,
+      originShift,
+      colliders: [...changes.colliders, ...added],
+      addedMaterials: [],
+    };
     const live = new LiveScene(given, wanted, saved.speedBounds.time, ({ message }) =>
       lost.push(`A change from code is left out: ${message}`),
     );

@@ -4,6 +4,7 @@ import type { GridColliderState, GridTouch } from '../../mpm/colliders/collider.
 import type { Numbered } from '../../mpm/colliders/commands.ts';
 import type { Counters, EmitterState, World } from '../../mpm/world.ts';
 import type { Lag } from '../../scene/resolved.ts';
+import type { Playback } from '../../shapes/deforming/surface.ts';
 import type { Pose } from '../../shapes/shape.ts';
 import type { Changes, EventProgress, Ramp } from '../changes.ts';
 import type { StandingCommand } from '../commands.ts';
@@ -55,6 +56,7 @@ const collider = record<GridColliderState>({
   ...same('position', 'fraction', 'rotation', 'velocity', 'spin', 'ownVelocity', 'ownSpin', 'force', 'torque'),
   ...{ ...same('age', 'phase', 'segment'), prescribed: 'scripted', justPlaced: 'fresh', lastCommand: 'obeyed' },
   ...same('restingForce', 'restingTorque', 'seepage'),
+  playback: ['playback', record<Playback>(same('now', 'before', 'after', 'stepRate', 'fps'))],
   touches: ['touches', listOf(record<GridTouch>(same('material', 'count', 'speed')))],
 });
 
@@ -65,7 +67,13 @@ const command = record<StandingCommand>({
   ...{ jumpPosition: ['jumpPosition', numbered], jumpRotation: ['jumpRotation', numbered] },
   ...{ position: ['position', numbered], rotation: ['rotation', numbered], velocity: ['velocity', numbered] },
   ...{ spin: ['spin', numbered], force: ['force', numbered], torque: ['torque', numbered] },
-  ...{ guide: ['guide', numbered], serial: 'serial', goal: ['goal', pose], reached: ['reached', pose] },
+  ...{
+    guide: ['guide', numbered],
+    reshape: ['reshape', numbered],
+    serial: 'serial',
+    goal: ['goal', pose],
+    reached: ['reached', pose],
+  },
 });
 
 const world = record<World>({
@@ -84,7 +92,7 @@ const changes = record<Changes>({
   ...same('gravity', 'forces', 'materials', 'colliders', 'added', 'addedAt', 'addedMaterials', 'disturbances'),
   commands: ['orders', entriesOf(command)],
   regions: ['regions', valuesOf(listOf(record<Entry>({ ...same('input', 'gone'), lag: ['lag', lag] })))],
-  ...same('lastFrame', 'originShift', 'multifield', 'slidingBodies'),
+  ...same('lastFrame', 'originShift', 'multifield', 'slidingBodies', 'shapes'),
 });
 
 export const LAYOUT = record<Layout>(

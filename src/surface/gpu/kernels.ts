@@ -118,7 +118,7 @@ export function compileKernels({ device, storage, scene }: GpuBackend): Promise<
       }),
     ]);
   const kernels = [
-    ...compile(OF_COLLIDERS, { conditions: samplingFor(scene.colliders) }),
+    ...compile(OF_COLLIDERS, { conditions: samplingFor(scene) }),
     ...compile(OF_NODES),
     ...compile(OF_PARTICLES, { sources, constants }),
     ...compile(scene.attributes.length > 0 ? OF_ATTRIBUTES : [], { sources, constants: { ...constants, ...numbers } }),

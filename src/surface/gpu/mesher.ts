@@ -65,7 +65,7 @@ export class GpuMesher {
     storage.setOrigin(originOf(settings, backend.scene));
     const [{ pieces }, { mesher }] = [backend.storage.buffers, storage.buffers];
     if (bound?.pieces === pieces && bound.mesher === mesher) return bound.stages;
-    const sampling = samplingFor(backend.scene.colliders);
+    const sampling = samplingFor(backend.scene);
     const varied = { ...kernels, ...mapNames(OF_COLLIDERS, (name) => kernels[name].variant(sampling)) };
     this.bound = { pieces, mesher, stages: bindStages(backend, varied, settings, storage, this.workspace) };
     return this.bound.stages;

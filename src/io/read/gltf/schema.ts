@@ -57,6 +57,17 @@ const ITEMS = {
       }),
     ),
   }),
+  animations: z.object({
+    name: z.optional(z.string()),
+    channels: z.array(z.object({ sampler: whole, target: z.object({ node: z.optional(whole), path: z.string() }) })),
+    samplers: z.array(
+      z.object({
+        input: whole,
+        output: whole,
+        interpolation: z._default(z.enum(['LINEAR', 'STEP', 'CUBICSPLINE']), 'LINEAR'),
+      }),
+    ),
+  }),
   skins: z.object({ joints: z.array(whole), inverseBindMatrices: z.optional(whole) }),
   accessors: z.object({
     bufferView: z.optional(whole),

@@ -1,6 +1,7 @@
 // Cuts a glTF file down to the triangles of its default scene and what poses them. The library unpacks all it is given.
 import { Primitive, type GLTF, type JSONDocument } from '@gltf-transform/core';
 import { badFile } from '../input.ts';
+import { trimAnimation } from './animation.ts';
 import { hierarchyOf } from './hierarchy.ts';
 import { DRACO, INSTANCING, MESHOPT, type Item, type Source } from './schema.ts';
 import type { Storage } from './storage.ts';
@@ -84,7 +85,13 @@ async function trimInstances(storage: Storage, given: Attributes): Promise<Attri
 }
 
 /** Nodes keep their numbers. A node's `matrix` and a skin's `joints` go to their `extras`. */
-export async function trim(source: Source, storage: Storage, also?: Use['also']): Promise<JSONDocument> {
+export async function trim(
+  source: Source,
+  storage: Storage,
+  also?: Use['also'],
+  animation?: Item<'animations'>,
+): Promise<JSONDocument> {
+  const morphing = new Set(animation?.channels.flatMap(({ target }) => (target.path === 'weights' ? target.node : [])));
   const { nodes: given, roots, shown } = hierarchyOf(source);
   const uses = new Map<number, Use & { number: number }>();
   const skinNumbers = new Map<number, number>();
@@ -97,7 +104,7 @@ export async function trim(source: Source, storage: Storage, also?: Use['also'])
     const use = uses.get(mesh) ?? { number: uses.size, skinned: false, morphed: false, also };
     uses.set(mesh, use);
     node.mesh = use.number;
-    use.morphed ||= rest.weights?.some(Boolean) ?? false;
+    use.morphed ||= morphing.has(index) || (rest.weights?.some(Boolean) ?? false);
     const instances = extensions?.[INSTANCING];
     if (instances)
       node.extensions = { [INSTANCING]: { attributes: await trimInstances(storage, instances.attributes) } };
@@ -110,12 +117,13 @@ export async function trim(source: Source, storage: Storage, also?: Use['also'])
   const [meshes, skins]: [GLTF.IMesh[], GLTF.ISkin[]] = [[], []];
   for (const [index, use] of uses) meshes.push(await trimMesh(source, storage, index, use));
   for (const index of skinNumbers.keys()) skins.push(await trimSkin(source, storage, index));
+  const animations = animation ? [await trimAnimation(source, storage, animation)] : [];
   storage.checkGrowth();
 
   const { accessors, bufferViews, buffers, resources } = storage;
   const extensionsUsed = [INSTANCING];
   if (meshes.some(({ primitives }) => primitives.some(({ extensions }) => extensions))) extensionsUsed.push(DRACO);
   if (bufferViews.some(({ extensions }) => extensions)) extensionsUsed.push(MESHOPT);
-  const contents = { scenes: [{ nodes: roots }], nodes, meshes, skins, accessors, bufferViews, buffers };
+  const contents = { scenes: [{ nodes: roots }], nodes, meshes, skins, animations, accessors, bufferViews, buffers };
   return { json: { asset: { version: '2.0' }, extensionsUsed, ...contents }, resources };
 }

@@ -1,7 +1,7 @@
 // What changes from frame to frame in a run's stage, as one value clip for each frame.
 import { glMatrix, quat } from 'gl-matrix';
 import { linearLevel } from '../../../appearance/colors.ts';
-import { lift } from '../../../math/vectors.ts';
+import { lift, mapAxes, type Vec3 } from '../../../math/vectors.ts';
 import { boundsOf } from '../../../shapes/sampled/faces.ts';
 import type { ColliderState } from '../../../simulation/simulator.ts';
 import { attributesOf, inThreeDimensions, type Carried, type Frame, type Values } from '../frame.ts';
@@ -17,6 +17,8 @@ export interface Clip {
   width: number;
   /** The particles, with their velocities and materials, and the materials to write, each with its prim's name. */
   points?: { frame: Frame; names: [material: number, name: string][] };
+  /** Where the stage's root lies, if not at zero. USD's points are float32. */
+  origin?: Vec3;
   surfaces: Mesh[];
   skins: Mesh[];
   /** With a pose if it moves, and with `visible` if it comes or goes. */
@@ -53,11 +55,14 @@ function extentOf(positions: Float32Array, width: number): Sample {
   return { name: 'extent', type: 'float3[]', values };
 }
 
-function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number): SampledPrim[] {
+function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number, origin?: Vec3): SampledPrim[] {
   const { count, ids, materials } = frame.particles;
-  const fields = attributesOf(inThreeDimensions({ ...frame, carried: undefined })).filter(
-    ({ name }) => name !== 'id' && name !== 'material',
-  );
+  const positions = origin
+    ? frame.particles.positions.map((metres, at) => metres - origin[at % frame.dim])
+    : frame.particles.positions;
+  const fields = attributesOf(
+    inThreeDimensions({ dim: frame.dim, particles: { ...frame.particles, positions } }),
+  ).filter(({ name }) => name !== 'id' && name !== 'material');
   const all = new Uint32Array(count).map((_, row) => row);
   return names.map(([material, name]) => {
     const rows = all.filter((row) => materials![row] === material);
@@ -100,22 +105,29 @@ export function verticesOf(
   return [...samples, extentOf(positions, corners === 3 ? 0 : width), ...primvars];
 }
 
-export function poseOf({ position, rotation }: Pick<ColliderState, 'position' | 'rotation'>): Sample[] {
+export function poseOf(
+  { position, rotation }: Pick<ColliderState, 'position' | 'rotation'>,
+  origin = lift(),
+): Sample[] {
   const turn =
     typeof rotation === 'number' ? quat.setAxisAngle([0, 0, 0, 1], [0, 0, 1], glMatrix.toRadian(rotation)) : rotation;
   return [
-    { name: 'xformOp:translate', type: 'double3', values: Float64Array.from(lift(position)) },
+    {
+      name: 'xformOp:translate',
+      type: 'double3',
+      values: Float64Array.from(mapAxes((axis) => lift(position)[axis] - origin[axis])),
+    },
     { name: 'xformOp:orient', type: 'quatf', values: Float32Array.from(turn) },
   ];
 }
 
 /** The prims that have samples, by the name of their group. */
-function groupsOf({ width, points, surfaces, skins, colliders }: Clip): Record<string, SampledPrim[]> {
+function groupsOf({ width, points, surfaces, skins, colliders, origin }: Clip): Record<string, SampledPrim[]> {
   return {
-    Particles: points ? pointsOf(points, width) : [],
+    Particles: points ? pointsOf(points, width, origin) : [],
     Surfaces: surfaces.map((mesh) => ({ name: mesh.name, samples: [...topologyOf(mesh), ...verticesOf(mesh, width)] })),
     Skins: skins.map((mesh) => ({ name: mesh.name, samples: verticesOf(mesh, width) })),
-    Colliders: colliders.map(({ name, pose, visible }) => ({ name, visible, samples: pose && poseOf(pose) })),
+    Colliders: colliders.map(({ name, pose, visible }) => ({ name, visible, samples: pose && poseOf(pose, origin) })),
   };
 }
 

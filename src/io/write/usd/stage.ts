@@ -1,5 +1,6 @@
 // The root layer of a run's stage, as text: every prim, all that does not change, and the list of value clips.
 import { linearPalette, paletteOf } from '../../../appearance/colors.ts';
+import type { Vec3 } from '../../../math/vectors.ts';
 import { isMoving } from '../../../scene/collider.ts';
 import { addedMaterials, comesOrGoes, isMovedByEvents } from '../../../scene/events.ts';
 import type { ResolvedScene } from '../../../scene/resolved.ts';
@@ -20,6 +21,8 @@ export interface StageContents {
   skins: { material: number; mesh: Mesh }[];
   /** One for each of the scene's, in its own frame. */
   colliders: Mesh[];
+  /** Where the root lies, if not at zero. */
+  origin?: Vec3;
 }
 
 const FINISHES = {
@@ -82,14 +85,16 @@ function meshPrim(corners: number, width: number): [type: string, lines: string[
 const displayColor = (color: number[]): string =>
   `color3f[] primvars:displayColor = [${tuples(Float32Array.from(color), 3)}]`;
 
-function colliderPrims(scene: ResolvedScene, meshes: Mesh[]): string[] {
+function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: StageContents): string[] {
   const { colliders, spacing } = scene;
   return colliders.flatMap((collider, at) => {
     const [mesh, [type, lines]] = [meshes[at], meshPrim(meshes[at].corners, spacing)];
     return prim(type, mesh.name, [
       ...lines,
       ...[...topologyOf(mesh), ...verticesOf(mesh, spacing)].map(constant),
-      ...poseOf(collider.shape.pose).map(isMoving(collider) || isMovedByEvents(scene, collider) ? declared : constant),
+      ...poseOf(collider.shape.pose, origin).map(
+        isMoving(collider) || isMovedByEvents(scene, collider) ? declared : constant,
+      ),
       ...(comesOrGoes(scene, collider) ? ['token visibility'] : []),
       'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
       displayColor(COLLIDER_COLOR),
@@ -145,7 +150,7 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
         false,
       );
     }),
-    Colliders: colliderPrims(scene, contents.colliders),
+    Colliders: colliderPrims(scene, contents),
   };
   const reader = (material: number): string[] =>
     prim('Shader', 'Color', [
@@ -170,7 +175,13 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
     ]),
   );
   const scopes = Object.entries({ ...groups, Materials: looks }).filter(([, lines]) => lines.length > 0);
-  const lines = scopes.flatMap(([name, lines]) => prim('Scope', name, lines));
+  const place = contents.origin
+    ? [
+        `double3 xformOp:translate = ${tuples(contents.origin, 3)}`,
+        'uniform token[] xformOpOrder = ["xformOp:translate"]',
+      ]
+    : [];
+  const lines = [...place, ...scopes.flatMap(([name, lines]) => prim('Scope', name, lines))];
   return utf8(lines.map((line) => `    ${line}\n`).join(''));
 }
 

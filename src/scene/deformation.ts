@@ -1,0 +1,69 @@
+// Colliders that change shape: by the frames that a scene gives them, or from one shape to the next that code does.
+import { vec3 } from 'gl-matrix';
+import { bakeFrames, type BakedFrames } from '../shapes/deforming/bake.ts';
+import { deformableOf, type Deformable, type DeformableInput } from '../shapes/deforming/faces.ts';
+import { DEFAULT_FPS } from '../shapes/deforming/input.ts';
+import type { ShapeInput } from '../shapes/index.ts';
+import type { Numbers } from '../shapes/numbers.ts';
+import { boundsOf } from '../shapes/sampled/faces.ts';
+import type { Geometry } from '../shapes/shape.ts';
+import type { ColliderInput, Scene } from './schema.ts';
+import { sceneError } from './validate.ts';
+
+export interface Deformation extends BakedFrames {
+  /** Half the size of a box round the shape's centre that holds every frame. */
+  halfExtents: Geometry['halfExtents'];
+}
+
+export interface Animation extends Deformation {
+  count: number;
+  fps: number;
+  loops: boolean;
+}
+
+export const isDeformable = (shape: ShapeInput): shape is ShapeInput & DeformableInput =>
+  ['mesh', 'polygon', 'heightfield'].includes(shape.type);
+
+/** The field that deforms, and its numbers at rest. */
+export function restOf(shape: DeformableInput): ['heights' | 'vertices', Numbers] {
+  return shape.type === 'heightfield' ? ['heights', shape.heights!] : ['vertices', shape.vertices!];
+}
+
+const deformables = new WeakMap<Geometry, Deformable>();
+
+/** `geometry` is that of the shape at rest. */
+export function deform(
+  { shape, container = false }: ColliderInput,
+  geometry: Geometry,
+  { dim, cellSize, up = 'y' }: Scene,
+  frames: readonly Numbers[],
+  path: string,
+): Deformation {
+  const input = shape as DeformableInput;
+  if (!deformables.has(geometry)) {
+    deformables.set(geometry, deformableOf(input, { dim, cellSize, up, container, center: geometry.center }));
+  }
+  const [{ pointsOf, partsFor }, [, numbers]] = [deformables.get(geometry)!, restOf(input)];
+  const [rest, points] = [pointsOf(numbers, [numbers]), frames.map((frame) => pointsOf(frame, frames))];
+  const parts = partsFor([rest, ...points]);
+  if (typeof parts[0] === 'string') throw sceneError(`${path}${parts[0] && `.${parts[0]}`}`, parts[1] as string);
+  const halfExtents = vec3.copy([0, 0, 0], geometry.halfExtents) as Deformation['halfExtents'];
+  for (const { min, max } of points.map(boundsOf)) {
+    for (let axis = 0; axis < dim; axis++) halfExtents[axis] = Math.max(halfExtents[axis], -min[axis], max[axis]);
+  }
+  const baking = { dim, cellSize, container, loops: input.loop ?? false, path };
+  return { ...bakeFrames(parts as Parameters<typeof bakeFrames>[0], rest, points, baking), halfExtents };
+}
+
+export function animationOf(
+  input: ColliderInput,
+  geometry: Geometry,
+  scene: Scene,
+  path: string,
+): Animation | undefined {
+  const { shape } = input;
+  if (!isDeformable(shape) || !shape.frames?.length) return undefined;
+  const { fps = DEFAULT_FPS, loop: loops = false } = shape;
+  const frames = [restOf(shape)[1], ...shape.frames];
+  return { ...deform(input, geometry, scene, frames, path), count: frames.length, fps, loops };
+}

@@ -1,0 +1,130 @@
+import * as z from 'zod/mini';
+import { mix } from '../math/scalars.ts';
+import { centerOf, lift, mapAxes, positive, type Dim, type Vec3 } from '../math/vectors.ts';
+import { heightfield, type HeightfieldInput } from './heightfield.ts';
+import { kindSchema, type Fault, type ShapeKind } from './kind.ts';
+import { countOf, flatten, groupsFault, numbersSchema, widthOf, type Numbers } from './numbers.ts';
+
+const MAX_OUTLINE = 20_000;
+
+/** What lies between two terrains, or to a depth over or under one. Give two of `bottom`, `top` and `depth`. */
+export interface LayerInput {
+  type: 'layer';
+  bottom?: HeightfieldInput;
+  top?: HeightfieldInput;
+  /** Metres, measured upright. */
+  depth?: number;
+  /** Keeps to the inside of this outline on the map: the two level coordinates of each vertex. In 2D, from one x to another. */
+  polygon?: Numbers;
+}
+
+/** Gives the height over a point of the plan, as the collider has it, or NaN off the grid and beside a gap. */
+function groundOf({
+  min,
+  max,
+  heights,
+  columns: given,
+  gaps = [],
+}: HeightfieldInput): (x: number, z: number) => number {
+  const values = Float64Array.from(flatten(heights!), (share) => mix(min[1], max[1], share));
+  for (const at of Array.from(flatten(gaps))) values[at] = NaN;
+  const columns = min.length === 2 ? values.length : (given ?? widthOf(heights!)!);
+  const rows = values.length / columns;
+  return (x, z) => {
+    const u = ((x - min[0]) / (max[0] - min[0])) * (columns - 1);
+    const v = rows > 1 ? ((z - min[2]) / (max[2] - min[2])) * (rows - 1) : 0;
+    if (!(u >= 0 && v >= 0 && u <= columns - 1 && v <= rows - 1)) return NaN;
+    const [column, row] = [Math.min(Math.floor(u), columns - 2), Math.min(Math.floor(v), rows - 2)];
+    if (rows === 1) return mix(values[column], values[column + 1], u - column);
+    const [at, s, t] = [row * columns + column, u - column, v - row];
+    const [east, south] = [values[at + 1], values[at + columns]];
+    return s + t > 1
+      ? (s + t - 1) * values[at + columns + 1] + (1 - t) * east + (1 - s) * south
+      : (1 - s - t) * values[at] + s * east + t * south;
+  };
+}
+
+/** By the even-odd rule. */
+function isInside(outline: ArrayLike<number>, x: number, z: number): boolean {
+  let inside = false;
+  for (let at = 0, last = outline.length - 2; at < outline.length; last = at, at += 2) {
+    if (outline[at + 1] > z === outline[last + 1] > z) continue;
+    if (x < mix(outline[at], outline[last], (z - outline[at + 1]) / (outline[last + 1] - outline[at + 1])))
+      inside = !inside;
+  }
+  return inside;
+}
+
+function layerFault({ bottom, top, depth, polygon }: LayerInput, dim: Dim): Fault | undefined {
+  if ([bottom, top, depth].filter((each) => each !== undefined).length !== 2) {
+    return [depth ? 'depth' : bottom ? 'top' : 'bottom', 'a layer takes two of "bottom", "top" and "depth"'];
+  }
+  if (bottom?.frames ?? top?.frames)
+    return [bottom?.frames ? 'bottom' : 'top', 'only a collider deforms; remove "frames"'];
+  if (!polygon) return undefined;
+  if (dim === 3) return groupsFault('polygon', polygon, { item: 'vertex', width: 2, least: 3, most: MAX_OUTLINE });
+  return countOf(polygon) === 2 ? undefined : ['polygon', 'in 2D is two numbers: from one x to another'];
+}
+
+export const layer: ShapeKind<LayerInput> = {
+  type: 'layer',
+  upright: true,
+  fields(dim) {
+    const terrain = z.optional(kindSchema(heightfield, dim));
+    return { bottom: terrain, top: terrain, depth: z.optional(positive), polygon: numbersSchema };
+  },
+  fault: layerFault,
+  geometry({ bottom, top, depth = 0, polygon }, dim, cellSize) {
+    const terrains = [bottom, top].filter((each) => each !== undefined);
+    const [lower, upper] = [bottom, top].map((each) => each && groundOf(each));
+    const outline = polygon && Array.from(flatten(polygon));
+    const [from, to] = (['min', 'max'] as const).map((side) => {
+      const [inward, outward] = side === 'min' ? [Math.max, Math.min] : [Math.min, Math.max];
+      const ofOutline = (axis: number): number[] =>
+        outline ? [outward(...outline.filter((_, at) => dim === 2 || at % 2 === axis / 2))] : [];
+      return mapAxes((axis) =>
+        axis === 1 || axis >= dim ? 0 : inward(...terrains.map((each) => each[side][axis]), ...ofOutline(axis)),
+      );
+    });
+    let [lastX, lastZ, low, high] = [NaN, NaN, NaN, NaN];
+    const measure = (x: number, z: number): void => {
+      if (x === lastX && z === lastZ) return;
+      [lastX, lastZ] = [x, z];
+      low = lower ? lower(x, z) : upper!(x, z) - depth;
+      high = upper ? upper(x, z) : low + depth;
+      if (high > low && outline && dim === 3 && !isInside(outline, x, z)) high = NaN;
+    };
+    // Two surveys of a whole valley may differ only at one scar, so the box is drawn round where they do.
+    const step = Math.max(cellSize / 2, (to[0] - from[0]) / 2000, (to[2] - from[2]) / 2000);
+    const [min, max] = [lift([Infinity, Infinity, Infinity]), lift([-Infinity, -Infinity, -Infinity])];
+    for (let x = from[0] + step / 2; x <= to[0]; x += step) {
+      for (let z = dim === 2 ? 0 : from[2] + step / 2; z <= to[2]; z += step) {
+        measure(x, z);
+        if (!(high - low > 1e-3 * cellSize)) continue;
+        [min[0], min[1], min[2]] = [
+          Math.min(min[0], x - step / 2),
+          Math.min(min[1], low),
+          Math.min(min[2], z - step / 2),
+        ];
+        [max[0], max[1], max[2]] = [
+          Math.max(max[0], x + step / 2),
+          Math.max(max[1], high),
+          Math.max(max[2], z + step / 2),
+        ];
+      }
+    }
+    if (min[0] > max[0])
+      return [
+        '',
+        `is empty; check that ${polygon ? 'the polygon lies on the terrain' : 'the top lies over the bottom'}`,
+      ];
+    const center = centerOf({ min, max });
+    const contains = (point: Vec3): boolean => {
+      const [x, y, z] = mapAxes((axis) => point[axis] + center[axis]);
+      measure(x, z);
+      return y >= low && y < high && x >= from[0] && x <= to[0];
+    };
+    const halfExtents = mapAxes((axis) => (axis < dim ? max[axis] - center[axis] : 0));
+    return { center, halfExtents, pieces: [], contains, depth: () => 0 };
+  },
+};
