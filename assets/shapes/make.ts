@@ -29,5 +29,34 @@ function hillside(): Uint8Array {
   return encode({ width, height, data, depth: 16, channels: 1 });
 }
 
+/** An ESRI ASCII grid of a winding valley that opens on a fan. Its coordinates look like UTM's, but it is no real place. */
+function valley(): string {
+  const [columns, rows, cellSize] = [100, 40, 4];
+  const heightAt = (x: number, y: number): number => {
+    const floor = 1200 + 0.03 * (400 - x) + 75 * Math.max(1 - x / 260, 0) ** 1.6;
+    const aside = y - 80 - 16 * Math.sin(x / 32) * Math.max(1 - x / 300, 0);
+    return (
+      floor +
+      (24 / (1 + Math.exp((x - 190) / 25))) * (1 - Math.exp(-((aside / 36) ** 2))) +
+      0.3 * Math.sin(x / 9) * Math.sin(y / 7)
+    );
+  };
+  const lines = Array.from({ length: rows }, (_, row) =>
+    Array.from({ length: columns }, (_, column) =>
+      heightAt(cellSize * (column + 0.5), cellSize * (rows - row - 0.5)).toFixed(2),
+    ).join(' '),
+  );
+  return [
+    `ncols ${columns}`,
+    `nrows ${rows}`,
+    'xllcorner 640000',
+    'yllcorner 5200000',
+    `cellsize ${cellSize}`,
+    ...lines,
+    '',
+  ].join('\n');
+}
+
+writeFileSync(new URL('valley.asc', import.meta.url), valley());
 writeFileSync(new URL('knot.obj', import.meta.url), knot());
 writeFileSync(new URL('hillside.png', import.meta.url), hillside());

@@ -22,7 +22,8 @@ fn crack(parameters: Cracking, state: ptr<function, State>, dt: f32, stress: mat
   if largest(normal + shear.yzx + shear.zxy) <= limit {
     return stress;
   }
-  let axes = svd(f).u;
+  let parts = svd(f);
+  let axes = parts.u;
   let along = stress * axes;
   var principal = vec3f(dot(axes[0], along[0]), dot(axes[1], along[1]), dot(axes[2], along[2]));
   var opening = vec3f(0);
@@ -35,7 +36,9 @@ fn crack(parameters: Cracking, state: ptr<function, State>, dt: f32, stress: mat
   }
   if dt > 0 {
     (*state).history.y = min((*state).history.y + largest(opening) / parameters.fracture_strain, 1);
-    (*state).deformation = f + from_principal(axes, -opening / (1 + opening)) * f;
+    // Past its length at rest, a loose particle would be left with a pressure that drove it on, ever faster.
+    let taken = min(opening, max(parts.sigma - 1, vec3f(0)));
+    (*state).deformation = f + from_principal(axes, -taken / (1 + taken)) * f;
   }
   return from_principal(axes, min(principal, vec3f(limit)));
 }

@@ -108,7 +108,8 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   var contact = Contact(travel * motion.velocity, friction_spring, residuals[3], q, vec4f(0));
   if near_colliders {
     let particle = MovingParticle(
-      tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, always_flows(material), in_bulk
+      tile, origin, local, motion.velocity, travel, material.density, material.diffusivity, always_flows(material), in_bulk,
+      material.yield_stress > 0
     );
     resolve_contact(&contact, particle);
     @if(READS_PARTICLES) { store_vector(FRICTION_SPRINGS, destination, select(friction_spring, contact.friction_spring, is_buried(contact.friction_spring))); }

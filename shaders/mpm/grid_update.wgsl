@@ -5,7 +5,6 @@ import package::mpm::bindings::{blocks, frame, nodes, totals, world};
 import package::mpm::colliders::motion::advance_world;
 import package::mpm::forces::apply_forces;
 import package::mpm::grid::blocks::{BOUNDARY_LAYER, CORNERS, first_node, node_position};
-import package::mpm::multifield::couple::{couple, share_fills};
 import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, next_sibling};
 import package::mpm::sleep::nodes::{is_held, is_unread};
 import package::mpm::slip::coupling_impulse;
@@ -59,23 +58,6 @@ fn update_block(block: u32, node: u32, held: bool) {
   workgroupBarrier();
 }
 
-// The workgroup of the first takes them all, so that coupling them needs no dispatch of its own.
-fn update_siblings(first: u32, node: u32) {
-  if first_sibling(first) != first {
-    return;
-  }
-  var held = false;
-  @if(SLEEP)
-  for (var block = first; block != NONE; block = next_sibling(block)) {
-    held |= is_held(block, node);
-  }
-  for (var block = first; block != NONE; block = next_sibling(block)) {
-    update_block(block, node, held);
-  }
-  share_fills(first, node);
-  couple(first, node);
-}
-
 @compute @workgroup_size(BLOCK_NODES)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -93,17 +75,21 @@ fn main(
   }
   // The first workgroup has the colliders to move, so it is the last to be given a block.
   for (var block = select(group.x, groups.x, group.x == 0) - 1; block < blocks.head.count; block += groups.x) {
-    @if(MULTIFIELD)
-    if is_divided(block) {
-      update_siblings(block, node);
-      continue;
+    var held = false;
+    @if(SLEEP && MULTIFIELD) {
+      if is_unread(block) && !is_divided(block) {
+        continue;
+      }
+      for (var other = first_sibling(block); other != NONE; other = next_sibling(other)) {
+        held |= is_held(other, node);
+      }
     }
-    @if(SLEEP)
-    if is_unread(block) {
-      continue;
+    @if(SLEEP && !MULTIFIELD) {
+      if is_unread(block) {
+        continue;
+      }
+      held = is_held(block, node);
     }
-    @if(SLEEP) let held = is_held(block, node);
-    @else let held = false;
     update_block(block, node, held);
   }
 }

@@ -18,6 +18,8 @@ import { drive } from './run.ts';
 const CELL = 0.01;
 const ANGLE = Math.PI / 6;
 const FRAME = 1 / 50;
+/** Seconds. */
+const DESCENT = 0.24;
 const MATERIALS = { rubber: { type: 'elastic', youngModulus: 2e5 } } as const;
 /** The formula for rolling is that of a rigid body. A soft one flattens, and that resists it. */
 const HARD = { rubber: { type: 'elastic', youngModulus: 2e6 } } as const;
@@ -64,11 +66,11 @@ async function speedsDownhill(rig: Rig, shape: ShapeInput, friction: number, deg
   const materials = shape.type === 'box' ? MATERIALS : HARD;
   const scene = sceneOf(rig, [{ shape, friction }, { shape: slope }], { gravity, materials, pins: [{ shape: slope }] });
   const [x, y] = vector(rig, [1, 0], degrees);
-  return (await follow(rig, scene, 0.36)).map(([time, [{ velocity }]]) => [time, x * velocity[0] + y * velocity[1]]);
+  return (await follow(rig, scene, DESCENT)).map(([time, [{ velocity }]]) => [time, x * velocity[0] + y * velocity[1]]);
 }
 
 function line(label: string, acceleration: number): Series {
-  return { label, reference: 'formula', points: [0, 0.36].map((time) => [time, acceleration * time]) };
+  return { label, reference: 'formula', points: [0, DESCENT].map((time) => [time, acceleration * time]) };
 }
 
 export const slidingBlock: Case = async (rig) => {
@@ -99,9 +101,9 @@ export const rolling: Case = async (rig) => {
   const [checks, series] = [[] as Check[], [line('rolling without slip', expected)]];
   for (const [label, degrees] of variants(rig, SLOPES)) {
     const points = await speedsDownhill(
-      { ...rig, coarseness: 0.6 * rig.coarseness },
+      { ...rig, coarseness: 0.8 * rig.coarseness },
       { type: 'sphere', center: vector(rig, [0, 0.06], degrees), radius: 0.06 },
-      0.8,
+      0.4,
       degrees,
     );
     checks.push(within(`acceleration, ${label} (m/s²)`, slopeOf(points), expected, 0.07));

@@ -62,7 +62,7 @@ export const pulledBar: Case = async (rig) => {
       probes: [{ name: 'middle', shape: brick(rig, [0, 0], [0.1, 0.1, 0.1]) }],
     };
     const [sim, points] = [await rig.open(scene), [[0, 0]] as Point[]];
-    for (let frame = 1; frame <= 90; frame++) {
+    for (let frame = 1; frame <= 135; frame++) {
       await sim.step(0.004);
       const [{ pressure }] = await sim.probes();
       // In plane strain the stress across the plane is ν times that along the bar.

@@ -4,7 +4,7 @@ import { between, GRAVITY, isIncompressible, within, type Case, type Check, type
 import { along, mean } from './measure.ts';
 import { drive, prepare } from './run.ts';
 import { SLAB_CELLS } from './transform.ts';
-import weirScene from './weir.json' with { type: 'json' };
+import weirScene from '../studies/flume.json' with { type: 'json' };
 
 const [FPS, CREST] = [30, 0.13];
 

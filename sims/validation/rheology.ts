@@ -58,7 +58,7 @@ export const mudHeap: Case = async (rig) => {
 
 export const drop: Case = async (rig) => {
   const { dim } = rig;
-  const [cellSize, density, surfaceTension] = [2e-4 * rig.coarseness, 1000, 0.072];
+  const [cellSize, density, surfaceTension] = [1.25e-4 * rig.coarseness, 1000, 0.072];
   const shape = { type: 'capsule', center: Array(dim).fill(0), radius: 2.2e-3, height: 6e-4 } as const;
   const materials = { water: { type: 'fluid', surfaceTension } } as const;
   const scene: Scene = {

@@ -3,7 +3,7 @@ import type { Scene } from 'silt-mpm';
 import { between, GRAVITY, variants, within, type Case, type Check, type Point, type Series } from './case.ts';
 import { greatest, interpolate, mean } from './measure.ts';
 import { drive, prepare } from './run.ts';
-import slopeScene from './safety.json' with { type: 'json' };
+import slopeScene from '../studies/slope.json' with { type: 'json' };
 
 export const soilColumn: Case = async (rig) => {
   const [density, height] = [2000, 10];

@@ -16,7 +16,7 @@ export interface CrackingInput {
 export const crackingFields = { strength: z.optional(positive) };
 
 /** Of the strain at the strength: how far a crack opens before it bears nothing. With less, a corner's stress would break a bar. */
-const DUCTILITY = 6;
+const DUCTILITY = 10;
 export const DAMAGE_WORD = 1;
 /** Of Gauss-Seidel, for the cracks along three axes. What is left is taken up in the next substep. */
 export const CRACK_SWEEPS = 2;
@@ -24,7 +24,7 @@ export const CRACK_SWEEPS = 2;
 type Parameters = Record<'strength' | 'longitudinal' | 'lateral' | 'fractureStrain', number>;
 
 const [axes, change] = [createMat3(), createMat3()];
-const [principal, opening] = [new Float64Array(3), new Float64Array(3)];
+const [stretches, principal, opening] = [0, 1, 2].map(() => new Float64Array(3));
 
 function crack(parameters: Parameters, { deformation, history }: MaterialState, dt: number, stress: Mat3): void {
   const { strength, longitudinal, lateral, fractureStrain } = parameters;
@@ -36,7 +36,7 @@ function crack(parameters: Parameters, { deformation, history }: MaterialState, 
     bound = Math.max(bound, stress[4 * row] + others);
   }
   if (bound <= limit) return;
-  svd(deformation, axes, principal);
+  svd(deformation, axes, stretches);
   mat3.multiply(change, stress, axes);
   for (let k = 0; k < 3; k++) {
     principal[k] =
@@ -57,10 +57,12 @@ function crack(parameters: Parameters, { deformation, history }: MaterialState, 
   fromPrincipal(stress, axes, principal);
   if (dt === 0) return;
   history[DAMAGE_WORD] = Math.min(history[DAMAGE_WORD] + Math.max(...opening) / fractureStrain, 1);
+  // Past its length at rest, a loose particle would be left with a pressure that drove it on, ever faster.
+  const taken = opening.map((strain, k) => Math.min(strain, Math.max(stretches[k] - 1, 0)));
   fromPrincipal(
     change,
     axes,
-    opening.map((strain) => -strain / (1 + strain)),
+    taken.map((strain) => -strain / (1 + strain)),
   );
   mat3.add(deformation, deformation, mat3.multiply(change, change, deformation));
 }

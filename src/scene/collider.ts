@@ -146,8 +146,3 @@ export type Reshaped = ReadonlyMap<Collider, Piece[]>;
 export function piecesOf({ reshaped }: { reshaped?: Reshaped }, collider: Collider): Piece[] {
   return reshaped?.get(collider) ?? collider.animation?.pieces ?? collider.pieces;
 }
-
-/** Whether it is a mesh, polygon or heightfield. */
-export function hasData({ pieces }: Collider): boolean {
-  return pieces.some(({ data }) => data);
-}

@@ -108,3 +108,21 @@ test.each([
 ])('%j is refused', (changes, error) => {
   expect(() => resolveScene(flume('auto', changes))).toThrow(error);
 });
+
+test('thin mud that races over a stick floor is no faster than if it fell freely', async () => {
+  const sim = await CpuSimulation.create({
+    ...{
+      dim: 2,
+      cellSize: 1,
+      gravity: [4, -9],
+      materials: { mud: { type: 'fluid', density: 2000, yieldStress: 2000, viscosity: 100 } },
+    },
+    bodies: [{ material: 'mud', shape: box(2, [0, 0], [20, 5]) }],
+    colliders: [{ shape: { type: 'plane', point: [0, 0], normal: [0, 1] }, boundary: 'stick' }],
+  });
+  for (let time = 0.5; time <= 6; time += 0.5) {
+    await sim.step(0.5);
+    // Ritter's front, on a slope.
+    expect(Math.max(...(await sim.read()).velocities)).toBeLessThan(2 * Math.sqrt(9 * 5) + 4 * time);
+  }
+});

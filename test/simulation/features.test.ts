@@ -1,5 +1,6 @@
 // Small scenes drawn from every feature at once. To cover a new feature, add an entry to FEATURES.
-// SILT_SEED draws other scenes. `settle` is left out: over its thousands of substeps the backends drift apart.
+// SILT_SEED draws other scenes, in a few of which rounding decides whether a cell is liquid.
+// `settle` is left out: over its thousands of substeps the backends drift apart.
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { describe, expect, onTestFailed, onTestFinished, test, vi } from 'vitest';
 import { hash } from '../../src/math/hash.ts';
@@ -157,6 +158,25 @@ const FEATURES = {
       shape: { ...box(draw.dim, [-0.002, -0.02, -0.05], [0.002, 0.07, 0.05]) },
       velocity: draw.vector(0.3),
     }),
+  'frames and deformCollider'(draw) {
+    const shape = solid(draw, 'polygon or mesh');
+    const grown = (factor) => Array.from(shape.vertices, (value) => factor * value);
+    addCollider(draw, { shape: { ...shape, frames: [grown(1.1)], fps: 100, loop: true } });
+    draw.call('deformCollider', addCollider(draw, { shape: solid(draw, 'polygon or mesh') }), {
+      vertices: grown(1.05),
+    });
+  },
+  'open boundaries'({ scene, dim, v }) {
+    scene.inlets = [
+      { material: 'fluid', shape: box(dim, [-0.07, 0.06, -0.02], [-0.03, 0.1, 0.02]), velocity: v([0, -1, 0]) },
+    ];
+    scene.outlets = [{ shape: box(dim, [0.05, 0, -1], [0.08, 0.1, 1]), level: 0.04 }];
+    scene.absorbers = [{ shape: box(dim, [0, 0, -1], [0.08, 0.1, 1]), direction: v([1, 0, 0]) }];
+  },
+  'yield stress'({ scene }) {
+    Object.assign(scene.materials.fluid, { yieldStress: 50, viscosity: 2, flowIndex: 0.7 });
+    scene.bodies[0].material = 'fluid';
+  },
   damping: ({ scene, between }) => (scene.damping = between(1, 20)),
   realTime: ({ scene }) => (scene.realTime = true),
   'no high accuracy': ({ scene }) => (scene.highAccuracy = false),
@@ -259,14 +279,17 @@ function plainScene(draw) {
 }
 
 /** These change the shaders, which take long to compile, so one scene has them all. */
-const RECOMPILING = ['periodic', 'realTime', 'no high accuracy', 'wallFunction'];
+const RECOMPILING = [
+  ...['periodic', 'realTime', 'no high accuracy', 'wallFunction'],
+  ...['frames and deformCollider', 'open boundaries', 'yield stress'],
+];
 
 /** The incompressible solver has no use for these, or would compile anew. Its materials are all fluids, under the same names. */
-const ONLY_EXPLICIT = ['sliding bodies', 'periodic', 'grainSize', 'realTime', 'no high accuracy', 'wallFunction'];
+const ONLY_EXPLICIT = ['sliding bodies', 'grainSize', ...RECOMPILING];
 
 function drawIncompressible(dim, index) {
   const drawn = drawCase(dim, index, ONLY_EXPLICIT);
-  const { between, pick, turn } = dice(hash(SEED) + index, dim);
+  const { between, pick, turn } = dice(hash(SEED + 1) + index, dim);
   const liquid = () => ({ type: 'fluid', viscosity: pick([0.001, 5]), density: between(500, 2000) });
   const materials = Object.fromEntries(MATERIALS.map((name) => [name, liquid()]));
   for (const collider of drawn.scene.colliders) if (collider.density && index % 2) collider.boundary = 'stick';

@@ -39,7 +39,7 @@ async function terrainOf(file, shape = {}, fields = {}) {
     colliders: [{ shape: { type: 'heightfield', file, ...shape } }],
   };
   writeFileSync('scene.json', JSON.stringify(scene));
-  const spy = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  const spy = vi.spyOn(console, 'error').mockImplementation(() => {});
   return loadScene('scene.json').finally(() => spy.mockRestore());
 }
 

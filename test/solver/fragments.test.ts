@@ -106,3 +106,20 @@ test('material that a press crushes through the floor is counted, and material w
     }
   }
 });
+
+test('a lone particle of rubble that expands gains no energy', async () => {
+  const sim = await CpuSimulation.create({
+    ...{
+      dim: 3,
+      cellSize: CELL,
+      gravity: [0, 0, 0],
+      materials: { chalk: { type: 'elastic', youngModulus: 1e5, strength: 1 } },
+    },
+    bodies: [{ material: 'chalk', shape: { type: 'points', positions: [0, 0, 0] } }],
+  });
+  const saved = await sim.save();
+  for (const entry of [0, 4, 8]) saved.particles.affine[entry].fill(40);
+  await sim.restart(saved);
+  await sim.step(1);
+  expect((await sim.save()).particles.affine[0][0]).toBeCloseTo(40, 1);
+});

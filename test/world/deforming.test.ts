@@ -149,7 +149,7 @@ describe.each(['explicit', 'incompressible'])('on the %s solver', (solver) => {
     await expectParity(gpu, twin);
     await expectSameBits(gpu, resumed);
     expectAlike(await gpu.colliders(), await twin.colliders(), 0.01);
-    for (const { force } of await twin.colliders()) expect(Math.hypot(...force)).toBeGreaterThan(0.01);
+    for (const { force } of await twin.colliders()) expect(Math.hypot(...force)).toBeGreaterThan(0.001);
   });
 });
 

@@ -1,6 +1,6 @@
 // Penalty contact between a particle and the colliders: a spring and dashpot along the normal, and a friction spring
 // across it (Cundall and Strack 1979). It acts on particles, not on nodes, so a collider may be as thin as it likes.
-import constants::{BURIED, CAPTURE, CROSSING, NEED_CONTACT, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST};
+import constants::{BURIED, CAPTURE, CROSSING, NEED_CONTACT, PLANE, RELEASE, SEPARATE, SKIN, SLIP, SOFTEST, STICK};
 import package::math::basics::{largest, outer};
 import package::mpm::bindings::{frame, pieces, totals, world};
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for, piece_velocity};
@@ -20,6 +20,7 @@ struct MovingParticle {
   diffusivity: f32,
   fluid: bool,
   in_bulk: bool,
+  has_yield_stress: bool,
 }
 
 struct Contact {
@@ -121,9 +122,12 @@ fn fluid_drag(particle: MovingParticle, touch: ContactPoint, friction: f32) -> v
 fn apply_friction(contact: ptr<function, Contact>, particle: MovingParticle, anchor: Anchor, friction: f32) {
   let collider = pieces[anchor.piece].collider;
   let arm = arm_to(collider, particle.origin, particle.local);
-  let touch = ContactPoint(anchor.piece, collider, anchor.normal, 0, anchor.gap, piece_velocity(anchor.piece, arm), arm);
+  let boundary = world.colliders[collider].boundary;
+  var lever = anchor.gap;
+  // Mud shears so fast that its velocity at the surface may point backward, and a pull there would drive it.
+  @if(VISCOPLASTIC) { lever *= f32(!particle.has_yield_stress || boundary != STICK); }
+  let touch = ContactPoint(anchor.piece, collider, anchor.normal, 0, lever, piece_velocity(anchor.piece, arm), arm);
   let stiffness = frame.contact_stiffness;
-  let boundary = world.colliders[touch.collider].boundary;
   let limit = select(stiffness * frame.contact_radius, friction, boundary == SEPARATE);
   let slide = (*contact).friction_spring + (*contact).step - particle.travel * touch.motion;
   (*contact).friction_spring = keep_held(slide, boundary, touch.normal, limit / stiffness);

@@ -45,7 +45,10 @@ fn share_after(x: f32) -> f32 {
 // The material that the particle is to have, or NONE if it is to be removed.
 fn outcome_of(tile: u32, row: u32, place: u32, time: f32) -> u32 {
   let material = tiles.items[tile].material;
-  let seed = hash(hash(particle_word(IDS, row)) + world.clock.substeps);
+  // The incompressible solver has already counted this step.
+  @if(PROJECTION) let done = world.clock.substeps - 1;
+  @else let done = world.clock.substeps;
+  let seed = hash(hash(particle_word(IDS, row)) + done);
   for (var at = 0u; at < REACTION_COUNT; at++) {
     let reaction = reactions[at];
     if reaction.material != material || f32(hash(seed + at) >> 8) * 0x1p-24f >= share_after(reaction.rate * time) {

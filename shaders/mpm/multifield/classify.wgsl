@@ -1,6 +1,6 @@
 // Before a binning: finds the side of each thin wall that a particle lies near, and marks it.
 import constants::{
-  AXIS_WEIGHTS, CELL, DIM, DISTANCE_STEPS, EXACT_SIDE_RANGE, MARKS, MARK_CELL, MARK_DEPTH, NEED_BOUND, NEED_CONTACT, NONE, RETIRED, SIDE_BITS,
+  AXIS_WEIGHTS, CELL, CORNER_TIE, DIM, DISTANCE_STEPS, EXACT_SIDE_RANGE, MARKS, MARK_CELL, MARK_DEPTH, NEED_BOUND, NEED_CONTACT, NONE, RETIRED, SIDE_BITS,
   SIDE_RANGE, THREADS
 };
 import package::math::basics::hash;
@@ -33,7 +33,7 @@ fn mark_at(point: vec3f, corner: u32) -> u32 {
 // The nearest wall has the least word.
 fn mark_wall(piece: u32, position: vec3u) -> u32 {
   let cell = position / CELL;
-  let local = cells_from(cell, position);
+  let local = cells_from(cell, position) + AXES * CORNER_TIE;
   let surface = piece_surface_for(piece, arm_to(pieces[piece].collider, cell, local), NEED_CONTACT, EXACT_SIDE_RANGE);
   if surface.distance >= SIDE_RANGE {
     return NONE;

@@ -1,10 +1,10 @@
 // Couples the fields at a node. Those of one fragment, on one side of any wall, get their mean velocity. Between fragments on
 // one side there is contact with Coulomb friction (Bardenhagen et al. 2000). They may still close the gap that they had at
 // the binning (Nairn et al. 2020).
-import constants::{FIELDS, LEAST_FILL, LEAST_SEPARATION, MIDDLE_WEIGHT, MOST_CLUSTERS, NONE};
-import package::mpm::bindings::{frame, nodes};
+import constants::{BLOCK_NODES, FIELDS, LEAST_FILL, LEAST_SEPARATION, MIDDLE_WEIGHT, NONE};
+import package::mpm::bindings::{blocks, frame, nodes, world};
 import package::mpm::grid::blocks::first_node;
-import package::mpm::multifield::keys::{coupling_at, fragment_in, friction_of, moments_at, next_sibling};
+import package::mpm::multifield::keys::{coupling_at, first_sibling, fragment_in, friction_of, is_divided, moments_at, next_sibling};
 import package::mpm::multifield::normals::toward;
 
 // Fields that move as one.
@@ -41,70 +41,129 @@ fn contact_change(a: Cluster, b: Cluster) -> vec3f {
   return min(friction * excess / max(length(slide), 1e-20), 1) * slide + excess * normal;
 }
 
-fn couple(first: u32, node: u32) {
-  var clusters: array<Cluster, MOST_CLUSTERS>;
-  var count = 0u;
+// A bit for each of a node's fields that has mass there. The last bit stands for all further ones.
+fn fields_at(first: u32, node: u32) -> u32 {
   var present = 0u;
+  var place = 0u;
   for (var block = first; block != NONE; block = next_sibling(block)) {
     let coupling = nodes[coupling_at(block, node)];
-    if coupling.x + coupling.y == 0 {
-      continue;
-    }
-    let name = 2 * fragment_in(block) + u32(coupling.z);
-    var at = 0u;
-    while at < min(count, MOST_CLUSTERS - 1) && clusters[at].name != name {
-      at++;
-    }
-    if at == count {
-      clusters[at] = Cluster(vec4f(0), vec3f(0), 0, vec3f(0), name, 0, false);
-      count++;
-    }
-    present++;
-    clusters[at].moments += nodes[moments_at(block, node)];
-    clusters[at].mean += coupling.x * nodes[first_node(block, 0) + node].xyz + coupling.y * nodes[first_node(block, FIELDS - 1) + node].xyz;
-    clusters[at].mass += coupling.x + coupling.y;
-    clusters[at].members++;
-    clusters[at].pinned |= coupling.w > 0;
+    present |= u32(coupling.x + coupling.y > 0) << min(place, 31);
+    place++;
   }
-  if present < 2 {
+  return present;
+}
+
+// Most fields of a block have no mass at a given node, and waiting for their words would take most of the time.
+struct Walk {
+  block: u32,
+  present: u32,
+}
+
+fn step_on(walk: Walk) -> Walk {
+  return Walk(next_sibling(walk.block), u32(i32(walk.present) >> 1));
+}
+
+// To the first field from here on that is present.
+fn settled(start: Walk) -> Walk {
+  var walk = start;
+  while walk.block != NONE && walk.present % 2 == 0 {
+    walk = step_on(walk);
+  }
+  return walk;
+}
+
+// Whether the cluster takes the field. The last takes any.
+fn join(cluster: ptr<function, Cluster>, field: Cluster, is_last: bool) -> bool {
+  if (*cluster).members > 0 && (*cluster).name != field.name && !is_last {
+    return false;
+  }
+  (*cluster).name = select((*cluster).name, field.name, (*cluster).members == 0);
+  (*cluster).moments += field.moments;
+  (*cluster).mean += field.mean;
+  (*cluster).mass += field.mass;
+  (*cluster).members++;
+  (*cluster).pinned |= field.pinned;
+  return true;
+}
+
+fn averaged(sums: Cluster) -> Cluster {
+  var cluster = sums;
+  cluster.mean /= select(1, cluster.mass, cluster.members > 0);
+  cluster.velocity = cluster.mean;
+  return cluster;
+}
+
+fn touch(a: ptr<function, Cluster>, b: ptr<function, Cluster>) {
+  if (*b).members > 0 {
+    let change = contact_change(*a, *b);
+    let share = select((*b).mass / ((*a).mass + (*b).mass), f32((*b).pinned), (*a).pinned || (*b).pinned);
+    (*a).velocity -= share * change;
+    (*b).velocity += (1 - share) * change;
+  }
+}
+
+// Its velocity, and 1 if that is a change. Alone, a field's liquid goes on slipping along its solid.
+fn outcome_of(cluster: Cluster) -> vec4f {
+  return select(vec4f(cluster.velocity, 0), vec4f(cluster.velocity - cluster.mean, 1), FIELDS > 1 && cluster.members == 1);
+}
+
+// After the grid update, it also gives each field the fill of all on its side, which the volume correction must see.
+// The four clusters are no array, since that would lie in memory and not in registers.
+fn couple(first: u32, node: u32, shares_fills: bool) {
+  let present = fields_at(first, node);
+  if countOneBits(present) < 2 && i32(present) >= 0 {
     return;
   }
-  for (var b = 0u; b < count; b++) {
-    clusters[b].mean /= clusters[b].mass;
-    clusters[b].velocity = clusters[b].mean;
-    for (var a = 0u; a < b; a++) {
-      let change = contact_change(clusters[a], clusters[b]);
-      let by_mass = clusters[b].mass / (clusters[a].mass + clusters[b].mass);
-      let share = select(by_mass, f32(clusters[b].pinned), clusters[a].pinned || clusters[b].pinned);
-      clusters[a].velocity -= share * change;
-      clusters[b].velocity += (1 - share) * change;
-    }
+  var a = Cluster();
+  var b = Cluster();
+  var c = Cluster();
+  var d = Cluster();
+  var fills = vec2f(0);
+  let start = settled(Walk(first, present));
+  for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
+    let coupling = nodes[coupling_at(walk.block, node)];
+    let own = nodes[first_node(walk.block, 0) + node];
+    let momentum = coupling.x * own.xyz + coupling.y * nodes[first_node(walk.block, FIELDS - 1) + node].xyz;
+    let name = 2 * fragment_in(walk.block) + u32(coupling.z);
+    let field = Cluster(nodes[moments_at(walk.block, node)], momentum, coupling.x + coupling.y, vec3f(0), name, 1, coupling.w > 0);
+    fills += vec2f(1 - coupling.z, coupling.z) * own.w;
+    _ = field.mass == 0 || join(&a, field, false) || join(&b, field, false) || join(&c, field, false) || join(&d, field, true);
   }
-  for (var block = first; block != NONE; block = next_sibling(block)) {
-    let coupling = nodes[coupling_at(block, node)];
-    var at = 0u;
-    while at < count - 1 && clusters[at].name != 2 * fragment_in(block) + u32(coupling.z) {
-      at++;
-    }
+  a = averaged(a);
+  b = averaged(b);
+  c = averaged(c);
+  d = averaged(d);
+  touch(&a, &b);
+  touch(&a, &c);
+  touch(&b, &c);
+  touch(&a, &d);
+  touch(&b, &d);
+  touch(&c, &d);
+  for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
+    let coupling = nodes[coupling_at(walk.block, node)];
+    let name = 2 * fragment_in(walk.block) + u32(coupling.z);
+    let later = select(outcome_of(d), outcome_of(c), name == c.name);
+    let outcome = select(select(later, outcome_of(b), name == b.name), outcome_of(a), name == a.name);
     for (var layer = 0u; layer < FIELDS && coupling.x + coupling.y > 0; layer++) {
-      let own = &nodes[first_node(block, layer) + node];
-      // Alone, its liquid goes on slipping along its solid.
-      let slip = select(vec3f(0), (*own).xyz - clusters[at].mean, FIELDS > 1 && clusters[at].members == 1);
-      *own = vec4f(clusters[at].velocity + slip, (*own).w);
+      let own = &nodes[first_node(walk.block, layer) + node];
+      let velocity = outcome.xyz + select(vec3f(0), (*own).xyz, FIELDS > 1 && outcome.w > 0);
+      *own = vec4f(velocity, select((*own).w, mix(fills.x, fills.y, coupling.z), shares_fills));
     }
   }
 }
 
-// Gives each field the fill of all on its side, which the volume correction must see.
-fn share_fills(first: u32, node: u32) {
-  var fills = vec2f(0);
-  for (var block = first; block != NONE; block = next_sibling(block)) {
-    let side = nodes[coupling_at(block, node)].z;
-    fills += vec2f(1 - side, side) * nodes[first_node(block, 0) + node].w;
+@compute @workgroup_size(BLOCK_NODES)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) node: u32,
+) {
+  if frame.covering != 0 && world.clock.spare != 0 {
+    return;
   }
-  for (var block = first; block != NONE; block = next_sibling(block)) {
-    for (var layer = 0u; layer < FIELDS; layer++) {
-      nodes[first_node(block, layer) + node].w = mix(fills.x, fills.y, nodes[coupling_at(block, node)].z);
+  for (var first = group.x; first < blocks.head.count; first += groups.x) {
+    if first_sibling(first) == first && is_divided(first) {
+      couple(first, node, true);
     }
   }
 }

@@ -1,7 +1,7 @@
 // The transfers of a particle beside a thin wall. G2P is a least-squares fit of a linear field to the nodes on its own side,
 // which for a whole stencil is APIC's. One layer of nodes cannot show the change across it. That part is taken from what
 // holds at a wall: no shear, no divergence, and the pressure of the liquid's weight.
-import constants::{DIM, FIT_SOFTNESS};
+import constants::{DIM, FIT_SOFTNESS, FLAT_WALL_WEIGHT, RETURN_RATE};
 import package::math::basics::{IDENTITY, outer};
 import package::mpm::averaging::interpolate::{STRIDES, core_nodes};
 import package::mpm::averaging::sums::{CORE_NODES, CORE_START, CORE_STRIDES, CORE_WORDS};
@@ -82,7 +82,7 @@ fn fit_own_nodes(stencil: Stencil, origin: vec3u, beyond: u32, sticky: u32, dens
     velocity = all[3].xyz;
   }
   let gradient = transpose(seen_slopes(sums.moves, centroid, inverse))[3] + density * frame.cell_size * (unseen * frame.gravity);
-  let moves = sums.moves[3] / total - vec4f(0, 0, 0, dot(gradient, centroid));
+  let moves = sums.moves[3] / total + vec4f(RETURN_RATE * max(1 - total / FLAT_WALL_WEIGHT, 0) * centroid, -dot(gradient, centroid));
   return Fit(
     mat4x4f(vec4f(slopes[0], seen[0].w), vec4f(slopes[1], seen[1].w), vec4f(slopes[2], seen[2].w), vec4f(velocity, 0)),
     mat4x4f(vec4f(gradient.x), vec4f(gradient.y), vec4f(gradient.z), moves),

@@ -69,7 +69,7 @@ fn pin_siblings(first: u32, node: u32) {
   }
   // Contact has taken each of them for as light as its particles.
   if any_held {
-    couple(first, node);
+    couple(first, node, false);
   }
 }
 

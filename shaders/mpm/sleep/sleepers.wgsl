@@ -40,7 +40,7 @@ fn press(tile: u32, row: u32, stiffness: f32) {
   var contact = Contact(vec3f(0), load_vector(FRICTION_SPRINGS, row), vec3f(0), mat3x3f(), vec4f(0));
   let local = cells_from(origin, load_position(row));
   let fluid = package::mpm::particles::always_flows(*material);
-  resolve_contact(&contact, MovingParticle(tile, origin, local, vec3f(0), 0, weight * (*material).density, 0, fluid, fluid));
+  resolve_contact(&contact, MovingParticle(tile, origin, local, vec3f(0), 0, weight * (*material).density, 0, fluid, fluid, (*material).yield_stress > 0));
   // Most touch nothing, and will not while they sleep.
   if all(abs(contact.push) + abs(contact.q[0]) + abs(contact.q[1]) + abs(contact.q[2]) == vec3f(0)) {
     set_particle_word(SLEEP_STIFFNESS, row, 0);

@@ -72,7 +72,7 @@ export async function shoot(sim: Simulation, { robot }: State, { jelly }: Senses
   const [hit] = await sim.raycast([{ origin: origin.toArray(), direction: direction.toArray(), maxDistance: 1 }]);
   const end = origin.addScaledVector(direction, hit?.distance ?? 1);
   if (hit?.material === 'jelly') {
-    const impulse = direction.setY(0).setLength(1.4).setY(1.8).multiplyScalar(jelly.mass);
+    const impulse = direction.setY(0).setLength(1.4).setY(2.2).multiplyScalar(jelly.mass);
     sim.push('jelly', { impulse: impulse.toArray() });
   }
   return end;

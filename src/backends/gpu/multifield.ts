@@ -8,7 +8,10 @@ import type { Choice } from './solver.ts';
 
 const SEARCH = ['clears', 'joins', 'tallies', 'names'] as const;
 
-export type MultifieldKernels = Record<'classify' | 'divide' | 'normals' | (typeof SEARCH)[number], Kernel>;
+export type MultifieldKernels = Record<
+  'classify' | 'divide' | 'normals' | 'sides' | 'couple' | (typeof SEARCH)[number],
+  Kernel
+>;
 
 type Compile = (...choice: Choice) => Promise<Kernel>;
 
@@ -23,7 +26,11 @@ export function compileMultifield(scene: ResolvedScene, compile: Compile, later:
     classify: forWalls('bin: classify', 'mpm/multifield/classify'),
     divide: compile('bin: divide', 'mpm/multifield/divide'),
     normals: compile('normals', 'mpm/multifield/normals', { UPDATES_GRID: true }),
-    ...mapNames(SEARCH, (step) => forPieces(`fragments: ${step}`, 'mpm/multifield/fragments', { [step.toUpperCase()]: true })),
+    sides: forWalls('sides', 'mpm/multifield/normals', { UPDATES_GRID: true, SIDES: true }),
+    couple: compile('couple', 'mpm/multifield/couple', { UPDATES_GRID: true }),
+    ...mapNames(SEARCH, (step) =>
+      forPieces(`fragments: ${step}`, 'mpm/multifield/fragments', { [step.toUpperCase()]: true }),
+    ),
   });
 }
 
@@ -32,13 +39,14 @@ export function bindMultifield(
   buffers: Record<string, GPUBuffer>,
   live: ResolvedScene,
   { tiles, blocks, rows, lists }: Record<'tiles' | 'blocks' | 'rows' | 'lists', number>,
-): Record<'classify' | 'divide' | 'normals' | 'fragments', Stage[]> {
+): Record<'classify' | 'divide' | 'normals' | 'couple' | 'fragments', Stage[]> {
   const run = (name: keyof MultifieldKernels, workgroups: number, needed = true): Stage[] =>
     kernels && needed ? [bindStage(kernels[name], buffers, workgroups)] : [];
   return {
     classify: run('classify', rows, hasThinCollider(live)),
     divide: run('divide', lists),
-    normals: run('normals', blocks),
+    normals: [...run('normals', blocks), ...run('sides', blocks, hasThinCollider(live))],
+    couple: run('couple', blocks),
     fragments: SEARCH.flatMap((step) => run(step, tiles, comesApart(live))),
   };
 }

@@ -80,7 +80,7 @@ export function bindDispatches(
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   const { projection, exchange, tension } = kernels;
   const lists = Math.min(blocks, capacity.blocks / THREADS);
-  const { classify, divide, ...fields } = bindMultifield(kernels.multifield, buffers, live, {
+  const { classify, divide, couple, ...fields } = bindMultifield(kernels.multifield, buffers, live, {
     tiles,
     blocks,
     rows,
@@ -112,7 +112,7 @@ export function bindDispatches(
       react: [],
     }),
     ...fields,
-    'grid update': ifExplicit('gridUpdate', blocks),
+    'grid update': [...ifExplicit('gridUpdate', blocks), ...couple],
     tension: tension ? [bindStage(tension.pull.variant(samplingFor(live)), buffers, blocks)] : [],
     // The grid update's dispatch does this too.
     'collider motion': [],

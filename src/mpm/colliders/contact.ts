@@ -211,8 +211,10 @@ export class Contact {
     }
     if (anchor) {
       this.applyFriction(anchor, particle, step, travel, frictionLimit);
-      for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - anchorGap * anchorNormal[axis];
-      this.apply(anchor, point, pull, -1, anchorNormal, anchorGap);
+      // Mud shears so fast that its velocity at the surface may point backward, and a pull there would drive it.
+      const lever = particle.material.yieldStress && anchor.boundary === 'stick' ? 0 : anchorGap;
+      for (let axis = 0; axis < 3; axis++) point[axis] = position[axis] + step[axis] - lever * anchorNormal[axis];
+      this.apply(anchor, point, pull, -1, anchorNormal, lever);
     } else vec3.zero(frictionSpring);
     if (buried) vec3.set(frictionSpring, BURIED, 0, 0);
   }

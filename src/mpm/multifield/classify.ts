@@ -10,7 +10,16 @@ import { colliderSurface, nearPieces, type NearPiece } from '../colliders/geomet
 import { blockKey } from '../grid/blocks.ts';
 import { FRAGMENT, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
-import { AXIS_WEIGHTS, DISTANCE_STEPS, EXACT_SIDE_RANGE, MARK_CELL, MARK_DEPTH, MARKS, SIDE_RANGE } from './constants.ts';
+import {
+  AXIS_WEIGHTS,
+  CORNER_TIE,
+  DISTANCE_STEPS,
+  EXACT_SIDE_RANGE,
+  MARK_CELL,
+  MARK_DEPTH,
+  MARKS,
+  SIDE_RANGE,
+} from './constants.ts';
 import { SIDE_BITS } from './keys.ts';
 
 const [position, foot] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
@@ -38,6 +47,7 @@ export function classify({ scene, particles, colliders }: Twin): Uint32Array {
   const found: { index: number; side: number; mark: number }[] = [];
   for (let index = 0; index < count; index++) {
     pointAt(position, rows, ROW * index + POSITION);
+    for (let axis = 0; axis < scene.dim; axis++) position[axis] += CORNER_TIE[axis];
     const cell = blockKey(position[0] / MARK_CELL, position[1] / MARK_CELL, position[2] / MARK_CELL);
     // From any point of that cell, this reaches all of it.
     if (!near.has(cell)) near.set(cell, nearPieces(thin, position, MARK_CELL * Math.sqrt(scene.dim), 0));
@@ -48,7 +58,12 @@ export function classify({ scene, particles, colliders }: Twin): Uint32Array {
       if (distance >= SIDE_RANGE) continue;
       const side = sideFacing(normal);
       const mark = markAt(vec3.scaleAndAdd(foot, position, normal, -distance) as Vec3, scene.dim);
-      walls.push({ index, side, mark, order: (Math.floor(DISTANCE_STEPS * Math.max(distance, 0)) << SIDE_BITS) + side });
+      walls.push({
+        index,
+        side,
+        mark,
+        order: (Math.floor(DISTANCE_STEPS * Math.max(distance, 0)) << SIDE_BITS) + side,
+      });
       for (let axis = 0; axis < scene.dim; axis++) foot[axis] -= MARK_DEPTH * normal[axis] + MARK_CELL / 2;
       for (let corner = 0; corner < 2 ** scene.dim; corner++) marks[markAt(foot, scene.dim, corner)] |= 1 << side;
     }

@@ -14,6 +14,8 @@ export const MARKS = 2 ** 16;
 export const DISTANCE_STEPS = 1024;
 /** Unequal, so that a wall at 45° is not where two axes tie. */
 export const AXIS_WEIGHTS = [1, 1.07, 1.15];
+/** Cells by which a particle is taken to lie off its place. One in a corner rests equally far from both walls. */
+export const CORNER_TIE = [0.003, 0.0017, 0.0007];
 
 /** A smoothed fill under this is taken for none, since it would be mostly rounding in the shader. */
 export const LEAST_FILL = 1e-5;
@@ -21,7 +23,7 @@ export const LEAST_FILL = 1e-5;
 export const MIDDLE_WEIGHT = 2.8;
 /** Things too thin to fill a node touch when their centroids seem this many cells apart, which is 0.57 of the truth. */
 export const LEAST_SEPARATION = 0.45;
-/** The most groups of fields that move apart at one node. Any more move with the last. */
+/** The most groups of fields that move apart at one node. Any more move with the last. The shader names each of the four. */
 export const MOST_CLUSTERS = 4;
 /** This many times the way to a field's centroid ends most of a cell inside its material, from any node that it reaches. */
 export const PIN_DEPTH = 2.5;
@@ -40,9 +42,10 @@ export function multifieldConstants(scene: ResolvedScene): Constants {
   return {
     ...floats({ SIDE_RANGE, EXACT_SIDE_RANGE, MARK_CELL, MARK_DEPTH, DISTANCE_STEPS, FRICTION_STEPS }),
     ...floats({ LEAST_FILL, MIDDLE_WEIGHT, LEAST_SEPARATION, PIN_DEPTH }),
-    ...unsigned({ MARKS, MOST_CLUSTERS, SIDE_BITS, FRICTION_BITS, FRAGMENT_NUMBERS, RUBBLE }),
+    ...unsigned({ MARKS, SIDE_BITS, FRICTION_BITS, FRAGMENT_NUMBERS, RUBBLE }),
     ...unsigned({ LEAST_PIECE: leastPiece(scene), PIECE_FRICTION_STEPS: FRICTION_STEPS * PIECE_FRICTION }),
     AXIS_WEIGHTS: `vec3f(${AXIS_WEIGHTS})`,
+    CORNER_TIE: `vec3f(${CORNER_TIE})`,
     ...{ FIRM_MATERIALS: maskOf(scene, isFirm), CRACKING_MATERIALS: maskOf(scene, ({ cracks }) => cracks) },
   };
 }

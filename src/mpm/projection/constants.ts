@@ -20,7 +20,7 @@ import { BODIES_PER_CELL, VISCOUS_STEP } from './limits.ts';
 import { AREA_SPAN, DRAGGED_DEPTH, NORMAL_YIELD, SAME_DISTANCE } from './loads.ts';
 import { HOLDING_SWEEPS, RESTING_SPEED } from './motion.ts';
 import { SMOOTHER_DAMPING, SMOOTHER_SWEEPS } from './multigrid.ts';
-import { FIT_SOFTNESS } from './one-sided.ts';
+import { FIT_SOFTNESS, FLAT_WALL_WEIGHT, RETURN_RATE } from './one-sided.ts';
 import { LEAST_OPEN } from './openings.ts';
 import { COMPLIANCE } from './pressure.ts';
 import { LEAST_OWN_WEIGHT } from './sides.ts';
@@ -54,7 +54,17 @@ export const PROJECTION_CONSTANTS: Constants = {
     WETTED_FRACTION,
   }),
   ...floats({ VOLUME_NOISE, NOISE_RATE, DRAGGED_DEPTH, DECLUMPING, CREASED, TRACE_GAP }),
-  ...floats({ TIE_X, TIE_Y, TIE_Z, WALL_REACH, JOINT_LIFT, LEAST_OWN_WEIGHT, FIT_SOFTNESS }),
+  ...floats({
+    TIE_X,
+    TIE_Y,
+    TIE_Z,
+    WALL_REACH,
+    JOINT_LIFT,
+    LEAST_OWN_WEIGHT,
+    FIT_SOFTNESS,
+    FLAT_WALL_WEIGHT,
+    RETURN_RATE,
+  }),
   ...unsigned({ TRACE_STEPS, JOINTS }),
   ...floats({ NORMAL_YIELD, SHIFT_PER_STRAIN, VISCOUS_STEP }),
 };

@@ -10,6 +10,11 @@ import { forEachNode, type Side } from './sides.ts';
 
 /** Of the spread of the nodes that are missing, which is added to keep the fit well posed. */
 export const FIT_SOFTNESS = 0.02;
+/**
+ * Beside a flat wall, a particle's own nodes weigh at least this. With less it is in a crevice, where the grid would not see it crowd.
+ * So it is drawn back to them, by up to this share of the way in a step.
+ */
+export const [FLAT_WALL_WEIGHT, RETURN_RATE] = [0.15, 0.5];
 
 export function addToOwnNodes(
   stencil: Stencil,
@@ -99,6 +104,7 @@ export function fitOwnNodes(twin: Twin, side: Side, shift: Vec3, pushOf: (fill: 
   for (let c = 0; c < 3; c++) shift[c] = fit(stencil, beyond, total, (at) => moves[at + c], point);
   fit(stencil, beyond, total, (at) => pushOf(tileNodes[at + NODE - 1]), point);
   vec3.subtract(shift, shift, point);
+  vec3.scaleAndAdd(shift, shift, centroid, RETURN_RATE * Math.max(1 - total / FLAT_WALL_WEIGHT, 0));
   const pressure = fit(stencil, beyond, total, (at) => moves[at + 3], point);
   vec3.scaleAndAdd(
     point,

@@ -7,7 +7,6 @@ import { shapesShaders } from '../../generated/shapes.ts';
 import { enumerate, unsigned } from '../../gpu/constants.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { sharedConstants } from '../../mpm/constants.ts';
-import { hasData } from '../../scene/collider.ts';
 import { MAX_MATERIALS } from '../../scene/resolve.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { EMPTY_DEPTH, LAYERS, LIQUID_SHRINK, type Layer, type Layers } from './layers.ts';
@@ -55,8 +54,9 @@ function depthTest(format: GPUTextureFormat, depthCompare: GPUCompareFunction = 
 
 export async function compilePipelines(
   device: GPUDevice,
-  { dim, up, colliders, attributes }: ResolvedScene,
+  { dim, up, attributes }: ResolvedScene,
   { format, depthFormat }: TargetFormats,
+  shapes: PipelineOptions['shapes'],
 ): Promise<Pipelines> {
   const is2d = dim === 2;
   const sources = { ...mathShaders, ...shapesShaders, ...mpmShaders, ...renderShaders };
@@ -64,17 +64,16 @@ export async function compilePipelines(
   const conditions = {
     TWO_D: is2d,
     OWN_COLORS: hasColor(attributes),
-    SAMPLED_SHAPES: colliders.some(hasData),
-    DEFORMING: colliders.some(hasData),
     ENCODES_SRGB: !/srgb|float/.test(format),
     WRITES_DEPTH: depthFormat !== undefined,
   };
   type Output = Pick<PipelineOptions, 'targets' | 'depthStencil'>;
   const screen = (fragment: string, output: Output): Promise<Pipeline> =>
-    createPipeline(device, { sources, vertex: 'screen', fragment, conditions, constants, ...output });
+    createPipeline(device, { shapes, sources, vertex: 'screen', fragment, conditions, constants, ...output });
   /** `only` is the condition that picks the particles. The radius is in spacings, and at least `pixels`. */
   const sprites = (fragment: string, only: string, radius: number, output: Output, pixels = 0.75): Promise<Pipeline> =>
     createPipeline(device, {
+      shapes,
       ...{ sources, vertex: 'sprites', fragment, ...output },
       conditions: {
         ...conditions,

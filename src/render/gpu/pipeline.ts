@@ -14,6 +14,8 @@ export interface PipelineOptions extends Omit<ShaderSource, 'root'> {
   vertex: string;
   fragment: string;
   targets: GPUColorTargetState[];
+  /** The conditions for the kinds of collider met so far. The caller turns them on as it meets more. */
+  shapes: Record<string, boolean>;
   depthStencil?: GPUDepthStencilState;
 }
 
@@ -24,29 +26,32 @@ interface Blueprint {
 
 function blueprint(device: GPUDevice, options: PipelineOptions): Blueprint {
   const { vertex, fragment: label, targets, depthStencil } = options;
-  const codes = [vertex, label].map((name) => link({ ...options, root: `render/${name}.wgsl` }).code);
+  const codes = [vertex, label].map(
+    (name) =>
+      link({ ...options, conditions: { ...options.conditions, ...options.shapes }, root: `render/${name}.wgsl` }).code,
+  );
   const modules = codes.map((code) => device.createShaderModule({ label, code }));
   const bindings = [...new Map(Array.from(codes.join().matchAll(BINDING), ([, at, name]) => [name, Number(at)]))];
   const stages = { vertex: { module: modules[0] }, fragment: { module: modules[1], targets }, depthStencil };
   return { bindings, descriptor: { label, layout: 'auto', ...stages } };
 }
 
-/** One that draws colliders is compiled again when it is first given `shape_data`, if it did not know such shapes. */
+/** One that draws colliders is compiled again once there is a kind that it does not know. */
 export async function createPipeline(device: GPUDevice, options: PipelineOptions): Promise<Pipeline> {
-  let { bindings, descriptor } = blueprint(device, options);
+  const kinds = (): string => Object.values(options.shapes).join();
+  let [{ bindings, descriptor }, known] = [blueprint(device, options), kinds()];
   let pipeline = await device.createRenderPipelineAsync(descriptor).catch((cause) => {
     const message = `WebGPU refused the renderer's "${options.fragment}" pipeline: ${(cause as Error).message}`;
     throw new SiltError('gpu-validation', message, { cause });
   });
-  let lacksShapes = !options.conditions?.SAMPLED_SHAPES && bindings.some(([name]) => name === 'pieces');
+  const drawsColliders = bindings.some(([name]) => name === 'pieces');
   // By slot: the last bind group, and what it was made of.
   let bound: { resources: Resources; group: GPUBindGroup }[] = [];
 
   return (pass, resources, slot = 0) => {
-    if (lacksShapes && resources.shape_data) {
-      const conditions = { ...options.conditions, SAMPLED_SHAPES: true, DEFORMING: true };
-      ({ bindings, descriptor } = blueprint(device, { ...options, conditions }));
-      [pipeline, bound, lacksShapes] = [device.createRenderPipeline(descriptor), [], false];
+    if (drawsColliders && kinds() !== known) {
+      ({ bindings, descriptor } = blueprint(device, options));
+      [pipeline, bound, known] = [device.createRenderPipeline(descriptor), [], kinds()];
     }
     if (!bound[slot] || bindings.some(([name]) => bound[slot].resources[name] !== resources[name])) {
       const entries = bindings.map(([name, binding]) => {

@@ -6,7 +6,8 @@ import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
 import { createStorage, createUniform } from '../../gpu/buffers.ts';
 import { lift, type Bounds } from '../../math/vectors.ts';
-import { hasData } from '../../scene/collider.ts';
+import { piecesOf } from '../../scene/collider.ts';
+import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Inspection, Simulation } from '../../simulation/gpu.ts';
 import { isReversed, packDrawState, PALETTE_OFFSET, UNIFORM_BYTES, type DrawState, type Style } from './draw-state.ts';
 import { FieldTable } from './field-table.ts';
@@ -54,6 +55,17 @@ function checkedBounds(bounds: BoundsInput, dim: number): Bounds {
   throw new SiltError('invalid-argument', `bounds needs ${dim} finite numbers in min, each below the one in max.`);
 }
 
+type Shapes = Record<'SAMPLED_SHAPES' | 'DEFORMING', boolean>;
+
+/** Whether it has met a mesh, polygon or heightfield that keeps its shape, and one that does not. */
+function shapesIn(scene: ResolvedScene, earlier?: Shapes): Shapes {
+  const pieces = scene.colliders.flatMap((collider) => piecesOf(scene, collider));
+  return {
+    SAMPLED_SHAPES: earlier?.SAMPLED_SHAPES || pieces.some(({ data, playback }) => data && !playback),
+    DEFORMING: earlier?.DEFORMING || pieces.some(({ playback }) => playback),
+  };
+}
+
 /** Draws a simulation straight from its GPU buffers. */
 export class Renderer {
   /** @internal */
@@ -76,8 +88,7 @@ export class Renderer {
     private readonly pipelines: Pipelines,
     private readonly formats: TargetFormats,
     private readonly appearance: Appearance,
-    /** Whether it has met a mesh, polygon or heightfield. */
-    private drawsSampled: boolean,
+    private readonly shapes: Shapes,
   ) {
     const { device } = this.engine;
     const { positions, velocities, materials, ids, pressures, attributes } = view;
@@ -106,18 +117,12 @@ export class Renderer {
     const { format, depthFormat, bounds } = options ?? {};
     if (!format) throw new SiltError('invalid-argument', "The renderer needs its target's format, as { format }.");
     const appearance = appearanceOf(scene, bounds ? checkedBounds(bounds, scene.dim) : undefined);
+    const shapes = shapesIn(scene);
     const [view, pipelines] = await Promise.all([
       simulation.view({ relative }),
-      compilePipelines(device, scene, { format, depthFormat }),
+      compilePipelines(device, scene, { format, depthFormat }, shapes),
     ]);
-    return new Renderer(
-      simulation,
-      view,
-      pipelines,
-      { format, depthFormat },
-      appearance,
-      scene.colliders.some(hasData),
-    );
+    return new Renderer(simulation, view, pipelines, { format, depthFormat }, appearance, shapes);
   }
 
   /** Records the render passes of one picture. Pictures that wait for one submit must be of one size. */
@@ -135,8 +140,7 @@ export class Renderer {
     if (options.field) this.table.show(options.field);
 
     const resources: Resources = { ...colliderBuffers, ...this.fixed, field_table: this.table.view, ...layers.views };
-    this.drawsSampled ||= scene.colliders.some(hasData);
-    if (!this.drawsSampled) delete resources.shape_data;
+    Object.assign(this.shapes, shapesIn(scene, this.shapes));
     const readable = (texture?: GPUTexture): texture is GPUTexture =>
       !state.backdrop && Boolean(texture && texture.usage & TextureUsage.TEXTURE_BINDING);
     const view = target.createView();
