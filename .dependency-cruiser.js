@@ -27,7 +27,8 @@ export default {
   forbidden: [
     ...layers,
     { name: 'no-layer', from: { path: '^src/.+/', pathNot: [...known, '^src/backends/backend.ts'] }, to: {} },
-    { name: 'no-circles', from: {}, to: { circular: true } },
+    // What is fetched on demand may use the code that asks for it.
+    { name: 'no-circles', from: {}, to: { circular: true, viaOnly: { pathNot: '^src/scene/on-demand' } } },
     { name: 'source-only', from: { path: '^src/' }, to: { path: '^(test|sims|assets)/' } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
   // Types count as imports.

@@ -19,7 +19,7 @@ const project = (test: TestUserConfig) => ({
     ],
   },
   test: {
-    setupFiles: ['test/support/nap.ts', 'test/support/lavapipe.ts'],
+    setupFiles: ['test/support/nap.ts', 'test/support/lavapipe.ts', 'test/support/parts.ts'],
     // Dawn does not survive worker threads.
     pool: 'forks',
     // Workers run much code briefly, so V8 would spend a sixth of their time on optimising it.

@@ -12,7 +12,6 @@ export type { Up } from './math/up.ts';
 export type { Mat3 } from './math/vectors.ts';
 export type { AttributeValues } from './scene/attributes.ts';
 export type { ForceInput } from './scene/forces.ts';
-export type { PeriodicInput } from './scene/periodic.ts';
 export type { ReactionInput } from './scene/reactions.ts';
 export type {
   BodyInput,
@@ -25,13 +24,13 @@ export type {
   Scene,
   SinkInput,
 } from './scene/schema.ts';
-export type { AbsorberInput, GaugeInput, InletInput, OutletInput } from './scene/study-schema.ts';
+export type { AbsorberInput, GaugeInput, InletInput, OutletInput, PeriodicInput } from './scene/study-schema.ts';
 export type { ShapeInput } from './shapes/index.ts';
 export type { Numbers } from './shapes/numbers.ts';
 export type { PoseInput } from './shapes/pose.ts';
 export type { ColliderMove } from './simulation/commands.ts';
 export type { Ray, RayHit, Sample, SamplePoints } from './simulation/questions.ts';
-export type { ColliderDeformation } from './simulation/reshape.ts';
+export type { ColliderDeformation } from './scene/deformation.ts';
 export type {
   BodyState,
   ColliderState,

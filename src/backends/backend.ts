@@ -76,6 +76,8 @@ export interface Backend {
   /** Their ids count from the next free one, which it gives. If they do not all fit, it adds none and gives nothing. */
   append(particles: NewParticles, arrival?: Arrival): Promise<number | undefined>;
   remove(region: Region): Promise<void>;
+  /** `take`, `measureBodies` and `push` must wait for this, unless it gives nothing. */
+  loadPopulation?(): Promise<void> | undefined;
   take(region: Region): Promise<Taken>;
   /** They come in ascending id. */
   measureBodies(bodies: readonly IdRange[]): Promise<BodySums[]>;

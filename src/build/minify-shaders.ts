@@ -9,14 +9,20 @@ const READABLE = /^primitives\/bin_/;
 /** Users' materials and dispatches use the names in these. */
 const PUBLIC = /^materials\/(custom|state)\.|\/user_types\./;
 
+const PROSE = /^[^(){}:=]* [^(){}:=]*$/;
+
 /** The host writes some modules itself, and names others' declarations in them. */
 function stringsIn(node: ts.Node): string {
+  if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return '';
+  if (ts.isStringLiteral(node) && PROSE.test(node.text)) return '';
   const strings = ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node) ? [node.text] : [];
   node.forEachChild((child) => void strings.push(stringsIn(child)));
   return strings.join(' ');
 }
 
-const scripts = (await readdir(dist, { recursive: true })).filter((file) => /^(?!viewer).*\.js$/.test(file));
+const scripts = (await readdir(dist, { recursive: true })).filter((file) =>
+  /^(?!viewer|cli|node|io).*\.js$/.test(file),
+);
 const generated = new Map<URL, string>();
 const sources: Record<string, string> = {};
 const outside: string[] = [];

@@ -19,9 +19,8 @@ const PREFIXES = LETTERS.flatMap((second) => CAPITALS.map((first) => first + sec
 /** Signs that would read as another if the space between them went. */
 const JOINING = /^(--|\+\+|&&|\|\||<<|\/[/*]|[-+*/%&|^<>=!]=|->)$/;
 const WORD = /\w+/g;
-/** WGSL's own names, members and swizzles are in lower case, and few have two words. */
-const OWN_NAME = /^[A-Z]|_/;
-const BUILT_IN = /^(old_value|read_write|const_assert|_)$/;
+/** Swizzles, and the members of what WGSL's own functions return. */
+const BUILT_IN = /^([xyzw]{1,4}|[rgba]{1,4}|old_value|exchanged|fract|whole|exp)$/;
 const CONSTANT = /^constants::([A-Z][A-Z\d_]*)$/;
 
 function shortName(index: number, letters: string[]): string {
@@ -72,8 +71,8 @@ function parse(path: string, source: string): Module {
   return { path, declarations, imports };
 }
 
-/** The words that must stay, because the host finds things by them or because their meaning can vary. */
-function keptWords(modules: Module[], outside: string): Set<string> {
+/** The words that must stay: those whose meaning can vary, and with them those that the host finds things by. */
+function keptWords(modules: Module[], outside: string): [unsure: Set<string>, kept: Set<string>] {
   const all = modules.flatMap(({ declarations }) => declarations);
   const text = all.map(({ tokens }) => joined(tokens)).join('');
   const byName = text.match(/@binding[^:]+|constants::[^;]+|@\w+(\([^)]*)?/g) ?? [];
@@ -82,7 +81,8 @@ function keptWords(modules: Module[], outside: string): Set<string> {
       ? each.tokens
       : each.tokens.filter(({ text, local }) => !isImport(each) && (local || text.includes('::'))),
   );
-  return new Set([outside, 'main', ...byName, ...unsure.map(({ text }) => text)].join(' ').match(WORD));
+  const varying = unsure.map(({ text }) => text).join(' ');
+  return [new Set(varying.match(WORD)), new Set([outside, 'main', ...byName, varying].join(' ').match(WORD))];
 }
 
 function renameMembers(modules: Module[], kept: Set<string>): void {
@@ -93,7 +93,7 @@ function renameMembers(modules: Module[], kept: Set<string>): void {
   const names = new Map<string, string>();
   let count = 0;
   for (const { text } of all.flatMap((each) => each.tokens.filter((_, at) => isDeclared(each, at)))) {
-    while (OWN_NAME.test(text) && !BUILT_IN.test(text) && !kept.has(text) && !names.has(text)) {
+    while (!BUILT_IN.test(text) && !kept.has(text) && !names.has(text)) {
       const short = shortName(count++, CAPITALS);
       if (!words.has(short) && !kept.has(short)) names.set(text, short);
     }
@@ -105,14 +105,20 @@ function renameMembers(modules: Module[], kept: Set<string>): void {
 }
 
 /** The short name of each declaration that can have one, by its full path. */
-function shortNames(modules: Module[], kept: Set<string>): Map<string, string> {
+function shortNames(modules: Module[], unsure: Set<string>, kept: Set<string>): Map<string, string> {
   const names = new Map<string, string>();
+  const imported = new Set(modules.flatMap(({ imports }) => [...imports.values()]));
   modules.forEach(({ path, declarations }, at) => {
-    const own = new Set(declarations.flatMap(({ name }) => (name && !kept.has(name) ? name : [])));
-    let count = 0;
+    const stays = (name: string): boolean => (imported.has(fullPath(path, name)) ? unsure : kept).has(name);
+    const own = new Set(declarations.flatMap(({ name }) => (name && !stays(name) ? name : [])));
+    let [shared, local] = [0, 0];
     for (const name of own) {
       let short;
-      do short = PREFIXES[at] + shortName(count++, LETTERS);
+      // What no other module uses gets the same few names in each, which compress best.
+      do
+        short = imported.has(fullPath(path, name))
+          ? PREFIXES[at] + shortName(shared++, LETTERS)
+          : shortName(local++, CAPITALS);
       while (kept.has(short));
       names.set(fullPath(path, name), short);
     }
@@ -130,12 +136,21 @@ function importing(paths: string[]): string {
   return Array.from(homes, ([home, names]) => `import ${home}${names[1] ? `{${names}}` : names};`).join('');
 }
 
-function rewritten({ path, declarations, imports }: Module, names: Map<string, string>, prefix: string): string {
+function rewritten(
+  { path, declarations, imports }: Module,
+  names: Map<string, string>,
+  kept: Set<string>,
+  prefix: string,
+): string {
   const isImplied = (from: string): boolean => names.has(from) || CONSTANT.test(from);
   const plain = declarations.filter(isPlainImport).flatMap(importsOf);
   const tokens = declarations.filter((each) => !isPlainImport(each)).flatMap(({ tokens }) => tokens);
   for (const token of tokens.filter(({ local }) => local === false))
     token.text = names.get(imports.get(token.text) ?? fullPath(path, token.text)) ?? token.text;
+  for (const { name, tokens: own } of declarations) {
+    const short = name && kept.has(name) && names.get(fullPath(path, name));
+    if (short) own.find(({ text }) => text === short)!.text = `${short}__${name}`;
+  }
   return markOf(prefix) + importing(plain.map(([, from]) => from).filter((from) => !isImplied(from))) + joined(tokens);
 }
 
@@ -147,12 +162,14 @@ export function minify(sources: Sources, outside: string, isOpen?: (path: string
   const modules = Object.entries(sources).map(([path, source]) => parse(path, source));
   if (modules.length > PREFIXES.length) throw new Error('There are too many shader modules to name with two letters.');
   const open = modules.filter(({ path }) => isOpen?.(path));
-  const kept = keptWords(modules, [outside, ...open.map(({ path }) => sources[path])].join(' '));
+  const [unsure, kept] = keptWords(modules, [outside, ...open.map(({ path }) => sources[path])].join(' '));
   renameMembers(modules, kept);
-  const names = shortNames(modules, kept);
+  // An open module is left as it is, so its names have no short ones.
+  for (const { name } of open.flatMap(({ declarations }) => declarations)) if (name) unsure.add(name);
+  const names = shortNames(modules, unsure, kept);
   const textOf = (module: Module, at: number): string =>
     open.includes(module)
       ? joined(module.declarations.flatMap(({ tokens }) => tokens))
-      : rewritten(module, names, PREFIXES[at]);
+      : rewritten(module, names, kept, PREFIXES[at]);
   return Object.fromEntries(modules.map((module, at) => [module.path, textOf(module, at)]));
 }

@@ -21,12 +21,16 @@ export const DAMAGE_WORD = 1;
 /** Of Gauss-Seidel, for the cracks along three axes. What is left is taken up in the next substep. */
 export const CRACK_SWEEPS = 2;
 
-type Parameters = Record<'strength' | 'longitudinal' | 'lateral' | 'fractureStrain', number>;
-
 const [axes, change] = [createMat3(), createMat3()];
 const [stretches, principal, opening] = [0, 1, 2].map(() => new Float64Array(3));
 
-function crack(parameters: Parameters, { deformation, history }: MaterialState, dt: number, stress: Mat3): void {
+/** Follows the solid's own `update`. */
+export function crack(
+  parameters: Behaviour['parameters'],
+  { deformation, history }: MaterialState,
+  dt: number,
+  stress: Mat3,
+): void {
   const { strength, longitudinal, lateral, fractureStrain } = parameters;
   const limit = (1 - history[DAMAGE_WORD]) * strength * Math.max(mat3.determinant(deformation), 0);
   let bound = -Infinity;
@@ -67,7 +71,7 @@ function crack(parameters: Parameters, { deformation, history }: MaterialState, 
   mat3.add(deformation, deformation, mat3.multiply(change, change, deformation));
 }
 
-/** The solid, with its shader's twin under `cracking_` if it has a strength. */
+/** The solid, with the shader under `cracking_` if it has a strength. */
 export function withCracks<Own>(
   solid: Behaviour<Own>,
   { mu, lambda }: Lame,
@@ -79,9 +83,5 @@ export function withCracks<Own>(
   return {
     ...{ ...solid, cracks: true, history: DAMAGE_WORD + 1, shader: `cracking_${solid.shader}` },
     ...{ settings: { ...solid.settings, strength }, parameters: { ...solid.parameters, ...own } },
-    update(parameters, state, gradient, dt, stress) {
-      solid.update(parameters, state, gradient, dt, stress);
-      crack(own, state, dt, stress);
-    },
   };
 }

@@ -79,7 +79,7 @@ export const custom: MaterialModel<CustomInput> = {
       shader: `custom_${hashText(`${Object.keys(parameters)} ${wgsl}`)}`,
       source: { wgsl, file },
       parameters,
-      update: input.twin ?? missingTwin(name),
+      twin: input.twin ?? missingTwin(name),
       waveSpeed,
       diffusivity: maxViscosity / density,
       relaxation: phase === 'fluid' ? volumeRelaxation(waveSpeed, context) : 0,

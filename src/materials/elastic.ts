@@ -31,7 +31,7 @@ export const LEAST_VOLUME = 1e-6;
 const b = createMat3();
 const stretch = createMat3();
 
-function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+export function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
   const { deformation } = state;
   const { mu, lambda } = parameters;
   const law = LAWS[parameters.law];
@@ -69,7 +69,6 @@ export const elastic: MaterialModel<ElasticInput, Parameters> = {
       settings: { youngModulus, poissonRatio, model },
       shader: 'elastic',
       parameters: { ...moduli, law: LAWS.indexOf(model) },
-      update,
       waveSpeed: pressureWaveSpeed(moduli, density),
       diffusivity: 0,
       relaxation: 0,

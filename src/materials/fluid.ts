@@ -36,7 +36,13 @@ export function volumeRelaxation(waveSpeed: number, context: MaterialContext): n
   return (VOLUME_RELAXATION * Math.min(waveSpeed, Math.sqrt(softestModulus(1, context)))) / context.cellSize;
 }
 
-function update(parameters: Parameters, { history }: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+export function update(
+  parameters: Parameters,
+  { history }: MaterialState,
+  gradient: Mat3,
+  dt: number,
+  stress: Mat3,
+): void {
   const divergence = gradient[0] + gradient[4] + gradient[8];
   history[0] += dt * divergence;
   const elastic = parameters.bulkModulus * history[0];
@@ -66,7 +72,6 @@ function weaklyCompressible(
     settings: { viscosity, bulkModulus },
     shader: 'fluid',
     parameters: { bulkModulus, viscosity, bulkViscosity: SOUND_DAMPING * unit, ...eddies },
-    update: update as Behaviour['update'],
     waveSpeed,
     diffusivity: viscosity / density,
     relaxation: volumeRelaxation(waveSpeed, context),

@@ -4,7 +4,7 @@ import type { Behaviour, MaterialContext, MaterialState } from './model.ts';
 import { viscousStress } from './viscous.ts';
 
 /** Only for what `read` gives: the solver takes no stress from particles. */
-function update(
+export function update(
   { viscosity }: Behaviour['parameters'],
   { history }: MaterialState,
   gradient: Mat3,
@@ -19,7 +19,7 @@ function update(
 export function liquid(density: number, viscosity: number, context: MaterialContext): Behaviour {
   const mixing = (context.mixingLength / context.cellSize) ** 2;
   return {
-    ...{ density, settings: { viscosity }, shader: 'liquid', parameters: { viscosity, mixing }, update },
+    ...{ density, settings: { viscosity }, shader: 'liquid', parameters: { viscosity, mixing } },
     ...{ waveSpeed: 0, diffusivity: viscosity / density, relaxation: 0, history: 1 + context.dim },
     ...{ inelasticVolume: 'no volume', locks: false, deforms: false, loose: true },
   };

@@ -33,6 +33,8 @@ export type MaterialUpdate<Parameters> = (
   stress: Mat3,
 ) => void;
 
+export type Twin = MaterialUpdate<Record<string, number>>;
+
 export interface CommonMaterialInput {
   /** kg/m³. */
   density?: number;
@@ -60,13 +62,14 @@ export interface Behaviour<Parameters = Record<string, number>> {
   density: number;
   /** Its input fields, as given or as worked out. `resolveMaterial` adds the density. */
   settings: Record<string, number | string>;
-  /** The module under `shaders/materials/` whose `update` is the twin of this one. */
+  /** The module under `shaders/materials/` that has its `update`. */
   shader: string;
   /** That module's code, if the user wrote it. */
   source?: { wgsl: string; file?: string };
   /** In the order of that module's `Parameters` struct. */
   parameters: Parameters;
-  update: MaterialUpdate<Parameters>;
+  /** The user's own. `twinOf` finds those of the built-in models. */
+  twin?: Twin;
   /** The fastest wave, in m/s. */
   waveSpeed: number;
   /** How fast momentum diffuses, in m²/s. */

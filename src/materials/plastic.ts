@@ -16,10 +16,10 @@ type Parameters = Moduli & { shearStrength: number };
 
 const YIELD_STRAIN = 0.01;
 
-const strain = new HenckyStrain();
+const strain = /* @__PURE__ */ new HenckyStrain();
 
 /** Von Mises, with no hardening. */
-function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+export function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
   const { deformation } = state;
   const { shearModulus, bulkModulus, shearStrength } = parameters;
   deform(deformation, gradient, dt);
@@ -33,14 +33,19 @@ export const plastic: MaterialModel<PlasticInput, Parameters> = {
   fields: { ...elasticityFields, ...crackingFields, yieldStress: z.optional(positive) },
   stiffnessField: 'youngModulus',
   constants: floats({ LEAST_STRETCH }),
-  resolve({ density = 1500, youngModulus = 5e5, poissonRatio = 0.35, yieldStress = YIELD_STRAIN * youngModulus, strength }) {
+  resolve({
+    density = 1500,
+    youngModulus = 5e5,
+    poissonRatio = 0.35,
+    yieldStress = YIELD_STRAIN * youngModulus,
+    strength,
+  }) {
     const moduli = lame(youngModulus, poissonRatio);
     const solid: Behaviour<Parameters> = {
       density,
       settings: { youngModulus, poissonRatio, yieldStress },
       shader: 'plastic',
       parameters: { ...moduliOf(moduli), shearStrength: yieldStress / Math.sqrt(3) },
-      update,
       waveSpeed: pressureWaveSpeed(moduli, density),
       diffusivity: 0,
       relaxation: 0,

@@ -33,14 +33,14 @@ const BOND_REACH = 0.1;
 /** From Jop et al. 2006: μ₂ / μₛ, the inertial number I₀, and the share of the volume that grains take up. */
 const [FAST_FRICTION, HALF_RISE_NUMBER, PACKING] = [1.68, 0.279, 0.6];
 
-const strain = new HenckyStrain();
+const strain = /* @__PURE__ */ new HenckyStrain();
 
 /**
  * Drucker-Prager (Klár et al. 2016). `history[0]` is the log volume of the gaps that have opened between grains, which
  * must close before it bears load again (Tampubolon et al. 2017). Friction rises with the inertial number,
  * μ(I) (Dunatunga and Kamrin 2015): without that, a finer grid gives an ever thinner and faster flow.
  */
-function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+export function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
   const { shearModulus, bulkModulus, friction, shearStrength, tensileStrength, frictionRise, inertia } = parameters;
   const { deformation, history } = state;
   deform(deformation, gradient, dt);
@@ -87,7 +87,6 @@ export const sand: MaterialModel<SandInput, Parameters> = {
       settings: { youngModulus, poissonRatio, frictionAngle, cohesion, grainSize },
       shader: 'sand',
       parameters: { ...moduliOf(moduli), friction, shearStrength, tensileStrength, frictionRise, inertia },
-      update,
       waveSpeed,
       diffusivity: 0,
       relaxation: volumeRelaxation(waveSpeed, context),

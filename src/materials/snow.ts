@@ -28,7 +28,7 @@ const u = createMat3();
 const sigma = new Float64Array(3);
 
 /** Stomakhin et al. 2013. `history[0]` is the plastic volume ratio less one. */
-function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
+export function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
   const { mu, lambda, leastStretch, mostStretch, hardening, mostExponent } = parameters;
   const { deformation, history } = state;
   deform(deformation, gradient, dt);
@@ -86,7 +86,6 @@ export const snow: MaterialModel<SnowInput, Parameters> = {
       settings: { youngModulus, poissonRatio, criticalCompression, criticalStretch, hardening },
       shader: 'snow',
       parameters: { ...moduli, ...limits, hardening, mostExponent },
-      update,
       waveSpeed: pressureWaveSpeed(moduli, density) * Math.exp(mostExponent / 2),
       diffusivity: 0,
       relaxation: 0,

@@ -6,7 +6,7 @@ import { floats, unsigned } from '../gpu/constants.ts';
 import { shearRate, trace } from '../math/stretch.ts';
 import { createMat3, type Mat3 } from '../math/vectors.ts';
 import { flowSpeed } from './elasticity.ts';
-import type { Behaviour, MaterialContext, MaterialState } from './model.ts';
+import type { Behaviour, MaterialContext, MaterialState, Twin } from './model.ts';
 import { viscousStress, viscousTension } from './viscous.ts';
 
 /** The spring and its damping. `viscosity` is K. */
@@ -89,7 +89,8 @@ export function shearStress(
   return size;
 }
 
-function updateFluid(plain: Behaviour['update']): Behaviour['update'] {
+/** `plain` is the Newtonian fluid's. */
+export function updateFluid(plain: Twin): Twin {
   return (parameters, state, gradient, dt, stress) => {
     const { yieldStress, viscosity, shearModulus, bulkModulus, bulkViscosity } = parameters;
     if (shearModulus === 0) {
@@ -110,7 +111,7 @@ function updateFluid(plain: Behaviour['update']): Behaviour['update'] {
 const viscous = createMat3();
 
 /** Only for what `read` gives. */
-const updateLiquid: Behaviour['update'] = (parameters, state, gradient, dt, stress) => {
+export const updateLiquid: Twin = (parameters, state, gradient, dt, stress) => {
   shearStress(parameters, 0, state, gradient, dt, stress);
   viscousStress(viscous, apparentViscosity(parameters, shearRate(gradient)), gradient);
   mat3.multiplyScalarAndAdd(stress, mat3.add(stress, stress, viscous), IDENTITY, -state.history[0]);
@@ -121,33 +122,41 @@ type Law = Pick<Flow, 'yieldStress' | 'viscosity' | 'flowIndex'>;
 /** Here the viscous stress passes through the spring too, and so sets no limit on the time step. */
 function compressible(plain: Behaviour, law: Law, context: MaterialContext): Partial<Behaviour> & Partial<Flow> {
   const [{ density, waveSpeed, parameters }, { yieldStress, flowIndex }] = [plain, law];
-  const update = updateFluid(plain.update);
-  if (yieldStress === 0 && flowIndex === 1) return { update };
+  if (yieldStress === 0 && flowIndex === 1) return {};
   const fast = flowSpeed(context) / context.cellSize;
   const load = Math.max(yieldStress + fast * apparentViscosity(law, fast), LEAST_FLOW);
   const shearModulus = Math.min((2 * load) / YIELD_STRAIN, STIFFEST * parameters.bulkModulus);
   const diffusivity = DAMPING * waveSpeed * context.cellSize;
   return {
-    ...{ update, shearModulus, damping: density * diffusivity, diffusivity },
+    ...{ shearModulus, damping: density * diffusivity, diffusivity },
     waveSpeed: Math.sqrt((parameters.bulkModulus + (4 / 3) * shearModulus) / density),
   };
 }
 
 /** Here the spring bears only the yield stress, and the solver finds the viscous stress on the grid. */
-function incompressible({ density }: Behaviour, law: Law, context: MaterialContext): Partial<Behaviour> & Partial<Flow> {
+function incompressible(
+  { density }: Behaviour,
+  law: Law,
+  context: MaterialContext,
+): Partial<Behaviour> & Partial<Flow> {
   const [{ yieldStress, flowIndex }, { cellSize }, speed] = [law, context, flowSpeed(context)];
   const borne = Math.min(yieldStress, density * speed ** 2);
   const shearModulus = Math.max(borne / YIELD_STRAIN, yieldStress / MOST_YIELD_STRAIN);
   const waveSpeed = Math.sqrt(shearModulus / density);
   const diffusivity = apparentViscosity(law, ((flowIndex < 1 ? SLOW_SHEAR : 1) * speed) / cellSize) / density;
   const damping = LIQUID_DAMPING * density * waveSpeed * cellSize;
-  return { update: updateLiquid, shearModulus, damping, waveSpeed, diffusivity };
+  return { shearModulus, damping, waveSpeed, diffusivity };
 }
 
 /** `plain` is the Newtonian fluid with the same numbers, which it is while it has no yield stress and an index of 1. */
 export function viscoplastic(plain: Behaviour, law: Law, context: MaterialContext): Behaviour {
-  const { shearModulus = 0, damping = 0, ...own } = (context.incompressible ? incompressible : compressible)(plain, law, context);
-  const [{ mixing, bulkModulus = 0, bulkViscosity = 0, mostEddyViscosity = 0 }, { viscosity, yieldStress, flowIndex }] = [plain.parameters, law];
+  const {
+    shearModulus = 0,
+    damping = 0,
+    ...own
+  } = (context.incompressible ? incompressible : compressible)(plain, law, context);
+  const [{ mixing, bulkModulus = 0, bulkViscosity = 0, mostEddyViscosity = 0 }, { viscosity, yieldStress, flowIndex }] =
+    [plain.parameters, law];
   return {
     ...{ ...plain, ...own, settings: { ...plain.settings, ...law }, shader: 'viscoplastic', yieldStress },
     parameters: {

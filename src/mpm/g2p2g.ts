@@ -1,5 +1,6 @@
 // The three stages that pass over the particles. A binning interval starts with P2G and ends with G2P. In between, one
 // substep's G2P and the next one's P2G are a single pass, G2P2G (Wang et al. 2020), and v and C are never stored.
+import { twinOf } from '../materials/twins.ts';
 import { inReach } from '../scene/lattice.ts';
 import { addResiduals, averagingOf } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
@@ -19,7 +20,7 @@ function advance(twin: Twin, tile: Tile, dt: number, reacts: boolean): boolean {
   const { particle, particles } = twin;
   const { material, velocity, stress: t } = particle;
   advect(twin, tile, dt, reacts);
-  material.update(material.parameters, particle, particle.affine, dt, t);
+  twinOf(material)(material.parameters, particle, particle.affine, dt, t);
   const stress = t[0] + t[1] + t[2] + t[3] + t[4] + t[5] + t[6] + t[7] + t[8];
   if (Number.isFinite(velocity[0] + velocity[1] + velocity[2] + stress)) {
     if (dt > 0) particles.save(particle);

@@ -1,5 +1,6 @@
 import { mat3 } from 'gl-matrix';
 import { DAMAGE_WORD } from '../materials/cracking.ts';
+import { twinOf } from '../materials/twins.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { DERIVED_NAMES, type Column, type DerivedName } from './attributes.ts';
 import { Particle, type ParticleStore } from './particles.ts';
@@ -9,8 +10,8 @@ import { volumeRatio } from './volume.ts';
 function loadStress({ materials }: ResolvedScene, store: ParticleStore, index: number, particle: Particle): number {
   store.load(index, particle, materials);
   store.loadMotion(particle);
-  const { parameters, update } = particle.material;
-  update(parameters, particle, particle.affine, 0, particle.stress);
+  const { material } = particle;
+  twinOf(material)(material.parameters, particle, particle.affine, 0, particle.stress);
   return 1 / Math.max(Math.abs(volumeRatio(particle)), 1e-6);
 }
 

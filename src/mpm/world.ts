@@ -1,7 +1,7 @@
 // All of a simulation's state but its particles.
 import { GOLDEN } from '../math/scalars.ts';
 import type { Ticks } from '../math/ticks.ts';
-import { openingNames } from '../scene/open-regions.ts';
+import { openingNames } from '../scene/study-schema.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { startingState, type GridColliderState } from './colliders/collider.ts';
 

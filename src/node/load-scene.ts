@@ -60,7 +60,7 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
       list: (folder) => reading(folder, () => readdir(folder)),
       warn: (message) => CONSOLE.warn(`${source}: ${message}`),
     });
-    const checked = checkScene(input);
+    const checked = await checkScene(input);
     rehearse(checked);
     return { ...checked, written: written as Scene, files: [...files] };
   } catch (cause) {

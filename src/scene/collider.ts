@@ -6,8 +6,8 @@ import type { Piece } from '../shapes/primitives.ts';
 import { withFields } from '../shapes/sampled/field.ts';
 import { finish, type Steps } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
-import { animationOf, type Animation } from './deformation.ts';
-import { withOpenEnds } from './periodic.ts';
+import type { Animation } from './deformation.ts';
+import { deforming, parts } from './on-demand.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
 import { hasThinWall } from './thin.ts';
@@ -97,7 +97,9 @@ export function* bakeShape(input: ColliderInput, scene: Scene, path: string): St
   const [{ shape, container = false }, { dim, cellSize, up }] = [input, scene];
   const use = { as: container ? 'container' : 'collider', up, path: `${path}.shape` } as const;
   const drawn = yield* buildShape(shape, dim, cellSize, use);
-  const [pieces, animation] = [drawn.solidPieces(container), animationOf(input, drawn.geometry, scene, use.path)];
+  const pieces = drawn.solidPieces(container);
+  const moves = 'frames' in shape && shape.frames;
+  const animation = moves ? deforming(use.path).animationOf(input, drawn.geometry, scene, use.path) : undefined;
   if (!animation) return { drawn, pieces: yield* withFields(pieces, dim, cellSize) };
   const geometry = Object.assign(Object.create(drawn.geometry), { halfExtents: animation.halfExtents });
   return { drawn: new Shape(drawn.type, geometry, drawn.pose), pieces, animation };
@@ -124,7 +126,7 @@ export function resolveCollider(
   if (body?.hinge) vec3.scale(spin, body.hinge, vec3.dot(spin, body.hinge));
   const moving = { velocity: lift(input.velocity), spin, motion, body };
   const thin = !container && hasThinWall(pieces, shape.geometry.halfExtents, scene.dim, scene.cellSize);
-  const solid = body ? pieces : withOpenEnds(scene, shape, pieces);
+  const solid = body || !scene.periodic ? pieces : parts.studies!.withOpenEnds(scene, shape, pieces);
   return { input, name, shape, container, pieces: solid, animation, thin, boundary, friction, ...moving };
 }
 

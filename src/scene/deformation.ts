@@ -1,14 +1,16 @@
 // Colliders that change shape: by the frames that a scene gives them, or from one shape to the next that code does.
 import { vec3 } from 'gl-matrix';
+import * as z from 'zod/mini';
+import { show } from '../errors.ts';
 import { bakeFrames, type BakedFrames } from '../shapes/deforming/bake.ts';
 import { deformableOf, type Deformable, type DeformableInput } from '../shapes/deforming/faces.ts';
-import { DEFAULT_FPS } from '../shapes/deforming/input.ts';
-import type { ShapeInput } from '../shapes/index.ts';
-import type { Numbers } from '../shapes/numbers.ts';
+import { DEFAULT_FPS, isDeformable, lengthFault } from '../shapes/deforming/input.ts';
+import { flatten, numbersSchema, type Numbers } from '../shapes/numbers.ts';
 import { boundsOf } from '../shapes/sampled/faces.ts';
 import type { Geometry } from '../shapes/shape.ts';
+import type { Collider } from './collider.ts';
 import type { ColliderInput, Scene } from './schema.ts';
-import { sceneError } from './validate.ts';
+import { sceneError, validate } from './validate.ts';
 
 export interface Deformation extends BakedFrames {
   /** Half the size of a box round the shape's centre that holds every frame. */
@@ -21,11 +23,8 @@ export interface Animation extends Deformation {
   loops: boolean;
 }
 
-export const isDeformable = (shape: ShapeInput): shape is ShapeInput & DeformableInput =>
-  ['mesh', 'polygon', 'heightfield'].includes(shape.type);
-
 /** The field that deforms, and its numbers at rest. */
-export function restOf(shape: DeformableInput): ['heights' | 'vertices', Numbers] {
+function restOf(shape: DeformableInput): ['heights' | 'vertices', Numbers] {
   return shape.type === 'heightfield' ? ['heights', shape.heights!] : ['vertices', shape.vertices!];
 }
 
@@ -67,3 +66,23 @@ export function animationOf(
   const frames = [restOf(shape)[1], ...shape.frames];
   return { ...deform(input, geometry, scene, frames, path), count: frames.length, fps, loops };
 }
+
+/** As many numbers as the collider's shape has, and in the same terms: before its `scale` and `pose`. */
+export type ColliderDeformation = { vertices: Numbers } | { heights: Numbers };
+
+/** Gives copies of the numbers at rest, and of the new ones. */
+export function checkDeformation({ name, input, body, animation }: Collider, unchecked: unknown): Float64Array[] {
+  const { shape } = input;
+  if (!isDeformable(shape))
+    throw sceneError('name', `${show(name)} is a ${shape.type}; only a mesh, polygon or heightfield deforms`);
+  if (body) throw sceneError('name', `${show(name)} is a free body, which is rigid; remove its "density"`);
+  if (animation) throw sceneError('name', `${show(name)} deforms by its own "frames"; remove them`);
+  const [field, rest] = restOf(shape);
+  const schema = z.strictObject({ [field]: numbersSchema.def.innerType });
+  const numbers = validate(schema, unchecked, ['shape'])[field] as Numbers;
+  const fault = lengthFault(numbers, rest);
+  if (fault) throw sceneError(`shape.${field}`, fault);
+  return [rest, numbers].map((each) => Float64Array.from(flatten(each)));
+}
+
+export { deformingShaders } from '../generated/deforming.ts';

@@ -41,3 +41,6 @@ export function fromMiddle(point: Vec3): Vec3 {
 export function isFar({ origin, cellSize }: Lattice): boolean {
   return origin.some((metres) => Math.abs(metres) > REACH * cellSize);
 }
+
+/** Cells from the grid's middle to the low end of a period. */
+export const seamOf = (dim: Dim): number => (blockSide(dim) - 1) / 2;

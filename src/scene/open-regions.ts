@@ -6,19 +6,11 @@ import { plugOf } from './plug.ts';
 import { resolveRegion, type Region } from './regions.ts';
 import type { Emitter } from './resolved.ts';
 import { MAX_REGIONS, type Scene } from './schema.ts';
-import { MAX_OPENINGS } from './study-schema.ts';
+import { MAX_OPENINGS, openingNames } from './study-schema.ts';
 import { indexNamed, sceneError } from './validate.ts';
 
 /** Past the serial numbers of a scene's emitters, and before those of code's. */
 const FIRST_SERIAL = 2 ** 15;
-
-/** Those of the inlets, and then those of the outlets. A region's `opening` is an index into these. */
-export function openingNames({ inlets = [], outlets = [] }: Scene): string[] {
-  return [
-    ...inlets.map(({ name }, at) => name ?? `inlet${at}`),
-    ...outlets.map(({ name }, at) => name ?? `outlet${at}`),
-  ];
-}
 
 export function openRegions(
   scene: Scene,

@@ -1,16 +1,12 @@
 // Periodic axes. The grid's blocks repeat, so a period holds whole blocks, and begins where the middle block's particles do.
 import { vec3 } from 'gl-matrix';
-import * as z from 'zod/mini';
 import { lift, mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Piece } from '../shapes/primitives.ts';
 import { ENDLESS, toLocal, type Shape } from '../shapes/shape.ts';
-import { blockSide, REACH } from './lattice.ts';
+import { blockSide, REACH, seamOf } from './lattice.ts';
+import type { ResolvedScene } from './resolved.ts';
+import { AXES, type PeriodicInput } from './study-schema.ts';
 import { sceneError } from './validate.ts';
-
-const AXES = ['x', 'y', 'z'] as const;
-
-/** The two ends of each axis that repeats, in metres. */
-export type PeriodicInput = Partial<Record<(typeof AXES)[number], readonly number[]>>;
 
 interface Spaced {
   dim: Dim;
@@ -23,12 +19,7 @@ const MOST_REFINEMENT = 2;
 /** In cells: what counts as no difference, and how far past an end a collider still acts on what lies inside. */
 const [ROUNDING, SEAM_RANGE] = [1e-4, 4];
 
-export function periodicSchema(dim: Dim): z.ZodMiniType {
-  const ends = z.array(z.number()).check(z.length(2));
-  return z.optional(z.strictObject(Object.fromEntries(AXES.slice(0, dim).map((name) => [name, z.optional(ends)]))));
-}
-
-export function periodicAxes({ periodic = {} }: Spaced): { axis: number; path: string; low: number; high: number }[] {
+function periodicAxes({ periodic = {} }: Spaced): { axis: number; path: string; low: number; high: number }[] {
   return AXES.flatMap((name, axis) => {
     const ends = periodic[name];
     return ends ? [{ axis, path: `periodic.${name}`, low: ends[0], high: ends[1] }] : [];
@@ -65,9 +56,6 @@ export function periodOf(scene: Spaced): Vec3 {
   for (const { axis, low, high } of periodicAxes(scene)) period[axis] = Math.round((high - low) / scene.cellSize);
   return period;
 }
-
-/** Cells from the grid's middle to the low end of a period. */
-export const seamOf = (dim: Dim): number => (blockSide(dim) - 1) / 2;
 
 /** Along a periodic axis, the ends say where the origin is. */
 export function alignedOrigin(scene: Spaced, origin: Vec3): Vec3 {
@@ -114,7 +102,7 @@ export function withOpenEnds(scene: Spaced, shape: Shape, pieces: Piece[]): Piec
 }
 
 /** Whether a collider looks different from the two ends of a periodic axis. */
-export function breaksAtSeam(scene: Spaced, shape: Shape, pieces: Piece[], axis: number, ends: number[]): boolean {
+function breaksAtSeam(scene: Spaced, shape: Shape, pieces: Piece[], axis: number, ends: number[]): boolean {
   const [{ min, max }, range] = [shape.bounds, (SEAM_RANGE - 1) * scene.cellSize];
   if (shape.geometry.halfExtents[0] >= ENDLESS) {
     return Math.abs(vec3.transformQuat(lift(), pieces[0].size, shape.pose.rotation)[axis]) > 1e-6;
@@ -124,4 +112,20 @@ export function breaksAtSeam(scene: Spaced, shape: Shape, pieces: Piece[], axis:
   if (opened.some(({ size }, at) => size[own] !== shape.geometry.pieces[at].size[own])) return false;
   const passesBoth = min[axis] <= ends[0] - range && max[axis] >= ends[1] + range;
   return !passesBoth && ends.some((end) => min[axis] < end + range && max[axis] > end - range);
+}
+
+export function periodicWarnings({ input, cellSize, givenCellSize, colliders }: ResolvedScene, most: number): string[] {
+  const fitted = `cellSize is taken as ${Number(cellSize.toPrecision(6))} m, so that whole blocks of the grid fit "periodic".`;
+  const seams = periodicAxes(input).flatMap(({ axis, path, low, high }) =>
+    colliders.flatMap(({ shape, pieces, body }, at) => {
+      if (body && !body.hinge)
+        return [`colliders[${at}] is a free body, and does not come back if it passes an end of ${path}.`];
+      const mend =
+        'Colliders do not repeat: draw what lies within 4 cells of an end at both ends, or tilt gravity for a slope.';
+      return breaksAtSeam(input, shape, pieces, axis, [low, high])
+        ? [`colliders[${at}] differs between the ends of ${path}. ${mend}`]
+        : [];
+    }),
+  );
+  return [...(cellSize === givenCellSize ? [] : [fitted]), ...seams.slice(0, most)];
 }

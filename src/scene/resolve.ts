@@ -4,7 +4,6 @@ import type { MaterialContext } from '../materials/model.ts';
 import { fromYUp, type Up } from '../math/up.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
-import { resolveAbsorbers } from './absorbers.ts';
 import { capillarySpeedOf, refuseSleepWithTension } from './capillarity.ts';
 import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
 import { resolveCollider, type Collider } from './collider.ts';
@@ -12,8 +11,7 @@ import { sceneEnergy, startingBounds, startingHead, type Contents } from './ener
 import { resolveForce } from './forces.ts';
 import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
-import { openRegions } from './open-regions.ts';
-import { alignedOrigin, fittedCellSize, periodOf, refuseLongerThanPeriod } from './periodic.ts';
+import { parts } from './on-demand.ts';
 import { resolveReaction, withProducts } from './reactions.ts';
 import { carrierNamed, resolveRegion } from './regions.ts';
 import {
@@ -71,7 +69,7 @@ export function defaultOrigin({ min, max }: Bounds, cellSize: number): Vec3 {
 
 export function refuseOutOfReach(scene: ResolvedScene, { shape }: Body, path: string): void {
   const { bounds } = shape;
-  refuseLongerThanPeriod(scene.input, shape, path);
+  parts.studies?.refuseLongerThanPeriod(scene.input, shape, path);
   if ([...toGrid(scene, bounds.min), ...toGrid(scene, bounds.max)].every(inReach)) return;
   const origin = scene.origin.slice(0, scene.dim).join(', ');
   throw sceneError(
@@ -146,9 +144,10 @@ export function withSolver(given: ResolvedScene, solver: Solver): ResolvedScene 
   return freezeScene(withContext({ ...scene, wallFunction }, context));
 }
 
-export function resolveScene(unchecked: unknown): ResolvedScene {
-  const given = validate(sceneSchema, unchecked);
-  const input = { ...given, cellSize: fittedCellSize(given) };
+/** `given` fits the schema, and `loadParts` has fetched what it needs. */
+export function resolveValid(given: Scene): ResolvedScene {
+  const { studies } = parts;
+  const input = { ...given, cellSize: given.periodic ? studies!.fittedCellSize(given) : given.cellSize };
   const defaults = sceneDefaults(input.dim, input.up);
   const { dim, cellSize, particlesPerCell = defaults.particlesPerCell, realTime = defaults.realTime } = input;
   const materials = Object.entries(input.materials ?? {});
@@ -160,7 +159,7 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
     resolveCollider(collider, collider.name ?? `collider${at}`, input, `colliders[${at}]`),
   );
   const spacing = cellSize / particlesPerCell ** (1 / dim);
-  const open = { ...openRegions(input, spacing, colliders), probes: [] };
+  const open = { emitters: [], pins: [], sinks: [], probes: [], ...studies?.openRegions(input, spacing, colliders) };
   const own = (input.emitters ?? []).map((emitter, at) => resolveEmitter(emitter, input, colliders, at));
   const emitters = [...own, ...open.emitters];
   const [pins, sinks, probes] = (['pins', 'sinks', 'probes'] as const).map((list) => [
@@ -185,12 +184,13 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   const contents = { cellSize, gravity, forces, bounds, bodies, emitters, pins, colliders, capillarySpeed };
   const energy = sceneEnergy(contents);
   const context = contextFor({ ...contents, input, dim, energy, realTime }, 'explicit');
+  const origin = input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize);
   const scene: ResolvedScene = {
     input,
     dim,
     cellSize,
-    origin: alignedOrigin(input, input.origin ? lift(input.origin) : defaultOrigin(bounds, cellSize)),
-    period: periodOf(input),
+    origin: studies?.alignedOrigin(input, origin) ?? origin,
+    period: studies?.periodOf(input) ?? lift(),
     givenCellSize: given.cellSize,
     originShift: lift(),
     up: defaults.up,
@@ -234,5 +234,9 @@ export function resolveScene(unchecked: unknown): ResolvedScene {
   emitters.forEach((emitter, at) =>
     refuseOutOfReach(scene, emitter, at < own.length ? `emitters[${at}]` : emitter.name),
   );
-  return withSolver({ ...scene, absorbers: resolveAbsorbers(scene) }, solver);
+  return withSolver({ ...scene, absorbers: studies?.resolveAbsorbers(scene) ?? [] }, solver);
+}
+
+export function resolveScene(unchecked: unknown): ResolvedScene {
+  return resolveValid(validate(sceneSchema, unchecked));
 }

@@ -4,6 +4,8 @@ import type { Up } from '../math/up.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
 import {
+  periodicSchema,
+  type PeriodicInput,
   absorbersSchema,
   gaugeSchema,
   openingSchemas,
@@ -15,7 +17,6 @@ import {
 import { attributeValuesSchema, diffusionSchema, type AttributeValues } from './attributes.ts';
 import { forcesSchema, type ForceInput } from './forces.ts';
 import { MOST_FRICTION } from './fragments.ts';
-import { periodicSchema, type PeriodicInput } from './periodic.ts';
 import {
   moveFields,
   prescribedMotionFields,

@@ -1,6 +1,6 @@
 // What a user should know of how a scene's bodies became particles.
 import { neighbourDistances, quantile } from '../shapes/cloud/neighbours.ts';
-import { breaksAtSeam, periodicAxes } from './periodic.ts';
+import { parts } from './on-demand.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
 import { lossesByBody, siteCount } from './sample.ts';
 
@@ -51,22 +51,6 @@ function named(faults: (string | undefined)[]): string[] {
   ];
 }
 
-function periodicWarnings({ input, cellSize, givenCellSize, colliders }: ResolvedScene): string[] {
-  const fitted = `cellSize is taken as ${Number(cellSize.toPrecision(6))} m, so that whole blocks of the grid fit "periodic".`;
-  const seams = periodicAxes(input).flatMap(({ axis, path, low, high }) =>
-    colliders.flatMap(({ shape, pieces, body }, at) => {
-      if (body && !body.hinge)
-        return [`colliders[${at}] is a free body, and does not come back if it passes an end of ${path}.`];
-      const mend =
-        'Colliders do not repeat: draw what lies within 4 cells of an end at both ends, or tilt gravity for a slope.';
-      return breaksAtSeam(input, shape, pieces, axis, [low, high])
-        ? [`colliders[${at}] differs between the ends of ${path}. ${mend}`]
-        : [];
-    }),
-  );
-  return [...(cellSize === givenCellSize ? [] : [fitted]), ...seams.slice(0, MOST_NAMED)];
-}
-
 /** Sentences on bodies that get no particles, drop some, or are points that do not fit the grid, and on tangled meshes. */
 export function seedingWarnings(scene: ResolvedScene, losses = lossesByBody(scene)): string[] {
   const causes = 'outside its container, inside a collider or another body, or too thin for cellSize';
@@ -81,5 +65,5 @@ export function seedingWarnings(scene: ResolvedScene, losses = lossesByBody(scen
     scene.bodies.map((body) => spacingFault(scene, body)),
   ]
     .flatMap(named)
-    .concat(tangles, periodicWarnings(scene));
+    .concat(tangles, parts.studies?.periodicWarnings(scene, MOST_NAMED) ?? []);
 }

@@ -86,3 +86,27 @@ export function gaugeSchema(dim: Dim): z.ZodMiniType {
     size: z.optional(positive),
   });
 }
+
+export const AXES = ['x', 'y', 'z'] as const;
+
+/** The two ends of each axis that repeats, in metres. */
+export type PeriodicInput = Partial<Record<(typeof AXES)[number], readonly number[]>>;
+
+export function periodicSchema(dim: Dim): z.ZodMiniType {
+  const ends = z.array(z.number()).check(z.length(2));
+  return z.optional(z.strictObject(Object.fromEntries(AXES.slice(0, dim).map((name) => [name, z.optional(ends)]))));
+}
+
+/** Those of the inlets, and then those of the outlets. A region's `opening` is an index into these. */
+export function openingNames({
+  inlets = [],
+  outlets = [],
+}: {
+  inlets?: readonly InletInput[];
+  outlets?: readonly OutletInput[];
+}): string[] {
+  return [
+    ...inlets.map(({ name }, at) => name ?? `inlet${at}`),
+    ...outlets.map(({ name }, at) => name ?? `outlet${at}`),
+  ];
+}

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
 import { suggest } from '../arguments.ts';
 import { show, SiltError } from '../errors.ts';
 
@@ -81,7 +82,7 @@ export function validate<T>(schema: z.ZodMiniType<T>, input: unknown, root: Prop
   if (result.success) return result.data;
   const faults = result.error.issues.slice(0, MOST_FAULTS_SHOWN).map((issue) => {
     const key = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
-    return `${z.core.toDotPath([...root, ...issue.path, ...key]) || 'scene'}: ${issue.message}`;
+    return `${toDotPath([...root, ...issue.path, ...key]) || 'scene'}: ${issue.message}`;
   });
   throw new SiltError('invalid-scene', faults.join('\n'));
 }

@@ -2,7 +2,8 @@ import { vec3 } from 'gl-matrix';
 import { enumerate, floats, unsigned, type Constants } from '../gpu/constants.ts';
 import type { Up } from '../math/up.ts';
 import { mapAxes, type Vec3 } from '../math/vectors.ts';
-import { DEFORMING_LAYOUT, deformingSurface, type Deforming, type Playback } from './deforming/surface.ts';
+import { DEFORMING_LAYOUT, type Playback } from './deforming/playback.ts';
+import type { Deforming, deformingSurface } from './deforming/surface.ts';
 import { FAR_BOX, FEATURES } from './sampled/nearest.ts';
 import { EXACT, NEEDS, type Baked, type Need, type Sampled } from './sampled/need.ts';
 import { TERRAIN_LAYOUT, terrainSurface } from './sampled/terrain.ts';
@@ -50,6 +51,8 @@ export interface Piece extends Partial<Baked> {
   data?: Float32Array;
   /** Only if the data is frames of triangles. */
   playback?: Playback;
+  /** It comes with a deforming piece, so that a page with none does not fetch it. */
+  deformingSurface?: typeof deformingSurface;
 }
 
 export function piece(primitive: Piece['primitive'], size: Vec3, offset: Vec3 = [0, 0, 0], inverted = false): Piece {
@@ -130,7 +133,7 @@ export function pieceSurface(piece: Piece, point: Vec3, out: Surface, need: Need
     awayFromOrigin(out, x, y - Math.min(Math.max(y, -size[1]), size[1]), z);
     out.distance -= size[0];
   } else if (piece.playback) {
-    deformingSurface(out, piece as Deforming, point, range);
+    piece.deformingSurface!(out, piece as Deforming, point, range);
   } else if (data) {
     vec3.set(fromOffset, x, y, z);
     (primitive === 'terrain' ? terrainSurface : trianglesSurface)(out, piece as Sampled, fromOffset, need, range);

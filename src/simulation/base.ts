@@ -30,14 +30,13 @@ import type { ColliderMove } from './commands.ts';
 import { SimulationCore } from './core.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { frameFor, nextFrameOf, type AskedFrame } from './frames.ts';
-import { readEnergy, readGauges } from './gauges.ts';
 import { regionToClear } from './live-particles.ts';
 import { checkList } from './live-regions.ts';
 import { ask, withSaves } from './on-demand.ts';
 import { beyondReach, originShiftFor } from './origin.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
 import { checkFields, colliderState, rareStats, probeReading, readParticles } from './readings.ts';
-import type { ColliderDeformation } from './reshape.ts';
+import type { ColliderDeformation } from '../scene/deformation.ts';
 import type {
   BodyState,
   ColliderState,
@@ -129,17 +128,13 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
 
   async gauges(): Promise<GaugeReading[]> {
     this.checkAlive();
-    const { scene } = this.live;
-    if (!scene.input.gauges?.length) return [];
-    const sampled = this.sample(scene.input.gauges.map(({ point }) => point));
-    // A failure is told in the turn that follows.
-    sampled.catch(() => {});
-    return this.inTurn(() => readGauges(scene, this.backend, sampled));
+    const { gauges } = this.live.scene.input;
+    const points = gauges?.map(({ point }) => point);
+    return points?.length ? ask(this.host, points, ({ askGauges }) => askGauges) : [];
   }
 
-  energy(): Promise<Energy> {
-    const { scene } = this.live;
-    return this.inTurn(() => readEnergy(scene, this.backend));
+  async energy(): Promise<Energy> {
+    return (await ask(this.host, undefined, ({ askEnergy }) => askEnergy))[0];
   }
 
   async raycast(rays: WithTypedArrays<readonly Ray[]>): Promise<(RayHit | null)[]> {

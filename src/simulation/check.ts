@@ -3,11 +3,13 @@ import { choose, type Candidate } from '../mpm/choose.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
 import { extremesOf } from '../scene/energy.ts';
 import { fromMiddle, toGrid } from '../scene/lattice.ts';
-import { resolveScene, withSolver } from '../scene/resolve.ts';
+import { loadParts } from '../scene/on-demand.ts';
+import { resolveValid, withSolver } from '../scene/resolve.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { countByBody } from '../scene/sample.ts';
 import { mayTurnExplicit, type Solver } from '../scene/solver.ts';
-import { sceneError } from '../scene/validate.ts';
+import { sceneSchema, type Scene } from '../scene/schema.ts';
+import { sceneError, validate } from '../scene/validate.ts';
 import type { MeshReading } from '../shapes/shape.ts';
 import { withinBudget } from './budget.ts';
 import { candidatesFor } from './candidates.ts';
@@ -41,8 +43,17 @@ export function refuseEndlessFrames(scene: ResolvedScene): void {
 }
 
 /** A scene that a simulation can run, or an error that says why not. */
-export function checkScene(input: unknown): ResolvedScene {
-  const scene = withinBudget(resolveScene(input));
+export async function checkScene(input: unknown): Promise<ResolvedScene> {
+  const given = validate(sceneSchema, input);
+  await loadParts(given);
+  return checkValid(given);
+}
+
+/** The same, once `loadParts` has fetched all that it can need. */
+export const checkLoaded = (input: unknown): ResolvedScene => checkValid(validate(sceneSchema, input));
+
+function checkValid(given: Scene): ResolvedScene {
+  const scene = withinBudget(resolveValid(given));
   refuseEndlessFrames(scene);
   return scene;
 }
@@ -50,10 +61,10 @@ export function checkScene(input: unknown): ResolvedScene {
 const explicitScenes = new WeakMap<ResolvedScene, ResolvedScene>();
 
 /** The scene as that solver has it, if `auto` may give it that one. Else the scene itself. */
-export function onSolver<Scene extends ResolvedScene>(scene: Scene, solver: Solver = 'explicit'): Scene {
+export function onSolver<Given extends ResolvedScene>(scene: Given, solver: Solver = 'explicit'): Given {
   if (solver === scene.solver || !mayTurnExplicit(scene)) return scene;
   if (!explicitScenes.has(scene)) explicitScenes.set(scene, withinBudget(withSolver(scene, solver)));
-  return explicitScenes.get(scene) as Scene;
+  return explicitScenes.get(scene) as Given;
 }
 
 export interface SceneSummary {

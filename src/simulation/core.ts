@@ -122,6 +122,7 @@ export abstract class SimulationCore {
     try {
       observer.seeded?.(this.given, start.samples);
       await preloadInNode(this.backend);
+      if (this.sceneBodies.length > 0) await this.backend.loadPopulation?.();
       if (this.given.input.events) await (await loadTimelines()).prepareEvents(this.given, this.backend);
       if (this.given.input.settle) {
         const { settle } = await import('./settle.ts');

@@ -23,7 +23,7 @@ export class CpuSimulation extends BaseSimulation {
 
   /** @internal */
   static async observed(input: unknown, observer: Observer): Promise<CpuSimulation> {
-    const scene = checkScene(input);
+    const scene = await checkScene(input);
     const name = materialWithoutTwin(scene);
     if (name)
       throw new SiltError('unsupported', `materials.${name}: has no "twin", so it runs only on the GPU backend`);

@@ -5,7 +5,7 @@ import { rowsFor } from '../backends/gpu/capacity.ts';
 import { fitsDevice } from '../backends/gpu/shards.ts';
 import { PENDING_FRAMES } from '../backends/gpu/storage.ts';
 import type { Dispatch } from '../backends/gpu/user-dispatch.ts';
-import { createView, type ParticleView, type ViewOptions } from '../backends/gpu/view.ts';
+import type { ParticleView, ViewOptions } from '../backends/gpu/view.ts';
 import { SiltError } from '../errors.ts';
 import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
@@ -59,13 +59,16 @@ export class Simulation extends BaseSimulation {
   /** @internal */
   static async observed(device: GPUDevice, input: unknown, observer: Observer): Promise<Simulation> {
     checkKind('device', device, 'GPUDevice');
-    let scene = checkScene(input);
+    let scene = await checkScene(input);
     const start = startOf(scene);
     const rows = rowsFor(start.room);
     // Going without changes no motion, and `read` refuses the fields that it then lacks.
     if (!fitsDevice(device, scene, rows)) scene = freezeScene({ ...scene, traces: false });
     if (scene.keepsFragments && !fitsDevice(device, scene, rows) && !needsFragments(scene)) {
-      if (scene.multifield) observer.warn('Pieces that are cut apart will stick together, since this device has no room to tell them apart.');
+      if (scene.multifield)
+        observer.warn(
+          'Pieces that are cut apart will stick together, since this device has no room to tell them apart.',
+        );
       scene = freezeScene({ ...scene, keepsFragments: false });
     }
     const sleepless = freezeScene({ ...scene, sleep: scene.input.sleep ?? false });
@@ -99,7 +102,7 @@ export class Simulation extends BaseSimulation {
     if (!this.views.has(relative))
       this.views.set(
         relative,
-        this.inTurn(() => createView(this.gpu, relative)),
+        this.inTurn(async () => (await import('../backends/gpu/view.ts')).createView(this.gpu, relative)),
       );
     return this.views.get(relative)!;
   }

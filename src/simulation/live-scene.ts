@@ -6,7 +6,7 @@ import { lift, mapAxes, overlap, unionOf, vectorSchema, type Dim, type Vec3 } fr
 import type { Guide } from '../mpm/colliders/commands.ts';
 import { capillarySpeedOf, refuseSleepWithTension } from '../scene/capillarity.ts';
 import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
-import { deform } from '../scene/deformation.ts';
+import { deforming } from '../scene/on-demand.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
 import { forcesSchema, resolveForce } from '../scene/forces.ts';
 import { inReach, toGrid } from '../scene/lattice.ts';
@@ -34,7 +34,6 @@ import {
   type Sweep,
 } from './commands.ts';
 import { checkList, entryOf, resolveEmitters, resolveRegions, type Entry } from './live-regions.ts';
-import { checkDeformation } from './reshape.ts';
 
 const schemas = memoized((dim: Dim) => ({
   gravity: vectorSchema(dim),
@@ -203,7 +202,7 @@ export class LiveScene {
 
   deformCollider(name: string, unchecked: unknown): void {
     const collider = this.colliderNamed(name);
-    const [rest, to] = checkDeformation(collider, unchecked);
+    const [rest, to] = deforming('shape').checkDeformation(collider, unchecked);
     const [command, [earlier, last]] = [this.commandFor(collider), this.shapes.get(name) ?? [rest, rest]];
     // A shape that no frame has gone to yet is only replaced.
     const shift = this.reshape(collider, command.reshape?.value ? earlier : last, to);
@@ -313,7 +312,13 @@ export class LiveScene {
 
   /** Gives how far any vertex goes. */
   private reshape(collider: Collider, from: ArrayLike<number>, to: ArrayLike<number>): number {
-    const { pieces, shift } = deform(collider.input, collider.shape.geometry, this.scene.input, [from, to], 'shape');
+    const { pieces, shift } = deforming('shape').deform(
+      collider.input,
+      collider.shape.geometry,
+      this.scene.input,
+      [from, to],
+      'shape',
+    );
     this.change({ reshaped: new Map(this.scene.reshaped).set(collider, pieces) });
     this.shapes.set(collider.name, [from, to]);
     return shift;

@@ -1,6 +1,7 @@
 // The code of the calls that a page fetches only if it makes them: questions, checkpoints, chunks and events.
 import type { Backend } from '../backends/backend.ts';
 import type { GpuBackend } from '../backends/gpu/backend.ts';
+import { IN_NODE } from '../scene/on-demand.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { copyOf } from '../scene/validate.ts';
 import type * as Saves from './checkpoint/index.ts';
@@ -33,9 +34,8 @@ async function loadQuestions(backend: Backend): Promise<void> {
   loaded.answerOnGpu ??= gpu?.answerOnGpu;
 }
 
-/** Node has nothing to download, so there not even the first call need wait for its code. */
 export async function preloadInNode(backend: Backend): Promise<void> {
-  if (typeof process === 'object' && process.versions?.node) await Promise.all([loadSaves(), loadQuestions(backend)]);
+  if (IN_NODE) await Promise.all([loadSaves(), loadQuestions(backend), backend.loadPopulation?.()]);
 }
 
 /** At once if the code is there, so that the call keeps its turn. Otherwise later, with the bytes as they are now. */

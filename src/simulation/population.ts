@@ -99,7 +99,7 @@ export class Population {
   /** Gives how many it took, and their chunk. */
   async take(region: Region): Promise<[number, Uint8Array]> {
     const [{ host }, { scene }, away] = [this, this.host.live, {} as Away];
-    const taking = host.inTurn(async () => {
+    const taking = this.inTurn(async () => {
       const [taken, { ticketOf }] = await Promise.all([host.backend.take(region), loadSaves()]);
       if (taken.particles.ids[0].length > 0) away.ticket = ticketOf(taken.particles);
       return taken;
@@ -149,7 +149,7 @@ export class Population {
       const { bodyState } = await import('./body-state.ts');
       return bodies.map((body, at) => bodyState(scene, body, sums[at]));
     };
-    return host.inTurn(() => onceArrived(all, measure));
+    return this.inTurn(() => onceArrived(all, measure));
   }
 
   push(name: string, unchecked: unknown): void {
@@ -161,14 +161,12 @@ export class Population {
       if (body) host.backend.push(body, push);
     };
     // It fails only once the simulation has ended, which the next call tells.
-    host
-      .inTurn(() =>
-        onceArrived(
-          all.filter((each) => each.name === name),
-          apply,
-        ),
-      )
-      .catch(ignore);
+    this.inTurn(() =>
+      onceArrived(
+        all.filter((each) => each.name === name),
+        apply,
+      ),
+    ).catch(ignore);
   }
 
   /** As of this call. */
@@ -176,7 +174,23 @@ export class Population {
     const [{ ofScene }, bodies, away] = [this, [...this.bodies], [...this.away]];
     await onceArrived([...bodies, ...away], ignore);
     const tickets = away.flatMap(({ ticket }) => ticket ?? []);
-    return { bodies: saveBodies(withoutReplaced(bodies, ofScene), ofScene), away: tickets[0] ? tickets : undefined };
+    const { fromByteArray } = await loadSaves();
+    return {
+      bodies: saveBodies(withoutReplaced(bodies, ofScene), ofScene, fromByteArray),
+      away: tickets[0] ? tickets : undefined,
+    };
+  }
+
+  /** At once if the backend has its code. Otherwise later calls wait for that too. */
+  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const { host } = this;
+    return host.inTurn(() => {
+      const loading = host.backend.loadPopulation?.();
+      if (!loading) return work();
+      const done = loading.then(() => (host.checkAlive(), work()));
+      host.holdUntil(loading);
+      return done;
+    });
   }
 
   private append(particles: NewParticles, speed: number, arrival: Arrival, named?: NamedBody): Promise<void> {

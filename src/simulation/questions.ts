@@ -10,6 +10,8 @@ import { show, SiltError } from '../errors.ts';
 import { columnUp, MOST_QUESTIONS, NOWHERE, QUESTION_WORDS } from '../mpm/questions/weights.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
+import { readEnergy, readGauges } from './gauges.ts';
+import type { Energy, GaugeReading } from './simulator.ts';
 
 export interface Ray {
   origin: readonly number[];
@@ -165,6 +167,15 @@ export function askRays(scene: ResolvedScene, rays: unknown): Ask<RayHit | null>
       };
     });
   };
+}
+
+export function askGauges(scene: ResolvedScene, points: unknown): Ask<GaugeReading> {
+  const sample = askPoints(scene, points);
+  return (backend, onGpu) => readGauges(scene, backend, sample(backend, onGpu));
+}
+
+export function askEnergy(scene: ResolvedScene): Ask<Energy> {
+  return async (backend) => [await readEnergy(scene, backend)];
 }
 
 export function askPoints(scene: ResolvedScene, given: unknown): Ask<Sample> {

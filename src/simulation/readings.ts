@@ -11,7 +11,7 @@ import type { ProbeSums } from '../mpm/regions/probe.ts';
 import { DENSITY_UNITS, type Counters } from '../mpm/world.ts';
 import type { Collider } from '../scene/collider.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
-import { openingNames } from '../scene/open-regions.ts';
+import { openingNames } from '../scene/study-schema.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { displacementsFrom, type StartingPlaces } from './displacements.ts';
 import type { ColliderState, ParticleField, Particles, ProbeReading, ReadOptions, Stats, Touch } from './simulator.ts';

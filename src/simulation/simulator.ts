@@ -12,7 +12,7 @@ import type {
 } from '../scene/schema.ts';
 import type { ColliderMove } from './commands.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
-import type { ColliderDeformation } from './reshape.ts';
+import type { ColliderDeformation } from '../scene/deformation.ts';
 
 export type ParticleField =
   | 'ids'

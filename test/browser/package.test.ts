@@ -18,8 +18,9 @@ const ON_DEMAND: [path: RegExp, limit: number][] = [
   [/projection/, 20_000],
   [/questions/, 10_000],
   [/user-dispatch/, 15_000],
-  [/sleep|slip|settle|body-state|custom-material/, 5_000],
-  [/sorter/, 5_000],
+  [/sleep|slip|settle|body-state|custom-material|averaging|cracking|viscoplastic|tension|open/, 5_000],
+  [/studies|deformation|timeline|population|view/, 5_000],
+  [/sorter|sort-cpu/, 5_000],
   [/checkpoint/, 15_000],
   [/^backends\/cpu\//, 20_000],
 ];

@@ -15,8 +15,8 @@ test('names get shorter, except those that the host uses or that a condition cou
       return a * long_name.x;
     }`;
   expect(minify({ 'm.wgsl': source }, 'call used_outside')['m.wgsl']).toBe(
-    '/*Aa*/@group(0)@binding(0)var<storage>the_words:array<u32,SIZE>;struct Aaa{A:f32,x:f32}const a=.5;' +
-      'fn used_outside(b:Aaa)->f32{@if(IS_SET)let a=2.;let c:vec2<f32> =vec2(b.A- -b.x);return a*c.x;}',
+    '/*Aa*/@group(0)@binding(0)var<storage>the_words:array<u32,SIZE>;struct A{A:f32,x:f32}const a=.5;' +
+      'fn used_outside(b:A)->f32{@if(IS_SET)let a=2.;let c:vec2<f32> =vec2(b.A- -b.x);return a*c.x;}',
   );
 });
 
@@ -29,12 +29,11 @@ test('an import is left out where the name tells its module, but not in a module
   };
   const minified = minify(sources, 'two', (path) => path === 'open.wgsl');
   expect(minified['a.wgsl']).not.toMatch(/constants|one/);
+  expect(minified['b.wgsl']).toContain('const Bab__two=2');
   expect(minified['open.wgsl']).toBe(sources['open.wgsl']);
   const linked = (root: string, more = {}) =>
     link({ sources: { ...minified, ...more }, root, constants: { N: 5 } }).code;
-  expect(linked('a.wgsl')).toBe(
-    'const Aaa=Baa+two+three+N;\nconst Baa=1;\nconst two=2;\nconst three=3;\nconst N = 5;\n',
-  );
+  expect(linked('a.wgsl')).toBe('const A=Baa+two+three+N;\nconst Baa=1;\nconst two=2;\nconst three=3;\nconst N = 5;\n');
   expect(linked('user.wgsl', { 'user.wgsl': 'const y = Baa + N;' })).toBe('const y = Baa + N;\n');
 });
 

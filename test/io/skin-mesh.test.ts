@@ -5,7 +5,7 @@ import { skinMeshOf } from '../../src/io/read/skin-mesh.ts';
 import { atStart, colliderMeshes } from '../../src/io/write/collider-mesh.ts';
 import { safeNames } from '../../src/io/write/mesh.ts';
 import { massProperties } from '../../src/shapes/mass.ts';
-import { checkScene } from '../../src/simulation/check.ts';
+import { checkLoaded } from '../../src/simulation/check.ts';
 import { file } from './files.ts';
 import { binaryStl, CORNERS, glb, signedVolume, TRIANGLES } from './meshes.ts';
 
@@ -91,7 +91,7 @@ const shapesIn = (dim: number) => [
 
 test.each([2, 3] as const)("in %iD, each collider's mesh lies on its shape, and faces outward", (dim) => {
   const pose = { position: [0.1, 0.2, 0.3].slice(0, dim), rotation: dim === 2 ? 30 : [0.1, 0.2, 0.3, 1] };
-  const scene = checkScene({
+  const scene = checkLoaded({
     ...{ dim, cellSize: 0.1, materials: { water: { type: 'fluid' } } },
     bodies: [{ material: 'water', shape: { type: 'sphere', center: [0, 20, 0].slice(0, dim), radius: 0.2 } }],
     colliders: shapesIn(dim).map((shape) => ({ shape: { ...shape, pose } })),

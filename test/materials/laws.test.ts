@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { mat3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { resolveMaterial } from '../../src/materials/index.ts';
+import { twinOf } from '../../src/materials/twins.ts';
 import { createMat3 } from '../../src/math/vectors.ts';
 import { largestGap } from '../solver/scenes.ts';
 
@@ -11,7 +12,8 @@ const CONTEXT = { cellSize: 0.01, head: 10, hasGravity: true, mixingLength: 0, s
 const stretching = (x, y, z) => [x, 0, 0, 0, y, 0, 0, 0, z];
 
 function specimen(input, context = {}) {
-  const { parameters, update } = resolveMaterial('test', input, { ...CONTEXT, ...context });
+  const material = resolveMaterial('test', input, { ...CONTEXT, ...context });
+  const [{ parameters }, update] = [material, twinOf(material)];
   const state = { deformation: createMat3(), history: new Float64Array(4) };
   /** Holds a velocity gradient for a second, and gives the Kirchhoff stress. */
   const strain = (gradient, steps = 2000) => {

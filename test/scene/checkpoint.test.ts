@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spelledOut } from '../../src/cli/report.ts';
 import { CpuSimulation, type Scene } from '../../src/index.ts';
-import { checkScene } from '../../src/simulation/check.ts';
+import { checkLoaded } from '../../src/simulation/check.ts';
 import { fingerprint } from '../../src/simulation/checkpoint/fingerprint.ts';
 import { anyScene, fullScene } from './scenes.ts';
 
@@ -49,7 +49,7 @@ test('a scene is known by its numbers: not by the order of keys, the kind of arr
   const heights = Float32Array.from({ length: 70_000 }, (_, at) => Math.sin(at));
   const over = (heights: ArrayLike<number>, changes = {}) =>
     fingerprint({
-      ...checkScene(scene),
+      ...checkLoaded(scene),
       input: {
         ...scene,
         colliders: [{ shape: { type: 'heightfield', min: [0, 0], max: [1, 1], heights } }],
@@ -91,7 +91,7 @@ test.each([
 });
 
 test("a checkpoint loads in the scene of its run's record, and with a material that nothing is made of", async () => {
-  await expect(restoreIn({}, spelledOut({ ...checkScene(plain), written: plain }))).resolves.toBeUndefined();
+  await expect(restoreIn({}, spelledOut({ ...checkLoaded(plain), written: plain }))).resolves.toBeUndefined();
   await expect(restoreIn({}, { materials: { ...plain.materials, spare: { type: 'sand' } } })).resolves.toBeUndefined();
 });
 

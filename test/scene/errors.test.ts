@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toDotPath } from 'zod/v4/core';
 import { SiltError } from '../../src/index.ts';
-import { checkScene, summarizeScene } from '../../src/simulation/check.ts';
+import { checkLoaded, summarizeScene } from '../../src/simulation/check.ts';
 import { fullScene } from './scenes.ts';
 
 type Path = (string | number)[];
@@ -21,7 +21,7 @@ function changed(scene: object, path: Path, value: unknown) {
   return copy;
 }
 
-function refusalOf(scene: unknown, check: (scene: unknown) => unknown = checkScene) {
+function refusalOf(scene: unknown, check: (scene: unknown) => unknown = checkLoaded) {
   try {
     check(scene);
   } catch (error) {
@@ -35,7 +35,7 @@ describe.each([2, 3] as const)('in %iD', (dim) => {
   const paths = pathsIn(scene);
 
   test('the scene with every field is valid', () => {
-    expect(Math.min(...summarizeScene(checkScene(scene)).particlesByBody)).toBeGreaterThan(0);
+    expect(Math.min(...summarizeScene(checkLoaded(scene)).particlesByBody)).toBeGreaterThan(0);
   });
 
   test.each([NaN, Infinity, null])('%s is refused anywhere, by the name of its field', (value) => {
@@ -63,7 +63,7 @@ describe.each([2, 3] as const)('in %iD', (dim) => {
       fc.oneof({ arbitrary: extreme, weight: 4 }, fc.jsonValue()),
       (path, value) => {
         const refusal = refusalOf(changed(scene, path, value), (input) => {
-          const { particles, substepsPerFrame, timeStep, derived } = summarizeScene(checkScene(input));
+          const { particles, substepsPerFrame, timeStep, derived } = summarizeScene(checkLoaded(input));
           expect([particles, substepsPerFrame, timeStep, ...Object.values(derived).flat()].every(Number.isFinite)).toBe(
             true,
           );
@@ -120,7 +120,7 @@ describe('limits', () => {
 });
 
 test('a resolved scene is frozen, and the scene that it came from is not', () => {
-  const scene = checkScene({
+  const scene = checkLoaded({
     dim: 2,
     cellSize: 1,
     colliders: [{ shape: { type: 'sphere', center: [0, 0], radius: 1 } }],

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { paletteOf } from '../../src/appearance/colors.ts';
 import { gridEmitters } from '../../src/scene/emitters.ts';
-import { checkScene } from '../../src/simulation/check.ts';
+import { checkLoaded } from '../../src/simulation/check.ts';
 import { ball, bothBackends, box, CELL, cut, expectAlike, mixedScene } from '../solver/scenes.ts';
 import { testDevice } from '../support/device.ts';
 
@@ -76,7 +76,7 @@ test.each([
 
 test('a jet from a round nozzle is as dense in its middle as on the whole', () => {
   const emitters = [{ material: 'water', shape: ball(3, [0, 0, 0], 0.1), velocity: [0, -1, 0] }];
-  const [{ sites }] = gridEmitters(checkScene({ ...water, dim: 3, cellSize: CELL, origin: [0, 0, 0], emitters }));
+  const [{ sites }] = gridEmitters(checkLoaded({ ...water, dim: 3, cellSize: CELL, origin: [0, 0, 0], emitters }));
   const inMiddle = sites.filter((x, at) => at % 3 === 0 && Math.hypot(x, sites[at + 2]) < 2.5).length;
   // Evenly through the ball, 0.35 of the sites would lie within half its radius of the axis.
   expect(inMiddle / (sites.length / 3)).toBeCloseTo(0.25, 1);
@@ -115,7 +115,7 @@ const goo = {
 };
 
 test('a custom fluid is drawn as a liquid', () => {
-  const { materials } = checkScene({ ...water, materials: { goo, grit: { ...goo, phase: 'granular' } } });
+  const { materials } = checkLoaded({ ...water, materials: { goo, grit: { ...goo, phase: 'granular' } } });
   expect(paletteOf(materials).map(({ finish }) => finish)).toEqual(['liquid', 'grainy']);
 });
 

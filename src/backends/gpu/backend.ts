@@ -18,7 +18,7 @@ import { needsMultifield, type ResolvedScene } from '../../scene/resolved.ts';
 import { REGION_LISTS, type RegionList } from '../../scene/schema.ts';
 import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
 import { appendParticles, readProbes, readWithStresses, removeParticles } from './between-frames.ts';
-import { BodyTable } from './bodies.ts';
+import type { BodyTable } from './bodies.ts';
 import { ReaderById } from './by-id.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
@@ -28,11 +28,11 @@ import { IMMEDIATE, type FrameRing } from './frame-ring.ts';
 import type { Kernels } from './kernels.ts';
 import { readColumns, readFields, writeParticles } from './particles.ts';
 import { packRegions, samplingFor } from './pieces.ts';
+import type * as Population from './population.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
 import { Solvers } from './solvers.ts';
 import { bindDispatches, bindRegions, expander, recordAll, type Dispatches, type Extension } from './stages.ts';
 import { PENDING_FRAMES, Storage } from './storage.ts';
-import { takeParticles } from './take.ts';
 import type { FrameFields } from './uniforms.ts';
 
 const HEADROOM_GROWTH = 8;
@@ -53,7 +53,7 @@ export class GpuBackend implements Backend {
   private ring!: FrameRing;
   private readonly encoder: FrameEncoder;
   private readonly byId: ReaderById;
-  private readonly bodies = new BodyTable(this);
+  private population: { bodies: BodyTable; take: typeof Population.takeParticles } | undefined;
   /** Whether code has ever moved the origin, so that the particles may have yet to follow it. */
   private moved = false;
   private extensions: Extension[] = [];
@@ -240,16 +240,23 @@ export class GpuBackend implements Backend {
     return checked(this.device, () => removeParticles(this, region));
   }
 
+  loadPopulation(): Promise<void> | undefined {
+    if (this.population) return undefined;
+    return import('./population.ts').then(({ BodyTable, takeParticles }) => {
+      this.population ??= { bodies: new BodyTable(this), take: takeParticles };
+    });
+  }
+
   take(region: Region): Promise<Taken> {
-    return takeParticles(this, region);
+    return this.population!.take(this, region);
   }
 
   measureBodies(bodies: readonly IdRange[]): Promise<BodySums[]> {
-    return checked(this.device, () => this.bodies.measure(bodies));
+    return checked(this.device, () => this.population!.bodies.measure(bodies));
   }
 
   push(body: IdRange, push: Push): void {
-    this.bodies.push(body, push);
+    this.population!.bodies.push(body, push);
   }
 
   /** Gives the way to take it out again. */

@@ -2,6 +2,7 @@
 import { NewParticlesLayout, ProbeSumsLayout } from '../../generated/mpm.ts';
 import { createStorage, uploadStorage, type BufferLike } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
+import type { Kernel } from '../../gpu/kernel.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
@@ -39,12 +40,16 @@ export function release({ storage, pass }: Host, buffer: GPUBuffer): void {
 
 export function overRows(
   { kernels, storage }: Host,
-  name: keyof Kernels['onDemand'],
+  kernel: keyof Kernels['onDemand'] | Kernel,
   own: Record<string, BufferLike> = {},
   mostWorkgroups = Infinity,
 ): Stage {
   const workgroups = Math.min(workgroupsFor(storage).rows, mostWorkgroups);
-  return bindStage(kernels.onDemand[name], { ...storage.buffers, ...own }, workgroups);
+  return bindStage(
+    typeof kernel === 'string' ? kernels.onDemand[kernel] : kernel,
+    { ...storage.buffers, ...own },
+    workgroups,
+  );
 }
 
 /** The tensor takes the columns that the other derived fields have, so it is worked out once their copies are queued. */

@@ -1,5 +1,6 @@
 // Named bodies on the GPU. Nothing is allocated or compiled before the first call.
 import { BodySumsLayout, IdRangeLayout, PushLayout } from '../../generated/mpm.ts';
+import { populationShaders } from '../../generated/population.ts';
 import { createStorage, createUniform, uploadStorage } from '../../gpu/buffers.ts';
 import { packStruct, packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { mapAxes } from '../../math/vectors.ts';
@@ -74,8 +75,12 @@ export class BodyTable {
       0,
       packStruct(PushLayout, { ...push, ...units, point, hasPoint: Boolean(point) }),
     );
-    const sums = (['bodyCenters', 'bodyMoments'] as const).map((name) => overRows(host, name, own, SUMMING_WORKGROUPS));
-    host.submit(push ? [...sums, overRows(host, 'push', own)] : sums, Boolean(push));
+    const kernel = host.kernels.always.survey.sibling('bodies', 'mpm/bodies.wgsl', populationShaders);
+    const sums = [kernel.variant({ CENTERS: true }), kernel].map((each) =>
+      overRows(host, each, own, SUMMING_WORKGROUPS),
+    );
+    if (push) sums.push(overRows(host, kernel.variant({ PUSHES: true, WRITES_PARTICLES: true }), own));
+    host.submit(sums, Boolean(push));
     const result = read(own.body_sums);
     for (const buffer of Object.values(own)) release(host, buffer);
     return result;

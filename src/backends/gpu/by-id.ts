@@ -2,7 +2,6 @@
 import { SiltError } from '../../errors.ts';
 import { Reader } from '../../gpu/reader.ts';
 import { checked } from '../../gpu/submit.ts';
-import { sortCpu } from '../../primitives/sort-cpu.ts';
 import { RETIRED } from './columns.ts';
 import { readStatus } from './counters.ts';
 import type { Gather, Sorter } from './sorter.ts';
@@ -13,7 +12,7 @@ const MANY_ROWS = 2 ** 16;
 
 const ignore = (): void => {};
 
-function liveRowsById(firstWords: Uint32Array, ids: Uint32Array, rows: number): Uint32Array {
+async function liveRowsById(firstWords: Uint32Array, ids: Uint32Array, rows: number): Promise<Uint32Array> {
   const [keys, values] = [new Uint32Array(rows), new Uint32Array(rows)];
   let count = 0;
   for (let row = 0; row < rows; row++) {
@@ -21,6 +20,7 @@ function liveRowsById(firstWords: Uint32Array, ids: Uint32Array, rows: number): 
     keys[count] = ids[row];
     values[count++] = row;
   }
+  const { sortCpu } = await import('../../primitives/sort-cpu.ts');
   return sortCpu({ keys: keys.subarray(0, count), values: values.subarray(0, count) }).values;
 }
 

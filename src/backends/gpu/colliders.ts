@@ -15,7 +15,7 @@ import type { Collider } from '../../scene/collider.ts';
 import { fromMiddle, toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { BOUNDARIES, MAX_COLLIDERS } from '../../scene/schema.ts';
-import { startPlayback } from '../../shapes/deforming/surface.ts';
+import { startPlayback } from '../../shapes/deforming/playback.ts';
 import { NONE, packPieces } from './pieces.ts';
 import { PENDING_FRAMES, type Storage } from './storage.ts';
 import { packTouches, touchBytes, unpackTouches } from './touches.ts';

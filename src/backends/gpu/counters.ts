@@ -5,7 +5,7 @@ import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { Survey } from '../../mpm/survey.ts';
 import { COUNTER_NAMES, RARE_COUNTERS, type Counters, type World } from '../../mpm/world.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
-import { openingNames } from '../../scene/open-regions.ts';
+import { openingNames } from '../../scene/study-schema.ts';
 import type { Storage } from './storage.ts';
 
 /** In the order of `widened` in `shaders/mpm/world.wgsl`. */

@@ -17,7 +17,7 @@ import { isPeriodic } from '../../mpm/grid/periodic.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
 import { hasTension, isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
-import { openingNames } from '../../scene/open-regions.ts';
+import { openingNames } from '../../scene/study-schema.ts';
 import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { materialModules } from './materials.ts';
@@ -57,9 +57,9 @@ export interface Kernels {
   tension?: Record<'neighbours' | 'pull', Kernel>;
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
-    | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take' | 'gatherRows')
+    | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take')
     | ('wetness' | 'seepage' | 'stressTensor' | 'energy')
-    | ('append' | 'countAppended' | 'probe' | 'stress' | 'bodyCenters' | 'bodyMoments' | 'push'),
+    | ('append' | 'countAppended' | 'probe' | 'stress'),
     Kernel
   >;
   /** For another kernel that works on this scene's buffers. */
@@ -129,6 +129,10 @@ export async function compileKernels(
   const open = isPeriodic(scene) ? await import('../../generated/open.ts') : undefined;
   const tense = hasTension(scene) ? await import('./tension.ts') : undefined;
   const muddy = isViscoplastic(scene) ? await import('../../generated/viscoplastic.ts') : undefined;
+  const brittle = scene.materials.some(({ cracks }) => cracks)
+    ? await import('../../generated/cracking.ts')
+    : undefined;
+  const averaged = loaded || tense || hasAveraging(scene) ? await import('../../generated/averaging.ts') : undefined;
   const constants = {
     ...constantsFor(scene),
     ...loaded?.constants(scene),
@@ -171,6 +175,8 @@ export async function compileKernels(
     ...open?.openShaders,
     ...tense?.tensionShaders,
     ...muddy?.viscoplasticShaders,
+    ...brittle?.crackingShaders,
+    ...averaged?.averagingShaders,
     ...made,
   };
   const frameLayout = createFrameLayout(device);
@@ -226,14 +232,10 @@ export async function compileKernels(
         sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),
         remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
         take: later('take', 'mpm/regions/sink', { SAMPLED_SHAPES: true, LISTS: true }),
-        gatherRows: later('gather rows', 'backends/gpu/gather_rows'),
         touches: later('touches', 'mpm/colliders/touches'),
         clearTouches: later('clear touches', 'mpm/colliders/touches', { CLEARS: true }),
         wetness: later('seepage: wetness', 'mpm/colliders/seepage'),
         seepage: later('seepage', 'mpm/colliders/seepage', { WRITES_WORLD: true }),
-        bodyCenters: later('bodies: centres', 'mpm/bodies', { CENTERS: true }),
-        bodyMoments: later('bodies: moments', 'mpm/bodies'),
-        push: later('push', 'mpm/bodies', { PUSHES: true, WRITES_PARTICLES: true }),
         probe: later('probe', 'mpm/regions/probe', { READS_PARTICLES: true, SAMPLED_SHAPES: true }),
         energy: later('energy', 'mpm/regions/probe', {
           READS_PARTICLES: true,

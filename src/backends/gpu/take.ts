@@ -1,5 +1,6 @@
 // Takes particles out, and reads all that they hold. How many there are is known only later, when frames may have reused their
 // rows. So all particles are first copied aside, which costs the GPU far less than a frame.
+import { populationShaders } from '../../generated/population.ts';
 import { createStorage, readBuffers } from '../../gpu/buffers.ts';
 import { checked, submitPass } from '../../gpu/submit.ts';
 import { mapNames } from '../../math/records.ts';
@@ -50,7 +51,12 @@ export async function takeParticles(host: Host, region: Region): Promise<Taken> 
       if (count === 0) return [];
       const sizes = copies.map(({ size }) => (size / capacity.particles) * count);
       const results = sizes.map((size) => ({ buffer: create('taken particles', size), size }));
-      const stages = copies.map((source, at) => overRows(host, 'gatherRows', { source, taken, gathered: results[at] }));
+      const gather = host.kernels.always.survey.sibling(
+        'gather rows',
+        'backends/gpu/gather_rows.wgsl',
+        populationShaders,
+      );
+      const stages = copies.map((source, at) => overRows(host, gather, { source, taken, gathered: results[at] }));
       submitPass(device, (pass) => recordAll(pass, host.uniforms, [stages]));
       return readBuffers(device, results);
     });

@@ -1,3 +1,4 @@
+import { viewShaders } from '../../generated/view.ts';
 import { createStorage, createUniform, Usage } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
@@ -72,16 +73,21 @@ const originsOf = (backend: GpuBackend, relative: boolean): Pick<ParticleView, '
 });
 
 const compileFill = ({ solvers }: GpuBackend, RELATIVE: boolean, LEAVES_ROWS: boolean): Promise<() => Kernel> =>
-  solvers.compile('view', 'backends/gpu/view', { READS_PARTICLES: true, RELATIVE, LEAVES_ROWS });
+  solvers.compile('view', 'backends/gpu/view', { READS_PARTICLES: true, RELATIVE, LEAVES_ROWS }, viewShaders);
 
 const compileMore = ({ solvers }: GpuBackend, part: string, RELATIVE = false): Promise<() => Kernel> =>
-  solvers.compile(`view: ${part}`, 'backends/gpu/view_more', { [`VIEWS_${part.toUpperCase()}`]: true, RELATIVE });
+  solvers.compile(
+    `view: ${part}`,
+    'backends/gpu/view_more',
+    { [`VIEWS_${part.toUpperCase()}`]: true, RELATIVE },
+    viewShaders,
+  );
 
 async function createFirst(backend: GpuBackend, relative: boolean): Promise<FirstView> {
   const { device, storage, solvers, scene } = backend;
   const carries = scene.attributes.length > 0;
   const [clear, fill, attribute, ids] = await Promise.all([
-    solvers.compile('clear view', 'backends/gpu/view', { CLEARS: true }),
+    solvers.compile('clear view', 'backends/gpu/view', { CLEARS: true }, viewShaders),
     compileFill(backend, relative, carries),
     carries ? compileMore(backend, 'attribute') : undefined,
     carries ? compileMore(backend, 'ids') : undefined,

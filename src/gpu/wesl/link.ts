@@ -2,7 +2,7 @@
 // checking to the compiler, because the `wesl` package's full parser would be a sixth of what a page downloads.
 // Tests hold it to that package's results.
 import type { Constants } from '../constants.ts';
-import { impliedHome } from './minified.ts';
+import { BOTH_NAMES, impliedHome } from './minified.ts';
 import { declarationsOf, importsOf, type Declaration } from './module.ts';
 import { chosen, textOf, tokenize, type Token } from './tokens.ts';
 
@@ -24,8 +24,10 @@ export interface Linked {
   placeOf(line: number): string;
 }
 
+type Named = Declaration & { short?: string };
+
 interface Module {
-  declarations: Declaration[];
+  declarations: Named[];
   imports: Map<string, string>;
 }
 
@@ -38,11 +40,22 @@ interface Reach {
   barred: Set<string>;
 }
 
+/** Modules that a page fetches after its kernels were described, and that some variant of any may reach. */
+export const lateSources: Record<string, string> = {};
+
 const CONSTANTS = 'constants';
 const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
 
+function withShortName(declaration: Declaration): Named {
+  const [, short, name] = BOTH_NAMES.exec(declaration.name ?? '') ?? [];
+  if (!short) return declaration;
+  declaration.tokens.find(({ text }) => text === declaration.name)!.text = name;
+  return { ...declaration, name, short };
+}
+
 /** Finds each declaration that the root reaches. */
-function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource): Reach {
+function reach({ sources: own, root, conditions = {}, constants = {} }: ShaderSource): Reach {
+  const sources = { ...lateSources, ...own };
   const modules = new Map<string, Module>();
   const reached = new Map<Declaration, string>();
   const meanings = new Map<Token, Declaration>();
@@ -54,7 +67,7 @@ function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource)
     const source = path === CONSTANTS ? given.join('') : sources[path];
     if (source === undefined) throw new Error(`${root} needs ${path}, which is missing.`);
     const all = declarationsOf(chosen(tokenize(source), conditions), path);
-    const declarations = all.filter(({ keyword }) => keyword !== 'import');
+    const declarations = all.filter(({ keyword }) => keyword !== 'import').map(withShortName);
     const imports = new Map(all.filter(({ keyword }) => keyword === 'import').flatMap(importsOf));
     for (const declaration of declarations) if (path === root || !declaration.name) reached.set(declaration, path);
     return modules.set(path, { declarations, imports }).get(path)!;
@@ -69,7 +82,9 @@ function reach({ sources, root, conditions = {}, constants = {} }: ShaderSource)
   }
 
   function declaredIn(home: string, name: string, user: string): Declaration | undefined {
-    const [found, again] = open(home).declarations.filter((declaration) => declaration.name === name);
+    const [found, again] = open(home).declarations.filter(
+      (declaration) => declaration.name === name || declaration.short === name,
+    );
     if (again) throw new Error(`${home}:${again.tokens[0].line}: ${name} is declared twice.`);
     if (found) reached.set(found, home);
     else if (home !== user) throw new Error(`${user} needs ${name}, which ${home} lacks.`);

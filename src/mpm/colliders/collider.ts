@@ -1,7 +1,7 @@
 import { svd } from '../../math/svd.ts';
 import { createMat3, lift, type Dim, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { pieceInCells, type Piece } from '../../shapes/primitives.ts';
-import { startPlayback, type Playback } from '../../shapes/deforming/surface.ts';
+import { startPlayback, type Playback } from '../../shapes/deforming/playback.ts';
 import { isMoving, piecesOf, type Reshaped, type Collider, type RigidBody } from '../../scene/collider.ts';
 import { toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { PrescribedMotion } from '../../scene/prescribed-motion.ts';

@@ -3,7 +3,7 @@ import { rotated, turnBetween } from '../../math/turns.ts';
 import { lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import { toGrid } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { startPlayback } from '../../shapes/deforming/surface.ts';
+import { startPlayback } from '../../shapes/deforming/playback.ts';
 import type { Timing } from '../cfl.ts';
 import type { GridCollider } from './collider.ts';
 import type { Stop } from './stops.ts';

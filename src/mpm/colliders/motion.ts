@@ -4,7 +4,7 @@ import { addTicks, fromTicks, toTicks } from '../../math/ticks.ts';
 import { cross, rotated, turned } from '../../math/turns.ts';
 import { createMat3, lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { phaseAfter } from '../../shapes/deforming/surface.ts';
+import { phaseAfter } from '../../shapes/deforming/playback.ts';
 import type { Timing } from '../cfl.ts';
 import { grippedBody, noImpulses, type GridCollider } from './collider.ts';
 import { applyStop, turnFrom } from './stops.ts';

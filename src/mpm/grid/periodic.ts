@@ -2,7 +2,7 @@
 // each binning, so nothing else in a transfer knows of the seam.
 import type { Vec3 } from '../../math/vectors.ts';
 import { GRID_CELLS, type Lattice } from '../../scene/lattice.ts';
-import { seamOf } from '../../scene/periodic.ts';
+import { seamOf } from '../../scene/lattice.ts';
 import { blockKey, blockSide, keyAxis } from './blocks.ts';
 
 export interface Periodic extends Pick<Lattice, 'dim'> {

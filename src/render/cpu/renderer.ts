@@ -5,7 +5,7 @@ import type { Bounds } from '../../math/vectors.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { addedAt } from '../../scene/events.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { phaseAfter, startPlayback } from '../../shapes/deforming/surface.ts';
+import { phaseAfter, startPlayback } from '../../shapes/deforming/playback.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { Shape, type Geometry } from '../../shapes/shape.ts';
 import type { ColliderState } from '../../simulation/simulator.ts';

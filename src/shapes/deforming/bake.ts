@@ -1,4 +1,4 @@
-// Packs the frames of a deforming shape into pieces. `surface.ts` describes the data.
+// Packs the frames of a deforming shape into pieces. `playback.ts` describes the data.
 import { vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { lift, type Dim } from '../../math/vectors.ts';
@@ -6,7 +6,8 @@ import { EXACT_RANGE, inverse, piece, type Piece } from '../primitives.ts';
 import { eachFace, edgesOf, nextCorner, twinsOf } from '../sampled/faces.ts';
 import { buildTree, fitBoxes, type Tree } from '../sampled/tree.ts';
 import { COUNT, FIRST, NODE_WORDS } from '../sampled/triangles.ts';
-import { FRAME_COUNT, FRAME_WORDS, LINKS, MOST_SHIFT, startPlayback } from './surface.ts';
+import { FRAME_COUNT, FRAME_WORDS, LINKS, MOST_SHIFT, startPlayback } from './playback.ts';
+import { deformingSurface } from './surface.ts';
 
 /** With a little to spare, what a device with default limits can bind. */
 const MOST_WORDS = 30_000_000;
@@ -124,7 +125,7 @@ export function bakeFrames(parts: Part[], rest: Float64Array, frames: Float64Arr
       writeFrame(data.subarray(start, start + frameWords), skeleton, points, dim);
     });
     const size = [1, container ? 0 : parts[at].padding, EXACT_RANGE * cellSize];
-    const made = { ...piece('triangles', lift(size)), data, playback: startPlayback() };
+    const made = { ...piece('triangles', lift(size)), data, playback: startPlayback(), deformingSurface };
     return container ? inverse(made) : made;
   });
   return { pieces, shift };

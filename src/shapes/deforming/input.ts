@@ -1,4 +1,6 @@
 // The fields that make a collider's mesh, polygon or heightfield deform.
+import type { ShapeInput } from '../index.ts';
+import type { DeformableInput } from './faces.ts';
 import * as z from 'zod/mini';
 import { positive } from '../../math/vectors.ts';
 import type { Fault } from '../kind.ts';
@@ -33,3 +35,6 @@ export function framesFault({ frames, fps, loop }: AnimatedInput, first: Numbers
   const at = frames?.findIndex((frame) => lengthFault(frame, first)) ?? -1;
   return at < 0 ? undefined : ['frames', `entry ${at} ${lengthFault(frames![at], first)}`];
 }
+
+export const isDeformable = (shape: ShapeInput): shape is ShapeInput & DeformableInput =>
+  ['mesh', 'polygon', 'heightfield'].includes(shape.type);

@@ -11,7 +11,7 @@ import { LEAST_UNRELIEVED, levelsOf, stiffnessAt } from '../../mpm/stiffness.ts'
 import { newEmitterState } from '../../mpm/world.ts';
 import { isMoving, type Collider } from '../../scene/collider.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
-import { openingNames } from '../../scene/open-regions.ts';
+import { openingNames } from '../../scene/study-schema.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Changes, Ramp } from '../changes.ts';
 import { onSolver } from '../check.ts';

@@ -1,6 +1,6 @@
 // What a checkpoint notes of its scene, for a later one that has changed.
 import type { Collider } from '../../scene/collider.ts';
-import { openingNames } from '../../scene/open-regions.ts';
+import { openingNames } from '../../scene/study-schema.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { NamedBody, SavedBody } from '../named-bodies.ts';
 import { fieldDigest } from './fingerprint.ts';

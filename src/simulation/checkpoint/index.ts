@@ -3,3 +3,4 @@ export { adapterFor } from './adapt.ts';
 export { decodeChunk, encodeChunk, ticketOf } from './chunk.ts';
 export { contentsOf } from './contents.ts';
 export { layoutOf } from './layout.ts';
+export { fromByteArray } from 'base64-js';

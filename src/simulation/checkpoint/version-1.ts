@@ -4,7 +4,7 @@ import type { GridColliderState, GridTouch } from '../../mpm/colliders/collider.
 import type { Numbered } from '../../mpm/colliders/commands.ts';
 import type { Counters, EmitterState, World } from '../../mpm/world.ts';
 import type { Lag } from '../../scene/resolved.ts';
-import type { Playback } from '../../shapes/deforming/surface.ts';
+import type { Playback } from '../../shapes/deforming/playback.ts';
 import type { Pose } from '../../shapes/shape.ts';
 import type { Changes, EventProgress, Ramp } from '../changes.ts';
 import type { StandingCommand } from '../commands.ts';

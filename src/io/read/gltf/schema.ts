@@ -1,5 +1,6 @@
 // The fields of glTF that shape a mesh. Parsing drops all others, so that a fault in a material or a texture is harmless.
 import * as z from 'zod/mini';
+import { toDotPath } from 'zod/v4/core';
 import { show } from '../../../errors.ts';
 import { badFile, type InputFile } from '../input.ts';
 
@@ -131,7 +132,7 @@ export class Source {
     const result = z.safeParse(schema, value, { reportInput: true });
     if (result.success) return result.data;
     const [{ path, input }] = result.error.issues;
-    const field = z.core.toDotPath([...start, ...path]);
+    const field = toDotPath([...start, ...path]);
     throw badFile(this.file, `${field} ${input === undefined ? 'is missing' : `cannot be ${show(input)}`}.`);
   }
 }

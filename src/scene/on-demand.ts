@@ -1,0 +1,30 @@
+// The code that resolves what few scenes have, which a page fetches only for those.
+import { lateSources } from '../gpu/wesl/link.ts';
+import { isDeformable } from '../shapes/deforming/input.ts';
+import type * as Deforming from './deformation.ts';
+import type { Scene } from './schema.ts';
+import type * as Studies from './studies.ts';
+import { sceneError } from './validate.ts';
+
+export const parts: { studies?: typeof Studies; deforming?: typeof Deforming } = {};
+
+/** Node has nothing to download, so there no call need wait for its code. */
+export const IN_NODE = typeof process === 'object' && Boolean(process.versions?.node);
+
+export async function loadDeforming(): Promise<void> {
+  parts.deforming ??= await import('./deformation.ts');
+  Object.assign(lateSources, parts.deforming.deformingShaders);
+}
+
+/** With no scene, all of them. */
+export async function loadParts(scene?: Scene): Promise<void> {
+  const { periodic, inlets, outlets, absorbers, gauges, events, colliders } = scene ?? {};
+  const all = IN_NODE || !scene;
+  if (all || periodic || inlets || outlets || absorbers || gauges) parts.studies ??= await import('./studies.ts');
+  if (all || events || colliders?.some(({ shape }) => isDeformable(shape))) await loadDeforming();
+}
+
+export function deforming(path: string): typeof Deforming {
+  if (parts.deforming) return parts.deforming;
+  throw sceneError(path, 'needs code that this page has not fetched; first await prepareCollider');
+}
