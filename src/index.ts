@@ -29,7 +29,7 @@ export type { ShapeInput } from './shapes/index.ts';
 export type { Numbers } from './shapes/numbers.ts';
 export type { PoseInput } from './shapes/pose.ts';
 export type { ColliderMove } from './simulation/commands.ts';
-export type { Ray, RayHit, Sample, SamplePoints } from './simulation/questions.ts';
+export type { Ray, RayHit, Sample, SamplePoints } from './simulation/answers.ts';
 export type { ColliderDeformation } from './scene/deformation.ts';
 export type {
   BodyState,

@@ -1,7 +1,7 @@
 import { profileStages, type Stage } from '../gpu/timestamps.ts';
 import { hash } from '../math/hash.ts';
 import { Simulation } from '../simulation/gpu.ts';
-import type { Ray } from '../simulation/questions.ts';
+import type { Ray } from '../simulation/answers.ts';
 import { damBreak, MID_SPLASH } from './scenes.ts';
 import { median, Stopwatch } from './stopwatch.ts';
 

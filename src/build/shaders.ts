@@ -33,6 +33,8 @@ const SET_APART: Record<string, RegExp> = {
   questions: /^mpm\/questions\//,
 };
 
+const folderOf = (path: string): string => path.split('/')[0];
+
 function scalarOf(type: TypeInfo): FieldLayout['scalar'] {
   const name = type.getTypeName();
   if (/u32|vec\du/.test(name)) return 'u32';
@@ -67,39 +69,37 @@ function withoutComments(source: string): string {
 }
 
 /** Renamed into place, so that a test run in progress never imports half a file. */
-async function writeModule(name: string, folder: string, lines: string[]): Promise<void> {
+async function writeModule(name: string, lines: string[]): Promise<void> {
   const draft = new URL(`${name}.${process.pid}.tmp`, generated);
-  await writeFile(draft, [`// Generated from shaders/${folder}/ by src/build/shaders.ts.`, ...lines, ''].join('\n'));
+  await writeFile(draft, ['// Generated from shaders/ by src/build/shaders.ts.', ...lines, ''].join('\n'));
   await rename(draft, new URL(`${name}.ts`, generated));
 }
 
-async function embedFolder(folder: string): Promise<void> {
-  const sources: Record<string, string> = {};
-  const files = (await readdir(new URL(folder, shaders), { recursive: true })).map((file) => file.replaceAll(sep, '/'));
-  for (const file of files.filter((file) => file.endsWith('.wgsl')).sort()) {
-    sources[`${folder}/${file}`] = withoutComments(await readFile(new URL(`${folder}/${file}`, shaders), 'utf8'));
+/** The sources of each module, by their paths. */
+async function readModules(): Promise<Record<string, Record<string, string>>> {
+  const modules: Record<string, Record<string, string>> = {};
+  const files = (await readdir(shaders, { recursive: true })).map((file) => file.replaceAll(sep, '/'));
+  for (const path of files.filter((file) => file.endsWith('.wgsl')).sort()) {
+    const name = Object.keys(SET_APART).find((group) => SET_APART[group].test(path)) ?? folderOf(path);
+    (modules[name] ??= {})[path] = withoutComments(await readFile(new URL(path, shaders), 'utf8'));
   }
-  const exports: Record<string, typeof sources> = {};
-  for (const [path, source] of Object.entries(sources))
-    (exports[Object.keys(SET_APART).find((group) => SET_APART[group].test(path)) ?? folder] ??= {})[path] = source;
-  const declare = (name: string): string =>
-    `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(exports[name], null, 2)};`;
-  for (const name of Object.keys(exports).filter((name) => name !== folder))
-    await writeModule(name, folder, [declare(name)]);
-  const layouts = Object.keys(sources).flatMap((path) =>
-    path.endsWith(LAYOUT_FILE) ? reflectLayouts(sources[path]) : [],
-  );
-  await writeModule(folder, folder, [
-    ...(layouts.length > 0 ? ["import { parseLayout } from '../gpu/struct.ts';"] : []),
-    declare(folder),
-    ...layouts,
-  ]);
+  return modules;
 }
 
 export async function embedShaders(): Promise<void> {
   await mkdir(generated, { recursive: true });
-  const entries = await readdir(shaders, { withFileTypes: true });
-  await Promise.all(entries.filter((entry) => entry.isDirectory()).map((entry) => embedFolder(entry.name)));
+  const modules = await readModules();
+  const all = Object.values(modules).flatMap((sources) => Object.entries(sources));
+  for (const [name, sources] of Object.entries(modules)) {
+    const layouts = all.flatMap(([path, source]) =>
+      folderOf(path) === name && path.endsWith(LAYOUT_FILE) ? reflectLayouts(source) : [],
+    );
+    await writeModule(name, [
+      ...(layouts.length > 0 ? ["import { parseLayout } from '../gpu/struct.ts';"] : []),
+      `export const ${name}Shaders: Record<string, string> = ${JSON.stringify(sources, null, 2)};`,
+      ...layouts,
+    ]);
+  }
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await embedShaders();

@@ -16,7 +16,7 @@ const cracking =
     crack(parameters, state, dt, stress);
   };
 
-const PLAIN = { fluid, liquid, elastic, sand, snow, plastic } as Record<string, Twin>;
+const PLAIN = { fluid, liquid, elastic, sand, snow, plastic } as unknown as Record<string, Twin>;
 const TWINS = new Map(
   Object.entries({
     ...PLAIN,

@@ -20,10 +20,14 @@ export const ROW = INITIAL.length;
 export const [POSITION, VELOCITY, MATERIAL, REST] = (['positions', 'velocities', 'materials', 'rest'] as const).map(
   offsetOf,
 );
-export const [ID, SLEEP_STIFFNESS, CARRIED, FRAGMENT] = (['ids', 'sleepStiffness', 'attributes', 'fragments'] as const).map(offsetOf);
+export const [ID, SLEEP_STIFFNESS, CARRIED, FRAGMENT] = (
+  ['ids', 'sleepStiffness', 'attributes', 'fragments'] as const
+).map(offsetOf);
 const [AFFINE, SPRING] = (['affine', 'frictionSprings'] as const).map(offsetOf);
 export const HISTORY = offsetOf('history');
-const [DEFORMATION, DISPLACEMENT, PLASTIC_STRAIN] = (['deformations', 'displacements', 'plasticStrains'] as const).map(offsetOf);
+const [DEFORMATION, DISPLACEMENT, PLASTIC_STRAIN] = (['deformations', 'displacements', 'plasticStrains'] as const).map(
+  offsetOf,
+);
 
 /** Written out, as this is the twin's innermost work. */
 function readVector(out: Vec3, rows: Float64Array, at: number): void {

@@ -3,10 +3,10 @@ import { createMat3, lift, liftSpin, type Dim, type Mat3, type Vec3 } from '../m
 import { buildShape } from '../shapes/index.ts';
 import { massProperties } from '../shapes/mass.ts';
 import type { Piece } from '../shapes/primitives.ts';
+import type { Animation } from '../shapes/deforming/bake.ts';
 import { withFields } from '../shapes/sampled/field.ts';
 import { finish, type Steps } from '../shapes/sampled/steps.ts';
 import { Shape, toLocal } from '../shapes/shape.ts';
-import type { Animation } from './deformation.ts';
 import { deforming, parts } from './on-demand.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';

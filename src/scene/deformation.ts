@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { show } from '../errors.ts';
-import { bakeFrames, type BakedFrames } from '../shapes/deforming/bake.ts';
+import { bakeFrames, type Animation, type Deformation } from '../shapes/deforming/bake.ts';
 import { deformableOf, type Deformable, type DeformableInput } from '../shapes/deforming/faces.ts';
 import { DEFAULT_FPS, isDeformable, lengthFault } from '../shapes/deforming/input.ts';
 import { flatten, numbersSchema, type Numbers } from '../shapes/numbers.ts';
@@ -11,17 +11,6 @@ import type { Geometry } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { sceneError, validate } from './validate.ts';
-
-export interface Deformation extends BakedFrames {
-  /** Half the size of a box round the shape's centre that holds every frame. */
-  halfExtents: Geometry['halfExtents'];
-}
-
-export interface Animation extends Deformation {
-  count: number;
-  fps: number;
-  loops: boolean;
-}
 
 /** The field that deforms, and its numbers at rest. */
 function restOf(shape: DeformableInput): ['heights' | 'vertices', Numbers] {

@@ -34,7 +34,7 @@ import { regionToClear } from './live-particles.ts';
 import { checkList } from './live-regions.ts';
 import { ask, withSaves } from './on-demand.ts';
 import { beyondReach, originShiftFor } from './origin.ts';
-import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
+import type { Ray, RayHit, Sample, SamplePoints } from './answers.ts';
 import { checkFields, colliderState, rareStats, probeReading, readParticles } from './readings.ts';
 import type { ColliderDeformation } from '../scene/deformation.ts';
 import type {

@@ -8,7 +8,7 @@ import { fromGrid, GRID_CELLS } from '../scene/lattice.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { resolveShape } from '../shapes/index.ts';
-import type { Sample } from './questions.ts';
+import type { Sample } from './answers.ts';
 import type { Energy, GaugeReading } from './simulator.ts';
 
 /** In particle spacings: the width of the column that gives a depth, and the thickness of a section. */

@@ -10,42 +10,9 @@ import { show, SiltError } from '../errors.ts';
 import { columnUp, MOST_QUESTIONS, NOWHERE, QUESTION_WORDS } from '../mpm/questions/weights.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
+import type { Ray, RayHit, Sample } from './answers.ts';
 import { readEnergy, readGauges } from './gauges.ts';
 import type { Energy, GaugeReading } from './simulator.ts';
-
-export interface Ray {
-  origin: readonly number[];
-  /** Of any length but zero. */
-  direction: readonly number[];
-  /** In metres. By default there is no limit. */
-  maxDistance?: number;
-  /** The name of the only material to hit. */
-  material?: string;
-}
-
-export interface RayHit {
-  /** In metres. It is 0 for a ray that starts inside material, whose normal is then against its direction. */
-  distance: number;
-  position: number[];
-  /** A unit vector, out of the material. */
-  normal: number[];
-  material: string;
-}
-
-export interface Sample {
-  /** About 1 inside material, 0.5 at its surface, and 0 in air. */
-  fill: number;
-  /** The local means, in m/s and Pa. They are zero in air. */
-  velocity: number[];
-  pressure: number;
-  /** That of the nearest particle, or null in air. */
-  material: string | null;
-  /** The height of the material's top in the point's column, against gravity. Null if the column holds no bulk. */
-  surface: number | null;
-}
-
-/** Vectors, or `dim` numbers for each point in one array. */
-export type SamplePoints = readonly ArrayLike<number>[] | Float32Array | Float64Array;
 
 type Vector = ArrayLike<number>;
 export type GpuAnswerer = typeof answerOnGpu;

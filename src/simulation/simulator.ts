@@ -11,7 +11,7 @@ import type {
   SinkInput,
 } from '../scene/schema.ts';
 import type { ColliderMove } from './commands.ts';
-import type { Ray, RayHit, Sample, SamplePoints } from './questions.ts';
+import type { Ray, RayHit, Sample, SamplePoints } from './answers.ts';
 import type { ColliderDeformation } from '../scene/deformation.ts';
 
 export type ParticleField =

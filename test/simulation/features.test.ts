@@ -289,7 +289,7 @@ const ONLY_EXPLICIT = ['sliding bodies', 'grainSize', ...RECOMPILING];
 
 function drawIncompressible(dim, index) {
   const drawn = drawCase(dim, index, ONLY_EXPLICIT);
-  const { between, pick, turn } = dice(hash(SEED + 1) + index, dim);
+  const { between, pick, turn } = dice(hash(SEED + 2) + index, dim);
   const liquid = () => ({ type: 'fluid', viscosity: pick([0.001, 5]), density: between(500, 2000) });
   const materials = Object.fromEntries(MATERIALS.map((name) => [name, liquid()]));
   for (const collider of drawn.scene.colliders) if (collider.density && index % 2) collider.boundary = 'stick';

@@ -71,7 +71,15 @@ const DIVIDED = ['p2g', 'g2p', 'boundaries', 'loads', 'divergence', 'gradient', 
 /** About what a large GPU runs at once. More would only make the dispatches that leave at once slower. */
 const MOST_WORKGROUPS = 4096;
 
-const ALL_KERNELS = { ...KERNELS, ...OF_STRESSES, ...OF_BODIES, ...OF_GRIP, ...OF_VISCOSITY, ...OF_PINS, ...OF_THIN_WALLS };
+const ALL_KERNELS = {
+  ...KERNELS,
+  ...OF_STRESSES,
+  ...OF_BODIES,
+  ...OF_GRIP,
+  ...OF_VISCOSITY,
+  ...OF_PINS,
+  ...OF_THIN_WALLS,
+};
 type Label = keyof typeof ALL_KERNELS;
 
 type Solve = 'pressure' | 'viscosity';
@@ -178,6 +186,9 @@ async function compileProjection(
 
 export const PROJECTION = {
   sources: projectionShaders,
-  constants: (scene: ResolvedScene): Constants => ({ ...PROJECTION_CONSTANTS, ...unsigned({ ...LAYERS, CELL_LAYERS: cellLayers(scene), LEVEL_WORDS, SUM_ORDERS }) }),
+  constants: (scene: ResolvedScene): Constants => ({
+    ...PROJECTION_CONSTANTS,
+    ...unsigned({ ...LAYERS, CELL_LAYERS: cellLayers(scene), LEVEL_WORDS, SUM_ORDERS }),
+  }),
   compile: compileProjection,
 };

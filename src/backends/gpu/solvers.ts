@@ -28,11 +28,13 @@ export class Solvers {
   /** One scene as each solver has it. The run starts with the first. */
   static async create(device: GPUDevice, scenes: readonly ResolvedScene[], room: number): Promise<Solvers> {
     const divided = scenes.filter(({ solver, multifield }) => solver === 'explicit' && !multifield).slice(-1);
-    const setups = [...new Set(scenes), ...divided.map((scene) => ({ ...scene, multifield: true }))].map(async (scene, at): Promise<Setup> => {
-      const shards = shardsFor(device, scene, rowsFor(room));
-      const kernels = await compileKernels(device, scene, shards, room, at === 0 ? Kernel.create : Kernel.later);
-      return { scene, shards, kernels };
-    });
+    const setups = [...new Set(scenes), ...divided.map((scene) => ({ ...scene, multifield: true }))].map(
+      async (scene, at): Promise<Setup> => {
+        const shards = shardsFor(device, scene, rowsFor(room));
+        const kernels = await compileKernels(device, scene, shards, room, at === 0 ? Kernel.create : Kernel.later);
+        return { scene, shards, kernels };
+      },
+    );
     return new Solvers(await Promise.all(setups));
   }
 

@@ -45,7 +45,7 @@ export async function addUserDispatch(
   { after, code, buffers }: Required<Dispatch>,
 ): Promise<() => void> {
   const label = `The dispatch after ${after}`;
-  const { attributes, colliders, dim } = backend.scene;
+  const { attributes, dim } = backend.scene;
   const { imports, asks } = questionImports({ after, code });
   const conditions = {
     [`AFTER_${after.toUpperCase()}`]: true,

@@ -51,8 +51,11 @@ export function bin(twin: Twin): void {
     const near = nearPieces(twin.colliders, center, radius, travel);
     const places = Array.from({ length: 2 ** dim }, (_, corner) => wrapKey(twin.scene, key + cornerKey(corner)));
     const tileOf = (particles: Uint32Array, field: number, covered: number[], fieldKey = 0): Tile[] =>
-      particles.length > 0 ? [{ key, fieldKey, origin, travel, near, particles, blocks: covered.map((each) => fields * each + field) }] : [];
-    const inFields = (first: number, count: number): Uint32Array => order.subarray(offsets[fields * block + first], offsets[fields * block + first + count]);
+      particles.length > 0
+        ? [{ key, fieldKey, origin, travel, near, particles, blocks: covered.map((each) => fields * each + field) }]
+        : [];
+    const inFields = (first: number, count: number): Uint32Array =>
+      order.subarray(offsets[fields * block + first], offsets[fields * block + first + count]);
     if (!divided) {
       const covered = places.map((place) => indexIn(table, place));
       return Array.from({ length: fields }, (_, field) => tileOf(inFields(field, 1), field, covered)).flat();
@@ -60,7 +63,9 @@ export function bin(twin: Twin): void {
     return [...byKey(keys, inFields(0, fields))].flatMap(([fieldKey, indices]) => {
       const covered = places.map((place) => divided.blockFor(place, fieldKey));
       const inField = (field: number): number[] => indices.filter((index) => buckets[index] % fields === field);
-      return Array.from({ length: fields }, (_, field) => tileOf(Uint32Array.from(inField(field)), field, covered, fieldKey)).flat();
+      return Array.from({ length: fields }, (_, field) =>
+        tileOf(Uint32Array.from(inField(field)), field, covered, fieldKey),
+      ).flat();
     });
   });
   divided?.close();

@@ -13,7 +13,7 @@ export interface Periodic extends Pick<Lattice, 'dim'> {
 export const isPeriodic = ({ period }: Periodic): boolean => period[0] + period[1] + period[2] > 0;
 
 /** Into the range of that length from `first`. With no length, it stays. */
-export function wrap(value: number, first: number, length: number): number {
+function wrap(value: number, first: number, length: number): number {
   return length === 0 ? value : value - length * Math.floor((value - first) / length);
 }
 

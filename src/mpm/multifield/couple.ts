@@ -34,7 +34,10 @@ function gapBetween(a: Cluster, b: Cluster): number {
   vec3.scale(normal, b.moment, 1 / Math.max(b.fill, LEAST_FILL));
   const separation = vec3.length(vec3.scaleAndAdd(normal, normal, a.moment, -1 / Math.max(a.fill, LEAST_FILL)));
   const slope = ((2 + MIDDLE_WEIGHT) / 4) * vec3.distance(a.moment, b.moment);
-  return Math.max(Math.min((1 - a.fill - b.fill) / Math.max(slope, LEAST_FILL), 2 * (separation - LEAST_SEPARATION)), 0);
+  return Math.max(
+    Math.min((1 - a.fill - b.fill) / Math.max(slope, LEAST_FILL), 2 * (separation - LEAST_SEPARATION)),
+    0,
+  );
 }
 
 /** `cellSpeed` closes a cell by the next binning. */
@@ -55,7 +58,8 @@ function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: reado
   const { nodes, fields: layers } = grid;
   const { masses, leaders, keys } = fields;
   const entry = (block: number, layer: number): number => NODE * (BLOCK_NODES * (layers * block + layer) + node);
-  const massOf = (block: number): number => masses[2 * (BLOCK_NODES * block + node)] + masses[2 * (BLOCK_NODES * block + node) + 1];
+  const massOf = (block: number): number =>
+    masses[2 * (BLOCK_NODES * block + node)] + masses[2 * (BLOCK_NODES * block + node) + 1];
   const present = blocks.filter((block) => massOf(block) > 0);
   if (present.length < 2) return;
   const clusters: Cluster[] = [];
@@ -63,14 +67,26 @@ function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: reado
     const at = BLOCK_NODES * block + node;
     let cluster = clusters.find(({ leader }) => leader === leaders[at]) ?? clusters[MOST_CLUSTERS - 1];
     const vectors = { moment: lift(), mean: lift(), velocity: lift() };
-    if (!cluster) clusters.push((cluster = { leader: leaders[at], side: fields.sides[at], members: 0, mass: 0, fill: 0, pinned: false, ...vectors }));
+    if (!cluster)
+      clusters.push(
+        (cluster = {
+          leader: leaders[at],
+          side: fields.sides[at],
+          members: 0,
+          mass: 0,
+          fill: 0,
+          pinned: false,
+          ...vectors,
+        }),
+      );
     cluster.members++;
     cluster.mass += massOf(block);
     cluster.fill += fields.moments[4 * at + 3];
     cluster.pinned ||= fields.pinned[at] > 0;
     for (let axis = 0; axis < 3; axis++) {
       cluster.moment[axis] += fields.moments[4 * at + axis];
-      for (let layer = 0; layer < layers; layer++) cluster.mean[axis] += masses[2 * at + layer] * nodes[entry(block, layer) + axis];
+      for (let layer = 0; layer < layers; layer++)
+        cluster.mean[axis] += masses[2 * at + layer] * nodes[entry(block, layer) + axis];
     }
     return cluster;
   });
@@ -98,7 +114,8 @@ export function couple(twin: Twin, onlyPinned = false): void {
   const { fields } = twin;
   for (const blocks of fields?.divided ?? []) {
     for (let node = 0; node < BLOCK_NODES; node++) {
-      if (!onlyPinned || blocks.some((block) => fields!.pinned[BLOCK_NODES * block + node])) coupleNode(twin, fields!, blocks, node);
+      if (!onlyPinned || blocks.some((block) => fields!.pinned[BLOCK_NODES * block + node]))
+        coupleNode(twin, fields!, blocks, node);
     }
   }
 }
@@ -122,10 +139,12 @@ export function shareFills({ fields, grid }: Twin): void {
   for (const blocks of fields?.divided ?? []) {
     for (let node = 0; node < BLOCK_NODES; node++) {
       const fills = [0, 0];
-      for (const block of blocks) fills[fields!.sides[BLOCK_NODES * block + node]] += fields!.fills[BLOCK_NODES * block + node];
+      for (const block of blocks)
+        fills[fields!.sides[BLOCK_NODES * block + node]] += fields!.fills[BLOCK_NODES * block + node];
       for (const block of blocks) {
         for (let layer = 0; layer < grid.fields; layer++) {
-          grid.nodes[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3] = fills[fields!.sides[BLOCK_NODES * block + node]];
+          grid.nodes[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3] =
+            fills[fields!.sides[BLOCK_NODES * block + node]];
         }
       }
     }

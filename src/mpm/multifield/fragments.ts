@@ -42,7 +42,9 @@ export function findFragments(twin: Twin): void {
   const isBroken = (index: number): boolean =>
     Boolean(particles.materialOf(index, materials).cracks) && rows[ROW * index + HISTORY + DAMAGE_WORD] >= 1;
   const firm = twin.tiles.flatMap((tile) =>
-    [...tile.particles].filter((index) => !particles.isRetired(index) && isFirm(particles.materialOf(index, materials))).map((index) => ({ tile, index })),
+    [...tile.particles]
+      .filter((index) => !particles.isRetired(index) && isFirm(particles.materialOf(index, materials)))
+      .map((index) => ({ tile, index })),
   );
   if (fields.divided.length === 0 && !firm.some(({ index }) => isBroken(index))) return;
   for (const { tile, index } of firm.filter(({ index }) => !isBroken(index))) {
@@ -53,7 +55,8 @@ export function findFragments(twin: Twin): void {
 
   const pieces = new Map<number, Piece>();
   const pieceAt = (node: number): Piece =>
-    pieces.get(rootOf(node)) ?? pieces.set(rootOf(node), { leastId: Infinity, count: 0, parted: false }).get(rootOf(node))!;
+    pieces.get(rootOf(node)) ??
+    pieces.set(rootOf(node), { leastId: Infinity, count: 0, parted: false }).get(rootOf(node))!;
   const isAcrossWall = (node: number, piece: Piece): boolean => {
     const [block, place] = [Math.floor(node / BLOCK_NODES), node % BLOCK_NODES];
     return [...fields.byPlace.get(fields.places[block])!].some(([key, other]) => {
@@ -63,7 +66,9 @@ export function findFragments(twin: Twin): void {
     });
   };
   const own = firm.map(({ tile, index }) => {
-    const corners = nodesAround(tile, index, 2).map(led).filter((node) => parents[node] >= 0);
+    const corners = nodesAround(tile, index, 2)
+      .map(led)
+      .filter((node) => parents[node] >= 0);
     const piece = corners.length > 0 ? pieceAt(corners[0]) : undefined;
     if (isBroken(index)) {
       for (const node of nodesAround(tile, index, 3).map(led)) if (parents[node] >= 0) pieceAt(node).parted = true;
@@ -71,7 +76,8 @@ export function findFragments(twin: Twin): void {
     }
     piece!.count++;
     piece!.leastId = Math.min(piece!.leastId, rows[ROW * index + ID]);
-    piece!.parted ||= sideOf(tile.fieldKey) > 0 && nodesAround(tile, index, 3).some((node) => isAcrossWall(node, piece!));
+    piece!.parted ||=
+      sideOf(tile.fieldKey) > 0 && nodesAround(tile, index, 3).some((node) => isAcrossWall(node, piece!));
     return piece;
   });
   firm.forEach(({ index }, at) => {

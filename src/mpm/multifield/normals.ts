@@ -21,7 +21,8 @@ interface Smoothed {
 /** Of all layers. The fill must have been measured. */
 export function fillAt({ grid }: Twin, block: number, node: number): number {
   let fill = 0;
-  for (let layer = 0; layer < grid.fields; layer++) fill += grid.nodes[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3];
+  for (let layer = 0; layer < grid.fields; layer++)
+    fill += grid.nodes[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3];
   return fill;
 }
 
@@ -41,12 +42,15 @@ function haloOf(twin: Twin, fields: Fields, block: number): Float64Array {
 function smoothed(halo: Float64Array, node: number, dim: 2 | 3): Smoothed {
   const [side, depth] = [blockSide(dim), dim - 2];
   const [row, layer] = [side + 2, depth * (side + 2) ** 2];
-  const middle = (node % side) + 1 + row * ((Math.floor(node / side) % side) + 1) + layer * (Math.floor(node / side ** 2) + 1);
+  const middle =
+    (node % side) + 1 + row * ((Math.floor(node / side) % side) + 1) + layer * (Math.floor(node / side ** 2) + 1);
   const result = { fill: 0, moment: lift() };
   for (let k = -depth; k <= depth; k++) {
     for (let j = -1; j <= 1; j++) {
       for (let i = -1; i <= 1; i++) {
-        const share = halo[middle + i + row * j + layer * k] * MIDDLE_WEIGHT ** (dim - i * i - j * j - k * k) / (MIDDLE_WEIGHT + 2) ** dim;
+        const share =
+          (halo[middle + i + row * j + layer * k] * MIDDLE_WEIGHT ** (dim - i * i - j * j - k * k)) /
+          (MIDDLE_WEIGHT + 2) ** dim;
         result.fill += share;
         result.moment[0] += i * share;
         result.moment[1] += j * share;
@@ -86,12 +90,17 @@ export function findNormals(twin: Twin): void {
   if (!fields?.divided.length) return;
   measureFill(twin);
   for (const blocks of fields.divided) {
-    const [keys, halos] = [blocks.map((block) => fields.keys[block]), blocks.map((block) => haloOf(twin, fields, block))];
+    const [keys, halos] = [
+      blocks.map((block) => fields.keys[block]),
+      blocks.map((block) => haloOf(twin, fields, block)),
+    ];
     for (let node = 0; node < BLOCK_NODES; node++) {
       const all = halos.map((halo) => smoothed(halo, node, scene.dim));
       const sides = keys.some(sideOf) ? sidesOf(keys, all) : keys.map(() => 0);
       blocks.forEach((block, at) => {
-        const leader = keys.findIndex((key, other) => fragmentOf(key) === fragmentOf(keys[at]) && sides[other] === sides[at]);
+        const leader = keys.findIndex(
+          (key, other) => fragmentOf(key) === fragmentOf(keys[at]) && sides[other] === sides[at],
+        );
         fields.moments.set([...all[at].moment, all[at].fill], 4 * (BLOCK_NODES * block + node));
         fields.leaders[BLOCK_NODES * block + node] = blocks[leader];
         fields.sides[BLOCK_NODES * block + node] = sides[at];

@@ -44,7 +44,10 @@ export interface Resting {
   sleepsInParts: boolean;
 }
 
-export function restingOf(scene: ResolvedScene, { type, diffusivity, waveSpeed, settings, yieldStress }: Material): Resting {
+export function restingOf(
+  scene: ResolvedScene,
+  { type, diffusivity, waveSpeed, settings, yieldStress }: Material,
+): Resting {
   const { cellSize, gravity, damping, context, startingHead } = scene;
   const g = vec3.length(gravity) || flowSpeed(context) ** 2 / cellSize;
   const fall = Math.sqrt(cellSize / g);

@@ -1,7 +1,7 @@
 // Packs the frames of a deforming shape into pieces. `playback.ts` describes the data.
 import { vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
-import { lift, type Dim } from '../../math/vectors.ts';
+import { type Vec3, lift, type Dim } from '../../math/vectors.ts';
 import { EXACT_RANGE, inverse, piece, type Piece } from '../primitives.ts';
 import { eachFace, edgesOf, nextCorner, twinsOf } from '../sampled/faces.ts';
 import { buildTree, fitBoxes, type Tree } from '../sampled/tree.ts';
@@ -129,4 +129,15 @@ export function bakeFrames(parts: Part[], rest: Float64Array, frames: Float64Arr
     return container ? inverse(made) : made;
   });
   return { pieces, shift };
+}
+
+export interface Deformation extends BakedFrames {
+  /** Half the size of a box round the shape's centre that holds every frame. */
+  halfExtents: Vec3;
+}
+
+export interface Animation extends Deformation {
+  count: number;
+  fps: number;
+  loops: boolean;
 }

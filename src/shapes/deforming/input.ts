@@ -1,6 +1,4 @@
 // The fields that make a collider's mesh, polygon or heightfield deform.
-import type { ShapeInput } from '../index.ts';
-import type { DeformableInput } from './faces.ts';
 import * as z from 'zod/mini';
 import { positive } from '../../math/vectors.ts';
 import type { Fault } from '../kind.ts';
@@ -36,5 +34,7 @@ export function framesFault({ frames, fps, loop }: AnimatedInput, first: Numbers
   return at < 0 ? undefined : ['frames', `entry ${at} ${lengthFault(frames![at], first)}`];
 }
 
-export const isDeformable = (shape: ShapeInput): shape is ShapeInput & DeformableInput =>
+export const isDeformable = <Shape extends { type: string }>(
+  shape: Shape,
+): shape is Extract<Shape, { type: 'mesh' | 'polygon' | 'heightfield' }> =>
   ['mesh', 'polygon', 'heightfield'].includes(shape.type);

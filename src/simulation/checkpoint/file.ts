@@ -57,7 +57,8 @@ export function decodeCheckpoint(given: ResolvedScene, source: FileSource, adapt
     throw refusal(CHECKPOINT, `is of the ${solver} solver, and this scene has the ${scene.solver} one`);
   }
   const saved = { particles: readColumns(), ...HEADER.read(state) };
-  for (const field of [...DISPENSABLE, ...OPTIONAL]) saved.particles[field].splice(ATTRIBUTES[field].stored(scene).length);
+  for (const field of [...DISPENSABLE, ...OPTIONAL])
+    saved.particles[field].splice(ATTRIBUTES[field].stored(scene).length);
   // Some checkpoints do not list the materials that code has added.
   if (scene.maxParticles !== undefined) saved.changes.addedMaterials ??= [...new Set(saved.particles.materials[0])];
   return saved;
