@@ -1,10 +1,5 @@
 const IDENTITY = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
 
-// By its bits: a compiler may assume that no float is NaN.
-fn is_finite(value: f32) -> bool {
-  return (bitcast<u32>(value) & 0x7f800000u) != 0x7f800000u;
-}
-
 fn largest(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));
 }

@@ -1,6 +1,7 @@
 // A particle is a row across columns of one word each. `particles` holds it between binning intervals, and `binned`
 // holds what changes during one, in block order. The host makes the module `shards`, which declares their buffers.
 import constants::{CELL, DIM, MIDDLE_CELL, POSITIONS};
+import package::math::lanes::with_lane_3u;
 import package::mpm::grid::layout::Capacity;
 import package::mpm::shards::{binned_at, particles_at, set_binned, set_particles};
 
@@ -25,7 +26,7 @@ fn set_binned_word(column: u32, row: u32, word: u32) {
 fn particle_position(row: u32) -> vec3u {
   var position = vec3u(MIDDLE_CELL * CELL);
   for (var axis = 0u; axis < DIM; axis++) {
-    position[axis] = particle_word(POSITIONS + axis, row);
+    position = with_lane_3u(position, axis, particle_word(POSITIONS + axis, row));
   }
   return position;
 }

@@ -5,11 +5,11 @@ import constants::{
   VELOCITIES
 };
 import package::materials::dispatch::update_material;
-import package::math::basics::is_finite;
 import package::mpm::average::{change_volume, flip_residuals};
 import package::mpm::bindings::{frame, materials, tiles, totals, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, is_buried, is_pinched, resolve_contact};
 import package::mpm::columns::binned_word;
+import package::mpm::finite::is_finite;
 import package::mpm::g2p::{advect, grid_to_particle, limit_speed};
 import package::mpm::grid::blocks::{cells_from, in_reach, origin_of};
 import package::mpm::open::periodic::wrap_position;

@@ -4,6 +4,7 @@ import constants::{
 };
 import package::materials::state::State;
 import package::math::basics::IDENTITY;
+import package::math::lanes::{with_column, with_lane_4f};
 import package::mpm::columns::{binned_word, particle_word, set_binned_word, set_particle_word};
 import package::mpm::layout::Material;
 
@@ -72,7 +73,7 @@ fn always_flows(material: Material) -> bool {
 fn load_state(row: u32, deforms: bool) -> State {
   var state = State(IDENTITY, vec4f(0));
   for (var word = 0u; word < HISTORY_WORDS; word++) {
-    state.history[word] = load_float(HISTORY + word, row);
+    state.history = with_lane_4f(state.history, word, load_float(HISTORY + word, row));
   }
   @if(DEFORMATION_KEPT)
   if deforms {
@@ -120,7 +121,7 @@ fn particle_vector(column: u32, row: u32) -> vec3f {
 fn load_motion(row: u32) -> Motion {
   var motion = Motion(particle_vector(VELOCITIES, row), mat3x3f());
   for (var axis = 0u; axis < DIM; axis++) {
-    motion.affine[axis] = particle_vector(AFFINE + DIM * axis, row);
+    motion.affine = with_column(motion.affine, axis, particle_vector(AFFINE + DIM * axis, row));
   }
   return motion;
 }

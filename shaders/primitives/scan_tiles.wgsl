@@ -75,7 +75,7 @@ fn scanRest(subgroup: Subgroup, extent: Extent, before: u32) -> u32 {
   let first = 4u * (extent.quads + subgroup.first + subgroup.lane);
   let length = min(4u, extent.count - min(first, extent.count));
   var quad = vec4u();
-  for (var i = 0u; i < length; i++) { quad[i] = loadValue(first + i); }
+  for (var i = 0u; i < length; i++) { quad = select(quad, vec4(loadValue(first + i)), vec4(0, 1, 2, 3) == vec4(i)); }
   let sums = scanThreads(subgroup, sumOf(quad));
   let scanned = scanQuad(quad, before + sums.before);
   for (var i = 0u; i < length; i++) { storeValue(first + i, scanned[i]); }

@@ -70,7 +70,8 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
   let clearness = exp(-absorbance(tint) * (thickness + 0.03 * state.clarity));
   let murk = 1 - exp(-1.2 * (thickness / state.clarity + 0.1));
   // Light that is scattered near the surface has lost little colour.
-  let scattered = mix(1.5 * pow(tint, vec3f(0.7)), 0.5 * pow(tint, vec3f(1.3)), sqrt(murk));
+  let lit = max(tint, vec3f(1e-6));
+  let scattered = mix(1.5 * pow(lit, vec3f(0.7)), 0.5 * pow(lit, vec3f(1.3)), sqrt(murk));
   let glow = scattered * (0.55 * skylight(normal) + 0.4 * sun * (0.6 + 0.4 * dot(normal, state.sun)));
   // Where the target cannot be read, blending can only dim it, so the tint is added as if the target were grey.
   let unread = (1 - behind.a) * min(clearness.r, min(clearness.g, clearness.b));
@@ -78,7 +79,7 @@ fn liquid_color(pixel: vec2f, depth: f32) -> vec4f {
   let body = mix(through, vec4f(glow, 1), murk);
 
   // Schlick's approximation. It starts a little above water's 2%, because this sky is dimmer than a real one.
-  let fresnel = 0.03 + 0.97 * pow(1 - saturate(-dot(normal, looking)), 5);
+  let fresnel = 0.03 + 0.97 * pow(clamp(1 + dot(normal, looking), 1e-6, 1), 5);
   let glint = sun * (12 * highlight(normal, looking, 500) + 0.12 * highlight(normal, looking, 40));
   let clear = mix(body, vec4f(sky(reflect(looking, normal)), 1), min(fresnel, 0.7)) + vec4f(glint, 0);
 

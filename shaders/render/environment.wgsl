@@ -1,6 +1,6 @@
 // The backdrop, the floor and the colliders of a 3D scene.
 import constants::PLANE;
-import package::mpm::bindings::pieces;
+import package::mpm::bindings::{pieces, world};
 import package::render::backdrop::{backdrop_or_target, target_depth_at};
 import package::render::camera::{NO_HIT, Ray, buffer_depth, depth_of, eye_ray, pixels_per_metre, point_on, state};
 import package::render::colliders::{distance_to, encloses, first_solid, in_collider_frame, surface_at};
@@ -10,6 +10,8 @@ import package::shapes::up::{from_y_up, to_y_up};
 
 const DARK = vec3f(0.003, 0.008, 0.022);
 const STONE = vec3f(0.62, 0.57, 0.5);
+// Of free bodies.
+const WOOD = vec3f(0.6, 0.27, 0.07);
 
 fn pixel_metres(point: vec3f) -> f32 {
   return 1 / pixels_per_metre(depth_of(point));
@@ -79,7 +81,8 @@ fn main(screen: Screen) -> Opaque {
     if pieces[hit.piece].primitive == PLANE && to_y_up(normal).y > 0.3 {
       color = vec4f(floor_color(point, to_y_up(in_collider_frame(hit.piece, point)).xz, ray, normal), 1);
     } else {
-      color = vec4f(lit(STONE, 0.25, point, normal, ray.direction), 1);
+      let own = select(STONE, WOOD, world.colliders[pieces[hit.piece].collider].mass > 0);
+      color = vec4f(lit(own, 0.25, point, normal, ray.direction), 1);
     }
   }
   if state.draws_backdrop != 0 {

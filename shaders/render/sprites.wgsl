@@ -5,21 +5,19 @@ import package::math::basics::hash;
 import package::render::camera::{pixels_per_metre, state};
 import package::render::varyings::Sprite;
 
-@group(0) @binding(110) var<storage, read> positions: array<vec4f>;
-@group(0) @binding(111) var<storage, read> velocities: array<vec4f>;
-@group(0) @binding(112) var<storage, read> materials: array<u32>;
-@group(0) @binding(113) var<storage, read> ids: array<u32>;
-@group(0) @binding(114) var<storage, read> pressures: array<f32>;
+// As vertex attributes, since compatibility mode has no storage buffers in this stage.
+struct Particle {
+  @location(0) position: vec4f,
+  @location(1) velocity: vec4f,
+  @location(2) material: u32,
+  @location(3) id: u32,
+  @location(4) pressure: f32,
+  // In sRGB.
+  @if(OWN_COLORS) @location(5) color: vec3f,
+}
+
 // For each material: its linear colour and its finish.
 @group(0) @binding(115) var<uniform> palette: array<vec4f, MAX_MATERIALS>;
-// Red, green and blue for each particle, in sRGB.
-@if(OWN_COLORS) @group(0) @binding(116) var<storage, read> colors: array<f32>;
-
-@if(OWN_COLORS)
-fn own_color(particle: u32) -> vec3f {
-  let color = vec3f(colors[3 * particle], colors[3 * particle + 1], colors[3 * particle + 2]);
-  return pow(clamp(color, vec3f(1e-3), vec3f(1)), vec3f(GAMMA));
-}
 
 // Ids in ascending order, each with the bits of its value.
 @group(0) @binding(117) var field_table: texture_2d<u32>;
@@ -47,36 +45,36 @@ fn ramp(value: f32) -> vec3f {
 }
 
 @vertex
-fn main(@builtin(vertex_index) vertex: u32, @builtin(instance_index) particle: u32) -> Sprite {
-  let material = palette[materials[particle]];
+fn main(@builtin(vertex_index) vertex: u32, particle: Particle) -> Sprite {
+  let material = palette[particle.material];
   var sprite: Sprite;
   sprite.finish = select(u32(material.w), max(u32(material.w), SOLID), state.draws_surface == 0);
   // A sprite that is left at zero has no area.
   @if(ONLY_LIQUID) if sprite.finish != LIQUID { return sprite; }
   @if(NO_LIQUID) if sprite.finish == LIQUID { return sprite; }
 
-  let speed = length(velocities[particle].xyz);
-  let random = f32(hash(ids[particle]) >> 8) / f32(1 << 24);
+  let speed = length(particle.velocity.xyz);
+  let random = f32(hash(particle.id) >> 8) / f32(1 << 24);
   sprite.color = material.rgb;
-  @if(OWN_COLORS) { sprite.color = own_color(particle); }
+  @if(OWN_COLORS) { sprite.color = pow(clamp(particle.color, vec3f(1e-3), vec3f(1)), vec3f(GAMMA)); }
   sprite.color *= select(1, MIN_SHADE + SHADE_RANGE * random, sprite.finish == GRAINY);
   if state.coloring == BY_FIELD {
-    sprite.color = ramp(field_value(ids[particle]));
+    sprite.color = ramp(field_value(particle.id));
   } else if state.coloring != BY_MATERIAL {
-    sprite.color = ramp(select(pressures[particle], speed, state.coloring == BY_SPEED));
+    sprite.color = ramp(select(particle.pressure, speed, state.coloring == BY_SPEED));
   }
   // Liquid that has come apart at speed is full of air. In 2D, speed alone also shows the flow.
   let relative_speed = speed / state.foam_speed;
-  sprite.foam = smoothstep(1.1, 2.2, velocities[particle].w) * smoothstep(0.03, 0.2, relative_speed);
+  sprite.foam = smoothstep(1.1, 2.2, particle.velocity.w) * smoothstep(0.03, 0.2, relative_speed);
   @if(TWO_D) { sprite.foam = max(0.7 * sprite.foam, 0.45 * smoothstep(0, 1.2, relative_speed)); }
   sprite.corner = vec2f(vec2u(0x32u >> vertex, 0x2cu >> vertex) & vec2u(1)) * 2 - 1;
   sprite.radius = RADIUS * state.spacing;
   // Spheres overlap to close a surface. A drop on its own needs no overlap, and drops come in all sizes.
-  @if(LIQUID_FRONT) { sprite.radius *= mix(1, 0.4 + 0.45 * random, smoothstep(1.5, 4, velocities[particle].w)); }
+  @if(LIQUID_FRONT) { sprite.radius *= mix(1, 0.4 + 0.45 * random, smoothstep(1.5, 4, particle.velocity.w)); }
   // The more that a solid's spheres overlap, the closer their normals are to its own.
   @if(NO_LIQUID && !TWO_D && !FROM_SUN) { sprite.radius *= select(1, 1.5, u32(material.w) == SOLID); }
-  let shift = unpack4x8snorm(hash(~ids[particle])).xyz * vec3f(1, 1, DIM - 2);
-  let position = positions[particle] + vec4f(shift * select(0, JITTER * state.spacing, sprite.finish == GRAINY), 0);
+  let shift = unpack4x8snorm(hash(~particle.id)).xyz * vec3f(1, 1, DIM - 2);
+  let position = particle.position + vec4f(shift * select(0, JITTER * state.spacing, sprite.finish == GRAINY), 0);
 
   @if(FROM_SUN) {
     sprite.center = (state.sun_view * position).xyz;

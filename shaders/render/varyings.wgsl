@@ -2,7 +2,7 @@ struct Screen {
   @builtin(position) pixel: vec4f,
   // From -1 to 1, with y up.
   @location(0) place: vec2f,
-  @location(1) @interpolate(flat) instance: u32,
+  @location(1) @interpolate(flat, either) instance: u32,
 }
 
 // A square that faces the camera, around one particle.
@@ -10,11 +10,11 @@ struct Sprite {
   @builtin(position) pixel: vec4f,
   // From -1 to 1.
   @location(0) corner: vec2f,
-  @location(1) @interpolate(flat) center: vec3f,
-  @location(2) @interpolate(flat) radius: f32,
-  @location(3) @interpolate(flat) color: vec3f,
-  @location(4) @interpolate(flat) finish: u32,
-  @location(5) @interpolate(flat) foam: f32,
+  @location(1) @interpolate(flat, either) center: vec3f,
+  @location(2) @interpolate(flat, either) radius: f32,
+  @location(3) @interpolate(flat, either) color: vec3f,
+  @location(4) @interpolate(flat, either) finish: u32,
+  @location(5) @interpolate(flat, either) foam: f32,
 }
 
 // An opaque surface: colour and coverage, then depth and a flag that is 1 where the caller drew it.
@@ -22,12 +22,6 @@ struct Opaque {
   @location(0) color: vec4f,
   @location(1) depth: vec2f,
   @builtin(frag_depth) buffered: f32,
-}
-
-// Along the sun's rays: the liquid's absorbance and where it begins, and where the first solid is.
-struct Shadow {
-  @location(0) liquid: vec4f,
-  @location(1) solid: f32,
 }
 
 // The sphere's normal, in the camera's space.

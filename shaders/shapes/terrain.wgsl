@@ -64,7 +64,8 @@ fn search_terrain(terrain: Terrain, p: vec3f, bound: vec3f, likely: vec2u, range
     }
   }
   stack[top] = pack_node(0, likely);
-  for (top++; top > 0;) {
+  top++;
+  while top > 0 {
     top--;
     let level = stack[top] >> 24;
     let node = vec2u(stack[top], stack[top] >> 12) & vec2u(0xfff);

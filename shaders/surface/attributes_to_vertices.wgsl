@@ -1,5 +1,6 @@
 // Each vertex reads one attribute from the coarse nodes, with the weights that its velocity has.
 import constants::{DIM, NONE, NUMBERS, THREADS, TRUSTED_WEIGHT};
+import package::math::lanes::with_lane;
 import package::surface::attributes::{SHARE_UNITS, carried, range_at, sum_of};
 import package::surface::blocks::{CORNERS, NODES, blocks, mesher};
 import package::surface::layout::VertexAttribute;
@@ -15,7 +16,7 @@ fn take(vertex: u32) {
   let block = edges[vertex] / 4 / NODES;
   var point = vec3f(0);
   for (var axis = 0u; axis < DIM; axis++) {
-    point[axis] = from_block(block, axis, positions[DIM * vertex + axis]);
+    point = with_lane(point, axis, from_block(block, axis, positions[DIM * vertex + axis]));
   }
   var sums = array<f32, NUMBERS>();
   var total = 0.0;

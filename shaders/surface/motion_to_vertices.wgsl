@@ -1,5 +1,6 @@
 // Each vertex reads its velocity from the coarse nodes, and takes the material that weighs most there.
 import constants::{DIM, NONE, THREADS, TRUSTED_WEIGHT};
+import package::math::lanes::with_lane;
 import package::surface::blocks::{CORNERS, NODES, blocks, mesher};
 import package::surface::motion::{SPEED_UNITS, corner_around, from_block, particle_weight};
 import package::surface::simulation::speed_scale;
@@ -24,7 +25,7 @@ fn velocity_at(block: u32, point: vec3f) -> vec3f {
     }
     let share = corner.weight / max(own, TRUSTED_WEIGHT * particle_weight());
     for (var axis = 0u; axis < DIM; axis++) {
-      velocity[axis] += share * f32(coarse[corner.word + axis]);
+      velocity = with_lane(velocity, axis, velocity[axis] + share * f32(coarse[corner.word + axis]));
     }
     total += share * own;
   }
@@ -47,7 +48,7 @@ fn take(vertex: u32) {
   let block = materials[vertex] / 4 / NODES;
   var point = vec3f(0);
   for (var axis = 0u; axis < DIM; axis++) {
-    point[axis] = from_block(block, axis, positions[DIM * vertex + axis]);
+    point = with_lane(point, axis, from_block(block, axis, positions[DIM * vertex + axis]));
   }
   let velocity = velocity_at(block, point);
   for (var axis = 0u; axis < DIM; axis++) {
@@ -62,7 +63,7 @@ fn take(vertex: u32) {
       most = weight;
       materials[vertex] = 32 * half + firstTrailingBit(left[half]);
     }
-    left[half] &= left[half] - 1;
+    left &= left - vec2u(vec2(0, 1) == vec2(half));
   }
 }
 

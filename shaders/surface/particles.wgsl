@@ -1,5 +1,6 @@
 // The simulation's particles, in voxels from its origin.
 import constants::{AFFINE, CELL, DIM, MATERIALS, MIDDLE_CELL, POSITIONS, REACH, RETIRED, SIDE, VELOCITIES};
+import package::math::lanes::with_lane_4f;
 import package::mpm::shards::particles_at;
 import package::surface::blocks::{SIDE_BITS, mesher};
 import package::surface::simulation::grid_counters;
@@ -31,7 +32,7 @@ fn channel_at(row: u32) -> u32 {
 fn position_at(row: u32) -> vec3f {
   var steps = vec3i(0);
   for (var axis = 0u; axis < DIM; axis++) {
-    steps[axis] = bitcast<i32>(particles_at(POSITIONS + axis, mesher.rows, row) - MIDDLE_CELL * CELL);
+    steps += select(vec3i(0), vec3(bitcast<i32>(particles_at(POSITIONS + axis, mesher.rows, row) - MIDDLE_CELL * CELL)), vec3(0, 1, 2) == vec3(axis));
   }
   return vec3f(steps) * (mesher.voxels_per_cell / f32(CELL));
 }
@@ -48,7 +49,7 @@ fn float_at(column: u32, row: u32) -> f32 {
 fn motion_at(row: u32, axis: u32) -> vec4f {
   var motion = vec4f(0, 0, 0, float_at(VELOCITIES + axis, row));
   for (var along = 0u; along < DIM; along++) {
-    motion[along] = mesher.voxel_size * float_at(AFFINE + DIM * along + axis, row);
+    motion = with_lane_4f(motion, along, mesher.voxel_size * float_at(AFFINE + DIM * along + axis, row));
   }
   return motion;
 }

@@ -1,5 +1,6 @@
 // Each vertex's place and normal: where the field is zero along its edge, or on the wall that it has run into.
 import constants::{BURIED, CUTS, DIM, MARGIN, NONE, RIM_GAP, SQUEEZE, SUNK, THREADS, TOUCHING, UPRIGHT};
+import package::math::lanes::with_lane;
 import package::surface::blocks::{NODES, blocks, mesher, node_beside, position_of, unit};
 import package::surface::colliders::wall_at;
 import package::surface::layers::{INSIDE, cut_flag, depth_in, low_in};
@@ -25,7 +26,7 @@ fn slope_at(node: u32) -> vec3f {
   for (var axis = 0u; axis < DIM && node != NONE; axis++) {
     let below = next_to(node, axis, -1);
     let above = next_to(node, axis, 1);
-    slope[axis] = (depth_in(field[above]) - depth_in(field[below])) * select(0.5, 1, below == node || above == node);
+    slope = with_lane(slope, axis, (depth_in(field[above]) - depth_in(field[below])) * select(0.5, 1, below == node || above == node));
   }
   return slope;
 }

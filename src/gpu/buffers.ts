@@ -85,6 +85,11 @@ export async function readBuffer(device: GPUDevice, source: BufferLike): Promise
 
 export function uploadStorage(device: GPUDevice, label: string, bytes: ArrayBuffer): GPUBuffer {
   const buffer = createStorage(device, label, bytes.byteLength);
-  device.queue.writeBuffer(buffer, 0, bytes);
+  write(device, buffer, 0, bytes);
   return buffer;
+}
+
+/** For bytes of which there may be none, which Deno refuses. */
+export function write(device: GPUDevice, buffer: GPUBuffer, offset: number, bytes: GPUAllowSharedBufferSource): void {
+  if (bytes.byteLength > 0) device.queue.writeBuffer(buffer, offset, bytes);
 }

@@ -89,10 +89,13 @@ export class Kernel {
     // The failure is thrown below, and need not also be reported as an uncaptured error.
     device.pushErrorScope('validation');
     const { slots, layouts, descriptor } = blueprint(device, options, linked);
+    const compiling = device.createComputePipelineAsync(descriptor);
     const refusal = device.popErrorScope().catch(() => null);
     const { label, compute } = descriptor;
     try {
-      const pipeline = await device.createComputePipelineAsync(descriptor);
+      const pipeline = await compiling;
+      // Deno gives a pipeline even then.
+      if (await refusal) throw await refusal;
       return new Kernel(device, options, { pipeline, layouts, slots });
     } catch (cause) {
       const { messages } = await compute.module.getCompilationInfo();

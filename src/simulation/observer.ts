@@ -11,7 +11,9 @@ export interface Observer {
   settling?(round: number, share: number): void;
 }
 
-export const CONSOLE: Observer = {
-  warn: (message) => console.error(`warning: ${message}`),
-  seeded: (scene, bodies) => [...seedingWarnings(scene, bodies), ...budgetWarnings(scene)].forEach(CONSOLE.warn),
-};
+export const observerFor = (warn: Observer['warn']): Observer => ({
+  warn,
+  seeded: (scene, bodies) => [...seedingWarnings(scene, bodies), ...budgetWarnings(scene)].forEach(warn),
+});
+
+export const CONSOLE = observerFor((message) => console.error(`warning: ${message}`));

@@ -11,18 +11,23 @@ const ZOOM_RANGE = [0.05, 10];
 
 /** A camera that circles a 3D scene, or slides over a 2D one. */
 export class Orbit {
-  private readonly center: Vec3;
-  private yaw = Math.atan2(TO_EYE[0], TO_EYE[2]);
-  private pitch = Math.asin(TO_EYE[1]);
+  private center!: Vec3;
+  private yaw!: number;
+  private pitch!: number;
   /** As a multiple of the distance from which the whole scene is in sight. */
-  private distance = 1;
+  private distance!: number;
 
   constructor(
     private readonly bounds: Bounds,
     private readonly dim: Dim,
     private readonly up: Up,
   ) {
-    this.center = centerOf(bounds);
+    this.reset();
+  }
+
+  reset(): void {
+    [this.center, this.distance] = [centerOf(this.bounds), 1];
+    [this.yaw, this.pitch] = [Math.atan2(TO_EYE[0], TO_EYE[2]), Math.asin(TO_EYE[1])];
   }
 
   /** In heights of the picture, to the right and down. */

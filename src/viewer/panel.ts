@@ -1,12 +1,13 @@
 import GUI from 'lil-gui';
-import { COLORINGS } from '../appearance/colors.ts';
-import type { Style } from '../render/gpu/draw-state.ts';
 import { fromYUp, toYUp } from '../math/up.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Simulation } from '../simulation/gpu.ts';
 
 /** What the panel sets and the frame loop reads. */
-export interface Settings extends Pick<Style, 'color' | 'surface'> {
+export interface Settings {
+  /** `material`, or the name of a field. */
+  color: string;
+  surface: boolean;
   paused: boolean;
   /** Simulated seconds to a real one, at most. */
   speed: number;
@@ -16,7 +17,6 @@ export interface Settings extends Pick<Style, 'color' | 'surface'> {
 }
 
 export interface Actions {
-  step(): void;
   reset(): void;
   /** Runs a change to the simulation, and shows why if it is refused. */
   attempt(change: () => void): void;
@@ -61,7 +61,12 @@ function addPhysics(gui: GUI, scene: ResolvedScene, simulation: Simulation, { at
 /** The controls of one scene. `reset` also puts the physics sliders back. */
 export function createPanel(
   container: HTMLElement,
-  { scene, simulation, settings }: { scene: ResolvedScene; simulation: Simulation; settings: Settings },
+  {
+    scene,
+    simulation,
+    settings,
+    colors,
+  }: { scene: ResolvedScene; simulation: Simulation; settings: Settings; colors: string[] },
   actions: Actions,
 ): { reset(): void; destroy(): void } {
   const gui = new GUI({ container, title: 'Controls' });
@@ -72,16 +77,14 @@ export function createPanel(
     },
     destroy: () => gui.destroy(),
   };
-  gui.add(settings, 'paused').listen();
-  gui.add(actions, 'step');
-  gui.add(panel, 'reset');
   gui.add(settings, 'speed', 0.05, 1, 0.05);
   gui.add(settings, 'drag', ['stirs', 'moves the camera']);
   const physics = gui.addFolder('Physics');
   addPhysics(physics, scene, simulation, actions);
   const picture = gui.addFolder('Picture');
   const surface = picture.add(settings, 'surface').name('liquid surface');
-  picture.add(settings, 'color', [...COLORINGS]).onChange(() => surface.setValue(settings.color === 'material'));
+  if (!colors.includes(settings.color)) settings.color = 'material';
+  picture.add(settings, 'color', colors).onChange(() => surface.setValue(settings.color === 'material'));
   picture.add(settings, 'resolution', 0.25, 1, 0.05);
   return panel;
 }

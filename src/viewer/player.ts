@@ -7,8 +7,11 @@ import { MAX_FORCES } from '../scene/forces.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { Simulation } from '../simulation/gpu.ts';
+import { observerFor } from '../simulation/observer.ts';
+import { Coloring } from './coloring.ts';
+import { listenToKeys } from './keys.ts';
 import { Orbit } from './orbit.ts';
-import { page, showError } from './page.ts';
+import { page, showError, showWarning } from './page.ts';
 import { createPanel, type Settings } from './panel.ts';
 import { Pointer } from './pointer.ts';
 import { describe, type Pace } from './readout.ts';
@@ -27,12 +30,15 @@ class Player {
   private readonly appearance: Appearance;
   private readonly orbit: Orbit;
   private readonly pointer: Pointer;
+  private readonly coloring: Coloring;
   private pace: Pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
   private stepsDue = 0;
   private resetDue = false;
   private stirring = false;
   /** All that the last picture depended on besides the particles; empty once they have changed. */
   private drawn = '';
+  /** The field that was last read for colours; empty once the particles have changed. */
+  private colored = '';
 
   constructor(
     private readonly context: GPUCanvasContext,
@@ -47,12 +53,13 @@ class Player {
     this.appearance = appearanceOf(this.scene);
     this.orbit = new Orbit(this.appearance.bounds, this.scene.dim, this.scene.up);
     this.pointer = new Pointer(page.canvas, this.orbit, () => settings.drag === 'stirs', signal);
+    this.coloring = new Coloring(simulation);
     this.addControls();
   }
 
   async run(): Promise<void> {
     const { queue } = this.simulation.inspect().device;
-    let [last, finished, reporting] = [await nextFrame(), Promise.resolve(), false];
+    let [last, finished, reporting, coloring] = [await nextFrame(), Promise.resolve(), false, false];
     for (let now = await nextFrame(); !this.signal.aborted; [last, now] = [now, await nextFrame()]) {
       if (this.resetDue) await this.reset();
       this.frame(now - last);
@@ -60,6 +67,10 @@ class Player {
       if (this.pace.realSeconds > READOUT_SECONDS && !reporting) {
         reporting = true;
         void this.report().then(() => (reporting = false));
+      }
+      if (this.colored !== this.settings.color && !coloring) {
+        coloring = true;
+        void this.color().then(() => (coloring = false));
       }
       // One frame is encoded while another runs, and no more pile up behind a slow GPU.
       const previous = finished;
@@ -83,28 +94,32 @@ class Player {
       }
     };
     const reset = (): void => void (this.resetDue = true);
-    const panel = createPanel(page.panel, { scene, simulation, settings }, { step, reset, attempt });
-    const keys: Record<string, () => void> = {
-      ' ': () => (settings.paused = !settings.paused),
-      s: step,
-      r: panel.reset,
-    };
-    addEventListener('keydown', ({ key, ctrlKey, metaKey }) => !ctrlKey && !metaKey && keys[key.toLowerCase()]?.(), {
-      signal,
-    });
+    const panel = createPanel(
+      page.panel,
+      { scene, simulation, settings, colors: this.coloring.names },
+      { reset, attempt },
+    );
+    const pause = (): void => void (settings.paused = !settings.paused);
+    listenToKeys({ ' ': pause, s: step, r: panel.reset }, signal);
+    page.pause.addEventListener('click', pause, { signal });
+    page.step.addEventListener('click', step, { signal });
+    page.reset.addEventListener('click', panel.reset, { signal });
     signal.addEventListener('abort', panel.destroy);
   }
 
   /** Between frames, since a coupling cannot be reset in the middle of one. */
   private async reset(): Promise<void> {
     this.resetDue = false;
+    this.orbit.reset();
+    this.coloring.reset();
     await (this.coupling ?? this.simulation).reset();
-    page.notice.textContent = this.drawn = '';
+    page.notice.textContent = this.drawn = this.colored = '';
   }
 
   private frame(elapsed: number): void {
     const { device } = this.simulation.inspect();
-    const { paused, speed, color, surface } = this.settings;
+    const [{ paused, speed, surface }, { style }] = [this.settings, this.coloring];
+    page.pause.ariaPressed = String(paused);
     const stepped = this.stepsDue > 0;
     const dt = speed * (stepped ? LONGEST_STEP : paused ? 0 : Math.min(elapsed, LONGEST_STEP));
     this.stepsDue -= Number(stepped);
@@ -114,13 +129,14 @@ class Player {
     this.pace.realSeconds += elapsed;
     this.pace.simulatedSeconds += this.simulation.recordedPart(dt);
 
-    const picture = JSON.stringify([size, camera, color, surface]);
+    const picture = JSON.stringify([size, camera, surface]);
     if (dt === 0 && picture === this.drawn) return;
     this.drawn = picture;
     this.pace.frames++;
+    if (dt > 0 && this.settings.color !== 'material') this.colored = '';
     if (dt > 0) submitPass(device, (pass) => (this.coupling ?? this.simulation).record(pass, dt));
     const encoder = device.createCommandEncoder();
-    this.renderer.draw(encoder, { target: this.context.getCurrentTexture(), camera, color, surface });
+    this.renderer.draw(encoder, { target: this.context.getCurrentTexture(), camera, surface, ...style });
     device.queue.submit([encoder.finish()]);
   }
 
@@ -144,6 +160,14 @@ class Player {
     this.simulation.setForces([...own, ...(stroke ? stirringForces({ ...stroke, seconds, camera }, room) : [])]);
   }
 
+  private async color(): Promise<void> {
+    const { signal } = this;
+    await this.coloring
+      .update((this.colored = this.settings.color), signal)
+      .catch((error) => signal.aborted || showError(error));
+    this.drawn = '';
+  }
+
   private async report(): Promise<void> {
     const { pace, signal } = this;
     this.pace = { frames: 0, realSeconds: 0, simulatedSeconds: 0 };
@@ -162,14 +186,18 @@ export async function play(
   settings: Settings,
   signal: AbortSignal,
 ): Promise<void> {
-  const simulation = await Simulation.create(device, scene);
+  const simulation = await Simulation.observed(
+    device,
+    scene,
+    observerFor((warning) => signal.aborted || showWarning(warning)),
+  );
   let renderer: Renderer | undefined;
   let coupling: RapierCoupling | undefined;
   try {
     if (needsRapier(simulation.inspect().scene)) coupling = await RapierCoupling.create(simulation);
     renderer = await Renderer.create(simulation, { format: navigator.gpu.getPreferredCanvasFormat() });
     if (signal.aborted) return;
-    page.notice.textContent = '';
+    page.notice.textContent = page.canvas.style.visibility = '';
     await new Player(context, simulation, coupling, renderer, settings, signal).run();
   } finally {
     coupling?.destroy();

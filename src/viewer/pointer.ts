@@ -4,10 +4,16 @@ import type { Place } from './stir.ts';
 /** Per pixel of scrolling. */
 const ZOOM_RATE = 0.001;
 
-/** Turns drags and scrolling on the canvas into camera moves and stirring. */
+/** The middle of the first two pointers, and their distance. */
+function gripOf(held: Map<number, PointerEvent>): Record<'x' | 'y' | 'spread', number> {
+  const [a, b = a] = held.values();
+  return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.hypot(a.x - b.x, a.y - b.y) };
+}
+
+/** Turns drags, pinches and scrolling on the canvas into camera moves and stirring. */
 export class Pointer {
   private stroke: { from: Place; to: Place; held: boolean } | undefined;
-  private orbiting: { x: number; y: number } | undefined;
+  private readonly held = new Map<number, PointerEvent>();
 
   constructor(canvas: HTMLCanvasElement, orbit: Orbit, dragStirs: () => boolean, signal: AbortSignal) {
     const on = <Name extends keyof HTMLElementEventMap>(
@@ -19,22 +25,22 @@ export class Pointer {
       1 - (2 * offsetY) / canvas.clientHeight,
     ];
     on('pointerdown', (event) => {
-      if (!event.isPrimary) return;
       canvas.setPointerCapture(event.pointerId);
-      const stirs = event.button === 0 && !event.shiftKey && dragStirs();
-      if (stirs) this.stroke = { from: placeOf(event), to: placeOf(event), held: true };
-      else this.orbiting = event;
+      this.held.set(event.pointerId, event);
+      // A second finger moves the camera.
+      const stirs = this.held.size === 1 && event.button === 0 && !event.shiftKey && dragStirs();
+      this.stroke = stirs ? { from: placeOf(event), to: placeOf(event), held: true } : undefined;
     });
     on('pointermove', (event) => {
-      if (!event.isPrimary) return;
-      if (this.stroke?.held) this.stroke.to = placeOf(event);
-      if (!this.orbiting) return;
+      if (!this.held.has(event.pointerId)) return;
+      const [before, now] = [gripOf(this.held), gripOf(this.held.set(event.pointerId, event))];
+      if (this.stroke?.held) return void (this.stroke.to = placeOf(event));
       const { clientWidth: width, clientHeight: height } = canvas;
-      orbit.drag((event.x - this.orbiting.x) / height, (event.y - this.orbiting.y) / height, width / height);
-      this.orbiting = event;
+      orbit.drag((now.x - before.x) / height, (now.y - before.y) / height, width / height);
+      if (before.spread > 0 && now.spread > 0) orbit.zoomOut(before.spread / now.spread);
     });
-    on('lostpointercapture', () => {
-      this.orbiting = undefined;
+    on('lostpointercapture', ({ pointerId }) => {
+      this.held.delete(pointerId);
       if (this.stroke) this.stroke.held = false;
     });
     on('wheel', (event) => {

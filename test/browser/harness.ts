@@ -27,6 +27,6 @@ export async function testBrowser() {
 export async function screenshot(element: Locator) {
   const clip = (await element.boundingBox())!;
   // Text over the canvas changes by itself.
-  const style = 'p, form { visibility: hidden }';
+  const style = 'p, form, figure, #warnings { visibility: hidden }';
   return decode(await element.page().screenshot({ clip, style }));
 }

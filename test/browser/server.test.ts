@@ -24,10 +24,10 @@ test('it serves the page and the scene with the files that it names, and nothing
   const scene = { dim: 3, cellSize: 0.1, colliders: [{ shape: { type: 'mesh', file: 'ramp.obj' } }] };
   const { url } = await siltView(writeScene('ramp.json', scene), '--set', 'cellSize=0.2');
   expect((await ask(url, '/?any')).body).toContain('<canvas');
-  expect(JSON.parse((await ask(url, '/scenes/0.json')).body)).toMatchObject({
-    cellSize: 0.2,
-    colliders: [{ shape: { vertices: [0, 0, 0, 1, 0, 0, 0, 1, 1] } }],
-  });
+  const source = async () => JSON.parse((await ask(url, '/scenes/0.json')).body);
+  const { text, inlined } = await source();
+  expect(JSON.parse(text)).toEqual({ ...scene, cellSize: 0.2 });
+  expect(inlined).toMatchObject([{ name: 'ramp.obj', fields: { vertices: [0, 0, 0, 1, 0, 0, 0, 1, 1] } }]);
   const others = ['/private.txt', '/../../../../private.txt', '/scenes/..%2f..%2fpackage.json', `/${app}/private.txt`];
   for (const path of [...others, '/../index.js', '/scenes/', '/%', '/constructor']) {
     expect(await ask(url, path)).toEqual({ status: 404, body: 'Not found.' });
@@ -36,7 +36,7 @@ test('it serves the page and the scene with the files that it names, and nothing
   expect((await ask(url, '/', { method: 'POST' })).status).toBe(405);
 
   writeScene('ramp.json', { ...scene, gravty: [0, 0, 0] });
-  expect(await ask(url, '/scenes/0.json')).toEqual({ status: 500, body: expect.stringContaining('ramp.json: gravty') });
+  expect((await source()).fault).toContain('ramp.json: gravty');
   expect(await siltView('--port', new URL(url).port)).toMatchObject({
     code: 1,
     output: expect.stringContaining('in use'),

@@ -36,9 +36,9 @@ function viewerOn(page: Page) {
   };
 }
 
-test('the viewer runs a scene: stirring, pause, step, reset, a slider and the gallery', async () => {
+test('the viewer runs a scene, colours it, follows its file, and lets it be edited, shared and replaced', async () => {
   const { url } = await siltView(writeScene('pond & co.json', POND));
-  const { page } = await newPage(320, 320);
+  const { page } = await newPage(320, 400);
   await page.goto(url);
   const { time, picture, water, runFor, drag } = viewerOn(page);
   await runFor(0.02);
@@ -61,17 +61,57 @@ test('the viewer runs a scene: stirring, pause, step, reset, a slider and the ga
   await page.getByRole('button', { name: 'step' }).click();
   await expect.poll(time, PATIENCE).toBe(0.02);
 
-  await page.getByRole('link', { name: 'incompressible-dam', exact: true }).click();
+  // The keys work after a click in the panel.
+  await page.getByRole('checkbox', { name: 'liquid surface' }).dblclick();
+  await page.keyboard.press('s');
+  await expect.poll(time, PATIENCE).toBe(0.04);
+  await page.getByRole('combobox', { name: 'color' }).selectOption('x');
+  await expect.poll(() => page.textContent('#legend'), PATIENCE).toMatch(/^x \(mm\)200250/);
+  await page.getByRole('combobox', { name: 'color' }).selectOption('material');
+
+  // The page follows the saved file, and shows the command line's warnings.
+  const hidden = { ...POND.bodies[0], shape: { type: 'box', min: [2, 2], max: [2.1, 2.1] } };
+  const saved = { ...POND, description: 'Saved', gravity: [0, -9], bodies: [...POND.bodies, hidden] };
+  writeScene('pond & co.json', saved);
+  await expect.poll(() => page.textContent('#description'), PATIENCE).toBe('Saved');
   await expect.poll(time, PATIENCE).toBe(0);
+  expect(await page.textContent('#warnings')).toContain('bodies[1]');
   const standing = await picture();
   await page.getByRole('textbox', { name: 'gravity' }).fill('0');
   await page.getByRole('button', { name: 'step' }).click();
   await expect.poll(time, PATIENCE).toBe(0.02);
   expect(change(standing, await picture())).toBe(0);
   await page.getByRole('textbox', { name: 'gravity' }).fill('2');
-  await page.getByRole('checkbox', { name: 'paused' }).uncheck();
+  await page.getByRole('button', { name: 'pause' }).click();
   await expect.poll(async () => change(standing, await picture()), PATIENCE).toBeGreaterThan(0.01);
   expect(await page.textContent('#notice')).toBe('');
+
+  // A fault is told at its line, and the last scene plays on. A link holds the text.
+  await page.getByRole('button', { name: 'edit' }).click();
+  const editor = page.getByRole('textbox', { name: "The scene's text" });
+  await editor.fill('{\n  "dim": 2,\n  "cellSize": -1\n}');
+  await expect.poll(() => page.textContent('#faults'), PATIENCE).toMatch(/^Line 3: cellSize: must be above 0/);
+  await runFor(0.02);
+  const typed = JSON.stringify({ ...POND, description: 'Typed é' });
+  await editor.fill(typed);
+  await expect.poll(() => page.textContent('#description'), PATIENCE).toBe('Typed é');
+  await page.getByRole('button', { name: 'link' }).click();
+  await page.getByText('The link is').waitFor();
+  const link = page.url();
+  await page.goto(`${url}#no-such-scene`);
+  await expect.poll(() => page.textContent('#notice'), PATIENCE).toContain('There is no scene "no-such-scene"');
+  await page.goto(link.slice(0, -12));
+  await expect.poll(() => page.textContent('#notice'), PATIENCE).toContain('This link is damaged');
+  await page.goto(link);
+  await expect.poll(() => editor.inputValue(), PATIENCE).toBe(typed);
+
+  // A scene that is dropped asks for the files that it names.
+  const file = (name: string, text: string) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+  const bodies = [{ material: '<b>water', shape: { type: 'points', file: 'data/Drops.csv' } }];
+  await page.setInputFiles('#open', file('mine.json', JSON.stringify({ ...POND, bodies }, null, 1)));
+  await expect.poll(() => page.textContent('#faults'), PATIENCE).toMatch(/^Line \d+: .*Drops.csv.*Drop it on/);
+  await page.setInputFiles('#open', file('drops.csv', 'x,y\n0.3,0.3\n0.32,0.3\n'));
+  await expect.poll(() => page.textContent('#readout'), PATIENCE).toMatch(/^2 particles/);
 });
 
 test('as a static site in a subfolder, in 3D with Rapier: the pointer stirs, and the camera orbits', async () => {
@@ -89,7 +129,7 @@ test('as a static site in a subfolder, in 3D with Rapier: the pointer stirs, and
     code: 2,
     output: expect.stringContaining('--overwrite'),
   });
-  const { page } = await newPage(200, 200);
+  const { page } = await newPage(240, 310);
   const rapier = page.waitForResponse('**/deep/rapier3d.js');
   await page.goto(await serveFolder(join(app, 'site'), '/deep/'));
   expect((await rapier).ok()).toBe(true);
@@ -104,7 +144,20 @@ test('as a static site in a subfolder, in 3D with Rapier: the pointer stirs, and
   await page.keyboard.press('r');
   await expect.poll(async () => Math.abs((await water()).x - start.x), PATIENCE).toBeLessThan(0.5);
   await drag({ x: 20, y: 60 }, 100, 'right');
-  await expect.poll(async () => (await water()).x, PATIENCE).toBeGreaterThan(100);
+  await expect.poll(async () => (await water()).x, PATIENCE).toBeGreaterThan(120);
+  await page.keyboard.press('r');
+  await expect.poll(async () => Math.abs((await water()).x - start.x), PATIENCE).toBeLessThan(0.5);
+
+  const touch = await page.context().newCDPSession(page);
+  const { y } = (await page.locator('canvas').boundingBox())!;
+  const fingers = (type: 'touchStart' | 'touchMove', spread: number) =>
+    touch.send('Input.dispatchTouchEvent', {
+      type,
+      touchPoints: [-1, 1].map((side, id) => ({ id, x: 120 + side * spread, y: y + 60 })),
+    });
+  await fingers('touchStart', 80);
+  await fingers('touchMove', 40);
+  await expect.poll(async () => (await water()).share, PATIENCE).toBeLessThan(start.share / 2);
 });
 
 test('without WebGPU the page says so', async () => {

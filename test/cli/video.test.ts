@@ -44,6 +44,9 @@ test.runIf(hasFfmpeg())('a video has each frame once and on time, through checkp
   const read = (tool: string, options: string) =>
     execFileSync(tool, `-v error -i a/animation.mp4 ${options}`.split(' '));
   const times = JSON.parse(`${read('ffprobe', '-show_entries frame=pts_time -of json')}`).frames;
+  expect(
+    `${read('ffprobe', '-show_entries stream=color_range,color_space,color_transfer,color_primaries -of csv=p=0')}`,
+  ).toBe('tv,bt709,iec61966-2-1,bt709\n');
   const pictures = filesIn('a').flatMap((name) =>
     name.endsWith('.png') ? [decode(readFileSync(`a/${name}`)).data] : [],
   );

@@ -3,11 +3,11 @@ import constants::{
   VELOCITIES
 };
 import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_in_row, to_metres};
-import package::math::basics::is_finite;
 import package::math::ticks::seconds_between;
 import package::mpm::bindings::{blocks, frame, grid_counters, materials, nodes, tiles, totals, world};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::convert::{convert, remove_particle};
+import package::mpm::finite::is_finite;
 import package::mpm::traces::trace_step;
 import package::mpm::grid::blocks::{first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};

@@ -1,13 +1,15 @@
 // The first half of the average: P2G with no force. A workgroup takes all of one material in one block.
 // A material with FLIP gives its velocity, and any other the way from each particle to the node. Both give their log volume.
 import constants::{AVERAGING_THREADS, CELL, DIM, LARGEST_AVERAGED, ORDER};
-import package::math::basics::{IDENTITY, is_finite, largest};
+import package::math::basics::{IDENTITY, largest};
+import package::math::lanes::with_lane_4i;
 import package::mpm::average::{averaged_volume, is_averaged};
 import package::mpm::averaging::sums::{
   CORE_NODES, CORE_START, CORE_STRIDES, CORE_WORDS, LAST_CORE_LAYER, core_node, set_core_sum
 };
 import package::mpm::bindings::{frame, materials, tiles};
 import package::mpm::columns::{binned_word, particle_position};
+import package::mpm::finite::is_finite;
 import package::mpm::grid::blocks::origin_of;
 import package::mpm::layout::Material;
 import package::mpm::particles::{Motion, load_motion};
@@ -67,7 +69,7 @@ fn flush_core(tile: u32, thread: u32) {
     let at = dot(core_node(index), CORE_STRIDES);
     var values = vec4i(0);
     for (var plane = 0u; plane <= u32(DIM); plane++) {
-      values[select(plane, 3, plane == DIM)] = atomicExchange(&core[plane * CORE_WORDS + at], 0);
+      values = with_lane_4i(values, select(plane, 3, plane == DIM), atomicExchange(&core[plane * CORE_WORDS + at], 0));
     }
     set_core_sum(tile, index, values, atomicExchange(&core[(PLANES - 1) * CORE_WORDS + at], 0));
   }

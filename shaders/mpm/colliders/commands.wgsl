@@ -10,7 +10,7 @@ import package::mpm::layout::{Command, Playback};
 fn turn_between(start: vec4f, goal: vec4f) -> vec3f {
   let turn = compose(goal, conjugate(start));
   let sine = length(turn.xyz);
-  let half_angle = select(1.0, -1.0, turn.w < 0) * atan2(sine, abs(turn.w));
+  let half_angle = select(1.0, -1.0, turn.w < 0) * atan2(max(sine, 1e-15), max(abs(turn.w), 1e-15));
   return select(vec3f(0), (2 * half_angle / sine) * turn.xyz, sine > 1e-15);
 }
 

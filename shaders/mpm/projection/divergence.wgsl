@@ -5,6 +5,7 @@ import constants::{
   AIR, BESIDE_WALL, BLOCK_NODES, DIM, LARGEST_CROWDING, LARGEST_GAP, LEAST_AIR, LEAST_PULL, LIQUID, NEAREST_SURFACE,
   NOISE_RATE, RELEASED, SURFACE_FRACTION, VOLUME_NOISE, VOLUME_RATE
 };
+import package::math::lanes::with_lane;
 import package::mpm::bindings::frame;
 import package::mpm::grid::blocks::{CORNERS, corner_offset};
 import package::mpm::projection::capillarity::air_impulse;
@@ -67,9 +68,9 @@ fn measure_divergence(cell: u32) {
     let next = cell_at(cell, unit(axis));
     let before = cell_layer(cell_at(cell, -unit(axis)), CENTER);
     let after = cell_layer(next, CENTER);
-    weights[0][axis] = faces[axis];
-    weights[1][axis] = cell_layer(next, FACES)[axis];
-    conductances[axis] = faces[axis] * conductance(before, center);
+    weights[0] = with_lane(weights[0], axis, faces[axis]);
+    weights[1] = with_lane(weights[1], axis, cell_layer(next, FACES)[axis]);
+    conductances = with_lane(conductances, axis, faces[axis] * conductance(before, center));
     beside += conductances[axis] * before.z + weights[1][axis] * conductance(center, after) * after.z;
     @if(TENSION) {
       from_air += conductances[axis] * air_impulse(cell_at(cell, -unit(axis)));

@@ -6,12 +6,13 @@ import constants::{
   SLEEP_STIFFNESS
 };
 import package::materials::state::State;
-import package::math::basics::{IDENTITY, is_finite};
+import package::math::basics::IDENTITY;
 import package::mpm::average::flip_residuals;
 import package::mpm::averaging::interpolate::{CORE_LAYERS, core_nodes, interpolate};
 import package::mpm::averaging::sums::{CORE_NODES, CORE_START, core_node};
 import package::mpm::bindings::{frame, materials, nodes, tiles, totals};
 import package::mpm::columns::binned_word;
+import package::mpm::finite::is_finite;
 import package::mpm::g2p::limit_speed;
 import package::mpm::grid::blocks::{cells_from, corner_of, first_node, in_reach, origin_of, place_in_block};
 import package::mpm::open::periodic::wrap_position;

@@ -2,6 +2,7 @@
 // touch liquid on its side of any wall, by their weights. The pressure's changes the velocity, and the volume
 // correction's shifts particles.
 import constants::{BLOCK_NODES, DIM, NONE};
+import package::math::lanes::with_lane_4f;
 import package::mpm::grid::blocks::CORNERS;
 import package::mpm::projection::capillarity::air_impulse;
 import package::mpm::projection::cells::{
@@ -37,8 +38,8 @@ fn take_gradient(node: u32) {
       }
     }
     if sums.z > 0 {
-      change[axis] = sums.x / sums.z;
-      shift[axis] = sums.y / sums.z;
+      change = with_lane_4f(change, axis, sums.x / sums.z);
+      shift = with_lane_4f(shift, axis, sums.y / sums.z);
       change.w += f32(1u << axis);
     }
   }

@@ -3,6 +3,7 @@
 // wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
 import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, COLLIDER_RANGE, DIM, JOINT_LIFT, LEAST_OPEN, NEED_BOUND, NEED_CONTACT, PLANE};
 import package::math::basics::open_share;
+import package::math::lanes::with_face;
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_coordinates, node_in_block, origin_of};
@@ -115,8 +116,8 @@ fn close_faces(faces: ptr<function, Faces>, piece: u32, cell: u32, center: vec3f
     let before = (*faces).weights[face % 2][face / 2];
     if before > 0 {
       let weight = select((shares.x + shares.y + inherited) / 2, 0, closed);
-      (*faces).weights[face % 2][face / 2] = weight;
-      factors[face % 2][face / 2] = weight / before;
+      (*faces).weights = with_face((*faces).weights, face, weight);
+      factors = with_face(factors, face, weight / before);
     }
   }
   (*faces).mean = (factors[0] + factors[1]) / 2;

@@ -4,10 +4,11 @@
 // tiles' cores as the average does, with a range that it has measured and cannot overflow. It also copies what G2P needs
 // into block order. Under the switch STRESSES it transfers a viscoplastic liquid's stress instead.
 import constants::{AVERAGING_THREADS, CELL, IDS, ORDER, POSITIONS, REST, RETIRED};
-import package::math::basics::{is_finite, largest};
+import package::math::basics::largest;
 import package::mpm::averaging::to_grid::{add_to_core, flush_core};
 import package::mpm::bindings::{frame, materials, tiles, totals};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
+import package::mpm::finite::is_finite;
 import package::mpm::grid::blocks::origin_of;
 import package::mpm::particles::{load_motion, load_state, store_deformation, store_word, store_words};
 import package::mpm::projection::stresses::stress_carried_by;

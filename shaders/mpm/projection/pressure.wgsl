@@ -3,6 +3,7 @@
 // It starts from the pressure that the particles remember. The volume correction shares its matrix, and starts from zero.
 // This kernel sets up the system.
 import constants::{BLOCK_NODES, COMPLIANCE, DIM, LIQUID};
+import package::math::lanes::with_lane;
 import package::mpm::bindings::blocks;
 import package::mpm::projection::cells::{CENTER, CONDUCTANCES, cell_at, cell_layer, is_beside_liquid, levels, unit};
 import package::mpm::projection::matrix::{GIVEN, Row, cycle, cycle_entry};
@@ -19,8 +20,8 @@ fn pressure_row(cell: u32, center: vec4f) -> Row {
   for (var axis = 0u; axis < DIM; axis++) {
     let before = cell_layer(cell_at(cell, -unit(axis)), CONDUCTANCES);
     let after = cell_layer(cell_at(cell, unit(axis)), CONDUCTANCES);
-    row.low[axis] = select(0, own[axis], before.w == LIQUID);
-    row.high[axis] = select(0, after[axis], after.w == LIQUID);
+    row.low = with_lane(row.low, axis, select(0, own[axis], before.w == LIQUID));
+    row.high = with_lane(row.high, axis, select(0, after[axis], after.w == LIQUID));
     row.held += (own[axis] - row.low[axis]) + (after[axis] - row.high[axis]);
   }
   row.mass = COMPLIANCE * center.w / center.y;

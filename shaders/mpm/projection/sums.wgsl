@@ -2,6 +2,7 @@
 // cells in a fixed order. The totals are 64-bit integers, one for every eight binary orders of magnitude, so they need
 // no scale.
 import constants::{BLOCK_NODES, SUM_ORDERS};
+import package::math::lanes::with_lane_4f;
 import package::math::wide::{from_wide, high_part, widen};
 
 // Two words for each order, for each number of a vector.
@@ -47,7 +48,7 @@ fn take_totals(thread: u32) -> vec4f {
     let wide = vec2u(atomicExchange(&solver_sums[at], 0), atomicExchange(&solver_sums[at + 1], 0));
     // In two halves, since the whole factor may be too small for a float.
     let half = ldexp(1f, 4 * i32(thread) - 75);
-    parts[lane] = from_wide(wide) * half * half;
+    parts = with_lane_4f(parts, lane, from_wide(wide) * half * half);
   }
   terms[thread] = parts;
   workgroupBarrier();

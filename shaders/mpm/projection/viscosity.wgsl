@@ -4,6 +4,7 @@
 // collider at its true distance. The last pressure's gradient is added before and taken out after, or the weight of
 // liquid at rest would shear it. Three kernels weigh the cells, set up the system, and take its solution.
 import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, LEAST_FILL, LEAST_SHARE, MOST_FILL, NEAREST_WALL, NONE};
+import package::math::lanes::with_face;
 import package::mpm::bindings::{frame, nodes};
 import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block};
 import package::mpm::projection::cells::{
@@ -114,7 +115,7 @@ fn assemble(node: u32) {
     let other = wall_layer(cell_at(node, face_offset(face)), WALL);
     let coupling = edge_coupling(node, face);
     if other.w > 0 {
-      sides[face % 2][face / 2] = coupling;
+      sides = with_face(sides, face, coupling);
     } else {
       let way = max(wall.w / (wall.w - other.w), NEAREST_WALL);
       row.held += coupling / way;

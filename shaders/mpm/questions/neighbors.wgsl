@@ -2,6 +2,7 @@
 // lanes share out the lists, or in a user's dispatch by one thread. The code is the same but for `total`.
 import constants::{DIM, NONE};
 import package::math::basics::{hash, largest};
+import package::math::lanes::with_lane_4i;
 import package::mpm::columns::capacity;
 import package::mpm::grid::blocks::from_middle;
 import package::mpm::questions::weights::{AXES, radius};
@@ -39,7 +40,7 @@ fn total(own: Total) -> Total {
     workgroupBarrier();
     if lane == 0 {
       for (var at = 0; at < 4; at++) {
-        whole.sum[at] = i32(atomicExchange(&partial[at], 0));
+        whole.sum = with_lane_4i(whole.sum, u32(at), i32(atomicExchange(&partial[at], 0)));
       }
       whole.least = ~atomicExchange(&partial[4], 0);
     }

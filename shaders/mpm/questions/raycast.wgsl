@@ -2,6 +2,7 @@
 // distance from the weighted mean of the particles (Zhu and Bridson 2005).
 import constants::{DIM, NONE};
 import package::math::basics::largest;
+import package::math::lanes::with_lane;
 import package::mpm::questions::constants::{BALL, MEAN_DEPTH, NORMAL_AGREEMENT, NORMAL_RADIUS, NOWHERE, RAY_GAIN, RAY_STEPS};
 import package::mpm::questions::neighbors::{
   LANES, MATERIAL_BITS, Total, clip, counts_in, first_in, lane, lists, total, weigh
@@ -27,8 +28,8 @@ fn first_ball(origin: vec3f, direction: vec3f, end: f32) -> f32 {
   for (var done = 0u; lead + f32(done / across) - 0.5 - BALL <= pace * min(first, end); done += LANES) {
     let item = done + lane;
     var cube = floor(origin + (lead + f32(item / across)) / pace * direction);
-    cube[(axis + 1) % DIM] += f32(item % 3) - 1;
-    cube[(axis + 2) % 3] += (f32(item / 3 % 3) - 1) * (DIM - 2);
+    cube = with_lane(cube, u32(axis + 1) % DIM, cube[(axis + 1) % DIM] + f32(item % 3) - 1);
+    cube = with_lane(cube, u32(axis + 2) % 3, cube[(axis + 2) % 3] + (f32(item / 3 % 3) - 1) * (DIM - 2));
     for (var row = first_in(cube); row > 0;) {
       let entry = lists[row - 1];
       let offset = bitcast<vec3f>(entry.xyz) - origin;

@@ -1,5 +1,6 @@
 import constants::{BLOCK_NODES, DIM};
 import package::math::basics::largest;
+import package::math::lanes::with_lane_4i;
 import package::mpm::bindings::totals;
 import package::mpm::grid::blocks::{corner_of, is_crossed, place_in_block};
 import package::mpm::p2g::{Contribution, particle_to_grid};
@@ -48,7 +49,7 @@ fn flush_sums(tile: u32, lane: u32, thread: u32) {
     if has_node(thread, sweep) & is_crossed(lines, node) {
       var sum = vec4i(0);
       for (var word = 0u; word < u32(DIM + 1); word++) {
-        sum[(word + 3) % 4] = atomicLoad(&tile_sums[word * PLANE_WORDS + at]);
+        sum = with_lane_4i(sum, (word + 3) % 4, atomicLoad(&tile_sums[word * PLANE_WORDS + at]));
         atomicStore(&tile_sums[word * PLANE_WORDS + at], 0);
       }
       set_sum(tile, corner_of(node) * BLOCK_NODES + place_in_block(node), sum);

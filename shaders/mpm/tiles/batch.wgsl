@@ -1,4 +1,5 @@
 import constants::{DIM, TILE_THREADS};
+import package::math::lanes::{with_column, with_lane};
 import package::mpm::p2g::{Contribution, particle_to_grid};
 import package::mpm::stencil::{lines_of, place_stencil};
 import package::mpm::tiles::accumulate::{flush_sums, peak_of};
@@ -22,7 +23,7 @@ fn stage_vector(place: u32, field: u32, vector: vec3f) {
 fn staged_vector(place: u32, field: u32) -> vec3f {
   var vector = vec3f(0);
   for (var axis = 0u; axis < u32(DIM); axis++) {
-    vector[axis] = scratch[place * STAGED_WORDS + field * DIM + axis];
+    vector = with_lane(vector, axis, scratch[place * STAGED_WORDS + field * DIM + axis]);
   }
   return vector;
 }
@@ -30,7 +31,7 @@ fn staged_vector(place: u32, field: u32) -> vec3f {
 fn add_staged(place: u32, k: u32, mass: f32) {
   var q = mat3x3f();
   for (var axis = 0u; axis < u32(DIM); axis++) {
-    q[axis] = staged_vector(place, 2 + axis);
+    q = with_column(q, axis, staged_vector(place, 2 + axis));
   }
   particle_to_grid(place_stencil(vec3u(staged_vector(place, 0))), k, mass, staged_vector(place, 1), q);
 }

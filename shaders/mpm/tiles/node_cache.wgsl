@@ -1,5 +1,6 @@
 import constants::{BLOCK_SIDE, DIM};
 import package::math::basics::largest;
+import package::math::lanes::{with_lane, with_lane_4f};
 import package::mpm::bindings::{nodes, tiles};
 import package::mpm::grid::blocks::{corner_of, first_node, place_in_block};
 import package::mpm::stencil::Stencil;
@@ -52,7 +53,7 @@ fn fastest_velocity() -> vec3f {
   let at = atomicLoad(&fastest_node) & PLACE_MASK;
   var velocity = vec3f(0);
   for (var axis = 0u; axis < u32(DIM); axis++) {
-    velocity[axis] = scratch[axis * PLANE_WORDS + at];
+    velocity = with_lane(velocity, axis, scratch[axis * PLANE_WORDS + at]);
   }
   return velocity;
 }
@@ -63,7 +64,7 @@ fn cached_layer(stencil: Stencil, k: u32) -> array<vec4f, 9> {
   for (var j = 0u; j < 3; j++) {
     for (var i = 0u; i < 3; i++) {
       for (var word = 0u; word < CACHED_WORDS; word++) {
-        layer[3 * j + i][component_of(word)] = scratch[word * PLANE_WORDS + first + j * STRIDES.y + i];
+        layer[3 * j + i] = with_lane_4f(layer[3 * j + i], component_of(word), scratch[word * PLANE_WORDS + first + j * STRIDES.y + i]);
       }
     }
   }

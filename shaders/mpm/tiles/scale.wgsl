@@ -1,5 +1,6 @@
 import constants::{DIM, FIELDS, TILE_THREADS};
 import package::math::basics::largest;
+import package::math::lanes::with_lane;
 import package::mpm::bindings::{frame, materials, tiles, world};
 import package::mpm::colliders::geometry::{collider_speed_at, near_count, near_piece};
 import package::mpm::stencil::LARGEST_WEIGHT;
@@ -137,7 +138,7 @@ fn predicted_scale(tile: u32) -> Scale {
 fn measured_scale(lane: u32) -> Scale {
   var reference = vec3f(0);
   for (var axis = 0u; axis < u32(DIM); axis++) {
-    reference[axis] = bitcast<f32>(atomicLoad(&reports[lane].reference[axis]));
+    reference = with_lane(reference, axis, bitcast<f32>(atomicLoad(&reports[lane].reference[axis])));
   }
   return scale_for(reference, 2.02 * bitcast<f32>(atomicLoad(&reports[lane].peak)), MOST_IN_SMALL_TILE);
 }

@@ -45,7 +45,9 @@ const ROUNDER = 12582912.0;
 var<workgroup> tile_sums: array<atomic<i32>, (DIM + 1) * PLANE_WORDS>;
 
 fn rounded_product(weight: f32, values: vec4f) -> vec4i {
-  return bitcast<vec4i>(fma(vec4f(weight), values, vec4f(ROUNDER))) - bitcast<i32>(f32(ROUNDER));
+  // WGSL lets a GPU round either way, which would bias every sum.
+  @if(!ROUNDS_TO_NEAREST) return vec4i(round(weight * values));
+  @else return bitcast<vec4i>(fma(vec4f(weight), values, vec4f(ROUNDER))) - bitcast<i32>(f32(ROUNDER));
 }
 
 // Never stores. Before an atomic whose result is not used, NVIDIA's compiler tests whether the whole subgroup adds to

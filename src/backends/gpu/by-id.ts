@@ -1,5 +1,6 @@
 // Reads columns of the live particles in ascending id.
 import { SiltError } from '../../errors.ts';
+import { isSoftware } from '../../gpu/device.ts';
 import { Reader } from '../../gpu/reader.ts';
 import { checked } from '../../gpu/submit.ts';
 import { RETIRED } from './columns.ts';
@@ -42,7 +43,7 @@ export class ReaderById {
   constructor(
     private readonly storage: Storage,
     // A software driver sorts more slowly than the host.
-    private readonly manyRows = storage.device.adapterInfo?.isFallbackAdapter ? Infinity : MANY_ROWS,
+    private readonly manyRows = isSoftware(storage.device) ? Infinity : MANY_ROWS,
   ) {}
 
   /** `work` must gather all that it needs before it awaits, and then has columns of one moment. */

@@ -1,4 +1,5 @@
 import { ClockLayout, ColliderLayout, CommandLayout, PlaybackLayout, SegmentLayout } from '../../generated/mpm.ts';
+import { write } from '../../gpu/buffers.ts';
 import { packStruct, packStructs, paddedColumns, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
@@ -163,7 +164,7 @@ export class ColliderTable {
       if (!packedCommands.has(command)) packedCommands.set(command, packCommand(scene, command));
       commands.set(packedCommands.get(command)!, slot * CommandLayout.size);
     }
-    device.queue.writeBuffer(buffers.commands, place * commands.length, commands);
+    write(device, buffers.commands, place * commands.length, commands);
     return { ...counts, firstCommand: (place * commands.length) / CommandLayout.size };
   }
 
@@ -196,6 +197,6 @@ export class ColliderTable {
     device.queue.writeBuffer(buffers.world, ClockLayout.size + slot * ColliderLayout.size, bytes);
     if (!collider.input.reportTouches) return;
     if (!buffers.touches) storage.upload({ touches: new ArrayBuffer(MAX_COLLIDERS * touchBytes(scene)) });
-    device.queue.writeBuffer(buffers.touches, slot * touchBytes(scene), packTouches(scene, state.touches));
+    write(device, buffers.touches, slot * touchBytes(scene), packTouches(scene, state.touches));
   }
 }

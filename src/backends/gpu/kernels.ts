@@ -4,6 +4,7 @@ import { mathShaders } from '../../generated/math.ts';
 import { mpmShaders } from '../../generated/mpm.ts';
 import { shapesShaders } from '../../generated/shapes.ts';
 import { constantName, floats, unsigned, type Constants } from '../../gpu/constants.ts';
+import { isSoftware, roundsToNearest, threadsFor } from '../../gpu/device.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
@@ -29,8 +30,8 @@ import type { Choice, ExchangeKernels, SolverKernels } from './solver.ts';
 import { IMPULSE_ENTRIES } from './storage.ts';
 import { createFrameLayout, forceSlots } from './uniforms.ts';
 
-/** Of a kernel that has a thread for each row, and of one that has a thread for each collider. */
-export const [THREADS, COLLIDER_THREADS] = [256, 64];
+/** Of a kernel that has a thread for each collider. */
+export const COLLIDER_THREADS = 64;
 const [AVERAGING_THREADS, CHOICE_THREADS] = [128, 64];
 /** Rows that a thread of `count` takes. They are still in the last binning's order, so most can share an atomic. */
 export const ROWS_EACH = 4;
@@ -72,17 +73,25 @@ export interface Kernels {
  * change any result.
  */
 function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g = false): number {
-  if (scene.dim === 2 || device.adapterInfo.isFallbackAdapter) return 128;
+  if (scene.dim === 2 || isSoftware(device) || threadsFor(device) < 256) return 128;
   if (packedTiles(scene, room) < FEW_TILES) return 256;
   return p2g ? 192 : 128;
 }
 
-function constantsFor(scene: ResolvedScene): Constants {
+function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants {
   const { first, widths, order, residuals, volumeChanges, carriedVelocities, counts } = columnLayout(scene);
   return {
     ...{ ...sharedConstants(scene), ...multifieldConstants(scene) },
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
-    ...unsigned({ THREADS, COLLIDER_THREADS, ROWS_EACH, RETIRED, NONE, TILE_METADATA, IMPULSE_ENTRIES }),
+    ...unsigned({
+      THREADS: threadsFor(device),
+      COLLIDER_THREADS,
+      ROWS_EACH,
+      RETIRED,
+      NONE,
+      TILE_METADATA,
+      IMPULSE_ENTRIES,
+    }),
     ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },
     ...unsigned({
       AVERAGING_THREADS,
@@ -134,7 +143,7 @@ export async function compileKernels(
     : undefined;
   const averaged = loaded || tense || hasAveraging(scene) ? await import('../../generated/averaging.ts') : undefined;
   const constants = {
-    ...constantsFor(scene),
+    ...constantsFor(device, scene),
     ...loaded?.constants(scene),
     ...carries?.exchangeConstants(scene),
     ...tense?.TENSION_CONSTANTS,
@@ -144,6 +153,7 @@ export async function compileKernels(
     PLASTIC_STRAINS_KEPT: columnLayout(scene).widths.plasticStrains > 0,
     DISPLACEMENTS_KEPT: columnLayout(scene).widths.displacements > 0,
     ...samplingFor(scene),
+    ROUNDS_TO_NEAREST: roundsToNearest(device),
     ...{
       AVERAGING: hasAveraging(scene),
       FLIP: hasFlip(scene),

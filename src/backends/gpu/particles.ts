@@ -1,5 +1,6 @@
 // Particles on their way to and from the GPU.
 import { NewParticlesLayout } from '../../generated/mpm.ts';
+import { write } from '../../gpu/buffers.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { packStruct } from '../../gpu/struct.ts';
 import { keepsDeformation } from '../../materials/model.ts';
@@ -110,7 +111,7 @@ export function writeParticles(storage: Storage, chunks: Iterable<NewParticles>)
     for (const name of STATE_NAMES) {
       narrowed(scene, name, chunk[name]).forEach((column, word) => {
         const { buffer, offset } = storage.column(name, word);
-        device.queue.writeBuffer(buffer, offset + 4 * rows, column);
+        write(device, buffer, offset + 4 * rows, column);
       });
     }
     rows += chunk.ids[0].length;

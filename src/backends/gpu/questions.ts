@@ -3,7 +3,7 @@
 import { SiltError } from '../../errors.ts';
 import { PieceLayout } from '../../generated/mpm.ts';
 import { questionsShaders } from '../../generated/questions.ts';
-import { createStorage, maxStorageBytes, Usage, type BufferLike } from '../../gpu/buffers.ts';
+import { createStorage, maxStorageBytes, Usage, type BufferLike, write } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
 import { checked } from '../../gpu/submit.ts';
@@ -31,19 +31,28 @@ interface Asking {
 
 const askings = new WeakMap<GpuBackend, Asking>();
 
+/** They lie in a uniform buffer, which in compatibility mode holds a third as many. */
+function mostWalls({ limits }: GPUDevice): number {
+  return Math.min(weights.MOST_WALLS, Math.floor(limits.maxUniformBufferBindingSize / PieceLayout.size));
+}
+
 /** The questions' shader modules, with one of the constants that they share with their twin. */
-export function questionModules(dim: Dim): Record<string, string> {
-  const numbers = Object.entries({ ...weights, WEIGHT_INTEGRAL: weights.weightIntegral(dim) });
+export function questionModules(device: GPUDevice, dim: Dim): Record<string, string> {
+  const numbers = Object.entries({
+    ...weights,
+    MOST_WALLS: mostWalls(device),
+    WEIGHT_INTEGRAL: weights.weightIntegral(dim),
+  });
   const lines = numbers.map(([name, value]) => (typeof value === 'number' ? `const ${name} = ${value};` : ''));
   return { ...questionsShaders, 'mpm/questions/constants.wgsl': lines.join('') };
 }
 
 /** `kernels.later` gives a promise, and a call that waited even for that would lose its turn. */
-function kernelFor({ scene, kernels }: GpuBackend, name: 'list' | 'answer'): Kernel {
+function kernelFor({ device, scene, kernels }: GpuBackend, name: 'list' | 'answer'): Kernel {
   return kernels.onDemand.stress.sibling(
     `questions: ${name}`,
     `mpm/questions/${name}.wgsl`,
-    questionModules(scene.dim),
+    questionModules(device, scene.dim),
   );
 }
 
@@ -63,7 +72,7 @@ export function askingOf(backend: GpuBackend): Asking {
   const [questions, answers] = ['questions', 'answers'].map((label) =>
     createStorage(device, label, 4 * weights.QUESTION_WORDS * (weights.MOST_QUESTIONS + 1)),
   );
-  const walls = createStorage(device, 'walls', PieceLayout.size * weights.MOST_WALLS, Usage.UNIFORM);
+  const walls = createStorage(device, 'walls', PieceLayout.size * mostWalls(device), Usage.UNIFORM);
   const buffers = { lists, questions, answers, walls };
   const asking: Asking = {
     own: { ...buffers, entries: { buffer: lists, size }, heads: { buffer: lists, offset: size } },
@@ -95,7 +104,7 @@ export function answerOnGpu(backend: GpuBackend, rays: boolean, asked: Float64Ar
     const { own } = asking;
     const sampling = rays ? {} : (asking.sampling ??= samplingFor(storage.scene, backend.scene));
     const kernel = kernelFor(backend, 'answer').variant({ SHARED: true, RAYS: rays, ...sampling });
-    device.queue.writeBuffer(own.questions, 0, new Float32Array(asked));
+    write(device, own.questions, 0, new Float32Array(asked));
     const answer = bindStage(kernel, { ...storage.buffers, ...own }, asked.length / weights.QUESTION_WORDS);
     backend.submit([...listStages(backend, rays), answer]);
     // The reader reuses a buffer only for a read of the same size.

@@ -2,6 +2,7 @@
 import { mpmShaders } from '../../generated/mpm.ts';
 import { sorterShaders } from '../../generated/sorter.ts';
 import { unsigned } from '../../gpu/constants.ts';
+import { threadsFor } from '../../gpu/device.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { Kernel } from '../../gpu/kernel.ts';
 import type { Reader } from '../../gpu/reader.ts';
@@ -11,7 +12,6 @@ import type { Range } from '../../primitives/arguments.ts';
 import { Scratch } from '../../primitives/scratch.ts';
 import { RadixSort } from '../../primitives/sort.ts';
 import { RETIRED } from './columns.ts';
-import { THREADS } from './kernels.ts';
 import type { Storage } from './storage.ts';
 
 /** Reads up to `dim` columns, interleaved. The words that `take` gets last only until it returns. */
@@ -32,7 +32,7 @@ export class Sorter {
     const shader = {
       sources: { ...mpmShaders, ...sorterShaders },
       root: 'backends/gpu/by_id.wgsl',
-      constants: unsigned({ RETIRED, THREADS }),
+      constants: unsigned({ RETIRED, THREADS: threadsFor(storage.device) }),
     };
     const [list, gather] = [true, false].map((LISTS) => Kernel.create(device, { ...shader, conditions: { LISTS } }));
     return new Sorter(storage, await Promise.all([RadixSort.create(device), list, gather]));
@@ -55,7 +55,7 @@ export class Sorter {
     // A column may start where no binding can.
     const over = (kernel: Kernel, { buffer, offset }: Range, ...place: number[]): Stage => {
       const column = scratch.uniform(Uint32Array.of(offset / 4, ...place).buffer);
-      return bindStage(kernel, { ...buffers, ...own, column, source: buffer }, rows / THREADS);
+      return bindStage(kernel, { ...buffers, ...own, column, source: buffer }, rows / threadsFor(device));
     };
     const submit = (stages: Stage[]): void =>
       submitPass(device, (pass) => stages.forEach(({ record }) => record(pass)));

@@ -1,4 +1,5 @@
 // The dispatches that carry out each stage of a schedule.
+import { isSoftware, threadsFor } from '../../gpu/device.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
@@ -7,7 +8,7 @@ import { levelsOf } from '../../mpm/stiffness.ts';
 import { canSeep, type ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import type { ColliderTable } from './colliders.ts';
-import { COLLIDER_THREADS, ROWS_EACH, THREADS, type Kernels } from './kernels.ts';
+import { COLLIDER_THREADS, ROWS_EACH, type Kernels } from './kernels.ts';
 import { bindMultifield, countConditions } from './multifield.ts';
 import { samplingFor } from './pieces.ts';
 import { regionBuffers, type Storage } from './storage.ts';
@@ -33,11 +34,8 @@ export type Dispatches = Record<StageName | 'snapshot', Stage[]>;
 export function workgroupsFor({ scene, capacity, device }: Storage): Record<'tiles' | 'blocks' | 'rows', number> {
   const packed = packedTiles(scene, capacity.particles);
   // On SwiftShader a workgroup costs milliseconds, even one that leaves at once.
-  const tiles = Math.min(
-    capacity.tiles,
-    device.adapterInfo?.isFallbackAdapter ? packed : 2 * packed + SPARE_WORKGROUPS,
-  );
-  return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / THREADS };
+  const tiles = Math.min(capacity.tiles, isSoftware(device) ? packed : 2 * packed + SPARE_WORKGROUPS);
+  return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / threadsFor(device) };
 }
 
 export function bindRegions(
@@ -60,7 +58,7 @@ export function bindDispatches(
 ): Dispatches {
   const { scene, buffers, capacity, workspace } = storage;
   const { tiles, blocks, rows } = workgroupsFor(storage);
-  const corners = (capacity.table * 2 ** scene.dim) / THREADS;
+  const corners = (capacity.table * 2 ** scene.dim) / threadsFor(storage.device);
   const colliders = table.slots / COLLIDER_THREADS;
   const scan = kernels.scan.bind({
     input: buffers.counts,
@@ -79,7 +77,7 @@ export function bindDispatches(
   const added = (name: Extension['stage']): Stage[] =>
     extensions.filter(({ stage }) => stage === name).flatMap((extension) => extension.bind(buffers));
   const { projection, exchange, tension } = kernels;
-  const lists = Math.min(blocks, capacity.blocks / THREADS);
+  const lists = Math.min(blocks, capacity.blocks / threadsFor(storage.device));
   const { classify, divide, couple, ...fields } = bindMultifield(kernels.multifield, buffers, live, {
     tiles,
     blocks,

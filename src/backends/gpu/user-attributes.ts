@@ -10,7 +10,7 @@ export function attributesModule(attributes: readonly UserAttribute[]): string {
   );
   return `
     import constants::ATTRIBUTES;
-    import package::math::basics::is_finite;
+    import package::mpm::finite::is_finite;
     import package::mpm::bindings::totals;
     import package::mpm::columns::{particle_word, set_particle_word};
     struct Attributes { ${members.join(' ')} }

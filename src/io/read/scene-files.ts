@@ -54,22 +54,22 @@ function readsFile({ type, wgsl }: Fields, path: string): boolean {
 /** A copy of `value` with each shape or material that reads a file replaced. */
 export async function mapFileUsers(
   value: unknown,
-  replace: (user: Fields & { file: string }, path: string) => Fields | Promise<Fields>,
-  path = '',
+  replace: (user: Fields & { file: string }, path: string, steps: (string | number)[]) => Fields | Promise<Fields>,
+  steps: (string | number)[] = [],
 ): Promise<unknown> {
   if (Array.isArray(value)) {
     const items = [...value];
     for (const [at, item] of value.entries()) {
-      if (isFields(item)) items[at] = await mapFileUsers(item, replace, `${path}[${at}]`);
+      if (isFields(item)) items[at] = await mapFileUsers(item, replace, [...steps, at]);
     }
     return items;
   }
   if (!isFields(value)) return value;
   const { file } = value;
-  if (typeof file === 'string' && readsFile(value, path)) return replace({ ...value, file }, path);
+  const path = steps.map((step, at) => (typeof step === 'number' ? `[${step}]` : at > 0 ? `.${step}` : step)).join('');
+  if (typeof file === 'string' && readsFile(value, path)) return replace({ ...value, file }, path, steps);
   const entries = Object.entries(value);
-  for (const entry of entries)
-    entry[1] = await mapFileUsers(entry[1], replace, path ? `${path}.${entry[0]}` : entry[0]);
+  for (const entry of entries) entry[1] = await mapFileUsers(entry[1], replace, [...steps, entry[0]]);
   return Object.fromEntries(entries);
 }
 

@@ -19,6 +19,11 @@ interface Job {
   finish(): Promise<Draft>;
 }
 
+/** Without the tags a player guesses the matrix, by the picture's size. The pictures are in sRGB. */
+const COLORS =
+  '-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p ' +
+  '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv';
+
 /** Starts ffmpeg on a draft of `path`. It runs in that folder, so it sees only names that Silt chose. */
 function startFfmpeg(options: string, path: string): Job {
   const draft = new Draft(path);
@@ -72,7 +77,7 @@ export class Mp4File {
 
   async add({ width, height, data }: Picture): Promise<void> {
     const input = `-f rawvideo -pixel_format rgb24 -video_size ${width}x${height} -framerate ${this.#fps} -i -`;
-    const clip = (this.#clip ??= { ...startFfmpeg(`${input} -pix_fmt yuv420p`, this.#path), frames: 0 });
+    const clip = (this.#clip ??= { ...startFfmpeg(`${input} ${COLORS}`, this.#path), frames: 0 });
     // Waiting for the pipe keeps frames from piling up in memory.
     const refused = await new Promise<Error | null | undefined>((done) => clip.stdin.write(data, done));
     if (!refused) return void clip.frames++;

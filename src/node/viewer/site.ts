@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SiltError } from '../../errors.ts';
 import { INPUT_LIMITS } from '../../io/read/input.ts';
@@ -7,11 +7,11 @@ import { parseJson } from '../../io/read/json.ts';
 import { utf8 } from '../../io/write/frame.ts';
 import type { Scene } from '../../scene/schema.ts';
 import { readInput, writeWhole, writing } from '../files.ts';
-import { loadScene, shippedScenes } from '../load-scene.ts';
+import { openScene, shippedScenes } from '../load-scene.ts';
 import { refuseToReplaceInputs } from '../output/inputs.ts';
 import { SIMS_FOLDER, VIEWER_FOLDER } from '../package.ts';
+import { sourceOf, type SceneSource } from './source.ts';
 
-const PAGE_FILES = ['index.html', 'main.js', 'style.css'];
 /** Megabytes each, so they are not bundled: the page loads one from the installed package if a scene needs it. */
 const RAPIERS = ['rapier2d', 'rapier3d'];
 
@@ -23,14 +23,17 @@ export interface GalleryItem {
   name: string;
   description?: string;
   url: string;
+  /** The URL of a text that changes whenever one of the scene's files is saved. */
+  stamp?: string;
 }
 
-export interface Exhibit extends Omit<GalleryItem, 'url'> {
+export interface Exhibit extends Omit<GalleryItem, 'url' | 'stamp'> {
   /** Called for each request, so that reloading the page shows a file's edits. */
-  load(): Promise<Scene>;
+  load(): Promise<SceneSource>;
+  stamp?(): Promise<unknown>;
 }
 
-/** A loaded scene holds the files that it names as typed arrays, so the page needs no other. */
+/** The files that a scene names are held as typed arrays. */
 function toJson(value: unknown): Uint8Array {
   return utf8(JSON.stringify(value, (_, item) => (ArrayBuffer.isView(item) ? Array.from(item as Float64Array) : item)));
 }
@@ -38,21 +41,24 @@ function toJson(value: unknown): Uint8Array {
 async function shippedExhibit(name: string): Promise<Exhibit> {
   const path = join(SIMS_FOLDER, `${name}.json`);
   const { description } = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes)) as Scene;
-  return { name, description, load: () => loadScene(path) };
+  return { name, description, load: async () => sourceOf(await openScene(path), true) };
 }
 
 /** The viewer with the shipped scenes, and before them `first`, which takes the place of one of the same name. */
 export async function viewerSite(first: Exhibit): Promise<Site> {
   const others = (await shippedScenes()).filter((name) => name !== first.name);
   const exhibits = [first, ...(await Promise.all(others.map(shippedExhibit)))];
-  const site: Site = new Map(PAGE_FILES.map((file) => [file, () => readFile(join(VIEWER_FOLDER, file))]));
+  const site: Site = new Map(
+    (await readdir(VIEWER_FOLDER)).map((file) => [file, () => readFile(join(VIEWER_FOLDER, file))]),
+  );
   for (const name of RAPIERS) {
     site.set(`${name}.js`, () => readFile(new URL(import.meta.resolve(`@dimforge/${name}-compat`))));
   }
-  const gallery = exhibits.map(({ name, description, load }, index): GalleryItem => {
+  const gallery = exhibits.map(({ name, description, load, stamp }, index): GalleryItem => {
     const url = `scenes/${index}.json`;
     site.set(url, async () => toJson(await load()));
-    return { name, description, url };
+    if (stamp) site.set('stamp.json', async () => toJson(await stamp()));
+    return { name, description, url, stamp: stamp && 'stamp.json' };
   });
   return site.set('gallery.json', async () => toJson(gallery));
 }

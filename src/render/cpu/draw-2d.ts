@@ -5,9 +5,10 @@ import { mix, saturate } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { blur, DensityMap } from './density-map.ts';
 import type { Projection, Splats } from './projection.ts';
-import { nearest, type Placed } from './trace.ts';
+import { freePixels, nearest, type Placed } from './trace.ts';
 
 const COLLIDER: Vec3 = [38, 50, 66];
+const [FREE_BODY, FREE_BODY_EDGE]: Vec3[] = [[140, 96, 52], [226, 176, 112]]; // prettier-ignore
 const COLLIDER_EDGE: Vec3 = [122, 142, 166];
 const SURFACE_GLOW: Vec3 = [190, 236, 255];
 /** The reach of a particle, in spacings: short for a drop or a grain, long enough in a liquid to close its pores. */
@@ -81,6 +82,7 @@ export interface Backdrop extends Extent {
   size: number;
   /** Pixels to the nearest collider, negative inside it. */
   distances: Float32Array;
+  free: Uint8Array;
 }
 
 export function backdropOf(camera: Projection, colliders: Placed[]): Backdrop {
@@ -88,11 +90,11 @@ export function backdropOf(camera: Projection, colliders: Placed[]): Backdrop {
   const distances = new Float32Array(width * height).map(
     (_, pixel) => scale * nearest(colliders, camera.rayThrough(pixel % width, Math.floor(pixel / width)), 0),
   );
-  return { width, height, size, distances };
+  return { width, height, size, distances, free: freePixels(camera, colliders, () => 0) };
 }
 
 export function draw2d(backdrop: Backdrop, splats: Splats): Picture {
-  const { width, height, size, distances } = backdrop;
+  const { width, height, size, distances, free } = backdrop;
   const lineWidth = Math.max(1, size / 500);
   const sums = splat(backdrop, splats);
   const coverage = coverageOf(sums, backdrop);
@@ -107,6 +109,7 @@ export function draw2d(backdrop: Backdrop, splats: Splats): Picture {
     const inCollider = saturate(0.5 - distances[pixel]);
     const pastEdge = saturate(0.5 - distances[pixel] - lineWidth);
     const covered = coverage[pixel] > 0 && sums[at + WEIGHT] > 0;
+    const [fill, edge] = free[pixel] ? [FREE_BODY, FREE_BODY_EDGE] : [COLLIDER, COLLIDER_EDGE];
     let light = 0;
     let glow = 0;
     if (covered) {
@@ -123,7 +126,7 @@ export function draw2d(backdrop: Backdrop, splats: Splats): Picture {
         const body = (light * sums[at + COLOR + channel]) / sums[at + WEIGHT];
         level = mix(level, mix(body, SURFACE_GLOW[channel], glow), coverage[pixel]);
       }
-      data[3 * pixel + channel] = mix(level, mix(COLLIDER_EDGE[channel], COLLIDER[channel], pastEdge), inCollider);
+      data[3 * pixel + channel] = mix(level, mix(edge[channel], fill[channel], pastEdge), inCollider);
     }
   }
   return { width, height, data: new Uint8Array(data.buffer) };

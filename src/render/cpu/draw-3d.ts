@@ -10,6 +10,7 @@ import type { Projection, Splats } from './projection.ts';
 import { castShadow, LIGHT } from './shadow.ts';
 import { traceBackdrop, type Backdrop, type Placed } from './trace.ts';
 
+const FREE_BODY: Vec3 = [200, 140, 76];
 const COLLIDER: Vec3 = [104, 120, 142];
 const SKY: Vec3 = [205, 232, 255];
 /** The normal that mirrors the light into the eye. */
@@ -34,7 +35,7 @@ function highlight(normal: Vec3, sharpness: number): number {
   return saturate(1 - sharpness * (1 - vec3.dot(normal, HALFWAY))) ** 2;
 }
 
-function drawBackdrop({ camera, points, spacing, colors }: Canvas, { depths, brightness }: Backdrop): void {
+function drawBackdrop({ camera, points, spacing, colors }: Canvas, { depths, brightness, free }: Backdrop): void {
   const shadowAt = castShadow(camera, points, spacing);
   const { width, height, samples } = camera;
   const shadows = new Float32Array(width);
@@ -45,7 +46,9 @@ function drawBackdrop({ camera, points, spacing, colors }: Canvas, { depths, bri
       if (y % samples === 0) shadows[x] = x % samples > 0 ? shadows[x - 1] : empty ? 0 : shadowAt(x, y, depths[pixel]);
       const light = brightness[pixel] * (1 - 0.42 * shadows[x]);
       for (let channel = 0; channel < 3; channel++) {
-        colors[3 * pixel + channel] = empty ? BACKGROUND[channel] : light * COLLIDER[channel];
+        colors[3 * pixel + channel] = empty
+          ? BACKGROUND[channel]
+          : light * (free[pixel] ? FREE_BODY : COLLIDER)[channel];
       }
     }
   }

@@ -57,10 +57,11 @@ export function createCpuRenderer(scene: ResolvedScene, size: number, view?: Bou
     if (!prepared || now !== drawn) {
       const placed = poses.map((pose) => {
         const collider = named.get(pose.name)!;
-        const { shape, container } = collider;
+        const { shape, container, body } = collider;
         return {
           shape: new Shape(shape.type, geometryAt(collider, time - addedAt(scene, collider)), resolvePose(pose)),
           container,
+          body,
         };
       });
       drawn = now;

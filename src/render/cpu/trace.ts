@@ -9,12 +9,13 @@ import type { Projection } from './projection.ts';
 import { LIGHT } from './shadow.ts';
 
 /** A collider, with its shape where it is in one frame. */
-export type Placed = Pick<Collider, 'shape' | 'container'>;
+export type Placed = Pick<Collider, 'shape' | 'container' | 'body'>;
 
 /** For each pixel. The depth is infinite where there is no collider. */
 export interface Backdrop {
   depths: Float32Array;
   brightness: Float32Array;
+  free: Uint8Array;
 }
 
 interface Hit {
@@ -35,6 +36,15 @@ export function nearest(colliders: Placed[], { start, direction }: Ray, along: n
   let least = Infinity;
   for (const { shape, container } of colliders) least = Math.min(least, (container ? -1 : 1) * shape.distance(x, y, z));
   return least;
+}
+
+/** 1 for each pixel that shows a free body. `alongOf` gives the metres along its ray to what it shows. */
+export function freePixels(camera: Projection, colliders: Placed[], alongOf: (pixel: number) => number): Uint8Array {
+  const [{ width, height, scale }, bodies] = [camera, colliders.filter(({ body }) => body)];
+  const isFree = (pixel: number, along: number): boolean =>
+    along < Infinity && scale * nearest(bodies, camera.rayThrough(pixel % width, Math.floor(pixel / width)), along) < 1;
+  const free = new Uint8Array(width * height);
+  return bodies.length > 0 ? free.map((_, pixel) => Number(isFree(pixel, alongOf(pixel)))) : free;
 }
 
 function tracer(camera: Projection, colliders: Placed[]): (x: number, y: number) => Hit {
@@ -106,5 +116,5 @@ export function traceBackdrop(camera: Projection, colliders: Placed[]): Backdrop
       }
     }
   }
-  return { depths, brightness };
+  return { depths, brightness, free: freePixels(camera, colliders, (pixel) => depths[pixel] / camera.scale) };
 }

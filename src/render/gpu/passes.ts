@@ -40,6 +40,16 @@ const CONSTANTS = {
   SMOOTHING_PASSES: vectorArray(SMOOTHING_PASSES),
 };
 
+/** The view's buffers, in the order of the members of `Particle` in sprites.wgsl, with their strides. */
+const PARTICLE_FORMATS: Record<string, [GPUVertexFormat, number]> = {
+  positions: ['float32x4', 16],
+  velocities: ['float32x4', 16],
+  materials: ['uint32', 4],
+  ids: ['uint32', 4],
+  pressures: ['float32', 4],
+  colors: ['float32x3', 12],
+};
+
 const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
 const MIN: GPUBlendComponent = { ...ADD, operation: 'min' };
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
@@ -67,6 +77,13 @@ export async function compilePipelines(
     ENCODES_SRGB: !/srgb|float/.test(format),
     WRITES_DEPTH: depthFormat !== undefined,
   };
+  const buffers = Object.values(PARTICLE_FORMATS)
+    .slice(0, conditions.OWN_COLORS ? undefined : -1)
+    .map(([format, arrayStride], shaderLocation): GPUVertexBufferLayout => ({
+      arrayStride,
+      stepMode: 'instance',
+      attributes: [{ format, offset: 0, shaderLocation }],
+    }));
   type Output = Pick<PipelineOptions, 'targets' | 'depthStencil'>;
   const screen = (fragment: string, output: Output): Promise<Pipeline> =>
     createPipeline(device, { shapes, sources, vertex: 'screen', fragment, conditions, constants, ...output });
@@ -74,7 +91,7 @@ export async function compilePipelines(
   const sprites = (fragment: string, only: string, radius: number, output: Output, pixels = 0.75): Promise<Pipeline> =>
     createPipeline(device, {
       shapes,
-      ...{ sources, vertex: 'sprites', fragment, ...output },
+      ...{ sources, vertex: 'sprites', fragment, buffers, ...output },
       conditions: {
         ...conditions,
         [only]: true,
@@ -86,11 +103,10 @@ export async function compilePipelines(
 
   const depthStencil = depthTest(LAYERS.depth_buffer.format);
   const opaque = { targets: [target('opaque_color'), target('opaque_depth')], depthStencil };
-  const shadows = { targets: [target('liquid_shadow', ADD, MIN), target('solid_shadow', MIN)] };
-  // Blending is most of a shadow's cost, so each kind of particle writes only its own layer.
-  const shadowIn = (layer: number): Output => ({
-    targets: shadows.targets.map((each, at) => (at === layer ? each : { ...each, writeMask: 0 })),
-  });
+  const [liquidShadow, solidShadow] = [
+    { targets: [target('liquid_shadow', ADD, MIN)] },
+    { targets: [target('solid_shadow', MIN)] },
+  ];
   const amounts = { targets: [target('liquid_amount', ADD), target('foam_amount', ADD)] };
   const composeWith = (compare?: GPUCompareFunction): Promise<Pipeline> =>
     screen(is2d ? 'compose_2d' : 'compose', {
@@ -107,9 +123,9 @@ export async function compilePipelines(
   });
   if (is2d) return common;
   const only3d = allOf({
-    colliderShadows: screen('shadow_colliders', shadows),
-    liquidShadows: sprites('shadow_particles', 'ONLY_LIQUID', 1.15, shadowIn(0)),
-    solidShadows: sprites('shadow_particles', 'NO_LIQUID', 0.8, shadowIn(1)),
+    colliderShadows: screen('shadow_colliders', solidShadow),
+    liquidShadows: sprites('shadow_particles', 'ONLY_LIQUID', 1.15, liquidShadow),
+    solidShadows: sprites('shadow_particles', 'NO_LIQUID', 0.8, solidShadow),
     liquidDepth: sprites('liquid_depth', 'ONLY_LIQUID', 0.85, { targets: [target('liquid_depth')], depthStencil }),
     smooth: screen('smooth', { targets: [target('liquid_depth')] }),
   });
@@ -126,7 +142,11 @@ export function recordLayers(
   any: { spheres: boolean; liquid: boolean },
 ): void {
   const particles = (pass: GPURenderPassEncoder, pipeline: Pipeline, needed: boolean): void => {
-    if (needed) pipeline(pass, resources).drawIndirect(drawArguments, 0);
+    if (!needed) return;
+    Object.keys(PARTICLE_FORMATS).forEach(
+      (name, slot) => resources[name] && pass.setVertexBuffer(slot, resources[name] as GPUBuffer),
+    );
+    pipeline(pass, resources).drawIndirect(drawArguments, 0);
   };
   const drawOpaque = (pass: GPURenderPassEncoder): void => {
     environment(pass, resources).draw(3);
@@ -134,9 +154,9 @@ export function recordLayers(
   };
 
   if (only3d) {
-    layers.pass(encoder, ['liquid_shadow', 'solid_shadow'], (pass) => {
+    layers.pass(encoder, ['liquid_shadow'], (pass) => particles(pass, only3d.liquidShadows, any.liquid));
+    layers.pass(encoder, ['solid_shadow'], (pass) => {
       only3d.colliderShadows(pass, resources).draw(3);
-      particles(pass, only3d.liquidShadows, any.liquid);
       particles(pass, only3d.solidShadows, any.spheres);
     });
   }

@@ -13,6 +13,7 @@ export interface PipelineOptions extends Omit<ShaderSource, 'root'> {
   /** Modules under `shaders/render/`, each with the entry point `main`. */
   vertex: string;
   fragment: string;
+  buffers?: GPUVertexBufferLayout[];
   targets: GPUColorTargetState[];
   /** The conditions for the kinds of collider met so far. The caller turns them on as it meets more. */
   shapes: Record<string, boolean>;
@@ -25,25 +26,41 @@ interface Blueprint {
 }
 
 function blueprint(device: GPUDevice, options: PipelineOptions): Blueprint {
-  const { vertex, fragment: label, targets, depthStencil } = options;
+  const { vertex, fragment: label, targets, depthStencil, buffers = [] } = options;
   const codes = [vertex, label].map(
     (name) =>
       link({ ...options, conditions: { ...options.conditions, ...options.shapes }, root: `render/${name}.wgsl` }).code,
   );
   const modules = codes.map((code) => device.createShaderModule({ label, code }));
   const bindings = [...new Map(Array.from(codes.join().matchAll(BINDING), ([, at, name]) => [name, Number(at)]))];
-  const stages = { vertex: { module: modules[0] }, fragment: { module: modules[1], targets }, depthStencil };
+  const stages = { vertex: { module: modules[0], buffers }, fragment: { module: modules[1], targets }, depthStencil };
   return { bindings, descriptor: { label, layout: 'auto', ...stages } };
 }
 
 /** One that draws colliders is compiled again once there is a kind that it does not know. */
 export async function createPipeline(device: GPUDevice, options: PipelineOptions): Promise<Pipeline> {
   const kinds = (): string => Object.values(options.shapes).join();
+  // Deno gives a pipeline even if it is invalid.
+  device.pushErrorScope('validation');
   let [{ bindings, descriptor }, known] = [blueprint(device, options), kinds()];
-  let pipeline = await device.createRenderPipelineAsync(descriptor).catch((cause) => {
-    const message = `WebGPU refused the renderer's "${options.fragment}" pipeline: ${(cause as Error).message}`;
-    throw new SiltError('gpu-validation', message, { cause });
-  });
+  const compiling = device.createRenderPipelineAsync(descriptor);
+  const cause = (
+    await Promise.all([
+      device.popErrorScope(),
+      compiling.then(
+        () => null,
+        (error: Error) => error,
+      ),
+    ])
+  ).find(Boolean);
+  if (cause) {
+    throw new SiltError(
+      'gpu-validation',
+      `WebGPU refused the renderer's "${options.fragment}" pipeline: ${cause.message}`,
+      { cause },
+    );
+  }
+  let pipeline = await compiling;
   const drawsColliders = bindings.some(([name]) => name === 'pieces');
   // By slot: the last bind group, and what it was made of.
   let bound: { resources: Resources; group: GPUBindGroup }[] = [];

@@ -10,6 +10,7 @@ import { primitivesShaders } from '../../generated/primitives.ts';
 import { shapesShaders } from '../../generated/shapes.ts';
 import { surfaceShaders } from '../../generated/surface.ts';
 import { enumerate, floats, unsigned, type Constants } from '../../gpu/constants.ts';
+import { threadsFor } from '../../gpu/device.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { MAX_ATTRIBUTE_NUMBERS } from '../../scene/attributes.ts';
@@ -23,7 +24,6 @@ import { VERTEX_NUMBERS } from '../vertices.ts';
 import { VOLUME_NUMBERS } from '../volume.ts';
 import { WALL_FLAGS, WALL_NUMBERS } from '../walls.ts';
 
-export const THREADS = 256;
 /** A longer search of the table counts as finding it full. */
 export const MOST_PROBES = 64;
 export const BLUR_SOURCES = ['sums', 'fill', 'sharpened fill'] as const;
@@ -44,7 +44,7 @@ function inverseOf(odd: number): number {
   return inverse >>> 0;
 }
 
-function constantsFor({ dim, up }: GpuBackend['scene']): Constants {
+function constantsFor(device: GPUDevice, { dim, up }: GpuBackend['scene']): Constants {
   return {
     ...{ ...shapeConstants(up), DIM: dim },
     ...floats({ ...BLUR_NUMBERS, ...LEVEL_NUMBERS, ...VERTEX_NUMBERS, ...VOLUME_NUMBERS, ...WALL_NUMBERS }),
@@ -55,7 +55,7 @@ function constantsFor({ dim, up }: GpuBackend['scene']): Constants {
       SECOND_UNMIXER: inverseOf(MIXERS.SECOND_MIXER),
     }),
     ...unsigned({ SIDE: blockSide(dim), KEY_BITS: keyBits(dim), CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2 }),
-    ...unsigned({ ...WALL_FLAGS, ...enumerate(BLUR_SOURCES), THREADS, MOST_PROBES, NONE, RETIRED }),
+    ...unsigned({ ...WALL_FLAGS, ...enumerate(BLUR_SOURCES), THREADS: threadsFor(device), MOST_PROBES, NONE, RETIRED }),
   };
 }
 
@@ -113,7 +113,7 @@ export function compileKernels({ device, storage, scene }: GpuBackend): Promise<
         label: `surface: ${name}`,
         root: `surface/${(FILES[name] ?? name).replaceAll(' ', '_')}.wgsl`,
         sources: more.sources ?? SOURCES,
-        constants: { ...constantsFor(scene), ...more.constants },
+        constants: { ...constantsFor(device, scene), ...more.constants },
         conditions: { ...CONDITIONS[name], ...more.conditions },
       }),
     ]);

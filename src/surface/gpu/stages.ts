@@ -1,6 +1,7 @@
 // The dispatches of one build, in order.
 import type { GpuBackend } from '../../backends/gpu/backend.ts';
 import { BlurPassLayout } from '../../generated/surface.ts';
+import { isSoftware, threadsFor } from '../../gpu/device.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { packStruct } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
@@ -8,7 +9,7 @@ import type { PrefixSumWorkspace } from '../../primitives/index.ts';
 import { blockSide } from '../blocks.ts';
 import { blursFor, type BlurPass } from '../blur.ts';
 import type { Settings } from '../settings.ts';
-import { BLUR_SOURCES, THREADS, type KernelName, type Kernels } from './kernels.ts';
+import { BLUR_SOURCES, type KernelName, type Kernels } from './kernels.ts';
 import { attributeBuffers, type SurfaceStorage } from './storage.ts';
 
 /** Workgroups loop, and this many fill a large GPU. On a software driver, each costs even if it leaves at once. */
@@ -25,14 +26,15 @@ export function bindStages(
   workspace: PrefixSumWorkspace,
 ): Stage[] {
   const [{ buffers, capacity }, { dim }] = [storage, settings];
-  const most = MOST_WORKGROUPS[backend.device.adapterInfo?.isFallbackAdapter ? 'software' : 'hardware'];
+  const group = threadsFor(backend.device);
+  const most = MOST_WORKGROUPS[isSoftware(backend.device) ? 'software' : 'hardware'];
   /** `roles` gives the buffers that a kernel knows by another name. */
   const run = (name: KernelName, threads: number, roles: Record<string, string> = {}): Stage => {
     const renamed = Object.fromEntries(Object.entries(roles).map(([role, own]) => [role, buffers[own]]));
     return bindStage(
       kernels[name],
       { ...backend.storage.buffers, ...buffers, ...renamed },
-      Math.min(threads / THREADS, most),
+      Math.min(threads / group, most),
     );
   };
   const scan = (input: string, output: string): Stage => {
@@ -40,7 +42,7 @@ export function bindStages(
     return { label: 'surface: scan', ...backend.kernels.scan.bind(options) };
   };
   const [rows, slots, { blocks, vertices }] = [backend.storage.capacity.particles, buffers.table.size / 4, capacity];
-  const [groups, nodes, blurs] = [blocks * THREADS, blocks * blockSide(dim) ** dim, blursFor(settings)];
+  const [groups, nodes, blurs] = [blocks * group, blocks * blockSide(dim) ** dim, blursFor(settings)];
   const blur = (passes: BlurPass[], from: string, holds: (typeof BLUR_SOURCES)[number], to: string): Stage[] =>
     passes.map((pass, at) => {
       const taps = Array.from({ length: 3 * BLURRED_ROW }, (_, tap) => pass.taps[Math.abs(tap - BLURRED_ROW)] ?? 0);

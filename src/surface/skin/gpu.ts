@@ -3,7 +3,7 @@ import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
 import { mathShaders } from '../../generated/math.ts';
 import { FollowedLayout, SkinUniformsLayout, surfaceShaders } from '../../generated/surface.ts';
-import { createStorage, createUniform, maxStorageBytes, uploadStorage, Usage } from '../../gpu/buffers.ts';
+import { createStorage, createUniform, maxStorageBytes, uploadStorage, Usage, write } from '../../gpu/buffers.ts';
 import { floats, unsigned } from '../../gpu/constants.ts';
 import { allOf, bindStage } from '../../gpu/dispatch.ts';
 import { Kernel } from '../../gpu/kernel.ts';
@@ -103,7 +103,7 @@ export class GpuSkin {
   }
 
   load(state: SkinState): void {
-    for (const name of SKIN_FIELDS) this.device.queue.writeBuffer(this.buffers[name], 0, state[name]);
+    for (const name of SKIN_FIELDS) write(this.device, this.buffers[name], 0, state[name]);
   }
 
   /** Moves the vertices that have no particles. The others follow theirs. */
