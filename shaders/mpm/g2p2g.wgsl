@@ -95,7 +95,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(G2P) { store_state(destination, state, keeps_deformation(material)); }
 
   // The particle moves and strains with the grid, and carries its residuals on top of that.
-  @if(G2P) let residuals = flip_residuals(material, particle_row);
+  @if(G2P && FLIP) let residuals = flip_residuals(material, particle_row);
   @else let residuals = mat4x3f();
   let finer = mat3x3f(residuals[0], residuals[1], residuals[2]);
   @if(WRITES_PARTICLES) var velocity = motion.velocity + material.flip_share * residuals[3];

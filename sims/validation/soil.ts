@@ -50,8 +50,9 @@ export const soilColumn: Case = async (rig) => {
 /** m/s. The slope has failed once its mass moves this fast, as a root mean square, and stays so. */
 const FAILING_SPEED = 0.02;
 
+/** In 3D the slope is endless across. */
 export const safety: Case = (rig) =>
-  drive(rig, prepare(rig, slopeScene), async ({ simulation, advance }) => {
+  drive(rig, prepare(rig, { ...slopeScene, periodic: {} }), async ({ simulation, advance }) => {
     const { events, materials, duration, fps } = slopeScene;
     const factors = events.map(({ time, duration, setMaterial }): Point => [
       time + duration,

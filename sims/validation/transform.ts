@@ -79,13 +79,15 @@ export function to3d(scene: Scene): Scene {
   const isSlab =
     scene.bodies?.every(({ shape }) => shape.type === 'box' || shape.type === 'polygon') &&
     (scene.colliders || scene.pins);
-  const sides = (isSlab ? [-1, 1] : []).map((side) => ({
+  const sides = (isSlab && !scene.periodic ? [-1, 1] : []).map((side) => ({
     shape: { type: 'plane' as const, point: [0, 0, side * half], normal: [0, 0, -side] },
     boundary: 'slip' as const,
   }));
   return {
     ...scene,
     dim: 3,
+    // What has no end along the flow has none across it.
+    ...(scene.periodic && { periodic: { ...scene.periodic, z: [-half, half] } }),
     ...(scene.gravity && { gravity: [...scene.gravity, 0] }),
     ...(scene.origin && { origin: [...scene.origin, 0] }),
     bodies: scene.bodies?.map((body) => extrude(body, half)),

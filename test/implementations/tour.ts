@@ -64,7 +64,7 @@ function full(dim: 2 | 3, solver: Scene['solver']): Scene {
       { shape: hill },
       { shape: { ...hill, frames: [heights.map((height) => height / 2)] } },
       { shape: box(dim, [0.128, 0], [0.132, 0.2], 0.1), boundary: 'stick' },
-      { shape: box(dim, [0.03, 0.085], [0.09, 0.13], 0.03), density: 500, reportTouches: true },
+      { shape: box(dim, [0.03, 0.085], [0.09, 0.13], 0.03), density: 500, reportTouches: true, boundary: 'stick' },
     ],
     pins: [{ shape: box(dim, [0.18, 0], [0.2, 0.02]) }],
     sleep: dim === 3,

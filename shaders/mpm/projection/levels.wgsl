@@ -37,14 +37,18 @@ fn owner_for(level: u32, coordinates: vec3u) -> u32 {
 fn claim(owner: u32) -> u32 {
   let size = arrayLength(&level_table.slots);
   var slot = hash(owner) % size;
+  // naga refuses a function that ends in a loop.
+  var claimed = NONE;
   loop {
     let swap = atomicCompareExchangeWeak(&level_table.slots[slot].owner, 0, owner);
     if swap.exchanged || swap.old_value == owner {
-      return select(NONE, slot, swap.exchanged);
+      claimed = select(NONE, slot, swap.exchanged);
+      break;
     }
     // A weak exchange may fail on a slot that is still empty.
     slot = (slot + u32(swap.old_value != 0)) % size;
   }
+  return claimed;
 }
 
 fn find_block(level: u32, coordinates: vec3u) -> u32 {
