@@ -9,6 +9,9 @@ const source = fileURLToPath(new URL('src', import.meta.url));
 /** The primitives need other settings of the driver, which a process reads once. */
 const ISOLATED = ['test/{browser,primitives}/**/*.test.ts'];
 
+/** Whole pages with three.js, which spend minutes on compiling for a software GPU. `npm run test:pages` runs them. */
+const PAGES = ['test/browser/{examples,three}.test.ts'];
+
 const project = (test: TestUserConfig) => ({
   plugins: [bindImports(source)],
   resolve: {
@@ -33,7 +36,8 @@ const project = (test: TestUserConfig) => ({
 export default defineConfig({
   test: {
     projects: [
-      project({ name: 'isolated', include: ISOLATED }),
+      project({ name: 'isolated', include: ISOLATED, exclude: PAGES }),
+      project({ name: 'pages', include: PAGES }),
       // A worker runs one file after another, so it loads the engine and warms up the twin only once.
       project({ name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false }),
     ],

@@ -1,3 +1,4 @@
+/** What kind of fault a `SiltError` is. Test this, and not the message. */
 export type SiltErrorCode =
   | 'invalid-argument'
   | 'invalid-scene'

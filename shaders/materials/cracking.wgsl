@@ -1,9 +1,10 @@
 // Tension past a solid's strength damages it: Rankine's criterion with linear softening, smeared over a band of particles
 // (Bažant and Oh 1983). Strain beyond (1 − d) × strength goes into opening a crack, and adds to the damage d. At d = 1 it bears
-// no tension, but still bears pressure. d is history.y.
+// no tension, and bears pressure once the gaps around it have closed. d is history.y. Their log volume is history.z, which the
+// volume correction measures.
 import constants::CRACK_SWEEPS;
 import package::materials::state::State;
-import package::math::basics::largest;
+import package::math::basics::{IDENTITY, largest};
 import package::math::svd::{from_principal, svd};
 
 struct Cracking {
@@ -15,6 +16,14 @@ struct Cracking {
 
 fn crack(parameters: Cracking, state: ptr<function, State>, dt: f32, stress: mat3x3f) -> mat3x3f {
   let f = (*state).deformation;
+  // Or rubble would come to rest as a cloud.
+  if (*state).history.z > 0 {
+    if dt > 0 {
+      (*state).history.z = max((*state).history.z + log(max(determinant(f), 1e-6)), 0);
+      (*state).deformation = IDENTITY;
+    }
+    return mat3x3f();
+  }
   let limit = (1 - (*state).history.y) * parameters.strength * max(determinant(f), 0);
   // Gershgorin's circles spare most particles the SVD.
   let normal = vec3f(stress[0].x, stress[1].y, stress[2].z);

@@ -14,6 +14,7 @@ import package::mpm::g2p::{advect, grid_to_particle, limit_speed};
 import package::mpm::grid::blocks::{cells_from, in_reach, origin_of};
 import package::mpm::open::periodic::wrap_position;
 import package::mpm::p2g::{Contribution, q_matrix};
+import package::mpm::multifield::keys::cracks;
 import package::mpm::particles::{
   Motion, always_flows, keeps_deformation, load_motion, load_position, load_state, load_vector, load_word, store_motion,
   store_state, store_vector, store_word, store_words
@@ -23,7 +24,7 @@ import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::partition::NEAR_COLLIDERS;
 import package::mpm::tiles::work_items::Lane;
 import package::mpm::traces::{trace_flow, trace_step};
-import package::mpm::volume::{collider_share, corrected_history};
+import package::mpm::volume::{collider_share, corrected_history, gaps_in};
 
 // Read a round ahead of the rest of a particle, so that the wait for memory overlaps with work.
 struct Entry {
@@ -147,12 +148,18 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
       store_word(REST, destination, rest);
       store_word(SLEEP_STIFFNESS, destination, 0);
     }
+    @if(CRACKS) let broken = cracks(tiles.items[tile].material) && state.history.y >= 1;
+    @else let broken = false;
     // It would keep a liquid at rest astir.
-    if material.relaxation > 0 && !calm {
+    if (material.relaxation > 0 || broken) && !calm {
       let colliders = collider_share(tile, origin, cells_from(origin, position));
       let fill = vec4f(interpolated.fill_gradient, interpolated.fill) + colliders;
       let time = f32(world.clock.interval_substeps) * dt;
-      store_word(HISTORY, destination, bitcast<u32>(corrected_history(material, state, motion.affine, fill, time)));
+      if broken {
+        store_word(HISTORY + 2, destination, bitcast<u32>(gaps_in(fill)));
+      } else {
+        store_word(HISTORY, destination, bitcast<u32>(corrected_history(material, state, motion.affine, fill, time)));
+      }
     }
     @if(PERIODIC) { position = wrap_position(position); }
     if !in_reach(position) {

@@ -94,6 +94,11 @@ fn corrected_history(material: Material, state: State, affine: mat3x3f, fill: ve
   return relax_volume(elastic + state.history.x, fill, shares.x, shares.y, noise) - elastic;
 }
 
+// The log volume of the gaps around a broken particle.
+fn gaps_in(fill: vec4f) -> f32 {
+  return max(-log(fill.w + SURFACE_SLOPE * dot(fill.xyz, fill.xyz)) - GRAIN_NOISE, 0);
+}
+
 // J, with what the material has gained or lost for good.
 fn volume_ratio(material: Material, state: State) -> f32 {
   let kind = material.inelastic_volume;

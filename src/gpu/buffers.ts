@@ -13,6 +13,7 @@ export const Usage = {
 
 const MAP_MODE_READ = 0x1;
 
+/** A whole buffer, or a range of one. */
 export type BufferLike = GPUBuffer | GPUBufferBinding;
 
 export function asBinding(source: BufferLike): Required<GPUBufferBinding> {

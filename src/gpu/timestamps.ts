@@ -10,6 +10,7 @@ export interface Stage {
   record(pass: GPUComputePassEncoder): void;
 }
 
+/** How long the GPU took over one dispatch. */
 export interface StageTime {
   label: string;
   microseconds: number;

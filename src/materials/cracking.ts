@@ -1,6 +1,7 @@
 // Tension past a solid's strength damages it: Rankine's criterion with linear softening, smeared over a band of particles
 // (Bažant and Oh 1983). Strain beyond (1 − d) × strength goes into opening a crack, and adds to the damage d. At d = 1 it bears
-// no tension, but still bears pressure. d is the second word of the history.
+// no tension, and bears pressure once the gaps around it have closed. d is the second word of the history. Their log volume
+// is the third, which the volume correction measures.
 import { mat3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { fromPrincipal, svd } from '../math/svd.ts';
@@ -18,6 +19,7 @@ export const crackingFields = { strength: z.optional(positive) };
 /** Of the strain at the strength: how far a crack opens before it bears nothing. With less, a corner's stress would break a bar. */
 const DUCTILITY = 10;
 export const DAMAGE_WORD = 1;
+export const GAPS_WORD = 2;
 /** Of Gauss-Seidel, for the cracks along three axes. What is left is taken up in the next substep. */
 export const CRACK_SWEEPS = 2;
 
@@ -32,6 +34,14 @@ export function crack(
   stress: Mat3,
 ): void {
   const { strength, longitudinal, lateral, fractureStrain } = parameters;
+  // Or rubble would come to rest as a cloud.
+  if (history[GAPS_WORD] > 0) {
+    if (dt > 0) {
+      history[GAPS_WORD] = Math.max(history[GAPS_WORD] + Math.log(Math.max(mat3.determinant(deformation), 1e-6)), 0);
+      mat3.identity(deformation);
+    }
+    return void stress.fill(0);
+  }
   const limit = (1 - history[DAMAGE_WORD]) * strength * Math.max(mat3.determinant(deformation), 0);
   let bound = -Infinity;
   // Gershgorin's circles spare most particles the SVD.
@@ -81,7 +91,7 @@ export function withCracks<Own>(
   const longitudinal = lambda + 2 * mu;
   const own = { strength, longitudinal, lateral: lambda, fractureStrain: (DUCTILITY * strength) / (2 * mu) };
   return {
-    ...{ ...solid, cracks: true, history: DAMAGE_WORD + 1, shader: `cracking_${solid.shader}` },
+    ...{ ...solid, cracks: true, history: GAPS_WORD + 1, shader: `cracking_${solid.shader}` },
     ...{ settings: { ...solid.settings, strength }, parameters: { ...solid.parameters, ...own } },
   };
 }

@@ -9,6 +9,7 @@ import { plastic, type PlasticInput } from './plastic.ts';
 import { sand, type SandInput } from './sand.ts';
 import { snow, type SnowInput } from './snow.ts';
 
+/** One of a scene's `materials`. Its `type` picks the model. */
 export type MaterialInput = FluidInput | ElasticInput | SandInput | SnowInput | PlasticInput | CustomInput;
 
 const MODELS = [fluid, elastic, sand, snow, plastic, custom] as unknown as MaterialModel<MaterialInput>[];

@@ -2,6 +2,7 @@
 // and z becomes -y. Blender turns glTF's models in the same way.
 import { mapAxes, type Bounds, type Quat, type Vec3 } from './vectors.ts';
 
+/** The axis that is up. */
 export type Up = 'y' | 'z';
 
 export const Y_TO_Z: Quat = [Math.SQRT1_2, 0, 0, Math.SQRT1_2];

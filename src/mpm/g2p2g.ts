@@ -5,7 +5,6 @@ import { inReach } from '../scene/lattice.ts';
 import { addResiduals, averagingOf } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
-import { shareFills } from './multifield/couple.ts';
 import { particleToGrid } from './p2g.ts';
 import { BURIED } from './attributes.ts';
 import { wrapPoint } from './grid/periodic.ts';
@@ -70,7 +69,7 @@ export function g2p(twin: Twin): void {
   const watchRest = restWatcher(twin);
   const { rows } = particles;
   measureTotalFill(twin);
-  shareFills(twin);
+  twin.multifield?.shareFills(twin);
   for (const tile of twin.tiles) {
     grid.loadTile(tile);
     for (const index of tile.particles) {

@@ -1,7 +1,6 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 import { addTicks, toTicks } from '../math/ticks.ts';
 import { applyForces, forcesInCells } from './forces.ts';
-import { couple, weighFields } from './multifield/couple.ts';
 import { holdSleepersNodes } from './sleep/sleepers.ts';
 import { coupleFields } from './slip.ts';
 import { NODE } from './stencil.ts';
@@ -15,7 +14,7 @@ export function gridUpdate(twin: Twin): void {
   const { gravity } = scene;
   if (grid.fields > 1 || twin.fields?.divided.length) measureFill(twin);
   if (grid.fields > 1) coupleFields(twin);
-  weighFields(twin);
+  twin.multifield?.weighFields(twin);
   for (let at = 0; at < grid.length; at += NODE) {
     const mass = sums[at + 3];
     for (let c = 0; c < 3; c++) nodes[at + c] = mass > 0 ? sums[at + c] / mass + dt * gravity[c] : 0;
@@ -24,7 +23,7 @@ export function gridUpdate(twin: Twin): void {
   const hasMass = (at: number): boolean => sums[at + 3] > 0;
   if (forces.length > 0) grid.changeVelocities(hasMass, (velocity, point) => applyForces(forces, velocity, point, dt));
   holdSleepersNodes(twin);
-  couple(twin);
+  twin.multifield?.couple(twin);
   sums.fill(0, 0, grid.length);
   counters.time = addTicks(counters.time, toTicks(dt));
   counters.substeps++;

@@ -10,6 +10,14 @@ import { restingOf, type Resting } from './sleep/rest.ts';
 import { Stencil } from './stencil.ts';
 import type { Counters } from './world.ts';
 
+/** What the other stages call where a node can have several fields. They are handed in, so that a page can fetch them on demand. */
+interface MultifieldSteps {
+  classify(twin: Twin): Uint32Array;
+  weighFields(twin: Twin): void;
+  couple(twin: Twin): void;
+  shareFills(twin: Twin): void;
+}
+
 /** All that the twin's stages work on during one frame. */
 export class Twin {
   /** Of the present binning interval. */
@@ -40,6 +48,7 @@ export class Twin {
     readonly grid: Grid,
     readonly colliders: readonly GridCollider[],
     readonly counters: Counters,
+    readonly multifield?: MultifieldSteps,
   ) {
     this.materials = [...scene.materials];
     this.resting = scene.materials.map((material) => restingOf(scene, material));

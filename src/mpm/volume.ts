@@ -3,6 +3,7 @@
 // and colliders take up.
 import { mat3, vec3 } from 'gl-matrix';
 import { floats } from '../gpu/constants.ts';
+import { DAMAGE_WORD, GAPS_WORD } from '../materials/cracking.ts';
 import { LEAST_VOLUME } from '../materials/elastic.ts';
 import { alwaysFlows } from '../materials/model.ts';
 import { shearRate } from '../math/stretch.ts';
@@ -163,7 +164,8 @@ export function correctVolume(twin: Twin, tile: Tile): void {
   const nodes = twin.grid.tileNodes;
   const { weights: w, offset, first, depth, rowStride, layerStride } = twin.stencil;
   const { material, history, position, affine } = particle;
-  if (material.relaxation === 0) return;
+  const isBroken = material.cracks && history[DAMAGE_WORD] >= 1;
+  if (material.relaxation === 0 && !isBroken) return;
   let fill = colliderShare(tile.near, position, twin.scene.dim, gradient);
   for (let k = 0; k < depth; k++) {
     for (let j = 0; j < 3; j++) {
@@ -175,6 +177,10 @@ export function correctVolume(twin: Twin, tile: Tile): void {
         gradient[2] += 4 * part * (k - offset[2]);
       }
     }
+  }
+  if (isBroken) {
+    history[GAPS_WORD] = Math.max(-Math.log(fill + SURFACE_SLOPE * vec3.squaredLength(gradient)) - GRAIN_NOISE, 0);
+    return twin.particles.save(particle);
   }
   const time = twin.substeps * twin.timing.dt;
   const packedShare = Math.min(UNPACKING * material.relaxation * time, LARGEST_SHARE);

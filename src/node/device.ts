@@ -12,6 +12,7 @@ const HOW_TO_GET_AN_ADAPTER = `No WebGPU adapter was found.
     export VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json
   Or use the CPU backend, which needs neither: CpuSimulation, or --backend cpu.`;
 
+/** The options of `openDevice`. */
 export interface DeviceOptions {
   /** Part of the name of the adapter to use. By default `SILT_ADAPTER`, or else the fastest adapter. */
   adapter?: string;

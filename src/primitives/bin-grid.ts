@@ -25,6 +25,7 @@ export interface HashedGrid extends GridBase {
   cells?: undefined;
 }
 
+/** The cells that points are binned into. */
 export type Grid = BoundedGrid | HashedGrid;
 
 /** Where the f32 coordinates of each point are. */
@@ -35,12 +36,14 @@ export interface PointLayout {
   offset?: number;
 }
 
+/** The points for `GridBinner.run` and `binCpu`. */
 export interface BinArrays extends PointLayout {
   positions: Float32Array;
   /** By default, all the points that `positions` holds. */
   count?: number;
 }
 
+/** Points in the order of their cells. */
 export interface Bins {
   /** The points in each cell, and last those outside the grid. */
   counts: Uint32Array;

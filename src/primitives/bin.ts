@@ -25,16 +25,19 @@ import type { Scratch } from './scratch.ts';
 import { RadixSort } from './sort.ts';
 import { tuningFor, type Tuning } from './tuning.ts';
 
+/** The options of `GridBinner.create`. */
 export type GridBinnerOptions = Grid & {
   /** Keep the points of a cell in ascending index, so that float sums over neighbours repeat. It costs a sort. */
   stable?: boolean;
 };
 
+/** Where the WGSL for finding neighbours puts its bindings. */
 export interface NeighborOptions {
   group: number;
   binding?: number;
 }
 
+/** The buffers of one binning. */
 export interface BinOptions extends PointLayout {
   positions: BufferLike;
   /** How many points. With `countBuffer`, the most that there can be. */
@@ -74,6 +77,7 @@ export class GridBinner extends Primitive<BinOptions> {
     });
   }
 
+  /** Compiles the kernels for one grid. */
   static async create(device: GPUDevice, options: GridBinnerOptions): Promise<GridBinner> {
     checkKind('device', device, 'GPUDevice');
     return GridBinner.tuned(device, options, tuningFor(device));
@@ -103,6 +107,7 @@ export class GridBinner extends Primitive<BinOptions> {
     return this.grid.cellCount;
   }
 
+  /** Bins points from typed arrays, and gives new ones. */
   async run(arrays: BinArrays): Promise<Bins> {
     const points = resolveArrays(this.dim, arrays);
     const results = await this.runOnce(({ upload, allocate }) => {

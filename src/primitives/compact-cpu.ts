@@ -1,8 +1,10 @@
 import { checkOptions } from '../arguments.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
 
+/** An array of any 32-bit numbers. */
 export type Words = Uint32Array | Int32Array | Float32Array;
 
+/** The input of `Compactor.run` and `compactCpu`. */
 export interface CompactArrays {
   /** An item is kept if its flag is not 0. */
   flags: Uint32Array;

@@ -15,6 +15,7 @@ import { tuningFor, type Tuning } from './tuning.ts';
 /** Flags to a thread. A tile's list then takes half of the workgroup memory that every device has. */
 const ITEMS = 8;
 
+/** The buffers of one compaction. */
 export interface CompactOptions {
   /** A u32 for each item, which is kept if that is not 0. */
   flags: BufferLike;
@@ -47,6 +48,7 @@ export class Compactor extends Primitive<CompactOptions> {
     });
   }
 
+  /** Compiles the kernels. */
   static async create(device: GPUDevice): Promise<Compactor> {
     checkKind('device', device, 'GPUDevice');
     return Compactor.tuned(device, tuningFor(device));

@@ -21,6 +21,7 @@ import { PrefixSumWorkspace } from './scan-workspace.ts';
 import type { Scratch } from './scratch.ts';
 import { tuningFor, type Tuning } from './tuning.ts';
 
+/** The buffers of one scan. */
 export interface ScanOptions {
   /** u32 values. Those past the length are left alone. */
   input: BufferLike;
@@ -72,6 +73,7 @@ export class PrefixSum extends Primitive<ScanOptions> {
     });
   }
 
+  /** Compiles the kernels. */
   static async create(device: GPUDevice): Promise<PrefixSum> {
     checkKind('device', device, 'GPUDevice');
     return PrefixSum.tuned(device, tuningFor(device));

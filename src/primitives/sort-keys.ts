@@ -3,9 +3,12 @@ import type { SortParamsLayout } from '../generated/primitives.ts';
 import type { StructFields } from '../gpu/struct.ts';
 import { checkArray, checkInteger, invalid } from './arguments.ts';
 
+/** How the keys in a buffer compare. */
 export type KeyType = 'u32' | 'i32' | 'f32';
+/** Keys to sort. The array's type says how they compare. */
 export type KeyArray = Uint32Array | Int32Array | Float32Array;
 
+/** The input of `RadixSort.run` and `sortCpu`. */
 export interface SortArrays<Keys extends KeyArray = Uint32Array> {
   /** The kind of array gives the key type. */
   keys: Keys;

@@ -25,6 +25,7 @@ const BATCH = 8;
 /** Threads that rank keys together: one word must hold a 16-bit count and a bit for each of them. */
 const WARP_SIZE = 16;
 
+/** The buffers of one sort. */
 export interface SortOptions {
   /** Sorted in place. Entries past `count` are left alone. */
   keys: BufferLike;
@@ -62,6 +63,7 @@ export class RadixSort extends Primitive<SortOptions> {
     });
   }
 
+  /** Compiles the kernels. */
   static async create(device: GPUDevice): Promise<RadixSort> {
     checkKind('device', device, 'GPUDevice');
     return RadixSort.tuned(device, tuningFor(device));

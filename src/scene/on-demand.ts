@@ -18,9 +18,9 @@ export async function loadDeforming(): Promise<void> {
 
 /** With no scene, all of them. */
 export async function loadParts(scene?: Scene): Promise<void> {
-  const { periodic, inlets, outlets, absorbers, gauges, events, colliders } = scene ?? {};
+  const { periodic, inlets, outlets, absorbers, reactions, events, colliders } = scene ?? {};
   const all = IN_NODE || !scene;
-  if (all || periodic || inlets || outlets || absorbers || gauges) parts.studies ??= await import('./studies.ts');
+  if (all || periodic || inlets || outlets || absorbers || reactions) parts.studies ??= await import('./studies.ts');
   if (all || events || colliders?.some(({ shape }) => isDeformable(shape))) await loadDeforming();
 }
 

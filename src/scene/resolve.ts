@@ -12,7 +12,7 @@ import { resolveForce } from './forces.ts';
 import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
 import { parts } from './on-demand.ts';
-import { resolveReaction, withProducts } from './reactions.ts';
+import { withProducts } from './reactions.ts';
 import { carrierNamed, resolveRegion } from './regions.ts';
 import {
   freezeScene,
@@ -176,7 +176,9 @@ export function resolveValid(given: Scene): ResolvedScene {
     materials: materials.map(([name]) => name),
     colliders: colliders.map(({ name }) => name),
   };
-  const reactions = (input.reactions ?? []).map((each, at) => resolveReaction(each, names, `reactions[${at}]`));
+  const reactions = (input.reactions ?? []).map((each, at) =>
+    studies!.resolveReaction(each, names, `reactions[${at}]`),
+  );
   const gravity = lift(input.gravity ?? defaults.gravity);
   const forces = (input.forces ?? []).map((force) => resolveForce(force, dim, defaults.up));
   const bounds = startingBounds([...bodies, ...emitters], colliders, input.origin && lift(input.origin));

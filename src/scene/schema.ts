@@ -43,6 +43,7 @@ interface Moving {
   angularVelocity?: number | readonly number[];
 }
 
+/** A shape that is filled with particles. */
 export interface BodyInput extends Moving {
   name?: string;
   material: string;
@@ -53,6 +54,7 @@ export interface BodyInput extends Moving {
   attributes?: AttributeValues;
 }
 
+/** A wall, an obstacle or, with a `density`, a rigid body. */
 export interface ColliderInput extends Moving, PrescribedMotionInput {
   name?: string;
   shape: ShapeInput;
@@ -74,6 +76,7 @@ interface Riding {
   collider?: string;
 }
 
+/** A shape that makes particles as time goes on. */
 export interface EmitterInput extends Riding {
   name?: string;
   material: string;
@@ -87,6 +90,7 @@ export interface EmitterInput extends Riding {
   attributes?: AttributeValues;
 }
 
+/** The particles inside a shape, or only those of one material. */
 export interface RegionInput {
   name?: string;
   shape: ShapeInput;
@@ -94,10 +98,13 @@ export interface RegionInput {
   material?: string;
 }
 
+/** A region that removes the particles that enter it. */
 export interface SinkInput extends RegionInput, Riding {}
 
+/** A region that holds the material inside it still. */
 export type PinInput = Omit<SinkInput, 'material'>;
 
+/** A region that measures the material inside it. */
 export interface ProbeInput extends SinkInput {
   name: string;
 }

@@ -9,3 +9,4 @@ export {
   refuseLongerThanPeriod,
   withOpenEnds,
 } from './periodic.ts';
+export { resolveReaction } from './resolve-reaction.ts';

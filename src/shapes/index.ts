@@ -19,6 +19,7 @@ import { Shape } from './shape.ts';
 import { sphere, type SphereInput } from './sphere.ts';
 import { placedWithYUp, standOnZ } from './upright.ts';
 
+/** Any shape, in metres. Its `type` picks the kind. */
 export type ShapeInput = (
   | BoxInput
   | SphereInput

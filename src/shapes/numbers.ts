@@ -4,6 +4,7 @@ import { show } from '../errors.ts';
 import { vectorSchema, type Dim } from '../math/vectors.ts';
 import type { Fault } from './kind.ts';
 
+/** A list of numbers, flat or in rows. Typed arrays serve for either. */
 export type Numbers = ArrayLike<number> | readonly ArrayLike<number>[];
 
 const isList = (value: unknown): value is ArrayLike<unknown> =>

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { lift, vectorSchema, type Dim, type Quat } from '../math/vectors.ts';
 import type { Pose } from './shape.ts';
 
+/** Turns a shape about its centre, and then moves it. */
 export interface PoseInput {
   position?: readonly number[];
   /** Degrees in 2D; an xyzw quaternion in 3D. */

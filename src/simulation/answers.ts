@@ -1,5 +1,6 @@
 // What `raycast` and `sample` take and give.
 
+/** One question for `raycast`. */
 export interface Ray {
   origin: readonly number[];
   /** Of any length but zero. */
@@ -10,6 +11,7 @@ export interface Ray {
   material?: string;
 }
 
+/** Where a ray first meets material. */
 export interface RayHit {
   /** In metres. It is 0 for a ray that starts inside material, whose normal is then against its direction. */
   distance: number;
@@ -19,6 +21,7 @@ export interface RayHit {
   material: string;
 }
 
+/** The material at one point, as `sample` gives it. */
 export interface Sample {
   /** About 1 inside material, 0.5 at its surface, and 0 in air. */
   fill: number;

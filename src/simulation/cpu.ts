@@ -17,6 +17,7 @@ export function materialWithoutTwin(scene: ResolvedScene): string | undefined {
 
 /** The twin of `Simulation`, in float64 on one core. */
 export class CpuSimulation extends BaseSimulation {
+  /** Checks the scene and fills its bodies. It needs no GPU. */
   static create(input: WithTypedArrays<Scene>): Promise<CpuSimulation> {
     return CpuSimulation.observed(input, CONSOLE);
   }

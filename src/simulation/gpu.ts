@@ -52,6 +52,7 @@ export class Simulation extends BaseSimulation {
     void gpu.device.lost.then(({ message }) => self.deref()?.end('device-lost', `The GPU device was lost: ${message}`));
   }
 
+  /** Checks the scene, fills its bodies and compiles its kernels, on your device. */
   static create(device: GPUDevice, input: WithTypedArrays<Scene>): Promise<Simulation> {
     return Simulation.observed(device, input, CONSOLE);
   }

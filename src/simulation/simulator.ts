@@ -14,6 +14,7 @@ import type { ColliderMove } from './commands.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './answers.ts';
 import type { ColliderDeformation } from '../scene/deformation.ts';
 
+/** The name of anything that `read` can give for each particle. */
 export type ParticleField =
   | 'ids'
   | 'positions'
@@ -55,6 +56,7 @@ export interface ParticleFields {
   displacements: Float32Array | Float64Array;
 }
 
+/** The fields that `read` always gives. */
 export type DefaultField = 'ids' | 'positions' | 'velocities' | 'materials';
 
 /** What `read` gives: the four default fields, and the others that were asked for. */
@@ -133,6 +135,7 @@ export interface ColliderState {
   touches?: Touch[];
 }
 
+/** How much of one material touches a collider, and how hard it struck. */
 export interface Touch {
   material: string;
   /** Kilograms in the layer of particles next to the collider, averaged over the frame. */
@@ -156,6 +159,7 @@ export interface BodyState {
   angularVelocity: number | number[];
 }
 
+/** A blow to a named body. */
 export interface PushInput {
   /** Newton-seconds; per metre of depth in 2D. */
   impulse: readonly number[];
@@ -170,11 +174,13 @@ export interface LeftBehind {
   chunk?: Uint8Array;
 }
 
+/** The options of `restore`. */
 export interface RestoreOptions {
   /** Takes a checkpoint of a scene that has changed since, and matches what it holds by name. */
   acceptChanges?: boolean;
 }
 
+/** What `restore` tells of a checkpoint from a scene that has changed. */
 export interface Restored {
   /** A sentence for each thing that could not be carried over. */
   lost: string[];
@@ -217,6 +223,7 @@ export interface Energy {
   potential: number;
 }
 
+/** The options of `read`. */
 export interface ReadOptions<Field extends ParticleField> {
   /** Fields to read beside the default ones. */
   fields?: readonly Field[];
@@ -226,11 +233,15 @@ export interface ReadOptions<Field extends ParticleField> {
 export interface Simulator {
   /** Advances by `dt` seconds, in as many substeps as that takes. */
   step(dt: number): Promise<void>;
+  /** The live particles, in ascending id. */
   read<Field extends ParticleField = DefaultField>(options?: ReadOptions<Field>): Promise<Particles<Field>>;
+  /** The time, the number of particles, and counts of all that was lost or limited. */
   stats(): Promise<Stats>;
   /** It does not wait, so it knows nothing of the speeds in frames that have yet to finish. */
   cost(): Cost;
+  /** Each collider's pose and velocity, and the material's load on it over the last frame. */
   colliders(): Promise<ColliderState[]>;
+  /** What lies inside each probe. */
   probes(): Promise<ProbeReading[]>;
   /** One for each of the scene's `gauges`. */
   gauges(): Promise<GaugeReading[]>;
@@ -242,6 +253,7 @@ export interface Simulator {
   sample(points: SamplePoints): Promise<Sample[]>;
   /** The middle of the grid's reach. */
   readonly origin: number[];
+  /** In m/s², from the next frame on. */
   setGravity(gravity: WithTypedArrays<readonly number[]>): void;
   /** Changes a material's numbers. Its model stays. */
   setMaterial(name: string, changes: Partial<MaterialInput>): void;
@@ -249,8 +261,11 @@ export interface Simulator {
   setForces(forces: WithTypedArrays<readonly ForceInput[]>): void;
   /** Each replaces its whole list, that of the scene too. An emitter that keeps its name goes on with its jet. */
   setEmitters(emitters: WithTypedArrays<readonly EmitterInput[]>): void;
+  /** Replaces the whole list, as `setEmitters` does. */
   setSinks(sinks: WithTypedArrays<readonly SinkInput[]>): void;
+  /** Replaces the whole list, as `setEmitters` does. */
   setProbes(probes: WithTypedArrays<readonly ProbeInput[]>): void;
+  /** Replaces the whole list, as `setEmitters` does. */
   setPins(pins: WithTypedArrays<readonly PinInput[]>): void;
   /** Moves the grid's reach to within 16 cells of a point. World coordinates stay as they are. */
   setOrigin(point: WithTypedArrays<readonly number[]>): Promise<LeftBehind>;
@@ -261,6 +276,7 @@ export interface Simulator {
    * `addCollider` then takes with no such work, as often as you like. Do not change that shape.
    */
   prepareCollider(collider: WithTypedArrays<Omit<ColliderInput, 'keyframes'>>): Promise<ColliderInput>;
+  /** From the next frame on. */
   removeCollider(name: string): void;
   /** Takes effect with the next frame. A pose ends the motion that the scene gave the collider. */
   moveCollider(name: string, move: WithTypedArrays<ColliderMove>): void;
@@ -268,6 +284,7 @@ export interface Simulator {
   deformCollider(name: string, shape: ColliderDeformation): void;
   /** Gives how many were added. If `maxParticles` leaves no room for them all, it adds none and rejects. */
   addParticles(body: WithTypedArrays<BodyInput>): Promise<number>;
+  /** Removes those in the region. They count as `removed`. */
   removeParticles(region: WithTypedArrays<RegionInput>): Promise<void>;
   /** Removes them too, and gives all that they hold as bytes. */
   takeParticles(region: WithTypedArrays<RegionInput>): Promise<Uint8Array>;
@@ -284,5 +301,6 @@ export interface Simulator {
   /** Takes a checkpoint of the same scene, from either backend. */
   restore(checkpoint: Uint8Array): Promise<void>;
   restore(checkpoint: Uint8Array, options: RestoreOptions): Promise<Restored>;
+  /** Frees all that it holds. Later calls fail with `destroyed`. */
   destroy(): void;
 }

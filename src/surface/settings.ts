@@ -4,6 +4,7 @@ import { lift, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { UserAttribute } from '../scene/attributes.ts';
 import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 
+/** The options of `Surface.create`. */
 export interface SurfaceOptions {
   /** Names of the materials to enclose, all in one mesh. By default, all. */
   materials?: readonly string[];

@@ -24,6 +24,7 @@ export class Surface {
     private readonly settings: Settings,
   ) {}
 
+  /** Makes a surface around the particles of a simulation, on either backend. */
   static create(simulation: Simulator, options: SurfaceOptions = {}): Promise<Surface> {
     return Surface.withLinearColors(simulation, options);
   }

@@ -58,5 +58,7 @@ export function listenToEditor(edited: (text: string) => void): void {
   });
   addEventListener('hashchange', () => clearTimeout(waiting));
   area.addEventListener('scroll', () => (lines.scrollTop = area.scrollTop));
-  page.edit.addEventListener('click', () => openEditor(Boolean(page.editor.hidden)));
 }
+
+// At once, so that the button works while the GPU is still being opened.
+page.edit.addEventListener('click', () => openEditor(Boolean(page.editor.hidden)));

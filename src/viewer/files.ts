@@ -42,7 +42,7 @@ export async function sceneAround({ name }: File): Promise<string> {
   const round = (value: number): number => Number(value.toPrecision(6));
   const scale = round(1 / Math.max(...max.map((high, axis) => high - min[axis])));
   const position = [-(min[0] + max[0]) / 2, 0.4 / scale - min[1], -(min[2] + max[2]) / 2].map((part) =>
-    round(scale * part),
+    Number((scale * part).toFixed(5)),
   );
   return `{
   "description": ${JSON.stringify(`${name}, as a jelly. Move its shape to "colliders" to make it a wall.`)},

@@ -37,6 +37,8 @@ test.each([
   ['buoyancy', 'twin', 2, 2],
   ['sand-column', 'twin', 2, 4],
   ['floating-box', 'twin', 2, 2],
+  ['soil-column', 'twin', 2, 1],
+  ['mud-heap', 'twin', 2, 2],
   ['placement', 'twin', 2, 2],
 ])('%s, on the %s in %iD', (name, backend, dim, coarseness) =>
   expectToPass(CASES[name], dim, coarseness, backend === 'GPU' ? device : undefined),
@@ -49,6 +51,10 @@ test.each([
   ['film', 2, 1],
   ['pump', 2, 1],
   ['thin-wall', 2, 1],
+  ['poiseuille', 2, 1],
+  ['bingham', 2, 1],
+  ['absorber', 2, 2],
+  ['drop', 2, 1.25],
   ['flooded-box', 2, 1],
 ])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
   expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),

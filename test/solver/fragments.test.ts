@@ -123,3 +123,17 @@ test('a lone particle of rubble that expands gains no energy', async () => {
   await sim.step(1);
   expect((await sim.save()).particles.affine[0][0]).toBeCloseTo(40, 1);
 });
+
+test('rubble that has flown apart settles to a heap, and not a cloud', async () => {
+  const [side, width] = [0.04, 0.24];
+  const scene = {
+    ...{ dim: 2, cellSize: 0.01, materials: { chalk: { type: 'elastic', youngModulus: 1e5, strength: 100 } } },
+    bodies: [{ material: 'chalk', shape: box(2, [0.1, 0.02], [0.1 + side, 0.02 + side]), angularVelocity: 80 }],
+    colliders: [{ shape: box(2, [0, 0], [width, 0.3]), container: true, friction: 0.5 }],
+  };
+  const sim = await CpuSimulation.create(scene);
+  await sim.step(0.8);
+  const { positions, count } = await sim.read();
+  const meanHeight = positions.reduce((sum, value, at) => sum + (at % 2) * value, 0) / count;
+  expect(2 * meanHeight * width).toBeLessThan(3 * side ** 2);
+});

@@ -35,7 +35,7 @@ const scene = mixedScene(3, {
 
 /** Runs the scene on a device that claims to be software or hardware. Gives the threads of each transfer's shader. */
 async function runAs(isFallbackAdapter, changes = {}) {
-  Object.defineProperty(device, 'adapterInfo', { value: { isFallbackAdapter }, configurable: true });
+  Object.defineProperty(device, 'adapterInfo', { value: { isFallbackAdapter, vendor: 'nvidia' }, configurable: true });
   compiles.mockClear();
   const sim = await Simulation.create(device, { ...scene, ...changes });
   const threads = compiles.mock.calls

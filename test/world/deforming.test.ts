@@ -84,7 +84,8 @@ describe('half way between two frames, the distance is that of the shape half wa
 describe.each(['explicit', 'incompressible'])('on the %s solver', (solver) => {
   const onSlab = (collider) => ({
     ...{ dim: 2, cellSize: CELL, solver, origin: [0.003, 0.007], maxSpeed: 3 },
-    materials: { syrup: { type: 'fluid', viscosity: 30 } },
+    // The default modulus would follow the speed that each scene declares.
+    materials: { syrup: { type: 'fluid', viscosity: 30, ...(solver === 'explicit' && { bulkModulus: 1e5 }) } },
     bodies: [{ material: 'syrup', shape: box(2, [0, 0], [0.12, 0.06]) }],
     colliders: [{ name: 'slab', boundary: 'stick', shape: { type: 'polygon', vertices: slab }, ...collider }],
   });

@@ -22,32 +22,21 @@ import {
 } from '../../mpm/colliders/collider.ts';
 import { applyCommand } from '../../mpm/colliders/commands.ts';
 import { advanceCollider } from '../../mpm/colliders/motion.ts';
-import { seep } from '../../mpm/colliders/seepage.ts';
-import { clearTouches, measureTouches } from '../../mpm/colliders/touches.ts';
 import { fieldCount } from '../../mpm/cures.ts';
-import { finish, type Changes } from '../../mpm/exchange/finish.ts';
-import { exchange } from '../../mpm/exchange/to-particles.ts';
+import type { Changes } from '../../mpm/exchange/finish.ts';
 import { g2p, g2p2g, p2g } from '../../mpm/g2p2g.ts';
 import { gridUpdate } from '../../mpm/grid-update.ts';
 import { bin } from '../../mpm/grid/bin.ts';
 import { Grid } from '../../mpm/grid/nodes.ts';
-import { findFragments } from '../../mpm/multifield/fragments.ts';
-import { findNormals } from '../../mpm/multifield/normals.ts';
 import { followOrigin } from '../../mpm/origin.ts';
 import { ParticleStore } from '../../mpm/particles.ts';
-import { emit } from '../../mpm/regions/emit.ts';
-import { pin } from '../../mpm/regions/pin.ts';
 import { sumParticles, type ProbeSums } from '../../mpm/regions/probe.ts';
 import { particlesIn } from '../../mpm/regions/region.ts';
-import { sink } from '../../mpm/regions/sink.ts';
 import type { CommonStage, ProjectionStage, StageName } from '../../mpm/schedule.ts';
-import { bearSleepers } from '../../mpm/sleep/sleepers.ts';
-import { wake } from '../../mpm/sleep/wake.ts';
 import { relieve } from '../../mpm/relieve.ts';
 import { atLevel, LEAST_UNRELIEVED, levelsOf } from '../../mpm/stiffness.ts';
 import { measureStresses, stressTensors } from '../../mpm/stress.ts';
 import { survey, type Survey } from '../../mpm/survey.ts';
-import { applyTension } from '../../mpm/tension/tension.ts';
 import { Twin } from '../../mpm/twin.ts';
 import { newEmitterState, startingWorld, type Counters, type EmitterState, type World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
@@ -55,12 +44,25 @@ import { gridEmitters } from '../../scene/emitters.ts';
 import type { Region } from '../../scene/regions.ts';
 import { hasTension, type ResolvedScene } from '../../scene/resolved.ts';
 import type { Arrival, Backend, Frame, Start, Taken } from '../backend.ts';
+import type * as Extra from './extra-stages.ts';
 
 /** A long step lets timers and signals in this often. */
 const YIELD_MILLISECONDS = 200;
 
 /** Gives the incompressible solver's stages for one frame. */
 type Projection = (twin: Twin, room: number) => Record<ProjectionStage, () => void>;
+
+function needsExtraStages(scene: ResolvedScene): boolean {
+  const { attributes, reactions, emitters, sinks, pins, colliders } = scene;
+  const hasLists = [attributes, reactions, emitters, sinks, pins].some(({ length }) => length > 0);
+  return (
+    hasLists ||
+    scene.sleep ||
+    scene.multifield ||
+    hasTension(scene) ||
+    colliders.some(({ body, input }) => body ?? input.reportTouches)
+  );
+}
 
 /** Runs schedules with the twin's stages, in float64. */
 export class CpuBackend implements Backend {
@@ -73,6 +75,7 @@ export class CpuBackend implements Backend {
   private level = 0;
   private disturbances = 0;
   private yielded = 0;
+  private extra: typeof Extra | undefined;
 
   constructor(
     private scene: ResolvedScene,
@@ -127,6 +130,7 @@ export class CpuBackend implements Backend {
 
   async run(frame: Frame, hurried = false): Promise<boolean> {
     const chosen = choose(frame.candidates, this.survey);
+    if (!this.extra && needsExtraStages(chosen.scene)) this.extra = await import('./extra-stages.ts');
     const nearLimit = await this.runSchedule(frame, chosen, !hurried && mayRaise(chosen));
     return nearLimit && chosen === frame.candidates.at(-1);
   }
@@ -136,8 +140,9 @@ export class CpuBackend implements Backend {
     const { scene, timing, schedule, level } = chosen;
     const relief = levelsOf(this.scene).ratio ** (level - this.level);
     this.level = level;
-    const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], this.counted);
+    const twin = new Twin(scene, timing, particles, this.grid, [...placed.values()], this.counted, this.extra);
     const nozzles = gridEmitters(scene);
+    const { extra } = this;
     // Users' dispatches and the view exist only on the GPU.
     const none = (): void => {};
     let changes: Changes = new Map();
@@ -145,27 +150,27 @@ export class CpuBackend implements Backend {
       relieve: () => relieve(scene, particles, relief),
       'collider commands': () => {
         placed.forEach((each, { name }) => applyCommand(each, commands.get(name), scene, timing));
-        clearTouches(twin);
+        extra?.clearTouches(twin);
       },
-      ...{
-        touches: measureTouches,
-        seepage: seep,
-        tension: () => hasTension(scene) && applyTension(twin),
-        normals: findNormals,
-        fragments: findFragments,
-      },
+      touches: () => extra?.measureTouches(twin),
+      seepage: () => extra?.seep(twin),
+      tension: () => hasTension(scene) && extra!.applyTension(twin),
+      normals: () => extra?.findNormals(twin),
+      fragments: () => extra?.findFragments(twin),
       bin: () => {
         bin(twin);
         if (!scene.sleep) return;
-        wake(twin, disturbances !== this.disturbances);
+        extra!.wake(twin, disturbances !== this.disturbances);
         this.disturbances = disturbances ?? this.disturbances;
       },
-      ...{ sleepers: bearSleepers, average, P2G: p2g, 'grid update': gridUpdate, pin, G2P2G: g2p2g, G2P: g2p },
-      exchange: () => (changes = exchange(twin)),
-      react: () => finish(twin, changes) && this.disturbances--,
+      ...{ average, P2G: p2g, 'grid update': gridUpdate, G2P2G: g2p2g, G2P: g2p },
+      sleepers: () => extra?.bearSleepers(twin),
+      pin: () => extra?.pin(twin),
+      exchange: () => extra && (changes = extra.exchange(twin)),
+      react: () => extra?.finish(twin, changes) && this.disturbances--,
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
-      emit: () => nozzles.forEach((emitter) => emit(twin, emitter, emitters.get(emitter.serial)!, start.room)),
-      sink: () => scene.sinks.forEach((region) => sink(twin, region) && this.disturbances--),
+      emit: () => nozzles.forEach((emitter) => extra!.emit(twin, emitter, emitters.get(emitter.serial)!, start.room)),
+      sink: () => scene.sinks.forEach((region) => extra!.sink(twin, region) && this.disturbances--),
       ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
       // It is taken when it is asked for.
       survey: none,

@@ -160,6 +160,7 @@ export async function compileKernels(
       SLIP: hasSlip(scene),
       SLEEP: scene.sleep,
       TENSION: hasTension(scene),
+      CRACKS: brittle !== undefined,
       PERIODIC: isPeriodic(scene),
       ABSORBERS: scene.absorbers.length > 0,
       OPENINGS: openingNames(scene.input).length > 0,

@@ -45,6 +45,7 @@ export interface ParticleView {
   from(): Vec3;
 }
 
+/** The options of `view`. */
 export interface ViewOptions {
   /** Gives positions from `sim.origin`, which keeps them exact far from the world's own origin. */
   relative?: boolean;

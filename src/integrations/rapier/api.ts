@@ -15,6 +15,7 @@ export interface RapierWorld {
   forEachCollider(visit: (collider: { handle: number }) => void): void;
 }
 
+/** The type of a Rapier world's colliders. */
 export type ColliderOf<World extends RapierWorld> = Parameters<Parameters<World['forEachCollider']>[0]>[0];
 
 export const IDENTITY: Pose = { position: [0, 0, 0], rotation: [0, 0, 0, 1] };

@@ -4,6 +4,7 @@ import { SiltError } from '../../errors.ts';
 import { lift, type Quat } from '../../math/vectors.ts';
 import type { BaseSimulation } from '../../simulation/base.ts';
 import type { Simulation } from '../../simulation/gpu.ts';
+import { CONSOLE } from '../../simulation/observer.ts';
 import type { Simulator } from '../../simulation/simulator.ts';
 import { checkTimeStep } from '../../simulation/time-step.ts';
 import {
@@ -38,6 +39,7 @@ const MOST_STEPS = 1e7;
 /** The delay starts at 1, and grows by 1 in this many steps. Until its first reading, Rapier lets what material bears fall. */
 const STEPS_PER_DELAY = 8;
 
+/** Your own Rapier world, and how to couple it. */
 export interface RapierOptions<World extends RapierWorld> {
   /** The package that `world` is of, after its `init()`. */
   rapier: { World: new (...args: never[]) => World };
@@ -97,6 +99,8 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     const scene = sceneOf(simulator);
     const { dim } = scene;
     if (options !== undefined && options !== null) checkCouplingOptions(options, scene);
+    for (const { name } of scene.colliders.filter(({ animation }) => animation))
+      CONSOLE.warn(`Material meets "${name}" as it deforms, but free bodies meet only its first shape.`);
     const given = (options as RapierOptions<World> | undefined)?.world && (options as RapierOptions<World>);
     const rapier = (given?.rapier as RapierModule | undefined) ?? (await loadRapier(dim));
     const states = (await simulator.stats()).time > 0 ? await simulator.colliders() : [];

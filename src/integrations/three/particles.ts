@@ -7,6 +7,7 @@ import { LIQUID_FORMAT, LiquidMesh } from './liquid.ts';
 import { followOrigin } from './origin.ts';
 import { sphereMaterial } from './spheres.ts';
 
+/** The options of `ParticleObject.create`. */
 export interface ParticleObjectOptions {
   /** Draws the fluids of a 3D scene as a surface, as it does by default. Without it, they are spheres too. */
   surface?: boolean;
@@ -18,6 +19,7 @@ export interface ParticleObjectOptions {
 export class ParticleObject extends Mesh<InstancedBufferGeometry, MeshStandardNodeMaterial> {
   private liquid: LiquidMesh | undefined;
 
+  /** Makes an object that draws the particles of a simulation. */
   static async create(
     renderer: WebGPURenderer,
     simulation: Simulation,

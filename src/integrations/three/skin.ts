@@ -7,6 +7,7 @@ import { checkRenderer, lender } from './geometry.ts';
 import { LiveMesh } from './live-mesh.ts';
 import { followOrigin } from './origin.ts';
 
+/** The options of `SkinObject.create`. */
 export interface SkinObjectOptions extends Pick<SkinOptions, 'body' | 'local' | 'relative'> {
   /** Where the scene draws the body, unless it is `local`. It is copied, with its UVs, colours and groups. */
   geometry: BufferGeometry;
@@ -26,6 +27,7 @@ export class SkinObject extends LiveMesh {
   /** Its vertices, to read or to use elsewhere. */
   skin!: Skin;
 
+  /** Makes a mesh that follows a solid body. */
   static async create(
     renderer: WebGPURenderer,
     simulation: Simulation,

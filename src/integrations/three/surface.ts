@@ -12,6 +12,7 @@ import { checkRenderer, surfaceGeometry } from './geometry.ts';
 import { LiveMesh } from './live-mesh.ts';
 import { followOrigin } from './origin.ts';
 
+/** The options of `SurfaceObject.create`. */
 export interface SurfaceObjectOptions extends SurfaceOptions {
   /** Any that `WebGPURenderer` draws. It stays yours to dispose of. */
   material?: Material;
@@ -27,6 +28,7 @@ export class SurfaceObject extends LiveMesh {
   private watching = false;
   private warned = false;
 
+  /** Makes a mesh of the surface around the particles. */
   static async create(
     renderer: WebGPURenderer,
     simulation: Simulation,

@@ -4,7 +4,6 @@ import { evalCpu } from '../../primitives/index.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { nearPieces } from '../colliders/geometry.ts';
 import { fieldOf } from '../cures.ts';
-import { classify } from '../multifield/classify.ts';
 import { byKey, Fields } from '../multifield/divide.ts';
 import { MATERIAL, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
@@ -43,7 +42,7 @@ export function bin(twin: Twin): void {
   const travel = (timing.speedLimit * timing.dt * twin.substeps) / cellSize;
   // A long step can take a particle out of its tile.
   const radius = side * Math.sqrt(dim) + (twin.scene.solver === 'incompressible' ? travel / 2 : 0);
-  const keys = twin.scene.multifield ? classify(twin) : undefined;
+  const keys = twin.scene.multifield ? twin.multifield!.classify(twin) : undefined;
   const divided = (twin.fields = keys && new Fields());
   twin.tiles = [...table.keys()].flatMap((key, block) => {
     const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));

@@ -17,6 +17,7 @@ export const PALETTE_OFFSET = 256 * Math.ceil(DrawStateLayout.size / 256);
 export const UNIFORM_BYTES = PALETTE_OFFSET + 16 * MAX_MATERIALS;
 const TO_SUN = vec3.normalize([0, 0, 0], [-0.62, 0.74, 0.12]);
 
+/** How a picture looks. */
 export interface Style {
   color: (typeof COLORINGS)[number];
   /** The speeds in m/s, or pressures in Pa, at the two ends of the colour ramp. By default, what the scene can reach. */

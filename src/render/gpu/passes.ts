@@ -13,6 +13,7 @@ import { EMPTY_DEPTH, LAYERS, LIQUID_SHRINK, type Layer, type Layers } from './l
 import { TABLE_WIDTH } from './field-table.ts';
 import { createPipeline, type Pipeline, type PipelineOptions, type Resources } from './pipeline.ts';
 
+/** The formats of the textures that a renderer draws into. */
 export interface TargetFormats {
   /** Of the textures that are drawn into. */
   format: GPUTextureFormat;

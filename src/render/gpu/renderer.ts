@@ -17,16 +17,19 @@ import type { Resources } from './pipeline.ts';
 
 const PICTURES_TO_A_BUFFER = 256;
 
+/** A box, in metres. */
 export interface BoundsInput {
   min: WithTypedArrays<readonly number[]>;
   max: WithTypedArrays<readonly number[]>;
 }
 
+/** The options of `Renderer.create`. */
 export interface RendererOptions extends TargetFormats {
   /** The part of the world that has shadows and that the default camera shows. By default, where the material goes. */
   bounds?: BoundsInput;
 }
 
+/** The target, camera and style of one picture. */
 export interface DrawOptions extends Partial<Style> {
   target: GPUTexture;
   /** Tested and written. Needed if, and only if, the renderer was made with a `depthFormat`. */
@@ -102,6 +105,7 @@ export class Renderer {
     };
   }
 
+  /** Compiles the pipelines for one simulation and one kind of target. */
   static create(simulation: Simulation, options: RendererOptions): Promise<Renderer> {
     return Renderer.ofView(simulation, options, true);
   }

@@ -9,6 +9,7 @@ import { countOf, flatten, groupsFault, numbersSchema, scaledPoints, type Number
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { toWorld } from '../../shapes/shape.ts';
 
+/** A mesh, and the body that it is to follow. */
 export interface SkinOptions {
   /** The name of one of the scene's `bodies`, or its index there. */
   body: string | number;

@@ -58,6 +58,7 @@ export class Skin {
     if (!gpu) this.twin = { binding, state: mapNames(SKIN_FIELDS, () => new Float32Array(4 * this.count)) };
   }
 
+  /** Binds a mesh to one of the solid bodies of a simulation. */
   static async create(simulation: Simulator, options: SkinOptions): Promise<Skin> {
     checkArgument(simulation instanceof BaseSimulation, 'simulation', 'a Simulation or a CpuSimulation', simulation);
     const base = simulation as BaseSimulation;
