@@ -9,8 +9,8 @@ const source = fileURLToPath(new URL('src', import.meta.url));
 /** The primitives need other settings of the driver, which a process reads once. */
 const ISOLATED = ['test/{browser,primitives}/**/*.test.ts'];
 
-/** Whole pages with three.js, which spend minutes on compiling for a software GPU. `npm run test:pages` runs them. */
-const PAGES = ['test/browser/{examples,three}.test.ts'];
+/** The example pages, which spend minutes on compiling, and the longest physics. `npm run test:long` runs them. */
+const LONG = ['test/browser/{examples,three}.test.ts', 'test/physics/long-cases.test.ts'];
 
 const project = (test: TestUserConfig) => ({
   plugins: [bindImports(source)],
@@ -36,10 +36,10 @@ const project = (test: TestUserConfig) => ({
 export default defineConfig({
   test: {
     projects: [
-      project({ name: 'isolated', include: ISOLATED, exclude: PAGES }),
-      project({ name: 'pages', include: PAGES }),
+      project({ name: 'isolated', include: ISOLATED, exclude: LONG }),
+      project({ name: 'long', include: LONG, testTimeout: 900_000 }),
       // A worker runs one file after another, so it loads the engine and warms up the twin only once.
-      project({ name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false }),
+      project({ name: 'shared', include: ['test/**/*.test.ts'], exclude: [...ISOLATED, ...LONG], isolate: false }),
     ],
     globalSetup: ['test/support/setup.ts'],
     // One more than the cores, since a worker often waits for the driver, a browser or a lock.

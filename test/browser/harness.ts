@@ -4,7 +4,7 @@ import { afterAll, expect, inject, onTestFinished } from 'vitest';
 import { launch } from '../support/chromium.ts';
 
 /** A software GPU on a busy machine. */
-export const PATIENCE = { timeout: 240_000 };
+export const PATIENCE = { timeout: 480_000 };
 
 /** A browser for one test file; call it at the top level. An error or warning in a page's console fails its test. */
 export async function testBrowser() {

@@ -15,7 +15,7 @@ import { embedShaders } from '../../src/build/shaders.ts';
 import { ensureAdapter } from '../support/driver.ts';
 import { CACHE, run } from '../support/fetching.ts';
 
-const MOST_MILLISECONDS = 900_000;
+const MOST_MILLISECONDS = 1_200_000;
 /** Only the benchmarks use the first, and only a hardware GPU with subgroups the second. */
 const NOT_TOURED = /^(bench\/|primitives\/clear)/;
 
@@ -151,10 +151,10 @@ async function take(name: string) {
 
 await embedShaders();
 ensureAdapter();
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(IMPLEMENTATIONS)) {
-  await take(name).catch((error) => {
-    console.error(`${name}: ${error.message}`);
-    process.exitCode = 1;
-  });
-}
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(IMPLEMENTATIONS);
+const fail = (name: string) => (error: Error) => {
+  console.error(`${name}: ${error.message}`);
+  process.exitCode = 1;
+};
+await Promise.all(names.map((name) => take(name).catch(fail(name))));
 rmSync(scratch, { recursive: true, force: true });

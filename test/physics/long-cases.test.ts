@@ -1,0 +1,29 @@
+import { test } from 'vitest';
+import { CASES } from '../../sims/validation/cases.ts';
+import { testDevice } from '../support/device.ts';
+import { expectToPass } from './harness.ts';
+
+const device = await testDevice('shared');
+
+// As in cases.test.ts, but these take long even on the coarsest grid that they allow.
+test.each([
+  ['wall-pressure', 'GPU', 2, 2],
+  ['sieve', 'twin', 2, 2],
+  ['rubber', 'GPU', 2, 1],
+  ['rising-disc', 'twin', 2, 1],
+  ['film', 'twin', 2, 1],
+  ['rolling', 'twin', 2, 1.25],
+  ['buoyancy', 'twin', 2, 2],
+  ['sand-column', 'twin', 2, 4],
+  ['floating-box', 'twin', 2, 2],
+])('%s, on the %s in %iD', (name, backend, dim, coarseness) =>
+  expectToPass(CASES[name], dim, coarseness, backend === 'GPU' ? device : undefined),
+);
+
+test.each([
+  ['bingham', 2, 1],
+  ['drop', 2, 1.25],
+  ['flooded-box', 2, 1],
+])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
+  expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
+);
