@@ -78,20 +78,7 @@ const SCENES: Record<string, (particles: number) => Scene> = {
   mesh: timed('dam, mesh of 100,352 triangles'),
   puddle: on('explicit', timed('puddle 30 m up')),
   spade: timed('grains and a spade'),
-  // Where more than four bodies meet, rounding decides which of them move as one.
-  sliding: (particles) => ({
-    ...timed('216 jellies, sliding')(particles),
-    bodies: [
-      [0, 0],
-      [0.5, 0],
-      [0, 0.5],
-      [0.5, 0.5],
-    ].map(([x, z]) => ({
-      material: 'jelly',
-      friction: 0.3,
-      shape: { type: 'box', min: [x, 0, z], max: [x + 0.5, 1, z + 0.5] },
-    })),
-  }),
+  sliding: timed('216 jellies, sliding'),
   walls: on('explicit', timed('dam, four thin walls')),
   'long-walls': on('incompressible', timed('dam, four thin walls')),
   'long-water': on('incompressible', water(3)),

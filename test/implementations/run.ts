@@ -134,6 +134,8 @@ async function take(name: string) {
           const body = await text(request);
           const isScript = request.url === '/tour.js';
           response.setHeader('content-type', isScript ? 'text/javascript' : 'text/html');
+          // The server would drop a connection that is idle for a long compile, just as the next line comes over it.
+          response.setHeader('connection', 'close');
           response.end(isScript ? readFileSync(script) : '<script type="module" src="tour.js"></script>');
           const { line, roots, error } = JSON.parse(body || '{}');
           if (line) console.log(`${name}: ${line}`);

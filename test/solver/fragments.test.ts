@@ -35,6 +35,22 @@ test('a sliding body that code adds, or puts back, still slides', async () => {
   await expectParity(...sims);
 });
 
+test('nine sliding bodies that share nodes all fly apart freely, and collide alike on both backends', async () => {
+  const places = Array.from({ length: 9 }, (_, at) => [(at % 3) - 1, Math.floor(at / 3) - 1]);
+  for (const speed of [0.1, -0.5]) {
+    const bodies = places.map((place, at) => ({
+      ...{ name: `${at}`, material: 'jelly', friction: 0.3, velocity: place.map((each) => speed * each) },
+      shape: box(2, ...[0, 1].map((end) => place.map((each) => (each + end) * CELL))),
+    }));
+    const sims = await bothBackends(device, weightless({ bodies }));
+    for (const sim of sims) await sim.step(0.02);
+    await expectParity(...sims);
+    const kept = places.map(([x]) => expect.closeTo(speed * x, 4));
+    if (speed > 0) expect(await speeds(sims[0])).toEqual(kept);
+    else expect(await speeds(sims[0])).not.toEqual(kept);
+  }
+});
+
 const torn = weightless({
   materials: { jelly: { ...JELLY, strength: 500 } },
   bodies: [brick('a', 0, -0.4), brick('b', 0.08, 0.4)],

@@ -72,12 +72,12 @@ fn settled(start: Walk) -> Walk {
   return walk;
 }
 
-// Whether the cluster takes the field. The last takes any.
-fn join(cluster: ptr<function, Cluster>, field: Cluster, is_last: bool) -> bool {
-  if (*cluster).members > 0 && (*cluster).name != field.name && !is_last {
+// Whether the cluster takes the field.
+fn join(cluster: ptr<function, Cluster>, field: Cluster) -> bool {
+  if (*cluster).members > 0 && (*cluster).name != field.name {
     return false;
   }
-  (*cluster).name = select((*cluster).name, field.name, (*cluster).members == 0);
+  (*cluster).name = field.name;
   (*cluster).moments += field.moments;
   (*cluster).mean += field.mean;
   (*cluster).mass += field.mass;
@@ -94,7 +94,7 @@ fn averaged(sums: Cluster) -> Cluster {
 }
 
 fn touch(a: ptr<function, Cluster>, b: ptr<function, Cluster>) {
-  if (*b).members > 0 {
+  if (*a).members > 0 && (*b).members > 0 {
     let change = contact_change(*a, *b);
     let share = select((*b).mass / ((*a).mass + (*b).mass), f32((*b).pinned), (*a).pinned || (*b).pinned);
     (*a).velocity -= share * change;
@@ -107,27 +107,94 @@ fn outcome_of(cluster: Cluster) -> vec4f {
   return select(vec4f(cluster.velocity, 0), vec4f(cluster.velocity - cluster.mean, 1), FIELDS > 1 && cluster.members == 1);
 }
 
-// After the grid update, it also gives each field the fill of all on its side, which the volume correction must see.
-// The four clusters are no array, since that would lie in memory and not in registers.
-fn couple(first: u32, node: u32, shares_fills: bool) {
-  let present = fields_at(first, node);
-  if countOneBits(present) < 2 && i32(present) >= 0 {
-    return;
+fn name_at(block: u32, node: u32) -> u32 {
+  return 2 * fragment_in(block) + u32(nodes[coupling_at(block, node)].z);
+}
+
+// One field as a cluster of its own, with its momentum in place of the mean.
+fn field_at(block: u32, node: u32) -> Cluster {
+  let coupling = nodes[coupling_at(block, node)];
+  let momentum = coupling.x * nodes[first_node(block, 0) + node].xyz + coupling.y * nodes[first_node(block, FIELDS - 1) + node].xyz;
+  return Cluster(nodes[moments_at(block, node)], momentum, coupling.x + coupling.y, vec3f(0), name_at(block, node), 1, coupling.w > 0);
+}
+
+// What a field adds to the fill of each side.
+fn fills_of(block: u32, node: u32) -> vec2f {
+  let side = nodes[coupling_at(block, node)].z;
+  return vec2f(1 - side, side) * nodes[first_node(block, 0) + node].w;
+}
+
+fn write_field(block: u32, node: u32, outcome: vec4f, fills: vec2f, shares_fills: bool) {
+  let coupling = nodes[coupling_at(block, node)];
+  for (var layer = 0u; layer < FIELDS && coupling.x + coupling.y > 0; layer++) {
+    let own = &nodes[first_node(block, layer) + node];
+    let velocity = outcome.xyz + select(vec3f(0), (*own).xyz, FIELDS > 1 && outcome.w > 0);
+    *own = vec4f(velocity, select((*own).w, mix(fills.x, fills.y, coupling.z), shares_fills));
   }
+}
+
+// The fields of one fragment follow each other.
+fn next_fragment(start: Walk) -> Walk {
+  var walk = start;
+  while walk.block != NONE && fragment_in(walk.block) == fragment_in(start.block) {
+    walk = settled(step_on(walk));
+  }
+  return walk;
+}
+
+// The fields on one side, of the fragment that begins at `first`.
+fn load_cluster(first: u32, node: u32, side: u32) -> Cluster {
+  var cluster = Cluster();
+  for (var block = first; block != NONE && fragment_in(block) == fragment_in(first); block = next_sibling(block)) {
+    let field = field_at(block, node);
+    _ = field.mass > 0 && field.name % 2 == side && join(&cluster, field);
+  }
+  return averaged(cluster);
+}
+
+fn store_cluster(first: u32, node: u32, cluster: Cluster, fills: vec2f, shares_fills: bool) {
+  for (var block = first; block != NONE && fragment_in(block) == fragment_in(first); block = next_sibling(block)) {
+    if name_at(block, node) == cluster.name {
+      write_field(block, node, outcome_of(cluster), fills, shares_fills);
+    }
+  }
+}
+
+// For any number of fields. Each cluster meets those before it in turn, whose velocities are kept in the grid.
+fn couple_many(start: Walk, node: u32, shares_fills: bool) {
+  var fills = vec2f(0);
+  for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
+    fills += fills_of(walk.block, node);
+  }
+  for (var side = 0u; side < 2; side++) {
+    for (var second = start; second.block != NONE; second = next_fragment(second)) {
+      var b = load_cluster(second.block, node, side);
+      if b.members == 0 {
+        continue;
+      }
+      for (var first = start; first.block != second.block; first = next_fragment(first)) {
+        var a = load_cluster(first.block, node, side);
+        touch(&a, &b);
+        if any(a.velocity != a.mean) {
+          store_cluster(first.block, node, a, fills, shares_fills);
+        }
+      }
+      store_cluster(second.block, node, b, fills, shares_fills);
+    }
+  }
+}
+
+// The same for up to four fields, as nearly every node has. Their clusters stay in registers.
+fn couple_few(start: Walk, node: u32, shares_fills: bool) {
   var a = Cluster();
   var b = Cluster();
   var c = Cluster();
   var d = Cluster();
   var fills = vec2f(0);
-  let start = settled(Walk(first, present));
   for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
-    let coupling = nodes[coupling_at(walk.block, node)];
-    let own = nodes[first_node(walk.block, 0) + node];
-    let momentum = coupling.x * own.xyz + coupling.y * nodes[first_node(walk.block, FIELDS - 1) + node].xyz;
-    let name = 2 * fragment_in(walk.block) + u32(coupling.z);
-    let field = Cluster(nodes[moments_at(walk.block, node)], momentum, coupling.x + coupling.y, vec3f(0), name, 1, coupling.w > 0);
-    fills += vec2f(1 - coupling.z, coupling.z) * own.w;
-    _ = field.mass == 0 || join(&a, field, false) || join(&b, field, false) || join(&c, field, false) || join(&d, field, true);
+    let field = field_at(walk.block, node);
+    fills += fills_of(walk.block, node);
+    _ = join(&a, field) || join(&b, field) || join(&c, field) || join(&d, field);
   }
   a = averaged(a);
   b = averaged(b);
@@ -140,15 +207,20 @@ fn couple(first: u32, node: u32, shares_fills: bool) {
   touch(&b, &d);
   touch(&c, &d);
   for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
-    let coupling = nodes[coupling_at(walk.block, node)];
-    let name = 2 * fragment_in(walk.block) + u32(coupling.z);
+    let name = name_at(walk.block, node);
     let later = select(outcome_of(d), outcome_of(c), name == c.name);
     let outcome = select(select(later, outcome_of(b), name == b.name), outcome_of(a), name == a.name);
-    for (var layer = 0u; layer < FIELDS && coupling.x + coupling.y > 0; layer++) {
-      let own = &nodes[first_node(walk.block, layer) + node];
-      let velocity = outcome.xyz + select(vec3f(0), (*own).xyz, FIELDS > 1 && outcome.w > 0);
-      *own = vec4f(velocity, select((*own).w, mix(fills.x, fills.y, coupling.z), shares_fills));
-    }
+    write_field(walk.block, node, outcome, fills, shares_fills);
+  }
+}
+
+// After the grid update, it also gives each field the fill of all on its side, which the volume correction must see.
+fn couple(first: u32, node: u32, shares_fills: bool) {
+  let present = fields_at(first, node);
+  if countOneBits(present) > 4 || i32(present) < 0 {
+    couple_many(settled(Walk(first, present)), node, shares_fills);
+  } else if countOneBits(present) > 1 {
+    couple_few(settled(Walk(first, present)), node, shares_fills);
   }
 }
 

@@ -23,8 +23,6 @@ export const LEAST_FILL = 1e-5;
 export const MIDDLE_WEIGHT = 2.8;
 /** Things too thin to fill a node touch when their centroids seem this many cells apart, which is 0.57 of the truth. */
 export const LEAST_SEPARATION = 0.45;
-/** The most groups of fields that move apart at one node. Any more move with the last. The shader names each of the four. */
-export const MOST_CLUSTERS = 4;
 /** This many times the way to a field's centroid ends most of a cell inside its material, from any node that it reaches. */
 export const PIN_DEPTH = 2.5;
 

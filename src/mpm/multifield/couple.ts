@@ -8,7 +8,7 @@ import { intervalTime } from '../cfl.ts';
 import { BLOCK_NODES } from '../grid/blocks.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { LEAST_FILL, LEAST_SEPARATION, MIDDLE_WEIGHT, MOST_CLUSTERS } from './constants.ts';
+import { LEAST_FILL, LEAST_SEPARATION, MIDDLE_WEIGHT } from './constants.ts';
 import type { Fields } from './divide.ts';
 import { fragmentOf } from './keys.ts';
 import { fillAt } from './normals.ts';
@@ -65,7 +65,7 @@ function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: reado
   const clusters: Cluster[] = [];
   const clusterOf = present.map((block) => {
     const at = BLOCK_NODES * block + node;
-    let cluster = clusters.find(({ leader }) => leader === leaders[at]) ?? clusters[MOST_CLUSTERS - 1];
+    let cluster = clusters.find(({ leader }) => leader === leaders[at]);
     const vectors = { moment: lift(), mean: lift(), velocity: lift() };
     if (!cluster)
       clusters.push(
