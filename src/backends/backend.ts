@@ -1,6 +1,6 @@
 import type { Ticks } from '../math/ticks.ts';
 import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts';
-import type { BodySums, IdRange, Push } from '../mpm/bodies.ts';
+import type { BodySums, IdRange, Push } from '../mpm/body-sums.ts';
 import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
 import type { Commands } from '../mpm/colliders/commands.ts';

@@ -9,13 +9,12 @@
 // The same transfer gives the normals along which a liquid slips on a solid. The incompressible solver has only FLIP, and
 // only in steps that are much shorter than its own.
 import { mat3 } from 'gl-matrix';
-import { flowSpeed } from '../materials/elasticity.ts';
 import type { Material } from '../materials/index.ts';
 import { shearRate } from '../math/stretch.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
-import { isFirm, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
-import { intervalTime, shortStepShare, type Timing } from './cfl.ts';
-import { fieldOf, flips, hasFlip, hasSlip } from './cures.ts';
+import { usedMaterials } from '../scene/resolved.ts';
+import { intervalTime } from './cfl.ts';
+import { AVERAGING_PER_STRAIN, averagingOf, hasFlip, LARGEST_AVERAGED } from './cures.ts';
 import { interpolate } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
 import { addToNodes } from './p2g.ts';
@@ -24,44 +23,8 @@ import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
 import { elasticLogVolume } from './volume.ts';
 
-/** FLIP's T, in the time that the scene's typical flow takes to cross a cell. */
-const FLIP_TIME = 1;
-/** How fast a fluid's pressure is averaged, in units of sound crossing a cell. */
-const PRESSURE_AVERAGING = 0.15;
-/** A fluid with a yield stress is averaged no faster than this for each unit of shear, or a heap of it would creep. */
-export const AVERAGING_PER_STRAIN = 100;
-/** In log volume. No more than this is averaged, which bounds the shader's integer sums. */
-export const LARGEST_AVERAGED = 1;
-
 /** Numbers for each particle: those of v, and then those of C. */
 const RESIDUAL = 12;
-
-/** What the average does with a material. */
-interface Averaging {
-  /** Of the residuals, at the end of an interval. Zero without FLIP. */
-  flipShare: number;
-  /** How far log J moves toward its average: all the way for F-bar, and not at all if it is not averaged. */
-  pressureShare: number;
-  /** For slip: whether liquids slip along it, its velocity field, and its pressure for each unit of log volume. */
-  firm: boolean;
-  field: number;
-  modulus: number;
-}
-
-export function averagingOf(scene: ResolvedScene, timing: Timing, material: Material): Averaging {
-  const { density, waveSpeed, deforms, locks } = material;
-  const flipping = flips(scene, material);
-  if (scene.solver === 'incompressible') {
-    return { flipShare: flipping ? shortStepShare(timing) : 0, pressureShare: 0, firm: false, field: 0, modulus: 0 };
-  }
-  const remaining = (speed: number, time: number): number => Math.exp((-speed * time) / scene.cellSize);
-  return {
-    flipShare: flipping ? remaining(flowSpeed(scene.context) / FLIP_TIME, intervalTime(timing)) : 0,
-    pressureShare:
-      flipping && !deforms ? 1 - remaining(PRESSURE_AVERAGING * waveSpeed, intervalTime(timing)) : Number(locks),
-    ...{ firm: hasSlip(scene) && isFirm(material), field: fieldOf(scene, material), modulus: density * waveSpeed ** 2 },
-  };
-}
 
 /** The log volume that is averaged. An expanded fluid has no pressure. A solid's `history[0]` undoes its last scaling. */
 function averagedVolume(particle: Particle): number {

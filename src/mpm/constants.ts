@@ -6,20 +6,26 @@ import { CELL_STEPS, GRID_CELLS, REACH } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { BOUNDARIES } from '../scene/schema.ts';
 import { shapeConstants } from '../shapes/primitives.ts';
-import { AVERAGING_PER_STRAIN, LARGEST_AVERAGED } from './average.ts';
-import { CAPTURE, CROSSING, FILM_VOLUME, RELEASE, SKIN, SOFTEST } from './colliders/contact.ts';
-import { COLLIDER_RANGE } from './colliders/geometry.ts';
-import { TOUCHING_SHARE } from './colliders/motion.ts';
-import { SEEPAGE_CONSTANTS } from './colliders/seepage.ts';
 import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
 import { BURIED } from './attributes.ts';
-import { PIN_MARGIN } from './regions/pin.ts';
-import { REST_CONSTANTS } from './sleep/rest.ts';
-import { WAKE_CONSTANTS } from './sleep/wake.ts';
-import { SLIP_CONSTANTS } from './slip.ts';
+import {
+  CAPTURE,
+  COLLIDER_RANGE,
+  CROSSING,
+  FILM_VOLUME,
+  RELEASE,
+  SEEPAGE_CONSTANTS,
+  SKIN,
+  SOFTEST,
+  TOUCHING_SHARE,
+} from './colliders/constants.ts';
+import { AVERAGING_PER_STRAIN, LARGEST_AVERAGED } from './cures.ts';
+import { PIN_MARGIN } from './regions/constants.ts';
+import { REST_CONSTANTS, WAKE_CONSTANTS } from './sleep/constants.ts';
+import { SLIP_CONSTANTS } from './slip-constants.ts';
 import { LEAST_UNRELIEVED } from './stiffness.ts';
-import { VOLUME_CONSTANTS } from './volume.ts';
+import { VOLUME_CONSTANTS } from './volume-constants.ts';
 import { DENSITY_UNITS, FIRST_OWED } from './world.ts';
 
 export function sharedConstants({ dim, up }: Pick<ResolvedScene, 'dim' | 'up'>): Constants {

@@ -2,25 +2,19 @@
 // half, and move as if it were that much larger. So the liquid has a velocity field of its own. At a node on the solid's
 // surface the two agree only along the normal (Bardenhagen et al. 2000, with no friction). At a node further out they
 // pass each other freely, and only the liquid's pressure acts between them.
-import { floats } from '../gpu/constants.ts';
 import { BLOCK } from './grid/nodes.ts';
+import {
+  INSIDE_OFFSET,
+  LEAST_WEIGHT,
+  OUTSIDE_FILL,
+  OUTSIDE_OFFSET,
+  RAMP,
+  SURFACE_OFFSET,
+  THICK_SLOPE,
+  THIN_FILL,
+} from './slip-constants.ts';
 import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
-
-/** In cells from the middle of the solid around it: where a node is deep inside, on the surface, and outside. */
-const [INSIDE_OFFSET, SURFACE_OFFSET, OUTSIDE_OFFSET] = [0.02, 0.45, 0.78];
-/** A node that solids now fill more of is no longer outside, whatever it was at the binning. */
-const OUTSIDE_FILL = 0.2;
-/** In and on a thick solid, fill + THICK_SLOPE (fill × offset)² is about 1. In a wall of one cell it is under THIN_FILL. */
-const [THICK_SLOPE, THIN_FILL] = [14.4, 0.85];
-/** Each of those limits is passed gradually, over this much, so that rounding cannot flip a node. */
-const RAMP = 0.02;
-/** A mean of less weight than this would be mostly rounding in the shader. */
-const LEAST_WEIGHT = 1e-4;
-
-export const SLIP_CONSTANTS = floats({
-  ...{ INSIDE_OFFSET, SURFACE_OFFSET, OUTSIDE_OFFSET, OUTSIDE_FILL, THICK_SLOPE, THIN_FILL, RAMP, LEAST_WEIGHT },
-});
 
 const past = (value: number, limit: number): number => Math.min(Math.max((value - limit) / RAMP, 0), 1);
 

@@ -2,7 +2,7 @@
 import type { Bounds, Vec3 } from '../math/vectors.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
 import { POSITION, REST, ROW, VELOCITY, type ParticleStore } from './particles.ts';
-import { ASLEEP } from './sleep/rest.ts';
+import { ASLEEP } from './sleep/constants.ts';
 
 export interface Survey {
   /** m/s. */

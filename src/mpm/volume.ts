@@ -2,7 +2,6 @@
 // binning, the J of a fluid or of sand is relaxed toward 1 / fill: the share of the particle's neighbourhood that particles
 // and colliders take up.
 import { mat3, vec3 } from 'gl-matrix';
-import { floats } from '../gpu/constants.ts';
 import { DAMAGE_WORD, GAPS_WORD } from '../materials/cracking.ts';
 import { LEAST_VOLUME } from '../materials/elastic.ts';
 import { alwaysFlows } from '../materials/model.ts';
@@ -10,28 +9,22 @@ import { shearRate } from '../math/stretch.ts';
 import type { Dim, Vec3 } from '../math/vectors.ts';
 import { BLURRED } from '../shapes/sampled/need.ts';
 import { createSurface } from '../shapes/surface.ts';
-import { COLLIDER_RANGE, colliderSurface, type NearPiece } from './colliders/geometry.ts';
+import { COLLIDER_RANGE } from './colliders/constants.ts';
+import { colliderSurface, type NearPiece } from './colliders/geometry.ts';
 import { BLOCK, type Tile } from './grid/nodes.ts';
 import type { Particle } from './particles.ts';
 import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
-
-/** In log volume: no larger an error is acted on at once, and well-spread particles show up to the noise. */
-const [LARGEST_ERROR, FLUID_NOISE, GRAIN_NOISE] = [0.3, 0.06, 0.1];
-/** How many times faster than a drift the crowding beyond that noise is undone. An emitter under water needs it. */
-const UNPACKING = 6;
-/** The share of its error that sand loses for each unit of shear. Times the largest error, it is less than friction. */
-const DILATANCY = 1;
-/** Of the error, in one binning interval. More could overshoot. */
-const LARGEST_SHARE = 0.5;
-/** Beside a flat free surface, the fill is short of 1 by about this times the square of its slope. */
-const SURFACE_SLOPE = 1.4;
-/** The slope of the share s that a flat collider fills, over s (1 − s). */
-const SHARE_SLOPE = 2.35;
-
-export const VOLUME_CONSTANTS = floats({
-  ...{ LARGEST_ERROR, FLUID_NOISE, GRAIN_NOISE, UNPACKING, DILATANCY, LARGEST_SHARE, SURFACE_SLOPE, SHARE_SLOPE },
-});
+import {
+  DILATANCY,
+  FLUID_NOISE,
+  GRAIN_NOISE,
+  LARGEST_ERROR,
+  LARGEST_SHARE,
+  SHARE_SLOPE,
+  SURFACE_SLOPE,
+  UNPACKING,
+} from './volume-constants.ts';
 
 const surface = createSurface();
 const beside = createSurface();

@@ -2,7 +2,7 @@
 import { quat } from 'gl-matrix';
 import { bestRotation } from '../math/svd.ts';
 import { mapAxes, type Quat } from '../math/vectors.ts';
-import { spinFrom, type BodySums } from '../mpm/bodies.ts';
+import { spinFrom, type BodySums } from '../mpm/body-sums.ts';
 import { fromGrid } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { NamedBody } from './named-bodies.ts';

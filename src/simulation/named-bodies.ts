@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { show } from '../errors.ts';
 import { memoized } from '../math/records.ts';
 import { lift, vectorSchema, type Dim } from '../math/vectors.ts';
-import type { IdRange, Push } from '../mpm/bodies.ts';
+import type { IdRange, Push } from '../mpm/body-sums.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { sampleBody, type SampledBody } from '../scene/sample.ts';
 import { indexNamed, sceneError, validate } from '../scene/validate.ts';

@@ -4,7 +4,7 @@
 import { CpuSimulation, Simulation } from 'silt-mpm';
 import { describe, expect, onTestFailed, onTestFinished, test, vi } from 'vitest';
 import { hash } from '../../src/math/hash.ts';
-import { ASLEEP } from '../../src/mpm/sleep/rest.ts';
+import { ASLEEP } from '../../src/mpm/sleep/constants.ts';
 import { hills } from '../shapes/catalogue.ts';
 import { cube, mesh } from '../shapes/meshes.ts';
 import { ball, box, CELL, cut, expectAlike, expectParity, expectSameBits, largestGap } from '../solver/scenes.ts';

@@ -11,7 +11,8 @@ import {
   type NewParticles,
 } from '../../mpm/attributes.ts';
 import { average } from '../../mpm/average.ts';
-import { measureBody, pushBody, type BodySums, type IdRange, type Push } from '../../mpm/bodies.ts';
+import { measureBody, pushBody } from '../../mpm/bodies.ts';
+import type { BodySums, IdRange, Push } from '../../mpm/body-sums.ts';
 import { choose, mayRaise, raisedRest, type Candidate } from '../../mpm/choose.ts';
 import {
   gridPieces,

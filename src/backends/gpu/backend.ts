@@ -4,7 +4,7 @@ import { checked, submitPass } from '../../gpu/submit.ts';
 import { profileStages, type Stage, type StageTime } from '../../gpu/timestamps.ts';
 import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { AttributeName, Columns, NewParticles } from '../../mpm/attributes.ts';
-import type { BodySums, IdRange, Push } from '../../mpm/bodies.ts';
+import type { BodySums, IdRange, Push } from '../../mpm/body-sums.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
 import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';

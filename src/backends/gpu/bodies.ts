@@ -4,7 +4,7 @@ import { populationShaders } from '../../generated/population.ts';
 import { createStorage, createUniform, uploadStorage } from '../../gpu/buffers.ts';
 import { packStruct, packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { mapAxes } from '../../math/vectors.ts';
-import type { BodySums, IdRange, Push } from '../../mpm/bodies.ts';
+import type { BodySums, IdRange, Push } from '../../mpm/body-sums.ts';
 import { fromMiddle, GRID_CELLS, toGrid } from '../../scene/lattice.ts';
 import { overRows, release, type Host } from './between-frames.ts';
 import { BODY_UNITS } from './kernels.ts';

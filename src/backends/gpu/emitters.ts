@@ -3,7 +3,7 @@ import { readBuffer } from '../../gpu/buffers.ts';
 import { packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { scaled } from '../../math/vectors.ts';
-import { emitterJitter } from '../../mpm/regions/emit.ts';
+import { emitterJitter } from '../../mpm/regions/constants.ts';
 import { anchorOf } from '../../mpm/regions/region.ts';
 import { newEmitterState, type EmitterState } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';

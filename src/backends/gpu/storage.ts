@@ -11,7 +11,7 @@ import { createStorage, createUniform, maxStorageBytes, totalBytes, uploadStorag
 import { Reader } from '../../gpu/reader.ts';
 import { packStruct, unpackStruct, type FieldLayout } from '../../gpu/struct.ts';
 import { isDerived, type AttributeName } from '../../mpm/attributes.ts';
-import { PrefixSumWorkspace } from '../../primitives/index.ts';
+import { PrefixSumWorkspace } from '../../primitives/scan-workspace.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { MAX_COLLIDERS } from '../../scene/schema.ts';
 import { gridBytes, initialCapacity, tileBytes, withRoom, type Capacity } from './capacity.ts';

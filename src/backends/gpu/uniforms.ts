@@ -3,7 +3,7 @@ import { ForceLayout, FrameLayout, MaterialLayout } from '../../generated/mpm.ts
 import { packStruct, packStructs, type StructValues } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { intervalCount, intervalTime, SPEED_WARNING, type Timing } from '../../mpm/cfl.ts';
-import { contactLaw } from '../../mpm/colliders/contact.ts';
+import { contactLaw } from '../../mpm/colliders/constants.ts';
 import { forcesInCells } from '../../mpm/forces.ts';
 import { MAX_FORCES } from '../../scene/forces.ts';
 import { fromMiddle } from '../../scene/lattice.ts';

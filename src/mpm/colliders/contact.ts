@@ -2,54 +2,16 @@
 // across it (Cundall and Strack 1979). It acts on particles, not on nodes, so a collider may be as thin as it likes.
 import { vec3 } from 'gl-matrix';
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
 import { BOUND, CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
-import type { Timing } from '../cfl.ts';
 import { BURIED } from '../attributes.ts';
 import type { Particle } from '../particles.ts';
 import type { Counters } from '../world.ts';
 import type { GridCollider } from './collider.ts';
+import { CAPTURE, CROSSING, FILM_VOLUME, RELEASE, SKIN, SOFTEST, type ContactLaw } from './constants.ts';
 import { colliderSurface, pieceVelocity, type NearPiece } from './geometry.ts';
 import { addImpulse } from './impulses.ts';
 import { wallDrag } from './wall-function.ts';
-
-// In contact radii. A particle never comes nearer than SKIN. A stick or slip collider takes hold of it within CAPTURE,
-// and loses it past RELEASE.
-export const SKIN = 0.125;
-export const CAPTURE = 1.5;
-export const RELEASE = 3;
-/** A particle that lands within this many of its steps from a collider may have crossed it. */
-export const CROSSING = 1.5;
-/** In log volume. Fluid that has expanded this much is a film or spray, with no pressure to keep it on a wall. */
-export const FILM_VOLUME = 0.1;
-// A free body that is lighter than the particles on it meets softer springs, down to this share, so that it stays
-// stable with its own mass.
-export const SOFTEST = 0.25;
-
-/** Spring rate times the stable step squared. The sum with the material's own must stay under 4. */
-const STIFFNESS = 0.5;
-const DAMPING = 0.25;
-
-/** The constants of contact for one frame. Lengths are in cells. */
-interface ContactLaw {
-  /** Half the particle spacing: a collider pushes on a particle that is nearer than this. */
-  radius: number;
-  /** m/s² for each cell of overlap. */
-  stiffness: number;
-  /** m/s² for each m/s of approach. */
-  damping: number;
-  wallFunction: boolean;
-}
-
-export function contactLaw({ spacing, cellSize, wallFunction }: ResolvedScene, { contactStep }: Timing): ContactLaw {
-  return {
-    radius: spacing / (2 * cellSize),
-    stiffness: (STIFFNESS * cellSize) / contactStep ** 2,
-    damping: DAMPING / contactStep,
-    wallFunction,
-  };
-}
 
 const surface = createSurface();
 const colliderMotion: Vec3 = [0.5, 0.5, 0.5];

@@ -1,20 +1,12 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
 import { deformingVelocity, type Deforming } from '../../shapes/deforming/surface.ts';
 import { pieceSurface, type Piece } from '../../shapes/primitives.ts';
 import { BOUND, type Need } from '../../shapes/sampled/need.ts';
 import { toLocal } from '../../shapes/shape.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
 import type { GridCollider } from './collider.ts';
-
-/** Cells from a collider within which a particle's neighbourhood holds a share of it. */
-export const COLLIDER_RANGE = 2;
-
-/** In cells. The first layer of particles lies at half a spacing from a collider, and the second at one and a half. */
-export function touchRange({ spacing, cellSize }: ResolvedScene): number {
-  return spacing / cellSize;
-}
+import { COLLIDER_RANGE } from './constants.ts';
 
 export interface NearPiece {
   collider: GridCollider;

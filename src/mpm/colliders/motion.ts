@@ -7,10 +7,8 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import { phaseAfter } from '../../shapes/deforming/playback.ts';
 import type { Timing } from '../cfl.ts';
 import { grippedBody, noImpulses, type GridCollider } from './collider.ts';
+import { TOUCHING_SHARE } from './constants.ts';
 import { applyStop, turnFrom } from './stops.ts';
-
-/** A free body counts as at least this share of the mass that touches it, which keeps the contact springs stable. */
-export const TOUCHING_SHARE = 0.5;
 
 type Body = NonNullable<GridCollider['body']>;
 

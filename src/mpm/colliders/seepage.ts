@@ -2,7 +2,6 @@
 // frame, such a body's seepage is drawn toward what its load lacks of Archimedes' force. The mass that it displaces follows
 // from its wet sides alone, by the divergence theorem: ∮ ρ x·n dA / (dim − 1), with x and n at right angles to gravity.
 import { vec3 } from 'gl-matrix';
-import { floats } from '../../gpu/constants.ts';
 import { lift, scaled, type Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { CONTACT } from '../../shapes/sampled/need.ts';
@@ -10,14 +9,8 @@ import { createSurface } from '../../shapes/surface.ts';
 import { HISTORY, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import type { GridCollider } from './collider.ts';
-import { colliderSurface, touchRange } from './geometry.ts';
-
-/** In cells: liquid this near both the body and another collider is at the rim of the gap between them. */
-const RIM_RANGE = 0.95;
-/** The least cosine between gravity and the normal of what a body rests on, or of what rests on it. */
-const LEAST_LEVELNESS = 0.5;
-
-export const SEEPAGE_CONSTANTS = /* @__PURE__ */ floats({ RIM_RANGE, LEAST_LEVELNESS });
+import { LEAST_LEVELNESS, RIM_RANGE, touchRange } from './constants.ts';
+import { colliderSurface } from './geometry.ts';
 
 interface Wetness {
   displaced: number;

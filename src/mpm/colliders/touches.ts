@@ -8,7 +8,8 @@ import { createSurface } from '../../shapes/surface.ts';
 import { MATERIAL, POSITION, ROW, VELOCITY } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import type { GridCollider, GridTouch } from './collider.ts';
-import { COLLIDER_RANGE, colliderSurface, pieceVelocity, touchRange } from './geometry.ts';
+import { COLLIDER_RANGE, touchRange } from './constants.ts';
+import { colliderSurface, pieceVelocity } from './geometry.ts';
 
 const [position, velocity, motion] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
 const surface = createSurface();

@@ -1,6 +1,6 @@
 // Binning: a counting sort of the particles by block. It also activates the blocks of nodes that they can reach.
 import { mapAxes } from '../../math/vectors.ts';
-import { evalCpu } from '../../primitives/index.ts';
+import { evalCpu } from '../../primitives/scan-cpu.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { nearPieces } from '../colliders/geometry.ts';
 import { fieldOf } from '../cures.ts';

@@ -5,7 +5,6 @@ import { fromTicks } from '../../math/ticks.ts';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { GridEmitter } from '../../scene/emitters.ts';
 import { inReach } from '../../scene/lattice.ts';
-import type { ResolvedScene } from '../../scene/resolved.ts';
 import { composePoses, toWorld } from '../../shapes/shape.ts';
 import { placeOf } from '../colliders/collider.ts';
 import { colliderVelocity } from '../colliders/geometry.ts';
@@ -13,15 +12,8 @@ import { wrapPoint } from '../grid/periodic.ts';
 import { CARRIED, POSITION, ROW, VELOCITY } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { countPassed, type EmitterState } from '../world.ts';
+import { emitterJitter } from './constants.ts';
 import { anchorOf } from './region.ts';
-
-/** Of the spacing, each way: two particles from one site never coincide. */
-const JITTER = 0.05;
-
-/** In cells, from end to end. */
-export function emitterJitter({ spacing, cellSize }: ResolvedScene): number {
-  return (2 * JITTER * spacing) / cellSize;
-}
 
 const [position, velocity, carried] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
 

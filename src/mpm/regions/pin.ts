@@ -12,10 +12,8 @@ import type { Fields } from '../multifield/divide.ts';
 import { fragmentOf } from '../multifield/keys.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
+import { PIN_MARGIN } from './constants.ts';
 import { inRegion, toGridRegion } from './region.ts';
-
-/** A pin holds the nodes this many cells around it, so that on average the last one lies on its surface. */
-export const PIN_MARGIN = 0.499;
 
 /** Gives a function that tells whether a node is pinned, and if so writes the velocity of the first pin that has it. */
 export function pinFinder({

@@ -1,25 +1,11 @@
 // How long a particle has been at rest. One word holds an anchor and the ticks for which the particle has stayed near
 // that. After eight it is calm, and takes a new anchor. It keeps that through sleep, so that slow pushes add up.
 import { vec3 } from 'gl-matrix';
-import { floats, unsigned } from '../../gpu/constants.ts';
 import { flowSpeed } from '../../materials/elasticity.ts';
 import type { Material } from '../../materials/index.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Particle } from '../particles.ts';
-
-/** Each axis of the anchor has 9 bits, in steps of 1/1024 cell, and so repeats every half cell. */
-const [ANCHOR_BITS, ANCHOR_STEPS] = [9, 1024];
-const TICK_SHIFT = 3 * ANCHOR_BITS;
-const TICKS = 8;
-export const ASLEEP = 2 ** 31;
-const CALM = TICKS * 2 ** TICK_SHIFT;
-/** The clock's seconds are taken modulo this, which keeps ticks apart in a float. */
-export const CLOCK_PERIOD = 1024;
-
-export const REST_CONSTANTS = {
-  ...unsigned({ ANCHOR_BITS, ANCHOR_STEPS, TICK_SHIFT, ASLEEP, CALM }),
-  ...floats({ CLOCK_PERIOD }),
-};
+import { ANCHOR_BITS, ANCHOR_STEPS, ASLEEP, CALM, TICK_SHIFT } from './constants.ts';
 
 /** Cells from its anchor within which a particle is at rest. */
 const [LEAST_RADIUS, MOST_RADIUS] = [0.02, 0.1];

@@ -3,13 +3,14 @@
 import { alwaysFlows } from '../../materials/model.ts';
 import { fromTicks } from '../../math/ticks.ts';
 import { lift } from '../../math/vectors.ts';
-import { contactLaw } from '../colliders/contact.ts';
+import { contactLaw } from '../colliders/constants.ts';
 import { BLOCK_NODES, blockSide, tileSlack } from '../grid/blocks.ts';
 import { BLOCK, type Tile } from '../grid/nodes.ts';
 import { MATERIAL, REST, ROW, SLEEP_STIFFNESS } from '../particles.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { ASLEEP, CLOCK_PERIOD, rested } from './rest.ts';
+import { ASLEEP, CLOCK_PERIOD } from './constants.ts';
+import { rested } from './rest.ts';
 
 /** For the end of a binning interval: a function that counts the time at rest of the particle that is being worked on. */
 export function restWatcher({

@@ -2,7 +2,6 @@
 // near a collider that moves. A material that does not sleep in parts is awake wherever it is, if it is anywhere.
 // With the incompressible solver all sleep or none do, since one solve joins all the liquid.
 import { vec3 } from 'gl-matrix';
-import { floats } from '../../gpu/constants.ts';
 import { mapAxes } from '../../math/vectors.ts';
 import { isFirm } from '../../scene/resolved.ts';
 import { BOUND } from '../../shapes/sampled/need.ts';
@@ -14,13 +13,8 @@ import type { Tile } from '../grid/nodes.ts';
 import { wrapKey } from '../grid/periodic.ts';
 import { MATERIAL, REST, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
+import { LEAST_SPEED, LEAST_SPIN, STENCIL_REACH } from './constants.ts';
 import { isCalm } from './rest.ts';
-
-/** In cells and radians a second. A collider that is sent to the same pose in each frame moves by its rounding. */
-const [LEAST_SPEED, LEAST_SPIN] = [1e-3, 1e-4];
-/** Cells from a particle to the last node that it uses. */
-const STENCIL_REACH = 1.5;
-export const WAKE_CONSTANTS = floats({ LEAST_SPEED, LEAST_SPIN, STENCIL_REACH });
 
 function isActive(collider: GridCollider, cellSize: number): boolean {
   const { body, prescribed, segment, motion, ownVelocity, sweepVelocity, ownSpin, sweepSpin } = collider;
