@@ -1,6 +1,6 @@
 import { SiltError } from '../errors.ts';
+import { utf8 } from '../io/bytes.ts';
 import { parseJson } from '../io/read/json.ts';
-import { utf8 } from '../io/write/frame.ts';
 
 type Container = Record<string, unknown>;
 

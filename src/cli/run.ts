@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { utf8 } from '../io/write/frame.ts';
+import { utf8 } from '../io/bytes.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import {

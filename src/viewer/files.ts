@@ -1,9 +1,9 @@
 // Turns a scene's text into a scene. The files that it names come from those that were dropped, or from the server.
+import { utf8 } from '../io/bytes.ts';
 import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from '../io/read/input.ts';
 import { parseJson } from '../io/read/json.ts';
 import { parseMesh } from '../io/read/mesh.ts';
 import { inlineSceneFiles, mapFileUsers } from '../io/read/scene-files.ts';
-import { utf8 } from '../io/write/frame.ts';
 import type { SceneSource } from '../node/viewer/source.ts';
 import { boundsOf } from '../shapes/sampled/faces.ts';
 

@@ -3,9 +3,10 @@ import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { expect, test } from 'vitest';
 import { parseParticles } from '../../src/io/read/particles.ts';
 import { encodeCsv } from '../../src/io/write/csv.ts';
-import { ROWS_PER_CHUNK, type Frame } from '../../src/io/write/frame.ts';
+import type { Frame } from '../../src/io/write/frame.ts';
 import { encodeNpy } from '../../src/io/write/npy.ts';
 import { encodePly } from '../../src/io/write/ply.ts';
+import { ROWS_PER_CHUNK } from '../../src/io/write/table.ts';
 import { encodeVtu } from '../../src/io/write/vtk.ts';
 import { file, joined } from './files.ts';
 

@@ -9,7 +9,7 @@ import { flatten, scaledPoints, widthOf } from '../../shapes/numbers.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { toLocal, toWorld } from '../../shapes/shape.ts';
 import { placedWithYUp } from '../../shapes/upright.ts';
-import { joinMeshes, safeNames, type Mesh } from './mesh.ts';
+import { colliderNames, joinMeshes, type Mesh } from './mesh.ts';
 
 const SIDES = 64;
 /** Samples along a side of a heightfield. */
@@ -45,17 +45,9 @@ function sheet(
 /** `profile` is radii and heights, from the axis at the bottom, round the outside, and back to the axis. */
 function revolved(profile: number[][], dim: Dim): Faces {
   if (dim === 2) {
-    const outline = [
-      ...profile,
-      ...profile
-        .slice(1, -1)
-        .reverse()
-        .map(([radius, y]) => [-radius, y]),
-    ];
-    return line(
-      outline.flatMap(([x, y]) => [x, y, 0]),
-      true,
-    );
+    const mirrored = profile.slice(1, -1).map(([radius, y]) => [-radius, y]);
+    const outline = [...profile, ...mirrored.reverse()].flatMap(([x, y]) => [x, y, 0]);
+    return line(outline, true);
   }
   const { positions, indices } = sheet(
     SIDES,
@@ -170,12 +162,8 @@ function facesOf(collider: Collider, view: Bounds, dim: Dim, up: Up): Faces[] {
         (value, at) => value - geometry.center[at % 3],
       );
       if (input.type === 'polygon') return [line(positions, input.thickness === undefined)];
-      return [
-        {
-          positions,
-          indices: outward(input.indices ? flatten(input.indices) : range(positions.length / 3), input.scale),
-        },
-      ];
+      const indices = input.indices ? flatten(input.indices) : range(positions.length / 3);
+      return [{ positions, indices: outward(indices, input.scale) }];
     }
     case 'points':
     case 'layer':
@@ -190,11 +178,9 @@ export function outward(indices: ArrayLike<number>, scale: number | readonly num
 }
 
 /** Each of the scene's colliders, about its own centre. */
-export function colliderMeshes({ colliders, dim, up }: ResolvedScene, view: Bounds): Mesh[] {
-  return safeNames(
-    colliders.map(({ name }) => name),
-    'collider',
-  ).map((name, at) =>
+export function colliderMeshes(scene: ResolvedScene, view: Bounds): Mesh[] {
+  const { colliders, dim, up } = scene;
+  return colliderNames(scene).map((name, at) =>
     joinMeshes(
       facesOf(colliders[at], view, dim, up).map(({ positions, indices }) => ({
         ...{ name, corners: dim, positions: Float32Array.from(positions), indices: Uint32Array.from(indices) },

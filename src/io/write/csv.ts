@@ -1,4 +1,6 @@
-import { attributesOf, columnsOf, printable, textRows, utf8, type Frame } from './frame.ts';
+import { utf8 } from '../bytes.ts';
+import { attributesOf, type Frame } from './frame.ts';
+import { columnsOf, printable, textRows } from './table.ts';
 
 export function* encodeCsv(frame: Frame): Iterable<Uint8Array> {
   const columns = columnsOf(attributesOf(frame));

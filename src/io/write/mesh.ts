@@ -87,8 +87,11 @@ export function safeNames(names: readonly (string | undefined)[], kind: string):
 }
 
 export function materialNames({ materials }: ResolvedScene): string[] {
-  return safeNames(
-    materials.map(({ name }) => name),
-    'material',
-  );
+  const names = materials.map(({ name }) => name);
+  return safeNames(names, 'material');
+}
+
+export function colliderNames({ colliders }: ResolvedScene): string[] {
+  const names = colliders.map(({ name }) => name);
+  return safeNames(names, 'collider');
 }

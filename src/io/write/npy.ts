@@ -1,4 +1,6 @@
-import { attributesOf, columnsOf, packRows, scalarOf, utf8, type Frame, type Values } from './frame.ts';
+import { bytesOf, utf8 } from '../bytes.ts';
+import { attributesOf, type Frame, type Values } from './frame.ts';
+import { columnsOf, packRows, scalarOf } from './table.ts';
 
 const TYPES = { u8: '|u1', u32: '<u4', f32: '<f4', f64: '<f8' };
 const MAGIC_AND_VERSION = [0x93, ...utf8('NUMPY'), 1, 0];
@@ -15,10 +17,7 @@ function headerOf(type: string, shape: number[]): Uint8Array {
 /** A plain NumPy array, with a row for each item if those have several numbers. */
 export function encodeArray(values: Values, components = 1): Uint8Array[] {
   const shape = components === 1 ? [values.length] : [values.length / components, components];
-  return [
-    headerOf(`'${TYPES[scalarOf(values)]}'`, shape),
-    new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
-  ];
+  return [headerOf(`'${TYPES[scalarOf(values)]}'`, shape), bytesOf(values)];
 }
 
 /** A NumPy structured array with a record for each particle. */

@@ -3,8 +3,10 @@
 import { linearPalette, paletteOf } from '../../appearance/colors.ts';
 import { saturate } from '../../math/scalars.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { inThreeDimensions, printable, textRows, utf8, type Frame, type Values } from './frame.ts';
+import { utf8 } from '../bytes.ts';
+import { inThreeDimensions, type Frame, type Values } from './frame.ts';
 import { materialNames, worldPositions, type Mesh } from './mesh.ts';
+import { printable, textRows } from './table.ts';
 
 export const MATERIAL_LIBRARY = 'surface.mtl';
 

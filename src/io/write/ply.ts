@@ -1,16 +1,8 @@
 import { RGB } from '../../scene/attributes.ts';
-import {
-  attributesOf,
-  columnsOf,
-  inThreeDimensions,
-  packRows,
-  scalarOf,
-  utf8,
-  type Attribute,
-  type Column,
-  type Frame,
-} from './frame.ts';
+import { utf8 } from '../bytes.ts';
+import { attributesOf, inThreeDimensions, type Attribute, type Frame } from './frame.ts';
 import { meshAttributes, type Mesh } from './mesh.ts';
+import { columnsOf, packRows, scalarOf, type Column } from './table.ts';
 
 const TYPES = { u8: 'uchar', u32: 'uint', f32: 'float', f64: 'double' };
 

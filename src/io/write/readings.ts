@@ -1,7 +1,7 @@
 // The rows of a run's logs.
 import Papa from 'papaparse';
 import type { ColliderState, Energy, GaugeReading, ProbeReading, Stats } from '../../simulation/simulator.ts';
-import { utf8 } from './frame.ts';
+import { utf8 } from '../bytes.ts';
 
 export type Row = Record<string, number | string | null>;
 

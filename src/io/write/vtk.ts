@@ -1,5 +1,6 @@
 import { fromByteArray } from 'base64-js';
-import { attributesOf, inThreeDimensions, utf8, type Frame, type Values } from './frame.ts';
+import { bytesOf, utf8 } from '../bytes.ts';
+import { attributesOf, inThreeDimensions, type Frame, type Values } from './frame.ts';
 import { meshAttributes, type Mesh } from './mesh.ts';
 
 /** By their corners: VTK_VERTEX, VTK_LINE and VTK_TRIANGLE. */
@@ -23,7 +24,7 @@ function* section(tag: string, arrays: DataArray[], attributes = ''): Iterable<U
     const shape = components > 1 ? ` NumberOfComponents="${components}"` : '';
     const block = new Uint8Array(8 + values.byteLength);
     new DataView(block.buffer).setBigUint64(0, BigInt(values.byteLength), true);
-    block.set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength), 8);
+    block.set(bytesOf(values), 8);
     yield utf8(`<DataArray type="${type}" Name="${name}"${shape} format="binary">`);
     for (let at = 0; at < block.length; at += BASE64_CHUNK)
       yield utf8(fromByteArray(block.subarray(at, at + BASE64_CHUNK)));

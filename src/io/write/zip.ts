@@ -1,6 +1,6 @@
 // The records of an uncompressed ZIP64 archive (PKWARE's APPNOTE 6.3, section 4.3). Zip libraries cannot go on with an archive
 // that a checkpoint has cut short.
-import { utf8 } from './frame.ts';
+import { utf8 } from '../bytes.ts';
 
 export interface ZipEntry {
   name: string;

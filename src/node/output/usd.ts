@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { colliderMeshes } from '../../io/write/collider-mesh.ts';
-import { materialNames, safeNames } from '../../io/write/mesh.ts';
+import { colliderNames, materialNames } from '../../io/write/mesh.ts';
 import type { Clip } from '../../io/write/usd/clip.ts';
-import { encodePrims, encodeStage } from '../../io/write/usd/stage.ts';
-import { isMoving } from '../../scene/collider.ts';
-import { comesOrGoes, isMovedByEvents } from '../../scene/events.ts';
+import { encodePrims, encodeStage, hasPoseSamples } from '../../io/write/usd/stage.ts';
+import { comesOrGoes } from '../../scene/events.ts';
 import { writeWhole } from '../files.ts';
 import { frameName, seriesIn, STAGE } from './folder.ts';
 import { drafted, listing, type Series, type Snapshot, type Writer } from './writer.ts';
@@ -12,10 +11,7 @@ import { drafted, listing, type Series, type Snapshot, type Writer } from './wri
 /** A value clip for each frame, and a root layer that lists those on the disk. So the stage is whole at every moment. */
 export function usdWriter({ folder, scene, view, contents, origin }: Series): Writer {
   const materials = materialNames(scene);
-  const colliders = safeNames(
-    scene.colliders.map(({ name }) => name),
-    'collider',
-  );
+  const colliders = colliderNames(scene);
   let prims: Uint8Array | undefined;
 
   const clipOf = ({ number, frame, surfaces, skins, colliders: states }: Snapshot): Clip => ({
@@ -29,7 +25,7 @@ export function usdWriter({ folder, scene, view, contents, origin }: Series): Wr
         : undefined,
     colliders: scene.colliders.flatMap((collider, at) => {
       const state = states.find(({ name }) => name === collider.name);
-      const pose = isMoving(collider) || isMovedByEvents(scene, collider) ? (state ?? collider.shape.pose) : undefined;
+      const pose = hasPoseSamples(scene, collider) ? (state ?? collider.shape.pose) : undefined;
       const visible = comesOrGoes(scene, collider) ? state !== undefined : undefined;
       return pose || visible !== undefined ? [{ name: colliders[at], pose, visible }] : [];
     }),

@@ -30,6 +30,10 @@ const AS_VECTORS: Record<string, Pick<Sample, 'name' | 'type'>> = {
   velocity: { name: 'velocities', type: 'vector3f[]' },
 };
 
+function primvar(name: string, components: number): Pick<Sample, 'name' | 'type'> {
+  return { name: `primvars:${name}`, type: components === 3 ? 'float3[]' : 'float[]' };
+}
+
 /** The rows of `values`, with `width` numbers each. */
 function picked(values: Values, width: number, rows: Uint32Array): Float32Array {
   const result = new Float32Array(width * rows.length);
@@ -43,7 +47,7 @@ function picked(values: Values, width: number, rows: Uint32Array): Float32Array 
 export function primvarsOf(carried: Carried = {}, rows?: Uint32Array): Sample[] {
   return Object.entries(carried).flatMap(([name, { values: all, components }]): Sample[] => {
     const values = rows ? picked(all, components, rows) : Float32Array.from(all);
-    const own: Sample = { name: `primvars:${name}`, type: components === 3 ? 'float3[]' : 'float[]', values };
+    const own: Sample = { ...primvar(name, components), values };
     if (name !== 'color') return [own];
     return [own, { name: 'primvars:displayColor', type: 'color3f[]', values: values.map(linearLevel) }];
   });
@@ -67,7 +71,7 @@ function pointsOf({ frame, names }: NonNullable<Clip['points']>, width: number, 
   return names.map(([material, name]) => {
     const rows = all.filter((row) => materials![row] === material);
     const samples = fields.map(({ name, values, components }): Sample => ({
-      ...(AS_VECTORS[name] ?? { name: `primvars:${name}`, type: components === 3 ? 'float3[]' : 'float[]' }),
+      ...(AS_VECTORS[name] ?? primvar(name, components)),
       values: picked(values, components, rows),
     }));
     const wide = new Uint32Array(2 * rows.length);

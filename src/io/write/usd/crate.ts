@@ -1,7 +1,7 @@
 // A layer of one time sample in USD's binary format, the crate (.usdc), version 0.8.0: OpenUSD's sdf/crateFile.cpp.
 // Arrays are stored as they are in memory. Only the small tables must be compressed, and they take the format's
 // simplest form of that.
-import { utf8 } from '../frame.ts';
+import { bytesOf, utf8 } from '../../bytes.ts';
 
 type Numbers = Float32Array | Float64Array | Int32Array | Uint32Array;
 
@@ -40,8 +40,6 @@ export interface SampledPrim {
   visible?: boolean;
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 const longs = (...values: (number | bigint)[]): Uint8Array => bytesOf(BigUint64Array.from(values, BigInt));
 const valueRep = (type: number, payload: number, flags = 0n): bigint => flags | (BigInt(type) << 48n) | BigInt(payload);
 

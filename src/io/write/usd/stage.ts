@@ -1,11 +1,12 @@
 // The root layer of a run's stage, as text: every prim, all that does not change, and the list of value clips.
-import { linearPalette, paletteOf } from '../../../appearance/colors.ts';
+import { linearPalette, paletteOf, type Finish } from '../../../appearance/colors.ts';
 import type { Vec3 } from '../../../math/vectors.ts';
-import { isMoving } from '../../../scene/collider.ts';
+import { isMoving, type Collider } from '../../../scene/collider.ts';
 import { addedMaterials, comesOrGoes, isMovedByEvents } from '../../../scene/events.ts';
 import type { ResolvedScene } from '../../../scene/resolved.ts';
-import { printable, utf8 } from '../frame.ts';
+import { utf8 } from '../../bytes.ts';
 import { materialNames, type Mesh } from '../mesh.ts';
+import { printable } from '../table.ts';
 import { poseOf, primvarsOf, ROOT, topologyOf, verticesOf } from './clip.ts';
 import type { Sample } from './crate.ts';
 
@@ -82,8 +83,13 @@ function meshPrim(corners: number, width: number): [type: string, lines: string[
   return ['BasisCurves', ['uniform token type = "linear"', `float[] widths = [${width}] (interpolation = "constant")`]];
 }
 
-const displayColor = (color: number[]): string =>
-  `color3f[] primvars:displayColor = [${tuples(Float32Array.from(color), 3)}]`;
+const colorTuple = (color: number[]): string => tuples(Float32Array.from(color), 3);
+const displayColor = (color: number[]): string => `color3f[] primvars:displayColor = [${colorTuple(color)}]`;
+
+/** Whether the clips hold its pose. Else the root layer does. */
+export function hasPoseSamples(scene: ResolvedScene, collider: Collider): boolean {
+  return isMoving(collider) || isMovedByEvents(scene, collider);
+}
 
 function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: StageContents): string[] {
   const { colliders, spacing } = scene;
@@ -92,9 +98,7 @@ function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: Stag
     return prim(type, mesh.name, [
       ...lines,
       ...[...topologyOf(mesh), ...verticesOf(mesh, spacing)].map(constant),
-      ...poseOf(collider.shape.pose, origin).map(
-        isMoving(collider) || isMovedByEvents(scene, collider) ? declared : constant,
-      ),
+      ...poseOf(collider.shape.pose, origin).map(hasPoseSamples(scene, collider) ? declared : constant),
       ...(comesOrGoes(scene, collider) ? ['token visibility'] : []),
       'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
       displayColor(COLLIDER_COLOR),
@@ -102,6 +106,28 @@ function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: Stag
       ...(collider.container && mesh.corners === 3 ? ['uniform token purpose = "guide"'] : []),
     ]);
   });
+}
+
+/** With `isColored`, it takes each point's own colour, and `color` only where there is none. */
+function materialPrim(name: string, color: number[], finish: Finish, isColored: boolean): string[] {
+  const path = `/${ROOT}/Materials/${name}`;
+  const reader = prim('Shader', 'Color', [
+    'uniform token info:id = "UsdPrimvarReader_float3"',
+    'string inputs:varname = "displayColor"',
+    `float3 inputs:fallback = ${colorTuple(color)}`,
+    'float3 outputs:result',
+  ]);
+  return prim('Material', name, [
+    `token outputs:surface.connect = <${path}/Preview.outputs:surface>`,
+    ...prim('Shader', 'Preview', [
+      'uniform token info:id = "UsdPreviewSurface"',
+      `color3f inputs:diffuseColor = ${colorTuple(color)}`,
+      ...(isColored ? [`color3f inputs:diffuseColor.connect = <${path}/Color.outputs:result>`] : []),
+      ...FINISHES[finish],
+      'token outputs:surface',
+    ]),
+    ...(isColored ? reader : []),
+  ]);
 }
 
 /** The prims under the root. */
@@ -130,7 +156,8 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
   const [topology, vertices] = [topologyOf(empty).map(declared), verticesOf(empty, 0).map(declared)];
   const points = [
     ...vertices.filter((line) => !line.endsWith('normals')),
-    ...['int64[] ids', 'float[] widths'],
+    'int64[] ids',
+    'float[] widths',
     ...declaredPrimvars(contents.fields),
   ];
   const groups = {
@@ -152,28 +179,7 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
     }),
     Colliders: colliderPrims(scene, contents),
   };
-  const reader = (material: number): string[] =>
-    prim('Shader', 'Color', [
-      'uniform token info:id = "UsdPrimvarReader_float3"',
-      'string inputs:varname = "displayColor"',
-      `float3 inputs:fallback = ${tuples(Float32Array.from(colors[material]), 3)}`,
-      'float3 outputs:result',
-    ]);
-  const looks = [...used].flatMap((material) =>
-    prim('Material', names[material], [
-      `token outputs:surface.connect = </${ROOT}/Materials/${names[material]}/Preview.outputs:surface>`,
-      ...prim('Shader', 'Preview', [
-        'uniform token info:id = "UsdPreviewSurface"',
-        `color3f inputs:diffuseColor = ${tuples(Float32Array.from(colors[material]), 3)}`,
-        ...(isColored
-          ? [`color3f inputs:diffuseColor.connect = </${ROOT}/Materials/${names[material]}/Color.outputs:result>`]
-          : []),
-        ...FINISHES[palette[material].finish],
-        'token outputs:surface',
-      ]),
-      ...(isColored ? reader(material) : []),
-    ]),
-  );
+  const looks = [...used].flatMap((at) => materialPrim(names[at], colors[at], palette[at].finish, isColored));
   const scopes = Object.entries({ ...groups, Materials: looks }).filter(([, lines]) => lines.length > 0);
   const place = contents.origin
     ? [
