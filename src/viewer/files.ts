@@ -1,6 +1,6 @@
 // Turns a scene's text into a scene. The files that it names come from those that were dropped, or from the server.
 import { utf8 } from '../io/bytes.ts';
-import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from '../io/read/input.ts';
+import { badFile, checkLimit, fileNameOf, INPUT_LIMITS, type InputFile } from '../io/read/input.ts';
 import { parseJson } from '../io/read/json.ts';
 import { parseMesh } from '../io/read/mesh.ts';
 import { inlineSceneFiles, mapFileUsers } from '../io/read/scene-files.ts';
@@ -13,7 +13,7 @@ const MESH_CELLS = 24;
 /** By their names in lower case, since a page is not told of folders. */
 export const dropped = new Map<string, File>();
 
-const nameOf = (path: string): string => path.replace(/^.*[/\\]/, '').toLowerCase();
+const nameOf = (path: string): string => fileNameOf(path).toLowerCase();
 
 async function read(path: string): Promise<InputFile> {
   const file = dropped.get(nameOf(path));

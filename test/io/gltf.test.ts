@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { parseMesh, type TriangleMesh } from '../../src/io/read/mesh.ts';
+import { parseMesh } from '../../src/io/read/mesh.ts';
+import type { TriangleMesh } from '../../src/io/read/triangles.ts';
 import { compressedCube } from './compressed.ts';
 import { file } from './files.ts';
 import { CORNERS, glb, gltf, gltfParts, signedVolume, type Extra } from './meshes.ts';

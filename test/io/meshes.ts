@@ -1,5 +1,5 @@
 // One unit cube, written in each of the mesh formats.
-import type { TriangleMesh } from '../../src/io/read/mesh.ts';
+import type { TriangleMesh } from '../../src/io/read/triangles.ts';
 
 export const CORNERS = Array.from({ length: 8 }, (_, corner) => [corner & 1, (corner >> 1) & 1, corner >> 2]);
 /** Counter-clockwise from outside. */

@@ -20,6 +20,14 @@ export interface InputFile {
   bytes: Uint8Array;
 }
 
+/** An object of a scene that is not checked yet. */
+export type Fields = Record<string, unknown>;
+
+/** A path less its folders, under either separator. Browsers have no `node:path`. */
+export function fileNameOf(path: string): string {
+  return path.replace(/^.*[/\\]/, '');
+}
+
 export function badFile({ name }: Pick<InputFile, 'name'>, problem: string, cause?: unknown): SiltError {
   return new SiltError('invalid-file', `${name}: ${problem}`, { cause });
 }

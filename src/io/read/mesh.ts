@@ -7,8 +7,6 @@ import { parsePly, TEXCOORDS } from './ply.ts';
 import { readStl } from './stl.ts';
 import type { MeshContext, TriangleMesh } from './triangles.ts';
 
-export type { TriangleMesh };
-
 const AXES = ['x', 'y', 'z'];
 /** What PLY files call a vertex's texture coordinates. */
 const UV_NAMES = [

@@ -27,12 +27,7 @@ export interface Ply {
 type AddFace = (corners: number[], texcoords?: number[]) => void;
 
 /** Reads all rows of an element. Gives its scalars of these `names`, and hands the corners of faces to `addFace`. */
-function readElement(
-  file: InputFile,
-  rows: Rows,
-  element: Element,
-  { names, addFace }: { names: string[]; addFace?: AddFace },
-): Columns {
+function readElement(file: InputFile, rows: Rows, element: Element, names: string[], addFace?: AddFace): Columns {
   const columns: Columns = new Map();
   const properties = element.properties.map((property) => {
     if (property.lengthType || !names.includes(property.name)) return { ...property, column: undefined };
@@ -81,6 +76,9 @@ export function parsePly(file: InputFile, { names, faces }: { names: string[]; f
   if (again) throw badFile(file, 'the header has two elements "vertex".');
   const isPacked = vertices?.properties.some(({ name }) => name === PACKED_POSITION);
   const colored = names.includes(RGB[0]);
+  const vertexNames = [...names, PACKED_POSITION, ...(colored ? [PACKED_COLOR] : [])];
+  const chunkNames = [...CHUNK_BOUNDS, ...(colored ? COLOR_BOUNDS : [])];
+  const listNames = names.filter((wanted) => wanted === TEXCOORDS);
   const whites = new Map(
     vertices?.properties.flatMap(({ name, type: [type] }) => (type in WHITES ? [[name, WHITES[type]]] : [])),
   );
@@ -101,17 +99,9 @@ export function parsePly(file: InputFile, { names, faces }: { names: string[]; f
   let [columns, chunks]: Columns[] = [new Map(), new Map()];
   for (const element of elements) {
     const { name } = element;
-    if (name === 'vertex')
-      columns = readElement(file, rows, element, {
-        names: [...names, PACKED_POSITION, ...(colored ? [PACKED_COLOR] : [])],
-      });
-    else if (name === 'chunk' && isPacked)
-      chunks = readElement(file, rows, element, { names: [...CHUNK_BOUNDS, ...(colored ? COLOR_BOUNDS : [])] });
-    else
-      readElement(file, rows, element, {
-        names: names.filter((wanted) => wanted === TEXCOORDS),
-        addFace: name === 'face' && faces ? addFace : undefined,
-      });
+    if (name === 'vertex') columns = readElement(file, rows, element, vertexNames);
+    else if (name === 'chunk' && isPacked) chunks = readElement(file, rows, element, chunkNames);
+    else readElement(file, rows, element, listNames, name === 'face' && faces ? addFace : undefined);
   }
   rows.finish();
   if (columns.has(PACKED_POSITION) && !columns.has('x')) columns = unpackSplats(file, columns, chunks);

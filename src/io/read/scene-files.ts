@@ -3,14 +3,12 @@ import { SiltError } from '../../errors.ts';
 import { sceneError } from '../../scene/validate.ts';
 import { DEFAULT_FPS } from '../../shapes/deforming/input.ts';
 import type { Widths } from './attributes.ts';
-import { badFile, textOf, type InputFile } from './input.ts';
+import { badFile, fileNameOf, textOf, type Fields, type InputFile } from './input.ts';
 import { parseMesh } from './mesh.ts';
 import { parseParticles } from './particles.ts';
 import { isSeries, parseSeries, type Folders } from './series.ts';
 import { parseTerrain } from './terrain/index.ts';
 import type { MeshContext } from './triangles.ts';
-
-type Fields = Record<string, unknown>;
 
 export interface SceneContext extends Folders {
   warn(message: string): void;
@@ -27,7 +25,7 @@ const READERS = new Map<
       const wgsl = textOf(file);
       if (wgsl.trim() === '') throw badFile(file, 'the file is empty.');
       // Not its folder, which a scene would carry into a published page.
-      return { wgsl, file: file.name.replace(/^.*[/\\]/, '') };
+      return { wgsl, file: fileNameOf(file.name) };
     },
   ],
   ['mesh', async (file, _, context) => ({ ...(await parseMesh(file, context)) })],

@@ -2,10 +2,9 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { SiltError } from '../../errors.ts';
+import type { Fields } from '../../io/read/input.ts';
 import { mapFileUsers } from '../../io/read/scene-files.ts';
 import type { OpenedScene } from '../load-scene.ts';
-
-type Fields = Record<string, unknown>;
 
 export interface SceneSource {
   text: string;

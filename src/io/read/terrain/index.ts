@@ -2,13 +2,11 @@
 import { SiltError } from '../../../errors.ts';
 import { upAxis } from '../../../math/up.ts';
 import { ENCODINGS, type HeightfieldInput } from '../../../shapes/heightfield.ts';
-import { badFile, formatOf, textOf, type InputFile } from '../input.ts';
+import { badFile, fileNameOf, formatOf, textOf, type Fields, type InputFile } from '../input.ts';
 import type { MeshContext } from '../triangles.ts';
 import { readAsciiGrid } from './ascii-grid.ts';
 import { parseHeightfield, type Heightfield } from './png.ts';
 import { heightfieldOf, type Placing, type Survey } from './survey.ts';
-
-type Fields = Record<string, unknown>;
 
 /** Metres round the equator of Web Mercator's sphere. */
 const EQUATOR = 2 * Math.PI * 6_378_137;
@@ -58,6 +56,15 @@ async function readPicture(
   return fields;
 }
 
+/** The text of the .prj file of the same name, if there is one. */
+async function projectionBeside(file: InputFile, context: MeshContext): Promise<string | undefined> {
+  const name = fileNameOf(file.name).replace(/\w+$/, (extension) => (/[a-z]/.test(extension) ? 'prj' : 'PRJ'));
+  return context.readBeside(name).then(textOf, (error) => {
+    if (error instanceof SiltError) return undefined;
+    throw error;
+  });
+}
+
 /** `placed` is set if `min` and `max` are the shape's own, amended. */
 export async function parseTerrain(
   file: InputFile,
@@ -73,11 +80,5 @@ export async function parseTerrain(
   if (shape.encoding !== undefined) throw badFile(file, 'only a PNG picture has an "encoding". Remove that.');
   if (format.startsWith('tif'))
     return heightfieldOf(file, await (await import('./geotiff.ts')).readGeoTiff(file, context.warn), placing);
-  const projection = await context
-    .readBeside(file.name.replace(/^.*[/\\]/, '').replace(/\w+$/, (end) => (/[a-z]/.test(end) ? 'prj' : 'PRJ')))
-    .then(textOf, (error) => {
-      if (!(error instanceof SiltError)) throw error;
-      return undefined;
-    });
-  return heightfieldOf(file, readAsciiGrid(file, projection), placing);
+  return heightfieldOf(file, readAsciiGrid(file, await projectionBeside(file, context)), placing);
 }

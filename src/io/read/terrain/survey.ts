@@ -1,6 +1,6 @@
 // A grid of heights in the coordinates of a map, and what a heightfield makes of it.
 import type { Up } from '../../../math/up.ts';
-import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from '../input.ts';
+import { badFile, checkLimit, INPUT_LIMITS, type Fields, type InputFile } from '../input.ts';
 
 export interface Survey {
   columns: number;
@@ -50,11 +50,7 @@ export interface Placing {
 }
 
 /** The fields of a heightfield. With y up, north is −z. In 2D it is the middle row. */
-export function heightfieldOf(
-  file: InputFile,
-  survey: Survey,
-  { dim, up, noData, warn }: Placing,
-): Record<string, unknown> {
+export function heightfieldOf(file: InputFile, survey: Survey, { dim, up, noData, warn }: Placing): Fields {
   const { columns, rows, corner, spacing, crs } = survey;
   const middle = Math.floor(rows / 2) * columns;
   const heights = dim === 2 ? survey.heights.slice(middle, middle + columns) : survey.heights;
@@ -76,17 +72,14 @@ export function heightfieldOf(
       `its heights go from ${low} to ${low + rise} m. If one of those marks no data, declare it in the file.`,
     );
   const [east, north] = [columns, rows].map((side, axis) => corner[axis] + (side - 1) * spacing[axis]);
-  const [min, max] = [
-    [corner[0], low],
-    [east, low + rise],
-  ];
-  if (dim !== 2 && up === 'z')
-    for (const [point, y] of [
-      [min, corner[1]],
-      [max, north],
-    ] as const)
-      point.splice(1, 0, y);
-  else if (dim !== 2) [min[2], max[2]] = [-north, 0 - corner[1]];
+  const [west, south] = corner;
+  const high = low + rise;
+  const { min, max } =
+    dim === 2
+      ? { min: [west, low], max: [east, high] }
+      : up === 'z'
+        ? { min: [west, south, low], max: [east, north, high] }
+        : { min: [west, low, -north], max: [east, high, 0 - south] };
   return {
     ...{ min, max, heights: heights.map((height) => (height - low) / rise) },
     ...(dim !== 2 && { columns, ...(crs !== undefined && { crs }) }),
