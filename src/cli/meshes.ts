@@ -1,15 +1,17 @@
 // The surfaces and skins of a run.
 import { dirname, resolve } from 'node:path';
-import { deflateSync, inflateSync } from 'node:zlib';
-import { INPUT_LIMITS } from '../io/read/input.ts';
+import { bytesOf } from '../io/bytes.ts';
+import type { InputFile } from '../io/read/input.ts';
 import { parseMesh } from '../io/read/mesh.ts';
 import { skinMeshOf, type SkinMesh } from '../io/read/skin-mesh.ts';
+import { unshared } from '../io/read/triangles.ts';
 import { outward } from '../io/write/collider-mesh.ts';
 import { widened } from '../io/write/frame.ts';
 import { materialNames, safeNames, type Mesh } from '../io/write/mesh.ts';
 import type { Up } from '../math/up.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
+import { deflated, inflated } from '../node/output/deflated.ts';
 import type { MeshInput } from '../shapes/mesh.ts';
 import { flatten, scaledPoints } from '../shapes/numbers.ts';
 import type { Simulator } from '../simulation/simulator.ts';
@@ -25,16 +27,13 @@ interface BodySkin {
 
 /** A file is read again, since a scene keeps none of its UVs. */
 async function meshOf({ vertices, indices }: MeshInput, path: string | undefined, up: Up): Promise<SkinMesh> {
-  const read = (name: string): ReturnType<typeof readInput> => readInput(name, INPUT_LIMITS.fileBytes);
   if (path !== undefined) {
-    const readBeside = (name: string): ReturnType<typeof read> => read(resolve(dirname(path), name));
-    return skinMeshOf(await parseMesh(await read(path), { scale: 1, up, forSkin: true, readBeside, warn: () => {} }));
+    const readBeside = (name: string): Promise<InputFile> => readInput(resolve(dirname(path), name));
+    const context = { scale: 1, up, forSkin: true, readBeside, warn: () => {} };
+    return skinMeshOf(await parseMesh(await readInput(path), context));
   }
   const points = scaledPoints(vertices!, 3);
-  return skinMeshOf({
-    vertices: points,
-    indices: Uint32Array.from(indices ? flatten(indices) : [...Array(points.length / 3).keys()]),
-  });
+  return skinMeshOf(indices ? { vertices: points, indices: Uint32Array.from(flatten(indices)) } : unshared(points));
 }
 
 async function skinsOf(scene: OpenedScene, simulator: Simulator, { origin }: Output): Promise<BodySkin[]> {
@@ -43,7 +42,8 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator, { origin }: Out
     bodies.map(({ name }) => name),
     'body',
   );
-  const [skins, byFile] = [[] as BodySkin[], new Map<unknown, SkinMesh>()];
+  const skins: BodySkin[] = [];
+  const byFile = new Map<unknown, SkinMesh>();
   for (const [body, { shape }] of bodies.entries()) {
     const { material } = scene.bodies[body];
     if (shape.type !== 'mesh' || scene.materials[material].loose) continue;
@@ -51,14 +51,14 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator, { origin }: Out
     if (!byFile.has(file ?? body)) byFile.set(file ?? body, await meshOf(shape, file, scene.up));
     const { vertices, normals, indices, uvs } = byFile.get(file ?? body)!;
     const skin = await Skin.create(simulator, { body, vertices, normals, local: true, relative: Boolean(origin) });
-    const faces = { corners: 3, indices: outward(indices, shape.scale) } as const;
     skins.push({
       material,
       skin,
       mesh: {
         name: names[body],
         material: materialNames(scene)[material],
-        ...faces,
+        corners: 3,
+        indices: outward(indices, shape.scale),
         ...{ uvs, origin },
         positions: new Float32Array(),
       },
@@ -78,7 +78,8 @@ export class Meshes {
   /** `saved` is what `saveSkins` gave at the checkpoint that the simulation has been restored to. */
   static async create(scene: OpenedScene, simulator: Simulator, output: Output, saved?: string[]): Promise<Meshes> {
     const { surfaceResolution: resolution, surfaceSmoothing: smoothing } = output;
-    const [names, surfaces] = [materialNames(scene), []] as [string[], Meshes['surfaces']];
+    const names = materialNames(scene);
+    const surfaces: Meshes['surfaces'] = [];
     // Each is closed by itself, so that a renderer finds sand under water.
     for (const material of surfaceMaterials(scene, output)) {
       const materials = [scene.materials[material].name];
@@ -94,14 +95,15 @@ export class Meshes {
     }
     const skins = output.surface ? await skinsOf(scene, simulator, output) : [];
     for (const [at, { skin }] of saved ? skins.entries() : []) {
-      const values = new Float32Array(new Uint8Array(inflateSync(Buffer.from(saved![at] ?? '', 'base64'))).buffer);
+      const values = new Float32Array(inflated(saved![at] ?? ''));
       skin.load({ positions: values.subarray(0, 3 * skin.count), normals: values.subarray(3 * skin.count) });
     }
     return new Meshes(scene, output, surfaces, skins);
   }
 
   readSurfaces(): Promise<Mesh[]> {
-    const [{ scene, output }, { dim }] = [this, this.scene];
+    const { scene, output } = this;
+    const { dim } = scene;
     return Promise.all(
       this.surfaces.map(async ({ name, surface }) => {
         const { positions, normals, velocities, materials, attributes, indices } = await surface.read();
@@ -136,8 +138,5 @@ export class Meshes {
 
 /** Where the vertices are. A checkpoint's particles cannot tell that of those whose particles are gone. */
 export function saveSkins(skins: Mesh[]): string[] {
-  const bytesOf = (values: Float32Array): Buffer => Buffer.from(values.buffer, values.byteOffset, values.byteLength);
-  return skins.map(({ positions, normals }) =>
-    deflateSync(Buffer.concat([positions, normals!].map(bytesOf))).toString('base64'),
-  );
+  return skins.map(({ positions, normals }) => deflated(Buffer.concat([positions, normals!].map(bytesOf))));
 }

@@ -8,6 +8,7 @@ import type { Frame } from '../io/write/frame.ts';
 import type { Mesh } from '../io/write/mesh.ts';
 import { colliderRow, gaugeRow, probeRow, statsRow } from '../io/write/readings.ts';
 import { DEFAULT_FIELDS, FIELD_NAMES, partsOf } from '../mpm/attributes.ts';
+import { allFinished } from '../node/all-finished.ts';
 import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
 import { MOST_THREADS, Threads } from '../node/output/threads.ts';
@@ -261,10 +262,4 @@ export class Recorder {
       writer.prepare({ number, frame, surfaces, skins, colliders, picture, run, spare }),
     );
   }
-}
-
-/** Like `Promise.all`, but one failure does not leave the other tasks running unwatched. */
-export async function allFinished<Result>(tasks: (Promise<Result> | undefined)[]): Promise<(Result | undefined)[]> {
-  await Promise.allSettled(tasks);
-  return Promise.all(tasks);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { utf8 } from '../io/bytes.ts';
+import { allFinished } from '../node/all-finished.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
 import {
@@ -29,7 +30,7 @@ import { Meshes, saveSkins } from './meshes.ts';
 import { claimsOf, type Output } from './output.ts';
 import { count, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
-import { allFinished, Recorder, type Capture, type PendingFrame } from './recorder.ts';
+import { Recorder, type Capture, type PendingFrame } from './recorder.ts';
 import { spelledOut, warningCounts, warningsIn } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 import type { StopRequest } from './signals.ts';

@@ -1,7 +1,7 @@
 // Decides how a run begins in its folder: afresh, or from the checkpoint there.
 import { join } from 'node:path';
 import { SiltError } from '../errors.ts';
-import { badFile, INPUT_LIMITS, textOf } from '../io/read/input.ts';
+import { badFile, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
@@ -17,7 +17,7 @@ import {
 } from '../node/output/folder.ts';
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
-import { stillHolds } from '../node/output/mark.ts';
+import { changedSinceCheckpoint, stillHolds } from '../node/output/mark.ts';
 import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
@@ -50,7 +50,7 @@ interface EarlierRecord extends Claims {
 /** The folder's run.json, if Silt wrote it. */
 async function recordIn(folder: string): Promise<EarlierRecord | undefined> {
   try {
-    const record = JSON.parse(textOf(await readInput(join(folder, RECORD), INPUT_LIMITS.fileBytes)));
+    const record = JSON.parse(textOf(await readInput(join(folder, RECORD))));
     return typeof record.silt === 'string' ? record : undefined;
   } catch {
     return undefined;
@@ -85,7 +85,7 @@ async function filesToContinue(folder: string, present: string[], saved: SavedFi
     const path = join(folder, name);
     if (!present.includes(name)) console.error(`warning: ${path} is gone, so it will lack the earlier frames.`);
     else if ('crc' in state && !(await stillHolds(path, state))) {
-      throw badFile({ name: path }, 'this has changed since the checkpoint. Move it away, and resume again.');
+      throw changedSinceCheckpoint(path);
     }
   }
   return Object.fromEntries(Object.entries(saved).filter(([name]) => present.includes(name)));

@@ -4,7 +4,7 @@ import { copyFile, open, rename, rm, stat, truncate, type FileHandle } from 'nod
 import { basename, dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { SiltError } from '../errors.ts';
-import { badFile, checkLimit, type InputFile } from '../io/read/input.ts';
+import { badFile, checkLimit, INPUT_LIMITS, type InputFile } from '../io/read/input.ts';
 
 /** Such as "no space left on device". */
 export function reasonOf(error: unknown): string {
@@ -22,7 +22,7 @@ export async function reading<Result>(name: string, read: () => Promise<Result>)
 }
 
 /** Reads a file or a pipe, but never much more than `limit` bytes of it. */
-export function readInput(name: string, limit: number): Promise<InputFile> {
+export function readInput(name: string, limit = INPUT_LIMITS.fileBytes): Promise<InputFile> {
   return reading(name, async () => {
     const status = await stat(name);
     if (status.isDirectory()) throw badFile({ name }, 'this is a folder, not a file.');
@@ -41,6 +41,14 @@ export async function writing<Result>(path: string, write: () => Promise<Result>
     if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
     throw new SiltError('io', `Cannot write ${path}: ${reasonOf(cause)}.`, { cause });
   }
+}
+
+/** Opens a file for `work` and closes it after. A failure names the file. */
+export function withFile(path: string, flags: string, work: (file: FileHandle) => Promise<void>): Promise<void> {
+  return writing(path, async () => {
+    const file = await open(path, flags);
+    await work(file).finally(() => file.close());
+  });
 }
 
 export const DRAFT_NAME = /^\.(.+)\.[\da-f]{8}\.part$/;

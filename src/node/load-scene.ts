@@ -53,7 +53,7 @@ export async function openScene(source: string, edit?: (scene: unknown) => void)
     const written = await mapFileUsers(scene, (user) => ({ ...user, file: resolve(dirname(path), user.file) }));
     const input = await inlineSceneFiles(written, {
       async read(file) {
-        const contents = await readInput(resolve(file), INPUT_LIMITS.fileBytes);
+        const contents = await readInput(resolve(file));
         files.add(resolve(file));
         return contents;
       },

@@ -1,7 +1,7 @@
-import { deflateSync, inflateSync } from 'node:zlib';
 import type { Picture } from '../../appearance/picture.ts';
 import { GIF_TRAILER, GifSequence, type GifState, type Indexed } from '../../io/write/gif.ts';
 import { Draft } from '../files.ts';
+import { deflated, inflated } from './deflated.ts';
 import type { Runner } from './jobs.ts';
 import { advanced, START, type Mark } from './mark.ts';
 
@@ -17,10 +17,12 @@ export class GifFile {
   #draft: Draft | undefined;
 
   constructor(path: string, fps: number, saved?: SavedGif) {
-    const pixels = (text: string): Int32Array =>
-      new Int32Array(new Uint8Array(inflateSync(Buffer.from(text, 'base64'))).buffer);
     this.#path = path;
-    const state = saved && { frames: saved.frames, lasting: saved.lasting, shown: pixels(saved.shown) };
+    const state = saved && {
+      frames: saved.frames,
+      lasting: saved.lasting,
+      shown: new Int32Array(inflated(saved.shown)),
+    };
     this.#sequence = new GifSequence(1 / fps, state);
     this.#lasting = saved?.lasting;
     this.#mark = saved ? { bytes: saved.bytes, crc: saved.crc } : START;
@@ -50,7 +52,7 @@ export class GifFile {
     await draft?.publish();
     if (this.#mark.bytes === 0) return undefined;
     const { shown, ...state } = this.#sequence.state;
-    return { ...this.#mark, ...state, shown: deflateSync(shown).toString('base64') };
+    return { ...this.#mark, ...state, shown: deflated(shown) };
   }
 
   /** A draft that fails is gone, and must not be published later. */

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { open, stat, type FileHandle } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import Papa from 'papaparse';
 import { SiltError } from '../../errors.ts';
 import { encodeRows, type Row } from '../../io/write/readings.ts';
-import { reading, writeWhole, writing } from '../files.ts';
+import { reading, withFile, writeWhole } from '../files.ts';
 import { advanced, START, type Mark } from './mark.ts';
 
 /** Longer than two rows of stats.csv. */
@@ -41,7 +41,7 @@ export class Log {
     const { bytes } = this.#mark;
     // A new log takes the place of a link, where opening it would empty the file behind.
     if (bytes === 0) return writeWhole(this.#path, []);
-    await this.#using('r+', (file) => file.truncate(bytes));
+    await withFile(this.#path, 'r+', (file) => file.truncate(bytes));
     this.#columns = await reading(this.#path, () => columnsIn(this.#path));
   }
 
@@ -49,7 +49,7 @@ export class Log {
     if (rows.length === 0) return;
     const { bytes } = this.#mark;
     const chunk = encodeRows(rows, bytes === 0, (this.#columns ??= Object.keys(rows[0])));
-    return this.#using('a', async (file) => {
+    return withFile(this.#path, 'a', async (file) => {
       if ((await file.stat()).size !== bytes) {
         throw new SiltError('io', `${this.#path} was changed by another program. Is another run using that folder?`);
       }
@@ -62,14 +62,7 @@ export class Log {
   }
 
   async save(): Promise<Mark> {
-    await this.#using('r+', (file) => file.datasync());
+    await withFile(this.#path, 'r+', (file) => file.datasync());
     return this.#mark;
-  }
-
-  #using(flags: string, work: (file: FileHandle) => Promise<void>): Promise<void> {
-    return writing(this.#path, async () => {
-      const file = await open(this.#path, flags);
-      await work(file).finally(() => file.close());
-    });
   }
 }

@@ -1,5 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import type { SiltError } from '../../errors.ts';
+import { badFile } from '../../io/read/input.ts';
 import { reading } from '../files.ts';
 
 /** How far a growing file had come at a checkpoint. */
@@ -21,4 +23,8 @@ export function stillHolds(path: string, { bytes, crc }: Mark): Promise<boolean>
     for await (const chunk of createReadStream(path, { end: bytes - 1 })) found = advanced(found, chunk);
     return found.bytes === bytes && found.crc === crc;
   });
+}
+
+export function changedSinceCheckpoint(path: string): SiltError {
+  return badFile({ name: path }, 'this has changed since the checkpoint. Move it away, and resume again.');
 }

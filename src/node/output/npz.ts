@@ -1,9 +1,9 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { attributesOf, type Values } from '../../io/write/frame.ts';
 import { encodeArray } from '../../io/write/npy.ts';
 import { decodeHeader, encodeDirectory, encodeHeader, type ZipEntry } from '../../io/write/zip.ts';
-import { writeWhole, writing } from '../files.ts';
+import { withFile, writeWhole } from '../files.ts';
 import { ARCHIVE, frameName } from './folder.ts';
 import { advanced, START } from './mark.ts';
 import type { Series, Writer } from './writer.ts';
@@ -31,11 +31,6 @@ function stored(arrays: NamedArray[], offset: number): { entries: ZipEntry[]; ch
 export function npzWriter({ folder, scene, saved }: Series): Writer {
   const [path, entries] = [join(folder, ARCHIVE), [] as ZipEntry[]];
   let mark = saved[ARCHIVE] ?? START;
-  const using = (work: (file: FileHandle) => Promise<void>): Promise<void> =>
-    writing(path, async () => {
-      const file = await open(path, 'a+');
-      await work(file).finally(() => file.close());
-    });
 
   const append = async (file: FileHandle, arrays: NamedArray[]): Promise<void> => {
     const added = stored(arrays, mark.bytes);
@@ -62,7 +57,7 @@ export function npzWriter({ folder, scene, saved }: Series): Writer {
     async begin() {
       // A new file takes the place of a link, where opening it would empty the file behind.
       if (mark.bytes === 0) await writeWhole(path, []);
-      await using(async (file) => {
+      await withFile(path, 'a+', async (file) => {
         for (let offset = 0; offset < mark.bytes;) {
           const { buffer } = await file.read(new Uint8Array(MOST_HEADER_BYTES), { position: offset });
           const entry = decodeHeader(buffer, offset);
@@ -78,10 +73,10 @@ export function npzWriter({ folder, scene, saved }: Series): Writer {
         values,
         components,
       ]);
-      return { commit: () => using((file) => append(file, arrays)) };
+      return { commit: () => withFile(path, 'a+', (file) => append(file, arrays)) };
     },
     async save() {
-      await using((file) => file.datasync());
+      await withFile(path, 'a+', (file) => file.datasync());
       return mark.bytes > 0 ? { [ARCHIVE]: mark } : undefined;
     },
   };

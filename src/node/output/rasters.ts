@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { badFile, INPUT_LIMITS } from '../../io/read/input.ts';
 import { encodeGeoTiff, flowMaps, mapGridOf, type MapGrid } from '../../io/write/raster.ts';
 import type { Particles } from '../../simulation/simulator.ts';
 import { readInput, writeWhole } from '../files.ts';
 import { RASTERS } from './folder.ts';
+import { changedSinceCheckpoint } from './mark.ts';
 import type { Series, Writer } from './writer.ts';
 
 /**
@@ -18,10 +18,9 @@ export function rasterWriter({ folder, scene, saved }: Series): Writer {
       const { readGeoTiff } = await import('../../io/read/terrain/geotiff.ts');
       for (const [at, name] of RASTERS.entries()) {
         if (!saved[name]) continue;
-        const file = await readInput(join(folder, name), INPUT_LIMITS.fileBytes);
+        const file = await readInput(join(folder, name));
         const { heights } = await readGeoTiff(file, () => {});
-        if (heights.length !== maps[at].length)
-          throw badFile(file, 'this has changed since the checkpoint. Move it away, and resume again.');
+        if (heights.length !== maps[at].length) throw changedSinceCheckpoint(file.name);
         maps[at] = Float32Array.from(heights, (value) => value || 0);
       }
     },

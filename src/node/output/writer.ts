@@ -7,6 +7,7 @@ import type { StageContents } from '../../io/write/usd/stage.ts';
 import type { Bounds, Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderState, ParticleField } from '../../simulation/simulator.ts';
+import { allFinished } from '../all-finished.ts';
 import { Draft } from '../files.ts';
 import type { ARCHIVE, RASTERS } from './folder.ts';
 import type { SavedGif } from './gif.ts';
@@ -80,12 +81,11 @@ export async function drafted(folder: string, files: Drafters): Promise<Prepared
   const targets = Object.keys(files).map((name) => join(folder, name));
   const drafts = targets.map((target) => new Draft(target));
   const discard = async (): Promise<void> => void (await Promise.allSettled(drafts.map((draft) => draft.discard())));
-  const ended = await Promise.allSettled(
-    Object.values(files).map(async (write, at) => write(targets[at], drafts[at].path)),
-  );
-  for (const result of ended.filter((result) => result.status === 'rejected')) {
+  try {
+    await allFinished(Object.values(files).map(async (write, at) => write(targets[at], drafts[at].path)));
+  } catch (error) {
     await discard();
-    throw result.reason;
+    throw error;
   }
   const commit = async (): Promise<void> => {
     for (const draft of drafts) await draft.rename();
