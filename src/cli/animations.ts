@@ -1,8 +1,8 @@
 // What a resumed run may do to its animations, which can only grow at their ends.
 import { join } from 'node:path';
 import { SiltError } from '../errors.ts';
-import { STAGE } from '../node/output/folder.ts';
-import { ANIMATIONS, type SavedFiles } from '../node/output/writer.ts';
+import { ANIMATIONS, STAGE } from '../node/output/names.ts';
+import type { SavedFiles } from '../node/output/writer.ts';
 import type { Output } from './output.ts';
 import { count } from './print.ts';
 

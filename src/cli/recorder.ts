@@ -11,8 +11,9 @@ import { DEFAULT_FIELDS, FIELD_NAMES, partsOf } from '../mpm/attributes.ts';
 import { allFinished } from '../node/all-finished.ts';
 import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
+import { LOGS, type LogName } from '../node/output/names.ts';
 import { MOST_THREADS, Threads } from '../node/output/threads.ts';
-import { LOGS, type LogName, type Prepared, type SavedFiles, type Writer } from '../node/output/writer.ts';
+import type { Prepared, SavedFiles, Writer } from '../node/output/writer.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { createCpuRenderer, type CpuRenderer } from '../render/cpu/renderer.ts';
 import { createOffscreenRenderer, type OffscreenRenderer } from '../render/gpu/offscreen.ts';
@@ -118,8 +119,8 @@ export class Recorder {
       .filter((field) => !DEFAULT_FIELDS.some((each) => each === field))
       .map((field): [string, number] => [FIELD_NAMES[field], partsOf(field, 3).length]);
     const contents = { points, fields: primvars, attributes: this.attributes, surfaces, skins: meshes.skins };
-    const series = { folder, scene, view: output.bounds, every, saved, particles, contents, origin };
-    this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
+    const options = { folder, scene, view: output.bounds, every, saved, particles, contents, origin };
+    this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](options)));
   }
 
   async begin(): Promise<void> {

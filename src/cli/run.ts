@@ -3,18 +3,9 @@ import { utf8 } from '../io/bytes.ts';
 import { allFinished } from '../node/all-finished.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import {
-  CHECKPOINT,
-  clearFolder,
-  isClaimed,
-  isVtkSeries,
-  joinClaims,
-  RECORD,
-  runFilesIn,
-  writeVtkSeries,
-  type Claims,
-} from '../node/output/folder.ts';
+import { clearFolder, runFilesIn, writeVtkSeries } from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
+import { CHECKPOINT, isClaimed, isVtkSeries, joinClaims, RECORD, type Claims } from '../node/output/names.ts';
 import { VERSION } from '../node/package.ts';
 import { overAllTime } from '../scene/events.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -166,9 +157,9 @@ export class Run {
         // The next frames are simulated while this one is encoded and written.
         const stepped = more ? step() : undefined;
         const pending = this.recorder.prepare(capture);
-        const kept = this.keep(unwritten.at(-1), capture, pending, state).then(() => progress.update(number));
-        kept.catch(() => {});
-        unwritten.push(kept);
+        const written = this.commit(unwritten.at(-1), capture, pending, state).then(() => progress.update(number));
+        written.catch(() => {});
+        unwritten.push(written);
         const excess = unwritten.length - (state ? 0 : pending.backlog);
         await allFinished<unknown>([stepped, capture.content, capture.skins, ...unwritten.splice(0, excess)]);
       }
@@ -183,7 +174,7 @@ export class Run {
   }
 
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
-  private async keep(
+  private async commit(
     earlier: Promise<void> | undefined,
     { number, stats, skins }: Capture,
     pending: PendingFrame,

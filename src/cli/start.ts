@@ -5,19 +5,11 @@ import { badFile, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import {
-  CHECKPOINT,
-  EXTRAS,
-  frameOf,
-  isClaimed,
-  RECORD,
-  runFilesIn,
-  STATS,
-  type Claims,
-} from '../node/output/folder.ts';
+import { runFilesIn } from '../node/output/folder.ts';
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
 import { changedSinceCheckpoint, stillHolds } from '../node/output/mark.ts';
+import { CHECKPOINT, EXTRAS, frameOf, isClaimed, RECORD, STATS, type Claims } from '../node/output/names.ts';
 import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';

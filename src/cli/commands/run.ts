@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { join, parse } from 'node:path';
 import { runFilesIn } from '../../node/output/folder.ts';
 import { FolderLock } from '../../node/output/lock.ts';
-import { ANIMATIONS } from '../../node/output/writer.ts';
+import { ANIMATIONS } from '../../node/output/names.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
 import { openBackend, type Backend, type BackendOptions } from '../backend.ts';
 import { EXIT } from '../exit.ts';

@@ -1,59 +1,10 @@
+// Lists and clears the files of a run.
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SiltError } from '../../errors.ts';
-import { MATERIAL_LIBRARY } from '../../io/write/obj.ts';
 import { encodePvd } from '../../io/write/vtk.ts';
 import { DRAFT_NAME, writeWhole, writing } from '../files.ts';
-
-export const CHECKPOINT = 'checkpoint.silt';
-export const RECORD = 'run.json';
-export const STATS = 'stats.csv';
-export const STAGE = 'stage.usda';
-export const ARCHIVE = 'run.npz';
-export const RASTERS = ['max_depth.tif', 'max_speed.tif', 'deposit.tif'] as const;
-/** Users may well have made files of these names from a run's frames. They are a run's only if its record lists them. */
-export const EXTRAS = ['gauges.csv', ARCHIVE, ...RASTERS];
-export const COLLIDER_MESHES = 'colliders_00000.obj';
-
-const FRAME_FILE = /^(frame|surface|skin_\w+)_(\d{5}|[1-9]\d{5,})\.(ply|vtu|obj|(?<=^frame.*)(?:csv|npy|png|usdc))$/;
-const VTK_SERIES = /^(?:frames|(surface|skin_\w+))\.pvd$/;
-const OTHER_FILE = /^(animation\.(gif|mp4)|(stats|probes|colliders)\.csv|run\.json|checkpoint\.silt)$/;
-
-export function frameName(frame: number, extension: string, series = 'frame'): string {
-  return `${series}_${String(frame).padStart(5, '0')}.${extension}`;
-}
-
-/** NaN for a file that is not a frame. */
-export function frameOf(name: string): number {
-  return Number(FRAME_FILE.exec(name)?.[2]);
-}
-
-/** Whether only a run with `--surface`, `obj` or `usd` writes this one of a run's files. Beside any other run, it is the user's. */
-function isMeshFile(name: string): boolean {
-  return /^(surface|skin_)|\.(obj|usd[ac])$/.test(name);
-}
-
-/** Which of the files that not every run writes are a run's. */
-export interface Claims {
-  meshes?: boolean;
-  extras?: string[];
-}
-
-export function isClaimed(name: string, { meshes = false, extras = [] }: Claims): boolean {
-  return isMeshFile(name) ? meshes : !EXTRAS.includes(name) || extras.includes(name);
-}
-
-export function joinClaims(one: Claims, other: Claims): Claims {
-  const extras = EXTRAS.filter((name) => [one, other].some((claims) => isClaimed(name, claims)));
-  return { meshes: one.meshes || other.meshes || undefined, extras: extras.length > 0 ? extras : undefined };
-}
-
-function isOurs(name = ''): boolean {
-  return (
-    [STAGE, COLLIDER_MESHES, MATERIAL_LIBRARY, ...EXTRAS].includes(name) ||
-    [FRAME_FILE, VTK_SERIES, OTHER_FILE].some((form) => form.test(name))
-  );
-}
+import { FRAME_FILE, isOurs, isVtkSeries, VTK_SERIES } from './names.ts';
 
 /** The files that a run has left in `folder`, and the drafts that it never finished. */
 export async function runFilesIn(folder: string): Promise<{ files: string[]; drafts: string[] }> {
@@ -97,8 +48,6 @@ export async function seriesIn(folder: string, extension: string): Promise<Map<s
   for (const frames of all.values()) frames.sort((a, b) => a.frame - b.frame);
   return all;
 }
-
-export const isVtkSeries = (name: string): boolean => VTK_SERIES.test(name);
 
 /** Lists each series of VTK frames that is in `folder`, with their times. A list whose frames are gone is emptied. */
 export async function writeVtkSeries(folder: string, fps: number, meshes: boolean): Promise<void> {

@@ -4,9 +4,9 @@ import { attributesOf, type Values } from '../../io/write/frame.ts';
 import { encodeArray } from '../../io/write/npy.ts';
 import { decodeHeader, encodeDirectory, encodeHeader, type ZipEntry } from '../../io/write/zip.ts';
 import { withFile, writeWhole } from '../files.ts';
-import { ARCHIVE, frameName } from './folder.ts';
 import { advanced, START } from './mark.ts';
-import type { Series, Writer } from './writer.ts';
+import { ARCHIVE, frameName } from './names.ts';
+import type { WriterOptions, Writer } from './writer.ts';
 
 /** Longer than any header that it writes. */
 const MOST_HEADER_BYTES = 1024;
@@ -28,7 +28,7 @@ function stored(arrays: NamedArray[], offset: number): { entries: ZipEntry[]; ch
 }
 
 /** Each frame's arrays take the place of the archive's end, which is then written anew. So it is whole after every frame. */
-export function npzWriter({ folder, scene, saved }: Series): Writer {
+export function npzWriter({ folder, scene, saved }: WriterOptions): Writer {
   const [path, entries] = [join(folder, ARCHIVE), [] as ZipEntry[]];
   let mark = saved[ARCHIVE] ?? START;
 

@@ -2,15 +2,15 @@ import { join } from 'node:path';
 import { encodeGeoTiff, flowMaps, mapGridOf, type MapGrid } from '../../io/write/raster.ts';
 import type { Particles } from '../../simulation/simulator.ts';
 import { readInput, writeWhole } from '../files.ts';
-import { RASTERS } from './folder.ts';
 import { changedSinceCheckpoint } from './mark.ts';
-import type { Series, Writer } from './writer.ts';
+import { RASTERS } from './names.ts';
+import type { WriterOptions, Writer } from './writer.ts';
 
 /**
  * The greatest depth and speed so far, and the last depth. A run that resumes reads the first two back. They may already hold
  * frames past its checkpoint, but it makes those again.
  */
-export function rasterWriter({ folder, scene, saved }: Series): Writer {
+export function rasterWriter({ folder, scene, saved }: WriterOptions): Writer {
   const grid = mapGridOf(scene) as MapGrid;
   const maps = RASTERS.map((): Float32Array => new Float32Array(grid.columns * grid.rows));
   return {

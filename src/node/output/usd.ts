@@ -5,16 +5,17 @@ import type { Clip } from '../../io/write/usd/clip.ts';
 import { encodePrims, encodeStage, hasPoseSamples } from '../../io/write/usd/stage.ts';
 import { comesOrGoes } from '../../scene/events.ts';
 import { writeWhole } from '../files.ts';
-import { frameName, seriesIn, STAGE } from './folder.ts';
-import { drafted, listing, type Series, type Snapshot, type Writer } from './writer.ts';
+import { seriesIn } from './folder.ts';
+import { frameName, STAGE } from './names.ts';
+import { drafted, listing, type WriterOptions, type OutputFrame, type Writer } from './writer.ts';
 
 /** A value clip for each frame, and a root layer that lists those on the disk. So the stage is whole at every moment. */
-export function usdWriter({ folder, scene, view, contents, origin }: Series): Writer {
+export function usdWriter({ folder, scene, view, contents, origin }: WriterOptions): Writer {
   const materials = materialNames(scene);
   const colliders = colliderNames(scene);
   let prims: Uint8Array | undefined;
 
-  const clipOf = ({ number, frame, surfaces, skins, colliders: states }: Snapshot): Clip => ({
+  const clipOf = ({ number, frame, surfaces, skins, colliders: states }: OutputFrame): Clip => ({
     ...{ number, width: scene.spacing, surfaces, skins, origin },
     points:
       contents.points.length > 0
@@ -37,9 +38,9 @@ export function usdWriter({ folder, scene, view, contents, origin }: Series): Wr
     await writeWhole(join(folder, STAGE), encodeStage(prims, scene, clips));
   };
   return listing(list, {
-    prepare: (snapshot) =>
+    prepare: (output) =>
       drafted(folder, {
-        [frameName(snapshot.number, 'usdc')]: (...paths) => snapshot.run('usdc', [clipOf(snapshot), ...paths]),
+        [frameName(output.number, 'usdc')]: (...paths) => output.run('usdc', [clipOf(output), ...paths]),
       }),
   });
 }

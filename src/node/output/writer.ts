@@ -9,16 +9,11 @@ import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderState, ParticleField } from '../../simulation/simulator.ts';
 import { allFinished } from '../all-finished.ts';
 import { Draft } from '../files.ts';
-import type { ARCHIVE, RASTERS } from './folder.ts';
 import type { SavedGif } from './gif.ts';
 import type { Runner } from './jobs.ts';
 import type { Mark } from './mark.ts';
 import type { SavedMp4 } from './mp4.ts';
-
-export const LOGS = ['stats', 'colliders', 'probes', 'gauges'] as const;
-export type LogName = (typeof LOGS)[number];
-
-export const ANIMATIONS = { gif: 'animation.gif', mp4: 'animation.mp4' } as const;
+import type { ANIMATIONS, ARCHIVE, LogName, RASTERS } from './names.ts';
 
 /** By name, what it takes to go on with each file that spans frames. */
 export type SavedFiles = { [ANIMATIONS.gif]?: SavedGif; [ANIMATIONS.mp4]?: SavedMp4; [ARCHIVE]?: Mark } & {
@@ -28,7 +23,7 @@ export type SavedFiles = { [ANIMATIONS.gif]?: SavedGif; [ANIMATIONS.mp4]?: Saved
 };
 
 /** One frame of a run. A run that writes only pictures may never read its particles back. */
-export interface Snapshot {
+export interface OutputFrame {
   number: number;
   /** The particles, with the run's fields and any `more`. */
   frame(more?: ParticleField[]): Frame;
@@ -44,7 +39,7 @@ export interface Snapshot {
   spare: ArrayBuffer[];
 }
 
-export interface Series {
+export interface WriterOptions {
   folder: string;
   scene: ResolvedScene;
   /** What pictures show. */
@@ -68,7 +63,7 @@ export interface Prepared {
 export interface Writer {
   begin?(): Promise<void>;
   /** Frames may be prepared while earlier ones still are. They are committed one at a time, in order. */
-  prepare(snapshot: Snapshot): Promise<Prepared>;
+  prepare(output: OutputFrame): Promise<Prepared>;
   /** Makes its file whole: at each checkpoint, and at the end of any run. */
   save?(): Promise<SavedFiles | void>;
 }
@@ -97,13 +92,13 @@ export async function drafted(folder: string, files: Drafters): Promise<Prepared
 export function listing(list: () => Promise<void>, files: Writer): Writer {
   let listed = -1;
   return {
-    async prepare(snapshot) {
-      const file = await files.prepare(snapshot);
+    async prepare(output) {
+      const file = await files.prepare(output);
       const commit = async (): Promise<void> => {
         await file.commit();
         // Often enough to open a run in progress, without rewriting a long list for every frame.
-        if (snapshot.number <= 1.01 * listed) return;
-        listed = snapshot.number;
+        if (output.number <= 1.01 * listed) return;
+        listed = output.number;
         await list();
       };
       return { ...file, commit };

@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { atStart, colliderMeshes } from '../../io/write/collider-mesh.ts';
 import { encodeMtl, encodeObjMeshes, MATERIAL_LIBRARY } from '../../io/write/obj.ts';
 import { writeWhole } from '../files.ts';
-import { COLLIDER_MESHES, frameName, writeVtkSeries } from './folder.ts';
+import { writeVtkSeries } from './folder.ts';
 import { GifFile } from './gif.ts';
 import { Mp4File } from './mp4.ts';
+import { ANIMATIONS, COLLIDER_MESHES, frameName } from './names.ts';
 import { npzWriter } from './npz.ts';
 import { rasterWriter } from './rasters.ts';
 import { usdWriter } from './usd.ts';
-import { ANIMATIONS, drafted, listing, type Drafters, type Series, type Writer } from './writer.ts';
+import { drafted, listing, type Drafters, type WriterOptions, type Writer } from './writer.ts';
 
-function pngWriter({ folder }: Series): Writer {
+function pngWriter({ folder }: WriterOptions): Writer {
   return {
     prepare: ({ number, picture, run }) =>
       drafted(folder, { [frameName(number, 'png')]: async (...paths) => run('png', [await picture(), ...paths]) }),
@@ -19,7 +20,7 @@ function pngWriter({ folder }: Series): Writer {
 
 /** The particles, and in a format that has faces the surface and each skin. */
 function filesPerFrame(extension: 'csv' | 'npy' | 'ply' | 'vtu' | 'obj') {
-  return ({ folder, particles }: Series): Writer => ({
+  return ({ folder, particles }: WriterOptions): Writer => ({
     prepare({ number, frame, surfaces, skins, run, spare }) {
       const files: Drafters = {};
       if (particles) files[frameName(number, extension)] = (...paths) => run(extension, [frame(), ...paths], spare);
@@ -33,24 +34,24 @@ function filesPerFrame(extension: 'csv' | 'npy' | 'ply' | 'vtu' | 'obj') {
   });
 }
 
-function vtkWriter(series: Series): Writer {
+function vtkWriter(options: WriterOptions): Writer {
   return listing(
-    () => writeVtkSeries(series.folder, series.scene.fps, series.contents.surfaces.length > 0),
-    filesPerFrame('vtu')(series),
+    () => writeVtkSeries(options.folder, options.scene.fps, options.contents.surfaces.length > 0),
+    filesPerFrame('vtu')(options),
   );
 }
 
-function objWriter(series: Series): Writer {
-  const { folder, scene, view, contents } = series;
+function objWriter(options: WriterOptions): Writer {
+  const { folder, scene, view, contents } = options;
   const begin = async (): Promise<void> => {
     if (contents.surfaces.length === 0) return;
     await writeWhole(join(folder, MATERIAL_LIBRARY), [encodeMtl(scene)]);
     if (scene.colliders.length === 0) return;
     const atFirst = colliderMeshes(scene, view).slice(0, scene.input.colliders?.length ?? 0);
-    const meshes = atFirst.map((mesh, at) => atStart(mesh, scene.colliders[at], series.origin));
+    const meshes = atFirst.map((mesh, at) => atStart(mesh, scene.colliders[at], options.origin));
     await writeWhole(join(folder, COLLIDER_MESHES), encodeObjMeshes(meshes));
   };
-  return { ...filesPerFrame('obj')(series), begin };
+  return { ...filesPerFrame('obj')(options), begin };
 }
 
 function animationWriter(name: string, file: GifFile | Mp4File, prepare: Writer['prepare']): Writer {
@@ -61,7 +62,7 @@ function animationWriter(name: string, file: GifFile | Mp4File, prepare: Writer[
   };
 }
 
-function gifWriter({ folder, scene, every, saved }: Series): Writer {
+function gifWriter({ folder, scene, every, saved }: WriterOptions): Writer {
   const file = new GifFile(join(folder, ANIMATIONS.gif), scene.fps / every, saved[ANIMATIONS.gif]);
   return animationWriter(ANIMATIONS.gif, file, async ({ picture, run }) => {
     const indexed = await file.index(await picture(), run);
@@ -69,7 +70,7 @@ function gifWriter({ folder, scene, every, saved }: Series): Writer {
   });
 }
 
-function mp4Writer({ folder, scene, every, saved }: Series): Writer {
+function mp4Writer({ folder, scene, every, saved }: WriterOptions): Writer {
   const file = new Mp4File(join(folder, ANIMATIONS.mp4), scene.fps / every, saved[ANIMATIONS.mp4]);
   return animationWriter(ANIMATIONS.mp4, file, async ({ picture }) => ({
     commit: async () => file.add(await picture()),
@@ -88,6 +89,6 @@ export const WRITERS = {
   tif: rasterWriter,
   obj: objWriter,
   usd: usdWriter,
-} satisfies Record<string, (series: Series) => Writer>;
+} satisfies Record<string, (options: WriterOptions) => Writer>;
 
 export type Format = keyof typeof WRITERS;

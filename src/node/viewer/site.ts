@@ -27,7 +27,7 @@ export interface GalleryItem {
   stamp?: string;
 }
 
-export interface Exhibit extends Omit<GalleryItem, 'url' | 'stamp'> {
+export interface GalleryScene extends Omit<GalleryItem, 'url' | 'stamp'> {
   /** Called for each request, so that reloading the page shows a file's edits. */
   load(): Promise<SceneSource>;
   stamp?(): Promise<unknown>;
@@ -38,23 +38,23 @@ function toJson(value: unknown): Uint8Array {
   return utf8(JSON.stringify(value, (_, item) => (ArrayBuffer.isView(item) ? Array.from(item as Float64Array) : item)));
 }
 
-async function shippedExhibit(name: string): Promise<Exhibit> {
+async function shippedScene(name: string): Promise<GalleryScene> {
   const path = join(SIMS_FOLDER, `${name}.json`);
   const { description } = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes)) as Scene;
   return { name, description, load: async () => sourceOf(await openScene(path), true) };
 }
 
 /** The viewer with the shipped scenes, and before them `first`, which takes the place of one of the same name. */
-export async function viewerSite(first: Exhibit): Promise<Site> {
+export async function viewerSite(first: GalleryScene): Promise<Site> {
   const others = (await shippedScenes()).filter((name) => name !== first.name);
-  const exhibits = [first, ...(await Promise.all(others.map(shippedExhibit)))];
+  const scenes = [first, ...(await Promise.all(others.map(shippedScene)))];
   const site: Site = new Map(
     (await readdir(VIEWER_FOLDER)).map((file) => [file, () => readFile(join(VIEWER_FOLDER, file))]),
   );
   for (const name of RAPIERS) {
     site.set(`${name}.js`, () => readFile(new URL(import.meta.resolve(`@dimforge/${name}-compat`))));
   }
-  const gallery = exhibits.map(({ name, description, load, stamp }, index): GalleryItem => {
+  const gallery = scenes.map(({ name, description, load, stamp }, index): GalleryItem => {
     const url = `scenes/${index}.json`;
     site.set(url, async () => toJson(await load()));
     if (stamp) site.set('stamp.json', async () => toJson(await stamp()));
