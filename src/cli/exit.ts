@@ -2,9 +2,6 @@ import { SiltError, type SiltErrorCode } from '../errors.ts';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2 };
 
-/** The version of the objects that `--json` prints. Keys may be added without raising it. */
-export const REPORT_VERSION = 1;
-
 const BAD_INPUT: SiltErrorCode[] = [
   'invalid-argument',
   'invalid-scene',

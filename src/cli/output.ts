@@ -12,6 +12,7 @@ import type { Carried } from '../io/write/frame.ts';
 import { overAllTime } from '../scene/events.ts';
 import { isFar } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 
 /** Absent unless they are given, as they are in the checkpoints of earlier versions. */
 export interface MeshOptions {
@@ -64,11 +65,15 @@ export const DEFAULT_OUTPUT = {
   size: 800,
 } satisfies OutputOptions;
 
+function refuse(message: string): never {
+  throw new SiltError('invalid-argument', message);
+}
+
 function boundsOf(view: number[], dim: number): Bounds {
   const [min, max] = [view.slice(0, dim), view.slice(dim)];
   if (max.length === dim && min.every((low, axis) => low < max[axis])) return { min: lift(min), max: lift(max) };
   const form = dim === 2 ? 'X0,Y0,X1,Y1' : 'X0,Y0,Z0,X1,Y1,Z1';
-  throw new SiltError('invalid-argument', `--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);
+  refuse(`--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);
 }
 
 /** As the scene and files spell them, with `attributes` as the name of each. */
@@ -81,7 +86,7 @@ function checkedFields({ attributes }: ResolvedScene, given: string[]): string[]
     const name = known.includes(text)
       ? text
       : (known.find(isLike) ?? FIELD_NAMES[Object.keys(FIELD_NAMES).find(isLike)!]);
-    if (!name) throw new SiltError('invalid-argument', `--fields: "${text}" is not known; ${suggest(text, known)}`);
+    if (!name) refuse(`--fields: "${text}" is not known; ${suggest(text, known)}`);
     return name === 'attributes' ? carried : [name];
   });
   return [...new Set(fields)];
@@ -120,9 +125,6 @@ function meshOptionsOf(
   options: MeshOptions,
   earlier?: MeshOptions,
 ): MeshOptions {
-  const refuse = (message: string): never => {
-    throw new SiltError('invalid-argument', message);
-  };
   const tuned = (options.surfaceMaterials ?? options.surfaceResolution ?? options.surfaceSmoothing) !== undefined;
   const hasFaces = format.some((name) => MESH_FORMATS.includes(name));
   if ((options.surface || tuned) && !hasFaces)
@@ -143,9 +145,6 @@ function meshOptionsOf(
 
 function coloringOf(scene: ResolvedScene, format: string[], options: OutputOptions, earlier?: Output): OutputOptions {
   const { color = 'material', range } = { ...earlier, ...options };
-  const refuse = (message: string): never => {
-    throw new SiltError('invalid-argument', message);
-  };
   if (color.toLowerCase() === 'material') return options.range ? refuse('--range needs --color with a field.') : {};
   if (options.color && !format.some((name) => PICTURE_FORMATS.includes(name))) {
     refuse(`--color needs a --format that has pictures: ${PICTURE_FORMATS.join(', ')}.`);
@@ -156,11 +155,9 @@ function coloringOf(scene: ResolvedScene, format: string[], options: OutputOptio
 
 function checkRasters(scene: ResolvedScene): void {
   const grid = mapGridOf(scene);
-  if (typeof grid === 'string') throw new SiltError('invalid-argument', `--format tif ${grid}.`);
+  if (typeof grid === 'string') refuse(`--format tif ${grid}.`);
   if (!fitsGeoTiff(grid))
-    console.error(
-      'warning: the rasters have no room for so long a projection. Give the heightfield its EPSG code as "crs".',
-    );
+    CONSOLE.warn('the rasters have no room for so long a projection. Give the heightfield its EPSG code as "crs".');
 }
 
 /** Checks the options. What they leave out is as in the `earlier` part of a resumed run. */

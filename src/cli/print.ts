@@ -1,4 +1,5 @@
-import { REPORT_VERSION } from './exit.ts';
+/** The version of the objects that `--json` prints. Keys may be added without raising it. */
+export const REPORT_VERSION = 1;
 
 export const count = (amount: number): string => amount.toLocaleString('en-US');
 

@@ -1,8 +1,7 @@
-import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, CommanderError, Option } from 'commander';
 import { FIELD_NAMES } from '../mpm/attributes.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { VERSION } from '../node/package.ts';
-import { listOf, nonNegative, numberFrom, numberList, wholeNumber } from './arguments.ts';
 import { bench, SUITES } from './commands/bench.ts';
 import { check } from './commands/check.ts';
 import { info } from './commands/info.ts';
@@ -12,6 +11,7 @@ import { verify, VERIFY_SECONDS } from './commands/verify.ts';
 import { view } from './commands/view.ts';
 import { EXIT, exitCodeOf, failureOf } from './exit.ts';
 import { DEFAULT_OUTPUT } from './output.ts';
+import { folderName, listOf, nameList, nonNegative, numberFrom, numberList, wholeNumber } from './parsers.ts';
 import { printJson } from './print.ts';
 
 const FORMATS = [...Object.keys(WRITERS), 'none'];
@@ -25,12 +25,6 @@ const setOption = (): Option =>
   new Option('--set <path=value>', 'change the scene, as in materials.water.viscosity=0.5; repeatable').argParser(
     (text, earlier: string[] = []) => [...earlier, text],
   );
-
-/** An unset shell variable must not send a run, and its --overwrite, to the working folder. */
-function folderName(text: string): string {
-  if (text === '') throw new InvalidArgumentError('Expected the name of a folder.');
-  return text;
-}
 
 function createProgram(setExitCode: (code: number) => void): Command {
   const program = new Command('silt')
@@ -60,14 +54,10 @@ function createProgram(setExitCode: (code: number) => void): Command {
     .option(
       '--fields <list>',
       `to write beside id and position, of ${FIELDS.slice(2).join(', ')}, attributes, or one attribute's name; a scene's attributes join the default (default: ${DEFAULT_OUTPUT.fields})`,
-      (text, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())],
+      nameList,
     )
     .option('--surface', "also write each material's surface, and the skins of mesh bodies")
-    .option(
-      '--surface-materials <list>',
-      'the materials that get a surface (default: all)',
-      (text, earlier: string[] = []) => [...earlier, ...text.split(',').map((name) => name.trim())],
-    )
+    .option('--surface-materials <list>', 'the materials that get a surface (default: all)', nameList)
     .option('--surface-resolution <number>', 'voxels to a particle spacing (default: 1)', numberFrom(0.25, 2))
     .option('--surface-smoothing <number>', 'from 0 to 2 (default: 1, or 0 for a solid)', numberFrom(0, 2))
     .option('--no-particles', 'with --surface, write no particles')

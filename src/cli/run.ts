@@ -13,20 +13,22 @@ import { solverChoice } from '../scene/solver.ts';
 import { onSolver } from '../simulation/check.ts';
 import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 import type { Stats } from '../simulation/simulator.ts';
 import type { AdapterReport, Backend } from './backend.ts';
-import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
+import { failureOf, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
 import { Meshes, saveSkins } from './meshes.ts';
 import { claimsOf, type Output } from './output.ts';
-import { count, rounded } from './print.ts';
+import { count, REPORT_VERSION, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
 import { Recorder, type Capture, type PendingFrame } from './recorder.ts';
-import { spelledOut, warningCounts, warningsIn } from './report.ts';
+import { spelledOut } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 import type { StopRequest } from './signals.ts';
 import type { Start } from './start.ts';
 import { createStepper, type Stepper } from './stepper.ts';
+import { warningCounts, warningsIn } from './warnings.ts';
 
 export interface RunSettings {
   strict?: boolean;
@@ -109,7 +111,7 @@ export class Run {
     const from = this.resumedFrom === null ? '' : `, from frame ${count(this.resumedFrom)}`;
     console.error(`Simulating ${count(this.stats.particles)} particles on ${this.backend.description}${from}.`);
     if (this.lastFrame > lastFrameOf(this.scene)) {
-      console.error(`warning: this run has reached frame ${count(this.lastFrame)}, so it ends there and not sooner.`);
+      CONSOLE.warn(`this run has reached frame ${count(this.lastFrame)}, so it ends there and not sooner.`);
     }
     await this.prepareFolder();
     const fail = (error: unknown): void => void (this.error ??= failureOf(error));
@@ -119,7 +121,10 @@ export class Run {
     await this.recorder.close();
     this.stepper.destroy?.();
     const ending = this.frame < this.lastFrame ? 'interrupted' : 'done';
-    return this.writeRecord(this.error ? 'failed' : ending).catch((error) => (fail(error), this.record('failed')));
+    return this.writeRecord(this.error ? 'failed' : ending).catch((error) => {
+      fail(error);
+      return this.record('failed');
+    });
   }
 
   /** In an order that --resume can make sense of, wherever it is cut off. Its own frames stay until made again. */

@@ -13,9 +13,10 @@ import { CHECKPOINT, EXTRAS, frameOf, isClaimed, RECORD, STATS, type Claims } fr
 import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
-import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './animations.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 import { claimsOf, outputOf, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
+import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './resume-checks.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 
 export interface StartOptions extends OutputOptions {
@@ -75,7 +76,7 @@ async function reachedIn(folder: string, present: string[]): Promise<number> {
 async function filesToContinue(folder: string, present: string[], saved: SavedFiles): Promise<SavedFiles> {
   for (const [name, state] of Object.entries(saved)) {
     const path = join(folder, name);
-    if (!present.includes(name)) console.error(`warning: ${path} is gone, so it will lack the earlier frames.`);
+    if (!present.includes(name)) CONSOLE.warn(`${path} is gone, so it will lack the earlier frames.`);
     else if ('crc' in state && !(await stillHolds(path, state))) {
       throw changedSinceCheckpoint(path);
     }
@@ -108,7 +109,7 @@ async function resumeIn(
   const start = { ...run, output, files, snapshot, reached: await reachedIn(folder, present) };
   refuseToSpoilAnimations(folder, present, start, run.output);
   refuseToSpoilStage(folder, present, output, run.output);
-  for (const gap of animationGaps(folder, start)) console.error(`warning: ${gap}`);
+  for (const gap of animationGaps(folder, start)) CONSOLE.warn(gap);
   return start;
 }
 

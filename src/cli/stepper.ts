@@ -22,7 +22,11 @@ function withRapier(simulator: Simulator, coupling: RapierCoupling): Stepper {
   return {
     async step(dt) {
       const count = coupling.stepsIn(dt);
-      for (steps = []; steps.length < count; steps.push(await simulator.colliders())) await coupling.step(dt / count);
+      steps = [];
+      while (steps.length < count) {
+        await coupling.step(dt / count);
+        steps.push(await simulator.colliders());
+      }
     },
     colliders: async () =>
       steps.at(-1)?.map((state, at) => {

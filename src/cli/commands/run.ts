@@ -3,15 +3,16 @@ import { join, parse } from 'node:path';
 import { runFilesIn } from '../../node/output/folder.ts';
 import { FolderLock } from '../../node/output/lock.ts';
 import { ANIMATIONS } from '../../node/output/names.ts';
+import { CONSOLE } from '../../simulation/observer.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
 import { openBackend, type Backend, type BackendOptions } from '../backend.ts';
 import { EXIT } from '../exit.ts';
 import type { Output } from '../output.ts';
 import { printJson, rounded } from '../print.ts';
-import { warningsIn } from '../report.ts';
 import { Run, type RunRecord, type RunSettings } from '../run.ts';
 import { StopRequest } from '../signals.ts';
 import { startIn, type StartOptions } from '../start.ts';
+import { warningsIn } from '../warnings.ts';
 
 export interface RunOptions extends SceneOptions, BackendOptions, StartOptions, RunSettings {
   out?: string;
@@ -42,7 +43,7 @@ export async function run(source: string, options: RunOptions): Promise<number> 
     }
     stop = new StopRequest();
     const record = await (await Run.create(scene, backend, lock, start, options)).complete(stop);
-    for (const { message } of warningsIn(record.stats)) console.error(`warning: ${message}`);
+    for (const { message } of warningsIn(record.stats)) CONSOLE.warn(message);
     if (record.error) console.error(`error: ${record.error.message}`);
     if (options.json) printJson(record);
     else printOutcome(record, start.output, options.checkpoint);

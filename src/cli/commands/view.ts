@@ -25,7 +25,10 @@ export async function view(source: string | undefined, options: ViewOptions): Pr
   const watched = new Set(files);
   const load = (): Promise<SceneSource> =>
     sceneFromArguments(source, options).then(
-      (scene) => (scene.files.forEach((file) => watched.add(file)), sourceOf(scene, !out && !options.set)),
+      (scene) => {
+        for (const file of scene.files) watched.add(file);
+        return sourceOf(scene, !out && !options.set);
+      },
       (error) => refusedSource(files[0], error),
     );
   const savedAt = (file: string): Promise<number> =>

@@ -1,4 +1,4 @@
-// What a resumed run may do to its animations, which can only grow at their ends.
+// What a resumed run may do to its animations and its stage, which can only grow at their ends.
 import { join } from 'node:path';
 import { SiltError } from '../errors.ts';
 import { ANIMATIONS, STAGE } from '../node/output/names.ts';
