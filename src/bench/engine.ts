@@ -1,3 +1,4 @@
+import { isSoftware } from '../gpu/device.ts';
 import { checked } from '../gpu/submit.ts';
 import { frameTiming } from '../mpm/cfl.ts';
 import { openAdapter, type DeviceOptions } from '../node/device.ts';
@@ -6,11 +7,10 @@ import { Simulation } from '../simulation/gpu.ts';
 import type { Simulator } from '../simulation/simulator.ts';
 import { CASES, SOFTWARE_CASE, type EngineCase } from './cases.ts';
 import { damBreak } from './scenes.ts';
-import { median, Stopwatch } from './stopwatch.ts';
+import { HEAT_MILLISECONDS, Stopwatch } from './stopwatch.ts';
+import { FRAME, median, totalsByLabel } from './timing.ts';
 
-const FRAME = 1 / 60;
 const TIMED_FRAMES = 9;
-const HEAT_SECONDS = 0.5;
 /** Enough to meet the pauses of the garbage collector. */
 const LONG_LOOP_FRAMES = 300;
 
@@ -76,19 +76,16 @@ async function profile(sim: Simulation): Promise<string[]> {
   if (!device.features.has('timestamp-query')) return [];
   const timing = frameTiming(scene, FRAME, (await sim.stats()).speedLimit);
   const substeps = Math.min(timing.substeps, 8 * timing.binEvery);
-  const times = new Map<string, number>();
-  for (const { label, microseconds } of await profile({ ...timing, substeps })) {
-    times.set(label, (times.get(label) ?? 0) + microseconds / substeps);
-  }
+  const times = totalsByLabel(await profile({ ...timing, substeps }));
   const total = [...times.values()].reduce((sum, time) => sum + time);
   return Array.from(times, ([label, time]) => {
     const share = ((100 * time) / total).toFixed(0);
-    return `    ${label.padEnd(22)}${time.toFixed(1).padStart(9)} µs a substep${share.padStart(5)}%`;
+    return `    ${label.padEnd(22)}${(time / substeps).toFixed(1).padStart(9)} µs a substep${share.padStart(5)}%`;
   });
 }
 
 async function heat(device: GPUDevice): Promise<void> {
-  const stopwatch = await Stopwatch.create(device, 1000 * HEAT_SECONDS);
+  const stopwatch = await Stopwatch.create(device);
   await stopwatch.heat().finally(() => stopwatch.destroy());
 }
 
@@ -103,7 +100,7 @@ async function measure(device: GPUDevice, item: EngineCase): Promise<string> {
     const startSeconds = (performance.now() - start) / 1000;
     await run(Math.round(lead / FRAME) - 1);
     const leadSeconds = (performance.now() - start) / 1000 - startSeconds;
-    if (leadSeconds < HEAT_SECONDS && !device.adapterInfo.isFallbackAdapter) await heat(device);
+    if (1000 * leadSeconds < HEAT_MILLISECONDS && !isSoftware(device)) await heat(device);
     const { substeps, seconds, loop: timed } = await run(TIMED_FRAMES);
     const { particles, clampedSpeeds, overflows, escaped, nonFinite, tableFull } = await sim.stats();
     const warnings = clampedSpeeds + overflows + escaped + nonFinite + (loop ? tableFull : 0);
@@ -141,7 +138,7 @@ async function measureTwin(): Promise<string> {
 /** Whole frames by wall clock, through the public API. */
 export async function benchEngine(device: GPUDevice, suite: keyof typeof CASES, options: DeviceOptions): Promise<void> {
   if (suite === 'engine') console.log(`${await measureTwin()}\n`);
-  const cases: EngineCase[] = device.adapterInfo.isFallbackAdapter ? [SOFTWARE_CASE] : CASES[suite];
+  const cases: EngineCase[] = isSoftware(device) ? [SOFTWARE_CASE] : CASES[suite];
   for (const item of cases) {
     const own = item.plain ? await (await openAdapter(options)).requestDevice() : undefined;
     console.log(await measure(own ?? device, item));

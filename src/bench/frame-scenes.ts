@@ -1,7 +1,7 @@
 // Scenes like users' own, for timing whole runs. Each takes the particle count of the full dam break, and scales by it.
 import type { MaterialInput } from '../materials/index.ts';
 import type { ColliderInput, Scene } from '../scene/schema.ts';
-import { damBreak } from './scenes.ts';
+import { box, damBreak } from './scenes.ts';
 
 export interface FrameCase {
   name: string;
@@ -13,13 +13,13 @@ export interface FrameCase {
   liquid?: boolean;
 }
 
-const box = (min: number[], max: number[]): { type: 'box'; min: number[]; max: number[] } => ({
-  type: 'box',
-  min,
-  max,
-});
 const grid = <T>(count: number, valueAt: (row: number, column: number) => T[]): T[] =>
   Array.from({ length: count * count }, (_, at) => valueAt(Math.floor(at / count), at % count)).flat();
+
+function cube(min: number[], side: number): ReturnType<typeof box> {
+  const max = min.map((low) => low + side);
+  return box(min, max);
+}
 
 function dam(particles: number, ...obstacles: ColliderInput[]): Scene {
   const scene = damBreak(3, particles, { type: 'fluid' });
@@ -48,7 +48,7 @@ function hills(columns: number): ColliderInput {
 
 const CRATES = [0, 1, 2, 3, 4, 5].map((at): ColliderInput => {
   const min = [1.3 + 0.45 * (at % 2), 0, 0.2 + 0.425 * (at % 3)];
-  return { shape: box(min, min.map((low) => low + 0.25)), density: 400, friction: 0.5 }; // prettier-ignore
+  return { shape: cube(min, 0.25), density: 400, friction: 0.5 };
 });
 
 /** A tenth of the particles, 0.1 m deep. */
@@ -94,14 +94,7 @@ function jellies(particles: number, friction?: number): Scene {
   );
   return {
     ...{ dim: 3, cellSize: dam(particles).cellSize, gravity: [3, -9.3, 1], materials: { jelly: JELLY } },
-    bodies: corners.map((min) => ({
-      material: 'jelly',
-      shape: box(
-        min,
-        min.map((low) => low + 1 / 6),
-      ),
-      friction,
-    })),
+    bodies: corners.map((min) => ({ material: 'jelly', shape: cube(min, 1 / 6), friction })),
     colliders: [{ shape: box([0, 0, 0], [1.6, 1.5, 1.3]), container: true, friction: 0.5 }],
   };
 }

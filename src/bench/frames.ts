@@ -1,12 +1,13 @@
+import { isSoftware } from '../gpu/device.ts';
 import { RapierCoupling } from '../integrations/rapier/coupling.ts';
 import type { Solver } from '../scene/solver.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import { FRAME_CASES, type FrameCase } from './frame-scenes.ts';
 import { timeRun, type Command } from './runs.ts';
+import { HEAT_MILLISECONDS } from './stopwatch.ts';
+import { FRAME, mean, millisecondsOf } from './timing.ts';
 
-const FRAME = 1 / 60;
 const READS = 5;
-const HEATING_MILLISECONDS = 500;
 const RUN_FRAMES = 30;
 const RUN_FORMATS = { none: 'no output', ply: 'PLY', gif: 'GIF' };
 /** A software driver would take days over the real sizes, so there each scene only shows that it runs. */
@@ -14,19 +15,8 @@ const SIZES = { hardware: { particles: 1e6, frameShare: 1 }, software: { particl
 
 type Size = (typeof SIZES)['hardware'];
 
-const sizeFor = (device: GPUDevice): Size => SIZES[device.adapterInfo.isFallbackAdapter ? 'software' : 'hardware'];
+const sizeFor = (device: GPUDevice): Size => SIZES[isSoftware(device) ? 'software' : 'hardware'];
 
-async function millisecondsOf(work: () => Promise<unknown>, repeats: number): Promise<number[]> {
-  const times: number[] = [];
-  while (times.length < repeats) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return times;
-}
-
-const mean = (times: number[]): number => times.reduce((sum, time) => sum + time) / times.length;
 const row = (name: string, ...cells: (string | number)[]): string =>
   name.padEnd(32) + cells.map((cell) => String(cell).padStart(11)).join('');
 
@@ -37,7 +27,7 @@ async function measure(device: GPUDevice, { name, scene, frames, rapier }: Frame
   try {
     // Some kernels compile in the first frame, and a card that has idled meanwhile runs slowly for a while.
     await sim.step(FRAME);
-    for (const hot = performance.now() + HEATING_MILLISECONDS; performance.now() < hot;) await sim.step(FRAME);
+    for (const hot = performance.now() + HEAT_MILLISECONDS; performance.now() < hot;) await sim.step(FRAME);
     await sim.reset();
     const coupling = rapier ? await RapierCoupling.create(sim) : undefined;
     const step = (): Promise<void> => (coupling ?? sim).step(FRAME);

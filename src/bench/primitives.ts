@@ -1,4 +1,5 @@
 import { createStorage, maxStorageBytes } from '../gpu/buffers.ts';
+import { isSoftware } from '../gpu/device.ts';
 import { checked } from '../gpu/submit.ts';
 import { Compactor, GridBinner, PrefixSum, RadixSort, type Grid } from '../primitives/index.ts';
 import { Stopwatch, type Recording } from './stopwatch.ts';
@@ -44,7 +45,7 @@ async function tabulate(title: string, sizes: number[], measure: Measure): Promi
 async function benchScan({ device, stopwatch, random, buffers: [output] }: Bench, sizes: number[]): Promise<void> {
   const scan = await PrefixSum.create(device);
   const hasTimestamps = device.features.has('timestamp-query');
-  const repeats = device.adapterInfo.isFallbackAdapter ? 1 : 20;
+  const repeats = isSoftware(device) ? 1 : 20;
   const time = (record: Recording): Promise<number> =>
     hasTimestamps ? stopwatch.onGpu(record, repeats) : stopwatch.onWall(record);
   await tabulate(`Scan, µs by ${hasTimestamps ? 'GPU timestamps' : 'wall clock'}`, sizes, async (count) => ({
@@ -132,7 +133,7 @@ async function benchBinner({ device, stopwatch, buffers: [indices] }: Bench, siz
 
 /** Times each primitive at sizes that suit the adapter, and prints a table for each. */
 export async function benchPrimitives(device: GPUDevice): Promise<void> {
-  const software = device.adapterInfo.isFallbackAdapter;
+  const software = isSoftware(device);
   const { scanSizes, sortSizes } = software ? SOFTWARE : HARDWARE;
   const bindable = (sizes: number[], bytesEach: number): number[] =>
     sizes.filter((size) => size * bytesEach <= maxStorageBytes(device));
@@ -140,7 +141,7 @@ export async function benchPrimitives(device: GPUDevice): Promise<void> {
   const [random, first, second] = await checked(device, () =>
     ['random', 'first', 'second'].map((label) => createStorage(device, label, 4 * largest)),
   );
-  const stopwatch = await Stopwatch.create(device, software ? 0 : 500);
+  const stopwatch = await Stopwatch.create(device);
   try {
     device.queue.writeBuffer(random, 0, randomWords(largest));
     const bench: Bench = { device, stopwatch, random, buffers: [first, second] };

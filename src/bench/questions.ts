@@ -1,9 +1,11 @@
+import { isSoftware } from '../gpu/device.ts';
 import { profileStages, type Stage } from '../gpu/timestamps.ts';
 import { hash } from '../math/hash.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import type { Ray } from '../simulation/answers.ts';
 import { damBreak, MID_SPLASH } from './scenes.ts';
-import { median, Stopwatch } from './stopwatch.ts';
+import { Stopwatch } from './stopwatch.ts';
+import { FRAME, median } from './timing.ts';
 
 const [QUESTIONS, CALLS, REPEATS] = [1000, 15, 10];
 const TANK = [2.5, 2.5, 1.5];
@@ -81,8 +83,8 @@ async function report(
 
 /** Times `raycast` and `sample` in a dam break: before it moves, in mid-splash, and once it has been damped to a pool. */
 export async function benchQuestions(device: GPUDevice): Promise<void> {
-  const software = device.adapterInfo.isFallbackAdapter;
-  const stopwatch = await Stopwatch.create(device, software ? 0 : 500);
+  const software = isSoftware(device);
+  const stopwatch = await Stopwatch.create(device);
   const count = software ? 50 : QUESTIONS;
   const [rays, points] = [raysInTank(count), pointsInTank(count, 1)];
   const dam = damBreak(3, software ? 1000 : 1e6, { type: 'fluid' });
@@ -92,7 +94,7 @@ export async function benchQuestions(device: GPUDevice): Promise<void> {
     ['at rest', 4, 5],
   ] as const) {
     const sim = await Simulation.create(device, { ...dam, damping });
-    for (let frame = 0; frame < (software ? 1 : 60) * lead; frame++) await sim.step(1 / 60);
+    for (let frame = 0; frame < (software ? 1 : 60) * lead; frame++) await sim.step(FRAME);
     const [{ particles }, hits] = [await sim.stats(), (await sim.raycast(rays)).filter(Boolean).length];
     console.log(`${particles.toLocaleString('en')} particles ${name}; ${hits} rays hit`);
     await report(device, stopwatch, `${count} rays`, () => sim.raycast(rays));

@@ -2,6 +2,7 @@
 // that fits it. The level is twice the particles' mean height, so waves raise it: read it once they have died down.
 //
 //   npm run shaders && npx tsx src/bench/real-time-level.ts
+import { isSoftware } from '../gpu/device.ts';
 import { damBreak } from './scenes.ts';
 import { Simulation } from '../index.ts';
 import { openDevice } from '../node/device.ts';
@@ -13,7 +14,7 @@ const TANKS = [
 ];
 
 const device = await openDevice();
-const software = device.adapterInfo.isFallbackAdapter;
+const software = isSoftware(device);
 for (const { max, seconds } of TANKS) {
   const shape = { type: 'box' as const, min: [0, 0, 0], max };
   const sim = await Simulation.create(device, {

@@ -5,21 +5,21 @@ import type { BodyInput, ColliderInput, Scene } from '../scene/schema.ts';
 /** Seconds after which the dam break has hit the far wall and is in the air. */
 export const MID_SPLASH = 0.9;
 
+type Box = { type: 'box'; min: number[]; max: number[] };
+
+export const box = (min: number[], max: number[]): Box => ({ type: 'box', min, max });
+
 /** A 1 m cube (or square) of about `particles` particles, let go in one end of a tank 2.5 m long. Its solver is the explicit one. */
 export function damBreak(dim: Dim, particles: number, material: MaterialInput): Scene {
   const cells = Math.round(particles ** (1 / dim) / 2);
-  const box = (...max: number[]): { type: 'box'; min: number[]; max: number[] } => ({
-    type: 'box',
-    min: [0, 0, 0].slice(0, dim),
-    max: max.slice(0, dim),
-  });
+  const fromZero = (...max: number[]): Box => box([0, 0, 0].slice(0, dim), max.slice(0, dim));
   return {
     dim,
     cellSize: 1 / cells,
     solver: 'explicit',
     materials: { stuff: material },
-    bodies: [{ material: 'stuff', shape: box(1, 1, 1) }],
-    colliders: [{ shape: box(2.5, 2.5, 1.5), container: true }],
+    bodies: [{ material: 'stuff', shape: fromZero(1, 1, 1) }],
+    colliders: [{ shape: fromZero(2.5, 2.5, 1.5), container: true }],
   };
 }
 
@@ -37,7 +37,7 @@ export function withBalls(scene: Scene): Scene {
 export function twoSplashes(cells: number): Scene {
   const cube = (x: number): BodyInput => ({
     material: 'water',
-    shape: { type: 'box', min: [x - 0.4, 0, -0.4], max: [x + 0.4, 0.8, 0.4] },
+    shape: box([x - 0.4, 0, -0.4], [x + 0.4, 0.8, 0.4]),
   });
   return {
     dim: 3,
@@ -65,5 +65,5 @@ export function spray(cells: number): Scene {
 
 /** A million particles in a cube 10 cells wide. */
 export function crowd(): Scene {
-  return drifting({ type: 'box', min: [0, 0, 0], max: [0.2, 0.2, 0.2] }, 1000);
+  return drifting(box([0, 0, 0], [0.2, 0.2, 0.2]), 1000);
 }

@@ -1,3 +1,4 @@
+import { isSoftware } from '../gpu/device.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import { Skin } from '../surface/skin/skin.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -22,8 +23,8 @@ function spiral(count: number): Float32Array {
 
 /** Times the skin of a spinning ball of jelly. */
 export async function benchSkin(device: GPUDevice): Promise<void> {
-  const software = device.adapterInfo.isFallbackAdapter;
-  const stopwatch = await Stopwatch.create(device, software ? 0 : 500);
+  const software = isSoftware(device);
+  const stopwatch = await Stopwatch.create(device);
   const rows = [];
   for (const [particles, count] of software ? SOFTWARE : HARDWARE) {
     const sim = await Simulation.create(device, {

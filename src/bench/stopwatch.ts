@@ -1,35 +1,36 @@
 import { createStorage, maxStorageBytes } from '../gpu/buffers.ts';
+import { isSoftware } from '../gpu/device.ts';
 import { Kernel } from '../gpu/kernel.ts';
 import { checked, submitPass } from '../gpu/submit.ts';
 import { profileStages } from '../gpu/timestamps.ts';
 import { benchShaders } from '../generated/bench.ts';
+import { median } from './timing.ts';
 
 export type Recording = (pass: GPUComputePassEncoder) => void;
 
+/** An idle GPU lowers its clocks, and this much work raises them again. */
+export const HEAT_MILLISECONDS = 500;
 const SAMPLES = 5;
 const THREADS = 256;
 const MAX_WORKGROUPS = 2 ** 15;
 
-export function median(samples: number[]): number {
-  return [...samples].sort((a, b) => a - b)[samples.length >> 1];
-}
-
 /** Times GPU work on a heated device, and rejects on any WebGPU error. All times are medians, in microseconds. */
 export class Stopwatch {
+  private readonly heatMilliseconds: number;
   private readonly heater: GPUBuffer[];
 
   private constructor(
     private readonly device: GPUDevice,
     private readonly copyKernel: Kernel,
-    public heatMilliseconds: number,
   ) {
-    const bytes = heatMilliseconds > 0 ? Math.min(2 ** 27, maxStorageBytes(device)) : 0;
+    this.heatMilliseconds = isSoftware(device) ? 0 : HEAT_MILLISECONDS;
+    const bytes = this.heatMilliseconds > 0 ? Math.min(2 ** 27, maxStorageBytes(device)) : 0;
     this.heater = ['source', 'target'].map((label) => createStorage(device, `heater ${label}`, bytes));
   }
 
-  static async create(device: GPUDevice, heatMilliseconds: number): Promise<Stopwatch> {
+  static async create(device: GPUDevice): Promise<Stopwatch> {
     const copy = { sources: benchShaders, root: 'bench/copy.wgsl', constants: { THREADS } };
-    return new Stopwatch(device, await Kernel.create(device, copy), heatMilliseconds);
+    return new Stopwatch(device, await Kernel.create(device, copy));
   }
 
   /** The floor for anything that reads and writes `count` words, which is a power of two. */
@@ -67,7 +68,7 @@ export class Stopwatch {
     return median(samples);
   }
 
-  finish(record: Recording): Promise<void> {
+  private finish(record: Recording): Promise<void> {
     return checked(this.device, () => {
       submitPass(this.device, record);
       return this.device.queue.onSubmittedWorkDone();
@@ -78,7 +79,6 @@ export class Stopwatch {
     for (const buffer of this.heater) buffer.destroy();
   }
 
-  /** An idle GPU lowers its clocks. */
   async heat(): Promise<void> {
     const [source, target] = this.heater;
     const copy = this.copy(source, target, source.size / 4);

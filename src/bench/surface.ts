@@ -1,9 +1,11 @@
+import { isSoftware } from '../gpu/device.ts';
 import { profileStages } from '../gpu/timestamps.ts';
 import type { Scene } from '../scene/schema.ts';
 import { Simulation } from '../simulation/gpu.ts';
 import { Surface } from '../surface/surface.ts';
 import { damBreak, MID_SPLASH, twoSplashes } from './scenes.ts';
-import { median, Stopwatch } from './stopwatch.ts';
+import { Stopwatch } from './stopwatch.ts';
+import { FRAME, median, millisecondsOf, totalsByLabel } from './timing.ts';
 
 const READS = 7;
 
@@ -29,36 +31,24 @@ function casesFor(software: boolean): SurfaceCase[] {
   return [dam(1e6, 'explicit'), dam(1e6, 'incompressible'), dam(125_000, 'explicit'), ...splashes];
 }
 
-async function timeReads(surface: Surface): Promise<number> {
-  const times: number[] = [];
-  for (let read = 0; read < READS; read++) {
-    const start = performance.now();
-    await surface.read();
-    times.push(performance.now() - start);
-  }
-  return median(times);
-}
-
 /** A line for each kernel. Each dispatch has a pass of its own here, so they add up to more than one pass takes. */
 async function profile(device: GPUDevice, surface: Surface): Promise<string[]> {
-  const times = new Map<string, number>();
-  for (const { label, microseconds } of await profileStages(device, surface.stages)) {
-    times.set(label, (times.get(label) ?? 0) + microseconds);
-  }
+  const times = totalsByLabel(await profileStages(device, surface.stages));
   return Array.from(times, ([label, time]) => `    ${label.padEnd(30)}${time.toFixed(0).padStart(7)} µs`);
 }
 
 /** Times building and reading the surface of water in mid-splash. */
 export async function benchSurface(device: GPUDevice): Promise<void> {
-  const [software, timed] = [device.adapterInfo.isFallbackAdapter, device.features.has('timestamp-query')];
-  const stopwatch = await Stopwatch.create(device, software ? 0 : 500);
+  const [software, timed] = [isSoftware(device), device.features.has('timestamp-query')];
+  const stopwatch = await Stopwatch.create(device);
   for (const [at, { name, scene, lead }] of casesFor(software).entries()) {
     const sim = await Simulation.create(device, scene);
-    for (let frame = 0; frame < Math.round(60 * lead); frame++) await sim.step(1 / 60);
+    for (let frame = 0; frame < Math.round(60 * lead); frame++) await sim.step(FRAME);
     const surface = await Surface.create(sim);
     const record = (pass: GPUComputePassEncoder): void => surface.record(pass);
     const onGpu = timed ? `${((await stopwatch.onGpu(record, 10)) / 1000).toFixed(2)} ms on the GPU, ` : '';
-    const [onWall, read] = [(await stopwatch.onWall(record)) / 1000, await timeReads(surface)];
+    const onWall = (await stopwatch.onWall(record)) / 1000;
+    const read = median(await millisecondsOf(() => surface.read(), READS));
     const [{ particles }, { indices }] = [await sim.stats(), await surface.stats()];
     console.log(
       `${name}, ${particles.toLocaleString('en')} particles, ${(indices / 3).toLocaleString('en')} triangles`,

@@ -1,3 +1,4 @@
+import { isSoftware } from '../../gpu/device.ts';
 import { openDevice } from '../../node/device.ts';
 import { adapterLabel, describeAdapter } from '../backend.ts';
 import { EXIT } from '../exit.ts';
@@ -12,7 +13,7 @@ export interface BenchOptions {
 export async function bench(suite: (typeof SUITES)[number], options: BenchOptions): Promise<number> {
   const device = await openDevice({ adapter: options.adapter });
   // Left to itself, a run would take the CPU backend rather than a software adapter.
-  const backend = device.adapterInfo.isFallbackAdapter ? ['--backend', 'gpu'] : [];
+  const backend = isSoftware(device) ? ['--backend', 'gpu'] : [];
   const adapter = options.adapter ? ['--adapter', options.adapter] : [];
   const silt = (args: string[]): Promise<void> => spawnSilt([...args, ...backend, ...adapter]);
   try {
