@@ -1,3 +1,4 @@
+import constants::GAMMA;
 import package::render::camera::{NO_HIT, state, unprojected_depth};
 
 // The target as the caller left it, or one clear pixel if it cannot be read.
@@ -15,6 +16,6 @@ fn backdrop_or_target(backdrop: vec3f, pixel: vec2f) -> vec4f {
     return vec4f(backdrop, 1);
   }
   let color = textureLoad(target_color, min(vec2u(pixel), textureDimensions(target_color) - 1), 0);
-  @if(ENCODES_SRGB) { return vec4f(pow(max(color.rgb, vec3f(1e-6)), vec3f(2.2)), color.a); }
+  @if(ENCODES_SRGB) { return vec4f(pow(max(color.rgb, vec3f(1e-6)), vec3f(GAMMA)), color.a); }
   @else { return color; }
 }

@@ -1,3 +1,4 @@
+import constants::GAMMA;
 import package::render::camera::{NO_HIT, projected_depth, state};
 
 // Tone mapping starts here. Darker colours stay as they are, so the caller's do not shift when seen through liquid.
@@ -20,7 +21,7 @@ fn tone_mapped(color: vec4f, depth: f32) -> Output {
   }
   let excess = max(color.rgb - SHOULDER, vec3f(0));
   var shown = max(color.rgb - excess + (1 - SHOULDER) * excess / (excess + 1 - SHOULDER), vec3f(0));
-  @if(ENCODES_SRGB) { shown = pow(max(shown, vec3f(1e-9)), vec3f(1 / 2.2)); }
+  @if(ENCODES_SRGB) { shown = pow(max(shown, vec3f(1e-9)), vec3f(1 / GAMMA)); }
   var output: Output;
   output.color = vec4f(shown, color.a);
   @if(WRITES_DEPTH) { output.depth = projected_depth(depth); }

@@ -24,16 +24,12 @@ const [ADVANCE, INK] = [5.8, 235];
 
 function drawLine({ width, height, data }: Picture, [x0, y0, x1, y1]: number[], radius: number): void {
   const [dx, dy] = [x1 - x0, y1 - y0];
-  for (
-    let y = Math.max(Math.floor(Math.min(y0, y1) - radius), 0);
-    y < Math.min(Math.max(y0, y1) + radius + 1, height);
-    y++
-  ) {
-    for (
-      let x = Math.max(Math.floor(Math.min(x0, x1) - radius), 0);
-      x < Math.min(Math.max(x0, x1) + radius + 1, width);
-      x++
-    ) {
+  const left = Math.max(Math.floor(Math.min(x0, x1) - radius), 0);
+  const right = Math.min(Math.max(x0, x1) + radius + 1, width);
+  const top = Math.max(Math.floor(Math.min(y0, y1) - radius), 0);
+  const bottom = Math.min(Math.max(y0, y1) + radius + 1, height);
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) {
       const along = saturate(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy || 1));
       const cover = saturate(radius + 0.5 - Math.hypot(x - x0 - along * dx, y - y0 - along * dy));
       for (let channel = 0, at = 3 * (y * width + x); channel < 3; channel++) {

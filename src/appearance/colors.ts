@@ -1,14 +1,13 @@
 import type { Material } from '../materials/index.ts';
 import { mix, saturate } from '../math/scalars.ts';
-import { mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
+import { mapAxes, type Vec3 } from '../math/vectors.ts';
 import type { UserAttribute } from '../scene/attributes.ts';
-import type { ParticleFields, Particles } from '../simulation/simulator.ts';
 
 export const COLORINGS = ['material', 'speed', 'pressure'] as const;
 export const FINISHES = ['liquid', 'solid', 'grainy'] as const;
 export type Finish = (typeof FINISHES)[number];
 /** How each material is drawn. Colours are sRGB, from 0 to 255. */
-type Palette = { finish: Finish; color: Vec3 }[];
+export type Palette = { finish: Finish; color: Vec3 }[];
 
 /** For fields, in linear RGB. It brightens all the way from dark blue, so it reads in grey too. */
 export const RAMP: Vec3[] = [
@@ -27,7 +26,6 @@ const COLORS: Record<Finish, string[]> = {
   grainy: ['#d9b36c', '#a3714a', '#8d949e'],
 };
 const SNOW = '#e8eef5';
-const FOAM = 250;
 /** Behind a picture that is drawn on the CPU. */
 export const BACKGROUND: Vec3 = [14, 22, 34];
 
@@ -62,40 +60,3 @@ export function linearPalette(materials: readonly Material[]): number[][] {
   const linear = (level: number): number => linearLevel(level / 255);
   return paletteOf(materials).map(({ color, finish }) => [...color.map(linear), FINISHES.indexOf(finish)]);
 }
-
-/** From 0 to 1, and the same for a particle in every frame. */
-function grainOf(id: number): number {
-  const mixed = Math.imul(id ^ (id >>> 15), 0x2c1b3c6d);
-  return (Math.imul(mixed ^ (mixed >>> 12), 0x297a2d39) >>> 8) / 2 ** 24;
-}
-
-export type DrawnParticles = Particles & Partial<Pick<ParticleFields, 'attributes'>>;
-
-/** An sRGB colour for each particle. A liquid first brightens with speed, and then turns to foam. */
-export function tintParticles(particles: DrawnParticles, dim: Dim, palette: Palette, topSpeed: number): Float32Array {
-  const { count, ids, materials, velocities } = particles;
-  const own = particles.attributes?.color;
-  const tints = new Float32Array(3 * count);
-  for (let i = 0; i < count; i++) {
-    const { finish, color } = palette[materials[i]];
-    let squared = 0;
-    for (let axis = 0; axis < dim; axis++) squared += velocities[dim * i + axis] ** 2;
-    const speed = finish === 'liquid' ? Math.sqrt(squared) / topSpeed : 0;
-    const grain = finish === 'grainy' ? 0.8 + 0.32 * grainOf(ids[i]) : 1;
-    for (let channel = 0; channel < 3; channel++) {
-      const level = own ? 255 * saturate(own[3 * i + channel]) : color[channel];
-      const lit = mix(level, Math.min(255, 1.75 * level + 12), saturate(speed / 0.6));
-      tints[3 * i + channel] = grain * mix(lit, FOAM, saturate((speed - 0.45) / 0.65));
-    }
-  }
-  return tints;
-}
-
-export function tintByValue(values: Float32Array, [low, high]: readonly number[]): Float32Array {
-  const tints = new Float32Array(3 * values.length);
-  values.forEach((value, at) => tints.set(rampColor((value - low) / (high - low)), 3 * at));
-  return tints;
-}
-
-/** From 0 to 1. Foam is shaded less than clear liquid, or it would look grey. */
-export const whiteness = (red: number, green: number, blue: number): number => Math.min(red, green, blue) / FOAM;

@@ -25,7 +25,7 @@ function moved({ min, max }: Bounds, by: Vec3, furthest: number): Bounds {
   return { min: mapAxes((axis) => min[axis] + share * by[axis]), max: mapAxes((axis) => max[axis] + share * by[axis]) };
 }
 
-function overlap(a: Bounds, b: Bounds): Bounds {
+function intersection(a: Bounds, b: Bounds): Bounds {
   const min = mapAxes((axis) => Math.max(a.min[axis], b.min[axis]));
   const max = mapAxes((axis) => Math.min(a.max[axis], b.max[axis]));
   return min.every((low, axis) => low <= max[axis]) ? { min, max } : a;
@@ -91,8 +91,8 @@ export function frameScene(scene: ResolvedScene): Bounds {
   const reach = reachOfMaterial(scene);
   const furthest = grown(reach, () => FURTHEST * sizeOf(reach));
   const containers = swept(true);
-  const open = containers.length > 0 ? furthest : overlap(furthest, unionOf([reach, ...swept(false)]));
-  const view = [...containers, ...scene.colliders.filter(isPlane).map(freeSide)].reduce(overlap, open);
+  const open = containers.length > 0 ? furthest : intersection(furthest, unionOf([reach, ...swept(false)]));
+  const view = [...containers, ...scene.colliders.filter(isPlane).map(freeSide)].reduce(intersection, open);
   const margin = MARGIN * Math.max(sizeOf(view), scene.cellSize);
   return grown(view, () => margin);
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { withColorBar } from '../appearance/color-bar.ts';
-import { hasColor, tintByValue } from '../appearance/colors.ts';
+import { hasColor } from '../appearance/colors.ts';
 import { colorFieldNamed, grownRange, legendOf, type ColorField, type FieldValues } from '../appearance/fields.ts';
 import { pictureSize } from '../appearance/framing.ts';
 import type { Picture } from '../appearance/picture.ts';
@@ -16,6 +16,7 @@ import { MOST_THREADS, Threads } from '../node/output/threads.ts';
 import type { Prepared, SavedFiles, Writer } from '../node/output/writer.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { createCpuRenderer, type CpuRenderer } from '../render/cpu/renderer.ts';
+import { tintByValue } from '../render/cpu/tints.ts';
 import { createOffscreenRenderer, type OffscreenRenderer } from '../render/gpu/offscreen.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { Simulation } from '../simulation/gpu.ts';

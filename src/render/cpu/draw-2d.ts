@@ -1,15 +1,17 @@
 // Particles are summed into a smooth density, and the picture shows where that passes a threshold (metaballs).
-import { BACKGROUND, whiteness } from '../../appearance/colors.ts';
+import { BACKGROUND } from '../../appearance/colors.ts';
 import type { Picture } from '../../appearance/picture.ts';
 import { mix, saturate } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
 import { blur, DensityMap } from './density-map.ts';
 import type { Projection, Splats } from './projection.ts';
+import { whiteness } from './tints.ts';
 import { freePixels, nearest, type Placed } from './trace.ts';
 
 const COLLIDER: Vec3 = [38, 50, 66];
-const [FREE_BODY, FREE_BODY_EDGE]: Vec3[] = [[140, 96, 52], [226, 176, 112]]; // prettier-ignore
 const COLLIDER_EDGE: Vec3 = [122, 142, 166];
+const FREE_BODY: Vec3 = [140, 96, 52];
+const FREE_BODY_EDGE: Vec3 = [226, 176, 112];
 const SURFACE_GLOW: Vec3 = [190, 236, 255];
 /** The reach of a particle, in spacings: short for a drop or a grain, long enough in a liquid to close its pores. */
 const [SHORT_REACH, LONG_REACH] = [1.6, 3.8];

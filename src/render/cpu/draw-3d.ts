@@ -1,6 +1,6 @@
 // Three layers from back to front: the colliders, opaque matter, and liquid that lets them show through.
 import { vec3 } from 'gl-matrix';
-import { BACKGROUND, whiteness } from '../../appearance/colors.ts';
+import { BACKGROUND } from '../../appearance/colors.ts';
 import { downsample, type Picture } from '../../appearance/picture.ts';
 import { clamp, mix, saturate } from '../../math/scalars.ts';
 import type { Vec3 } from '../../math/vectors.ts';
@@ -8,6 +8,7 @@ import { DensityMap } from './density-map.ts';
 import { DepthMap } from './depth-map.ts';
 import type { Projection, Splats } from './projection.ts';
 import { castShadow, LIGHT } from './shadow.ts';
+import { whiteness } from './tints.ts';
 import { traceBackdrop, type Backdrop, type Placed } from './trace.ts';
 
 const FREE_BODY: Vec3 = [200, 140, 76];

@@ -1,5 +1,5 @@
 import { appearanceOf } from '../../appearance/appearance.ts';
-import { paletteOf, tintParticles, type DrawnParticles } from '../../appearance/colors.ts';
+import { paletteOf } from '../../appearance/colors.ts';
 import type { Picture } from '../../appearance/picture.ts';
 import type { Bounds } from '../../math/vectors.ts';
 import type { Collider } from '../../scene/collider.ts';
@@ -12,6 +12,7 @@ import type { ColliderState } from '../../simulation/simulator.ts';
 import { backdropOf, draw2d, type Backdrop } from './draw-2d.ts';
 import { prepare3d } from './draw-3d.ts';
 import { Projection, type Splats } from './projection.ts';
+import { tintParticles, type DrawnParticles } from './tints.ts';
 
 type Drawn = Picture | Promise<Picture>;
 

@@ -44,15 +44,11 @@ export async function createPipeline(device: GPUDevice, options: PipelineOptions
   device.pushErrorScope('validation');
   let [{ bindings, descriptor }, known] = [blueprint(device, options), kinds()];
   const compiling = device.createRenderPipelineAsync(descriptor);
-  const cause = (
-    await Promise.all([
-      device.popErrorScope(),
-      compiling.then(
-        () => null,
-        (error: Error) => error,
-      ),
-    ])
-  ).find(Boolean);
+  const refusal = compiling.then(
+    () => null,
+    (error: Error) => error,
+  );
+  const cause = (await device.popErrorScope()) ?? (await refusal);
   if (cause) {
     throw new SiltError(
       'gpu-validation',
