@@ -7,7 +7,7 @@ import { listenToEditor, openEditor } from './editor.ts';
 import { dropped, sceneAround } from './files.ts';
 import { fragmentFor, readFragment } from './link.ts';
 import { create, page, showError, showWarning } from './page.ts';
-import { Stage } from './stage.ts';
+import { SceneLoader } from './scene-loader.ts';
 
 /** How often the page asks whether the scene's files have been saved. */
 const WATCH_MILLISECONDS = 700;
@@ -30,7 +30,7 @@ class Viewer {
 
   constructor(
     private readonly gallery: GalleryItem[],
-    private readonly stage: Stage,
+    private readonly loader: SceneLoader,
   ) {}
 
   async openAddress(): Promise<void> {
@@ -39,12 +39,8 @@ class Viewer {
     const name = given || this.gallery[0].name;
     const item = this.gallery.find((each) => each.name === name);
     if (!item && text === undefined) {
-      throw new Error(
-        `There is no scene "${name}" here; ${suggest(
-          name,
-          this.gallery.map((each) => each.name),
-        )}`,
-      );
+      const names = this.gallery.map((each) => each.name);
+      throw new Error(`There is no scene "${name}" here; ${suggest(name, names)}`);
     }
     const stamp = item?.stamp && (await fetchText(item.stamp));
     const source: SceneSource = item ? JSON.parse(await fetchText(item.url)) : this.source;
@@ -52,13 +48,13 @@ class Viewer {
     this.setName(name);
     [this.source, this.served] = [source, item && source.text];
     if (stamp) void this.watch(item, stamp, turn);
-    await (text === undefined ? this.stage.show(source) : this.edit(text));
+    await (text === undefined ? this.loader.show(source) : this.edit(text));
   }
 
   /** The address keeps the change, so that reloading loses nothing. */
   async edit(text: string): Promise<void> {
     this.source = { text, inlined: this.source.inlined };
-    void this.stage.show(this.source);
+    void this.loader.show(this.source);
     await this.updateAddress();
   }
 
@@ -87,7 +83,7 @@ class Viewer {
   }
 
   private begin(name: string): number {
-    this.stage.clear();
+    this.loader.clear();
     this.setName(name);
     [this.source, this.served] = [{ text: '', inlined: [] }, undefined];
     return ++this.opened;
@@ -116,7 +112,7 @@ class Viewer {
       // The fault may be mended on the page, which then needs the files.
       if (source.fault) source.inlined = this.source.inlined;
       [seen, this.source, this.served] = [now, source, source.text];
-      void this.stage.show(source);
+      void this.loader.show(source);
       await this.updateAddress();
     }
   }
@@ -128,14 +124,17 @@ async function start(): Promise<void> {
     page.gallery.append(Object.assign(create('a', name), { href: await fragmentFor(name), title: description }));
     page.scenes.append(create('option', name));
   }
-  const viewer = new Viewer(gallery, await Stage.open());
+  const viewer = new Viewer(gallery, await SceneLoader.open());
   const drop = (files: Iterable<File> = []): unknown =>
     [...files].length > 0 && viewer.drop([...files]).catch(showError);
   listenToEditor((text) => viewer.edit(text).catch(showError));
   addEventListener('hashchange', () => viewer.openAddress().catch(showError));
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', (event) => drop(event.dataTransfer?.files) && event.preventDefault());
-  page.open.onchange = () => (drop(page.open.files!), (page.open.value = ''));
+  page.open.onchange = () => {
+    drop(page.open.files!);
+    page.open.value = '';
+  };
   page.scenes.onchange = async () => (location.hash = await fragmentFor(page.scenes.value));
   page.share.onclick = () => viewer.share().catch(showError);
   await viewer.openAddress();

@@ -58,15 +58,18 @@ function addPhysics(gui: GUI, scene: ResolvedScene, simulation: Simulation, { at
   }
 }
 
+interface Controlled {
+  scene: ResolvedScene;
+  simulation: Simulation;
+  settings: Settings;
+  /** The choices for `settings.color`. */
+  colors: string[];
+}
+
 /** The controls of one scene. `reset` also puts the physics sliders back. */
 export function createPanel(
   container: HTMLElement,
-  {
-    scene,
-    simulation,
-    settings,
-    colors,
-  }: { scene: ResolvedScene; simulation: Simulation; settings: Settings; colors: string[] },
+  { scene, simulation, settings, colors }: Controlled,
   actions: Actions,
 ): { reset(): void; destroy(): void } {
   const gui = new GUI({ container, title: 'Controls' });

@@ -5,7 +5,7 @@ import type { Place } from './stir.ts';
 const ZOOM_RATE = 0.001;
 
 /** The middle of the first two pointers, and their distance. */
-function gripOf(held: Map<number, PointerEvent>): Record<'x' | 'y' | 'spread', number> {
+function pinchOf(held: Map<number, PointerEvent>): Record<'x' | 'y' | 'spread', number> {
   const [a, b = a] = held.values();
   return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.hypot(a.x - b.x, a.y - b.y) };
 }
@@ -33,7 +33,7 @@ export class Pointer {
     });
     on('pointermove', (event) => {
       if (!this.held.has(event.pointerId)) return;
-      const [before, now] = [gripOf(this.held), gripOf(this.held.set(event.pointerId, event))];
+      const [before, now] = [pinchOf(this.held), pinchOf(this.held.set(event.pointerId, event))];
       if (this.stroke?.held) return void (this.stroke.to = placeOf(event));
       const { clientWidth: width, clientHeight: height } = canvas;
       orbit.drag((now.x - before.x) / height, (now.y - before.y) / height, width / height);

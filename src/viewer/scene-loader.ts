@@ -12,7 +12,7 @@ const NO_WEBGPU = `This browser offers no WebGPU here, which the viewer needs.
 Use a current Chrome, Edge, Safari or Firefox with graphics acceleration on, and open the page over HTTPS or from localhost.
 "silt run" needs neither a browser nor a GPU.`;
 
-export class Stage {
+export class SceneLoader {
   private readonly settings: Settings = {
     paused: false,
     speed: 1,
@@ -29,7 +29,7 @@ export class Stage {
     private readonly context: GPUCanvasContext,
   ) {}
 
-  static async open(): Promise<Stage> {
+  static async open(): Promise<SceneLoader> {
     // A phone that has only compatibility mode answers this too.
     const adapter = await navigator.gpu?.requestAdapter({
       powerPreference: 'high-performance',
@@ -40,7 +40,7 @@ export class Stage {
     device.addEventListener('uncapturederror', ({ error }) => showError(error));
     const context = page.canvas.getContext('webgpu')!;
     context.configure({ device, format: navigator.gpu.getPreferredCanvasFormat() });
-    return new Stage(device, context);
+    return new SceneLoader(device, context);
   }
 
   /** Stops what plays, for a scene that has nothing to do with it. */
