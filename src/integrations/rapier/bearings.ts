@@ -6,7 +6,7 @@ import { lift, scaled, type Vec3 } from '../../math/vectors.ts';
 import { MOST_STOPS, speedAlong, turnFrom, type Stop } from '../../mpm/colliders/stops.ts';
 import { fromVector, type Rapier } from './api.ts';
 import { angularMomentum, type Load, type Mass, type Motion } from './exchange.ts';
-import { applyStops, LEAST_ACCELERATION, type Order } from './forecast.ts';
+import { applyStops, LEAST_ACCELERATION, type StepCommand } from './forecast.ts';
 
 const yields = (body: Rapier.RigidBody | null): boolean => body?.isDynamic() ?? false;
 
@@ -51,7 +51,7 @@ export function bearingsOf(
 }
 
 /** `now` is the body's motion at the end of the step in which Rapier put `own` on it. */
-export function bear(body: Mass, own: Load, near: Stop[], now: Motion): Pick<Order, 'load' | 'stops'> {
+export function bear(body: Mass, own: Load, near: Stop[], now: Motion): Pick<StepCommand, 'load' | 'stops'> {
   if (near.length === 0) return { load: own, stops: [] };
   const { rotation } = now;
   // Without Rapier's load the body would move against it. The stops take up what they can of that.

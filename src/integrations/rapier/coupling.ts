@@ -19,11 +19,11 @@ import {
   type RapierWorld,
 } from './api.ts';
 import { checkBytes, checkCouplingOptions, sceneOf } from './arguments.ts';
-import { DelayedTurn, refuseBodiesInPieces } from './delayed-turn.ts';
+import { DelayedStep, refuseBodiesInPieces } from './delayed-step.ts';
 import { Links, type Sides } from './links.ts';
 import { Readings } from './readings.ts';
 import { decodeState, encodeState } from './state.ts';
-import { Turn } from './turn.ts';
+import { CoupledStep } from './step.ts';
 import { Units, unitsFor } from './units.ts';
 
 /** Of a world that is made here, in its units. In a step, a body can go this long into another before Rapier stops it. */
@@ -79,7 +79,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
   private links: Links;
   private unread = new Readings();
   /** Ends the step that has been recorded. */
-  private endTurn: (() => Promise<void>) | undefined;
+  private endStep: (() => Promise<void>) | undefined;
   private busy = false;
   private destroyed = false;
 
@@ -108,16 +108,14 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
       ? { world: given.world as unknown as Rapier.World, units: new Units(dim) }
       : ownWorld({ rapier, scene });
     const filter = given?.filter ?? ((): boolean => true);
+    const base = simulator as BaseSimulation;
     const sides: Sides = {
-      ...{ simulator, dim, rapier, world, units, own: !given, filter },
+      ...{ simulator: base, dim, rapier, world, units, own: !given, filter },
       get scene() {
-        return sceneOf(simulator);
+        return base.live.scene;
       },
       get commands() {
-        return (simulator as BaseSimulation).live.commands;
-      },
-      get live() {
-        return (simulator as BaseSimulation).live;
+        return base.live.commands;
       },
     };
     const coupling = new RapierCoupling(sides, given, options?.delay ?? 0);
@@ -148,10 +146,10 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     await this.alone(async () => {
       for (let step = 1; step <= steps; step++) {
         aim?.(step / steps);
-        (this.sides.simulator as BaseSimulation).alignEvents(dt / steps);
-        const endTurn = this.beginTurn(dt / steps);
+        this.sides.simulator.alignEvents(dt / steps);
+        const endStep = this.beginStep(dt / steps);
         await this.sides.simulator.step(dt / steps);
-        await endTurn();
+        await endStep();
       }
       await this.unread.flush();
     });
@@ -184,9 +182,9 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     checkKind('pass', pass, 'GPUComputePassEncoder');
     const part = simulator.recordedPart(dt);
     simulator.within(pass, () => simulator.alignEvents(part));
-    const endTurn = dt > 0 ? this.beginTurn(part) : undefined;
+    const endStep = dt > 0 ? this.beginStep(part) : undefined;
     simulator.recordPart(pass, dt, part);
-    this.endTurn = endTurn;
+    this.endStep = endStep;
   }
 
   /**
@@ -194,9 +192,9 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
    * has stepped it, and this waits only for the readback from that many frames ago.
    */
   async finish(): Promise<void> {
-    const { endTurn } = this;
-    this.endTurn = undefined;
-    if (endTurn) await this.alone(endTurn);
+    const { endStep } = this;
+    this.endStep = undefined;
+    if (endStep) await this.alone(endStep);
   }
 
   /** Waits for the readbacks that a `delay` leaves under way, which `checkpoint` needs. It does not change the run. */
@@ -247,26 +245,26 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     else this.sides.world.free();
   }
 
-  /** Gives the simulation its orders for a step. What it returns is to be called once that step is submitted. */
-  private beginTurn(dt: number): () => Promise<void> {
+  /** Gives the simulation its collider commands for a step. What it returns is to be called once that step is submitted. */
+  private beginStep(dt: number): () => Promise<void> {
     const { sides, links, unread } = this;
     if (this.delay === 0) {
-      const turn = new Turn(sides, links, dt);
+      const step = new CoupledStep(sides, links, dt);
       return async () => {
         const states = await sides.simulator.colliders();
         this.checkAlive();
-        turn.finish(states, () => this.stepWorld(dt));
+        step.finish(states, () => this.stepWorld(dt));
       };
     }
     const delay = Math.min(this.delay, 1 + Math.floor(unread.count / STEPS_PER_DELAY));
-    const turn = new DelayedTurn(sides, links, dt, delay);
-    turn.begin(() => this.stepWorld(dt));
+    const step = new DelayedStep(sides, links, dt, delay);
+    step.begin(() => this.stepWorld(dt));
     return async () => {
       unread.add(sides.simulator.colliders());
       while (unread.length > delay) {
         const states = await unread.take();
         this.checkAlive();
-        turn.read(states, unread.length + 1);
+        step.read(states, unread.length + 1);
       }
     };
   }
@@ -299,7 +297,7 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
 
   private checkIdle(): void {
     this.checkAlive();
-    if (!this.busy && !this.endTurn) return;
+    if (!this.busy && !this.endStep) return;
     throw new SiltError('invalid-argument', 'The last step is not over. Await step(), or finish() after record().');
   }
 }

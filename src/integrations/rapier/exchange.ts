@@ -8,7 +8,7 @@ import { lift, liftSpin, mapAxes, type Dim, type Mat3, type Quat, type Vec3 } fr
 import type { ColliderState } from '../../simulation/simulator.ts';
 import { resolvePose } from '../../shapes/pose.ts';
 import { composePoses, toWorld, type Pose } from '../../shapes/shape.ts';
-import { fromVector, poseOf, toSpin, toVector, type Rapier } from './api.ts';
+import { fromVector, poseOf, spinInput, toSpin, toVector, type Rapier } from './api.ts';
 
 /** In the shape's frame, with the inertia about the centroid. */
 export interface Mass {
@@ -49,6 +49,22 @@ export function motionInSilt(state: ColliderState): Motion {
   return { ...resolvePose(state), velocity: lift(state.velocity), spin: liftSpin(state.angularVelocity) };
 }
 
+/** The material's, about the shape's centre. */
+export function loadInSilt({ force, torque }: ColliderState): Load {
+  return { force: lift(force), torque: liftSpin(torque) };
+}
+
+/** In the form that `moveCollider` takes. */
+export function loadInput({ force, torque }: Load, dim: Dim): { force: number[]; torque: number | Vec3 } {
+  return { force: force.slice(0, dim), torque: spinInput(torque, dim) };
+}
+
+/** Under a steady load, Rapier's substeps move a body at the velocity that it has this far through the step. */
+export function meanVelocityShare(world: Rapier.World, body: Rapier.RigidBody): number {
+  const substeps = world.numSolverIterations + body.additionalSolverIterations();
+  return (substeps + 1) / (2 * substeps);
+}
+
 export function angularMomentum({ inertia }: Mass, rotation: Quat, spin: Vec3): Vec3 {
   const own = vec3.transformQuat(lift(), spin, quat.conjugate([0, 0, 0, 1], rotation));
   return vec3.transformQuat(own, vec3.transformMat3(own, own, inertia), rotation) as Vec3;
@@ -64,9 +80,11 @@ export function loadBetween(body: Mass, from: Motion, to: Motion, dt: number, gr
   };
 }
 
-/** The impulse that makes up for the difference between Silt's path and that of a steady load in Rapier's substeps. */
-export function nudgeBetween(body: Mass, from: Motion, to: Motion, dt: number, substeps: number): Load {
-  const share = (substeps + 1) / (2 * substeps);
+/**
+ * The impulse that makes up for the difference between Silt's path and that of a steady load in Rapier's substeps.
+ * `share` is the body's `meanVelocityShare`.
+ */
+export function nudgeBetween(body: Mass, from: Motion, to: Motion, dt: number, share: number): Load {
   const [start, end] = [from, to].map((pose) => toWorld(lift(), pose, body.centroid));
   const velocity = vec3.lerp(lift(), from.velocity, to.velocity, share);
   const spin = vec3.lerp(lift(), from.spin, to.spin, share) as Vec3;
@@ -92,7 +110,7 @@ export function toward(from: Load, to: Load, share: number): Load {
 }
 
 /** Puts effects on a body. Gives a function that takes them off after the step, and leaves the user's own forces. */
-export function applyEffects(body: Rapier.RigidBody, effects: readonly Effect[], dim: Dim): () => void {
+function applyEffects(body: Rapier.RigidBody, effects: readonly Effect[], dim: Dim): () => void {
   const [force, torque] = [body.userForce(), body.userTorque()];
   const motion = (): Vec3[] => [fromVector(body.linvel()), fromVector(body.angvel())];
   const before = motion();
@@ -115,4 +133,11 @@ export function applyEffects(body: Rapier.RigidBody, effects: readonly Effect[],
     body.setLinvel(toVector(velocity), false);
     body.setAngvel(toSpin(spin, dim), false);
   };
+}
+
+/** Steps the world with these effects on its bodies. */
+export function stepWithEffects(effects: Map<Rapier.RigidBody, Effect[]>, dim: Dim, stepWorld: () => void): void {
+  const undo = [...effects].map(([body, some]) => applyEffects(body, some, dim));
+  stepWorld();
+  for (const takeOff of undo) takeOff();
 }

@@ -1,4 +1,4 @@
-// Where a free body is in Silt by now, from a reading that is some steps old and the orders that it has had since.
+// Where a free body is in Silt by now, from a reading that is some steps old and the commands that it has had since.
 // Every motion here is of the centre of mass.
 import { vec3 } from 'gl-matrix';
 import { turnBetween, turned } from '../../math/turns.ts';
@@ -21,7 +21,7 @@ export interface Sweep {
 }
 
 /** What Silt was told to do with a body in one step. */
-export interface Order extends Sweep {
+export interface StepCommand extends Sweep {
   dt: number;
   /** What was set outright before it. */
   start?: Partial<Motion>;
@@ -41,10 +41,10 @@ export interface Track {
   /** The steps for which it still counts as touching something in Rapier. */
   touching: number;
   /** Those that have no reading yet, oldest first. */
-  orders: Order[];
+  commands: StepCommand[];
 }
 
-export function noOrder(dt: number): Order {
+export function noCommand(dt: number): StepCommand {
   return { dt, load: NO_LOAD, slide: lift(), twist: lift(), stops: [] };
 }
 
@@ -58,16 +58,23 @@ export function applyStops(body: Mass, stops: readonly Stop[], rotation: Quat, v
   return pushes;
 }
 
-/** One step under an order, gravity and the material's load, for a body that moves `heft` times its own mass. */
-export function advance(body: Mass, before: Motion, order: Order, gravity: Vec3, material: Load, heft = 1): Motion {
-  const { dt, load, slide, twist, stops } = order;
-  const from = { ...before, ...order.start };
+/** One step under a command, gravity and the material's load, for a body that moves `massFactor` times its own mass. */
+export function advance(
+  body: Mass,
+  before: Motion,
+  command: StepCommand,
+  gravity: Vec3,
+  material: Load,
+  massFactor = 1,
+): Motion {
+  const { dt, load, slide, twist, stops } = command;
+  const from = { ...before, ...command.start };
   const [first, firstSpin] = [lift(from.velocity), lift(from.spin)];
   applyStops(body, stops, from.rotation, first, firstSpin);
   const acceleration = mapAxes((at) => gravity[at] + (load.force[at] + material.force[at]) / body.mass);
-  const velocity = vec3.scaleAndAdd(lift(), first, acceleration, dt / heft) as Vec3;
+  const velocity = vec3.scaleAndAdd(lift(), first, acceleration, dt / massFactor) as Vec3;
   const momentum = angularMomentum(body, from.rotation, firstSpin);
-  for (const { torque } of [load, material]) vec3.scaleAndAdd(momentum, momentum, torque, dt / heft);
+  for (const { torque } of [load, material]) vec3.scaleAndAdd(momentum, momentum, torque, dt / massFactor);
   const spin = turnFrom(momentum, turned([0, 0, 0, 1], from.rotation, firstSpin, dt), body.inertia, 1);
   applyStops(body, stops, from.rotation, velocity, spin);
   const meanSpin = mapAxes((at) => (firstSpin[at] + spin[at]) / 2 + twist[at]);
@@ -77,8 +84,11 @@ export function advance(body: Mass, before: Motion, order: Order, gravity: Vec3,
   };
 }
 
-export function forecast(body: Mass, { known, borne, load, orders }: Track, gravity: Vec3): Motion {
-  return orders.reduce((motion, order) => advance(body, motion, order, gravity, load, 1 + ADDED_MASS * borne), known);
+export function forecast(body: Mass, { known, borne, load, commands }: Track, gravity: Vec3): Motion {
+  return commands.reduce(
+    (motion, command) => advance(body, motion, command, gravity, load, 1 + ADDED_MASS * borne),
+    known,
+  );
 }
 
 export function sweepBetween(from: Pose, to: Pose, time: number): Sweep {

@@ -42,8 +42,8 @@ const KINDS = {
 /** Of a 2D line's length. */
 const LINE_THICKNESS = 0.01;
 
-/** A shape as Silt draws it, with its centre, and that centre's pose in the frame of its body. */
-interface Drawn {
+/** A shape as Silt takes it, with its centre, and that centre's pose in the frame of its body. */
+interface Converted {
   shape: ShapeInput;
   center: Vec3;
   offset: Pose;
@@ -73,22 +73,22 @@ export function isSolid(collider: Rapier.Collider): boolean {
   return collider.isEnabled() && !collider.isSensor() && (collider.parent()?.isEnabled() ?? true);
 }
 
-function drawn(shape: ShapeInput, center = lift()): Drawn {
+function converted(shape: ShapeInput, center = lift()): Converted {
   return { shape, center, offset: { ...IDENTITY, position: center } };
 }
 
-function outline(vertices: ArrayLike<number>, open = false): Drawn {
+function outline(vertices: ArrayLike<number>, open = false): Converted {
   const bounds = boundsOf(Array.from(vertices).flatMap((value, at) => (at % 2 ? [value, 0] : value)));
   const line = open && { thickness: LINE_THICKNESS * vec3.distance(bounds.min, bounds.max) };
-  return drawn({ type: 'polygon', vertices: Array.from(vertices), ...line }, centerOf(bounds));
+  return converted({ type: 'polygon', vertices: Array.from(vertices), ...line }, centerOf(bounds));
 }
 
-function mesh(vertices: Float32Array, indices?: Uint32Array): Drawn {
-  return drawn({ type: 'mesh', vertices, indices }, centerOf(boundsOf(vertices)));
+function mesh(vertices: Float32Array, indices?: Uint32Array): Converted {
+  return converted({ type: 'mesh', vertices, indices }, centerOf(boundsOf(vertices)));
 }
 
 /** Each run of edges that follow on from one another is a line. */
-function lines({ vertices, indices }: AnyShape): Drawn[] {
+function lines({ vertices, indices }: AnyShape): Converted[] {
   const runs: number[][] = [];
   for (let at = 0; at < indices.length; at += 2) {
     if (at === 0 || indices[at] !== indices[at - 1]) runs.push([indices[at]]);
@@ -102,34 +102,34 @@ function lines({ vertices, indices }: AnyShape): Drawn[] {
   );
 }
 
-function heightfield({ heights, scale, nrows, ncols }: AnyShape, dim: Dim): Drawn {
+function heightfield({ heights, scale, nrows, ncols }: AnyShape, dim: Dim): Converted {
   const [x, y, z] = fromVector(scale);
   const corners = { min: [-x / 2, 0, -z / 2].slice(0, dim), max: [x / 2, y, z / 2].slice(0, dim) };
   const byRow = (_: number, at: number): number =>
     heights[(at % (ncols + 1)) * (nrows + 1) + Math.floor(at / (ncols + 1))];
   const grid = dim === 2 ? { heights } : { heights: heights.map(byRow), columns: ncols + 1 };
-  return drawn({ type: 'heightfield', ...corners, ...grid }, [0, y / 2, 0]);
+  return converted({ type: 'heightfield', ...corners, ...grid }, [0, y / 2, 0]);
 }
 
-function draw(source: Rapier.Shape, dim: Dim, name: string): Drawn[] {
+function convert(source: Rapier.Shape, dim: Dim, name: string): Converted[] {
   const shape = source as unknown as AnyShape;
   const { radius, halfHeight, vertices, indices, borderRadius: border = 0 } = shape;
   const flat = (...points: Rapier.Vector[]): number[] => points.flatMap((point) => fromVector(point).slice(0, dim));
   const [kind, center] = [KINDS[dim][shape.type], lift().slice(0, dim)];
-  if (kind === 'ball') return [drawn({ type: 'sphere', center, radius })];
+  if (kind === 'ball') return [converted({ type: 'sphere', center, radius })];
   if (kind === 'capsule' || kind === 'cylinder' || kind === 'cone') {
-    return [drawn({ type: kind, center, radius: radius + border, height: 2 * (halfHeight + border) })];
+    return [converted({ type: kind, center, radius: radius + border, height: 2 * (halfHeight + border) })];
   }
   if (kind === 'cuboid') {
     const max = flat(shape.halfExtents).map((half) => half + border);
-    return [drawn({ type: 'box', min: max.map((half) => -half), max })];
+    return [converted({ type: 'box', min: max.map((half) => -half), max })];
   }
-  if (kind === 'halfspace') return [drawn({ type: 'plane', point: center, normal: flat(shape.normal) })];
+  if (kind === 'halfspace') return [converted({ type: 'plane', point: center, normal: flat(shape.normal) })];
   if (kind === 'heightfield') return [heightfield(shape, dim)];
   if (kind === 'compound') {
     return shape.shapes.flatMap((child, at) => {
       const pose = fromPose(shape.positions[at], shape.rotations[at]);
-      return draw(child, dim, name).map((piece) => ({ ...piece, offset: composePoses(pose, piece.offset) }));
+      return convert(child, dim, name).map((piece) => ({ ...piece, offset: composePoses(pose, piece.offset) }));
     });
   }
   if (kind === 'triangle') {
@@ -145,7 +145,7 @@ function draw(source: Rapier.Shape, dim: Dim, name: string): Drawn[] {
 }
 
 /** Rapier's shapes stand on y. With z up Silt's stand on z, so they are turned back. */
-function lyingOnY({ shape, center, offset }: Drawn): Drawn {
+function lyingOnY({ shape, center, offset }: Converted): Converted {
   if (!['capsule', 'cylinder', 'cone', 'heightfield'].includes(shape.type)) return { shape, center, offset };
   const back = { ...IDENTITY, rotation: quat.conjugate([0, 0, 0, 1], Y_TO_Z) as Quat };
   const corners = shape.type === 'heightfield' && {
@@ -197,7 +197,7 @@ export function piecesOf(
   // The cached shape is the one that was given: not its hull, and not its present size.
   collider.clearShapeCache();
   const [name, frame] = [nameOf(collider), poseOf(frameOf(collider))];
-  const pieces = draw(collider.shape, dim, name);
+  const pieces = convert(collider.shape, dim, name);
   return (up === 'z' ? pieces.map(lyingOnY) : pieces).map((piece, at, { length }) => {
     const offset = composePoses(offsetOf(collider), piece.offset);
     const { position, rotation } = composePoses(frame, offset);

@@ -5,8 +5,8 @@ import type { Collider } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderInput } from '../../scene/schema.ts';
 import { composePoses, type Pose } from '../../shapes/shape.ts';
-import type { LiveScene } from '../../simulation/live-scene.ts';
-import type { ColliderState, Simulator } from '../../simulation/simulator.ts';
+import type { BaseSimulation } from '../../simulation/base.ts';
+import type { ColliderState } from '../../simulation/simulator.ts';
 import { IDENTITY, poseOf, type Rapier } from './api.ts';
 import { motionInSilt, NO_LOAD, type Load, type Motion } from './exchange.ts';
 import type { Track } from './forecast.ts';
@@ -37,11 +37,10 @@ export interface Link {
 }
 
 export interface Sides extends Target {
-  simulator: Simulator;
+  simulator: BaseSimulation;
   /** The simulation's scene and collider commands as they are now, which any live change replaces. */
   readonly scene: ResolvedScene;
   readonly commands: Commands;
-  readonly live: LiveScene;
   /** Whether the coupling made the world. */
   own: boolean;
   filter(collider: Rapier.Collider): boolean;

@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import { SiltError } from '../../errors.ts';
 import type { Rapier } from './api.ts';
+import type { Track } from './forecast.ts';
 import type { Link, Sides } from './links.ts';
 import type { SavedReadings } from './readings.ts';
 import { Units } from './units.ts';
@@ -12,7 +13,7 @@ const load = z.object({ force: vector, torque: vector });
 
 const motion = z.object({ ...pose, velocity: vector, spin: vector });
 const stop = z.object({ normal: vector, lever: vector, least: z.number() });
-const order = z.object({
+const command = z.object({
   ...{ dt: z.number(), start: z.optional(z.partial(motion)), load },
   ...{ slide: vector, twist: vector, stops: z.array(stop) },
 });
@@ -36,7 +37,7 @@ const linkSchema = z.object({
   left: z.object({ ...pose, velocity: z.optional(vector), spin: z.optional(vector) }),
   // These are there only with a delay.
   track: z.optional(
-    z.object({ known: motion, borne: z.number(), recent: load, load, touching: z.number(), orders: z.array(order) }),
+    z.object({ known: motion, borne: z.number(), recent: load, load, touching: z.number(), orders: z.array(command) }),
   ),
   course: z.optional(z.object({ aims: z.array(z.object(pose)), error: z.object(pose) })),
 });
@@ -53,6 +54,14 @@ const headerSchema = z.object({
 type SavedLink = z.infer<typeof linkSchema>;
 type Header = z.infer<typeof headerSchema>;
 
+function encodeTrack({ commands, ...rest }: Track): SavedLink['track'] {
+  return { ...rest, orders: commands };
+}
+
+function decodeTrack({ orders, ...rest }: NonNullable<SavedLink['track']>): Track {
+  return { ...rest, commands: orders };
+}
+
 function encodeLink({ name, felt, steady, seen, source, made, offset, left, track, course }: Link): SavedLink {
   return {
     name,
@@ -63,12 +72,13 @@ function encodeLink({ name, felt, steady, seen, source, made, offset, left, trac
     made,
     offset: { position: offset.position, rotation: offset.rotation },
     left: { position: left.position, rotation: left.rotation, velocity: left.velocity, spin: left.spin },
-    ...{ track, course },
+    track: track && encodeTrack(track),
+    course,
   };
 }
 
-function decodeLink({ name, felt, steady, seen, source, made, offset, left, track, course }: SavedLink): Link {
-  return { name, felt, steady, seen, source, made, offset, left, track, course };
+function decodeLink({ track, ...rest }: SavedLink): Link {
+  return { ...rest, track: track && decodeTrack(track) };
 }
 
 export function encodeState({ rapier, world, dim, units }: Sides, links: Link[], readings: SavedReadings): Uint8Array {

@@ -9,7 +9,7 @@ import {
   applyStops,
   forecast,
   LEAST_ACCELERATION,
-  noOrder,
+  noCommand,
   sweepBetween,
   type Sweep,
   type Track,
@@ -29,7 +29,7 @@ const DAMPING = 0.125;
 const SETTLING = 2;
 
 /** One step of one body. `delay` is in steps. */
-export interface Step {
+export interface BodyStep {
   mass: Mass;
   gravity: Vec3;
   dt: number;
@@ -40,9 +40,9 @@ function stepsIn(delays: number, { touching }: Track, delay: number): number {
   return 1 + delays * (touching > 0 ? Math.max(delay, LEAST_DELAY) : delay);
 }
 
-/** Takes in the motion and the material's load that the oldest order has led to. */
-export function noteReading(track: Track, read: Motion, load: Load, { mass, gravity, delay }: Step): void {
-  const expected = forecast(mass, { ...track, orders: track.orders.splice(0, 1) }, gravity);
+/** Takes in the motion and the material's load that the oldest command has led to. */
+export function noteReading(track: Track, read: Motion, load: Load, { mass, gravity, delay }: BodyStep): void {
+  const expected = forecast(mass, { ...track, commands: track.commands.splice(0, 1) }, gravity);
   const trust = track.touching > 0 ? TRUST : { pose: 1, velocity: 1, load: 1 };
   const mix = (part: 'position' | 'velocity' | 'spin', share: number): Vec3 =>
     vec3.lerp(lift(), expected[part], read[part], share) as Vec3;
@@ -71,7 +71,7 @@ export function noteTouch(track: Track, touches: boolean, delay: number): void {
  * A dashpot from Silt's body to Rapier's, which has the motion `to`: its rate, and `load` with its pull on a body at rest.
  * It acts at once, so it takes out what a late contact force puts into the body's rocking.
  */
-export function dashpot(track: Track, load: Load, to: Motion, { mass, dt }: Step): { rate: number; pulled: Load } {
+export function dashpot(track: Track, load: Load, to: Motion, { mass, dt }: BodyStep): { rate: number; pulled: Load } {
   const rate = track.touching > 0 && !isClear(track) ? DAMPING / dt : 0;
   const force = vec3.scaleAndAdd(lift(), load.force, to.velocity, rate * mass.mass) as Vec3;
   const torque = vec3.scaleAndAdd(lift(), load.torque, angularMomentum(mass, to.rotation, to.spin), rate) as Vec3;
@@ -79,31 +79,30 @@ export function dashpot(track: Track, load: Load, to: Motion, { mass, dt }: Step
 }
 
 /** The material's load on Rapier's body, with what takes that from its own motion toward `goal`. */
-export function drawingLoad(track: Track, from: Motion, goal: Motion, { mass, gravity, dt, delay }: Step): Load {
+export function drawingLoad(track: Track, from: Motion, goal: Motion, { mass, gravity, dt, delay }: BodyStep): Load {
   const times = track.touching > 0 ? TOUCHING : FREE;
   const { slide, twist } = sweepBetween(from, goal, dt * stepsIn(times.pose, track, delay));
   const share = 1 / stepsIn(times.velocity, track, delay);
   const drawn = (part: 'velocity' | 'spin', closing: Vec3): Vec3 =>
     mapAxes((at) => from[part][at] + share * (goal[part][at] + closing[at] - from[part][at]));
   const start = { ...from, velocity: drawn('velocity', slide), spin: drawn('spin', twist) };
-  return loadBetween(mass, from, advance(mass, start, noOrder(dt), gravity, track.load), dt, gravity, NO_LOAD);
+  return loadBetween(mass, from, advance(mass, start, noCommand(dt), gravity, track.load), dt, gravity, NO_LOAD);
 }
 
 /**
- * What Silt's body needs besides a load, as Rapier's has gone from `from` to `to` in `substeps` and met `stops`. `goal` is
- * where Silt's was taken to be at the start.
+ * What Silt's body needs besides a load, as Rapier's has gone from `from` to `to` and met `stops`. `goal` is
+ * where Silt's was taken to be at the start, and `share` is the body's `meanVelocityShare`.
  */
 export function guidance(
   stops: readonly Stop[],
   { from, to, goal }: Record<'from' | 'to' | 'goal', Motion>,
-  substeps: number,
+  share: number,
   taut: boolean,
-  { mass, dt, delay }: Step,
+  { mass, dt, delay }: BodyStep,
 ): Sweep & { stops: Stop[] } {
   // The slide is the part of Rapier's path that a steady load does not explain. In Silt, a stop acts at once.
   const [velocity, spin] = [lift(from.velocity), lift(from.spin)];
   applyStops(mass, stops, from.rotation, velocity, spin);
-  const share = (substeps + 1) / (2 * substeps);
   const { slide, twist } = sweepBetween(from, to, dt);
   vec3.subtract(slide, slide, vec3.lerp(velocity, velocity, to.velocity, share));
   vec3.subtract(twist, twist, vec3.lerp(spin, spin, to.spin, share));

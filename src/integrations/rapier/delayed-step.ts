@@ -3,7 +3,7 @@
 import { quat, vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { cross, rotated } from '../../math/turns.ts';
-import { lift, liftSpin, scaled, type Quat } from '../../math/vectors.ts';
+import { lift, scaled, type Quat } from '../../math/vectors.ts';
 import { armOf } from '../../scene/energy.ts';
 import { pointSpeed } from '../../scene/prescribed-motion.ts';
 import { resolvePose } from '../../shapes/pose.ts';
@@ -13,19 +13,22 @@ import { IDENTITY, poseInput, spinInput, type Rapier } from './api.ts';
 import { bear, bearingsOf } from './bearings.ts';
 import { catchUp, follow, isSteered, massOf, move } from './bodies.ts';
 import {
-  applyEffects,
   loadBetween,
+  loadInput,
+  loadInSilt,
+  meanVelocityShare,
   motionInRapier,
   motionInSilt,
   NO_LOAD,
+  stepWithEffects,
   type Effect,
   type Load,
   type Mass,
   type Motion,
 } from './exchange.ts';
-import { forecast, type Order } from './forecast.ts';
+import { forecast, type StepCommand } from './forecast.ts';
 import type { Link, Links, Sides } from './links.ts';
-import { dashpot, drawingLoad, guidance, isClear, noteReading, noteTouch, type Step } from './tracking.ts';
+import { dashpot, drawingLoad, guidance, isClear, noteReading, noteTouch, type BodyStep } from './tracking.ts';
 
 /** A free body as the step begins. Motions are of the centre of mass. */
 interface Drawn {
@@ -33,7 +36,7 @@ interface Drawn {
   from: Motion;
   /** As Silt is taken to have it. */
   goal: Motion;
-  start: Order['start'];
+  start: StepCommand['start'];
   load: Load;
 }
 
@@ -61,7 +64,7 @@ export function refuseBodiesInPieces(links: Links): void {
   }
 }
 
-export class DelayedTurn {
+export class DelayedStep {
   private readonly dt: number;
 
   constructor(
@@ -73,7 +76,7 @@ export class DelayedTurn {
     this.dt = sides.units.toRapier('time', seconds);
   }
 
-  /** Steps the world, and gives the simulation its orders for the same step. */
+  /** Steps the world, and gives the simulation its collider commands for the same step. */
   begin(stepWorld: () => void): void {
     const { sides, links, dt } = this;
     links.update();
@@ -90,9 +93,7 @@ export class DelayedTurn {
       const { from, load } = drawn.get(link) ?? { from: links.poseOf(link), load: link.felt };
       effects.set(body, [...(effects.get(body) ?? []), { point: from.position, load, nudge: NO_LOAD }]);
     }
-    const undo = [...effects].map(([body, some]) => applyEffects(body, some, sides.dim));
-    stepWorld();
-    for (const takeOff of undo) takeOff();
+    stepWithEffects(effects, sides.dim, stepWorld);
     for (const link of links.all.values()) {
       if (!links.exists(link)) continue;
       if (drawn.has(link)) this.guide(link, drawn.get(link)!);
@@ -108,14 +109,14 @@ export class DelayedTurn {
       if (!link || !links.exists(link)) continue;
       const { track, course } = link;
       const state = sides.units.stateToRapier(reading);
-      const load = { force: lift(state.force), torque: liftSpin(state.torque) };
+      const load = loadInSilt(state);
       const body = links.bodyOf(link);
       if (body?.isDynamic() && load.force.some((value) => value !== 0)) body.wakeUp();
       // A step that threw has left no reading.
-      for (const steps of [course?.aims, track?.orders]) steps?.splice(0, steps.length - unread);
+      for (const steps of [course?.aims, track?.commands]) steps?.splice(0, steps.length - unread);
       if (course?.aims.length === unread) course.error = poseIn(course.aims.shift()!, resolvePose(state));
       if (!track) link.felt = load;
-      else if (track.orders.length === unread) {
+      else if (track.commands.length === unread) {
         const [step, motion] = [this.stepOf(link), motionInSilt(state)];
         vec3.subtract(load.torque, load.torque, cross(rotated(step.mass.centroid, motion.rotation), load.force));
         noteReading(track, centered(motion, step.mass), load, step);
@@ -123,7 +124,7 @@ export class DelayedTurn {
     }
   }
 
-  private stepOf(link: Link): Step {
+  private stepOf(link: Link): BodyStep {
     const { sides, links, dt, delay } = this;
     return { mass: massOf(links.colliderOf(link), sides), gravity: sides.scene.gravity, dt, delay };
   }
@@ -131,7 +132,7 @@ export class DelayedTurn {
   /** The host knows where a collider that is not free is going, and readings only correct that. */
   private steer(link: Link, body: Rapier.RigidBody): void {
     const { sides, links } = this;
-    const { position, rotation } = sides.live.poseAfter(links.colliderOf(link), this.seconds);
+    const { position, rotation } = sides.simulator.live.poseAfter(links.colliderOf(link), this.seconds);
     const aim = { position: sides.units.pointToRapier(position), rotation };
     (link.course ??= { aims: [], error: IDENTITY }).aims.push(aim);
     if (isSteered(link, links, sides)) follow(link, body, composePoses(aim, link.course.error), sides);
@@ -155,7 +156,7 @@ export class DelayedTurn {
     if (placed) move(link, { ...poseInput(links.poseOf(link), dim), teleport: true }, sides);
     if (start.velocity) move(link, { velocity: now.velocity.slice(0, dim) }, sides);
     if (start.spin) move(link, { angularVelocity: spinInput(now.spin, dim) }, sides);
-    const track = (link.track ??= { known: now, borne: 0, recent: NO_LOAD, load: NO_LOAD, touching: 0, orders: [] });
+    const track = (link.track ??= { known: now, borne: 0, recent: NO_LOAD, load: NO_LOAD, touching: 0, commands: [] });
     const from = { ...now, velocity: link.left.velocity ?? now.velocity, spin: link.left.spin ?? now.spin, ...start };
     const goal = { ...forecast(step.mass, track, step.gravity), ...start };
     if (isClear(track)) return { from: goal, goal, start, load: NO_LOAD };
@@ -172,14 +173,14 @@ export class DelayedTurn {
     const bearings = bearingsOf(world, body, own);
     // Silt has the hinge too, so there the body can only turn.
     const { load, stops: met } = bear(step.mass, own, hinge ? [] : bearings.stops, to);
-    const substeps = world.numSolverIterations + body.additionalSolverIterations();
-    const { slide, twist, stops } = guidance(met, { from, to, goal }, substeps, bearings.taut, step);
+    const share = meanVelocityShare(world, body);
+    const { slide, twist, stops } = guidance(met, { from, to, goal }, share, bearings.taut, step);
     noteTouch(link.track!, bearings.touches, this.delay);
-    link.track!.orders.push({ dt, start, load, slide, twist, stops });
+    link.track!.commands.push({ dt, start, load, slide, twist, stops });
     const { rate, pulled } = dashpot(link.track!, load, to, step);
-    move(link, { force: pulled.force.slice(0, dim), torque: spinInput(pulled.torque, dim) }, sides);
+    move(link, loadInput(pulled, dim), sides);
     const { length, velocity, spin, time } = units.of;
-    sides.live.guideCollider(collider, {
+    sides.simulator.live.guideCollider(collider, {
       slide: hinge ? lift() : scaled(slide, velocity),
       twist: hinge ? scaled(hinge, vec3.dot(hinge, twist) * spin) : scaled(twist, spin),
       stops: stops.map((stop) => ({ ...stop, lever: scaled(stop.lever, length), least: stop.least * velocity })),

@@ -1,6 +1,6 @@
 // One step of a coupling: Rapier's bodies go to Silt, Silt runs, and its result goes through Rapier.
 // All of it is in the world's units, so what comes from the scene or goes to it is converted.
-import { lift, liftSpin, type Vec3 } from '../../math/vectors.ts';
+import { lift, type Vec3 } from '../../math/vectors.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { usedMaterials } from '../../scene/resolved.ts';
 import type { ColliderState } from '../../simulation/simulator.ts';
@@ -9,13 +9,16 @@ import { toWorld } from '../../shapes/shape.ts';
 import { poseInput, spinInput, type Rapier } from './api.ts';
 import { catchUp, follow, isSteered, massOf, move } from './bodies.ts';
 import {
-  applyEffects,
   loadBetween,
+  loadInput,
+  loadInSilt,
+  meanVelocityShare,
   motionInRapier,
   motionInSilt,
   NO_LOAD,
   nudgeBetween,
   steadyPart,
+  stepWithEffects,
   toward,
   type Effect,
   type Motion,
@@ -33,12 +36,12 @@ function isLight({ input }: Collider, { scene }: Sides): boolean {
   return scene.solver === 'incompressible' || usedMaterials(scene).some(({ density }) => density > input.density!);
 }
 
-export class Turn {
+export class CoupledStep {
   private readonly sent = new Map<Link, Motion>();
   private readonly gravity: Vec3;
   private readonly dt: number;
 
-  /** Gives the simulation its orders for a frame of `seconds`. */
+  /** Gives the simulation its collider commands for a frame of `seconds`. */
   constructor(
     private readonly sides: Sides,
     private readonly links: Links,
@@ -69,9 +72,7 @@ export class Turn {
         if (state.force.some((value) => value !== 0)) body.wakeUp();
       } else if (isSteered(link, links, sides)) follow(link, body!, resolvePose(state), sides);
     }
-    const undo = [...effects].map(([body, some]) => applyEffects(body, some, sides.dim));
-    stepWorld();
-    for (const takeOff of undo) takeOff();
+    stepWithEffects(effects, sides.dim, stepWorld);
     for (const { link, body } of pending) {
       link.left = links.poseOf(link);
       if (!this.sent.has(link) || !effectOn.has(link)) continue;
@@ -97,7 +98,7 @@ export class Turn {
         ...{ rotation, angularVelocity: spinInput(motion.spin, dim) },
         // Swept there, it would push incompressible liquid, which would push it back faster, and it would bounce for ever.
         ...(sides.scene.solver === 'incompressible' && { teleport: true }),
-        ...{ force: link.steady.force.slice(0, dim), torque: spinInput(link.steady.torque, dim) },
+        ...loadInput(link.steady, dim),
       };
       move(link, to, sides);
       this.sent.set(link, motion);
@@ -109,15 +110,12 @@ export class Turn {
     const { sides, links, dt } = this;
     const [from, to] = [this.sent.get(link), motionInSilt(state)];
     // A shape with no volume is only steered in Silt.
-    if (!from) {
-      return { point: to.position, load: { force: lift(state.force), torque: liftSpin(state.torque) }, nudge: NO_LOAD };
-    }
+    if (!from) return { point: to.position, load: loadInSilt(state), nudge: NO_LOAD };
     const mass = massOf(links.colliderOf(link), sides);
-    const substeps = sides.world.numSolverIterations + links.bodyOf(link)!.additionalSolverIterations();
     return {
       point: toWorld(lift(), from, mass.centroid),
       load: loadBetween(mass, from, to, dt, this.gravity, link.steady),
-      nudge: nudgeBetween(mass, from, to, dt, substeps),
+      nudge: nudgeBetween(mass, from, to, dt, meanVelocityShare(sides.world, links.bodyOf(link)!)),
     };
   }
 }
