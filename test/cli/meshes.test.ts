@@ -10,7 +10,7 @@ import { loadScene } from '../../src/node/index.ts';
 import { Surface } from '../../src/surface/index.ts';
 import { CORNERS, signedVolume, TRIANGLES } from '../io/meshes.ts';
 import { readBack } from '../support/python.ts';
-import { contentsOf, filesIn, FOUNTAIN, readTable, silt, useScratchFolder } from './harness.ts';
+import { contentsOf, filesIn, FOUNTAIN, PUDDLE, readTable, silt, useScratchFolder } from './harness.ts';
 
 useScratchFolder();
 
@@ -228,4 +228,12 @@ print("found", len(bpy.context.object.data.polygons), len(bpy.context.object.dat
   const [red, blue] = [centreOf(0), centreOf(2)];
   expect(red[0]).toBeGreaterThan(blue[0] + 10);
   expect(red[1]).toBeLessThan(blue[1] - 5);
+});
+
+test('OBJ surfaces are written when the only collider is one that an event adds', async () => {
+  const events = [{ time: 0.05, addCollider: PUDDLE.colliders[0] }];
+  writeFileSync('puddle.json', JSON.stringify({ ...PUDDLE, colliders: [], events }));
+  expect((await run('--out a --format obj --surface')).code).toBe(0);
+  expect(filesIn('a')).toContain('surface_00003.obj');
+  expect(filesIn('a')).not.toContain('colliders_00000.obj');
 });

@@ -46,8 +46,10 @@ function objWriter(options: WriterOptions): Writer {
   const begin = async (): Promise<void> => {
     if (contents.surfaces.length === 0) return;
     await writeWhole(join(folder, MATERIAL_LIBRARY), [encodeMtl(scene)]);
-    if (scene.colliders.length === 0) return;
-    const atFirst = colliderMeshes(scene, view).slice(0, scene.input.colliders?.length ?? 0);
+    // Those that events add come after these, and are not there at the start.
+    const count = scene.input.colliders?.length ?? 0;
+    if (count === 0) return;
+    const atFirst = colliderMeshes(scene, view).slice(0, count);
     const meshes = atFirst.map((mesh, at) => atStart(mesh, scene.colliders[at], options.origin));
     await writeWhole(join(folder, COLLIDER_MESHES), encodeObjMeshes(meshes));
   };
