@@ -35,7 +35,9 @@ function fieldsIn(
   attribute = '',
 ): ColorField[] {
   const field = (name: string, pick: (all: ArrayLike<number>, at: number) => number): ColorField => ({
-    ...{ name, unit, source },
+    name,
+    unit,
+    source,
     valuesOf(particles) {
       const all = source === 'attributes' ? particles.attributes[attribute] : particles[source];
       return new Float32Array(particles.count).map((_, at) => pick(all, parts.length * at));
@@ -110,7 +112,8 @@ export interface Legend {
 export function legendOf({ name, unit }: Pick<ColorField, 'name' | 'unit'>, [low, high]: readonly number[]): Legend {
   const thousands = Math.floor(Math.log10(Math.max(-low, high)) / 3);
   const power = unit && thousands in PREFIXES && (unit === 'Pa' ? thousands > 0 : thousands < 0) ? thousands : 0;
-  const [step, ticks] = [stepFor(high - low), [] as Legend['ticks']];
+  const step = stepFor(high - low);
+  const ticks: Legend['ticks'] = [];
   for (let count = Math.ceil(low / step - 1e-6); count <= high / step + 1e-6; count++) {
     ticks.push([(count * step - low) / (high - low), String(Number(((count * step) / 1000 ** power).toPrecision(10)))]);
   }

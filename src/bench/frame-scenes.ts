@@ -54,7 +54,10 @@ const CRATES = [0, 1, 2, 3, 4, 5].map((at): ColliderInput => {
 /** A tenth of the particles, 0.1 m deep. */
 function puddle(particles: number, height: number): Scene {
   return {
-    ...{ dim: 3, cellSize: dam(particles).cellSize, realTime: true, materials: { water: { type: 'fluid' } } },
+    dim: 3,
+    cellSize: dam(particles).cellSize,
+    realTime: true,
+    materials: { water: { type: 'fluid' } },
     bodies: [{ material: 'water', shape: box([0, height, 0], [1, height + 0.1, 1]) }],
     colliders: [
       { shape: { ...box([-0.04, height - 0.04, -0.04], [1.04, height + 0.3, 1.04]), thickness: 0.04 } },
@@ -65,7 +68,10 @@ function puddle(particles: number, height: number): Scene {
 
 function sandpit(particles: number, ...tools: ColliderInput[]): Scene {
   return {
-    ...{ dim: 3, cellSize: dam(particles).cellSize, realTime: true, materials: { sand: { type: 'sand' } } },
+    dim: 3,
+    cellSize: dam(particles).cellSize,
+    realTime: true,
+    materials: { sand: { type: 'sand' } },
     bodies: [{ material: 'sand', shape: box([0, 0, 0], [2, 0.25, 2]) }],
     colliders: [{ shape: box([0, 0, 0], [2, 1, 2]), container: true, friction: 0.6 }, ...tools],
   };
@@ -73,12 +79,15 @@ function sandpit(particles: number, ...tools: ColliderInput[]): Scene {
 
 const SPADE: ColliderInput = {
   shape: box([0.29, 0.1, 0.2], [0.31, 0.4, 0.4]),
-  ...{ friction: 0.4, oscillation: { amplitude: [0.1, 0.03, 0], frequency: 0.5, ramp: 0.5 } },
+  friction: 0.4,
+  oscillation: { amplitude: [0.1, 0.03, 0], frequency: 0.5, ramp: 0.5 },
 };
 
 function thrownCube(particles: number, stuff: MaterialInput): Scene {
   return {
-    ...{ dim: 3, cellSize: dam(particles).cellSize, materials: { stuff } },
+    dim: 3,
+    cellSize: dam(particles).cellSize,
+    materials: { stuff },
     bodies: [{ material: 'stuff', shape: box([0, 0.2, 0], [1, 1.2, 1]), velocity: [1, 0, 0.5] }],
     colliders: [
       { shape: box([0, 0, 0], [2.7, 3, 1.9]), container: true, friction: 0.1 },
@@ -93,7 +102,10 @@ function jellies(particles: number, friction?: number): Scene {
     [at % 6, Math.floor(at / 36), Math.floor(at / 6) % 6].map((place) => place / 6),
   );
   return {
-    ...{ dim: 3, cellSize: dam(particles).cellSize, gravity: [3, -9.3, 1], materials: { jelly: JELLY } },
+    dim: 3,
+    cellSize: dam(particles).cellSize,
+    gravity: [3, -9.3, 1],
+    materials: { jelly: JELLY },
     bodies: corners.map((min) => ({ material: 'jelly', shape: cube(min, 1 / 6), friction })),
     colliders: [{ shape: box([0, 0, 0], [1.6, 1.5, 1.3]), container: true, friction: 0.5 }],
   };
@@ -107,7 +119,8 @@ function baffles(particles: number): ColliderInput[] {
 /** A 5 cm cube on a no-slip floor. */
 function honey(particles: number): Scene {
   return {
-    ...{ dim: 3, cellSize: 0.05 * dam(particles).cellSize },
+    dim: 3,
+    cellSize: 0.05 * dam(particles).cellSize,
     materials: { honey: { type: 'fluid', density: 1400, viscosity: 50 } },
     bodies: [{ material: 'honey', shape: box([0, 0, 0], [0.05, 0.05, 0.05]) }],
     colliders: [{ shape: { type: 'plane', point: [0, 0, 0], normal: [0, 1, 0] }, boundary: 'stick' }],

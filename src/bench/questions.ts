@@ -28,7 +28,8 @@ export function raysInTank(count: number): Ray[] {
 
 /** Every dispatch that a call submits, with those that begin and end any submit. */
 async function dispatchesOf(device: GPUDevice, call: () => Promise<unknown>): Promise<Stage[]> {
-  const [stages, { createCommandEncoder }] = [[] as Stage[], device];
+  const stages: Stage[] = [];
+  const { createCommandEncoder } = device;
   const groups = new Map<number, GPUBindGroup>();
   let pipeline: GPUComputePipeline;
   device.createCommandEncoder = () => {

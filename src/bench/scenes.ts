@@ -51,7 +51,10 @@ export function twoSplashes(cells: number): Scene {
 
 function drifting(shape: BodyInput['shape'], particlesPerCell: number): Scene {
   return {
-    ...{ dim: 3, cellSize: 0.02, gravity: [0, 0, 0], particlesPerCell },
+    dim: 3,
+    cellSize: 0.02,
+    gravity: [0, 0, 0],
+    particlesPerCell,
     materials: { water: { type: 'fluid', bulkModulus: 1e6 } },
     bodies: [{ material: 'water', shape, velocity: [1, 0.5, 0.25] }],
   };

@@ -28,7 +28,9 @@ export async function benchSkin(device: GPUDevice): Promise<void> {
   const rows = [];
   for (const [particles, count] of software ? SOFTWARE : HARDWARE) {
     const sim = await Simulation.create(device, {
-      ...{ dim: 3, cellSize: 2 * Math.cbrt((4 * Math.PI) / 3 / particles), gravity: [0, 0, 0] },
+      dim: 3,
+      cellSize: 2 * Math.cbrt((4 * Math.PI) / 3 / particles),
+      gravity: [0, 0, 0],
       materials: { jelly: { type: 'elastic' } },
       bodies: [
         { material: 'jelly', shape: { type: 'sphere', center: [0, 0, 0], radius: 1 }, angularVelocity: [1, 2, 3] },

@@ -59,7 +59,8 @@ async function skinsOf(scene: OpenedScene, simulator: Simulator, { origin }: Out
         material: materialNames(scene)[material],
         corners: 3,
         indices: outward(indices, shape.scale),
-        ...{ uvs, origin },
+        uvs,
+        origin,
         positions: new Float32Array(),
       },
     });

@@ -14,14 +14,28 @@ export function spelledOut(scene: OpenedScene): Scene {
   });
   const colliders = scene.colliders.map(({ name, container, boundary, friction }, index) => ({
     ...written.colliders![index],
-    ...{ name, container, boundary, friction },
+    name,
+    container,
+    boundary,
+    friction,
   }));
   return {
     ...written,
-    ...{ gravity: scene.gravity.slice(0, dim), origin: scene.origin.slice(0, dim) },
-    ...{ duration, fps, particlesPerCell, seed, maxFrameTime, damping, realTime, highAccuracy, wallFunction },
-    ...{ sleep, solver },
+    gravity: scene.gravity.slice(0, dim),
+    origin: scene.origin.slice(0, dim),
+    duration,
+    fps,
+    particlesPerCell,
+    seed,
+    maxFrameTime,
+    damping,
+    realTime,
+    highAccuracy,
+    wallFunction,
+    sleep,
+    solver,
     settle: written.settle ?? false,
-    ...{ materials: Object.fromEntries(materials), colliders },
+    materials: Object.fromEntries(materials),
+    colliders,
   };
 }

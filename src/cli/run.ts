@@ -223,17 +223,21 @@ export class Run {
     const { error, backend, resumedFrom, stats } = this;
     const scene = onSolver(this.scene, backend.simulator.live.scene.solver);
     return {
-      ...{ version: REPORT_VERSION, silt: VERSION, status, error, out: this.folder },
-      ...{
-        backend: backend.kind,
-        adapter: backend.adapter,
-        ...solverChoice(scene),
-        frames: this.frame + 1,
-        ...joinClaims(claimsOf(this.scene, this.output), this.afresh ? {} : this.earlierClaims),
-        resumedFrom,
-      },
+      version: REPORT_VERSION,
+      silt: VERSION,
+      status,
+      error,
+      out: this.folder,
+      backend: backend.kind,
+      adapter: backend.adapter,
+      ...solverChoice(scene),
+      frames: this.frame + 1,
+      ...joinClaims(claimsOf(this.scene, this.output), this.afresh ? {} : this.earlierClaims),
+      resumedFrom,
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),
-      ...{ stats, warnings: warningCounts(stats), scene: spelledOut(scene) },
+      stats,
+      warnings: warningCounts(stats),
+      scene: spelledOut(scene),
     };
   }
 

@@ -3,13 +3,24 @@ const element = <Kind = HTMLElement>(id: string): Kind => document.getElementByI
 /** The parts of `index.html`. They are only ever given text, never markup. */
 export const page = {
   canvas: document.querySelector('canvas')!,
-  ...{ gallery: element('gallery'), scenes: element<HTMLSelectElement>('scenes'), description: element('description') },
-  ...{ pause: element('pause'), step: element('step'), reset: element('reset'), panel: element('panel') },
-  ...{ readout: element('readout'), legend: element('legend') },
-  ...{ notice: element('notice'), warnings: element('warnings') },
-  ...{ edit: element('edit'), share: element('share'), open: element<HTMLInputElement>('open') },
-  ...{ editor: element('editor'), text: element<HTMLTextAreaElement>('text') },
-  ...{ lines: element('lines'), faults: element('faults') },
+  gallery: element('gallery'),
+  scenes: element<HTMLSelectElement>('scenes'),
+  description: element('description'),
+  pause: element('pause'),
+  step: element('step'),
+  reset: element('reset'),
+  panel: element('panel'),
+  readout: element('readout'),
+  legend: element('legend'),
+  notice: element('notice'),
+  warnings: element('warnings'),
+  edit: element('edit'),
+  share: element('share'),
+  open: element<HTMLInputElement>('open'),
+  editor: element('editor'),
+  text: element<HTMLTextAreaElement>('text'),
+  lines: element('lines'),
+  faults: element('faults'),
 };
 
 export function create<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = ''): HTMLElementTagNameMap[Tag] {

@@ -19,7 +19,8 @@ export function bearingsOf(
   body: Rapier.RigidBody,
   own: Load,
 ): { touches: boolean; taut: boolean; stops: Stop[] } {
-  const [center, stops] = [fromVector(body.worldCom()), [] as Stop[]];
+  const center = fromVector(body.worldCom());
+  const stops: Stop[] = [];
   let [touches, tied] = [false, false];
   for (let at = 0; at < body.numColliders(); at++) {
     const collider = body.collider(at);

@@ -51,10 +51,8 @@ function passCommandOn(link: Link, body: Rapier.RigidBody, { commands, dim, unit
   if (!command || command.serial === link.seen) return;
   const asked = <T>(...parts: ({ value: T; serial: number } | undefined)[]): T | undefined =>
     parts.find((part) => part && part.serial > link.seen)?.value;
-  const [position, rotation] = [
-    asked(command.position, command.jumpPosition),
-    asked(command.rotation, command.jumpRotation),
-  ];
+  const position = asked(command.position, command.jumpPosition);
+  const rotation = asked(command.rotation, command.jumpRotation);
   const [velocity, spin] = [asked(command.velocity), asked(command.spin)];
   if (position) body.setTranslation(toVector(units.pointToRapier(position)), true);
   if (rotation) body.setRotation(toRotation(rotation, dim), true);

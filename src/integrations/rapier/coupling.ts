@@ -110,7 +110,13 @@ export class RapierCoupling<World extends RapierWorld = RapierWorld> {
     const filter = given?.filter ?? ((): boolean => true);
     const base = simulator as BaseSimulation;
     const sides: Sides = {
-      ...{ simulator: base, dim, rapier, world, units, own: !given, filter },
+      simulator: base,
+      dim,
+      rapier,
+      world,
+      units,
+      own: !given,
+      filter,
       get scene() {
         return base.live.scene;
       },

@@ -80,7 +80,9 @@ export function advance(
   const meanSpin = mapAxes((at) => (firstSpin[at] + spin[at]) / 2 + twist[at]);
   return {
     position: mapAxes((at) => from.position[at] + dt * ((first[at] + velocity[at]) / 2 + slide[at])),
-    ...{ rotation: turned([0, 0, 0, 1], from.rotation, meanSpin, dt), velocity, spin },
+    rotation: turned([0, 0, 0, 1], from.rotation, meanSpin, dt),
+    velocity,
+    spin,
   };
 }
 

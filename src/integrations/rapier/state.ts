@@ -14,14 +14,23 @@ const load = z.object({ force: vector, torque: vector });
 const motion = z.object({ ...pose, velocity: vector, spin: vector });
 const stop = z.object({ normal: vector, lever: vector, least: z.number() });
 const command = z.object({
-  ...{ dt: z.number(), start: z.optional(z.partial(motion)), load },
-  ...{ slide: vector, twist: vector, stops: z.array(stop) },
+  dt: z.number(),
+  start: z.optional(z.partial(motion)),
+  load,
+  slide: vector,
+  twist: vector,
+  stops: z.array(stop),
 });
 const numbers = z.array(z.number());
 const turn = z.union([z.number(), numbers]);
 const reading = z.object({
-  ...{ name: z.string(), position: numbers, rotation: turn, velocity: numbers },
-  ...{ angularVelocity: turn, force: numbers, torque: turn },
+  name: z.string(),
+  position: numbers,
+  rotation: turn,
+  velocity: numbers,
+  angularVelocity: turn,
+  force: numbers,
+  torque: turn,
 });
 
 /** The file's own keys. They stay as they are when `Link` changes. */

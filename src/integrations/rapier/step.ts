@@ -95,7 +95,8 @@ export class CoupledStep {
       const { position, rotation } = poseInput(links.poseOf(link), dim);
       const to = {
         ...(!collider.body.hinge && { position, velocity: motion.velocity.slice(0, dim) }),
-        ...{ rotation, angularVelocity: spinInput(motion.spin, dim) },
+        rotation,
+        angularVelocity: spinInput(motion.spin, dim),
         // Swept there, it would push incompressible liquid, which would push it back faster, and it would bounce for ever.
         ...(sides.scene.solver === 'incompressible' && { teleport: true }),
         ...loadInput(link.steady, dim),

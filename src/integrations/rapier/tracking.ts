@@ -49,7 +49,8 @@ export function noteReading(track: Track, read: Motion, load: Load, { mass, grav
   track.known = {
     position: mix('position', trust.pose),
     rotation: quat.slerp([0, 0, 0, 1], expected.rotation, read.rotation, trust.pose) as Quat,
-    ...{ velocity: mix('velocity', trust.velocity), spin: mix('spin', trust.velocity) },
+    velocity: mix('velocity', trust.velocity),
+    spin: mix('spin', trust.velocity),
   };
   const force = vec3.length(load.force);
   track.borne = force && Math.min(force / (mass.mass * vec3.length(gravity)), 1);

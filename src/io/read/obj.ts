@@ -50,7 +50,8 @@ function detailsOf(corner: string, counts: [uvs: number, normals: number]): numb
 function withDetails(points: number[], corners: number[], uvs: number[], details: number[]): TriangleMesh {
   const uvAt = (_: number, at: number): number => uvs[2 * details[at - (at % 2)] + (at % 2)] || 0;
   return {
-    ...{ vertices: Float64Array.from(points), indices: Uint32Array.from(corners) },
+    vertices: Float64Array.from(points),
+    indices: Uint32Array.from(corners),
     ...(uvs.length > 0 && { uvs: new Float32Array(details.length).map(uvAt) }),
     creases: Int32Array.from(corners, (_, at) => details[2 * at + 1]),
   };

@@ -41,7 +41,8 @@ export async function parseSeries(pattern: string, folders: Folders, context: Me
   const [path, ...others] = await pathsOf(pattern, folders);
   const meshOf = async (each: string): Promise<TriangleMesh> =>
     parseMesh(await folders.read(each), { ...context, animation: undefined });
-  const [first, frames] = [await meshOf(path), [] as Float64Array[]];
+  const first = await meshOf(path);
+  const frames: Float64Array[] = [];
   checkFrames({ name: pattern }, others.length, first.vertices.length / 3);
   for (const name of others) {
     const { vertices, indices } = await meshOf(name);

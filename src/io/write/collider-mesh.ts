@@ -183,7 +183,10 @@ export function colliderMeshes(scene: ResolvedScene, view: Bounds): Mesh[] {
   return colliderNames(scene).map((name, at) =>
     joinMeshes(
       facesOf(colliders[at], view, dim, up).map(({ positions, indices }) => ({
-        ...{ name, corners: dim, positions: Float32Array.from(positions), indices: Uint32Array.from(indices) },
+        name,
+        corners: dim,
+        positions: Float32Array.from(positions),
+        indices: Uint32Array.from(indices),
       })),
     ),
   );

@@ -61,10 +61,8 @@ export function flowMaps(
     for (let row = Math.max(Math.floor(top), 0); row < Math.min(top + tall, rows); row++) {
       const height = each * (Math.min(row + 1, top + tall) - Math.max(row, top));
       for (let column = Math.max(Math.floor(left), 0); column < Math.min(left + wide, columns); column++) {
-        const [pixel, share] = [
-          row * columns + column,
-          height * (Math.min(column + 1, left + wide) - Math.max(column, left)),
-        ];
+        const pixel = row * columns + column;
+        const share = height * (Math.min(column + 1, left + wide) - Math.max(column, left));
         depth[pixel] += share;
         for (let axis = 0; axis < 3; axis++) flow[3 * pixel + axis] += share * velocities[at + axis];
       }
@@ -86,10 +84,16 @@ export async function encodeGeoTiff(grid: MapGrid, values: Float32Array): Promis
   const system = typeof crs === 'string' && fitsGeoTiff(grid) ? { PCSCitationGeoKey: `ESRI PE String = ${crs}|` } : {};
   const isCoded = typeof crs === 'number';
   const tags = {
-    ...{ width: columns, height: rows, GDAL_NODATA: `${NO_DATA}\0`, ModelPixelScale: [...spacing, 0] },
+    width: columns,
+    height: rows,
+    GDAL_NODATA: `${NO_DATA}\0`,
+    ModelPixelScale: [...spacing, 0],
     ModelTiepoint: [0, 0, 0, ...corner, 0],
-    ...{ GTModelTypeGeoKey: isCoded ? PROJECTED : USER_DEFINED, GTRasterTypeGeoKey: PIXEL_IS_AREA },
-    ...{ ProjectedCSTypeGeoKey: isCoded ? crs : undefined, ProjLinearUnitsGeoKey: METRE, ...system },
+    GTModelTypeGeoKey: isCoded ? PROJECTED : USER_DEFINED,
+    GTRasterTypeGeoKey: PIXEL_IS_AREA,
+    ProjectedCSTypeGeoKey: isCoded ? crs : undefined,
+    ProjLinearUnitsGeoKey: METRE,
+    ...system,
   };
   return new Uint8Array(writeArrayBuffer(pixels, tags));
 }

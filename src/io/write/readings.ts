@@ -35,12 +35,13 @@ export function colliderRow({
   torque,
 }: ColliderState): Row {
   return {
-    ...{
-      name,
-      ...spread('', position),
-      ...(typeof rotation === 'number' ? { angle: rotation } : spread('q', rotation)),
-    },
-    ...{ ...spread('v', velocity), ...spread('w', angularVelocity), ...spread('f', force), ...spread('t', torque) },
+    name,
+    ...spread('', position),
+    ...(typeof rotation === 'number' ? { angle: rotation } : spread('q', rotation)),
+    ...spread('v', velocity),
+    ...spread('w', angularVelocity),
+    ...spread('f', force),
+    ...spread('t', torque),
   };
 }
 

@@ -33,7 +33,10 @@ export const JOBS = {
   plyMeshes: drafting((meshes: Mesh[]) => encodePlyMesh(joinMeshes(meshes))),
   vtuMeshes: drafting((meshes: Mesh[]) => encodeVtuMesh(joinMeshes(meshes))),
   objMeshes: drafting(encodeObjMeshes),
-  ...{ draw2d, lastingColors, indexPicture, compressFrame },
+  draw2d,
+  lastingColors,
+  indexPicture,
+  compressFrame,
 };
 
 export type Jobs = typeof JOBS;

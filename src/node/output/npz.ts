@@ -29,7 +29,8 @@ function stored(arrays: NamedArray[], offset: number): { entries: ZipEntry[]; ch
 
 /** Each frame's arrays take the place of the archive's end, which is then written anew. So it is whole after every frame. */
 export function npzWriter({ folder, scene, saved }: WriterOptions): Writer {
-  const [path, entries] = [join(folder, ARCHIVE), [] as ZipEntry[]];
+  const path = join(folder, ARCHIVE);
+  const entries: ZipEntry[] = [];
   let mark = saved[ARCHIVE] ?? START;
 
   const append = async (file: FileHandle, arrays: NamedArray[]): Promise<void> => {

@@ -16,7 +16,11 @@ export function usdWriter({ folder, scene, view, contents, origin }: WriterOptio
   let prims: Uint8Array | undefined;
 
   const clipOf = ({ number, frame, surfaces, skins, colliders: states }: OutputFrame): Clip => ({
-    ...{ number, width: scene.spacing, surfaces, skins, origin },
+    number,
+    width: scene.spacing,
+    surfaces,
+    skins,
+    origin,
     points:
       contents.points.length > 0
         ? {

@@ -25,10 +25,8 @@ function formatted(scene: unknown): string {
 export async function sourceOf({ written, input, files }: OpenedScene, verbatim: boolean): Promise<SceneSource> {
   const inlined: SceneSource['inlined'] = [];
   const bare = await mapFileUsers(written, (user, path, steps) => {
-    const [name, loaded] = [
-      basename(user.file),
-      steps.reduce((part, step) => part[step] as Fields, input as unknown as Fields),
-    ];
+    const name = basename(user.file);
+    const loaded = steps.reduce((part, step) => part[step] as Fields, input as unknown as Fields);
     const fields = Object.entries(loaded).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(user[key]));
     inlined.push({
       path,

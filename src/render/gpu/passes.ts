@@ -92,7 +92,11 @@ export async function compilePipelines(
   const sprites = (fragment: string, only: string, radius: number, output: Output, pixels = 0.75): Promise<Pipeline> =>
     createPipeline(device, {
       shapes,
-      ...{ sources, vertex: 'sprites', fragment, buffers, ...output },
+      sources,
+      vertex: 'sprites',
+      fragment,
+      buffers,
+      ...output,
       conditions: {
         ...conditions,
         [only]: true,
@@ -104,10 +108,8 @@ export async function compilePipelines(
 
   const depthStencil = depthTest(LAYERS.depth_buffer.format);
   const opaque = { targets: [target('opaque_color'), target('opaque_depth')], depthStencil };
-  const [liquidShadow, solidShadow] = [
-    { targets: [target('liquid_shadow', ADD, MIN)] },
-    { targets: [target('solid_shadow', MIN)] },
-  ];
+  const liquidShadow = { targets: [target('liquid_shadow', ADD, MIN)] };
+  const solidShadow = { targets: [target('solid_shadow', MIN)] };
   const amounts = { targets: [target('liquid_amount', ADD), target('foam_amount', ADD)] };
   const composeWith = (compare?: GPUCompareFunction): Promise<Pipeline> =>
     screen(is2d ? 'compose_2d' : 'compose', {

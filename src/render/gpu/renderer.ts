@@ -46,8 +46,16 @@ export interface DrawOptions extends Partial<Style> {
 }
 
 const DRAW_OPTIONS: OptionTypes<DrawOptions> = {
-  ...{ target: 'any', depth: 'any', camera: 'any', color: 'any', range: 'any', field: 'any' },
-  ...{ surface: 'boolean', backdrop: 'boolean', colliders: 'boolean', liquidOnly: 'boolean' },
+  target: 'any',
+  depth: 'any',
+  camera: 'any',
+  color: 'any',
+  range: 'any',
+  field: 'any',
+  surface: 'boolean',
+  backdrop: 'boolean',
+  colliders: 'boolean',
+  liquidOnly: 'boolean',
 };
 
 function checkedBounds(bounds: BoundsInput, dim: number): Bounds {
@@ -98,7 +106,12 @@ export class Renderer {
     this.uniforms = createUniform(device, 'draw state', UNIFORM_BYTES);
     this.table = new FieldTable(device);
     this.fixed = {
-      ...{ positions, velocities, materials, ids, pressures, colors: attributes.color },
+      positions,
+      velocities,
+      materials,
+      ids,
+      pressures,
+      colors: attributes.color,
       state: this.uniforms,
       palette: { buffer: this.uniforms, offset: PALETTE_OFFSET },
       linear_sampler: device.createSampler({ magFilter: 'linear', minFilter: 'linear' }),
@@ -161,7 +174,9 @@ export class Renderer {
       colorAttachments: [{ view, loadOp, storeOp: 'store' }],
       depthStencilAttachment: depth && {
         view: depth.createView(),
-        ...{ depthLoadOp: loadOp, depthClearValue: reversed ? 0 : 1, depthStoreOp: 'store' },
+        depthLoadOp: loadOp,
+        depthClearValue: reversed ? 0 : 1,
+        depthStoreOp: 'store',
         stencilReadOnly: depth.format.includes('stencil'),
       },
     });

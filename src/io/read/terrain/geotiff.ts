@@ -20,11 +20,9 @@ export function readGeoTiff(file: InputFile, warn: (message: string) => void): P
     if ((keys.ProjLinearUnitsGeoKey ?? METRE) !== METRE)
       throw badFile(file, `its coordinates are not metres. ${REPROJECT}`);
 
-    const [matrix, scale, tie] = [
-      tags.getValue('ModelTransformation'),
-      tags.getValue('ModelPixelScale'),
-      tags.getValue('ModelTiepoint'),
-    ];
+    const matrix = tags.getValue('ModelTransformation');
+    const scale = tags.getValue('ModelPixelScale');
+    const tie = tags.getValue('ModelTiepoint');
     if (!matrix && !(scale && tie)) throw badFile(file, 'it does not say where it lies. Export it as a GeoTIFF.');
     if (matrix && (matrix[1] || matrix[4])) throw badFile(file, `its grid is turned from north. ${REPROJECT}`);
     const steps = matrix ? [matrix[0], matrix[5]] : [scale![0], -scale![1]];
@@ -38,11 +36,9 @@ export function readGeoTiff(file: InputFile, warn: (message: string) => void): P
     const [values, alpha] = (await image.readRasters()) as unknown as ArrayLike<number>[];
     const band = (await image.getGDALMetadata(0)) ?? {};
     const unit = FEET[keys.VerticalUnitsGeoKey] ?? 1;
-    const [factor, offset, missing] = [
-      Number(band.SCALE ?? 1),
-      Number(band.OFFSET ?? 0),
-      Math.fround(image.getGDALNoData() ?? NaN),
-    ];
+    const factor = Number(band.SCALE ?? 1);
+    const offset = Number(band.OFFSET ?? 0);
+    const missing = Math.fround(image.getGDALNoData() ?? NaN);
     const hasAlpha = tags.getValue('ExtraSamples')?.[0];
     const heights = new Float64Array(columns * rows).map((_, at) => {
       const [column, row] = [at % columns, Math.floor(at / columns)];

@@ -81,7 +81,9 @@ export function heightfieldOf(file: InputFile, survey: Survey, { dim, up, noData
         ? { min: [west, south, low], max: [east, north, high] }
         : { min: [west, low, -north], max: [east, high, 0 - south] };
   return {
-    ...{ min, max, heights: heights.map((height) => (height - low) / rise) },
+    min,
+    max,
+    heights: heights.map((height) => (height - low) / rise),
     ...(dim !== 2 && { columns, ...(crs !== undefined && { crs }) }),
     ...(gaps.length > 0 && { gaps }),
   };

@@ -95,7 +95,9 @@ class Crate {
 
   /** Appends the tables, and gives the start of the file. */
   finish(root: Spec): Uint8Array {
-    const [names, reps, fieldSets] = [[] as number[], [] as bigint[], [] as number[]];
+    const names: number[] = [];
+    const reps: bigint[] = [];
+    const fieldSets: number[] = [];
     const [elements, jumps, types, starts]: number[][] = [[], [], [], []];
     const visit = ({ element, type, fields, children }: Spec, hasSibling: boolean): void => {
       const index = elements.push(element) - 1;
