@@ -38,7 +38,7 @@ function toJson(value: unknown): Uint8Array {
   return utf8(JSON.stringify(value, (_, item) => (ArrayBuffer.isView(item) ? Array.from(item as Float64Array) : item)));
 }
 
-async function shippedScene(name: string): Promise<GalleryScene> {
+async function galleryScene(name: string): Promise<GalleryScene> {
   const path = join(SIMS_FOLDER, `${name}.json`);
   const { description } = parseJson(await readInput(path, INPUT_LIMITS.sceneBytes)) as Scene;
   return { name, description, load: async () => sourceOf(await openScene(path), true) };
@@ -47,7 +47,7 @@ async function shippedScene(name: string): Promise<GalleryScene> {
 /** The viewer with the shipped scenes, and before them `first`, which takes the place of one of the same name. */
 export async function viewerSite(first: GalleryScene): Promise<Site> {
   const others = (await shippedScenes()).filter((name) => name !== first.name);
-  const scenes = [first, ...(await Promise.all(others.map(shippedScene)))];
+  const scenes = [first, ...(await Promise.all(others.map(galleryScene)))];
   const site: Site = new Map(
     (await readdir(VIEWER_FOLDER)).map((file) => [file, () => readFile(join(VIEWER_FOLDER, file))]),
   );
