@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { withColorBar } from '../appearance/color-bar.ts';
-import { hasColor, tintByValue } from '../appearance/colors.ts';
+import { hasColor } from '../appearance/colors.ts';
 import { colorFieldNamed, grownRange, legendOf, type ColorField, type FieldValues } from '../appearance/fields.ts';
 import { pictureSize } from '../appearance/framing.ts';
 import type { Picture } from '../appearance/picture.ts';
@@ -8,12 +8,15 @@ import type { Frame } from '../io/write/frame.ts';
 import type { Mesh } from '../io/write/mesh.ts';
 import { colliderRow, gaugeRow, probeRow, statsRow } from '../io/write/readings.ts';
 import { DEFAULT_FIELDS, FIELD_NAMES, partsOf } from '../mpm/attributes.ts';
+import { allFinished } from '../node/all-finished.ts';
 import { onThisThread } from '../node/output/jobs.ts';
 import { Log } from '../node/output/log.ts';
+import { LOGS, type LogName } from '../node/output/names.ts';
 import { MOST_THREADS, Threads } from '../node/output/threads.ts';
-import { LOGS, type LogName, type Prepared, type SavedFiles, type Writer } from '../node/output/writer.ts';
+import type { Prepared, SavedFiles, Writer } from '../node/output/writer.ts';
 import { WRITERS } from '../node/output/writers.ts';
 import { createCpuRenderer, type CpuRenderer } from '../render/cpu/renderer.ts';
+import { tintByValue } from '../render/cpu/tints.ts';
 import { createOffscreenRenderer, type OffscreenRenderer } from '../render/gpu/offscreen.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { Simulation } from '../simulation/gpu.ts';
@@ -117,8 +120,8 @@ export class Recorder {
       .filter((field) => !DEFAULT_FIELDS.some((each) => each === field))
       .map((field): [string, number] => [FIELD_NAMES[field], partsOf(field, 3).length]);
     const contents = { points, fields: primvars, attributes: this.attributes, surfaces, skins: meshes.skins };
-    const series = { folder, scene, view: output.bounds, every, saved, particles, contents, origin };
-    this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](series)));
+    const options = { folder, scene, view: output.bounds, every, saved, particles, contents, origin };
+    this.writers = format.flatMap((name) => (name === 'none' ? [] : WRITERS[name](options)));
   }
 
   async begin(): Promise<void> {
@@ -261,10 +264,4 @@ export class Recorder {
       writer.prepare({ number, frame, surfaces, skins, colliders, picture, run, spare }),
     );
   }
-}
-
-/** Like `Promise.all`, but one failure does not leave the other tasks running unwatched. */
-export async function allFinished<Result>(tasks: (Promise<Result> | undefined)[]): Promise<(Result | undefined)[]> {
-  await Promise.allSettled(tasks);
-  return Promise.all(tasks);
 }

@@ -1,19 +1,11 @@
 import { join } from 'node:path';
-import { utf8 } from '../io/write/frame.ts';
+import { utf8 } from '../io/bytes.ts';
+import { allFinished } from '../node/all-finished.ts';
 import { writeWhole } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import {
-  CHECKPOINT,
-  clearFolder,
-  isClaimed,
-  isVtkSeries,
-  joinClaims,
-  RECORD,
-  runFilesIn,
-  writeVtkSeries,
-  type Claims,
-} from '../node/output/folder.ts';
+import { clearFolder, runFilesIn, writeVtkSeries } from '../node/output/folder.ts';
 import type { FolderLock } from '../node/output/lock.ts';
+import { CHECKPOINT, isClaimed, isVtkSeries, joinClaims, RECORD, type Claims } from '../node/output/names.ts';
 import { VERSION } from '../node/package.ts';
 import { overAllTime } from '../scene/events.ts';
 import type { Scene } from '../scene/schema.ts';
@@ -21,20 +13,22 @@ import { solverChoice } from '../scene/solver.ts';
 import { onSolver } from '../simulation/check.ts';
 import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 import type { Stats } from '../simulation/simulator.ts';
 import type { AdapterReport, Backend } from './backend.ts';
-import { failureOf, REPORT_VERSION, type Failure } from './exit.ts';
+import { failureOf, type Failure } from './exit.ts';
 import { lastFrameOf } from './frames.ts';
 import { Meshes, saveSkins } from './meshes.ts';
 import { claimsOf, type Output } from './output.ts';
-import { count, rounded } from './print.ts';
+import { count, REPORT_VERSION, rounded } from './print.ts';
 import { startProgress } from './progress.ts';
-import { allFinished, Recorder, type Capture, type PendingFrame } from './recorder.ts';
-import { spelledOut, warningCounts, warningsIn } from './report.ts';
+import { Recorder, type Capture, type PendingFrame } from './recorder.ts';
+import { spelledOut } from './report.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 import type { StopRequest } from './signals.ts';
 import type { Start } from './start.ts';
 import { createStepper, type Stepper } from './stepper.ts';
+import { warningCounts, warningsIn } from './warnings.ts';
 
 export interface RunSettings {
   strict?: boolean;
@@ -117,7 +111,7 @@ export class Run {
     const from = this.resumedFrom === null ? '' : `, from frame ${count(this.resumedFrom)}`;
     console.error(`Simulating ${count(this.stats.particles)} particles on ${this.backend.description}${from}.`);
     if (this.lastFrame > lastFrameOf(this.scene)) {
-      console.error(`warning: this run has reached frame ${count(this.lastFrame)}, so it ends there and not sooner.`);
+      CONSOLE.warn(`this run has reached frame ${count(this.lastFrame)}, so it ends there and not sooner.`);
     }
     await this.prepareFolder();
     const fail = (error: unknown): void => void (this.error ??= failureOf(error));
@@ -127,7 +121,10 @@ export class Run {
     await this.recorder.close();
     this.stepper.destroy?.();
     const ending = this.frame < this.lastFrame ? 'interrupted' : 'done';
-    return this.writeRecord(this.error ? 'failed' : ending).catch((error) => (fail(error), this.record('failed')));
+    return this.writeRecord(this.error ? 'failed' : ending).catch((error) => {
+      fail(error);
+      return this.record('failed');
+    });
   }
 
   /** In an order that --resume can make sense of, wherever it is cut off. Its own frames stay until made again. */
@@ -165,9 +162,9 @@ export class Run {
         // The next frames are simulated while this one is encoded and written.
         const stepped = more ? step() : undefined;
         const pending = this.recorder.prepare(capture);
-        const kept = this.keep(unwritten.at(-1), capture, pending, state).then(() => progress.update(number));
-        kept.catch(() => {});
-        unwritten.push(kept);
+        const written = this.commit(unwritten.at(-1), capture, pending, state).then(() => progress.update(number));
+        written.catch(() => {});
+        unwritten.push(written);
         const excess = unwritten.length - (state ? 0 : pending.backlog);
         await allFinished<unknown>([stepped, capture.content, capture.skins, ...unwritten.splice(0, excess)]);
       }
@@ -182,7 +179,7 @@ export class Run {
   }
 
   /** The checkpoint comes last, so that all the files that it speaks of are on the disk before it. */
-  private async keep(
+  private async commit(
     earlier: Promise<void> | undefined,
     { number, stats, skins }: Capture,
     pending: PendingFrame,
@@ -226,17 +223,21 @@ export class Run {
     const { error, backend, resumedFrom, stats } = this;
     const scene = onSolver(this.scene, backend.simulator.live.scene.solver);
     return {
-      ...{ version: REPORT_VERSION, silt: VERSION, status, error, out: this.folder },
-      ...{
-        backend: backend.kind,
-        adapter: backend.adapter,
-        ...solverChoice(scene),
-        frames: this.frame + 1,
-        ...joinClaims(claimsOf(this.scene, this.output), this.afresh ? {} : this.earlierClaims),
-        resumedFrom,
-      },
+      version: REPORT_VERSION,
+      silt: VERSION,
+      status,
+      error,
+      out: this.folder,
+      backend: backend.kind,
+      adapter: backend.adapter,
+      ...solverChoice(scene),
+      frames: this.frame + 1,
+      ...joinClaims(claimsOf(this.scene, this.output), this.afresh ? {} : this.earlierClaims),
+      resumedFrom,
       wallSeconds: rounded((performance.now() - this.startedAt) / 1000),
-      ...{ stats, warnings: warningCounts(stats), scene: spelledOut(scene) },
+      stats,
+      warnings: warningCounts(stats),
+      scene: spelledOut(scene),
     };
   }
 

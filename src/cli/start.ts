@@ -1,29 +1,22 @@
 // Decides how a run begins in its folder: afresh, or from the checkpoint there.
 import { join } from 'node:path';
 import { SiltError } from '../errors.ts';
-import { badFile, INPUT_LIMITS, textOf } from '../io/read/input.ts';
+import { badFile, textOf } from '../io/read/input.ts';
 import { readCheckpoint } from '../node/checkpoint-file.ts';
 import { readInput } from '../node/files.ts';
 import type { OpenedScene } from '../node/load-scene.ts';
-import {
-  CHECKPOINT,
-  EXTRAS,
-  frameOf,
-  isClaimed,
-  RECORD,
-  runFilesIn,
-  STATS,
-  type Claims,
-} from '../node/output/folder.ts';
+import { runFilesIn } from '../node/output/folder.ts';
 import { refuseToReplaceInputs } from '../node/output/inputs.ts';
 import { lastFrameIn } from '../node/output/log.ts';
-import { stillHolds } from '../node/output/mark.ts';
+import { changedSinceCheckpoint, stillHolds } from '../node/output/mark.ts';
+import { CHECKPOINT, EXTRAS, frameOf, isClaimed, RECORD, STATS, type Claims } from '../node/output/names.ts';
 import type { SavedFiles } from '../node/output/writer.ts';
 import type { Scene } from '../scene/schema.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
-import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './animations.ts';
+import { CONSOLE } from '../simulation/observer.ts';
 import { claimsOf, outputOf, type OutputOptions } from './output.ts';
 import { spelledOut } from './report.ts';
+import { animationGaps, refuseToSpoilAnimations, refuseToSpoilStage } from './resume-checks.ts';
 import { RUN_STATE, type RunState } from './run-state.ts';
 
 export interface StartOptions extends OutputOptions {
@@ -50,7 +43,7 @@ interface EarlierRecord extends Claims {
 /** The folder's run.json, if Silt wrote it. */
 async function recordIn(folder: string): Promise<EarlierRecord | undefined> {
   try {
-    const record = JSON.parse(textOf(await readInput(join(folder, RECORD), INPUT_LIMITS.fileBytes)));
+    const record = JSON.parse(textOf(await readInput(join(folder, RECORD))));
     return typeof record.silt === 'string' ? record : undefined;
   } catch {
     return undefined;
@@ -83,9 +76,9 @@ async function reachedIn(folder: string, present: string[]): Promise<number> {
 async function filesToContinue(folder: string, present: string[], saved: SavedFiles): Promise<SavedFiles> {
   for (const [name, state] of Object.entries(saved)) {
     const path = join(folder, name);
-    if (!present.includes(name)) console.error(`warning: ${path} is gone, so it will lack the earlier frames.`);
+    if (!present.includes(name)) CONSOLE.warn(`${path} is gone, so it will lack the earlier frames.`);
     else if ('crc' in state && !(await stillHolds(path, state))) {
-      throw badFile({ name: path }, 'this has changed since the checkpoint. Move it away, and resume again.');
+      throw changedSinceCheckpoint(path);
     }
   }
   return Object.fromEntries(Object.entries(saved).filter(([name]) => present.includes(name)));
@@ -116,7 +109,7 @@ async function resumeIn(
   const start = { ...run, output, files, snapshot, reached: await reachedIn(folder, present) };
   refuseToSpoilAnimations(folder, present, start, run.output);
   refuseToSpoilStage(folder, present, output, run.output);
-  for (const gap of animationGaps(folder, start)) console.error(`warning: ${gap}`);
+  for (const gap of animationGaps(folder, start)) CONSOLE.warn(gap);
   return start;
 }
 

@@ -1,7 +1,7 @@
 // The rows of a run's logs.
 import Papa from 'papaparse';
 import type { ColliderState, Energy, GaugeReading, ProbeReading, Stats } from '../../simulation/simulator.ts';
-import { utf8 } from './frame.ts';
+import { utf8 } from '../bytes.ts';
 
 export type Row = Record<string, number | string | null>;
 
@@ -35,12 +35,13 @@ export function colliderRow({
   torque,
 }: ColliderState): Row {
   return {
-    ...{
-      name,
-      ...spread('', position),
-      ...(typeof rotation === 'number' ? { angle: rotation } : spread('q', rotation)),
-    },
-    ...{ ...spread('v', velocity), ...spread('w', angularVelocity), ...spread('f', force), ...spread('t', torque) },
+    name,
+    ...spread('', position),
+    ...(typeof rotation === 'number' ? { angle: rotation } : spread('q', rotation)),
+    ...spread('v', velocity),
+    ...spread('w', angularVelocity),
+    ...spread('f', force),
+    ...spread('t', torque),
   };
 }
 

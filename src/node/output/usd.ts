@@ -1,25 +1,26 @@
 import { join } from 'node:path';
 import { colliderMeshes } from '../../io/write/collider-mesh.ts';
-import { materialNames, safeNames } from '../../io/write/mesh.ts';
+import { colliderNames, materialNames } from '../../io/write/mesh.ts';
 import type { Clip } from '../../io/write/usd/clip.ts';
-import { encodePrims, encodeStage } from '../../io/write/usd/stage.ts';
-import { isMoving } from '../../scene/collider.ts';
-import { comesOrGoes, isMovedByEvents } from '../../scene/events.ts';
+import { encodePrims, encodeStage, hasPoseSamples } from '../../io/write/usd/stage.ts';
+import { comesOrGoes } from '../../scene/events.ts';
 import { writeWhole } from '../files.ts';
-import { frameName, seriesIn, STAGE } from './folder.ts';
-import { drafted, listing, type Series, type Snapshot, type Writer } from './writer.ts';
+import { seriesIn } from './folder.ts';
+import { frameName, STAGE } from './names.ts';
+import { drafted, listing, type WriterOptions, type OutputFrame, type Writer } from './writer.ts';
 
 /** A value clip for each frame, and a root layer that lists those on the disk. So the stage is whole at every moment. */
-export function usdWriter({ folder, scene, view, contents, origin }: Series): Writer {
+export function usdWriter({ folder, scene, view, contents, origin }: WriterOptions): Writer {
   const materials = materialNames(scene);
-  const colliders = safeNames(
-    scene.colliders.map(({ name }) => name),
-    'collider',
-  );
+  const colliders = colliderNames(scene);
   let prims: Uint8Array | undefined;
 
-  const clipOf = ({ number, frame, surfaces, skins, colliders: states }: Snapshot): Clip => ({
-    ...{ number, width: scene.spacing, surfaces, skins, origin },
+  const clipOf = ({ number, frame, surfaces, skins, colliders: states }: OutputFrame): Clip => ({
+    number,
+    width: scene.spacing,
+    surfaces,
+    skins,
+    origin,
     points:
       contents.points.length > 0
         ? {
@@ -29,7 +30,7 @@ export function usdWriter({ folder, scene, view, contents, origin }: Series): Wr
         : undefined,
     colliders: scene.colliders.flatMap((collider, at) => {
       const state = states.find(({ name }) => name === collider.name);
-      const pose = isMoving(collider) || isMovedByEvents(scene, collider) ? (state ?? collider.shape.pose) : undefined;
+      const pose = hasPoseSamples(scene, collider) ? (state ?? collider.shape.pose) : undefined;
       const visible = comesOrGoes(scene, collider) ? state !== undefined : undefined;
       return pose || visible !== undefined ? [{ name: colliders[at], pose, visible }] : [];
     }),
@@ -41,9 +42,9 @@ export function usdWriter({ folder, scene, view, contents, origin }: Series): Wr
     await writeWhole(join(folder, STAGE), encodeStage(prims, scene, clips));
   };
   return listing(list, {
-    prepare: (snapshot) =>
+    prepare: (output) =>
       drafted(folder, {
-        [frameName(snapshot.number, 'usdc')]: (...paths) => snapshot.run('usdc', [clipOf(snapshot), ...paths]),
+        [frameName(output.number, 'usdc')]: (...paths) => output.run('usdc', [clipOf(output), ...paths]),
       }),
   });
 }
