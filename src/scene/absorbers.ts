@@ -1,9 +1,10 @@
 // Regions that swallow waves: a drag that grows as the square of the way in (a sponge layer, Israeli and Orszag 1981).
 import { vec3 } from 'gl-matrix';
 import { flowSpeed } from '../materials/elasticity.ts';
+import { rotated } from '../math/turns.ts';
 import { centerOf, lift, mapAxes, scaled, type Vec3 } from '../math/vectors.ts';
 import { resolveShape } from '../shapes/index.ts';
-import { toLocal } from '../shapes/shape.ts';
+import { localDirection } from '../shapes/shape.ts';
 import { highest, lowest, upOf } from './energy.ts';
 import { resolveForce, type Force } from './forces.ts';
 import type { ResolvedScene } from './resolved.ts';
@@ -47,19 +48,16 @@ export function resolveAbsorbers(scene: ResolvedScene): Force[] {
     } = resolveShape(given, dim, cellSize, { as: 'region', up, path: `${path}.shape` });
     const half = geometry.halfExtents;
     const way = direction ? lift(direction) : (vec3.subtract(lift(), pose.position, centerOf(bounds)) as Vec3);
-    const own = toLocal(way, { ...pose, position: lift() }, way).slice(0, dim);
+    const own = localDirection(pose, way).slice(0, dim);
     const leads = own.map((part, axis) => Math.abs(part) / (direction ? 1 : half[axis]));
     const along = leads.indexOf(Math.max(...leads));
     if (leads[along] < 1e-6)
       throw sceneError(`${path}.direction`, 'is needed, and not all zeros: the way that waves go in');
     const rate = STRENGTH * (period ? (2 * Math.PI) / period : frequencyIn(scene, box, 2 * half[along]));
     const axes = [along, (along + 1) % 3, (along + 2) % 3].map((axis) => {
-      const unit = vec3.transformQuat(
-        lift(),
-        mapAxes((each) => Number(each === axis)),
-        pose.rotation,
-      ) as Vec3;
-      return scaled(unit, axis === along ? Math.sign(own[along]) / half[axis] : 1 / (half[axis] + MARGIN * cellSize));
+      const unit = mapAxes((each) => Number(each === axis));
+      const perMetre = axis === along ? Math.sign(own[along]) / half[axis] : 1 / (half[axis] + MARGIN * cellSize);
+      return scaled(rotated(unit, pose.rotation), perMetre);
     });
     const drag = resolveForce({ type: 'drag', center: pose.position, rate, velocity }, dim);
     return { ...drag, box: { axes, end: 1 + (MARGIN * cellSize) / half[along] } };

@@ -1,6 +1,7 @@
 // The numbers that a scene gives every particle to carry, such as dye or heat.
 import * as z from 'zod/mini';
 import { nonNegative } from '../math/vectors.ts';
+import { LARGEST } from '../shapes/attributes.ts';
 import { indexNamed, sceneError } from './validate.ts';
 
 export const MAX_ATTRIBUTE_NUMBERS = 8;
@@ -17,7 +18,6 @@ export interface UserAttribute {
   diffusivity: number;
 }
 
-const LARGEST = 1e30;
 const value = z.number().check(z.gte(-LARGEST), z.lte(LARGEST));
 export const attributeValuesSchema = z.optional(
   z.record(z.string(), z.union([value, z.array(value).check(z.minLength(1))])),

@@ -1,4 +1,5 @@
 import { mat3, vec3 } from 'gl-matrix';
+import { cross } from '../math/turns.ts';
 import { createMat3, lift, liftSpin, type Dim, type Mat3, type Vec3 } from '../math/vectors.ts';
 import { buildShape } from '../shapes/index.ts';
 import { massProperties } from '../shapes/mass.ts';
@@ -6,7 +7,7 @@ import type { Piece } from '../shapes/primitives.ts';
 import type { Animation } from '../shapes/deforming/bake.ts';
 import { withFields } from '../shapes/sampled/field.ts';
 import { finish, type Steps } from '../shapes/sampled/steps.ts';
-import { Shape, toLocal } from '../shapes/shape.ts';
+import { localDirection, Shape, toLocal } from '../shapes/shape.ts';
 import { deforming, parts } from './on-demand.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { resolvePrescribedMotion, type PrescribedMotion } from './prescribed-motion.ts';
@@ -66,8 +67,8 @@ function resolveRigidBody({ hinge }: ColliderInput, density: number, shape: Shap
   const axis = vec3.normalize(lift(), lift(hinge?.axis ?? [0, 0, 1])) as Vec3;
   if (vec3.length(axis) === 0) throw sceneError(`${path}.hinge.axis`, 'is all zeros');
   const pivot = hinge ? toLocal(lift(), shape.pose, hinge.point ? lift(hinge.point) : shape.pose.position) : centroid;
-  const own = toLocal(lift(), { ...shape.pose, position: lift() }, axis);
-  const offAxis = vec3.squaredLength(vec3.cross(lift(), own, vec3.subtract(lift(), centroid, pivot)));
+  const own = localDirection(shape.pose, axis);
+  const offAxis = vec3.squaredLength(cross(own, vec3.subtract(lift(), centroid, pivot) as Vec3));
   const about = vec3.dot(own, vec3.transformMat3(lift(), own, inertia)) / volume + offAxis;
   const gyration = mat3.multiplyScalar(createMat3(), createMat3(), about) as Mat3;
   return { ...free, pivot, gyration, hinge: hinge && axis };

@@ -2,9 +2,10 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { show } from '../errors.ts';
-import { bakeFrames, type Animation, type Deformation } from '../shapes/deforming/bake.ts';
+import { bakeFrames, type Animation, type Deformation, type Part } from '../shapes/deforming/bake.ts';
 import { deformableOf, type Deformable, type DeformableInput } from '../shapes/deforming/faces.ts';
 import { DEFAULT_FPS, isDeformable, lengthFault } from '../shapes/deforming/input.ts';
+import { faultError, type Fault } from '../shapes/kind.ts';
 import { flatten, numbersSchema, type Numbers } from '../shapes/numbers.ts';
 import { boundsOf } from '../shapes/sampled/faces.ts';
 import type { Geometry } from '../shapes/shape.ts';
@@ -34,13 +35,13 @@ export function deform(
   const [{ pointsOf, partsFor }, [, numbers]] = [deformables.get(geometry)!, restOf(input)];
   const [rest, points] = [pointsOf(numbers, [numbers]), frames.map((frame) => pointsOf(frame, frames))];
   const parts = partsFor([rest, ...points]);
-  if (typeof parts[0] === 'string') throw sceneError(`${path}${parts[0] && `.${parts[0]}`}`, parts[1] as string);
+  if (typeof parts[0] === 'string') throw faultError(path, parts as Fault);
   const halfExtents = vec3.copy([0, 0, 0], geometry.halfExtents) as Deformation['halfExtents'];
   for (const { min, max } of points.map(boundsOf)) {
     for (let axis = 0; axis < dim; axis++) halfExtents[axis] = Math.max(halfExtents[axis], -min[axis], max[axis]);
   }
   const baking = { dim, cellSize, container, loops: input.loop ?? false, path };
-  return { ...bakeFrames(parts as Parameters<typeof bakeFrames>[0], rest, points, baking), halfExtents };
+  return { ...bakeFrames(parts as Part[], rest, points, baking), halfExtents };
 }
 
 export function animationOf(

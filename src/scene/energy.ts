@@ -1,6 +1,7 @@
 import { vec3 } from 'gl-matrix';
+import { rotated } from '../math/turns.ts';
 import { centerOf, lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
-import { ENDLESS, type Shape } from '../shapes/shape.ts';
+import { isEndless, type Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
 import { forcedSpeed } from './forces.ts';
 import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';
@@ -16,10 +17,6 @@ export function highest({ min, max }: Bounds, up: Vec3): number {
 
 export function lowest(bounds: Bounds, up: Vec3): number {
   return -highest(bounds, vec3.negate([0, 0, 0], up) as Vec3);
-}
-
-function isEndless(shape: Shape): boolean {
-  return shape.geometry.halfExtents[0] >= ENDLESS;
 }
 
 /** Of the material at the start; with none, of the colliders, where code will add it. */
@@ -69,7 +66,7 @@ function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): 
     return { height: (holds ? lowest : highest)(shape.bounds, up), floor: container };
   }
   const sign = container ? -1 : 1;
-  const slope = sign * vec3.dot(vec3.transformQuat([0, 0, 0], pieces[0].size, shape.pose.rotation), up);
+  const slope = sign * vec3.dot(rotated(pieces[0].size, shape.pose.rotation), up);
   const height = slope > 0.3 ? vec3.dot(from, up) - (sign * shape.distance(...from)) / slope : Infinity;
   return { height, floor: slope > 1 - 1e-9 };
 }

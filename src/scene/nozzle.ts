@@ -1,8 +1,9 @@
 // What an emitter's shape looks like along its flow. A jet carries that area times its speed.
 import { vec3 } from 'gl-matrix';
 import { GOLDEN, mix } from '../math/scalars.ts';
+import { cross } from '../math/turns.ts';
 import { lift, mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
-import { toLocal, type Shape } from '../shapes/shape.ts';
+import { localDirection, type Shape } from '../shapes/shape.ts';
 
 /** Enough to measure an area within about 0.3%; and within about 1%, for a game that aims a hose in every frame. */
 const RAYS = { exact: { 2: 2048, 3: 6765 }, quick: { 2: 256, 3: 610 } };
@@ -24,7 +25,7 @@ function chord(shape: Shape, point: Vec3, along: Vec3, [from, to]: number[], any
 
 /** The least and the most that the shape's box reaches along a direction. */
 function reach({ pose, geometry }: Shape, direction: Vec3): number[] {
-  const own = toLocal(lift(), { ...pose, position: lift() }, direction);
+  const own = localDirection(pose, direction);
   const half = geometry.halfExtents.reduce((sum, extent, axis) => sum + extent * Math.abs(own[axis]), 0);
   return [-half, half].map((offset) => vec3.dot(pose.position, direction) + offset);
 }
@@ -32,9 +33,9 @@ function reach({ pose, geometry }: Shape, direction: Vec3): number[] {
 /** The area of the shape's shadow along a unit vector; in 2D its width. */
 export function crossSection(shape: Shape, along: Vec3, dim: Dim, quick: boolean): number {
   const rays = RAYS[quick ? 'quick' : 'exact'][dim];
-  const aside = dim === 2 || Math.abs(along[2]) < 0.9 ? [0, 0, 1] : [1, 0, 0];
-  const u = vec3.normalize(lift(), vec3.cross(lift(), along, aside as Vec3)) as Vec3;
-  const v = vec3.cross(lift(), along, u) as Vec3;
+  const aside: Vec3 = dim === 2 || Math.abs(along[2]) < 0.9 ? [0, 0, 1] : [1, 0, 0];
+  const u = vec3.normalize(lift(), cross(along, aside)) as Vec3;
+  const v = cross(along, u);
   const [[u0, u1], [v0, v1], depths] = [u, v, along].map((direction) => reach(shape, direction));
   let hits = 0;
   for (let ray = 0; ray < rays; ray++) {

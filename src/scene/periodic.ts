@@ -1,8 +1,8 @@
 // Periodic axes. The grid's blocks repeat, so a period holds whole blocks, and begins where the middle block's particles do.
-import { vec3 } from 'gl-matrix';
+import { rotated } from '../math/turns.ts';
 import { lift, mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Piece } from '../shapes/primitives.ts';
-import { ENDLESS, toLocal, type Shape } from '../shapes/shape.ts';
+import { isEndless, localDirection, type Shape } from '../shapes/shape.ts';
 import { blockSide, REACH, seamOf } from './lattice.ts';
 import type { ResolvedScene } from './resolved.ts';
 import { AXES, type PeriodicInput } from './study-schema.ts';
@@ -78,7 +78,7 @@ export function refuseLongerThanPeriod(scene: Spaced, { bounds: { min, max } }: 
 /** Which of a shape's own axes lies along one of the world's; -1 if none does. */
 function ownAxis({ pose }: Shape, axis: number): number {
   const along = mapAxes((each) => Number(each === axis));
-  return toLocal(along, { ...pose, position: lift() }, along).findIndex((part) => Math.abs(part) > 1 - 1e-9);
+  return localDirection(pose, along).findIndex((part) => Math.abs(part) > 1 - 1e-9);
 }
 
 /** A box or cylinder that spans a period goes on past its ends, and as a container has no walls there. */
@@ -104,8 +104,8 @@ export function withOpenEnds(scene: Spaced, shape: Shape, pieces: Piece[]): Piec
 /** Whether a collider looks different from the two ends of a periodic axis. */
 function breaksAtSeam(scene: Spaced, shape: Shape, pieces: Piece[], axis: number, ends: number[]): boolean {
   const [{ min, max }, range] = [shape.bounds, (SEAM_RANGE - 1) * scene.cellSize];
-  if (shape.geometry.halfExtents[0] >= ENDLESS) {
-    return Math.abs(vec3.transformQuat(lift(), pieces[0].size, shape.pose.rotation)[axis]) > 1e-6;
+  if (isEndless(shape)) {
+    return Math.abs(rotated(pieces[0].size, shape.pose.rotation)[axis]) > 1e-6;
   }
   const opened = withOpenEnds(scene, shape, shape.geometry.pieces);
   const own = ownAxis(shape, axis);

@@ -4,7 +4,7 @@ import { vec3 } from 'gl-matrix';
 import { upAxis } from '../math/up.ts';
 import { lift, mapAxes, scaled, type Dim, type Vec3 } from '../math/vectors.ts';
 import { resolveShape, type ShapeInput } from '../shapes/index.ts';
-import { Shape, toLocal, toWorld } from '../shapes/shape.ts';
+import { localDirection, Shape, toWorld } from '../shapes/shape.ts';
 import { isMoving, type Collider } from './collider.ts';
 import type { InletInput } from './study-schema.ts';
 import { sceneError } from './validate.ts';
@@ -69,7 +69,7 @@ export function plugOf(input: InletInput, setting: Setting, path: string): Plug 
     resolveShape(shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` });
   const [whole, direction, upright] = [build(given), directionOf(input, path), upAxis(up)];
   const { center, halfExtents } = whole.geometry;
-  const own = toLocal(lift(), { ...whole.pose, position: lift() }, direction);
+  const own = localDirection(whole.pose, direction);
   const axis = own.findIndex((part) => Math.abs(part) > Math.cos(Math.PI / 180));
   if (axis < 0 || (given.type === 'cylinder' && axis !== upright)) {
     const fault = given.type === 'box' ? 'must have a face across the flow' : 'must have its axis along the flow';

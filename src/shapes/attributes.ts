@@ -4,8 +4,8 @@ import type { Fault } from './kind.ts';
 import { flatten, numbersSchema, type Numbers } from './numbers.ts';
 import type { ShapeAttributes } from './shape.ts';
 
-/** As for a body's own values. Float32 holds the difference of any two. */
-const LARGEST = 1e30;
+/** Of any attribute's values. Float32 holds the difference of any two. */
+export const LARGEST = 1e30;
 
 export const shapeAttributesSchema = z.optional(z.record(z.string(), z.nonoptional(numbersSchema)));
 

@@ -36,6 +36,11 @@ export interface HeightfieldInput extends AnimatedInput {
   noData?: number;
 }
 
+/** The heights in a row of a heightfield that has been checked. In 2D, all are one row. */
+export function columnsOf({ min, heights, columns }: HeightfieldInput): number {
+  return min.length === 2 ? countOf(heights!) : (columns ?? widthOf(heights!)!);
+}
+
 function readingFault(input: HeightfieldInput): Fault | undefined {
   const stray = (['encoding', 'noData'] as const).find((field) => input[field] !== undefined);
   if (stray) return [stray, 'is for a "file"; remove it'];
@@ -110,7 +115,7 @@ export const heightfield: ShapeKind<HeightfieldInput> = {
       const top = [...heights].flatMap((height, at) => [width * (at / (heights.length - 1) - 0.5), height, 0]);
       return outlineGeometry(frame, [...top, width / 2, base, 0, -width / 2, base, 0], cellSize, false);
     }
-    const data = bakeTerrain({ ...bakeable(heights, input.columns ?? widthOf(input.heights!)!), width, depth, base });
+    const data = bakeTerrain({ ...bakeable(heights, columnsOf(input)), width, depth, base });
     const terrain = piece('terrain', [1, 0, EXACT_RANGE * cellSize], [-width / 2, 0, -depth / 2]);
     return { ...frame, pieces: [{ ...terrain, data }] };
   },

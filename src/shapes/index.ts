@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { SiltError } from '../errors.ts';
 import type { Up } from '../math/up.ts';
 import { mapAxes, type Dim } from '../math/vectors.ts';
 import { box, type BoxInput } from './box.ts';
@@ -7,7 +6,7 @@ import { capsule, type CapsuleInput } from './capsule.ts';
 import { cone, type ConeInput } from './cone.ts';
 import { cylinder, type CylinderInput } from './cylinder.ts';
 import { heightfield, type HeightfieldInput } from './heightfield.ts';
-import { kindSchema, type Fault, type ShapeKind } from './kind.ts';
+import { faultError, kindSchema, type Fault, type ShapeKind } from './kind.ts';
 import { layer, type LayerInput } from './layer.ts';
 import { mesh, type MeshInput } from './mesh.ts';
 import { plane, type PlaneInput } from './plane.ts';
@@ -74,16 +73,13 @@ export function* buildShape(input: ShapeInput, dim: Dim, cellSize: number, use: 
     (as === 'container' && containerFault(input)) ||
     kind.geometry(turned ? placedWithYUp(input) : input, dim, cellSize, as !== 'collider');
   const found = 'next' in made ? yield* made : made;
-  if (Array.isArray(found)) {
-    const [field, message] = found;
-    throw new SiltError('invalid-scene', `${path}${field && `.${field}`}: ${message}`);
-  }
+  if (Array.isArray(found)) throw faultError(path, found);
   const geometry = turned ? standOnZ(found) : found;
   if (geometry.attributes && !/^bod(y|ies)\b/.test(path)) {
-    throw new SiltError('invalid-scene', `${path}.attributes: only the shape of a body takes these; remove them`);
+    throw faultError(path, ['attributes', 'only the shape of a body takes these; remove them']);
   }
   if (as === 'region' && 'frames' in input && input.frames) {
-    throw new SiltError('invalid-scene', `${path}.frames: only a collider deforms; remove these, or "animation"`);
+    throw faultError(path, ['frames', 'only a collider deforms; remove these, or "animation"']);
   }
   if (as === 'container' && geometry.bakeContainer) yield* geometry.bakeContainer();
   const { position, rotation } = resolvePose(input.pose);

@@ -1,10 +1,16 @@
 import * as z from 'zod/mini';
+import { SiltError } from '../errors.ts';
 import type { Dim } from '../math/vectors.ts';
 import type { Steps } from './sampled/steps.ts';
 import type { Geometry } from './shape.ts';
 
 /** The field to blame, or none for the whole shape, and what is wrong with it. */
 export type Fault = [field: string, message: string];
+
+/** `path` is that of the shape in the scene. */
+export function faultError(path: string, [field, message]: Fault): SiltError {
+  return new SiltError('invalid-scene', `${path}${field && `.${field}`}: ${message}`);
+}
 
 /** `more` are fields beside its own. */
 export function kindSchema<Input extends { type: string }>(

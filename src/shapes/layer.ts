@@ -1,9 +1,10 @@
+import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { mix } from '../math/scalars.ts';
 import { centerOf, lift, mapAxes, positive, type Dim, type Vec3 } from '../math/vectors.ts';
-import { heightfield, type HeightfieldInput } from './heightfield.ts';
+import { columnsOf, heightfield, type HeightfieldInput } from './heightfield.ts';
 import { kindSchema, type Fault, type ShapeKind } from './kind.ts';
-import { countOf, flatten, groupsFault, numbersSchema, widthOf, type Numbers } from './numbers.ts';
+import { countOf, flatten, groupsFault, numbersSchema, type Numbers } from './numbers.ts';
 
 const MAX_OUTLINE = 20_000;
 
@@ -19,16 +20,11 @@ export interface LayerInput {
 }
 
 /** Gives the height over a point of the plan, as the collider has it, or NaN off the grid and beside a gap. */
-function groundOf({
-  min,
-  max,
-  heights,
-  columns: given,
-  gaps = [],
-}: HeightfieldInput): (x: number, z: number) => number {
+function groundOf(terrain: HeightfieldInput): (x: number, z: number) => number {
+  const { min, max, heights, gaps = [] } = terrain;
   const values = Float64Array.from(flatten(heights!), (share) => mix(min[1], max[1], share));
   for (const at of Array.from(flatten(gaps))) values[at] = NaN;
-  const columns = min.length === 2 ? values.length : (given ?? widthOf(heights!)!);
+  const columns = columnsOf(terrain);
   const rows = values.length / columns;
   return (x, z) => {
     const u = ((x - min[0]) / (max[0] - min[0])) * (columns - 1);
@@ -101,16 +97,8 @@ export const layer: ShapeKind<LayerInput> = {
       for (let z = dim === 2 ? 0 : from[2] + step / 2; z <= to[2]; z += step) {
         measure(x, z);
         if (!(high - low > 1e-3 * cellSize)) continue;
-        [min[0], min[1], min[2]] = [
-          Math.min(min[0], x - step / 2),
-          Math.min(min[1], low),
-          Math.min(min[2], z - step / 2),
-        ];
-        [max[0], max[1], max[2]] = [
-          Math.max(max[0], x + step / 2),
-          Math.max(max[1], high),
-          Math.max(max[2], z + step / 2),
-        ];
+        vec3.min(min, min, [x - step / 2, low, z - step / 2]);
+        vec3.max(max, max, [x + step / 2, high, z + step / 2]);
       }
     }
     if (min[0] > max[0])

@@ -14,6 +14,7 @@ import {
   numbersSchema,
   scaledPoints,
   scaleSchema,
+  strayIndexFault,
   type Numbers,
 } from './numbers.ts';
 import { inverse, type Piece } from './primitives.ts';
@@ -60,15 +61,9 @@ export interface MeshInput extends AnimatedInput {
 }
 
 function indicesFault(indices: Numbers | undefined, vertexCount: number): Fault | undefined {
+  if (!indices && vertexCount % 3 === 0) return undefined;
   const triangles = { item: 'triangle', width: 3, least: 1, most: MAX_TRIANGLES };
-  if (!indices) return vertexCount % 3 === 0 ? undefined : groupsFault('indices', indices, triangles);
-  const fault = groupsFault('indices', indices, triangles);
-  if (fault) return fault;
-  const flat = flatten(indices);
-  for (let at = 0; at < flat.length; at++) {
-    if (Number.isInteger(flat[at]) && flat[at] >= 0 && flat[at] < vertexCount) continue;
-    return ['indices', `entry ${at} is ${flat[at]}, but the vertices count from 0 to ${vertexCount - 1}`];
-  }
+  return groupsFault('indices', indices, triangles) ?? strayIndexFault(flatten(indices!), vertexCount);
 }
 
 function once<T>(make: () => T): () => T {

@@ -88,3 +88,11 @@ export function groupsFault(
   if (count <= most) return undefined;
   return [field, `gives ${count.toLocaleString('en')}, and the limit is ${most.toLocaleString('en')}; simplify it`];
 }
+
+/** A fault unless each of `indices` is that of a vertex. */
+export function strayIndexFault(indices: ArrayLike<number>, vertexCount: number): Fault | undefined {
+  for (let at = 0; at < indices.length; at++) {
+    if (Number.isInteger(indices[at]) && indices[at] >= 0 && indices[at] < vertexCount) continue;
+    return ['indices', `entry ${at} is ${indices[at]}, but the vertices count from 0 to ${vertexCount - 1}`];
+  }
+}

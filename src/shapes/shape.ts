@@ -1,4 +1,5 @@
 import { quat, vec3 } from 'gl-matrix';
+import { rotated } from '../math/turns.ts';
 import { mapAxes, unionOf, type Bounds, type Quat, type Vec3 } from '../math/vectors.ts';
 import type { Moments } from './moments.ts';
 import { inverse, pieceSurface, type Piece } from './primitives.ts';
@@ -64,6 +65,11 @@ export function toLocal(out: Vec3, { position, rotation }: Pose, point: Vec3): V
   return out;
 }
 
+/** A direction of the world, in the frame of a pose. */
+export function localDirection({ rotation }: Pose, direction: Vec3): Vec3 {
+  return rotated(direction, quat.conjugate(undo, rotation) as Quat);
+}
+
 export function toWorld(out: Vec3, { position, rotation }: Pose, point: Vec3): Vec3 {
   vec3.add(out, vec3.transformQuat(out, point, rotation), position);
   return out;
@@ -124,4 +130,8 @@ export class Shape {
     const { geometry } = this;
     return container ? (geometry.containerPieces ?? geometry.pieces.map(inverse)) : geometry.pieces;
   }
+}
+
+export function isEndless(shape: Shape): boolean {
+  return shape.geometry.halfExtents[0] >= ENDLESS;
 }

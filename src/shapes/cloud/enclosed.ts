@@ -3,10 +3,10 @@
 import { vec3 } from 'gl-matrix';
 import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
 import { pointAt, spreadOver } from '../sampled/faces.ts';
+import { nearestIn, nearestPoints } from './nearest-point.ts';
 import { neighbourDistances, quantile } from './neighbours.ts';
-import { Voxels, type Field } from './voxels.ts';
+import { affordableStep, voxelsAround, type Field, type Voxels } from './voxels.ts';
 
-export const MAX_NODES = 1_000_000;
 const STEPS_TO_RADIUS = 3;
 /** The ball grows by this until it no longer falls through the gaps. */
 const GROWTH = 1.5;
@@ -32,49 +32,7 @@ interface Hull {
   depth(point: Vec3): number;
 }
 
-const place: Vec3 = [0.5, 0.5, 0.5];
 const other: Vec3 = [0.5, 0.5, 0.5];
-const between = (a: Vec3, b: Vec3): number => Math.sqrt(vec3.squaredDistance(a, b));
-
-export function nearestPoints(positions: Float64Array, voxels: Voxels): Field {
-  const field = voxels.emptyField();
-  const distance = (from: Vec3, item: number): number => between(from, pointAt(other, positions, 3 * item));
-  const { step, dim, strides } = voxels;
-  const point: Vec3 = [0.5, 0.5, 0.5];
-  // Each point is offered to every corner of its voxel, so that an outermost one is never hidden by one further in.
-  for (let item = 0; item < positions.length / 3; item++) {
-    pointAt(point, positions, 3 * item);
-    for (let axis = 0; axis < 3; axis++) place[axis] = step * Math.floor(point[axis] / step);
-    const lowest = voxels.nodeAt(place);
-    for (let corner = 0; corner < 2 ** dim; corner++) {
-      let node = lowest;
-      for (let axis = 0; axis < 3; axis++) {
-        other[axis] = place[axis] + step * ((corner >> axis) & 1);
-        node += strides[axis] * ((corner >> axis) & 1);
-      }
-      const found = between(point, other);
-      if (found >= field.distances[node]) continue;
-      field.distances[node] = found;
-      field.items[node] = item;
-    }
-  }
-  voxels.spread(field, distance);
-  return field;
-}
-
-/** The nearest of the points that the corners of a place's voxel know. */
-export function nearestIn(positions: Float64Array, voxels: Voxels, { items }: Field): (point: Vec3) => number {
-  return (point) => {
-    let [best, least] = [0, Infinity];
-    for (let corner = 0; corner < 2 ** voxels.dim; corner++) {
-      for (let axis = 0; axis < 3; axis++) place[axis] = point[axis] + voxels.step * (((corner >> axis) & 1) - 0.5);
-      const item = items[voxels.nodeAt(place)];
-      const found = between(point, pointAt(other, positions, 3 * item));
-      if (found < least) [best, least] = [item, found];
-    }
-    return best;
-  };
-}
 
 function hullOf(positions: Float64Array, voxels: Voxels, radius: number): Hull {
   const points = nearestPoints(positions, voxels);
@@ -90,7 +48,7 @@ function hullOf(positions: Float64Array, voxels: Voxels, radius: number): Hull {
   reach(0);
   while (pending.length > 0) voxels.eachBeside(pending.pop()!, reach);
   const fromBall = (from: Vec3, ball: number): number =>
-    between(from, voxels.placeOf(other, ball)) - points.distances[ball];
+    vec3.distance(from, voxels.placeOf(other, ball)) - points.distances[ball];
   voxels.spread(balls, fromBall);
   const depth = (point: Vec3): number => {
     const node = voxels.nodeAt(point);
@@ -119,17 +77,10 @@ export function enclosedBy(
   const shareOf = (test: (probe: Vec3) => boolean): number => probes.filter(test).length / probes.length;
 
   for (let radius = least; radius <= Math.max(least, size / 2); radius *= GROWTH) {
-    const gridOf = (step: number): Voxels =>
-      new Voxels(
-        mapAxes((axis) => halfExtents[axis] + radius + 2 * step),
-        step,
-        dim,
-      );
-    let step = least / STEPS_TO_RADIUS;
-    while (gridOf(step).length > MAX_NODES) step *= 1.1;
+    const step = affordableStep(halfExtents, radius, least / STEPS_TO_RADIUS, dim);
     // A smaller ball could pass between the points from one node to the next.
     radius = Math.max(radius, 2 * step);
-    const voxels = gridOf(step);
+    const voxels = voxelsAround(halfExtents, radius, step, dim);
     const { points, depth } = hullOf(positions, voxels, radius);
     // Where the ball has got in, it touches the points from both sides and leaves only a film.
     const film = Math.min(least / 4, Math.max(size / 8, cellSize / 8));

@@ -1,26 +1,21 @@
 // Which place on a mesh's faces is nearest to a point, or about. The faces are strewn with points for that, since a
 // mesh's own tree is welded, and so cannot tell the two sides of a seam of colour apart.
 import { vec3 } from 'gl-matrix';
-import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
+import { lift, type Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../sampled/faces.ts';
 import type { Blend } from '../shape.ts';
-import { MAX_NODES, nearestIn, nearestPoints } from './enclosed.ts';
-import { Voxels } from './voxels.ts';
+import { nearestIn, nearestPoints } from './nearest-point.ts';
+import { affordableStep, voxelsAround } from './voxels.ts';
 
-/** The vertices are centred on the origin. The search is as fine as `step`, unless that takes too many voxels. */
+/** The vertices are centred on the origin. The search has the step `finest`, unless that takes too many voxels. */
 export function nearestOnFaces(
   vertices: ArrayLike<number>,
   corners: ArrayLike<number>,
   halfExtents: Vec3,
-  step: number,
+  finest: number,
 ): (point: Vec3) => Blend {
-  const gridOf = (): Voxels =>
-    new Voxels(
-      mapAxes((axis) => halfExtents[axis] + 2 * step),
-      step,
-      3,
-    );
-  while (gridOf().length > MAX_NODES) step *= 1.1;
+  const step = affordableStep(halfExtents, 0, finest, 3);
+
   // For each point: its place, and its face's first corner with the shares of the other two.
   const [places, sources]: number[][] = [[], []];
   const [a, b, c] = [lift(), lift(), lift()];
@@ -37,7 +32,7 @@ export function nearestOnFaces(
       }
     }
   }
-  const [positions, voxels] = [Float64Array.from(places), gridOf()];
+  const [positions, voxels] = [Float64Array.from(places), voxelsAround(halfExtents, 0, step, 3)];
   const nearest = nearestIn(positions, voxels, nearestPoints(positions, voxels));
   return (point) => {
     const at = 3 * nearest(point);

@@ -1,6 +1,8 @@
 // A dense grid about the origin, on which each node can learn which of many things is nearest.
 import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
 
+const MAX_NODES = 1_000_000;
+
 /** For each node: the nearest item, or -1, and its distance. */
 export interface Field {
   items: Int32Array;
@@ -72,4 +74,16 @@ export class Voxels {
       }
     }
   }
+}
+
+/** A grid that reaches `margin` and two steps past a box. */
+export function voxelsAround(halfExtents: Vec3, margin: number, step: number, dim: Dim): Voxels {
+  const reach = mapAxes((axis) => halfExtents[axis] + margin + 2 * step);
+  return new Voxels(reach, step, dim);
+}
+
+/** `step`, or a longer one if that grid would have too many nodes. */
+export function affordableStep(halfExtents: Vec3, margin: number, step: number, dim: Dim): number {
+  while (voxelsAround(halfExtents, margin, step, dim).length > MAX_NODES) step *= 1.1;
+  return step;
 }

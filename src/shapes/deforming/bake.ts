@@ -1,9 +1,8 @@
 // Packs the frames of a deforming shape into pieces. `playback.ts` describes the data.
-import { vec3 } from 'gl-matrix';
 import { SiltError } from '../../errors.ts';
 import { type Vec3, lift, type Dim } from '../../math/vectors.ts';
 import { EXACT_RANGE, inverse, piece, type Piece } from '../primitives.ts';
-import { eachFace, edgesOf, nextCorner, twinsOf } from '../sampled/faces.ts';
+import { eachCorner, edgesOf, nextCorner, twinsOf } from '../sampled/faces.ts';
 import { buildTree, fitBoxes, type Tree } from '../sampled/tree.ts';
 import { COUNT, FIRST, NODE_WORDS } from '../sampled/triangles.ts';
 import { FRAME_COUNT, FRAME_WORDS, LINKS, MOST_SHIFT, startPlayback } from './playback.ts';
@@ -64,15 +63,8 @@ function writeFrame(out: Float32Array, { sources, corners, tree }: Skeleton, poi
   let to = 3 * sources.length;
   for (let at = 0; at < tree.nodes.length; at++) if (at % NODE_WORDS < FIRST) out[to++] = tree.nodes[at];
   if (to === out.length) return;
-  const [forward, back] = [lift(), lift()];
-  eachFace({ vertices: out, corners }, (face, area, at) => {
-    const size = vec3.length(area);
-    for (let corner = 0; corner < 3 && size > 0; corner++) {
-      vec3.subtract(forward, face[(corner + 1) % 3], face[corner]);
-      vec3.subtract(back, face[(corner + 2) % 3], face[corner]);
-      const angle = dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1;
-      for (let axis = 0; axis < 3; axis++) out[to + 3 * corners[at + corner] + axis] += (angle * area[axis]) / size;
-    }
+  eachCorner({ vertices: out, corners }, dim, (corner, angle, area, size) => {
+    for (let axis = 0; axis < 3; axis++) out[to + 3 * corners[corner] + axis] += (angle * area[axis]) / size;
   });
 }
 

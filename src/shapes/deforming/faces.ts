@@ -1,11 +1,10 @@
 // A mesh, polygon or heightfield as faces that stay the same while its vertices move.
 import { pointsFromYUp, type Up } from '../../math/up.ts';
 import { lift, type Dim, type Vec3 } from '../../math/vectors.ts';
-import type { HeightfieldInput } from '../heightfield.ts';
-import { BASE_DEPTH } from '../heightfield.ts';
+import { BASE_DEPTH, columnsOf, type HeightfieldInput } from '../heightfield.ts';
 import type { Fault } from '../kind.ts';
 import { WELD_TOLERANCE, type MeshInput } from '../mesh.ts';
-import { countOf, flatten, scaledPoints, widthOf, type Numbers } from '../numbers.ts';
+import { countOf, flatten, scaledPoints, type Numbers } from '../numbers.ts';
 import type { PolygonInput } from '../polygon.ts';
 import { MAX_BAKED } from '../sampled/bake.ts';
 import { splitComponents, weld } from '../sampled/components.ts';
@@ -18,7 +17,7 @@ import type { Part } from './bake.ts';
 
 export type DeformableInput = MeshInput | PolygonInput | HeightfieldInput;
 
-export interface Setting {
+export interface ShapeContext {
   dim: Dim;
   cellSize: number;
   up: Up;
@@ -51,7 +50,7 @@ function signature(frames: Float64Array[]): number[] {
 function meshParts(
   rest: number[],
   corners: Int32Array,
-  { cellSize, container }: Setting,
+  { cellSize, container }: ShapeContext,
   thickness?: number,
 ): Part[] | Fault {
   const components = splitComponents(corners, edgesOf(corners));
@@ -69,16 +68,16 @@ function meshParts(
   return sheets.length > 0 ? [...solids, { corners: cornersOf(sheets), solid: false, padding }] : solids;
 }
 
-function deformableMesh({ vertices, indices, scale, thickness }: MeshInput, setting: Setting): Deformable {
+function deformableMesh({ vertices, indices, scale, thickness }: MeshInput, context: ShapeContext): Deformable {
   const given = indices ? flatten(indices) : range(countOf(vertices!) / 3);
   let last: { corners: Int32Array; parts: Part[] | Fault } | undefined;
   return {
-    pointsOf: (numbers) => scaledPoints(numbers, 3, scale).map((value, at) => value - setting.center[at % 3]),
+    pointsOf: (numbers) => scaledPoints(numbers, 3, scale).map((value, at) => value - context.center[at % 3]),
     partsFor(frames) {
       const size = 2 * Math.max(...boundsOf(frames[0]).max);
       const { corners } = weld({ vertices: signature(frames), corners: given }, WELD_TOLERANCE * size);
       if (corners.length !== last?.corners.length || corners.some((vertex, at) => vertex !== last!.corners[at])) {
-        last = { corners, parts: meshParts(Array.from(frames[0]), corners, setting, thickness) };
+        last = { corners, parts: meshParts(Array.from(frames[0]), corners, context, thickness) };
       }
       return last.parts;
     },
@@ -86,7 +85,7 @@ function deformableMesh({ vertices, indices, scale, thickness }: MeshInput, sett
 }
 
 /** Each edge is a triangle that stands on it, as in a polygon at rest. The second half of the vertices are their tips. */
-function deformableOutline(flatOf: Deformable['pointsOf'], { cellSize }: Setting, thickness?: number): Deformable {
+function deformableOutline(flatOf: Deformable['pointsOf'], { cellSize }: ShapeContext, thickness?: number): Deformable {
   let parts: Part[] | undefined;
   const partOf = (rest: Float64Array): Part => {
     const count = rest.length / 6;
@@ -116,12 +115,12 @@ function deformableOutline(flatOf: Deformable['pointsOf'], { cellSize }: Setting
 }
 
 /** The top, and under its rim a skirt down to a flat base. */
-function deformableTerrain(given: HeightfieldInput, setting: Setting): Deformable {
-  const { dim, cellSize, up } = setting;
+function deformableTerrain(given: HeightfieldInput, context: ShapeContext): Deformable {
+  const { dim, cellSize, up } = context;
   const input = up === 'z' ? placedWithYUp(given) : given;
   const [width, rise, depth] = lift(input.max.map((high, axis) => high - input.min[axis]));
   const count = countOf(input.heights!);
-  const columns = dim === 2 ? count : (input.columns ?? widthOf(input.heights!)!);
+  const columns = columnsOf(input);
   const rows = count / columns;
   const lowest = (least: number, numbers: Numbers): number =>
     Float64Array.from(flatten(numbers)).reduce((a, b) => Math.min(a, b), least);
@@ -145,7 +144,7 @@ function deformableTerrain(given: HeightfieldInput, setting: Setting): Deformabl
     }
     return pointsFromYUp(up, points);
   };
-  if (dim === 2) return deformableOutline(pointsOf, setting);
+  if (dim === 2) return deformableOutline(pointsOf, context);
   const partOf = (): Part => {
     const quads = range(count - columns).filter((at) => at % columns < columns - 1);
     const top = quads.flatMap((at) => [at, at + columns, at + 1, at + columns + 1, at + 1, at + columns]);
@@ -164,10 +163,10 @@ function deformableTerrain(given: HeightfieldInput, setting: Setting): Deformabl
   return { pointsOf, partsFor: () => (2 * count > MAX_BAKED ? tooMany : (parts ??= [partOf()])) };
 }
 
-export function deformableOf(input: DeformableInput, setting: Setting): Deformable {
-  if (input.type === 'mesh') return deformableMesh(input, setting);
-  if (input.type === 'heightfield') return deformableTerrain(input, setting);
+export function deformableOf(input: DeformableInput, context: ShapeContext): Deformable {
+  if (input.type === 'mesh') return deformableMesh(input, context);
+  if (input.type === 'heightfield') return deformableTerrain(input, context);
   const flatOf = (numbers: Numbers): Float64Array =>
-    scaledPoints(numbers, 2, input.scale).map((value, at) => value - setting.center[at % 3]);
-  return deformableOutline(flatOf, setting, input.thickness);
+    scaledPoints(numbers, 2, input.scale).map((value, at) => value - context.center[at % 3]);
+  return deformableOutline(flatOf, context, input.thickness);
 }

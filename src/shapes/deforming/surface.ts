@@ -1,5 +1,6 @@
 // The distance to triangles that go in straight lines from one frame to the next, and their velocity. `bake.ts` writes the data.
 import { vec3 } from 'gl-matrix';
+import { cross } from '../../math/turns.ts';
 import { lift, type Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../sampled/faces.ts';
 import { FACE, Nearest } from '../sampled/nearest.ts';
@@ -79,7 +80,7 @@ function outwardAt(data: Float32Array, phase: Phase, face: number): Vec3 {
   const [start, end, far] = [feature - 3, (feature - 2) % 3, feature].map((at) =>
     vectorAt(data, phase, 3 * data[face + at]),
   );
-  const other = vec3.cross(lift(), between(start, far), between(start, end));
+  const other = cross(between(start, far), between(start, end));
   return vec3.add(other, vec3.normalize(other, other), vec3.normalize(lift(), faceNormal)) as Vec3;
 }
 
@@ -107,7 +108,7 @@ export function deformingVelocity(out: Vec3, { data, size: [scale], playback }: 
   const foot = between(nearest.away, nearest.point);
   for (let corner = 0; corner < 3; corner++) blend(triangle, 3 * corner, data, now, 3 * data[face + corner]);
   const toCorner = (corner: number): Vec3 => between(foot, pointAt(lift(), triangle, 3 * (corner % 3)));
-  const areas = [0, 1, 2].map((at) => vec3.length(vec3.cross(lift(), toCorner(at + 1), toCorner(at + 2))));
+  const areas = [0, 1, 2].map((at) => vec3.length(cross(toCorner(at + 1), toCorner(at + 2))));
   areas.forEach((area, corner) => {
     const [from, to] = [before, after].map((phase) => vectorAt(data, phase, 3 * data[face + corner]));
     vec3.scaleAndAdd(out, out, between(from, to), (stepRate * area) / (areas[0] + areas[1] + areas[2] || 1));

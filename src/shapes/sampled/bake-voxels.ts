@@ -47,7 +47,7 @@ function* checkEdges(grid: VoxelGrid, field: Float32Array, triangles: number): S
     for (let edge = 0; edge < (dim === 2 ? 1 : 3); edge++) {
       pointAt(from, data, data[FACES] + data[STRIDE] * triangle + 3 * edge);
       pointAt(to, data, data[FACES] + data[STRIDE] * triangle + 3 * ((edge + 1) % 3));
-      const parts = Math.ceil((2 * Math.sqrt(vec3.squaredDistance(from, to))) / step);
+      const parts = Math.ceil((2 * vec3.distance(from, to)) / step);
       for (let part = 0; part < parts; part++) {
         const kind = sample.take(field, vec3.lerp(point, from, to, part / parts) as Vec3, grid.freeSide);
         worst = Math.max(worst, Math.abs(sample.distance));

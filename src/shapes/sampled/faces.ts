@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { hash } from '../../math/hash.ts';
-import { mapAxes, type Bounds, type Vec3 } from '../../math/vectors.ts';
+import { mapAxes, type Bounds, type Dim, type Vec3 } from '../../math/vectors.ts';
 
 /** Triangles that share their vertices, three numbers to each. Seen from outside, corners run anticlockwise. */
 export interface Faces {
@@ -38,11 +38,28 @@ export function eachFace({ vertices, corners }: Faces, visit: (points: Vec3[], a
   }
 }
 
+/** Visits each corner of the faces that have an area, with its angle. In 2D every angle counts as 1. */
+export function eachCorner(
+  faces: Faces,
+  dim: Dim,
+  visit: (corner: number, angle: number, area: Vec3, size: number) => void,
+): void {
+  const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
+  eachFace(faces, (points, area, at) => {
+    const size = vec3.length(area);
+    for (let corner = 0; corner < 3 && size > 0; corner++) {
+      vec3.subtract(forward, points[(corner + 1) % 3], points[corner]);
+      vec3.subtract(back, points[(corner + 2) % 3], points[corner]);
+      visit(at + corner, dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1, area, size);
+    }
+  });
+}
+
 /** The volume is the signed one between the faces and the origin. */
 export function measure(faces: Faces): { area: number; volume: number } {
   const total = { area: 0, volume: 0 };
   eachFace(faces, ([a], area) => {
-    total.area += Math.sqrt(vec3.squaredLength(area));
+    total.area += vec3.length(area);
     total.volume += vec3.dot(a, area) / 3;
   });
   return total;

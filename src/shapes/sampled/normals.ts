@@ -1,8 +1,9 @@
 // The normals of a solid's corners and edges, whose signs tell inside from outside (Bærentzen and Aanæs 2005).
 import { vec3 } from 'gl-matrix';
+import { cross } from '../../math/turns.ts';
 import { lift, type Dim, type Vec3 } from '../../math/vectors.ts';
 import {
-  eachFace,
+  eachCorner,
   edgesOf,
   faceAt,
   meanOf,
@@ -32,7 +33,7 @@ function areaWithin({ points, center, normal }: Face, middle: Vec3, radius: numb
   const squared = radius * radius - height * height;
   if (squared <= 0) return 0;
   const foot = moved(middle, normal, -height);
-  const turn = (a: Vec3, b: Vec3): number => vec3.dot(normal, vec3.cross(lift(), a, b));
+  const turn = (a: Vec3, b: Vec3): number => vec3.dot(normal, cross(a, b));
   const sector = (a: Vec3, b: Vec3): number => (a === b ? 0 : squared * Math.atan2(turn(a, b), vec3.dot(a, b)));
   return points.reduce((area, point, corner) => {
     const [from, to] = [moved(point, foot, -1), moved(points[(corner + 1) % 3], foot, -1)];
@@ -97,17 +98,10 @@ export function* writeNormals(solid: Solid, dim: Dim, out: Float32Array): Steps 
   yield;
   const atVertices = new Float32Array(faces.vertices.length);
   const atEdges = new Float32Array(3 * corners.length);
-  const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
-  eachFace(faces, (points, area, at) => {
-    const size = Math.sqrt(vec3.squaredLength(area));
-    for (let corner = 0; corner < 3 && size > 0; corner++) {
-      vec3.subtract(forward, points[(corner + 1) % 3], points[corner]);
-      vec3.subtract(back, points[(corner + 2) % 3], points[corner]);
-      const angle = dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1;
-      for (let axis = 0; axis < 3; axis++) {
-        atVertices[3 * corners[at + corner] + axis] += (angle * area[axis]) / size;
-        atEdges[3 * edges[at + corner] + axis] += area[axis] / size;
-      }
+  eachCorner(faces, dim, (corner, angle, area, size) => {
+    for (let axis = 0; axis < 3; axis++) {
+      atVertices[3 * corners[corner] + axis] += (angle * area[axis]) / size;
+      atEdges[3 * edges[corner] + axis] += area[axis] / size;
     }
   });
   yield;

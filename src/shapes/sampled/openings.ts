@@ -1,6 +1,7 @@
 // Tells a flaw in a solid from the mouth of a vessel. An opening is wide if a ball can pass through it whose radius is a
 // set share of twice the volume over the area. That length is a pipe's radius and a tray's depth, and owes nothing to the grid.
 import { vec3 } from 'gl-matrix';
+import { cross } from '../../math/turns.ts';
 import { lift, type Vec3 } from '../../math/vectors.ts';
 import type { Component } from './components.ts';
 import { cornersOf, edgesOf, faceAt, meanOf, measure, moved, spreadOver, twinsOf } from './faces.ts';
@@ -64,7 +65,7 @@ export function hasOnlyCracks({ faces, tree, winding }: Cracked): boolean {
   return spreadOver(rim.length, RIM_PROBES).every((at) => {
     const { points, normal } = faceAt(faces, Math.floor(rim[at] / 3));
     const [from, to] = [points[rim[at] % 3], points[(rim[at] + 1) % 3]];
-    const onward = vec3.normalize(lift(), vec3.cross(lift(), vec3.subtract(lift(), to, from), normal)) as Vec3;
+    const onward = vec3.normalize(lift(), cross(moved(to, from, -1), normal)) as Vec3;
     return [0, Math.PI / 4, Math.PI / 2].every((angle) => {
       const beyond = moved(meanOf([from, to]), onward, 1.1 * radius * Math.cos(angle));
       return !isOpen(moved(beyond, normal, -1.1 * radius * Math.sin(angle)));

@@ -161,13 +161,13 @@ function estimate({ data, size }: Sampled, field: Float32Array, need: Need, rang
   const smooth = least(TO_BENT) > Math.min(reach, range / size[0]);
   if (!smooth && need !== BOUND && need !== BLURRED && size[0] * bound <= range) return undefined;
   vec3.set(away, -riseX(0) / data[STEP], 1, -riseZ(0) / data[STEP + 1]);
-  const cosine = smooth ? valueOf(COSINE) : 1 / Math.sqrt(vec3.squaredLength(away));
+  const cosine = smooth ? valueOf(COSINE) : 1 / vec3.length(away);
   if (smooth) {
     away[0] += (above * riseX(COSINE)) / (cosine * data[STEP]);
     away[2] += (above * riseZ(COSINE)) / (cosine * data[STEP + 1]);
   }
   const distance = need === BOUND ? bound : above * cosine;
-  vec3.scale(away, away, distance / Math.sqrt(vec3.squaredLength(away)));
+  vec3.scale(away, away, distance / vec3.length(away));
   nearest.squared = distance * distance;
   return above;
 }

@@ -50,7 +50,7 @@ const [a, b, c, across] = Array.from({ length: 4 }, (): Vec3 => [0.5, 0.5, 0.5])
 
 /** From a point to a corner, and how far that is. */
 function toward(out: Vec3, triangles: Float32Array, corner: number, point: Vec3): number {
-  return Math.sqrt(vec3.squaredLength(vec3.subtract(out, pointAt(out, triangles, corner), point)));
+  return vec3.length(vec3.subtract(out, pointAt(out, triangles, corner), point));
 }
 
 /** Van Oosterom and Strackee 1983. */

@@ -5,7 +5,15 @@ import { SiltError } from '../../errors.ts';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { validate } from '../../scene/validate.ts';
-import { countOf, flatten, groupsFault, numbersSchema, scaledPoints, type Numbers } from '../../shapes/numbers.ts';
+import {
+  countOf,
+  flatten,
+  groupsFault,
+  numbersSchema,
+  scaledPoints,
+  strayIndexFault,
+  type Numbers,
+} from '../../shapes/numbers.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { toWorld } from '../../shapes/shape.ts';
 
@@ -83,10 +91,8 @@ export function normalsOf(positions: ArrayLike<number>, indices: ArrayLike<numbe
 function givenNormals({ normals, indices }: SkinOptions, positions: Float64Array, dim: 2 | 3): Float64Array {
   const count = positions.length / 3;
   const corners = indices && flatten(checkList('indices', indices, dim === 3 ? 'triangle' : 'segment', dim));
-  for (let at = 0; corners && at < corners.length; at++) {
-    if (Number.isInteger(corners[at]) && corners[at] >= 0 && corners[at] < count) continue;
-    refuse('indices', `entry ${at} is ${corners[at]}, but the vertices count from 0 to ${count - 1}`);
-  }
+  const fault = corners && strayIndexFault(corners, count);
+  if (fault) refuse(...fault);
   if (normals === undefined) return normalsOf(positions, corners ?? [], dim);
   const given = countOf(checkList('normals', normals, 'normal', dim)) / dim;
   if (given !== count) refuse('normals', `gives ${given}, but there are ${count} vertices`);
