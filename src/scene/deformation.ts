@@ -3,12 +3,13 @@ import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { show } from '../errors.ts';
 import { bakeFrames, type Animation, type Deformation, type Part } from '../shapes/deforming/bake.ts';
-import { deformableOf, type Deformable, type DeformableInput } from '../shapes/deforming/faces.ts';
+import { deformableOf, type DeformableInput } from '../shapes/deforming/faces.ts';
 import { DEFAULT_FPS, isDeformable, lengthFault } from '../shapes/deforming/input.ts';
 import { faultError, type Fault } from '../shapes/kind.ts';
 import { flatten, numbersSchema, type Numbers } from '../shapes/numbers.ts';
 import { boundsOf } from '../shapes/sampled/faces.ts';
 import type { Geometry } from '../shapes/shape.ts';
+import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { sceneError, validate } from './validate.ts';
@@ -18,21 +19,25 @@ function restOf(shape: DeformableInput): ['heights' | 'vertices', Numbers] {
   return shape.type === 'heightfield' ? ['heights', shape.heights!] : ['vertices', shape.vertices!];
 }
 
-const deformables = new WeakMap<Geometry, Deformable>();
+const deformableFor = cachedByObject(
+  ({ center }: Geometry, input: DeformableInput, scene: Scene, container: boolean) => {
+    const { dim, cellSize, up = 'y' } = scene;
+    return deformableOf(input, { dim, cellSize, up, container, center });
+  },
+);
 
 /** `geometry` is that of the shape at rest. */
 export function deform(
   { shape, container = false }: ColliderInput,
   geometry: Geometry,
-  { dim, cellSize, up = 'y' }: Scene,
+  scene: Scene,
   frames: readonly Numbers[],
   path: string,
 ): Deformation {
   const input = shape as DeformableInput;
-  if (!deformables.has(geometry)) {
-    deformables.set(geometry, deformableOf(input, { dim, cellSize, up, container, center: geometry.center }));
-  }
-  const [{ pointsOf, partsFor }, [, numbers]] = [deformables.get(geometry)!, restOf(input)];
+  const { dim, cellSize } = scene;
+  const { pointsOf, partsFor } = deformableFor(geometry, input, scene, container);
+  const [, numbers] = restOf(input);
   const [rest, points] = [pointsOf(numbers, [numbers]), frames.map((frame) => pointsOf(frame, frames))];
   const parts = partsFor([rest, ...points]);
   if (typeof parts[0] === 'string') throw faultError(path, parts as Fault);

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { rotated } from '../math/turns.ts';
 import { centerOf, lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { isEndless, type Shape } from '../shapes/shape.ts';
+import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import { forcedSpeed } from './forces.ts';
 import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';
@@ -34,17 +35,12 @@ export function armOf(shape: Shape, bounds: Bounds): number {
 }
 
 /** A game may change its scene in every frame, and a cloud may have millions of points. */
-const pointSpeeds = new WeakMap<Float64Array, number>();
-
-function fastestPoint(given: Float64Array): number {
-  let most = pointSpeeds.get(given);
-  if (most !== undefined) return most;
-  most = 0;
+const fastestPoint = cachedByObject((given: Float64Array): number => {
+  let most = 0;
   for (let at = 0; at < given.length; at += 3)
     most = Math.max(most, Math.hypot(given[at], given[at + 1], given[at + 2]));
-  pointSpeeds.set(given, most);
   return most;
-}
+});
 
 function topSpeed(thing: Body | Collider, bounds: Bounds, leastArm = 0): number {
   const arm = Math.max(armOf(thing.shape, bounds), leastArm);

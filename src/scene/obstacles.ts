@@ -5,6 +5,7 @@ import { nearAny } from '../shapes/cloud/neighbours.ts';
 import { pieceSurface } from '../shapes/primitives.ts';
 import { toLocal, toWorld, type Shape } from '../shapes/shape.ts';
 import { createSurface } from '../shapes/surface.ts';
+import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import { overlapFinder } from './overlaps.ts';
 import type { ResolvedScene } from './resolved.ts';
@@ -66,13 +67,12 @@ export function collidersNear({ colliders, spacing }: ResolvedScene, { bounds }:
   return overlapFinder(colliders)(bounds, spacing).map((at) => colliders[at]);
 }
 
-const nearPoints = new WeakMap<Shape, (point: Vec3) => boolean>();
+const nearPoints = cachedByObject(nearAny);
 
 export function occupiedBy(shape: Shape, spacing: number): (point: Vec3) => boolean {
   const { points } = shape.geometry;
   const { min, max } = shape.bounds;
-  if (points && !nearPoints.has(shape)) nearPoints.set(shape, nearAny(points.positions, POINT_REACH * spacing));
-  const inside = nearPoints.get(shape) ?? shape.localContains.bind(shape);
+  const inside = points ? nearPoints(points.positions, POINT_REACH * spacing) : shape.localContains.bind(shape);
   const margin = points ? spacing : 0;
   return (point) => {
     for (let axis = 0; axis < 3; axis++) {

@@ -1,6 +1,7 @@
 // Finds which of many shapes reach into a box, through a tree of their bounds.
 import { overlap, unionOf, type Bounds } from '../math/vectors.ts';
 import type { Shape } from '../shapes/shape.ts';
+import { cachedByObject } from './cache.ts';
 
 /** A container's solid lies all round it. */
 type Item = { shape: Shape; container?: boolean };
@@ -13,7 +14,7 @@ interface Node extends Bounds {
   index: number;
 }
 
-function gather(leaves: Node[]): Node[] {
+function buildTree(leaves: Node[]): Node[] {
   if (leaves.length <= 4) return leaves;
   const middle = ({ min, max }: Node, axis: number): number => min[axis] + max[axis];
   const spreads = [0, 1, 2].map((axis) => {
@@ -23,19 +24,16 @@ function gather(leaves: Node[]): Node[] {
   const widest = spreads.indexOf(Math.max(...spreads));
   leaves.sort((a, b) => middle(a, widest) - middle(b, widest));
   return [leaves.slice(0, leaves.length >> 1), leaves.slice(leaves.length >> 1)]
-    .map(gather)
+    .map(buildTree)
     .map((children) => ({ ...unionOf(children), children, index: -1 }));
 }
 
-const finders = new WeakMap<readonly Item[], Finder>();
-
 /** The tree is kept for as long as the list, which must not change. */
-export function overlapFinder(items: readonly Item[]): Finder {
-  if (finders.has(items)) return finders.get(items)!;
+export const overlapFinder = cachedByObject((items: readonly Item[]): Finder => {
   const leaves = items.map(({ shape }, index): Node => ({ ...shape.bounds, children: [], index }));
   const containers = [...items.keys()].filter((index) => items[index].container);
-  const roots = gather(leaves.filter(({ index }) => !items[index].container));
-  const find: Finder = (box, margin) => {
+  const roots = buildTree(leaves.filter(({ index }) => !items[index].container));
+  return (box, margin) => {
     const found = [...containers];
     const pending = [...roots];
     for (let node = pending.pop(); node; node = pending.pop()) {
@@ -45,6 +43,4 @@ export function overlapFinder(items: readonly Item[]): Finder {
     }
     return found.sort((a, b) => a - b);
   };
-  finders.set(items, find);
-  return find;
-}
+});

@@ -4,6 +4,7 @@ import { hash } from '../math/hash.ts';
 import { lift, mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
 import { pieceSurface, type Piece } from '../shapes/primitives.ts';
 import { createSurface } from '../shapes/surface.ts';
+import { cachedByObject } from './cache.ts';
 
 /** In cells. Particles rest a quarter of a cell from a wall, and reach nodes a cell and a half away. */
 const THIN_WALL = 2.5;
@@ -33,8 +34,6 @@ function isThinAt(piece: Piece, point: Vec3, cellSize: number): boolean {
   return false;
 }
 
-const known = new WeakMap<readonly Piece[], boolean>();
-
 function hasThinPiece(piece: Piece, halfExtents: Vec3, dim: Dim, cellSize: number): boolean {
   const { primitive, size, inverted } = piece;
   if (inverted) return false;
@@ -57,11 +56,6 @@ function hasThinPiece(piece: Piece, halfExtents: Vec3, dim: Dim, cellSize: numbe
   return thin > LEAST_SHARE * SAMPLES;
 }
 
-export function hasThinWall(pieces: readonly Piece[], halfExtents: Vec3, dim: Dim, cellSize: number): boolean {
-  if (!known.has(pieces))
-    known.set(
-      pieces,
-      pieces.some((piece) => hasThinPiece(piece, halfExtents, dim, cellSize)),
-    );
-  return known.get(pieces)!;
-}
+export const hasThinWall = cachedByObject((pieces: readonly Piece[], halfExtents: Vec3, dim: Dim, cellSize: number) =>
+  pieces.some((piece) => hasThinPiece(piece, halfExtents, dim, cellSize)),
+);

@@ -1,6 +1,7 @@
 import { frameTiming, speedBound, type Timing } from '../mpm/cfl.ts';
 import { choose, type Candidate } from '../mpm/choose.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
+import { cachedByObject } from '../scene/cache.ts';
 import { extremesOf } from '../scene/energy.ts';
 import { fromMiddle, toGrid } from '../scene/lattice.ts';
 import { loadParts } from '../scene/on-demand.ts';
@@ -58,13 +59,11 @@ function checkValid(given: Scene): ResolvedScene {
   return scene;
 }
 
-const explicitScenes = new WeakMap<ResolvedScene, ResolvedScene>();
+const explicitScene = cachedByObject((scene: ResolvedScene) => withinBudget(withSolver(scene, 'explicit')));
 
 /** The scene as that solver has it, if `auto` may give it that one. Else the scene itself. */
 export function onSolver<Given extends ResolvedScene>(scene: Given, solver: Solver = 'explicit'): Given {
-  if (solver === scene.solver || !mayTurnExplicit(scene)) return scene;
-  if (!explicitScenes.has(scene)) explicitScenes.set(scene, withinBudget(withSolver(scene, solver)));
-  return explicitScenes.get(scene) as Given;
+  return solver === scene.solver || !mayTurnExplicit(scene) ? scene : (explicitScene(scene) as Given);
 }
 
 export interface SceneSummary {

@@ -5,6 +5,7 @@ import { memoized } from '../math/records.ts';
 import { clamp } from '../math/scalars.ts';
 import { lift, mapAxes } from '../math/vectors.ts';
 import { speedBound } from '../mpm/cfl.ts';
+import { cachedByObject } from '../scene/cache.ts';
 import { prepareNozzle } from '../scene/emitters.ts';
 import { resolveRegion, type Region, type Rider } from '../scene/regions.ts';
 import { refuseSharedNames, resolveEmitter } from '../scene/resolve.ts';
@@ -50,11 +51,7 @@ export function checkList(list: RegionList, dim: 2 | 3, unchecked: unknown): Ent
   return (validate(schemas(dim)[list], unchecked, [list]) as Entry['input'][]).map((input) => ({ input }));
 }
 
-const keys = new WeakMap<object, string>();
-
-function keyOf(input: object): string {
-  return keys.get(input) ?? keys.set(input, JSON.stringify(input)).get(input)!;
-}
+const keyOf = cachedByObject((input: object) => JSON.stringify(input));
 
 /** One of the list, now or at the start, that was made from the same input for the same carrier. */
 function sameAs<Item extends Rider>({ given, scene }: Moment, list: RegionList, key: string): Item | undefined {

@@ -1,4 +1,5 @@
 // What a checkpoint notes of its scene, for a later one that has changed.
+import { cachedByObject } from '../../scene/cache.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { openingNames } from '../../scene/study-schema.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -16,12 +17,7 @@ export interface Contents {
 }
 
 /** A large mesh takes long to digest. */
-const known = new WeakMap<object, string>();
-
-function digestOf(owner: object, value: unknown): string {
-  if (!known.has(owner)) known.set(owner, fieldDigest('', value)!);
-  return known.get(owner)!;
-}
+const digestOf = cachedByObject((_owner: object, value: unknown) => fieldDigest('', value)!);
 
 export function colliderDigest({ input }: Collider): string {
   return digestOf(input, { ...input, boundary: undefined, friction: undefined, reportTouches: undefined });

@@ -1,6 +1,7 @@
 // Tells one scene from another, for checkpoints.
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
+import { cachedByObject } from '../../scene/cache.ts';
 import { defaultsOf, withoutDefaults } from '../../scene/defaults.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import type { Scene } from '../../scene/schema.ts';
@@ -48,18 +49,12 @@ export function fieldDigest(field: string, value: unknown): string | undefined {
   return kept === undefined ? undefined : digest(toJson(condensed(kept))).slice(0, DIGITS_KEPT);
 }
 
-const known = new WeakMap<ResolvedScene, Record<string, string>>();
-
 /** A digest of each top-level field that shapes the motion, less whatever says no more than a default. */
-export function fingerprint(scene: ResolvedScene): Record<string, string> {
-  if (!known.has(scene)) {
-    const fields = Object.entries({ materials: {}, ...withoutDefaults(scene) }).filter(
-      ([field]) => !IGNORED.includes(field),
-    );
-    known.set(scene, Object.fromEntries(fields.map(([field, value]) => [field, fieldDigest(field, value)!])));
-  }
-  return known.get(scene)!;
-}
+export const fingerprint = cachedByObject((scene: ResolvedScene): Record<string, string> => {
+  const all = Object.entries({ materials: {}, ...withoutDefaults(scene) });
+  const fields = all.filter(([field]) => !IGNORED.includes(field));
+  return Object.fromEntries(fields.map(([field, value]) => [field, fieldDigest(field, value)!]));
+});
 
 /** The other ways in which a checkpoint that fits this scene may have had a field. */
 function alternatives(scene: ResolvedScene, field: string): unknown[] {
