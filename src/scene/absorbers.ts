@@ -3,10 +3,10 @@ import { vec3 } from 'gl-matrix';
 import { flowSpeed } from '../materials/elasticity.ts';
 import { rotated } from '../math/turns.ts';
 import { centerOf, lift, mapAxes, scaled, type Vec3 } from '../math/vectors.ts';
-import { resolveShape } from '../shapes/index.ts';
 import { localDirection } from '../shapes/shape.ts';
 import { highest, lowest, upOf } from './energy.ts';
 import { resolveForce, type Force } from './forces.ts';
+import { regionShape } from './regions.ts';
 import type { ResolvedScene } from './resolved.ts';
 import { sceneError } from './validate.ts';
 
@@ -36,16 +36,12 @@ function frequencyIn(scene: ResolvedScene, box: ResolvedScene['bounds'], length:
 }
 
 export function resolveAbsorbers(scene: ResolvedScene): Force[] {
-  const { dim, cellSize, up, bounds, input } = scene;
+  const { dim, cellSize, bounds, input } = scene;
   return (input.absorbers ?? []).map(({ shape: given, direction, period, velocity }, at) => {
     const path = `absorbers[${at}]`;
     if (given.type !== 'box' || given.thickness !== undefined)
       throw sceneError(`${path}.shape`, 'must be a box, with no "thickness"');
-    const {
-      pose,
-      geometry,
-      bounds: box,
-    } = resolveShape(given, dim, cellSize, { as: 'region', up, path: `${path}.shape` });
+    const { pose, geometry, bounds: box } = regionShape(given, input, path);
     const half = geometry.halfExtents;
     const way = direction ? lift(direction) : (vec3.subtract(lift(), pose.position, centerOf(bounds)) as Vec3);
     const own = localDirection(pose, way).slice(0, dim);

@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { upVector, type Up } from '../math/up.ts';
 import { lift, mapAxes, nonNegative, positive, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
+import { directionSchema } from './fields.ts';
 
 export const MAX_FORCES = 16;
 
@@ -30,13 +31,12 @@ export interface Force {
 
 export function forcesSchema(dim: Dim): z.ZodMiniType<ForceInput[]> {
   const vector = vectorSchema(dim);
-  const axis = vector.check(z.refine((values) => values.some((value) => value !== 0), 'is all zeros'));
   const kind = (type: ForceInput['type'], fields: z.core.$ZodShape): z.ZodMiniObject =>
     z.strictObject({ type: z.literal(type), center: z.optional(vector), radius: z.optional(positive), ...fields });
   const force = z.discriminatedUnion('type', [
     kind('uniform', { acceleration: vector }),
     kind('radial', { strength: z.number() }),
-    kind('vortex', { strength: z.number(), ...(dim === 3 && { axis: z.optional(axis) }) }),
+    kind('vortex', { strength: z.number(), ...(dim === 3 && { axis: z.optional(directionSchema(dim)) }) }),
     kind('drag', { velocity: z.optional(vector), rate: nonNegative }),
   ]);
   return z.array(force).check(z.maxLength(MAX_FORCES)) as unknown as z.ZodMiniType<ForceInput[]>;

@@ -3,11 +3,11 @@ import { lift } from '../math/vectors.ts';
 import { attributeNumbers, resolveAttributes } from './attributes.ts';
 import type { Collider } from './collider.ts';
 import { plugOf } from './plug.ts';
-import { resolveRegion, type Region } from './regions.ts';
+import { materialNamed, resolveRegion, type Region } from './regions.ts';
 import type { Emitter } from './resolved.ts';
 import { MAX_REGIONS, type Scene } from './schema.ts';
 import { MAX_OPENINGS, openingNames } from './study-schema.ts';
-import { indexNamed, sceneError } from './validate.ts';
+import { sceneError } from './validate.ts';
 
 /** Past the serial numbers of a scene's emitters, and before those of code's. */
 const FIRST_SERIAL = 2 ** 15;
@@ -17,7 +17,8 @@ export function openRegions(
   spacing: number,
   colliders: readonly Collider[],
 ): { emitters: Emitter[]; pins: Region[]; sinks: Region[] } {
-  const [{ dim, cellSize, up = 'y', inlets = [], outlets = [], materials = {} }, names] = [scene, openingNames(scene)];
+  const { inlets = [], outlets = [] } = scene;
+  const names = openingNames(scene);
   const pathOf = (at: number): string => (at < inlets.length ? `inlets[${at}]` : `outlets[${at - inlets.length}]`);
   if (names.length > MAX_OPENINGS)
     throw sceneError('outlets', `and inlets are ${names.length} together; the limit is ${MAX_OPENINGS}`);
@@ -26,16 +27,12 @@ export function openRegions(
   const made = inlets.map((input, opening) => {
     const [path, { start = 0, stop = Infinity }] = [pathOf(opening), input];
     if (stop < start) throw sceneError(`${path}.stop`, `must be at least "start", which is ${start}`);
-    const { layer, moving, backing, velocity, discharge } = plugOf(
-      input,
-      { dim, cellSize, spacing, up, colliders },
-      path,
-    );
+    const { layer, moving, backing, velocity, discharge } = plugOf(input, scene, spacing, colliders, path);
     const common = { name: path, opening, carrier: undefined, material: undefined };
     const emitter: Emitter = {
       ...{ ...common, shape: layer, velocity, spin: lift(), fragment: 0, rate: discharge, start, stop },
       ...{ slot: MAX_REGIONS + opening, serial: FIRST_SERIAL + opening },
-      material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
+      material: materialNamed(input.material, scene, path),
       attributes: attributeNumbers(resolveAttributes(scene.attributes), input.attributes, `${path}.attributes`),
     };
     return {

@@ -2,10 +2,12 @@
 // emitter adds layers at the plug's back, and a still pin behind that keeps other material out.
 import { vec3 } from 'gl-matrix';
 import { upAxis } from '../math/up.ts';
-import { lift, mapAxes, scaled, type Dim, type Vec3 } from '../math/vectors.ts';
-import { resolveShape, type ShapeInput } from '../shapes/index.ts';
+import { centerOf, lift, mapAxes, scaled, type Dim, type Vec3 } from '../math/vectors.ts';
+import type { ShapeInput } from '../shapes/index.ts';
 import { localDirection, Shape, toWorld } from '../shapes/shape.ts';
 import { isMoving, type Collider } from './collider.ts';
+import { regionShape } from './regions.ts';
+import type { Scene } from './schema.ts';
 import type { InletInput } from './study-schema.ts';
 import { sceneError } from './validate.ts';
 
@@ -13,14 +15,6 @@ import { sceneError } from './validate.ts';
 const [LEAST_PLUG, STENCIL_REACH, BACKING] = [3, 1, 2];
 /** Along each side of an opening, to find how much of it colliders leave open. */
 const SAMPLES = 64;
-
-interface Setting {
-  dim: Dim;
-  cellSize: number;
-  spacing: number;
-  up: 'y' | 'z';
-  colliders: readonly Collider[];
-}
 
 /** The shapes of an inlet's emitter and of its two pins. */
 export interface Plug {
@@ -42,7 +36,7 @@ function directionOf({ velocity, discharge, direction }: InletInput, path: strin
 }
 
 /** Of a layer that lies across its own `axis`: the area that no fixed collider takes up. */
-function openArea({ dim, colliders }: Setting, layer: Shape, axis: number): number {
+function openArea(layer: Shape, axis: number, dim: Dim, colliders: readonly Collider[]): number {
   const { halfExtents } = layer.geometry;
   const across = [0, 1, 2].filter((each) => each !== axis && each < dim);
   const fixed = colliders.filter((collider) => !isMoving(collider));
@@ -60,13 +54,19 @@ function openArea({ dim, colliders }: Setting, layer: Shape, axis: number): numb
   return across.reduce((area, each) => area * 2 * halfExtents[each], open / count);
 }
 
-export function plugOf(input: InletInput, setting: Setting, path: string): Plug {
-  const [{ dim, cellSize, spacing, up }, { shape: given, depth }] = [setting, input];
+export function plugOf(
+  input: InletInput,
+  scene: Scene,
+  spacing: number,
+  colliders: readonly Collider[],
+  path: string,
+): Plug {
+  const { dim, cellSize, up = 'y' } = scene;
+  const { shape: given, depth } = input;
   if ((given.type !== 'box' && given.type !== 'cylinder') || given.thickness !== undefined) {
     throw sceneError(`${path}.shape`, 'must be a box or a cylinder, with no "thickness"');
   }
-  const build = (shape: ShapeInput): Shape =>
-    resolveShape(shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` });
+  const build = (shape: ShapeInput): Shape => regionShape(shape, scene, path);
   const [whole, direction, upright] = [build(given), directionOf(input, path), upAxis(up)];
   const { center, halfExtents } = whole.geometry;
   const own = localDirection(whole.pose, direction);
@@ -84,7 +84,7 @@ export function plugOf(input: InletInput, setting: Setting, path: string): Plug 
     const [min, max] = [-1, 1].map((side) => mapAxes((each) => center[each] + side * halfExtents[each]));
     [min[axis], max[axis]] = ends.sort((a, b) => a - b);
     if (depth !== undefined) max[upright] = min[upright] + depth;
-    const middle = mapAxes((each) => (min[each] + max[each]) / 2);
+    const middle = centerOf({ min, max });
     const { geometry } = build(
       given.type === 'box' ? { ...given, min, max } : { ...given, center: middle, height: to - from },
     );
@@ -92,7 +92,7 @@ export function plugOf(input: InletInput, setting: Setting, path: string): Plug 
     return new Shape(given.type, geometry, { ...whole.pose, position });
   };
   const [layer, behind] = [part(0, spacing), -STENCIL_REACH * cellSize];
-  const area = openArea(setting, layer, axis);
+  const area = openArea(layer, axis, dim, colliders);
   if (area === 0) throw sceneError(`${path}.shape`, 'has its back inside a collider; move it along the flow');
   const discharge = input.discharge ?? area * vec3.length(lift(input.velocity));
   return {

@@ -4,6 +4,7 @@ import { turnBetween, turned } from '../math/turns.ts';
 import { lift, liftSpin, mapAxes, nonNegative, positive, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import { poseSchema, resolvePose, type PoseInput } from '../shapes/pose.ts';
 import type { Pose } from '../shapes/shape.ts';
+import { listOf } from './fields.ts';
 import { sceneError } from './validate.ts';
 
 const MAX_KEYFRAMES = 100_000;
@@ -91,7 +92,7 @@ export function prescribedMotionFields(dim: Dim): z.core.$ZodShape {
   const keyframe = z.strictObject({ time: nonNegative, ...poseFields(dim) });
   return {
     oscillation: z.optional(oscillation),
-    keyframes: z.optional(z.array(keyframe).check(z.maxLength(MAX_KEYFRAMES))),
+    keyframes: listOf(keyframe, MAX_KEYFRAMES),
   };
 }
 

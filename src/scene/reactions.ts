@@ -1,6 +1,7 @@
 // Rules by which particles change their material.
 import * as z from 'zod/mini';
 import { nonNegative } from '../math/vectors.ts';
+import { listOf } from './fields.ts';
 
 const MAX_REACTIONS = 64;
 
@@ -32,16 +33,17 @@ export interface Reaction {
   rate: number;
 }
 
-export const reactionsSchema = z.optional(
-  z
-    .array(
-      z.strictObject({
-        ...{ material: z.string(), becomes: z.nullable(z.string()) },
-        ...{ touching: z.optional(z.string()), attribute: z.optional(z.string()) },
-        ...{ above: z.optional(z.number()), below: z.optional(z.number()), rate: z.optional(nonNegative) },
-      }),
-    )
-    .check(z.maxLength(MAX_REACTIONS)),
+export const reactionsSchema = listOf(
+  z.strictObject({
+    material: z.string(),
+    becomes: z.nullable(z.string()),
+    touching: z.optional(z.string()),
+    attribute: z.optional(z.string()),
+    above: z.optional(z.number()),
+    below: z.optional(z.number()),
+    rate: z.optional(nonNegative),
+  }),
+  MAX_REACTIONS,
 );
 
 /** These materials, and then all that they can become. */

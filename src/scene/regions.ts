@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../math/vectors.ts';
-import { resolveShape } from '../shapes/index.ts';
+import { resolveShape, type ShapeInput } from '../shapes/index.ts';
 import type { Shape } from '../shapes/shape.ts';
 import type { Collider } from './collider.ts';
 import type { Scene, SinkInput } from './schema.ts';
@@ -34,20 +34,22 @@ export function carrierNamed(
   return colliders[indexNamed(name, names, 'colliders', `${path}.collider`)];
 }
 
-export function resolveRegion(
-  input: SinkInput,
-  { dim, cellSize, up, materials = {} }: Scene,
-  colliders: readonly Collider[],
-  path: string,
-): Region {
+/** The index of the `material` of whatever lies at `path`. */
+export function materialNamed(name: string, { materials = {} }: Scene, path: string): number {
+  return indexNamed(name, Object.keys(materials), 'materials', `${path}.material`);
+}
+
+/** All that the `shape` of whatever lies at `path` encloses. */
+export function regionShape(shape: ShapeInput, { dim, cellSize, up }: Scene, path: string): Shape {
+  return resolveShape(shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` });
+}
+
+export function resolveRegion(input: SinkInput, scene: Scene, colliders: readonly Collider[], path: string): Region {
   const { name = path, material } = input;
   return {
     name,
-    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` }),
-    material:
-      material === undefined
-        ? undefined
-        : indexNamed(material, Object.keys(materials), 'materials', `${path}.material`),
+    shape: regionShape(input.shape, scene, path),
+    material: material === undefined ? undefined : materialNamed(material, scene, path),
     carrier: carrierNamed(input.collider, colliders, path),
   };
 }

@@ -3,7 +3,6 @@ import { resolveMaterial } from '../materials/index.ts';
 import type { MaterialContext } from '../materials/model.ts';
 import { fromYUp, type Up } from '../math/up.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
-import { resolveShape } from '../shapes/index.ts';
 import { capillarySpeedOf, refuseSleepWithTension } from './capillarity.ts';
 import { attributeNumbers, diffusionStep, resolveAttributes } from './attributes.ts';
 import { resolveCollider, type Collider } from './collider.ts';
@@ -13,7 +12,7 @@ import { fragmentWord } from './fragments.ts';
 import { inReach, REACH, toGrid } from './lattice.ts';
 import { parts } from './on-demand.ts';
 import { withProducts } from './reactions.ts';
-import { carrierNamed, resolveRegion } from './regions.ts';
+import { carrierNamed, materialNamed, regionShape, resolveRegion } from './regions.ts';
 import {
   freezeScene,
   isFirm,
@@ -28,17 +27,16 @@ import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
 import { solverFor, type Solver } from './solver.ts';
 import { defaultWallFunction, mixingLength } from './turbulence.ts';
-import { indexNamed, sceneError, validate } from './validate.ts';
+import { sceneError, validate } from './validate.ts';
 
 export const MAX_MATERIALS = 64;
 /** How much softer the real-time setting makes the default fluid. */
 export const REAL_TIME_SOFTENING = 6;
 
 export function resolveBody(input: BodyInput, scene: Scene, path: string, serial = 0): Body {
-  const { dim, cellSize, up, materials = {} } = scene;
   return {
-    material: indexNamed(input.material, Object.keys(materials), 'materials', `${path}.material`),
-    shape: resolveShape(input.shape, dim, cellSize, { as: 'region', up, path: `${path}.shape` }),
+    material: materialNamed(input.material, scene, path),
+    shape: regionShape(input.shape, scene, path),
     velocity: lift(input.velocity),
     spin: liftSpin(input.angularVelocity),
     fragment: input.friction === undefined ? 0 : fragmentWord(serial, input.friction),
@@ -78,25 +76,10 @@ export function refuseOutOfReach(scene: ResolvedScene, { shape }: Body, path: st
   );
 }
 
+type Defaulted = 'up' | 'gravity' | 'duration' | 'fps' | 'particlesPerCell' | 'seed' | 'maxFrameTime' | 'damping';
+
 /** Of the top-level fields whose defaults depend on nothing else. */
-export function sceneDefaults(
-  dim: Dim,
-  up: Up = 'y',
-): Required<
-  Pick<
-    Scene,
-    | 'up'
-    | 'gravity'
-    | 'duration'
-    | 'fps'
-    | 'particlesPerCell'
-    | 'seed'
-    | 'maxFrameTime'
-    | 'damping'
-    | 'settle'
-    | 'realTime'
-  >
-> {
+export function sceneDefaults(dim: Dim, up: Up = 'y'): Required<Pick<Scene, Defaulted | 'settle' | 'realTime'>> {
   const gravity = fromYUp(up, [0, -9.81, 0]).slice(0, dim);
   return {
     up,

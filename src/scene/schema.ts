@@ -3,6 +3,7 @@ import { materialSchema, type MaterialInput } from '../materials/index.ts';
 import type { Up } from '../math/up.ts';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
+import { listOf } from './fields.ts';
 import {
   periodicSchema,
   type PeriodicInput,
@@ -260,10 +261,6 @@ export function regionListSchemas(dim: Dim): Record<RegionList, z.ZodMiniType> {
     sinks: list({ material }),
     probes: list({ name: z.string(), material }),
   };
-}
-
-function listOf(item: z.ZodMiniType, most: number): z.ZodMiniType {
-  return z.optional(z.array(item).check(z.maxLength(most)));
 }
 
 /** What depends on the state of the scene is checked by rehearsing the events. */

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { nonNegative, positive, vectorSchema, type Dim } from '../math/vectors.ts';
 import { shapeSchema, type ShapeInput } from '../shapes/index.ts';
 import { attributeValuesSchema, type AttributeValues } from './attributes.ts';
+import { directionSchema, listOf } from './fields.ts';
 
 /** Inlets and outlets together. */
 export const MAX_OPENINGS = 32;
@@ -44,8 +45,7 @@ export function openingSchemas(dim: Dim): z.core.$ZodShape {
     ...{ depth: z.optional(positive), start: number, stop: number, attributes: attributeValuesSchema },
   });
   const outlet = z.strictObject({ name, shape: shapeSchema(dim), level: z.optional(z.number()), material: name });
-  const list = (item: z.ZodMiniType): z.ZodMiniType => z.optional(z.array(item).check(z.maxLength(MAX_OPENINGS)));
-  return { inlets: list(inlet), outlets: list(outlet) };
+  return { inlets: listOf(inlet, MAX_OPENINGS), outlets: listOf(outlet, MAX_OPENINGS) };
 }
 
 /** A box that swallows the waves that enter it. It should be as long as they are, or longer. */
@@ -63,9 +63,7 @@ export interface AbsorberInput {
 export function absorbersSchema(dim: Dim): z.ZodMiniType {
   const vector = z.optional(vectorSchema(dim));
   const fields = { shape: shapeSchema(dim), direction: vector, period: z.optional(positive), velocity: vector };
-  return z.optional(
-    z.array(z.strictObject({ name: z.optional(z.string()), ...fields })).check(z.maxLength(MAX_ABSORBERS)),
-  );
+  return listOf(z.strictObject({ name: z.optional(z.string()), ...fields }), MAX_ABSORBERS);
 }
 
 /** An instrument at a point. With a `normal`, it also measures the discharge through the section there. */
@@ -78,11 +76,10 @@ export interface GaugeInput {
 }
 
 export function gaugeSchema(dim: Dim): z.ZodMiniType {
-  const normal = vectorSchema(dim).check(z.refine((values) => values.some(Boolean), 'is all zeros'));
   return z.strictObject({
     name: z.string(),
     point: vectorSchema(dim),
-    normal: z.optional(normal),
+    normal: z.optional(directionSchema(dim)),
     size: z.optional(positive),
   });
 }
