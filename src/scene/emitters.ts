@@ -5,7 +5,8 @@ import type { Shape } from '../shapes/shape.ts';
 import { isMoving } from './collider.ts';
 import { crossSection, turnsOf } from './nozzle.ts';
 import type { Body, Emitter, ResolvedScene } from './resolved.ts';
-import { countBody, sampleBody, siteCount, type SampledBody } from './sample.ts';
+import { countBody, sampleBody, type SampledBody } from './sample.ts';
+import { siteCount } from './sites.ts';
 import { sceneError } from './validate.ts';
 
 /** The room that emitters get when nothing else limits them and the scene names no `maxParticles`. */

@@ -23,8 +23,8 @@ import {
   type Emitter,
   type ResolvedScene,
 } from './resolved.ts';
-import { refuseTooManyParticles } from './sample.ts';
 import { sceneSchema, type BodyInput, type EmitterInput, type Scene } from './schema.ts';
+import { refuseTooManyParticles } from './sites.ts';
 import { solverFor, type Solver } from './solver.ts';
 import { defaultWallFunction, mixingLength } from './turbulence.ts';
 import { sceneError, validate } from './validate.ts';

@@ -2,7 +2,8 @@
 import { neighbourDistances, quantile } from '../shapes/cloud/neighbours.ts';
 import { parts } from './on-demand.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
-import { lossesByBody, siteCount } from './sample.ts';
+import { lossesByBody } from './sample.ts';
+import { siteCount } from './sites.ts';
 
 /** Sites of a lattice within two spacings of one, by dimension. */
 const NEIGHBOURS = { 2: 12, 3: 32 };

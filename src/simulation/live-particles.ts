@@ -6,8 +6,9 @@ import { sampleLater } from '../scene/emitters.ts';
 import { resolveRegion, type Region } from '../scene/regions.ts';
 import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
 import { refuseUnusedMaterial, type ResolvedScene } from '../scene/resolved.ts';
-import { refuseTooManySites, siteCount, type SampledBody } from '../scene/sample.ts';
+import type { SampledBody } from '../scene/sample.ts';
 import { bodySchema, regionSchema } from '../scene/schema.ts';
+import { refuseTooManySites, siteCount } from '../scene/sites.ts';
 import { sceneError, validate } from '../scene/validate.ts';
 import type { LiveScene } from './live-scene.ts';
 
