@@ -1,15 +1,15 @@
 // `maxSubsteps`: default stiffnesses soften until a frame fits it.
-import { frameTiming, speedBound, type Timing } from '../mpm/cfl.ts';
+import type { Timing } from '../mpm/cfl.ts';
 import { softened } from '../mpm/stiffness.ts';
 import { REAL_TIME_SOFTENING } from '../scene/resolve.ts';
 import { freezeScene, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
-import { GAME_FRAME, limitOf } from './cost.ts';
+import { GAME_FRAME, limitOf, worstTiming } from './cost.ts';
 
 /** With that of `realTime`. The deepest water then loses a fifth of its volume, and softer water saves little more. */
 const MOST_SOFTENING = 25;
 const BISECTIONS = 12;
 
-const timingOf = (scene: ResolvedScene): Timing => frameTiming(scene, GAME_FRAME, speedBound(scene, GAME_FRAME));
+const timingOf = (scene: ResolvedScene): Timing => worstTiming(scene, GAME_FRAME);
 
 /** The stiffest scene that fits. If none does, the stiffest that is as cheap as any. */
 export function withinBudget(scene: ResolvedScene): ResolvedScene {

@@ -1,4 +1,4 @@
-import { frameTiming, speedBound, type Timing } from '../mpm/cfl.ts';
+import { speedBound } from '../mpm/cfl.ts';
 import { choose, type Candidate } from '../mpm/choose.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
 import { cachedByObject } from '../scene/cache.ts';
@@ -14,16 +14,12 @@ import { sceneError, validate } from '../scene/validate.ts';
 import type { MeshReading } from '../shapes/shape.ts';
 import { withinBudget } from './budget.ts';
 import { candidatesFor } from './candidates.ts';
-import { limitOf, type Limit } from './cost.ts';
+import { limitOf, worstTiming, type Limit } from './cost.ts';
 
 export const MAX_SUBSTEPS_PER_FRAME = 100_000;
 
-function worstTiming(scene: ResolvedScene): Timing {
-  return frameTiming(scene, 1 / scene.fps, speedBound(scene, 1 / scene.fps));
-}
-
 function firstFrame(scene: ResolvedScene, room: number): Candidate {
-  const worst = worstTiming(scene);
+  const worst = worstTiming(scene, 1 / scene.fps);
   const candidates = candidatesFor(scene, { worst, contactLimit: worst.speedLimit, sweeps: [], room });
   const [min, max] = [scene.bounds.min, scene.bounds.max].map((corner) => fromMiddle(toGrid(scene, corner)));
   const fastest = scene.bodies.length > 0 ? extremesOf(scene).bodySpeed : 0;
@@ -32,7 +28,7 @@ function firstFrame(scene: ResolvedScene, room: number): Candidate {
 
 /** Names whatever asks for the most substeps, if a frame would need more than anyone would wait for. */
 export function refuseEndlessFrames(scene: ResolvedScene): void {
-  const timing = worstTiming(scene);
+  const timing = worstTiming(scene, 1 / scene.fps);
   const { substeps } = timing;
   if (substeps <= MAX_SUBSTEPS_PER_FRAME) return;
   const { owner, advice } = limitOf(scene, timing);
@@ -109,7 +105,7 @@ export function summarizeScene(scene: ResolvedScene): SceneSummary {
     droppedByBody: counts.map(({ dropped }) => dropped),
     meshes: meshReadings(scene),
     substepsPerFrame: timing.substeps,
-    fullSubstepsPerFrame: worstTiming(scene).substeps,
+    fullSubstepsPerFrame: worstTiming(scene, 1 / scene.fps).substeps,
     timeStep: timing.dt,
     substepsPerBinning: Math.min(timing.binEvery, timing.substeps),
     limit: limitOf(first, timing),

@@ -1,5 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
+import { clamp } from '../math/scalars.ts';
 import { turnBetween, turned } from '../math/turns.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { ColliderCommand, Guide } from '../mpm/colliders/commands.ts';
@@ -136,7 +137,7 @@ export function sweptBounds(command: StandingCommand, collider: Collider, scene:
 /** A light body has the energy to throw its own volume of material at this share of its speed. */
 function throwingShare({ input }: Collider, scene: ResolvedScene): number {
   const lightest = Math.min(...presentMaterials(scene).map(({ density }) => density));
-  return Math.max(Math.min(Math.sqrt(input.density! / lightest), 1), LEAST_THROWING_SHARE);
+  return clamp(Math.sqrt(input.density! / lightest), LEAST_THROWING_SHARE, 1);
 }
 
 /** The speed with which a command has a collider strike material, in a frame of `dt`. */

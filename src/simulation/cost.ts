@@ -1,11 +1,16 @@
 // What sets the number of substeps, and what would lower it.
 import { costlyFields } from '../materials/index.ts';
-import { FLOW_COURANT, stepRate, type Timing } from '../mpm/cfl.ts';
+import { FLOW_COURANT, frameTiming, speedBound, stepRate, type Timing } from '../mpm/cfl.ts';
 import { longestStep } from '../mpm/projection/limits.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 
 /** The frame that `cost` and `maxSubsteps` count substeps for, in seconds. */
 export const GAME_FRAME = 1 / 60;
+
+/** Of `seconds` in which material reaches the greatest speed that the scene allows for. */
+export function worstTiming(scene: ResolvedScene, seconds: number): Timing {
+  return frameTiming(scene, seconds, speedBound(scene, seconds));
+}
 
 export interface Limit {
   /** In the scene: what asks for the most substeps, and the field of it that does. */

@@ -67,12 +67,27 @@ const pushSchema = memoized((dim: Dim) =>
 /** A push at the rim of a disc moves that rim this many times as fast as the centre. A rod's end is the worst. */
 const RIM_FACTOR = 4;
 
+export function indexOfOnlyBody(name: string, names: readonly string[]): number {
+  const at = indexNamed(name, names, 'bodies', 'name');
+  if (names.lastIndexOf(name) === at) return at;
+  throw sceneError('name', `${show(name)} names several bodies; give each its own`);
+}
+
 /** Gives the push, and the greatest speed that it can add. */
 export function checkPush(dim: Dim, bodies: readonly NamedBody[], name: string, unchecked: unknown): [Push, number] {
   const names = bodies.map((body) => body.name);
-  const at = indexNamed(name, names, 'bodies', 'name');
-  if (names.lastIndexOf(name) !== at) throw sceneError('name', `${show(name)} names several bodies; give each its own`);
+  const at = indexOfOnlyBody(name, names);
   const { impulse, point } = validate(pushSchema(dim), unchecked, ['push']);
   const speed = (vec3.length(lift(impulse)) / bodies[at].mass) * (point ? RIM_FACTOR : 1);
   return [{ impulse: lift(impulse), point: point && lift(point) }, bodies[at].count && speed];
+}
+
+/** Those of a checkpoint. */
+export function loadBodies(saved: readonly SavedBody[], ofScene: readonly NamedBody[]): NamedBody[] {
+  return saved.flatMap(({ rest, ...body }) => {
+    if (rest === undefined)
+      return ofScene.filter(({ firstId, count }) => firstId === body.firstId && count === body.count);
+    const positions = new Float32Array(Uint8Array.from(atob(rest), (letter) => letter.charCodeAt(0)).buffer);
+    return [{ ...body, restPositions: () => positions }];
+  });
 }

@@ -1,21 +1,23 @@
 // The code of the calls that a page fetches only if it makes them: questions, checkpoints, chunks and events.
 import type { Backend } from '../backends/backend.ts';
 import type { GpuBackend } from '../backends/gpu/backend.ts';
+import type { answerOnGpu } from '../backends/gpu/questions.ts';
 import { IN_NODE } from '../scene/on-demand.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { copyOf } from '../scene/validate.ts';
 import type * as Saves from './checkpoint/index.ts';
+import type { Host } from './host.ts';
 import type * as Questions from './questions.ts';
 import type * as Timelines from './timeline/timeline.ts';
 
 export const loaded: {
   saves?: typeof Saves;
   questions?: typeof Questions;
-  answerOnGpu?: Questions.GpuAnswerer;
+  answerOnGpu?: typeof answerOnGpu;
   timelines?: typeof Timelines;
 } = {};
 
-const isGpu = (backend: Backend): backend is GpuBackend => 'device' in backend;
+export const isGpu = (backend: Backend): backend is GpuBackend => 'device' in backend;
 
 export async function loadSaves(): Promise<typeof Saves> {
   return (loaded.saves ??= await import('./checkpoint/index.ts'));
@@ -48,24 +50,15 @@ export function withSaves<T>(
   return loadSaves().then((saves) => work(saves, copy));
 }
 
-/** What a question needs of a simulation. */
-interface Asked {
-  live: { scene: ResolvedScene };
-  backend: Backend;
-  checkAlive(): void;
-  inTurn<T>(work: () => Promise<T>): Promise<T>;
-  holdUntil(work: Promise<unknown>): void;
-}
-
 export function ask<Answer>(
-  host: Asked,
+  host: Host,
   given: unknown,
   kind: (questions: typeof Questions) => (scene: ResolvedScene, given: unknown) => Questions.Ask<Answer>,
 ): Promise<Answer[]> {
   const [{ backend }, { scene }] = [host, host.live];
   if (loaded.questions && (loaded.answerOnGpu || !isGpu(backend))) {
     const answer = kind(loaded.questions)(scene, given);
-    return host.inTurn(() => answer(backend, loaded.answerOnGpu));
+    return host.inTurn(() => answer(backend));
   }
   const [copy, loading] = [ArrayBuffer.isView(given) ? structuredClone(given) : copyOf(given), loadQuestions(backend)];
   // A failure is told in the question's turn.
@@ -74,7 +67,7 @@ export function ask<Answer>(
     const answers = loading.then(() => {
       host.checkAlive();
       // Later calls wait for the code too. Only `record` cannot, and it may have started one that moved the origin.
-      return kind(loaded.questions!)(isGpu(backend) ? backend.scene : scene, copy)(backend, loaded.answerOnGpu);
+      return kind(loaded.questions!)(isGpu(backend) ? backend.scene : scene, copy)(backend);
     });
     host.holdUntil(loading);
     return answers;

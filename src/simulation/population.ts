@@ -1,5 +1,5 @@
 // The calls that add, take and name particles, and what the host must remember for them.
-import type { Arrival, Backend } from '../backends/backend.ts';
+import type { Arrival } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import { mapAxes, type Bounds, type Vec3 } from '../math/vectors.ts';
 import type { Columns, NewParticles } from '../mpm/attributes.ts';
@@ -9,27 +9,12 @@ import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import type { Region } from '../scene/regions.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { BodyInput } from '../scene/schema.ts';
-import { loadBodies, saveBodies } from './checkpoint/bodies.ts';
 import type { SavedState } from './checkpoint/version-1.ts';
+import type { Host } from './host.ts';
 import { addedParticles, sampleAdded } from './live-particles.ts';
-import type { LiveScene } from './live-scene.ts';
-import { addedBody, checkPush, withoutReplaced, type NamedBody } from './named-bodies.ts';
+import { addedBody, checkPush, loadBodies, withoutReplaced, type NamedBody } from './named-bodies.ts';
 import { loadSaves } from './on-demand.ts';
 import type { BodyState } from './simulator.ts';
-
-/** What the calls on particles need of a simulation. */
-export interface Host {
-  live: LiveScene;
-  backend: Backend;
-  checkAlive(): void;
-  inTurn<T>(work: () => T | Promise<T>): Promise<T>;
-  /** Makes later calls wait. Only in a turn. */
-  holdUntil(work: Promise<unknown>): void;
-  /** Makes room in the time step for a speed. Only in a turn. */
-  expect(scene: ResolvedScene, speed: number): void;
-  allowMaterial(material: number): void;
-  allowFragments(): void;
-}
 
 type Saved = Pick<SavedState, 'bodies' | 'away'>;
 
@@ -47,7 +32,7 @@ function onceArrived<T>(items: readonly Away[], work: () => T | Promise<T>): T |
   return waiting.length > 0 ? Promise.allSettled(waiting).then(work) : work();
 }
 
-function extremesOf(scene: ResolvedScene, { positions, velocities }: Columns): { speed: number; bounds: Bounds } {
+function speedAndBounds(scene: ResolvedScene, { positions, velocities }: Columns): { speed: number; bounds: Bounds } {
   const corner = (pick: (a: number, b: number) => number): Vec3 =>
     mapAxes((axis) =>
       positions[axis]
@@ -125,7 +110,7 @@ export class Population {
     if (at < 0) ids.forEach((_, row) => (ids[row] = row));
     // They may have slept on something that is no longer there.
     particles.rest = particles.sleepStiffness = [];
-    const { speed, bounds } = extremesOf(scene, particles);
+    const { speed, bounds } = speedAndBounds(scene, particles);
     const { drop } = sceneEnergy({ ...scene, bodies: [], bounds });
     // The scene's own particles have only energy that it has allowed for.
     const expected =
@@ -174,9 +159,9 @@ export class Population {
     const [{ ofScene }, bodies, away] = [this, [...this.bodies], [...this.away]];
     await onceArrived([...bodies, ...away], ignore);
     const tickets = away.flatMap(({ ticket }) => ticket ?? []);
-    const { fromByteArray } = await loadSaves();
+    const { saveBodies } = await loadSaves();
     return {
-      bodies: saveBodies(withoutReplaced(bodies, ofScene), ofScene, fromByteArray),
+      bodies: saveBodies(withoutReplaced(bodies, ofScene), ofScene),
       away: tickets[0] ? tickets : undefined,
     };
   }

@@ -4,19 +4,18 @@
 // An answer is a normal or a velocity, a material or −1, the cells to the hit or up to the surface, a fill, and a pressure.
 import { checkArgument, checkOptions, suggest } from '../arguments.ts';
 import type { Backend } from '../backends/backend.ts';
-import type { GpuBackend } from '../backends/gpu/backend.ts';
-import type { answerOnGpu } from '../backends/gpu/questions.ts';
 import { show, SiltError } from '../errors.ts';
+import { clamp } from '../math/scalars.ts';
 import { columnUp, MOST_QUESTIONS, NOWHERE, QUESTION_WORDS } from '../mpm/questions/weights.ts';
 import { GRID_CELLS } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import type { Ray, RayHit, Sample } from './answers.ts';
 import { readEnergy, readGauges } from './gauges.ts';
+import { isGpu, loaded } from './on-demand.ts';
 import type { Energy, GaugeReading } from './simulator.ts';
 
 type Vector = ArrayLike<number>;
-export type GpuAnswerer = typeof answerOnGpu;
-export type Ask<Answer> = (backend: Backend, onGpu?: GpuAnswerer) => Promise<Answer[]>;
+export type Ask<Answer> = (backend: Backend) => Promise<Answer[]>;
 
 /** In cells. No particle has any weight this far from the grid's middle. */
 const EDGE = GRID_CELLS / 2;
@@ -59,21 +58,15 @@ function place(
   const moved = Math.min(Math.max(enter, Math.min(0, leave), least), Number.MAX_VALUE);
   for (let axis = 0; axis < dim; axis++) {
     const cells = (point[axis] - origin[axis] + moved * direction[axis]) / cellSize;
-    out[at + axis] = Math.min(Math.max(cells, -2 * EDGE), 2 * EDGE);
+    out[at + axis] = clamp(cells, -2 * EDGE, 2 * EDGE);
   }
   return moved;
 }
 
 /** The twin's particles are read before the first await, so its code can be loaded meanwhile. */
-async function answer(
-  scene: ResolvedScene,
-  backend: Backend,
-  rays: boolean,
-  questions: Float64Array,
-  onGpu?: GpuAnswerer,
-): Promise<Vector> {
+async function answer(scene: ResolvedScene, backend: Backend, rays: boolean, questions: Float64Array): Promise<Vector> {
   if (questions.length === 0) return [];
-  if ('device' in backend) return onGpu!(backend as GpuBackend, rays, questions);
+  if (isGpu(backend)) return loaded.answerOnGpu!(backend, rays, questions);
   const [particles, colliders, twin] = await Promise.all([
     backend.columns(['positions', 'materials', ...(rays ? [] : (['velocities', 'pressures'] as const))]),
     backend.colliders(),
@@ -115,13 +108,13 @@ export function askRays(scene: ResolvedScene, rays: unknown): Ask<RayHit | null>
     }
     const [at, unit] = [QUESTION_WORDS * index, vectorOf(dim, (axis) => direction[axis] / length)];
     const moved = place(scene, questions, at, origin, unit, 0);
-    questions[at + 3] = Math.max(Math.min((maxDistance - moved) / cellSize, 4 * EDGE), -EDGE);
+    questions[at + 3] = clamp((maxDistance - moved) / cellSize, -EDGE, 4 * EDGE);
     questions.set(unit, at + 4);
     questions[at + 7] = only;
     return { start: vectorOf(dim, (axis) => origin[axis]), unit, moved, maxDistance };
   });
-  return async (backend, onGpu) => {
-    const answers = await answer(scene, backend, true, questions, onGpu);
+  return async (backend) => {
+    const answers = await answer(scene, backend, true, questions);
     return lines.map(({ start, unit, moved, maxDistance }, index) => {
       const at = QUESTION_WORDS * index;
       if (answers[at + 3] < 0) return null;
@@ -138,7 +131,7 @@ export function askRays(scene: ResolvedScene, rays: unknown): Ask<RayHit | null>
 
 export function askGauges(scene: ResolvedScene, points: unknown): Ask<GaugeReading> {
   const sample = askPoints(scene, points);
-  return (backend, onGpu) => readGauges(scene, backend, sample(backend, onGpu));
+  return (backend) => readGauges(scene, backend, sample(backend));
 }
 
 export function askEnergy(scene: ResolvedScene): Ask<Energy> {
@@ -161,8 +154,8 @@ export function askPoints(scene: ResolvedScene, given: unknown): Ask<Sample> {
     for (let axis = 0; axis < dim; axis++) height += up[axis] * (scene.origin[axis] + cellSize * questions[at + axis]);
     return height;
   });
-  return async (backend, onGpu) => {
-    const answers = await answer(scene, backend, false, questions, onGpu);
+  return async (backend) => {
+    const answers = await answer(scene, backend, false, questions);
     return heights.map((height, index) => {
       const at = QUESTION_WORDS * index;
       return {

@@ -7,13 +7,9 @@ export class CallQueue {
   /** Calls under way that later ones must wait for. */
   private blocking = 0;
 
-  get idle(): boolean {
-    return this.blocking === 0 && this.waiting.length === 0;
-  }
-
   /** `start` must not throw: there may be no caller left to catch it. */
   add(start: (hurried: boolean) => void): void {
-    if (this.idle) start(false);
+    if (this.blocking === 0 && this.waiting.length === 0) start(false);
     else this.waiting.push(start);
   }
 

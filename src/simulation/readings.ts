@@ -4,6 +4,7 @@ import { checkArgument, checkOptions, suggest } from '../arguments.ts';
 import type { Backend } from '../backends/backend.ts';
 import { SiltError } from '../errors.ts';
 import { mapNames } from '../math/records.ts';
+import { cross, rotated } from '../math/turns.ts';
 import { lift, mapAxes, type Dim, type Quat, type Vec3 } from '../math/vectors.ts';
 import { ATTRIBUTES, DEFAULT_FIELDS, FIELD_NAMES, type AttributeName, type Column } from '../mpm/attributes.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
@@ -40,8 +41,8 @@ export function colliderState(
   const about = (vector: Vec3): number | number[] => (dim === 2 ? vector[2] : [...vector]);
   const velocity = lift(body ? state.ownVelocity : state.velocity);
   if (body) {
-    const arm = vec3.transformQuat(lift(), vec3.subtract(lift(), body.centroid, body.pivot), rotation);
-    vec3.add(velocity, velocity, vec3.cross(arm, state.ownSpin, arm));
+    const arm = rotated(vec3.subtract(lift(), body.centroid, body.pivot) as Vec3, rotation);
+    vec3.add(velocity, velocity, cross(state.ownSpin, arm));
   }
   return {
     name,

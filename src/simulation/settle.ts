@@ -9,7 +9,7 @@ import type { World } from '../mpm/world.ts';
 import { forcedSpeed } from '../scene/forces.ts';
 import { CELL_STEPS, fromGrid } from '../scene/lattice.ts';
 import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
-import { spinGradient, velocityAt } from '../scene/sample.ts';
+import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { Observer } from './observer.ts';
 import { readParticles } from './readings.ts';
@@ -54,37 +54,43 @@ function bulkSpeed({ dim, cellSize, materials, bounds }: ResolvedScene, particle
   return Math.sqrt(squares / count);
 }
 
-/** The bodies' own velocities, which they get once the scene has settled. */
-function setMotion(scene: ResolvedScene, { samples }: Start, particles: Columns): void {
-  const entries = ATTRIBUTES.affine.stored(scene);
-  const [point, velocity] = [lift(), lift()];
+/** Visits each particle that is left, with its place among those of its body, its row, and where it now lies. */
+function eachParticle(
+  scene: ResolvedScene,
+  { samples }: Start,
+  { ids: [ids], positions }: Columns,
+  visit: (sample: SampledBody, index: number, row: number, point: Vec3) => void,
+): void {
+  const point = lift();
   let [row, first] = [0, 0];
   for (const sample of samples) {
-    const gradient = spinGradient(sample.body);
-    for (; particles.ids[0][row] < first + sample.count; row++) {
-      particles.positions.forEach((steps, axis) => (point[axis] = fromGrid(scene, steps[row] / CELL_STEPS, axis)));
-      velocityAt(velocity, sample, particles.ids[0][row] - first, point);
-      particles.velocities.forEach((column, axis) => (column[row] = velocity[axis]));
-      particles.affine.forEach((column, at) => (column[row] = gradient[entries[at]]));
+    for (; ids[row] < first + sample.count; row++) {
+      positions.forEach((steps, axis) => (point[axis] = fromGrid(scene, steps[row] / CELL_STEPS, axis)));
+      visit(sample, ids[row] - first, row, point);
     }
     first += sample.count;
   }
 }
 
+/** The bodies' own velocities, which they get once the scene has settled. */
+function setMotion(scene: ResolvedScene, start: Start, particles: Columns): void {
+  const entries = ATTRIBUTES.affine.stored(scene);
+  const velocity = lift();
+  eachParticle(scene, start, particles, (sample, index, row, point) => {
+    const affine = spinGradient(sample.body);
+    velocityAt(velocity, sample, index, point);
+    particles.velocities.forEach((column, axis) => (column[row] = velocity[axis]));
+    particles.affine.forEach((column, at) => (column[row] = affine[entries[at]]));
+  });
+}
+
 /** Warns of material that can yield and has moved further than its weight would strain it: a slope that has failed. */
-function warnOfFailure(scene: ResolvedScene, { samples }: Start, particles: Columns, observer: Observer): void {
+function warnOfFailure(scene: ResolvedScene, start: Start, particles: Columns, observer: Observer): void {
   const moved = scene.materials.map(() => 0);
-  let [row, first] = [0, 0];
-  for (const { body, count, positions } of samples) {
-    for (; particles.ids[0][row] < first + count; row++) {
-      const at = 3 * (particles.ids[0][row] - first);
-      const shift = particles.positions.map(
-        (steps, axis) => fromGrid(scene, steps[row] / CELL_STEPS, axis) - positions[at + axis],
-      );
-      moved[body.material] = Math.max(moved[body.material], Math.hypot(...shift));
-    }
-    first += count;
-  }
+  eachParticle(scene, start, particles, ({ body, positions }, index, _, point) => {
+    const shift = particles.positions.map((_, axis) => point[axis] - positions[3 * index + axis]);
+    moved[body.material] = Math.max(moved[body.material], Math.hypot(...shift));
+  });
   const allowed = Math.max(
     scene.cellSize / 2,
     LARGEST_SETTLEMENT[scene.realTime ? 'realTime' : 'exact'] * Math.sqrt(scene.context.softening) * scene.energy.drop,

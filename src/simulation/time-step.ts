@@ -13,6 +13,7 @@ import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import type { Outlook } from './candidates.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
+import { worstTiming } from './cost.ts';
 import type { Particles } from './simulator.ts';
 
 /** Seconds in which `surge` halves: about as long as a splash stays in the air. */
@@ -139,7 +140,7 @@ export function checkTimeStep(dt: number): void {
 }
 
 export function refuseEndlessStep(scene: ResolvedScene, dt: number): void {
-  const { substeps } = frameTiming(scene, dt, speedBound(scene, dt));
+  const { substeps } = worstTiming(scene, dt);
   if (substeps <= MAX_SUBSTEPS_PER_STEP) return;
   const limit = `the limit is ${MAX_SUBSTEPS_PER_STEP.toLocaleString('en')}`;
   throw new SiltError(

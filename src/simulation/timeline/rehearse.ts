@@ -2,10 +2,11 @@
 import { show } from '../../errors.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { EventInput, RegionList } from '../../scene/schema.ts';
-import { indexNamed, sceneError } from '../../scene/validate.ts';
+import { sceneError } from '../../scene/validate.ts';
 import { regionToClear, sampleAdded } from '../live-particles.ts';
 import { checkList } from '../live-regions.ts';
 import { LiveScene } from '../live-scene.ts';
+import { indexOfOnlyBody } from '../named-bodies.ts';
 import { blamed, callsIn, inOrder, makeCall, type Target } from './calls.ts';
 import { startRamp } from './ramps.ts';
 
@@ -42,10 +43,7 @@ function standIn(live: LiveScene): Target {
       live.addMaterial(sample.body.material);
     },
     removeParticles: (region) => regionToClear(live, region),
-    push(name) {
-      if (indexNamed(name, bodies, 'bodies', 'name') === bodies.lastIndexOf(name)) return;
-      throw sceneError('name', `${show(name)} names several bodies; give each its own`);
-    },
+    push: (name) => indexOfOnlyBody(name, bodies),
   };
 }
 
