@@ -1,8 +1,6 @@
 import { checkKind, checkOptions, type WithTypedArrays } from '../arguments.ts';
 import { startOf } from '../backends/backend.ts';
 import { GpuBackend } from '../backends/gpu/backend.ts';
-import { rowsFor } from '../backends/gpu/capacity.ts';
-import { fitsDevice } from '../backends/gpu/shards.ts';
 import { PENDING_FRAMES } from '../backends/gpu/storage.ts';
 import type { Dispatch } from '../backends/gpu/user-dispatch.ts';
 import type { ParticleView, ViewOptions } from '../backends/gpu/view.ts';
@@ -11,12 +9,13 @@ import { submitPass } from '../gpu/submit.ts';
 import type { StageTime } from '../gpu/timestamps.ts';
 import type { Timing } from '../mpm/cfl.ts';
 import { candidate } from '../mpm/choose.ts';
-import { freezeScene, needsFragments, usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
 import { checkScene, onSolver } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
 import { checkDispatch, writesMaterial } from './dispatch.ts';
+import { fittedToDevice } from './fit-device.ts';
 import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
 import { partWithinBudget, allowedSpeeds } from './slow-motion.ts';
@@ -60,23 +59,9 @@ export class Simulation extends BaseSimulation {
   /** @internal */
   static async observed(device: GPUDevice, input: unknown, observer: Observer): Promise<Simulation> {
     checkKind('device', device, 'GPUDevice');
-    let scene = await checkScene(input);
-    const start = startOf(scene);
-    const rows = rowsFor(start.room);
-    // Going without changes no motion, and `read` refuses the fields that it then lacks.
-    if (!fitsDevice(device, scene, rows)) scene = freezeScene({ ...scene, traces: false });
-    if (scene.keepsFragments && !fitsDevice(device, scene, rows) && !needsFragments(scene)) {
-      if (scene.multifield)
-        observer.warn(
-          'Pieces that are cut apart will stick together, since this device has no room to tell them apart.',
-        );
-      scene = freezeScene({ ...scene, keepsFragments: false });
-    }
-    const sleepless = freezeScene({ ...scene, sleep: scene.input.sleep ?? false });
-    if (!fitsDevice(device, scene, rows) && fitsDevice(device, sleepless, rows)) {
-      observer.warn('sleep is off, since this device has room for so many particles only without it.');
-      scene = sleepless;
-    }
+    const checked = await checkScene(input);
+    const start = startOf(checked);
+    const scene = fittedToDevice(device, checked, start.room, observer);
     const backend = await GpuBackend.create(device, scene, start, onSolver(scene, 'explicit'));
     return new Simulation(scene, backend).begin(start, observer);
   }

@@ -1,10 +1,8 @@
-import { checkArgument } from '../arguments.ts';
 import { show, SiltError } from '../errors.ts';
-import { materialSchema, resolveMaterial, type MaterialInput } from '../materials/index.ts';
+import type { MaterialInput } from '../materials/index.ts';
 import { mapNames, memoized } from '../math/records.ts';
 import { lift, mapAxes, overlap, unionOf, vectorSchema, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { Guide } from '../mpm/colliders/commands.ts';
-import { capillarySpeedOf, refuseSleepWithTension } from '../scene/capillarity.ts';
 import { isClosedContainer, isMoving, resolveCollider, type Collider } from '../scene/collider.ts';
 import { deforming } from '../scene/on-demand.ts';
 import { extremesOf, sceneEnergy, withCollider, type Extremes } from '../scene/energy.ts';
@@ -33,6 +31,7 @@ import {
   type StandingCommand,
   type Sweep,
 } from './commands.ts';
+import { changeMaterial } from './live-materials.ts';
 import { checkList, entryOf, resolveEmitters, resolveRegions, type Entry } from './live-regions.ts';
 
 const schemas = memoized((dim: Dim) => ({
@@ -41,13 +40,6 @@ const schemas = memoized((dim: Dim) => ({
   collider: colliderSchema(dim),
   move: moveSchema(dim),
 }));
-
-/** What decides the columns and the shaders, with the fields that bring it, and a value that does next to nothing. */
-const FROM_THE_START = [
-  ['yieldStress', ['yieldStress', 'flowIndex'], '"yieldStress": 0'],
-  ['surfaceTension', ['surfaceTension'], '"surfaceTension": 0'],
-  ['cracks', ['strength'], 'a high "strength"'],
-] as const;
 
 /** The scene as code has changed it so far. Each change is checked, and one that is refused changes nothing. */
 export class LiveScene {
@@ -99,29 +91,8 @@ export class LiveScene {
   }
 
   setMaterial(name: string, changes: Partial<MaterialInput>): void {
-    const { materials, context, input } = this.scene;
-    const names = materials.map(({ name }) => name);
-    const index = indexNamed(name, names, 'materials', 'name');
-    const { type } = materials[index];
-    if ((changes?.type ?? type) !== type) throw sceneError(`materials.${name}.type`, 'cannot change while it runs');
-    checkArgument(typeof changes === 'object' && changes !== null, 'changes', 'an object', changes);
-    const merged = mergeMaterial(this.materialChanges.get(name) ?? {}, changes);
-    const whole = validate(materialSchema, mergeMaterial(input.materials![name], merged), ['materials', name]);
-    const before = materials[index];
-    // Whether it has F-bar decides what is stored and compiled, so that stays as it started.
-    const after = { ...resolveMaterial(name, whole, context), locks: before.locks, history: before.history };
-    for (const [trait, fields, start] of FROM_THE_START) {
-      if (before[trait] !== undefined || after[trait] === undefined) continue;
-      const field = fields.find((each) => each in changes);
-      throw sceneError(`materials.${name}.${field}`, `cannot be added while it runs; give it ${start} in the scene`);
-    }
-    if (after.shader !== before.shader || after.deforms !== before.deforms) {
-      throw sceneError(`materials.${name}`, 'keeps its type and model while it runs; change only its numbers');
-    }
-    const changed = materials.map((material) => (material === before ? after : material));
-    const inputs = changed.map((material) => [material.name, material.input] as const);
-    refuseSleepWithTension(this.scene.sleep, inputs);
-    this.change({ materials: changed, capillarySpeed: capillarySpeedOf(inputs, this.scene.cellSize) });
+    const { fields, merged } = changeMaterial(this.scene, name, changes, this.materialChanges.get(name));
+    this.change(fields);
     this.materialChanges.set(name, merged);
   }
 
@@ -226,10 +197,8 @@ export class LiveScene {
       const collider = this.colliderNamed(name);
       const bounds = sweptBounds(command, collider, this.scene, dt);
       if (fixed && !overlap(bounds, fixed.shape.bounds, 0)) continue;
-      const [kind, speed] = [
-        collider.body ? 'free' : 'steered',
-        commandedSpeed(command, collider, this.scene, dt),
-      ] as const;
+      const kind = collider.body ? 'free' : 'steered';
+      const speed = commandedSpeed(command, collider, this.scene, dt);
       speeds[kind] = Math.max(speeds[kind], speed);
       if (!collider.body) speeds.sweeps.push({ bounds, speed });
     }
@@ -312,13 +281,8 @@ export class LiveScene {
 
   /** Gives how far any vertex goes. */
   private reshape(collider: Collider, from: ArrayLike<number>, to: ArrayLike<number>): number {
-    const { pieces, shift } = deforming('shape').deform(
-      collider.input,
-      collider.shape.geometry,
-      this.scene.input,
-      [from, to],
-      'shape',
-    );
+    const { input, shape } = collider;
+    const { pieces, shift } = deforming('shape').deform(input, shape.geometry, this.scene.input, [from, to], 'shape');
     this.change({ reshaped: new Map(this.scene.reshaped).set(collider, pieces) });
     this.shapes.set(collider.name, [from, to]);
     return shift;
@@ -374,10 +338,4 @@ export class LiveScene {
 
 function loadsOf({ gravity, forces, materials }: ResolvedScene): string {
   return JSON.stringify([gravity, forces, materials.map(({ density, parameters }) => [density, parameters])]);
-}
-
-function mergeMaterial(input: object, changes: object): Partial<MaterialInput> {
-  const [before, after] = [input, changes] as { parameters?: object }[];
-  const parameters = after?.parameters && { parameters: { ...before.parameters, ...after.parameters } };
-  return { ...before, ...after, ...parameters } as Partial<MaterialInput>;
 }

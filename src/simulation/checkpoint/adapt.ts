@@ -2,7 +2,7 @@
 import { fromByteArray } from 'base64-js';
 import { SiltError } from '../../errors.ts';
 import { mapNames } from '../../math/records.ts';
-import { mapAxes } from '../../math/vectors.ts';
+import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import { STATE_NAMES, type Columns } from '../../mpm/attributes.ts';
 import { startingState, type GridColliderState } from '../../mpm/colliders/collider.ts';
 import { ParticleStore } from '../../mpm/particles.ts';
@@ -13,7 +13,7 @@ import { isMoving, type Collider } from '../../scene/collider.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import { openingNames } from '../../scene/study-schema.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import type { Changes, Ramp } from '../changes.ts';
+import type { Changes, EventProgress, Ramp } from '../changes.ts';
 import { onSolver } from '../check.ts';
 import { LiveScene } from '../live-scene.ts';
 import type { NamedBody, SavedBody } from '../named-bodies.ts';
@@ -125,6 +125,70 @@ function stiffened(scene: ResolvedScene, from: Layout, particles: Columns): [Col
   return [mapNames(STATE_NAMES, (name) => store.columns(scene, name)), level];
 }
 
+/** The changes from code that are to be made again. `digests` are those of the colliders of the checkpoint's scene. */
+function changesFor(
+  given: ResolvedScene,
+  changes: Changes,
+  layout: Layout,
+  digests: Map<string, string>,
+  lost: string[],
+): Changes {
+  const added = given.colliders.filter(({ name }) => !digests.has(name)).map(({ name }) => name);
+  const far = gridShift(layout, given).some((cells) => Math.abs(cells) > GRID_CELLS / 4);
+  const originShift = (changes.originShift ?? far) ? originShiftFor(given, layout.origin) : undefined;
+  const isRedrawn = (name: string): boolean =>
+    given.colliders.some((each) => each.name === name && digests.get(name) !== colliderDigest(each));
+  const shapes = changes.shapes?.filter(([name]) => !isRedrawn(name));
+  for (const [name] of changes.shapes?.filter(([name]) => isRedrawn(name)) ?? []) {
+    lost.push(`colliders: ${JSON.stringify(name)} has changed, so it loses the shape that code gave it`);
+  }
+  const commands: Changes['commands'] = changes.commands.map(([name, command]) => [
+    name,
+    isRedrawn(name) ? { ...command, reshape: undefined } : command,
+  ]);
+  return { ...changes, shapes, commands, originShift, colliders: [...changes.colliders, ...added], addedMaterials: [] };
+}
+
+/** Gives each collider's state, and the names and times of those whose motion starts again. */
+function collidersFor(
+  given: ResolvedScene,
+  live: LiveScene,
+  { world, changes }: SavedState,
+  digests: Map<string, string>,
+  shift: Vec3,
+  lost: string[],
+): { colliders: GridColliderState[]; restarted: [string, number][] } {
+  const oldNames = changes.colliders.map(nameOf);
+  const restarted: [string, number][] = [];
+  const colliders = live.scene.colliders.map((collider) => {
+    const { name } = collider;
+    const old = world.colliders[oldNames.indexOf(name)] as GridColliderState | undefined;
+    const same = !given.colliders.includes(collider) || digests.get(name) === colliderDigest(collider);
+    const moved = old && { ...old, position: mapAxes((axis) => old.position[axis] + shift[axis]) };
+    if (!same && isMoving(collider) && !collider.body) {
+      restarted.push([name, live.time]);
+      if (old) lost.push(`colliders: ${JSON.stringify(name)} has changed, so its motion starts again`);
+    }
+    return stateFor(live, collider, moved, same);
+  });
+  for (const each of changes.colliders) {
+    if (typeof each !== 'string' || given.colliders.some(({ name }) => name === each)) continue;
+    lost.push(`colliders: ${JSON.stringify(each)} is not in the scene`);
+  }
+  return { colliders, restarted };
+}
+
+function eventsFor({ scene, time }: LiveScene, saved: SavedState, different: string[], lost: string[]): EventProgress {
+  const isKept = ({ material }: Ramp): boolean => !material || scene.materials.some(({ name }) => name === material);
+  const events = { ...saved.events, ramps: saved.events?.ramps?.filter(isKept) };
+  if (different.includes('events')) {
+    // One that is due just now has yet to happen.
+    events.passed = Math.max(events.passed ?? -1, (1 - 1e-9) * time - 1e-12);
+    if (time > 0) lost.push('events: have changed, and only those that are still to come will happen');
+  }
+  return events;
+}
+
 /** It adds a sentence to `lost` for each thing that it cannot carry over. */
 export function adapterFor(target: Target, lost: string[]): Adapter {
   return (saved, different, theirs) => {
@@ -132,28 +196,8 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     const [layout, contents] = saved.layout
       ? [saved.layout, saved.contents!]
       : assumed(given, target, saved, different, 'origin' in theirs, lost);
-    const [digests, oldNames] = [new Map(contents.colliders), changes.colliders.map(nameOf)];
-    const added = given.colliders.filter(({ name }) => !digests.has(name)).map(({ name }) => name);
-    const far = gridShift(layout, given).some((cells) => Math.abs(cells) > GRID_CELLS / 4);
-    const originShift = (changes.originShift ?? far) ? originShiftFor(given, layout.origin) : undefined;
-    const isRedrawn = (name: string): boolean =>
-      given.colliders.some((each) => each.name === name && digests.get(name) !== colliderDigest(each));
-    const shapes = changes.shapes?.filter(([name]) => !isRedrawn(name));
-    for (const [name] of changes.shapes?.filter(([name]) => isRedrawn(name)) ?? []) {
-      lost.push(`colliders: ${JSON.stringify(name)} has changed, so it loses the shape that code gave it`);
-    }
-    const commands = changes.commands.map(([name, command]): (typeof changes.commands)[number] => [
-      name,
-      isRedrawn(name) ? { ...command, reshape: undefined } : command,
-    ]);
-    const wanted = {
-      ...changes,
-      shapes,
-      commands,
-      originShift,
-      colliders: [...changes.colliders, ...added],
-      addedMaterials: [],
-    };
+    const digests = new Map(contents.colliders);
+    const wanted = changesFor(given, changes, layout, digests, lost);
     const live = new LiveScene(given, wanted, saved.speedBounds.time, ({ message }) =>
       lost.push(`A change from code is left out: ${message}`),
     );
@@ -169,22 +213,7 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     const [{ scene }, bodies] = [live, bodiesFor(target, saved, contents, carried.particles, lost)];
     const [particles, level] = stiffened(scene, layout, carried.particles);
 
-    const restarted: [string, number][] = [];
-    const colliders = scene.colliders.map((collider) => {
-      const { name } = collider;
-      const old = world.colliders[oldNames.indexOf(name)] as GridColliderState | undefined;
-      const same = !given.colliders.includes(collider) || digests.get(name) === colliderDigest(collider);
-      const moved = old && { ...old, position: mapAxes((axis) => old.position[axis] + shift[axis]) };
-      if (!same && isMoving(collider) && !collider.body) restarted.push([name, live.time]);
-      if (old && restarted.at(-1)?.[0] === name)
-        lost.push(`colliders: ${JSON.stringify(name)} has changed, so its motion starts again`);
-      return stateFor(live, collider, moved, same);
-    });
-    for (const name of changes.colliders.filter(
-      (each) => typeof each === 'string' && !given.colliders.some(({ name }) => name === each),
-    )) {
-      lost.push(`colliders: ${JSON.stringify(name)} is not in the scene`);
-    }
+    const { colliders, restarted } = collidersFor(given, live, saved, digests, shift, lost);
     const emitters = scene.emitters.map(
       ({ name }) => world.emitters[contents.emitters.indexOf(name)] ?? newEmitterState(),
     );
@@ -192,13 +221,7 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
       (name) => world.counters.passed?.[contents.openings?.indexOf(name) ?? -1] ?? 0,
     );
     const removed = world.counters.removed + saved.particles.ids[0].length - count;
-    const isKept = ({ material }: Ramp): boolean => !material || scene.materials.some(({ name }) => name === material);
-    const events = { ...saved.events, ramps: saved.events?.ramps?.filter(isKept) };
-    if (different.includes('events')) {
-      // One that is due just now has yet to happen.
-      events.passed = Math.max(events.passed ?? -1, (1 - 1e-9) * live.time - 1e-12);
-      if (live.time > 0) lost.push('events: have changed, and only those that are still to come will happen');
-    }
+    const events = eventsFor(live, saved, different, lost);
     // What slept may no longer be at rest.
     const disturbances = (world.disturbances ?? 0) - Number(different.length > 0);
     return {
