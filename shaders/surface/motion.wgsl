@@ -1,7 +1,7 @@
 // The coarse lattice that carries velocities and materials from the particles to the vertices. A node's words are its
 // weighted velocity, and then the weight of each material.
 import constants::{DIM, NONE, SIDE};
-import package::surface::blocks::{NODES, SIDE_BITS, blocks, corner_offset, mesher, neighbour};
+import package::surface::blocks::{SIDE_BITS, corner_offset, mesher, neighbour};
 
 // The integers of a full node's weight, and of the greatest speed. A node has room for 64 times a full share at that speed.
 const WEIGHT_UNITS = 262144.0;
@@ -26,12 +26,6 @@ fn particle_weight() -> f32 {
 
 fn block_words() -> u32 {
   return mesher.channels << coarse_bits();
-}
-
-// A vertex's coordinate, in voxels from its block's first node.
-fn from_block(block: u32, axis: u32, metres: f32) -> f32 {
-  let voxels = (metres - mesher.origin[axis]) / mesher.voxel_size;
-  return clamp(voxels - f32(blocks.items[block].origin[axis]), -4, f32(SIDE) + 3);
 }
 
 // One of the coarse nodes around a point that is given from a block's first node.

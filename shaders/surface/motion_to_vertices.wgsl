@@ -1,12 +1,11 @@
 // Each vertex reads its velocity from the coarse nodes, and takes the material that weighs most there.
-import constants::{DIM, NONE, THREADS, TRUSTED_WEIGHT};
+import constants::{DIM, NONE, THREADS};
 import package::math::lanes::with_lane;
 import package::surface::blocks::{CORNERS, NODES, blocks, mesher};
-import package::surface::motion::{SPEED_UNITS, corner_around, from_block, particle_weight};
+import package::surface::motion::{SPEED_UNITS, corner_around};
 import package::surface::simulation::speed_scale;
+import package::surface::to_vertices::{coarse, node_share, node_weight, vertex_in_block};
 
-@group(0) @binding(20) var<storage, read> coarse: array<i32>;
-@group(0) @binding(21) var<storage, read> positions: array<f32>;
 @group(0) @binding(22) var<storage, read_write> velocities: array<f32>;
 // Until now, it has held the vertices' edges.
 @group(0) @binding(23) var<storage, read_write> materials: array<u32>;
@@ -19,11 +18,8 @@ fn velocity_at(block: u32, point: vec3f) -> vec3f {
     if corner.word == NONE {
       continue;
     }
-    var own = 0.0;
-    for (var channel = u32(DIM); channel < mesher.channels; channel++) {
-      own += f32(coarse[corner.word + channel]);
-    }
-    let share = corner.weight / max(own, TRUSTED_WEIGHT * particle_weight());
+    let own = node_weight(corner);
+    let share = node_share(corner, own);
     for (var axis = 0u; axis < DIM; axis++) {
       velocity = with_lane(velocity, axis, velocity[axis] + share * f32(coarse[corner.word + axis]));
     }
@@ -46,10 +42,7 @@ fn weight_at(block: u32, point: vec3f, channel: u32) -> f32 {
 
 fn take(vertex: u32) {
   let block = materials[vertex] / 4 / NODES;
-  var point = vec3f(0);
-  for (var axis = 0u; axis < DIM; axis++) {
-    point = with_lane(point, axis, from_block(block, axis, positions[DIM * vertex + axis]));
-  }
+  let point = vertex_in_block(vertex, block);
   let velocity = velocity_at(block, point);
   for (var axis = 0u; axis < DIM; axis++) {
     velocities[DIM * vertex + axis] = velocity[axis];

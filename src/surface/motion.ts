@@ -9,9 +9,10 @@ export const TRUSTED_WEIGHT = 0.02;
 /** The particles that are meshed. Each vector has three numbers, and lengths are in voxels. */
 export interface Cloud {
   positions: Float64Array;
-  /** In m/s, and its gradient by columns. */
+  /** In m/s. */
   velocities: Float64Array;
-  gradients: Float64Array;
+  /** The APIC matrix `C`, by columns. */
+  affine: Float64Array;
   /** Indices into the settings' materials. */
   materials: Uint32Array;
   /** A column for each number of the attributes. */
@@ -46,7 +47,7 @@ export class Motion {
   constructor(
     private readonly settings: Settings,
     private readonly blocks: Blocks,
-    { positions, velocities, gradients, materials, numbers }: Cloud,
+    { positions, velocities, affine, materials, numbers }: Cloud,
   ) {
     this.sums.length = blocks.nodes;
     const first = 3 + settings.materials.length;
@@ -55,7 +56,7 @@ export class Motion {
       eachCorner(blocks, settings.stride, blocks.blockAt(...point), point, (node, weight, arm) => {
         const sums = (this.sums[node] ??= new Float64Array(first + numbers.length));
         for (let axis = 0, entry = 9 * at; axis < 3; axis++, entry++) {
-          const change = gradients[entry] * arm[0] + gradients[entry + 3] * arm[1] + gradients[entry + 6] * arm[2];
+          const change = affine[entry] * arm[0] + affine[entry + 3] * arm[1] + affine[entry + 6] * arm[2];
           sums[axis] += weight * (velocities[3 * at + axis] + change);
         }
         sums[3 + material] += weight;

@@ -2,7 +2,7 @@ import { checkArgument, checkOptions, suggest } from '../arguments.ts';
 import { SiltError } from '../errors.ts';
 import { lift, type Dim, type Vec3 } from '../math/vectors.ts';
 import type { UserAttribute } from '../scene/attributes.ts';
-import { usedMaterials, type ResolvedScene } from '../scene/resolved.ts';
+import { isUsed, type ResolvedScene } from '../scene/resolved.ts';
 
 /** The options of `Surface.create`. */
 export interface SurfaceOptions {
@@ -64,11 +64,7 @@ function chosenMaterials(scene: ResolvedScene, names: SurfaceOptions['materials'
       throw new SiltError('invalid-argument', `options.materials[${at}]: ${fault}`);
     }
   }
-  return (names ?? known)
-    .filter((name) => usedMaterials(scene).some((material) => material.name === name))
-    .map((name) => known.indexOf(name))
-    .filter((index, at, all) => all.indexOf(index) === at)
-    .sort((a, b) => a - b);
+  return [...known.keys()].filter((index) => isUsed(scene, index) && (names ?? known).includes(known[index]));
 }
 
 /** Where node 0 lies among the mesh's positions. The scene's origin may move between two builds. */

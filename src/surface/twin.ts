@@ -41,7 +41,7 @@ function cloudOf(
   return {
     positions: interleave('positions', inVoxels),
     velocities: interleave('velocities', (speed) => speed),
-    gradients: interleave('affine', (rate) => rate * voxelSize),
+    affine: interleave('affine', (rate) => rate * voxelSize),
     materials: Uint32Array.from(rows, (row) => materials.indexOf(columns.materials[0][row])),
     numbers: columns.attributes.map((column) => Float64Array.from(rows, (row) => column[row])),
     outOfReach: chosen.length - rows.length,

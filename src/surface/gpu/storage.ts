@@ -128,10 +128,9 @@ export class SurfaceStorage {
     this.resize(mapNames(SIZES, (name) => this.roomFor(needed, name)));
   }
 
-  setUniform(name: string, bytes: ArrayBuffer): GPUBuffer {
+  setUniform(name: string, bytes: ArrayBuffer): void {
     this.replace(name, createUniform(this.device, `surface ${name}`, bytes.byteLength));
     write(this.device, this.buffers[name], 0, bytes);
-    return this.buffers[name];
   }
 
   /** Frees replaced buffers once no pass can be waiting with them. */
