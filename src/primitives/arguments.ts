@@ -57,6 +57,16 @@ export function storageRange(
   return { buffer, offset, size: bytes };
 }
 
+/** The same, for a buffer that a call may leave out. */
+export function optionalRange(
+  device: GPUDevice,
+  name: string,
+  source: BufferLike | undefined,
+  bytes: number,
+): Range | undefined {
+  return source === undefined ? undefined : storageRange(device, name, source, bytes);
+}
+
 /** For one u32 at any multiple of 4 bytes, such as a count among draw arguments: the least binding that ends with it. */
 export function wordRange(device: GPUDevice, name: string, source?: BufferLike): Range | undefined {
   if (source === undefined) return undefined;

@@ -2,7 +2,7 @@ import { checkKind, checkOptions } from '../arguments.ts';
 import { binShaders } from '../generated/bin.ts';
 import { BinParamsLayout, primitivesShaders, SiltGridLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
-import { packStructs } from '../gpu/struct.ts';
+import { packStruct } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
 import { link } from '../gpu/wesl/link.ts';
 import { checkApart, checkBindable, checkInteger, storageRange, wordRange } from './arguments.ts';
@@ -184,8 +184,8 @@ export class GridBinner extends Primitive<BinOptions> {
       offsetWords: offset / 4,
     };
     const buffers = {
-      params: scratch.uniform(packStructs(BinParamsLayout, [params])),
-      grid: scratch.uniform(packStructs(SiltGridLayout, [this.grid])),
+      params: scratch.uniform(packStruct(BinParamsLayout, params)),
+      grid: scratch.uniform(packStruct(SiltGridLayout, this.grid)),
       pointCells: scratch.storage('point cells', 4 * count),
       ranks: order instanceof RadixSort ? undefined : scratch.storage('ranks', 4 * count),
       countBuffer: countBuffer ?? scratch.unused,

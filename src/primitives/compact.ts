@@ -2,9 +2,9 @@ import { checkKind } from '../arguments.ts';
 import { compactShaders } from '../generated/compact.ts';
 import { CompactParamsLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
-import { packStructs } from '../gpu/struct.ts';
+import { packStruct } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
-import { checkApart, checkInteger, storageRange, wordRange } from './arguments.ts';
+import { checkApart, checkInteger, optionalRange, storageRange, wordRange } from './arguments.ts';
 import { asCompacted, checkCompactArrays, checkStride, type CompactArrays, type Compacted } from './compact-cpu.ts';
 import { Dispatcher, within } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
@@ -83,8 +83,7 @@ export class Compactor extends Primitive<CompactOptions> {
     checkInteger('count', count);
     const stride = checkStride(options);
     const flags = storageRange(device, 'flags', options.flags, 4 * count);
-    const values =
-      options.values === undefined ? undefined : storageRange(device, 'values', options.values, stride * count);
+    const values = optionalRange(device, 'values', options.values, stride * count);
     const output = storageRange(device, 'output', options.output, stride * count);
     const countBuffer = wordRange(device, 'countBuffer', options.countBuffer);
     // No kernel has both words.
@@ -102,7 +101,7 @@ export class Compactor extends Primitive<CompactOptions> {
     const buffers = {
       ...{ flags, values, output, tileCounts, keptCount: scratch.storage('length', 4) },
       countBuffer: countBuffer ?? scratch.unused,
-      params: scratch.uniform(packStructs(CompactParamsLayout, [params])),
+      params: scratch.uniform(packStruct(CompactParamsLayout, params)),
     };
     const scatter = values ? kernels.values : kernels.indices;
     return [kernels.count.stage('count', tiles, buffers), ...scan, scatter.stage('scatter', tiles, buffers)];

@@ -1,13 +1,11 @@
 import { primitivesShaders } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
+import { unsigned } from '../gpu/constants.ts';
 import { Kernel } from '../gpu/kernel.ts';
 import type { Stage } from '../gpu/timestamps.ts';
+import { mapNames } from '../math/records.ts';
 import type { Tuning } from './tuning.ts';
 import { unroll } from './unroll.ts';
-
-function mapValues<From, To>(record: Record<string, From>, map: (value: From) => To): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
-}
 
 /** The stages of one primitive as a part of another. */
 export function within(name: string, stages: Stage[]): Stage[] {
@@ -43,10 +41,10 @@ export class Dispatcher {
     }
     const sources = { ...primitivesShaders, ...own };
     const source = {
-      sources: tuning.unroll ? mapValues(sources, (text) => unroll(text, numbers)) : sources,
+      sources: tuning.unroll ? mapNames(Object.keys(sources), (path) => unroll(sources[path], numbers)) : sources,
       root: `primitives/${name}.wgsl`,
       conditions,
-      constants: { ...expressions, ...mapValues(numbers, (value) => `${value}u`) },
+      constants: { ...expressions, ...unsigned(numbers) },
     };
     return new Dispatcher(await Kernel.create(device, source), tuning.workgroupsPerDimension);
   }

@@ -1,9 +1,18 @@
 import { checkKind, checkOptions } from '../arguments.ts';
 import { ScanParamsLayout } from '../generated/primitives.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
-import { packStructs } from '../gpu/struct.ts';
+import { packStruct } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
-import { checkApart, checkArray, checkInteger, invalid, storageRange, wordRange, type Range } from './arguments.ts';
+import {
+  checkApart,
+  checkArray,
+  checkInteger,
+  invalid,
+  optionalRange,
+  storageRange,
+  wordRange,
+  type Range,
+} from './arguments.ts';
 import { Dispatcher } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
 import type { ScanArrayOptions } from './scan-cpu.ts';
@@ -138,8 +147,7 @@ export class PrefixSum extends Primitive<ScanOptions> {
     const { count, inclusive } = options;
     checkInteger('count', count);
     const input = storageRange(this.device, 'input', options.input, 4 * count);
-    const output =
-      options.output === undefined ? undefined : storageRange(this.device, 'output', options.output, 4 * count);
+    const output = optionalRange(this.device, 'output', options.output, 4 * count);
     const inPlace = output?.buffer === input.buffer && output.offset === input.offset;
     const ranges = {
       input,
@@ -195,13 +203,6 @@ function bindingsOf(
     name,
     given[name]?.size ? given[name] : { buffer: levels, offset: index * ALIGNMENT, size: 16 },
   ]);
-  const params = {
-    count,
-    countOnGpu: countBuffer ? 1 : 0,
-    boundQuads: quads,
-    inclusive: inclusive ? 1 : 0,
-    sumsScanned: sumsScanned ? 1 : 0,
-    direct: direct ? 1 : 0,
-  };
-  return { ...Object.fromEntries(ranges), params: scratch.uniform(packStructs(ScanParamsLayout, [params])) };
+  const params = { count, countOnGpu: countBuffer !== undefined, boundQuads: quads, inclusive, sumsScanned, direct };
+  return { ...Object.fromEntries(ranges), params: scratch.uniform(packStruct(ScanParamsLayout, params)) };
 }

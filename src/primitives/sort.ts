@@ -2,9 +2,9 @@ import { checkKind } from '../arguments.ts';
 import { SortParamsLayout, SortPassLayout } from '../generated/primitives.ts';
 import { sortShaders } from '../generated/sort.ts';
 import type { BufferLike } from '../gpu/buffers.ts';
-import { packStructs } from '../gpu/struct.ts';
+import { packStruct } from '../gpu/struct.ts';
 import type { Stage } from '../gpu/timestamps.ts';
-import { checkApart, checkInteger, storageRange, wordRange } from './arguments.ts';
+import { checkApart, checkInteger, optionalRange, storageRange, wordRange } from './arguments.ts';
 import { Dispatcher } from './dispatch.ts';
 import { Primitive } from './primitive.ts';
 import type { Scratch } from './scratch.ts';
@@ -116,7 +116,7 @@ export class RadixSort extends Primitive<SortOptions> {
     checkInteger('count', count);
     const order = keyOrder(keyType, keyBits, options.descending);
     const keys = storageRange(device, 'keys', options.keys, 4 * count);
-    const values = options.values === undefined ? undefined : storageRange(device, 'values', options.values, 4 * count);
+    const values = optionalRange(device, 'values', options.values, 4 * count);
     const countBuffer = wordRange(device, 'countBuffer', options.countBuffer);
     checkApart({ keys, values, countBuffer });
     if (count < 2) return [];
@@ -145,7 +145,7 @@ export class RadixSort extends Primitive<SortOptions> {
     const sortedBytes = Math.ceil(keyBits / 8);
     // After an odd number of bytes, one more scatter copies the keys back.
     for (let byte = 0; byte < sortedBytes + (sortedBytes % 2); byte++) {
-      const params = scratch.uniform(packStructs(SortParamsLayout, [{ ...shape, byte }]));
+      const params = scratch.uniform(packStruct(SortParamsLayout, { ...shape, byte }));
       const target = sides[1 - (byte % 2)];
       const buffers = { ...tables, ...sides[byte % 2], sortedKeys: target.keys, sortedValues: target.values, params };
       if (byte === 0) {
