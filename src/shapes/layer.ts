@@ -1,4 +1,3 @@
-import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { mix } from '../math/scalars.ts';
 import { centerOf, lift, mapAxes, positive, type Dim, type Vec3 } from '../math/vectors.ts';
@@ -97,8 +96,12 @@ export const layer: ShapeKind<LayerInput> = {
       for (let z = dim === 2 ? 0 : from[2] + step / 2; z <= to[2]; z += step) {
         measure(x, z);
         if (!(high - low > 1e-3 * cellSize)) continue;
-        vec3.min(min, min, [x - step / 2, low, z - step / 2]);
-        vec3.max(max, max, [x + step / 2, high, z + step / 2]);
+        min[0] = Math.min(min[0], x - step / 2);
+        min[1] = Math.min(min[1], low);
+        min[2] = Math.min(min[2], z - step / 2);
+        max[0] = Math.max(max[0], x + step / 2);
+        max[1] = Math.max(max[1], high);
+        max[2] = Math.max(max[2], z + step / 2);
       }
     }
     if (min[0] > max[0])

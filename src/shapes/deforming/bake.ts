@@ -2,7 +2,7 @@
 import { SiltError } from '../../errors.ts';
 import { type Vec3, lift, type Dim } from '../../math/vectors.ts';
 import { EXACT_RANGE, inverse, piece, type Piece } from '../primitives.ts';
-import { eachCorner, edgesOf, nextCorner, twinsOf } from '../sampled/faces.ts';
+import { edgesOf, nextCorner, sumNormals, twinsOf } from '../sampled/faces.ts';
 import { buildTree, fitBoxes, type Tree } from '../sampled/tree.ts';
 import { COUNT, FIRST, NODE_WORDS } from '../sampled/triangles.ts';
 import { FRAME_COUNT, FRAME_WORDS, LINKS, MOST_SHIFT, startPlayback } from './playback.ts';
@@ -62,10 +62,7 @@ function writeFrame(out: Float32Array, { sources, corners, tree }: Skeleton, poi
   fitBoxes(tree);
   let to = 3 * sources.length;
   for (let at = 0; at < tree.nodes.length; at++) if (at % NODE_WORDS < FIRST) out[to++] = tree.nodes[at];
-  if (to === out.length) return;
-  eachCorner({ vertices: out, corners }, dim, (corner, angle, area, size) => {
-    for (let axis = 0; axis < 3; axis++) out[to + 3 * corners[corner] + axis] += (angle * area[axis]) / size;
-  });
+  if (to < out.length) sumNormals({ vertices: out, corners }, dim, out.subarray(to));
 }
 
 /** How far any vertex goes from one frame to the next. */

@@ -38,19 +38,25 @@ export function eachFace({ vertices, corners }: Faces, visit: (points: Vec3[], a
   }
 }
 
-/** Visits each corner of the faces that have an area, with its angle. In 2D every angle counts as 1. */
-export function eachCorner(
+/** Adds each face's unit normal to the sums at its vertices, weighted in 3D by its angle there, and to any at its edges. */
+export function sumNormals(
   faces: Faces,
   dim: Dim,
-  visit: (corner: number, angle: number, area: Vec3, size: number) => void,
+  atVertices: Float32Array,
+  atEdges?: { edges: Int32Array; sums: Float32Array },
 ): void {
+  const { corners } = faces;
   const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
   eachFace(faces, (points, area, at) => {
     const size = vec3.length(area);
     for (let corner = 0; corner < 3 && size > 0; corner++) {
       vec3.subtract(forward, points[(corner + 1) % 3], points[corner]);
       vec3.subtract(back, points[(corner + 2) % 3], points[corner]);
-      visit(at + corner, dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1, area, size);
+      const angle = dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1;
+      for (let axis = 0; axis < 3; axis++) {
+        atVertices[3 * corners[at + corner] + axis] += (angle * area[axis]) / size;
+        if (atEdges) atEdges.sums[3 * atEdges.edges[at + corner] + axis] += area[axis] / size;
+      }
     }
   });
 }

@@ -3,7 +3,6 @@ import { vec3 } from 'gl-matrix';
 import { cross } from '../../math/turns.ts';
 import { lift, type Dim, type Vec3 } from '../../math/vectors.ts';
 import {
-  eachCorner,
   edgesOf,
   faceAt,
   meanOf,
@@ -11,6 +10,7 @@ import {
   nextCorner,
   pointAt,
   spreadOver,
+  sumNormals,
   usesOf,
   type Face,
 } from './faces.ts';
@@ -98,12 +98,7 @@ export function* writeNormals(solid: Solid, dim: Dim, out: Float32Array): Steps 
   yield;
   const atVertices = new Float32Array(faces.vertices.length);
   const atEdges = new Float32Array(3 * corners.length);
-  eachCorner(faces, dim, (corner, angle, area, size) => {
-    for (let axis = 0; axis < 3; axis++) {
-      atVertices[3 * corners[corner] + axis] += (angle * area[axis]) / size;
-      atEdges[3 * edges[corner] + axis] += area[axis] / size;
-    }
-  });
+  sumNormals(faces, dim, atVertices, { edges, sums: atEdges });
   yield;
   if (dim === 3) mendSeams(solid, edges, atVertices, atEdges);
   yield;
