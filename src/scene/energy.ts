@@ -1,6 +1,8 @@
 import { vec3 } from 'gl-matrix';
+import { rotated } from '../math/turns.ts';
 import { centerOf, lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
-import { ENDLESS, type Shape } from '../shapes/shape.ts';
+import { isEndless, type Shape } from '../shapes/shape.ts';
+import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import { forcedSpeed } from './forces.ts';
 import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';
@@ -18,10 +20,6 @@ export function lowest(bounds: Bounds, up: Vec3): number {
   return -highest(bounds, vec3.negate([0, 0, 0], up) as Vec3);
 }
 
-function isEndless(shape: Shape): boolean {
-  return shape.geometry.halfExtents[0] >= ENDLESS;
-}
-
 /** Of the material at the start; with none, of the colliders, where code will add it. */
 export function startingBounds(sources: readonly Body[], colliders: readonly Collider[], origin?: Vec3): Bounds {
   const things = sources.length > 0 ? sources : colliders.filter(({ shape }) => !isEndless(shape));
@@ -37,17 +35,12 @@ export function armOf(shape: Shape, bounds: Bounds): number {
 }
 
 /** A game may change its scene in every frame, and a cloud may have millions of points. */
-const pointSpeeds = new WeakMap<Float64Array, number>();
-
-function fastestPoint(given: Float64Array): number {
-  let most = pointSpeeds.get(given);
-  if (most !== undefined) return most;
-  most = 0;
+const fastestPoint = cachedByObject((given: Float64Array): number => {
+  let most = 0;
   for (let at = 0; at < given.length; at += 3)
     most = Math.max(most, Math.hypot(given[at], given[at + 1], given[at + 2]));
-  pointSpeeds.set(given, most);
   return most;
-}
+});
 
 function topSpeed(thing: Body | Collider, bounds: Bounds, leastArm = 0): number {
   const arm = Math.max(armOf(thing.shape, bounds), leastArm);
@@ -69,7 +62,7 @@ function landing({ shape, container, pieces }: Collider, from: Vec3, up: Vec3): 
     return { height: (holds ? lowest : highest)(shape.bounds, up), floor: container };
   }
   const sign = container ? -1 : 1;
-  const slope = sign * vec3.dot(vec3.transformQuat([0, 0, 0], pieces[0].size, shape.pose.rotation), up);
+  const slope = sign * vec3.dot(rotated(pieces[0].size, shape.pose.rotation), up);
   const height = slope > 0.3 ? vec3.dot(from, up) - (sign * shape.distance(...from)) / slope : Infinity;
   return { height, floor: slope > 1 - 1e-9 };
 }

@@ -1,6 +1,6 @@
 import { vec3 } from 'gl-matrix';
 import { hash } from '../../math/hash.ts';
-import { mapAxes, type Bounds, type Vec3 } from '../../math/vectors.ts';
+import { mapAxes, type Bounds, type Dim, type Vec3 } from '../../math/vectors.ts';
 
 /** Triangles that share their vertices, three numbers to each. Seen from outside, corners run anticlockwise. */
 export interface Faces {
@@ -38,11 +38,34 @@ export function eachFace({ vertices, corners }: Faces, visit: (points: Vec3[], a
   }
 }
 
+/** Adds each face's unit normal to the sums at its vertices, weighted in 3D by its angle there, and to any at its edges. */
+export function sumNormals(
+  faces: Faces,
+  dim: Dim,
+  atVertices: Float32Array,
+  atEdges?: { edges: Int32Array; sums: Float32Array },
+): void {
+  const { corners } = faces;
+  const [forward, back] = Array.from({ length: 2 }, (): Vec3 => [0.5, 0.5, 0.5]);
+  eachFace(faces, (points, area, at) => {
+    const size = vec3.length(area);
+    for (let corner = 0; corner < 3 && size > 0; corner++) {
+      vec3.subtract(forward, points[(corner + 1) % 3], points[corner]);
+      vec3.subtract(back, points[(corner + 2) % 3], points[corner]);
+      const angle = dim === 3 ? Math.atan2(2 * size, vec3.dot(forward, back)) : 1;
+      for (let axis = 0; axis < 3; axis++) {
+        atVertices[3 * corners[at + corner] + axis] += (angle * area[axis]) / size;
+        if (atEdges) atEdges.sums[3 * atEdges.edges[at + corner] + axis] += area[axis] / size;
+      }
+    }
+  });
+}
+
 /** The volume is the signed one between the faces and the origin. */
 export function measure(faces: Faces): { area: number; volume: number } {
   const total = { area: 0, volume: 0 };
   eachFace(faces, ([a], area) => {
-    total.area += Math.sqrt(vec3.squaredLength(area));
+    total.area += vec3.length(area);
     total.volume += vec3.dot(a, area) / 3;
   });
   return total;
