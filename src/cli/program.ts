@@ -75,7 +75,7 @@ function createProgram(setExitCode: (code: number) => void): Command {
         .default('auto'),
     )
     .addOption(adapterOption())
-    .option('--strict', 'fail as soon as a speed is clamped or a particle is lost')
+    .option('--strict', 'fail at the first warning that affects the result, such as a lost particle')
     .action(action(run));
 
   sceneCommand('check', 'check a scene and print what it will cost, without running it').action(action(check));

@@ -2,6 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import * as z from 'zod/mini';
 import { show } from '../errors.ts';
+import { cachedByObject } from '../math/records.ts';
 import { bakeFrames, type Animation, type Deformation, type Part } from '../shapes/deforming/bake.ts';
 import { deformableOf, type DeformableInput } from '../shapes/deforming/faces.ts';
 import { DEFAULT_FPS, isDeformable, lengthFault } from '../shapes/deforming/input.ts';
@@ -9,7 +10,6 @@ import { faultError, type Fault } from '../shapes/kind.ts';
 import { flatten, numbersSchema, type Numbers } from '../shapes/numbers.ts';
 import { boundsOf } from '../shapes/sampled/faces.ts';
 import type { Geometry } from '../shapes/shape.ts';
-import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import type { ColliderInput, Scene } from './schema.ts';
 import { sceneError, validate } from './validate.ts';

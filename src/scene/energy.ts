@@ -1,8 +1,8 @@
 import { vec3 } from 'gl-matrix';
+import { cachedByObject } from '../math/records.ts';
 import { rotated } from '../math/turns.ts';
 import { centerOf, lift, mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { isEndless, type Shape } from '../shapes/shape.ts';
-import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import { forcedSpeed } from './forces.ts';
 import { pointSpeed, prescribedSpeed } from './prescribed-motion.ts';

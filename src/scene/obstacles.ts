@@ -1,11 +1,11 @@
 // What a new particle must keep out of: colliders, and other bodies.
 import { vec3 } from 'gl-matrix';
+import { cachedByObject } from '../math/records.ts';
 import type { Vec3 } from '../math/vectors.ts';
 import { nearAny } from '../shapes/cloud/neighbours.ts';
 import { pieceSurface } from '../shapes/primitives.ts';
 import { toLocal, toWorld, type Shape } from '../shapes/shape.ts';
 import { createSurface } from '../shapes/surface.ts';
-import { cachedByObject } from './cache.ts';
 import type { Collider } from './collider.ts';
 import { overlapFinder } from './overlaps.ts';
 import type { ResolvedScene } from './resolved.ts';

@@ -1,7 +1,7 @@
 // Finds which of many shapes reach into a box, through a tree of their bounds.
+import { cachedByObject } from '../math/records.ts';
 import { overlap, unionOf, type Bounds } from '../math/vectors.ts';
 import type { Shape } from '../shapes/shape.ts';
-import { cachedByObject } from './cache.ts';
 
 /** A container's solid lies all round it. */
 type Item = { shape: Shape; container?: boolean };

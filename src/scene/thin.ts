@@ -1,10 +1,10 @@
 // Whether a collider has a wall so thin that material on its two sides would share nodes.
 import { vec3 } from 'gl-matrix';
 import { hash } from '../math/hash.ts';
+import { cachedByObject } from '../math/records.ts';
 import { lift, mapAxes, type Dim, type Vec3 } from '../math/vectors.ts';
 import { pieceSurface, type Piece } from '../shapes/primitives.ts';
 import { createSurface } from '../shapes/surface.ts';
-import { cachedByObject } from './cache.ts';
 
 /** In cells. Particles rest a quarter of a cell from a wall, and reach nodes a cell and a half away. */
 const THIN_WALL = 2.5;

@@ -1,7 +1,7 @@
+import { cachedByObject } from '../math/records.ts';
 import { speedBound } from '../mpm/cfl.ts';
 import { choose, type Candidate } from '../mpm/choose.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
-import { cachedByObject } from '../scene/cache.ts';
 import { extremesOf } from '../scene/energy.ts';
 import { fromMiddle, toGrid } from '../scene/lattice.ts';
 import { loadParts } from '../scene/on-demand.ts';

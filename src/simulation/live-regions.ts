@@ -1,11 +1,10 @@
 // The emitters, sinks, probes and pins that code sets. An entry that has not changed stays the same object, so a game may set
 // the whole list in every frame.
 import { vec3 } from 'gl-matrix';
-import { memoized } from '../math/records.ts';
+import { cachedByObject, memoized } from '../math/records.ts';
 import { clamp } from '../math/scalars.ts';
 import { lift, mapAxes } from '../math/vectors.ts';
 import { speedBound } from '../mpm/cfl.ts';
-import { cachedByObject } from '../scene/cache.ts';
 import { prepareNozzle } from '../scene/emitters.ts';
 import { resolveRegion, type Region, type Rider } from '../scene/regions.ts';
 import { refuseSharedNames, resolveEmitter } from '../scene/resolve.ts';

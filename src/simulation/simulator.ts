@@ -40,7 +40,7 @@ export interface ParticleFields {
   materials: Uint32Array;
   /** Pascals; positive in compression. */
   pressures: Float32Array | Float64Array;
-  /** Present volume over unstressed volume. */
+  /** Present volume over the volume that the particle was made with. */
   volumeRatios: Float32Array | Float64Array;
   /** Von Mises stress, in pascals. */
   vonMises: Float32Array | Float64Array;

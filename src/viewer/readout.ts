@@ -3,6 +3,8 @@ import type { Cost, Stats } from '../simulation/simulator.ts';
 const WARNINGS = {
   clampedSpeeds: 'clamped speeds',
   overflows: 'cut impulses',
+  shortSolves: 'solves that fell short',
+  withheld: 'particles withheld, since the scene is full',
   crushed: 'particles crushed through a collider',
   escaped: 'particles out of reach',
   nonFinite: 'particles not finite',

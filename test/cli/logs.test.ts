@@ -59,7 +59,7 @@ test('a paused emitter is a warning, and neither it nor a sink fails --strict', 
   const { stats, warnings } = readJson('a/run.json');
   expect(Math.min(stats.withheld, stats.removed)).toBeGreaterThan(0);
   expect(stderr).toContain(`warning: ${warnings.withheld} particles were not emitted`);
-  expect(rowsOf('a/stats.csv')[3]).toMatchObject({ frame: 3, ...stats });
+  expect(rowsOf('a/stats.csv')[3]).toMatchObject({ frame: 3, crushed: 0, ...stats });
   expect(code).toBe(0);
 });
 

@@ -4,10 +4,11 @@ import { populationShaders } from '../../generated/population.ts';
 import { createStorage, createUniform, uploadStorage } from '../../gpu/buffers.ts';
 import { packStruct, packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { mapAxes } from '../../math/vectors.ts';
+import { joinWords } from '../../math/wide.ts';
 import type { BodySums, IdRange, Push } from '../../mpm/body-sums.ts';
 import { fromMiddle, GRID_CELLS, toGrid } from '../../scene/lattice.ts';
 import { overRows, release, type Host } from './between-frames.ts';
-import { BODY_UNITS } from './kernels.ts';
+import { BODY_UNITS } from './constants.ts';
 import { heaviest } from './uniforms.ts';
 
 /** More would only queue at the sums. */
@@ -15,7 +16,7 @@ const SUMMING_WORKGROUPS = 64;
 
 function unpackSums(bytes: ArrayBuffer, body: number, densityUnit: number): BodySums {
   const { words } = unpackStruct(BodySumsLayout, bytes, body * BodySumsLayout.size);
-  const sum = (at: number): number => (words[2 * at] + 2 ** 32 * (words[2 * at + 1] | 0)) / BODY_UNITS;
+  const sum = (at: number): number => joinWords(words, 2 * at) / BODY_UNITS;
   const mean = (at: number): number => sum(3) && sum(at) / sum(3);
   return {
     ...{ count: sum(7), density: densityUnit * sum(3) },

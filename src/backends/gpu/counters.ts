@@ -2,6 +2,7 @@ import { ClockLayout, CountersLayout, GridCountersLayout } from '../../generated
 import { packStruct, unpackStruct, type StructFields } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
 import { mapAxes, type Vec3 } from '../../math/vectors.ts';
+import { joinWords, splitWords } from '../../math/wide.ts';
 import type { Survey } from '../../mpm/survey.ts';
 import { COUNTER_NAMES, RARE_COUNTERS, type Counters, type World } from '../../mpm/world.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
@@ -13,9 +14,6 @@ const WIDENED = ['escaped', 'nonFinite', 'clampedSpeeds', 'overflows', 'removed'
 
 /** Room for a few dozen colliders, so that a coupling needs no second readback in each step. */
 const WORLD_BYTES = 15_000;
-
-const joinWords = ([low, high]: readonly number[]): number => 2 ** 32 * high + low;
-const splitWords = (count: number): number[] => [count, Math.floor(count / 2 ** 32)];
 
 export interface Status {
   grid: StructFields<typeof GridCountersLayout>;
@@ -47,15 +45,14 @@ export async function readStatus({ buffers, reader, scene }: Storage): Promise<S
   if (scene.solver === 'incompressible' || counted.shortSolves > 0) counters.shortSolves = counted.shortSolves;
   const openings = openingNames(scene.input).length;
   if (openings > 0) counters.passed = counted.passed.slice(0, openings);
-  const [low, high] = counted.densityChange;
   const rare = {
     ...counted,
     converted: joinWords(counted.converted),
-    densityChange: joinWords([low, high | 0]),
+    densityChange: joinWords(counted.densityChange),
   };
   for (const name of RARE_COUNTERS) if (rare[name] !== 0) counters[name] = rare[name];
   WIDENED.forEach((name, at) => {
-    counters[name] = joinWords(widened.slice(2 * at)) + ((counters[name] - widened[2 * at]) | 0);
+    counters[name] = joinWords(widened, 2 * at) + ((counters[name] - widened[2 * at]) | 0);
   });
   return {
     grid,

@@ -1,47 +1,22 @@
-import { backendsShaders } from '../../generated/backends.ts';
-import { materialsShaders } from '../../generated/materials.ts';
-import { mathShaders } from '../../generated/math.ts';
-import { mpmShaders } from '../../generated/mpm.ts';
-import { shapesShaders } from '../../generated/shapes.ts';
-import { constantName, floats, unsigned, type Constants } from '../../gpu/constants.ts';
-import { isSoftware, roundsToNearest, threadsFor } from '../../gpu/device.ts';
+import { isSoftware, threadsFor } from '../../gpu/device.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
-import { ATTRIBUTE_NAMES } from '../../mpm/attributes.ts';
-import { STENCIL_SPREAD } from '../../mpm/body-sums.ts';
-import { MOST_CANDIDATES } from '../../mpm/choose.ts';
-import { touchRange } from '../../mpm/colliders/constants.ts';
-import { sharedConstants } from '../../mpm/constants.ts';
-import { fieldCount, hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
-import { multifieldConstants } from '../../mpm/multifield/constants.ts';
-import { isPeriodic } from '../../mpm/grid/periodic.ts';
+import { hasAveraging, hasSlip } from '../../mpm/cures.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
-import { hasTension, isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
-import { openingNames } from '../../scene/study-schema.ts';
-import { nodeLayers, packedTiles, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
-import { columnLayout, RETIRED } from './columns.ts';
-import { materialModules } from './materials.ts';
+import { hasTension, type ResolvedScene } from '../../scene/resolved.ts';
+import { packedTiles } from './capacity.ts';
+import { constantsFor } from './constants.ts';
 import { compileMultifield, countConditions, type MultifieldKernels } from './multifield.ts';
-import { NONE, samplingFor } from './pieces.ts';
-import { PROBE_UNITS } from './probes.ts';
-import { shardModule, type Shards } from './shards.ts';
+import type { Shards } from './shards.ts';
 import type { Choice, ExchangeKernels, SolverKernels } from './solver.ts';
-import { IMPULSE_ENTRIES } from './storage.ts';
-import { createFrameLayout, forceSlots } from './uniforms.ts';
+import { conditionsFor, sourcesFor } from './sources.ts';
+import { createFrameLayout } from './uniforms.ts';
 
-/** Of a kernel that has a thread for each collider. */
-export const COLLIDER_THREADS = 64;
-const [AVERAGING_THREADS, CHOICE_THREADS] = [128, 64];
-/** Rows that a thread of `count` takes. They are still in the last binning's order, so most can share an atomic. */
-export const ROWS_EACH = 4;
 /** Twice the scan's own choice: a dispatch costs the host more than the longer sums cost the GPU. */
 const DIRECT_SCAN_TILES = 32;
 /** A scene of fewer full tiles cannot fill a large GPU. */
 const FEW_TILES = 256;
-
-/** What 1 counts for in the sums of touches and of bodies. */
-export const [TOUCH_UNITS, BODY_UNITS] = [2 ** 24, 2 ** 20];
 
 export interface Kernels {
   frameLayout: GPUBindGroupLayout;
@@ -78,40 +53,6 @@ function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g 
   return p2g ? 192 : 128;
 }
 
-function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants {
-  const { first, widths, order, residuals, volumeChanges, carriedVelocities, counts } = columnLayout(scene);
-  return {
-    ...{ ...sharedConstants(scene), ...multifieldConstants(scene) },
-    ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
-    ...unsigned({
-      THREADS: threadsFor(device),
-      COLLIDER_THREADS,
-      ROWS_EACH,
-      RETIRED,
-      NONE,
-      TILE_METADATA,
-      IMPULSE_ENTRIES,
-    }),
-    ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },
-    ...unsigned({
-      AVERAGING_THREADS,
-      CHOICE_THREADS,
-      MOST_CANDIDATES,
-      FIELDS: fieldCount(scene),
-      NODE_LAYERS: nodeLayers(scene),
-    }),
-    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: forceSlots(scene) },
-    ...{
-      CARRIED_VELOCITIES: carriedVelocities,
-      PARTICLE_COLUMNS: counts.particles,
-      ATTRIBUTE_WORDS: widths.attributes,
-    },
-    ...floats({ TOUCH_RANGE: touchRange(scene), TOUCH_UNITS, BODY_UNITS, STENCIL_SPREAD }),
-    PERIOD: `vec3u(${scene.period})`,
-    MATERIAL_COUNT: Math.max(scene.materials.length, 1),
-  };
-}
-
 function averagingChoices(scene: ResolvedScene): Choice[] {
   if (!hasAveraging(scene)) return [];
   const choices: Choice[] = [
@@ -133,63 +74,15 @@ export async function compileKernels(
 ): Promise<Kernels> {
   const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
   const carries = scene.attributes.length + scene.reactions.length > 0 ? await import('./exchange.ts') : undefined;
-  const slipping = hasSlip(scene) ? await import('../../generated/slip.ts') : undefined;
-  const sleeping = scene.sleep ? await import('../../generated/sleep.ts') : undefined;
-  const open = isPeriodic(scene) ? await import('../../generated/open.ts') : undefined;
   const tense = hasTension(scene) ? await import('./tension.ts') : undefined;
-  const muddy = isViscoplastic(scene) ? await import('../../generated/viscoplastic.ts') : undefined;
-  const brittle = scene.materials.some(({ cracks }) => cracks)
-    ? await import('../../generated/cracking.ts')
-    : undefined;
-  const averaged = loaded || tense || hasAveraging(scene) ? await import('../../generated/averaging.ts') : undefined;
   const constants = {
     ...constantsFor(device, scene),
     ...loaded?.constants(scene),
     ...carries?.exchangeConstants(scene),
     ...tense?.TENSION_CONSTANTS,
   };
-  const sceneConditions = {
-    DEFORMATION_KEPT: columnLayout(scene).widths.deformations > 0,
-    PLASTIC_STRAINS_KEPT: columnLayout(scene).widths.plasticStrains > 0,
-    DISPLACEMENTS_KEPT: columnLayout(scene).widths.displacements > 0,
-    ...samplingFor(scene),
-    ROUNDS_TO_NEAREST: roundsToNearest(device),
-    ...{
-      AVERAGING: hasAveraging(scene),
-      FLIP: hasFlip(scene),
-      SLIP: hasSlip(scene),
-      SLEEP: scene.sleep,
-      TENSION: hasTension(scene),
-      CRACKS: brittle !== undefined,
-      PERIODIC: isPeriodic(scene),
-      ABSORBERS: scene.absorbers.length > 0,
-      OPENINGS: openingNames(scene.input).length > 0,
-      WALL_FUNCTION: scene.wallFunction,
-      VISCOPLASTIC: isViscoplastic(scene),
-      PROJECTION: loaded !== undefined,
-      ...(scene.multifield && { MULTIFIELD: true, FRAGMENTS_KEPT: scene.keepsFragments }),
-    },
-  };
-  const shipped = {
-    ...mathShaders,
-    ...shapesShaders,
-    ...materialsShaders,
-    ...mpmShaders,
-    ...backendsShaders,
-    ...slipping?.slipShaders,
-  };
-  const made = { 'mpm/shards.wgsl': shardModule(shards), ...(await materialModules(device, scene)) };
-  const sources = {
-    ...shipped,
-    ...loaded?.sources,
-    ...sleeping?.sleepShaders,
-    ...open?.openShaders,
-    ...tense?.tensionShaders,
-    ...muddy?.viscoplasticShaders,
-    ...brittle?.crackingShaders,
-    ...averaged?.averagingShaders,
-    ...made,
-  };
+  const sceneConditions = conditionsFor(device, scene);
+  const sources = { ...(await sourcesFor(device, scene, shards)), ...loaded?.sources, ...tense?.tensionShaders };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,

@@ -1,6 +1,7 @@
 import { ProbeSumsLayout } from '../../generated/mpm.ts';
 import { unpackStruct } from '../../gpu/struct.ts';
 import { mapAxes } from '../../math/vectors.ts';
+import { joinWords } from '../../math/wide.ts';
 import type { ProbeSums } from '../../mpm/regions/probe.ts';
 import { CELL_STEPS, GRID_CELLS } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
@@ -19,10 +20,7 @@ export function unpackProbe(
     return { density, ...unpackStruct(ProbeSumsLayout, bytes, (probe * materials.length + at) * ProbeSumsLayout.size) };
   });
   const sum = (entry: number, power = 1): number =>
-    each.reduce(
-      (total, { density, sums }) => total + density ** power * (sums[2 * entry] + 2 ** 32 * (sums[2 * entry + 1] | 0)),
-      0,
-    ) / PROBE_UNITS;
+    each.reduce((total, { density, sums }) => total + density ** power * joinWords(sums, 2 * entry), 0) / PROBE_UNITS;
   const density = each.reduce((total, { density, count }) => total + density * count, 0);
   return {
     count: each.reduce((total, { count }) => total + count, 0),

@@ -1,8 +1,9 @@
 import { TouchLayout } from '../../generated/mpm.ts';
 import { packStructs, unpackStruct } from '../../gpu/struct.ts';
+import { joinWords, splitWords } from '../../math/wide.ts';
 import type { GridTouch } from '../../mpm/colliders/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { TOUCH_UNITS } from './kernels.ts';
+import { TOUCH_UNITS } from './constants.ts';
 
 /** Of one collider. */
 export const touchBytes = ({ materials }: ResolvedScene): number => Math.max(materials.length, 1) * TouchLayout.size;
@@ -10,8 +11,8 @@ export const touchBytes = ({ materials }: ResolvedScene): number => Math.max(mat
 export function packTouches(scene: ResolvedScene, touches: readonly GridTouch[] = []): ArrayBuffer {
   const items = Array<object>(touchBytes(scene) / TouchLayout.size).fill({});
   for (const { material, count, speed } of touches) {
-    const [units, [bits]] = [Math.round(count * TOUCH_UNITS), new Uint32Array(Float32Array.of(speed).buffer)];
-    items[material] = { count: [units, Math.floor(units / 2 ** 32)], speed: bits };
+    const [bits] = new Uint32Array(Float32Array.of(speed).buffer);
+    items[material] = { count: splitWords(Math.round(count * TOUCH_UNITS)), speed: bits };
   }
   return packStructs(TouchLayout, items);
 }
@@ -19,7 +20,7 @@ export function packTouches(scene: ResolvedScene, touches: readonly GridTouch[] 
 export function unpackTouches(scene: ResolvedScene, bytes: ArrayBuffer, slot: number): GridTouch[] {
   return scene.materials.flatMap((_, material) => {
     const touch = unpackStruct(TouchLayout, bytes, slot * touchBytes(scene) + material * TouchLayout.size);
-    const count = (touch.count[0] + 2 ** 32 * touch.count[1]) / TOUCH_UNITS;
+    const count = joinWords(touch.count) / TOUCH_UNITS;
     const [speed] = new Float32Array(Uint32Array.of(touch.speed).buffer);
     return count + speed > 0 ? [{ material, count, speed }] : [];
   });

@@ -11,9 +11,9 @@ function spread(prefix: string, value: number | number[]): Row {
   return Object.fromEntries(value.map((component, axis) => [prefix + 'xyzw'[axis], component]));
 }
 
-export function statsRow({ passed = {}, ...stats }: Stats, { kinetic, potential }: Energy): Row {
+export function statsRow({ passed = {}, crushed = 0, ...stats }: Stats, { kinetic, potential }: Energy): Row {
   const openings = Object.entries(passed).map(([name, volume]) => [`passed.${name}`, volume]);
-  return { ...stats, kineticEnergy: kinetic, potentialEnergy: potential, ...Object.fromEntries(openings) };
+  return { ...stats, kineticEnergy: kinetic, potentialEnergy: potential, crushed, ...Object.fromEntries(openings) };
 }
 
 export function gaugeRow({ name, surface, depth, velocity, pressure, discharge }: GaugeReading): Row {

@@ -1,5 +1,5 @@
 // What a checkpoint notes of its scene, for a later one that has changed.
-import { cachedByObject } from '../../scene/cache.ts';
+import { cachedByObject } from '../../math/records.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { openingNames } from '../../scene/study-schema.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';

@@ -1,7 +1,7 @@
 // Tells one scene from another, for checkpoints.
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import { cachedByObject } from '../../scene/cache.ts';
+import { cachedByObject } from '../../math/records.ts';
 import { defaultsOf, withoutDefaults } from '../../scene/defaults.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import type { Scene } from '../../scene/schema.ts';
