@@ -52,7 +52,8 @@ export function cameraFor(
       fromYUp(up, toEye),
       zoomOut * distanceFor(boundsToYUp(up, bounds), aspect),
     );
-    const [near, far] = [(zoomOut * radius) / 20, Math.max(1, zoomOut) * 100 * radius];
+    const near = (zoomOut * radius) / 20;
+    const far = Math.max(1, zoomOut) * 100 * radius;
     return {
       view: mat4.lookAt(exactMatrix(), eye, center, upVector(up)),
       projection: mat4.perspectiveZO(mat4.create(), FIELD_OF_VIEW, aspect, near, far),

@@ -59,7 +59,8 @@ const STROKES: Record<string, string> = {
 const [ADVANCE, INK] = [5.8, 235];
 
 function drawLine({ width, height, data }: Picture, [x0, y0, x1, y1]: number[], radius: number): void {
-  const [dx, dy] = [x1 - x0, y1 - y0];
+  const dx = x1 - x0;
+  const dy = y1 - y0;
   const left = Math.max(Math.floor(Math.min(x0, x1) - radius), 0);
   const right = Math.min(Math.max(x0, x1) + radius + 1, width);
   const top = Math.max(Math.floor(Math.min(y0, y1) - radius), 0);

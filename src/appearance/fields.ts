@@ -95,7 +95,8 @@ export function grownRange(values: Float32Array, earlier?: readonly number[]): n
   const sorted = values.filter((value, at) => at % every === 0 && Number.isFinite(value)).sort();
   const skipped = Math.floor(OUTLIERS * sorted.length);
   const ends = [...(earlier ?? []), ...(sorted.length > 0 ? [sorted[skipped], sorted.at(-1 - skipped)!] : [])];
-  let [low, high] = [Math.min(...ends), Math.max(...ends)];
+  let low = Math.min(...ends);
+  let high = Math.max(...ends);
   if (low === high) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
   if (!(low < high)) return undefined;
   if (earlier && low === earlier[0] && high === earlier[1]) return [low, high];

@@ -12,7 +12,8 @@ export function downsample(
   [width, height]: number[],
   samples: 1 | 2,
 ): Picture {
-  const [across, down] = [pixelStride * (samples - 1), rowStride * (samples - 1)];
+  const across = pixelStride * (samples - 1);
+  const down = rowStride * (samples - 1);
   const data = new Uint8Array(3 * width * height);
   for (let y = 0, to = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {

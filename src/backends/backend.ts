@@ -86,7 +86,8 @@ export interface Backend {
 }
 
 export function startOf(scene: ResolvedScene): Start {
-  const [samples, emitters] = [sampleScene(scene), gridEmitters(scene)];
+  const samples = sampleScene(scene);
+  const emitters = gridEmitters(scene);
   const created = countParticles(samples);
   const world = { ...startingWorld(scene, created), level: startingLevel(scene) };
   return { samples, room: particleRoom(scene, created, emitters), world };

@@ -38,7 +38,8 @@ async function dispatchesOf(device: GPUDevice, call: () => Promise<unknown>): Pr
       setPipeline: (given: GPUComputePipeline) => (pipeline = given),
       setBindGroup: (index: number, group: GPUBindGroup) => groups.set(index, group),
       dispatchWorkgroups(count: number) {
-        const [own, bound] = [pipeline, [...groups]];
+        const own = pipeline;
+        const bound = [...groups];
         stages.push({
           label: own.label,
           record(real) {
@@ -87,7 +88,8 @@ export async function benchQuestions(device: GPUDevice): Promise<void> {
   const software = isSoftware(device);
   const stopwatch = await Stopwatch.create(device);
   const count = software ? 50 : QUESTIONS;
-  const [rays, points] = [raysInTank(count), pointsInTank(count, 1)];
+  const rays = raysInTank(count);
+  const points = pointsInTank(count, 1);
   const dam = damBreak(3, software ? 1000 : 1e6, { type: 'fluid' });
   for (const [name, damping, lead] of [
     ['at the start', 0, 0],
@@ -96,7 +98,8 @@ export async function benchQuestions(device: GPUDevice): Promise<void> {
   ] as const) {
     const sim = await Simulation.create(device, { ...dam, damping });
     for (let frame = 0; frame < (software ? 1 : 60) * lead; frame++) await sim.step(FRAME);
-    const [{ particles }, hits] = [await sim.stats(), (await sim.raycast(rays)).filter(Boolean).length];
+    const { particles } = await sim.stats();
+    const hits = (await sim.raycast(rays)).filter(Boolean).length;
     console.log(`${particles.toLocaleString('en')} particles ${name}; ${hits} rays hit`);
     await report(device, stopwatch, `${count} rays`, () => sim.raycast(rays));
     await report(device, stopwatch, `${count} samples`, () => sim.sample(points));

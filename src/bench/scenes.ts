@@ -26,7 +26,9 @@ export function damBreak(dim: Dim, particles: number, material: MaterialInput): 
 /** The same scene with 256 balls, each 2 cells across, spread through the lowest half metre of the tank. */
 export function withBalls(scene: Scene): Scene {
   const balls = Array.from({ length: 256 }, (_, index): ColliderInput => {
-    const [x, y, z] = [index % 16, (index >> 4) % 2, index >> 5];
+    const x = index % 16;
+    const y = (index >> 4) % 2;
+    const z = index >> 5;
     const center = [(2.5 * (x + 0.5)) / 16, 0.25 * (y + 0.5), (1.5 * (z + 0.5)) / 8];
     return { shape: { type: 'sphere', center, radius: scene.cellSize } };
   });

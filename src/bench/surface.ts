@@ -39,7 +39,8 @@ async function profile(device: GPUDevice, surface: Surface): Promise<string[]> {
 
 /** Times building and reading the surface of water in mid-splash. */
 export async function benchSurface(device: GPUDevice): Promise<void> {
-  const [software, timed] = [isSoftware(device), device.features.has('timestamp-query')];
+  const software = isSoftware(device);
+  const timed = device.features.has('timestamp-query');
   const stopwatch = await Stopwatch.create(device);
   for (const [at, { name, scene, lead }] of casesFor(software).entries()) {
     const sim = await Simulation.create(device, scene);
@@ -49,7 +50,8 @@ export async function benchSurface(device: GPUDevice): Promise<void> {
     const onGpu = timed ? `${((await stopwatch.onGpu(record, 10)) / 1000).toFixed(2)} ms on the GPU, ` : '';
     const onWall = (await stopwatch.onWall(record)) / 1000;
     const read = median(await millisecondsOf(() => surface.read(), READS));
-    const [{ particles }, { indices }] = [await sim.stats(), await surface.stats()];
+    const { particles } = await sim.stats();
+    const { indices } = await surface.stats();
     console.log(
       `${name}, ${particles.toLocaleString('en')} particles, ${(indices / 3).toLocaleString('en')} triangles`,
     );

@@ -24,7 +24,8 @@ const BUILT_IN = /^([xyzw]{1,4}|[rgba]{1,4}|old_value|exchanged|fract|whole|exp)
 const CONSTANT = /^constants::([A-Z][A-Z\d_]*)$/;
 
 function shortName(index: number, letters: string[]): string {
-  const [letter, round] = [letters[index % letters.length], Math.floor(index / letters.length)];
+  const letter = letters[index % letters.length];
+  const round = Math.floor(index / letters.length);
   return round === 0 ? letter : letter + (round - 1);
 }
 
@@ -46,7 +47,8 @@ function shortenLocals({ tokens }: Declaration, inModule: Set<string | undefined
 
 function joined(tokens: Token[]): string {
   const pieces = tokens.map(({ space, text }, at) => {
-    const [last, next] = [tokens[at - 1]?.text.at(-1) ?? '', tokens[at + 1]?.text];
+    const last = tokens[at - 1]?.text.at(-1) ?? '';
+    const next = tokens[at + 1]?.text;
     if (text === ',' && (next === '}' || next === ')')) return '';
     const isNeeded = space && (/^[\w.]\w$/.test(last + text[0]) || JOINING.test(last + text[0]));
     return (isNeeded ? ' ' : '') + text.replace(/^(\d+)\.0(f?)$/, '$1.$2').replace(/^0(\.\d)/, '$1');

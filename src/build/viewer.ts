@@ -7,7 +7,12 @@ await rm('dist/viewer', { recursive: true, force: true });
 await build({
   entryPoints: ['main.ts', 'index.html', 'style.css'].map((file) => `src/viewer/${file}`),
   outdir: 'dist/viewer',
-  ...{ bundle: true, splitting: true, minify: true, format: 'esm', loader: { '.html': 'copy' }, logLevel: 'warning' },
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  loader: { '.html': 'copy' },
+  logLevel: 'warning',
   external: ['node:*'],
   plugins: [
     {

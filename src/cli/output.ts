@@ -70,7 +70,8 @@ function refuse(message: string): never {
 }
 
 function boundsOf(view: number[], dim: number): Bounds {
-  const [min, max] = [view.slice(0, dim), view.slice(dim)];
+  const min = view.slice(0, dim);
+  const max = view.slice(dim);
   if (max.length === dim && min.every((low, axis) => low < max[axis])) return { min: lift(min), max: lift(max) };
   const form = dim === 2 ? 'X0,Y0,X1,Y1' : 'X0,Y0,Z0,X1,Y1,Z1';
   refuse(`--view of a ${dim}D scene is ${form}: the low corner, then the high one.`);

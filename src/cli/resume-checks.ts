@@ -51,7 +51,8 @@ export function refuseToSpoilStage(folder: string, present: string[], output: Ou
 export function animationGaps(folder: string, { frame, output, files }: Resumed): string[] {
   const due = Math.floor(frame / output.every) + 1;
   return FORMATS.flatMap((format) => {
-    const [path, saved] = [join(folder, ANIMATIONS[format]), files[ANIMATIONS[format]]];
+    const path = join(folder, ANIMATIONS[format]);
+    const saved = files[ANIMATIONS[format]];
     if (!output.format.includes(format)) {
       return saved ? [`--format leaves out ${format}, so ${path} will have a gap if it is taken up again.`] : [];
     }

@@ -29,7 +29,8 @@ export function compileOnce<T>(
   choices: unknown,
   compile: () => Promise<T>,
 ): Promise<T> {
-  const [compiled, key] = [compiledFrom(device, sources), JSON.stringify(choices)];
+  const compiled = compiledFrom(device, sources);
+  const key = JSON.stringify(choices);
   if (!compiled.has(key)) {
     const result = compile();
     compiled.set(key, result);

@@ -42,7 +42,8 @@ export function packStructs<L extends StructLayout>(layout: L, items: readonly S
   const views = viewsOf(bytes);
   items.forEach((item, index) => {
     for (const name in layout.fields) {
-      const [value, { offset, scalar }] = [item[name], layout.fields[name]];
+      const value = item[name];
+      const { offset, scalar } = layout.fields[name];
       const at = (index * layout.size + offset) / 4;
       if (typeof value === 'object') views[scalar].set(value, at);
       else views[scalar][at] = Number(value ?? 0);
@@ -56,7 +57,8 @@ export function packStruct<L extends StructLayout>(layout: L, item: StructValues
 }
 
 export function unpackStruct<L extends StructLayout>(layout: L, bytes: ArrayBuffer, byteOffset = 0): StructFields<L> {
-  const [views, fields] = [viewsOf(bytes), {} as Record<string, number | number[]>];
+  const views = viewsOf(bytes);
+  const fields = {} as Record<string, number | number[]>;
   for (const name in layout.fields) {
     const { offset, words, scalar } = layout.fields[name];
     const values: number[] = [];

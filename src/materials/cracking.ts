@@ -91,7 +91,11 @@ export function withCracks<Own>(
   const longitudinal = lambda + 2 * mu;
   const own = { strength, longitudinal, lateral: lambda, fractureStrain: (DUCTILITY * strength) / (2 * mu) };
   return {
-    ...{ ...solid, cracks: true, history: GAPS_WORD + 1, shader: `cracking_${solid.shader}` },
-    ...{ settings: { ...solid.settings, strength }, parameters: { ...solid.parameters, ...own } },
+    ...solid,
+    cracks: true,
+    history: GAPS_WORD + 1,
+    shader: `cracking_${solid.shader}`,
+    settings: { ...solid.settings, strength },
+    parameters: { ...solid.parameters, ...own },
   };
 }

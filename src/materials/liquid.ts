@@ -19,8 +19,17 @@ export function update(
 export function liquid(density: number, viscosity: number, context: MaterialContext): Behaviour {
   const mixing = (context.mixingLength / context.cellSize) ** 2;
   return {
-    ...{ density, settings: { viscosity }, shader: 'liquid', parameters: { viscosity, mixing } },
-    ...{ waveSpeed: 0, diffusivity: viscosity / density, relaxation: 0, history: 1 + context.dim },
-    ...{ inelasticVolume: 'no volume', locks: false, deforms: false, loose: true },
+    density,
+    settings: { viscosity },
+    shader: 'liquid',
+    parameters: { viscosity, mixing },
+    waveSpeed: 0,
+    diffusivity: viscosity / density,
+    relaxation: 0,
+    history: 1 + context.dim,
+    inelasticVolume: 'no volume',
+    locks: false,
+    deforms: false,
+    loose: true,
   };
 }

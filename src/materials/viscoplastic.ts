@@ -39,8 +39,10 @@ export function apparentViscosity({ viscosity, flowIndex }: Behaviour['parameter
 /** The share of `excess` that is K γ̇ⁿ, where the rest is `resistance` × γ̇. Newton's method on the logarithms. */
 function viscousShare(excess: number, resistance: number, consistency: number, flowIndex: number): number {
   if (flowIndex === 1 || consistency === 0) return consistency / (consistency + resistance);
-  const [linear, power] = [Math.log(resistance / excess), Math.log(consistency / excess)];
-  let [rate, share] = [Math.min(-linear, -power / flowIndex), 0];
+  const linear = Math.log(resistance / excess);
+  const power = Math.log(consistency / excess);
+  let rate = Math.min(-linear, -power / flowIndex);
+  let share = 0;
   for (let step = 0; step <= RETURN_STEPS; step++) {
     const viscous = Math.exp(power + flowIndex * rate);
     const sum = viscous + Math.exp(linear + rate);
@@ -97,7 +99,8 @@ export function updateFluid(plain: Twin): Twin {
       state.deformation.set(IDENTITY);
       return plain(parameters, state, gradient, dt, stress);
     }
-    const [divergence, rate] = [trace(gradient), Math.max(shearRate(gradient), LEAST_FLOW)];
+    const divergence = trace(gradient);
+    const rate = Math.max(shearRate(gradient), LEAST_FLOW);
     const volume = (state.history[0] += dt * divergence);
     const size = shearStress(parameters, viscosity, state, gradient, dt, stress);
     const held = Math.min(size, yieldStress);
@@ -121,14 +124,17 @@ type Law = Pick<Flow, 'yieldStress' | 'viscosity' | 'flowIndex'>;
 
 /** Here the viscous stress passes through the spring too, and so sets no limit on the time step. */
 function compressible(plain: Behaviour, law: Law, context: MaterialContext): Partial<Behaviour> & Partial<Flow> {
-  const [{ density, waveSpeed, parameters }, { yieldStress, flowIndex }] = [plain, law];
+  const { density, waveSpeed, parameters } = plain;
+  const { yieldStress, flowIndex } = law;
   if (yieldStress === 0 && flowIndex === 1) return {};
   const fast = flowSpeed(context) / context.cellSize;
   const load = Math.max(yieldStress + fast * apparentViscosity(law, fast), LEAST_FLOW);
   const shearModulus = Math.min((2 * load) / YIELD_STRAIN, STIFFEST * parameters.bulkModulus);
   const diffusivity = DAMPING * waveSpeed * context.cellSize;
   return {
-    ...{ shearModulus, damping: density * diffusivity, diffusivity },
+    shearModulus,
+    damping: density * diffusivity,
+    diffusivity,
     waveSpeed: Math.sqrt((parameters.bulkModulus + (4 / 3) * shearModulus) / density),
   };
 }
@@ -139,7 +145,9 @@ function incompressible(
   law: Law,
   context: MaterialContext,
 ): Partial<Behaviour> & Partial<Flow> {
-  const [{ yieldStress, flowIndex }, { cellSize }, speed] = [law, context, flowSpeed(context)];
+  const { yieldStress, flowIndex } = law;
+  const { cellSize } = context;
+  const speed = flowSpeed(context);
   const borne = Math.min(yieldStress, density * speed ** 2);
   const shearModulus = Math.max(borne / YIELD_STRAIN, yieldStress / MOST_YIELD_STRAIN);
   const waveSpeed = Math.sqrt(shearModulus / density);
@@ -155,13 +163,24 @@ export function viscoplastic(plain: Behaviour, law: Law, context: MaterialContex
     damping = 0,
     ...own
   } = (context.incompressible ? incompressible : compressible)(plain, law, context);
-  const [{ mixing, bulkModulus = 0, bulkViscosity = 0, mostEddyViscosity = 0 }, { viscosity, yieldStress, flowIndex }] =
-    [plain.parameters, law];
+  const { mixing, bulkModulus = 0, bulkViscosity = 0, mostEddyViscosity = 0 } = plain.parameters;
+  const { viscosity, yieldStress, flowIndex } = law;
   return {
-    ...{ ...plain, ...own, settings: { ...plain.settings, ...law }, shader: 'viscoplastic', yieldStress },
+    ...plain,
+    ...own,
+    settings: { ...plain.settings, ...law },
+    shader: 'viscoplastic',
+    yieldStress,
     parameters: {
-      ...{ viscosity, mixing, yieldStress, flowIndex, shearModulus, damping },
-      ...{ bulkModulus, bulkViscosity, mostEddyViscosity },
+      viscosity,
+      mixing,
+      yieldStress,
+      flowIndex,
+      shearModulus,
+      damping,
+      bulkModulus,
+      bulkViscosity,
+      mostEddyViscosity,
     },
   };
 }

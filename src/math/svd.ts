@@ -53,7 +53,9 @@ export function svd(f: Mat3, u: Mat3, sigma: Float64Array): void {
 
 /** The rotation R that makes the trace of Rᵀ A greatest. Where A leaves that open, as for a rod, it is the least turn. */
 export function bestRotation(a: Mat3, dim: 2 | 3): Mat3 {
-  const [size, u, sigma] = [mat3.frob(a) || 1, createMat3(), new Float64Array(3)];
+  const size = mat3.frob(a) || 1;
+  const u = createMat3();
+  const sigma = new Float64Array(3);
   const full = a.map((entry, at) => entry / size + (at % 4 ? 0 : 1e-6));
   if (dim === 2) return mat3.fromRotation(u, Math.atan2(full[1] - full[3], full[0] + full[4])) as Mat3;
   svd(full, u, sigma);

@@ -37,8 +37,13 @@ const middle = CELL_STEPS * (GRID_CELLS / 2);
 const STATE = {
   ids: { type: 'u32', ...scalar, binned: true, names: ['id'], view: 1 },
   positions: {
-    ...{ type: 'position', ...vector, initial: [middle, middle, middle] },
-    ...{ binned: true, names: ['position', 'x', 'y', 'z'], unit: 'm', view: 4 },
+    type: 'position',
+    ...vector,
+    initial: [middle, middle, middle],
+    binned: true,
+    names: ['position', 'x', 'y', 'z'],
+    unit: 'm',
+    view: 4,
   },
   velocities: { type: 'f32', ...vector, names: ['velocity', 'vx', 'vy', 'vz'], unit: 'm/s', view: 4 },
   materials: { type: 'u32', ...scalar, names: ['material'], view: 1 },
@@ -46,26 +51,39 @@ const STATE = {
   affine: { type: 'f32', initial: ZERO, stored: ({ dim }) => (dim === 3 ? first(9) : [0, 1, 3, 4]) },
   /** In cells. Only where particles can be made or can wrap: the host knows where a scene's first particles started. */
   displacements: {
-    ...{ type: 'f32', ...vector, binned: true, names: ['displacement', 'ux', 'uy', 'uz'], unit: 'm' },
+    type: 'f32',
+    ...vector,
+    binned: true,
+    names: ['displacement', 'ux', 'uy', 'uz'],
+    unit: 'm',
     stored: (scene) => (scene.traces && (makesParticles(scene) || isPeriodic(scene)) ? first(scene.dim) : []),
   },
   frictionSprings: {
-    ...{ type: 'f32', ...vector, binned: true },
+    type: 'f32',
+    ...vector,
+    binned: true,
     stored: ({ dim, solver }) => (solver === 'explicit' ? first(dim) : []),
   },
   /** What the material remembers. */
   history: {
-    ...{ type: 'f32', initial: ZERO.slice(0, MAX_HISTORY), binned: true },
+    type: 'f32',
+    initial: ZERO.slice(0, MAX_HISTORY),
+    binned: true,
     stored: (scene) => first(Math.max(0, ...usedMaterials(scene).map(({ history }) => history))),
   },
   /** The elastic deformation gradient F. 2D is plane strain, which still stretches along z. A viscoplastic fluid has I + its shear stress there. */
   deformations: {
-    ...{ type: 'f32', initial: IDENTITY, binned: true },
+    type: 'f32',
+    initial: IDENTITY,
+    binned: true,
     stored: (scene) =>
       usedMaterials(scene).some(keepsDeformation) ? (scene.dim === 3 ? first(9) : [0, 1, 3, 4, 8]) : [],
   },
   plasticStrains: {
-    ...{ type: 'f32', initial: [0], binned: true, names: ['plasticStrain'] },
+    type: 'f32',
+    initial: [0],
+    binned: true,
+    names: ['plasticStrain'],
     stored: (scene) => (scene.traces && usedMaterials(scene).some(({ yields }) => yields) ? [0] : []),
   },
   /** How long it has been at rest. */
@@ -76,7 +94,8 @@ const STATE = {
   fragments: { type: 'u32', initial: [0], binned: true, stored: ({ keepsFragments }) => (keepsFragments ? [0] : []) },
   /** The scene's own, end to end. */
   attributes: {
-    ...{ type: 'f32', initial: ZERO.slice(0, MAX_ATTRIBUTE_NUMBERS) },
+    type: 'f32',
+    initial: ZERO.slice(0, MAX_ATTRIBUTE_NUMBERS),
     stored: ({ attributes }) => first(attributes.flatMap(({ defaults }) => defaults).length),
   },
 } as const satisfies Record<string, Attribute>;
@@ -92,7 +111,10 @@ const DERIVED = {
 /** Likewise, but by a pass of its own. The numbers are in the order in which VTK takes a symmetric tensor. */
 const TENSORS = {
   stresses: {
-    ...{ type: 'f32', initial: ZERO.slice(0, 6), stored: () => first(6), unit: 'Pa' },
+    type: 'f32',
+    initial: ZERO.slice(0, 6),
+    stored: () => first(6),
+    unit: 'Pa',
     names: ['stress', 'sxx', 'syy', 'szz', 'sxy', 'syz', 'sxz'],
   },
 } as const satisfies Record<string, Attribute>;
@@ -136,7 +158,8 @@ export type NewParticles = Columns<'ids' | 'materials' | 'positions' | 'velociti
 
 /** One axis of points in metres, as a column in steps of the grid. */
 function inSteps(scene: ResolvedScene, points: Float64Array, axis: number): Column {
-  const [origin, { cellSize }] = [scene.origin[axis], scene];
+  const origin = scene.origin[axis];
+  const { cellSize } = scene;
   const column = new Float64Array(points.length / 3);
   for (let row = 0; row < column.length; row++) {
     column[row] =

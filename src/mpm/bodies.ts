@@ -19,8 +19,13 @@ function* particlesOf(scene: ResolvedScene, store: ParticleStore, body: IdRange)
 }
 
 export function measureBody(scene: ResolvedScene, store: ParticleStore, body: IdRange): BodySums {
-  const [{ dim, cellSize }, rest] = [scene, body.restPositions()];
-  const [position, velocity, angularMomentum, arm, turn] = [lift(), lift(), lift(), lift(), lift()];
+  const { dim, cellSize } = scene;
+  const rest = body.restPositions();
+  const position = lift();
+  const velocity = lift();
+  const angularMomentum = lift();
+  const arm = lift();
+  const turn = lift();
   const [spread, fit] = [createMat3().fill(0), createMat3().fill(0)];
   let [count, density] = [0, 0];
   for (const [particle] of particlesOf(scene, store, body)) {

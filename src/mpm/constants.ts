@@ -30,7 +30,10 @@ import { DENSITY_UNITS, FIRST_OWED } from './world.ts';
 
 export function sharedConstants({ dim, up }: Pick<ResolvedScene, 'dim' | 'up'>): Constants {
   return {
-    ...{ ...MATERIAL_CONSTANTS, ...shapeConstants(up), DIM: dim, REACH },
+    ...MATERIAL_CONSTANTS,
+    ...shapeConstants(up),
+    DIM: dim,
+    REACH,
     ...unsigned({ BLOCK_NODES, BLOCK_SIDE: blockSide(dim), TILE_SLACK: tileSlack(dim), KEY_BITS }),
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
     ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),
@@ -43,14 +46,12 @@ export function sharedConstants({ dim, up }: Pick<ResolvedScene, 'dim' | 'up'>):
       DENSITY_UNITS,
       FIRST_OWED,
     }),
-    ...{
-      ...floats({ LEAST_UNRELIEVED, AVERAGING_PER_STRAIN }),
-      ...VOLUME_CONSTANTS,
-      ...SEEPAGE_CONSTANTS,
-      ...SLIP_CONSTANTS,
-      ...REST_CONSTANTS,
-      ...WAKE_CONSTANTS,
-      ...unsigned(enumerate(INELASTIC_VOLUMES)),
-    },
+    ...floats({ LEAST_UNRELIEVED, AVERAGING_PER_STRAIN }),
+    ...VOLUME_CONSTANTS,
+    ...SEEPAGE_CONSTANTS,
+    ...SLIP_CONSTANTS,
+    ...REST_CONSTANTS,
+    ...WAKE_CONSTANTS,
+    ...unsigned(enumerate(INELASTIC_VOLUMES)),
   };
 }

@@ -67,6 +67,8 @@ export function averagingOf(scene: ResolvedScene, timing: Timing, material: Mate
     flipShare: flipping ? remaining(flowSpeed(scene.context) / FLIP_TIME, intervalTime(timing)) : 0,
     pressureShare:
       flipping && !deforms ? 1 - remaining(PRESSURE_AVERAGING * waveSpeed, intervalTime(timing)) : Number(locks),
-    ...{ firm: hasSlip(scene) && isFirm(material), field: fieldOf(scene, material), modulus: density * waveSpeed ** 2 },
+    firm: hasSlip(scene) && isFirm(material),
+    field: fieldOf(scene, material),
+    modulus: density * waveSpeed ** 2,
   };
 }

@@ -79,7 +79,8 @@ export class ParticleStore {
     this.reserve(this.count + columns.ids[0].length);
     for (const id of columns.ids[0]) this.create(id, 0);
     for (const name of STATE_NAMES) {
-      const [entries, unit] = [ATTRIBUTES[name].stored(scene), unitOf(name)];
+      const entries = ATTRIBUTES[name].stored(scene);
+      const unit = unitOf(name);
       columns[name]?.forEach((column, word) => {
         const initial = column instanceof Float32Array && ATTRIBUTES[name].initial[entries[word]];
         for (let index = 0, at = start + offsetOf(name) + entries[word]; index < column.length; index++, at += ROW) {
@@ -90,7 +91,9 @@ export class ParticleStore {
   }
 
   columns(scene: ResolvedScene, name: StateName): Column[] {
-    const [{ type, stored }, offset, unit] = [ATTRIBUTES[name], offsetOf(name), unitOf(name)];
+    const { type, stored } = ATTRIBUTES[name];
+    const offset = offsetOf(name);
+    const unit = unitOf(name);
     return stored(scene).map((entry) => {
       const column = new (type === 'u32' ? Uint32Array : Float64Array)(this.count);
       for (let index = 0; index < this.count; index++) column[index] = unit * this.rows[ROW * index + offset + entry];
@@ -109,7 +112,8 @@ export class ParticleStore {
 
   /** Leaves it awake, and with `share` of its motion. */
   changeMaterial(index: number, material: number, share: number): void {
-    const [{ rows }, row] = [this, ROW * index];
+    const { rows } = this;
+    const row = ROW * index;
     rows[row + MATERIAL] = material;
     rows[row + REST] = rows[row + SLEEP_STIFFNESS] = 0;
     for (let i = 0; i < 3; i++) rows[row + VELOCITY + i] *= share;

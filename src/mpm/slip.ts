@@ -23,7 +23,8 @@ export function coupleFields({ scene, timing, grid: { sums, nodes, boundary, len
   const pressureScale = (4 * timing.dt * scene.particlesPerCell) / scene.cellSize;
   for (let block = 0; block < length; block += 2 * BLOCK) {
     for (let solid = block, liquid = block + BLOCK; solid < block + BLOCK; solid += NODE, liquid += NODE) {
-      const [solidMass, liquidMass] = [sums[solid + 3], sums[liquid + 3]];
+      const solidMass = sums[solid + 3];
+      const liquidMass = sums[liquid + 3];
       if (!(solidMass > 0 && liquidMass > 0)) continue;
       const mean = (field: number, c: number): number =>
         boundary[field + 3] > LEAST_WEIGHT ? boundary[field + c] / boundary[field + 3] : 0;
@@ -34,7 +35,8 @@ export function coupleFields({ scene, timing, grid: { sums, nodes, boundary, len
         along += merging(c) * mean(solid, c);
         squared += mean(solid, c) ** 2;
       }
-      const [fill, distance] = [nodes[solid + 3], Math.sqrt(squared)];
+      const fill = nodes[solid + 3];
+      const distance = Math.sqrt(squared);
       // Liquid that slid inside a thin wall would work its way through.
       const thick = past(fill + THICK_SLOPE * fill * fill * squared, THIN_FILL);
       const slips = past(distance, INSIDE_OFFSET) * Math.max(thick, past(distance, SURFACE_OFFSET));

@@ -17,7 +17,8 @@ function loadStress({ materials }: ResolvedScene, store: ParticleStore, index: n
 
 /** The Cauchy stress, as columns: xx, yy, zz, xy, yz and xz. */
 export function stressTensors(scene: ResolvedScene, store: ParticleStore): Column[] {
-  const [entries, particle] = [[0, 4, 8, 1, 5, 6], new Particle()];
+  const entries = [0, 4, 8, 1, 5, 6];
+  const particle = new Particle();
   const columns = entries.map(() => new Float64Array(store.count));
   for (let index = 0; index < store.count; index++) {
     const perVolume = loadStress(scene, store, index, particle);

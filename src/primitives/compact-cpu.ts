@@ -33,7 +33,8 @@ export function checkStride({ values, stride = 4 }: { values?: unknown; stride?:
 /** Gives the stride. */
 export function checkCompactArrays(input: CompactArrays): number {
   checkOptions('input', input, { flags: 'any', values: 'any', stride: 'any' });
-  const [{ flags, values }, stride] = [input, checkStride(input)];
+  const { flags, values } = input;
+  const stride = checkStride(input);
   checkArray('flags', flags, Uint32Array);
   if (values === undefined) return stride;
   checkArray('values', values, ...Object.values(ARRAYS));

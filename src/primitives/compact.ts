@@ -43,8 +43,13 @@ export class Compactor extends Primitive<CompactOptions> {
     private readonly kernels: CompactKernels,
   ) {
     super(device, 'Compactor', {
-      ...{ flags: 'any', count: 'any', output: 'any', values: 'any' },
-      ...{ stride: 'any', total: 'any', countBuffer: 'any' },
+      flags: 'any',
+      count: 'any',
+      output: 'any',
+      values: 'any',
+      stride: 'any',
+      total: 'any',
+      countBuffer: 'any',
     });
   }
 
@@ -69,9 +74,11 @@ export class Compactor extends Primitive<CompactOptions> {
   async run<Input extends CompactArrays>(input: Input): Promise<Compacted<Input>> {
     const stride = checkCompactArrays(input);
     const [items, kept] = await this.runOnce(({ upload, allocate }) => {
-      const [flags, values] = [upload('flags', input.flags), input.values && upload('values', input.values)];
+      const flags = upload('flags', input.flags);
+      const values = input.values && upload('values', input.values);
       const count = input.flags.length;
-      const [output, total] = [allocate('output', stride * count), allocate('total', 4)];
+      const output = allocate('output', stride * count);
+      const total = allocate('total', 4);
       return { options: { flags, values, stride, count, output, total }, read: [output, total] };
     });
     return asCompacted(input, items.slice(0, stride * new Uint32Array(kept)[0]));
@@ -79,7 +86,8 @@ export class Compactor extends Primitive<CompactOptions> {
 
   /** @internal */
   stages(options: CompactOptions, scratch: Scratch): Stage[] {
-    const [{ device, kernels }, { count }] = [this, options];
+    const { device, kernels } = this;
+    const { count } = options;
     checkInteger('count', count);
     const stride = checkStride(options);
     const flags = storageRange(device, 'flags', options.flags, 4 * count);
@@ -99,7 +107,11 @@ export class Compactor extends Primitive<CompactOptions> {
     if (count === 0) return scan;
     const params = { count, countOnGpu: countBuffer !== undefined, tiles, strideWords: stride / 4 };
     const buffers = {
-      ...{ flags, values, output, tileCounts, keptCount: scratch.storage('length', 4) },
+      flags,
+      values,
+      output,
+      tileCounts,
+      keptCount: scratch.storage('length', 4),
       countBuffer: countBuffer ?? scratch.unused,
       params: scratch.uniform(packStruct(CompactParamsLayout, params)),
     };

@@ -19,7 +19,9 @@ const MARGIN = 2;
 
 /** Of a wave of that length, in the material that starts in the box: on a liquid's surface, or through a solid. */
 function frequencyIn(scene: ResolvedScene, box: ResolvedScene['bounds'], length: number): number {
-  const [wavenumber, g, up] = [(2 * Math.PI) / length, vec3.length(scene.gravity), upOf(scene.gravity)];
+  const wavenumber = (2 * Math.PI) / length;
+  const g = vec3.length(scene.gravity);
+  const up = upOf(scene.gravity);
   const reachesIn = ({ min, max }: typeof box, axis: number): boolean =>
     Math.min(max[axis], box.max[axis]) - Math.max(min[axis], box.min[axis]) > scene.spacing;
   const inside = scene.bodies.filter(({ shape }) =>

@@ -34,7 +34,8 @@ export function resolveAttributes(
 ): UserAttribute[] {
   let count = 0;
   const attributes = Object.entries(given).map(([name, values]) => {
-    const [path, defaults] = [`attributes.${name}`, [values].flat()];
+    const path = `attributes.${name}`;
+    const defaults = [values].flat();
     // It becomes a name in WGSL and in files.
     if (!/^[a-z]\w*$/i.test(name)) throw sceneError(path, 'needs a name of letters, digits and _, with a letter first');
     if (TAKEN.test(name)) throw sceneError(path, 'is the name of a field that Silt writes; choose another');
@@ -62,7 +63,8 @@ export function attributeNumbers(
 ): number[] {
   const numbers = attributes.flatMap(({ defaults }) => defaults);
   for (const [name, values] of Object.entries(given)) {
-    const [{ first, defaults }, own] = [attributeNamed(attributes, name, `${path}.${name}`), [values].flat()];
+    const { first, defaults } = attributeNamed(attributes, name, `${path}.${name}`);
+    const own = [values].flat();
     if (own.length !== defaults.length) {
       throw sceneError(
         `${path}.${name}`,

@@ -95,7 +95,8 @@ export interface BakedShape {
 }
 
 export function* bakeShape(input: ColliderInput, scene: Scene, path: string): Steps<BakedShape> {
-  const [{ shape, container = false }, { dim, cellSize, up }] = [input, scene];
+  const { shape, container = false } = input;
+  const { dim, cellSize, up } = scene;
   const use = { as: container ? 'container' : 'collider', up, path: `${path}.shape` } as const;
   const drawn = yield* buildShape(shape, dim, cellSize, use);
   const pieces = drawn.solidPieces(container);

@@ -9,8 +9,17 @@ import { defaultWallFunction } from './turbulence.ts';
 
 /** Of the fields that lie inside lists. A vector of these numbers is a default too. */
 const NESTED: Record<string, unknown> = {
-  ...{ velocity: 0, angularVelocity: 0, start: 0, scale: 1, amplitude: 0, angle: 0, phase: 0, ramp: 0 },
-  ...{ container: false, boundary: 'separate', friction: 0 },
+  velocity: 0,
+  angularVelocity: 0,
+  start: 0,
+  scale: 1,
+  amplitude: 0,
+  angle: 0,
+  phase: 0,
+  ramp: 0,
+  container: false,
+  boundary: 'separate',
+  friction: 0,
 };
 
 const alike = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);

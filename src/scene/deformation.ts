@@ -38,7 +38,8 @@ export function deform(
   const { dim, cellSize } = scene;
   const { pointsOf, partsFor } = deformableFor(geometry, input, scene, container);
   const [, numbers] = restOf(input);
-  const [rest, points] = [pointsOf(numbers, [numbers]), frames.map((frame) => pointsOf(frame, frames))];
+  const rest = pointsOf(numbers, [numbers]);
+  const points = frames.map((frame) => pointsOf(frame, frames));
   const parts = partsFor([rest, ...points]);
   if (typeof parts[0] === 'string') throw faultError(path, parts as Fault);
   const halfExtents = vec3.copy([0, 0, 0], geometry.halfExtents) as Deformation['halfExtents'];

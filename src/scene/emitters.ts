@@ -50,7 +50,8 @@ function jet(
   salt: number,
   quick: boolean,
 ): { turns: Vec3[]; rate: number } {
-  const [{ gravity, spacing, dim }, { shape, velocity }] = [scene, emitter];
+  const { gravity, spacing, dim } = scene;
+  const { shape, velocity } = emitter;
   const along = vec3.normalize(lift(), vec3.length(velocity) > 0 ? velocity : gravity) as Vec3;
   const depths = points.map((point) => vec3.dot(point, along));
   const length = depths.reduce((a, b) => Math.max(a, b)) - depths.reduce((a, b) => Math.min(a, b));
@@ -75,12 +76,14 @@ const nozzles = new WeakMap<Shape, Nozzle>();
  * player can hold a hose against a wall.
  */
 export function prepareNozzle(given: ResolvedScene, emitter: Emitter, index: number, live = false): void {
-  const [{ shape, carrier }, path] = [emitter, `emitters[${index}]`];
+  const { shape, carrier } = emitter;
+  const path = `emitters[${index}]`;
   if (siteCount(shape, given.spacing) > MAX_EMITTER_SITES) {
     const limit = MAX_EMITTER_SITES.toLocaleString('en');
     throw sceneError(`${path}.shape`, `holds over ${limit} particles; make it smaller, or use a body`);
   }
-  const [salt, open] = [given.bodies.length + (live ? 0 : index), { ...given, colliders: [] }];
+  const salt = given.bodies.length + (live ? 0 : index);
+  const open = { ...given, colliders: [] };
   let scene = carrier ? open : given;
   let sample = sampleLater(scene, emitter, salt);
   const blocked = live && sample.count === 0;

@@ -27,11 +27,14 @@ export function addedMaterials({ input: { events = [] }, materials }: ResolvedSc
 
 /** With every collider, probe and material that it has at any time. It is for describing a run, and cannot be run. */
 export function overAllTime<Given extends ResolvedScene>(scene: Given): Given {
-  const [{ input, reactions }, colliders] = [scene, everyCollider(scene)];
+  const { input, reactions } = scene;
+  const colliders = everyCollider(scene);
   if (!input.events) return scene;
   const probes = input.events.flatMap(({ setProbes }) => setProbes ?? []);
   return {
-    ...{ ...scene, colliders, present: withProducts([...scene.present, ...addedMaterials(scene)], reactions) },
+    ...scene,
+    colliders,
+    present: withProducts([...scene.present, ...addedMaterials(scene)], reactions),
     probes: [...scene.probes, ...probes.map((probe) => resolveRegion(probe, input, colliders, 'setProbes'))],
   };
 }

@@ -15,7 +15,8 @@ const STEPS = 48;
  * stops at the first step inside.
  */
 function chord(shape: Shape, point: Vec3, along: Vec3, [from, to]: number[], any = false): number {
-  const [step, depth] = [(to - from) / STEPS, vec3.dot(point, along)];
+  const step = (to - from) / STEPS;
+  const depth = vec3.dot(point, along);
   let inside = 0;
   for (let at = from + step / 2 - depth; at < to - depth && !(any && inside > 0); at += step) {
     if (shape.contains(point[0] + at * along[0], point[1] + at * along[1], point[2] + at * along[2])) inside += step;
@@ -40,7 +41,8 @@ export function crossSection(shape: Shape, along: Vec3, dim: Dim, quick: boolean
   let hits = 0;
   for (let ray = 0; ray < rays; ray++) {
     // A Fibonacci lattice, which lines up with no edge.
-    const [s, t] = [mix(u0, u1, (ray + 0.5) / rays), dim === 2 ? 0 : mix(v0, v1, ((ray + 0.5) * GOLDEN) % 1)];
+    const s = mix(u0, u1, (ray + 0.5) / rays);
+    const t = dim === 2 ? 0 : mix(v0, v1, ((ray + 0.5) * GOLDEN) % 1);
     const start = mapAxes((axis) => s * u[axis] + t * v[axis]);
     if (chord(shape, start, along, depths, true) > 0) hits++;
   }

@@ -25,13 +25,22 @@ export function openRegions(
   const twice = names.findIndex((name, at) => names.indexOf(name) < at);
   if (twice >= 0) throw sceneError(`${pathOf(twice)}.name`, `${JSON.stringify(names[twice])} is taken; choose another`);
   const made = inlets.map((input, opening) => {
-    const [path, { start = 0, stop = Infinity }] = [pathOf(opening), input];
+    const path = pathOf(opening);
+    const { start = 0, stop = Infinity } = input;
     if (stop < start) throw sceneError(`${path}.stop`, `must be at least "start", which is ${start}`);
     const { layer, moving, backing, velocity, discharge } = plugOf(input, scene, spacing, colliders, path);
     const common = { name: path, opening, carrier: undefined, material: undefined };
     const emitter: Emitter = {
-      ...{ ...common, shape: layer, velocity, spin: lift(), fragment: 0, rate: discharge, start, stop },
-      ...{ slot: MAX_REGIONS + opening, serial: FIRST_SERIAL + opening },
+      ...common,
+      shape: layer,
+      velocity,
+      spin: lift(),
+      fragment: 0,
+      rate: discharge,
+      start,
+      stop,
+      slot: MAX_REGIONS + opening,
+      serial: FIRST_SERIAL + opening,
       material: materialNamed(input.material, scene, path),
       attributes: attributeNumbers(resolveAttributes(scene.attributes), input.attributes, `${path}.attributes`),
     };

@@ -28,7 +28,9 @@ function periodicAxes({ periodic = {} }: Spaced): { axis: number; path: string; 
 
 /** The largest cell, up to the scene's own, with which every period holds whole blocks. */
 export function fittedCellSize(scene: Spaced): number {
-  const [axes, side, { cellSize }] = [periodicAxes(scene), blockSide(scene.dim), scene];
+  const axes = periodicAxes(scene);
+  const side = blockSide(scene.dim);
+  const { cellSize } = scene;
   const most = REACH - 2 * side;
   for (const { path, low, high } of axes) {
     if (high <= low) throw sceneError(path, `must end above where it begins, which is ${low}`);
@@ -85,7 +87,8 @@ function ownAxis({ pose }: Shape, axis: number): number {
 export function withOpenEnds(scene: Spaced, shape: Shape, pieces: Piece[]): Piece[] {
   const { cellSize } = scene;
   return periodicAxes(scene).reduce((kept, { axis, low, high }) => {
-    const [own, { min, max }] = [ownAxis(shape, axis), shape.bounds];
+    const own = ownAxis(shape, axis);
+    const { min, max } = shape.bounds;
     const spans = min[axis] < low + ROUNDING * cellSize && max[axis] > high - ROUNDING * cellSize;
     if (
       !spans ||
@@ -103,7 +106,8 @@ export function withOpenEnds(scene: Spaced, shape: Shape, pieces: Piece[]): Piec
 
 /** Whether a collider looks different from the two ends of a periodic axis. */
 function breaksAtSeam(scene: Spaced, shape: Shape, pieces: Piece[], axis: number, ends: number[]): boolean {
-  const [{ min, max }, range] = [shape.bounds, (SEAM_RANGE - 1) * scene.cellSize];
+  const { min, max } = shape.bounds;
+  const range = (SEAM_RANGE - 1) * scene.cellSize;
   if (isEndless(shape)) {
     return Math.abs(rotated(pieces[0].size, shape.pose.rotation)[axis]) > 1e-6;
   }

@@ -40,7 +40,8 @@ function openArea(layer: Shape, axis: number, dim: Dim, colliders: readonly Coll
   const { halfExtents } = layer.geometry;
   const across = [0, 1, 2].filter((each) => each !== axis && each < dim);
   const fixed = colliders.filter((collider) => !isMoving(collider));
-  const [point, count] = [lift(), SAMPLES ** across.length];
+  const point = lift();
+  const count = SAMPLES ** across.length;
   let open = 0;
   for (let at = 0; at < count; at++) {
     const local = lift();
@@ -67,7 +68,9 @@ export function plugOf(
     throw sceneError(`${path}.shape`, 'must be a box or a cylinder, with no "thickness"');
   }
   const build = (shape: ShapeInput): Shape => regionShape(shape, scene, path);
-  const [whole, direction, upright] = [build(given), directionOf(input, path), upAxis(up)];
+  const whole = build(given);
+  const direction = directionOf(input, path);
+  const upright = upAxis(up);
   const { center, halfExtents } = whole.geometry;
   const own = localDirection(whole.pose, direction);
   const axis = own.findIndex((part) => Math.abs(part) > Math.cos(Math.PI / 180));
@@ -91,12 +94,15 @@ export function plugOf(
     const position = toWorld(lift(), whole.pose, vec3.subtract(middle, middle, center) as Vec3);
     return new Shape(given.type, geometry, { ...whole.pose, position });
   };
-  const [layer, behind] = [part(0, spacing), -STENCIL_REACH * cellSize];
+  const layer = part(0, spacing);
+  const behind = -STENCIL_REACH * cellSize;
   const area = openArea(layer, axis, dim, colliders);
   if (area === 0) throw sceneError(`${path}.shape`, 'has its back inside a collider; move it along the flow');
   const discharge = input.discharge ?? area * vec3.length(lift(input.velocity));
   return {
-    ...{ layer, discharge, velocity: scaled(direction, discharge / area) },
+    layer,
+    discharge,
+    velocity: scaled(direction, discharge / area),
     moving: part(behind, Math.max(2 * halfExtents[axis], LEAST_PLUG * cellSize)),
     backing: part(behind - BACKING * cellSize, behind),
   };

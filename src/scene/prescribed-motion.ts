@@ -77,7 +77,8 @@ function poseFields(dim: Dim): z.core.$ZodShape {
 
 /** Those of a `ColliderMove`, less `teleport`. */
 export function moveFields(dim: Dim): z.core.$ZodShape {
-  const [vector, spin] = [z.optional(vectorSchema(dim)), z.optional(spinSchema(dim))];
+  const vector = z.optional(vectorSchema(dim));
+  const spin = z.optional(spinSchema(dim));
   return { ...poseFields(dim), velocity: vector, angularVelocity: spin, force: vector, torque: spin };
 }
 
@@ -115,7 +116,8 @@ export function resolvePrescribedMotion(
     start: drawn,
     path: [],
   };
-  let [pose, before] = [drawn, 0];
+  let pose = drawn;
+  let before = 0;
   input.keyframes?.forEach(({ time, position, rotation }, index) => {
     if (index > 0 && time <= before) {
       throw sceneError(`${path}.keyframes[${index}].time`, `must be later than the keyframe before, at ${before}`);

@@ -14,7 +14,8 @@ interface Names {
 
 function resolveTouch(name: string | undefined, { materials, colliders }: Names, path: string): [number?, string?] {
   if (name === undefined) return [];
-  const [isMaterial, isCollider] = [materials.includes(name), colliders.includes(name)];
+  const isMaterial = materials.includes(name);
+  const isCollider = colliders.includes(name);
   if (isMaterial && isCollider) throw sceneError(path, `${show(name)} is both a material and a collider; rename one`);
   if (isMaterial || isCollider) return isMaterial ? [materials.indexOf(name)] : [undefined, name];
   throw sceneError(path, `${show(name)} is no material or collider; ${suggest(name, [...materials, ...colliders])}`);

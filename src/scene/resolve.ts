@@ -111,7 +111,8 @@ function contextFor(
     .map(({ setGravity }) => lift(setGravity))
     .reduce((most, each) => (vec3.length(each) > vec3.length(most) ? each : most), scene.gravity);
   const energy = gravity === scene.gravity ? scene.energy : sceneEnergy({ ...scene, gravity });
-  const [g, incompressible] = [vec3.length(gravity), solver === 'incompressible'];
+  const g = vec3.length(gravity);
+  const incompressible = solver === 'incompressible';
   const head = (g * energy.drop + energy.speed ** 2 / 2) / (realTime && !incompressible ? REAL_TIME_SOFTENING : 1);
   return { dim, cellSize, head, hasGravity: g > 0, mixingLength: 0, softening: 1, incompressible };
 }
@@ -206,12 +207,21 @@ export function resolveValid(given: Scene): ResolvedScene {
     bodies,
     colliders,
     damping: input.damping ?? defaults.damping,
-    ...{ wallFunction: false, keepsFragments: false, multifield: false },
+    wallFunction: false,
+    keepsFragments: false,
+    multifield: false,
     highAccuracy: input.highAccuracy ?? !realTime,
     sleep: input.sleep ?? (realTime && capillarySpeed === 0),
-    ...{ capillarySpeed, absorbers: [] },
+    capillarySpeed,
+    absorbers: [],
     traces: true,
-    ...{ forces, realTime, pins, emitters, sinks, probes, context },
+    forces,
+    realTime,
+    pins,
+    emitters,
+    sinks,
+    probes,
+    context,
   };
   const solver = solverFor(scene);
   refuseTooManyParticles(scene);

@@ -265,12 +265,22 @@ export function regionListSchemas(dim: Dim): Record<RegionList, z.ZodMiniType> {
 
 /** What depends on the state of the scene is checked by rehearsing the events. */
 function eventSchema(dim: Dim): z.ZodMiniType {
-  const [name, vector, lists] = [z.string(), vectorSchema(dim), regionListSchemas(dim)];
+  const name = z.string();
+  const vector = vectorSchema(dim);
+  const lists = regionListSchemas(dim);
   const calls = {
-    ...{ setGravity: vector, setMaterial: z.looseObject({ name }), setForces: forcesSchema(dim) },
-    ...{ setEmitters: lists.emitters, setSinks: lists.sinks, setProbes: lists.probes, setPins: lists.pins },
-    ...{ addCollider: colliderSchema(dim), removeCollider: name, moveCollider: objectOf({ name, ...moveFields(dim) }) },
-    ...{ addParticles: bodySchema(dim), removeParticles: regionSchema(dim) },
+    setGravity: vector,
+    setMaterial: z.looseObject({ name }),
+    setForces: forcesSchema(dim),
+    setEmitters: lists.emitters,
+    setSinks: lists.sinks,
+    setProbes: lists.probes,
+    setPins: lists.pins,
+    addCollider: colliderSchema(dim),
+    removeCollider: name,
+    moveCollider: objectOf({ name, ...moveFields(dim) }),
+    addParticles: bodySchema(dim),
+    removeParticles: regionSchema(dim),
     push: objectOf({ name, impulse: vector, point: z.optional(vector) }),
   };
   const optional = Object.entries(calls).map(([call, schema]) => [call, z.optional(schema)]);

@@ -14,7 +14,8 @@ export function takenFromShape(scene: ResolvedScene, body: Body, index: number):
   return Object.entries(given?.values ?? {}).flatMap(([name, values]) => {
     const path = `${isOwn ? `bodies[${index}]` : 'body'}.shape.attributes.${name}`;
     const attribute = attributeNamed(scene.attributes, name, path);
-    const [{ first, defaults }, width] = [attribute, values.length / given!.count];
+    const { first, defaults } = attribute;
+    const width = values.length / given!.count;
     if (width !== defaults.length) {
       throw sceneError(path, `must have ${defaults.length} numbers for each point, as its default has, not ${width}`);
     }

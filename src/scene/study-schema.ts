@@ -39,10 +39,20 @@ export interface OutletInput {
 }
 
 export function openingSchemas(dim: Dim): z.core.$ZodShape {
-  const [name, vector, number] = [z.optional(z.string()), z.optional(vectorSchema(dim)), z.optional(nonNegative)];
+  const name = z.optional(z.string());
+  const vector = z.optional(vectorSchema(dim));
+  const number = z.optional(nonNegative);
   const inlet = z.strictObject({
-    ...{ name, material: z.string(), shape: shapeSchema(dim), velocity: vector, discharge: number, direction: vector },
-    ...{ depth: z.optional(positive), start: number, stop: number, attributes: attributeValuesSchema },
+    name,
+    material: z.string(),
+    shape: shapeSchema(dim),
+    velocity: vector,
+    discharge: number,
+    direction: vector,
+    depth: z.optional(positive),
+    start: number,
+    stop: number,
+    attributes: attributeValuesSchema,
   });
   const outlet = z.strictObject({ name, shape: shapeSchema(dim), level: z.optional(z.number()), material: name });
   return { inlets: listOf(inlet, MAX_OPENINGS), outlets: listOf(outlet, MAX_OPENINGS) };

@@ -72,7 +72,8 @@ export const box: ShapeKind<BoxInput> = {
   fields: (dim) => ({ min: vectorSchema(dim), max: vectorSchema(dim), thickness: z.optional(positive) }),
   fault: cornersFault,
   geometry(input, dim) {
-    const [min, max] = [lift(input.min), lift(input.max)];
+    const min = lift(input.min);
+    const max = lift(input.max);
     const half = mapAxes((axis) => (max[axis] - min[axis]) / 2);
     const room = Math.min(...half.slice(0, dim).map((length, axis) => (axis === 1 ? 2 : 1) * length));
     return thicknessFault(input.thickness, room) ?? boxGeometry(centerOf({ min, max }), half, dim, input.thickness);

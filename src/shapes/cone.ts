@@ -25,7 +25,8 @@ export const cone: ShapeKind<ConeInput> = {
   fields: uprightFields,
   geometry(input, dim, cellSize) {
     const { center, radius, height } = input;
-    const [r2, h2] = [radius ** 2, height ** 2];
+    const r2 = radius ** 2;
+    const h2 = height ** 2;
     return {
       center: lift(center),
       halfExtents: [radius, height / 2, dim === 3 ? radius : 0],

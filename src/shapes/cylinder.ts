@@ -35,7 +35,8 @@ export const cylinder: ShapeKind<CylinderInput> = {
   fault: ({ radius, height, thickness }) => thicknessFault(thickness, Math.min(radius, height)),
   geometry(input, dim) {
     const { radius, height, thickness } = input;
-    const [center, half] = [lift(input.center), height / 2];
+    const center = lift(input.center);
+    const half = height / 2;
     if (dim === 2) return boxGeometry(center, [radius, half, 0], dim, thickness);
     const outer = (): Moments => addCylinder(new Moments(), radius, height);
     const frame = { center, halfExtents: lift([radius, half, radius]) };

@@ -105,7 +105,8 @@ export const heightfield: ShapeKind<HeightfieldInput> = {
     gridFault(input) ??
     framesFault(input, input.heights!),
   geometry(input, dim, cellSize) {
-    const [min, max] = [lift(input.min), lift(input.max)];
+    const min = lift(input.min);
+    const max = lift(input.max);
     const [width, rise, depth] = mapAxes((axis) => max[axis] - min[axis]);
     const heights = new Float32Array(flatten(input.heights!)).map((height) => (height - 0.5) * rise);
     const base = heights.reduce((low, height) => Math.min(low, height), -rise / 2) - BASE_DEPTH * cellSize;

@@ -29,10 +29,14 @@ function groundOf(terrain: HeightfieldInput): (x: number, z: number) => number {
     const u = ((x - min[0]) / (max[0] - min[0])) * (columns - 1);
     const v = rows > 1 ? ((z - min[2]) / (max[2] - min[2])) * (rows - 1) : 0;
     if (!(u >= 0 && v >= 0 && u <= columns - 1 && v <= rows - 1)) return NaN;
-    const [column, row] = [Math.min(Math.floor(u), columns - 2), Math.min(Math.floor(v), rows - 2)];
+    const column = Math.min(Math.floor(u), columns - 2);
+    const row = Math.min(Math.floor(v), rows - 2);
     if (rows === 1) return mix(values[column], values[column + 1], u - column);
-    const [at, s, t] = [row * columns + column, u - column, v - row];
-    const [east, south] = [values[at + 1], values[at + columns]];
+    const at = row * columns + column;
+    const s = u - column;
+    const t = v - row;
+    const east = values[at + 1];
+    const south = values[at + columns];
     return s + t > 1
       ? (s + t - 1) * values[at + columns + 1] + (1 - t) * east + (1 - s) * south
       : (1 - s - t) * values[at] + s * east + t * south;
@@ -91,7 +95,8 @@ export const layer: ShapeKind<LayerInput> = {
     };
     // Two surveys of a whole valley may differ only at one scar, so the box is drawn round where they do.
     const step = Math.max(cellSize / 2, (to[0] - from[0]) / 2000, (to[2] - from[2]) / 2000);
-    const [min, max] = [lift([Infinity, Infinity, Infinity]), lift([-Infinity, -Infinity, -Infinity])];
+    const min = lift([Infinity, Infinity, Infinity]);
+    const max = lift([-Infinity, -Infinity, -Infinity]);
     for (let x = from[0] + step / 2; x <= to[0]; x += step) {
       for (let z = dim === 2 ? 0 : from[2] + step / 2; z <= to[2]; z += step) {
         measure(x, z);

@@ -96,7 +96,9 @@ function side(value: number): number {
 }
 
 function box(out: Surface, x: number, y: number, z: number, halfX: number, halfY: number, halfZ: number): void {
-  const [dx, dy, dz] = [Math.abs(x) - halfX, Math.abs(y) - halfY, Math.abs(z) - halfZ];
+  const dx = Math.abs(x) - halfX;
+  const dy = Math.abs(y) - halfY;
+  const dz = Math.abs(z) - halfZ;
   if (dx > 0 || dy > 0 || dz > 0) {
     awayFromOrigin(out, side(x) * Math.max(dx, 0), side(y) * Math.max(dy, 0), side(z) * Math.max(dz, 0));
   } else if (dx >= dy && dx >= dz) set(out, dx, side(x), 0, 0);
@@ -107,7 +109,8 @@ function box(out: Surface, x: number, y: number, z: number, halfX: number, halfY
 /** The half-profile of a cone whose apex is up, with `x` as the distance from its axis. */
 function coneProfile(out: Surface, x: number, y: number, radius: number, halfHeight: number): void {
   const slant = Math.sqrt(radius * radius + 4 * halfHeight * halfHeight);
-  const [nx, ny] = [(2 * halfHeight) / slant, radius / slant];
+  const nx = (2 * halfHeight) / slant;
+  const ny = radius / slant;
   const fromSide = x * nx + (y - halfHeight) * ny;
   const fromBase = -halfHeight - y;
   const alongSide = x * ny - (y - halfHeight) * nx;

@@ -78,12 +78,14 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
   async read<Field extends ParticleField = DefaultField>(options: ReadOptions<Field> = {}): Promise<Particles<Field>> {
     this.checkAlive();
     const fields = checkFields(options);
-    const [{ scene }, { starts }] = [this.live, this];
+    const { scene } = this.live;
+    const { starts } = this;
     return this.inTurn(() => readParticles(scene, this.backend, fields, starts));
   }
 
   stats(): Promise<Stats> {
-    const [{ scene }, droppedTime] = [this.live, this.droppedTime];
+    const { scene } = this.live;
+    const droppedTime = this.droppedTime;
     return this.inTurn(async () => {
       const speedLimit = this.timeStep.speedLimit(scene);
       const counters = await this.backend.counters();

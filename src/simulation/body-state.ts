@@ -15,7 +15,9 @@ export function bodyState(scene: ResolvedScene, { name }: NamedBody, sums: BodyS
   const spin = spinFrom(spread, angularMomentum, cellSize);
   const rotation = quat.fromMat3([0, 0, 0, 1], bestRotation(fit, dim));
   return {
-    ...{ name, count, mass: density * particleVolume },
+    name,
+    count,
+    mass: density * particleVolume,
     position: mapAxes((axis) => count && fromGrid(scene, position[axis], axis)).slice(0, dim),
     rotation: rotationIn(dim, rotation as Quat),
     velocity: velocity.slice(0, dim),

@@ -15,7 +15,8 @@ const timingOf = (scene: ResolvedScene): Timing => worstTiming(scene, GAME_FRAME
 export function withinBudget(scene: ResolvedScene): ResolvedScene {
   if (timingOf(scene).substeps <= scene.maxSubsteps) return scene;
   const substepsAt = (softening: number): number => timingOf(softened(scene, softening)).substeps;
-  let [low, high] = [1, MOST_SOFTENING / (scene.realTime ? REAL_TIME_SOFTENING : 1)];
+  let low = 1;
+  let high = MOST_SOFTENING / (scene.realTime ? REAL_TIME_SOFTENING : 1);
   const goal = Math.max(scene.maxSubsteps, substepsAt(high));
   if (substepsAt(low) <= goal) return scene;
   for (let round = 0; round < BISECTIONS; round++) {
@@ -28,7 +29,8 @@ export function withinBudget(scene: ResolvedScene): ResolvedScene {
 
 /** Sentences on what the budget has softened, and on what still does not fit. */
 export function budgetWarnings(scene: ResolvedScene): string[] {
-  const [{ maxSubsteps, context }, timing] = [scene, timingOf(scene)];
+  const { maxSubsteps, context } = scene;
+  const timing = timingOf(scene);
   const stiff = context.softening > 1 ? softened(scene, 1).materials : scene.materials;
   const paths = usedMaterials(scene)
     .filter((material) => material.waveSpeed < stiff[scene.materials.indexOf(material)].waveSpeed)

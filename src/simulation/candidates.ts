@@ -76,7 +76,9 @@ function softCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
     const bound = scene.maxSpeed ?? Math.min(Math.max(own, leastBound(scene, outlook)), speedLimit);
     const conditions: Conditions = {
       fastest: stirred ? splashFree(scene, outlook, own) : SPEED_WARNING * own - g * frameTime,
-      ...{ top, drop: (drop - (g * frameTime ** 2) / 2) / cellSize, hazard: hazardFor(scene, outlook, own) },
+      top,
+      drop: (drop - (g * frameTime ** 2) / 2) / cellSize,
+      hazard: hazardFor(scene, outlook, own),
     };
     const timing = frameTiming(soft, frameTime, bound, Math.min(bound, outlook.contactLimit));
     candidates.push(candidate(soft, timing, softens ? level : 0, conditions));

@@ -48,7 +48,8 @@ function carried(pose: Pose, collider: Collider, command: ColliderCommand, from:
   const { position, rotation, jumpPosition, jumpRotation } = command;
   const prescribed = !(position ?? rotation ?? jumpPosition ?? jumpRotation);
   const [a, b] = [from, prescribed ? to : from].map((age) => prescribedOffset(collider.motion, age));
-  const [velocity, spin] = [command.velocity?.value ?? collider.velocity, command.spin?.value ?? collider.spin];
+  const velocity = command.velocity?.value ?? collider.velocity;
+  const spin = command.spin?.value ?? collider.spin;
   const turn = mapAxes((axis) => b.turn[axis] - a.turn[axis] + (to - from) * spin[axis]);
   return {
     position: mapAxes((axis) => pose.position[axis] + b.shift[axis] - a.shift[axis] + (to - from) * velocity[axis]),

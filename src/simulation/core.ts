@@ -68,9 +68,11 @@ export abstract class SimulationCore {
 
   /** @internal */
   save(): Promise<SavedState> {
-    const [{ changes, scene }, droppedTime] = [this.live, this.droppedTime];
+    const { changes, scene } = this.live;
+    const droppedTime = this.droppedTime;
     const solver = scene.solver === 'explicit' ? undefined : scene.solver;
-    const [population, { adopted }] = [this.population.save(), this];
+    const population = this.population.save();
+    const { adopted } = this;
     const events = this.timeline?.progress;
     return this.inTurn(async () => {
       const speedBounds = { ...this.timeStep.bounds };
@@ -170,7 +172,8 @@ export abstract class SimulationCore {
   }
 
   private createTimeline(progress?: SavedState['events']): Timeline {
-    const [{ live, population }, simulator] = [this, this as unknown as Simulator];
+    const { live, population } = this;
+    const simulator = this as unknown as Simulator;
     const ask = (dt: number, speeds: CommandedSpeeds): AskedFrame => this.askFrame(dt, speeds);
     return new loaded.timelines!.Timeline({ simulator, live, population, ask }, this.given, progress);
   }
@@ -238,7 +241,8 @@ export abstract class SimulationCore {
   /** @internal */
   protected get host(): Host {
     return {
-      ...{ live: this.live, backend: this.backend },
+      live: this.live,
+      backend: this.backend,
       checkAlive: () => this.checkAlive(),
       inTurn: (work) => this.inTurn(work),
       holdUntil: (work) => this.queue.holdUntil(work),

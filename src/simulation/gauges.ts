@@ -16,7 +16,8 @@ const [COLUMN, SECTION] = [4, 8];
 
 /** A box that has the length `along` in that direction, and the width `across`. By default, each spans the whole grid. */
 function slab(scene: ResolvedScene, center: Vec3, direction: Vec3, along?: number, across?: number): Region {
-  const [{ dim, cellSize }, endless] = [scene, 4 * GRID_CELLS * scene.cellSize];
+  const { dim, cellSize } = scene;
+  const endless = 4 * GRID_CELLS * scene.cellSize;
   const max = mapAxes((axis) => ((axis === 0 ? along : across) ?? endless) / 2);
   const turn = quat.rotationTo([0, 0, 0, 1], [1, 0, 0], direction) as Quat;
   const rotation = dim === 3 ? turn : (Math.atan2(direction[1], direction[0]) * 180) / Math.PI;
@@ -49,7 +50,11 @@ export async function readGauges(
     const { surface, velocity, pressure } = samples[at];
     const flux = section?.count && (section.count * vec3.dot(section.velocity, normals[at]!)) / section.density;
     return {
-      ...{ name, time: fromTicks(time), surface, velocity, pressure },
+      name,
+      time: fromTicks(time),
+      surface,
+      velocity,
+      pressure,
       depth: (column.count * particleVolume) / (COLUMN * spacing) ** (dim - 1),
       discharge: section ? (flux * particleVolume) / (SECTION * spacing) : null,
     };

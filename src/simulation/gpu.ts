@@ -123,8 +123,10 @@ export class Simulation extends BaseSimulation {
     const { gpu, live } = this;
     const { world, pieces, shape_data } = gpu.storage.buffers;
     return {
-      ...{ device: gpu.device, scene: live.scene },
-      ...{ colliderBuffers: { world, pieces, shape_data }, pieceCount: gpu.table.pieceCount },
+      device: gpu.device,
+      scene: live.scene,
+      colliderBuffers: { world, pieces, shape_data },
+      pieceCount: gpu.table.pieceCount,
       usage: () => gpu.storage.usage(),
       profile: (timing) =>
         gpu.profile({

@@ -77,7 +77,8 @@ export function resolveRegions(moment: Moment, list: Exclude<RegionList, 'emitte
 
 /** From where an emitter is now to where it is aimed, if that is near enough for one jet. */
 function lagBetween({ scene, time, lastFrame }: Moment, before: Emitter, after: Emitter): Lag | undefined {
-  const [duration, { lag }] = [Math.min(lastFrame, LONGEST_LAG), before];
+  const duration = Math.min(lastFrame, LONGEST_LAG);
+  const { lag } = before;
   const left = lag ? clamp((lag.end - time) / lag.duration, 0, 1) : 0;
   const [from, to] = [before, after].map(({ shape }) => shape.pose.position);
   const position = mapAxes((axis) => from[axis] + left * lift(lag?.position)[axis] - to[axis]);
@@ -103,7 +104,8 @@ export function resolveEmitters(moment: Moment, wanted: Entry[]): Emitter[] {
   const taken = new Set(earlier.map((each) => each?.slot));
   let free = 0;
   return wanted.map(({ input, ...saved }, at) => {
-    const [key, before] = [keyOf(input), earlier[at]];
+    const key = keyOf(input);
+    const before = earlier[at];
     let emitter = sameAs<Emitter>(moment, 'emitters', key);
     // The same input may have been sampled among other colliders, which a checkpoint must know.
     let gone = emitter && entries.get(emitter)?.gone;

@@ -174,7 +174,8 @@ export class LiveScene {
   deformCollider(name: string, unchecked: unknown): void {
     const collider = this.colliderNamed(name);
     const [rest, to] = deforming('shape').checkDeformation(collider, unchecked);
-    const [command, [earlier, last]] = [this.commandFor(collider), this.shapes.get(name) ?? [rest, rest]];
+    const command = this.commandFor(collider);
+    const [earlier, last] = this.shapes.get(name) ?? [rest, rest];
     // A shape that no frame has gone to yet is only replaced.
     const shift = this.reshape(collider, command.reshape?.value ? earlier : last, to);
     this.commands.set(name, withReshape(command, shift));
@@ -250,7 +251,8 @@ export class LiveScene {
       }
     };
     const { gravity, forces, originShift, regions = {} } = changes;
-    const [kept, lists] = [new Set(changes.colliders), REGION_LISTS.filter((list) => regions[list])];
+    const kept = new Set(changes.colliders);
+    const lists = REGION_LISTS.filter((list) => regions[list]);
     if (originShift) this.setOrigin(originShift);
     if (changes.multifield && this.given.solver === 'explicit') this.allowFragments();
     this.slidingBodies = changes.slidingBodies ?? 0;

@@ -21,7 +21,8 @@ export interface NamedBody extends IdRange {
 export type SavedBody = Pick<NamedBody, 'name' | 'firstId' | 'count' | 'mass'> & { rest?: string };
 
 function restPositions({ dim, cellSize }: ResolvedScene, { body, count, positions }: SampledBody): Float32Array {
-  const [rest, center] = [new Float32Array(dim * count), body.shape.pose.position];
+  const rest = new Float32Array(dim * count);
+  const center = body.shape.pose.position;
   return rest.map((_, at) => (positions[3 * Math.floor(at / dim) + (at % dim)] - center[at % dim]) / cellSize);
 }
 
@@ -40,7 +41,8 @@ function namedBody(
 export function bodiesOfScene(scene: ResolvedScene, samples: readonly SampledBody[]): NamedBody[] {
   let nextId = 0;
   return samples.flatMap((sample, at) => {
-    const [{ name }, firstId] = [scene.input.bodies![at], (nextId += sample.count) - sample.count];
+    const { name } = scene.input.bodies![at];
+    const firstId = (nextId += sample.count) - sample.count;
     return name === undefined ? [] : [{ ...namedBody(scene, name, sample, resampler(scene, at)), firstId }];
   });
 }

@@ -55,12 +55,14 @@ export function ask<Answer>(
   given: unknown,
   kind: (questions: typeof Questions) => (scene: ResolvedScene, given: unknown) => Questions.Ask<Answer>,
 ): Promise<Answer[]> {
-  const [{ backend }, { scene }] = [host, host.live];
+  const { backend } = host;
+  const { scene } = host.live;
   if (loaded.questions && (loaded.answerOnGpu || !isGpu(backend))) {
     const answer = kind(loaded.questions)(scene, given);
     return host.inTurn(() => answer(backend));
   }
-  const [copy, loading] = [ArrayBuffer.isView(given) ? structuredClone(given) : copyOf(given), loadQuestions(backend)];
+  const copy = ArrayBuffer.isView(given) ? structuredClone(given) : copyOf(given);
+  const loading = loadQuestions(backend);
   // A failure is told in the question's turn.
   loading.catch(() => {});
   return host.inTurn(() => {

@@ -62,7 +62,8 @@ export class Population {
   }
 
   async add(input: BodyInput, arrival: Arrival = {}): Promise<number> {
-    const [{ host }, { scene }] = [this, this.host.live];
+    const { host } = this;
+    const { scene } = this.host.live;
     const sample = sampleAdded(host.live, input);
     const { body, count } = sample;
     host.allowMaterial(body.material);
@@ -83,7 +84,9 @@ export class Population {
 
   /** Gives how many it took, and their chunk. */
   async take(region: Region): Promise<[number, Uint8Array]> {
-    const [{ host }, { scene }, away] = [this, this.host.live, {} as Away];
+    const { host } = this;
+    const { scene } = this.host.live;
+    const away = {} as Away;
     const taking = this.inTurn(async () => {
       const [taken, { ticketOf }] = await Promise.all([host.backend.take(region), loadSaves()]);
       if (taken.particles.ids[0].length > 0) away.ticket = ticketOf(taken.particles);
@@ -99,7 +102,8 @@ export class Population {
   }
 
   async put({ particles, softness }: { particles: Columns; softness: number }, ticket: string): Promise<number> {
-    const [{ host }, { scene }] = [this, this.host.live];
+    const { host } = this;
+    const { scene } = this.host.live;
     const [ids] = particles.ids;
     if (ids.length === 0) return 0;
     for (const material of new Set(particles.materials[0])) host.allowMaterial(material);
@@ -127,7 +131,9 @@ export class Population {
   }
 
   measure(): Promise<BodyState[]> {
-    const [{ host, ofScene }, { scene }, all] = [this, this.host.live, [...this.bodies]];
+    const { host, ofScene } = this;
+    const { scene } = this.host.live;
+    const all = [...this.bodies];
     const measure = async (): Promise<BodyState[]> => {
       const bodies = withoutReplaced(all, ofScene);
       const sums = bodies.length > 0 ? await host.backend.measureBodies(bodies) : [];
@@ -138,7 +144,9 @@ export class Population {
   }
 
   push(name: string, unchecked: unknown): void {
-    const [{ host, ofScene }, { scene }, all] = [this, this.host.live, [...this.bodies]];
+    const { host, ofScene } = this;
+    const { scene } = this.host.live;
+    const all = [...this.bodies];
     const [push, speed] = checkPush(scene.dim, withoutReplaced(all, ofScene), name, unchecked);
     const apply = (): void => {
       const body = withoutReplaced(all, ofScene).find((each) => each.name === name);
@@ -156,7 +164,9 @@ export class Population {
 
   /** As of this call. */
   async save(): Promise<Saved> {
-    const [{ ofScene }, bodies, away] = [this, [...this.bodies], [...this.away]];
+    const { ofScene } = this;
+    const bodies = [...this.bodies];
+    const away = [...this.away];
     await onceArrived([...bodies, ...away], ignore);
     const tickets = away.flatMap(({ ticket }) => ticket ?? []);
     const { saveBodies } = await loadSaves();
@@ -179,7 +189,8 @@ export class Population {
   }
 
   private append(particles: NewParticles, speed: number, arrival: Arrival, named?: NamedBody): Promise<void> {
-    const [{ host }, { scene }] = [this, this.host.live];
+    const { host } = this;
+    const { scene } = this.host.live;
     const append = async (): Promise<void> => {
       host.expect(scene, speed);
       const firstId = await host.backend.append(particles, arrival);

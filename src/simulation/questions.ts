@@ -106,7 +106,8 @@ export function askRays(scene: ResolvedScene, rays: unknown): Ask<RayHit | null>
       const fault = `${show(material)} is not a material; ${suggest(material, names)}`;
       throw new SiltError('invalid-argument', `rays[${index}].material: ${fault}`);
     }
-    const [at, unit] = [QUESTION_WORDS * index, vectorOf(dim, (axis) => direction[axis] / length)];
+    const at = QUESTION_WORDS * index;
+    const unit = vectorOf(dim, (axis) => direction[axis] / length);
     const moved = place(scene, questions, at, origin, unit, 0);
     questions[at + 3] = clamp((maxDistance - moved) / cellSize, -EDGE, 4 * EDGE);
     questions.set(unit, at + 4);
@@ -145,7 +146,8 @@ export function askPoints(scene: ResolvedScene, given: unknown): Ask<Sample> {
       ? Array.from({ length: Math.ceil(given.length / dim) }, (_, at) => given.subarray(dim * at, dim * (at + 1)))
       : given;
   checkList('points', points);
-  const [up, questions] = [columnUp(scene), new Float64Array(QUESTION_WORDS * points.length)];
+  const up = columnUp(scene);
+  const questions = new Float64Array(QUESTION_WORDS * points.length);
   const heights = Array.from(points as Vector[], (point, index) => {
     if (!isVector(point, dim)) checkArgument(false, `points[${index}]`, `${dim} finite numbers`, point);
     const at = QUESTION_WORDS * index;

@@ -61,7 +61,10 @@ export function probeReading(scene: ResolvedScene, name: string, time: number, s
   const vector = (value: (axis: number) => number): number[] =>
     mapAxes((axis) => count && value(axis)).slice(0, scene.dim);
   return {
-    ...{ name, time, count, mass: density * scene.particleVolume },
+    name,
+    time,
+    count,
+    mass: density * scene.particleVolume,
     centroid: vector((axis) => fromGrid(scene, sums.position[axis] / density, axis)),
     velocity: vector((axis) => sums.velocity[axis] / density),
     pressure: count && sums.pressure / density,
@@ -90,7 +93,8 @@ export function rareStats(scene: ResolvedScene, counters: Counters): Partial<Sta
 
 export function checkFields<Field extends ParticleField>(options: ReadOptions<Field>): Field[] {
   checkOptions('options', options, { fields: 'any' });
-  const [{ fields = [] }, known] = [options, [...Object.keys(FIELD_NAMES), 'attributes']];
+  const { fields = [] } = options;
+  const known = [...Object.keys(FIELD_NAMES), 'attributes'];
   checkArgument(Array.isArray(fields), 'options.fields', 'an array', fields);
   for (const field of fields.filter((field) => !known.includes(field))) {
     throw new SiltError('invalid-argument', `Particles have no field "${field}"; ${suggest(field, known)}`);

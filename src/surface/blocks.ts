@@ -38,7 +38,8 @@ export class Blocks {
     const side = (this.side = blockSide(dim));
     [this.size, this.shift] = [side ** dim, Math.log2(side)];
     const found = new Map<number, Vec3>();
-    const [haloZ, first] = [dim === 3 ? halo : 0, (voxels: number): number => side * Math.floor(voxels / side)];
+    const haloZ = dim === 3 ? halo : 0;
+    const first = (voxels: number): number => side * Math.floor(voxels / side);
     for (let at = 0; at < positions.length; at += 3) {
       for (let z = first(positions[at + 2] - haloZ); z <= positions[at + 2] + haloZ; z += side) {
         for (let y = first(positions[at + 1] - halo); y <= positions[at + 1] + halo; y += side) {
@@ -96,7 +97,8 @@ export class Blocks {
   }
 
   private keyOf(x: number, y: number, z: number): number {
-    const [{ shift }, bits] = [this, keyBits(this.dim)];
+    const { shift } = this;
+    const bits = keyBits(this.dim);
     const middle = 1 << (bits - 1);
     const plane = (x >> shift) + middle + (((y >> shift) + middle) << bits);
     return this.dim === 3 ? plane + (((z >> shift) + middle) << (2 * bits)) : plane;

@@ -55,7 +55,8 @@ export function blur(blocks: Blocks, walls: Walls, passes: BlurPass[], values: F
   const first = walls.open.map((open) => open * open);
   let weights = first;
   for (const { axis, taps, ends } of passes) {
-    const [nextValues, nextWeights] = [new Float64Array(blocks.nodes), new Float64Array(blocks.nodes)];
+    const nextValues = new Float64Array(blocks.nodes);
+    const nextWeights = new Float64Array(blocks.nodes);
     for (let node = 0; node < blocks.nodes; node++) {
       let weight = taps[0] * weights[node];
       let sum = weight * values[node];

@@ -38,7 +38,8 @@ function triangulate(loop: number[]): number[] | undefined {
     to - from === 1 || !FACES.map(edgesOf).some((edges) => edges.includes(loop[from]) && edges.includes(loop[to]));
   for (let apex = 1; apex < last; apex++) {
     if (!mayJoin(0, apex) || !mayJoin(apex, last)) continue;
-    const [before, after] = [triangulate(loop.slice(0, apex + 1)), triangulate(loop.slice(apex))];
+    const before = triangulate(loop.slice(0, apex + 1));
+    const after = triangulate(loop.slice(apex));
     if (before && after) return [...before, loop[0], loop[apex], loop[last], ...after];
   }
   return undefined;

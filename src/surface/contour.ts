@@ -28,7 +28,9 @@ function cornerOf(blocks: Blocks, node: number, corner: number, way = 1): number
 }
 
 export function contour(blocks: Blocks, inside: Uint8Array): Contour {
-  const [cases, edges, joined] = [casesFor(blocks.dim), [] as number[], [] as number[]];
+  const cases = casesFor(blocks.dim);
+  const edges = [] as number[];
+  const joined = [] as number[];
   for (let node = 0; node < blocks.nodes; node++) {
     let corners = 0;
     for (let corner = 0; corner < 2 ** blocks.dim; corner++) {

@@ -40,9 +40,12 @@ const below = (value: number, limit: number): number => Math.exp(-((value / limi
 export function levelOf(settings: Settings, fill: Float64Array, wide: Float64Array, wider: Float64Array): Levels {
   const { spread, width, scale, strength } = settings;
   const once = Math.hypot(width, SHARPENED * spread);
-  const [twice, bulk, rough] = [Math.hypot(once, width), new Float64Array(fill.length), new Float64Array(fill.length)];
+  const twice = Math.hypot(once, width);
+  const bulk = new Float64Array(fill.length);
+  const rough = new Float64Array(fill.length);
   const depths = fill.map((own, node) => {
-    const [depth, blurred] = [spread * depthOf(own), once * depthOf(wide[node])];
+    const depth = spread * depthOf(own);
+    const blurred = once * depthOf(wide[node]);
     const change = blurred - depth + TWICING * (blurred - twice * depthOf(wider[node]));
     // A clump of particles just under the surface is no detail to keep.
     const crowding = Math.max(depth - Math.max(blurred, 0) - CROWDED * scale, 0);

@@ -27,7 +27,9 @@ function eachCorner(
   point: Vec3,
   visit: (node: number, weight: number, arm: Vec3) => void,
 ): void {
-  const [origin, local, arm] = [blocks.origins[block], lift(), lift()];
+  const origin = blocks.origins[block];
+  const local = lift();
+  const arm = lift();
   for (let corner = 0; corner < 2 ** blocks.dim; corner++) {
     let weight = 1;
     for (let axis = 0; axis < blocks.dim; axis++) {
@@ -68,8 +70,10 @@ export class Motion {
   /** At a point close to a node. */
   at(node: number, point: Vec3): { velocity: number[]; material: number; numbers: number[] } {
     const { settings, blocks } = this;
-    const [velocity, weights] = [lift(), settings.materials.map(() => 0)];
-    const [first, numbers] = [3 + weights.length, Array<number>(settings.numbers).fill(0)];
+    const velocity = lift();
+    const weights = settings.materials.map(() => 0);
+    const first = 3 + weights.length;
+    const numbers = Array<number>(settings.numbers).fill(0);
     let total = 0;
     eachCorner(blocks, settings.stride, Math.floor(node / blocks.size), point, (corner, weight) => {
       const sums = this.sums[corner];

@@ -80,17 +80,25 @@ export function settingsFor(scene: ResolvedScene, options: SurfaceOptions): Sett
   const { resolution = 1, smoothing = Number(materials.some((index) => scene.materials[index].loose)) } = options;
   checkRange('resolution', resolution, 0.25, 2);
   checkRange('smoothing', smoothing, 0, 2);
-  const [voxelSize, spread] = [spacing / resolution, Math.max(resolution, 1)];
+  const voxelSize = spacing / resolution;
+  const spread = Math.max(resolution, 1);
   const scale = spread * Math.max(smoothing, 1);
   return {
-    ...{
-      relative: options.relative ?? false,
-      attributes,
-      numbers: attributes.flatMap(({ defaults }) => defaults).length,
-    },
-    ...{ dim, voxelSize, voxelsPerCell: cellSize / voxelSize, materials, particleVolume: resolution ** dim },
-    ...{ spread, leastFill: 0.49 + 0.05 * spread, stride: spread > 1.25 ? 4 : 2 },
-    ...{ strength: Math.min(smoothing, 1), scale, width: 2.5 * scale, halo: 4 * scale },
+    relative: options.relative ?? false,
+    attributes,
+    numbers: attributes.flatMap(({ defaults }) => defaults).length,
+    dim,
+    voxelSize,
+    voxelsPerCell: cellSize / voxelSize,
+    materials,
+    particleVolume: resolution ** dim,
+    spread,
+    leastFill: 0.49 + 0.05 * spread,
+    stride: spread > 1.25 ? 4 : 2,
+    strength: Math.min(smoothing, 1),
+    scale,
+    width: 2.5 * scale,
+    halo: 4 * scale,
     axes: (dim === 3 ? [0, 2, 1] : [0, 1]).sort((a, b) => Math.abs(gravity[a]) - Math.abs(gravity[b])),
   };
 }

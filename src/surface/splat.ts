@@ -22,7 +22,9 @@ function stencil(blocks: Blocks, positions: Float64Array, at: number): number {
   }
   const count = 3 ** blocks.dim;
   for (let each = 0; each < count; each++) {
-    const [x, y, z] = [each % 3, ((each / 3) | 0) % 3, (each / 9) | 0];
+    const x = each % 3;
+    const y = ((each / 3) | 0) % 3;
+    const z = (each / 9) | 0;
     nodes[each] = blocks.nodeAt(block, first[0] + x, first[1] + y, first[2] + z);
     weights[each] = spline[x] * spline[3 + y] * spline[6 + z];
   }

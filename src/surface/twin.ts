@@ -31,7 +31,8 @@ function cloudOf(
     columns.positions.every((column) => Math.abs(inVoxels(column[row])) < reachOf(dim)),
   );
   const interleave = (name: (typeof NEEDED)[number], convert: (value: number) => number): Float64Array => {
-    const [width, entries] = [ATTRIBUTES[name].initial.length, ATTRIBUTES[name].stored(scene)];
+    const width = ATTRIBUTES[name].initial.length;
+    const entries = ATTRIBUTES[name].stored(scene);
     const values = new Float64Array(width * rows.length);
     columns[name].forEach((column, word) =>
       rows.forEach((row, at) => (values[width * at + entries[word]] = convert(column[row]))),
@@ -72,7 +73,8 @@ function meshOf(settings: Settings, cloud: Cloud, colliders: readonly GridCollid
   const walls = new Walls(settings, blocks, colliders);
   const field = fieldOf(settings, blocks, walls, cloud.positions);
   const level = { blocks, walls, field, inside: insideNodes(blocks, field, walls.flags) };
-  const [{ edges, indices }, motion] = [contour(blocks, level.inside), new Motion(settings, blocks, cloud)];
+  const { edges, indices } = contour(blocks, level.inside);
+  const motion = new Motion(settings, blocks, cloud);
   const [positions, normals, velocities] = [0, 1, 2].map(() => new Float32Array(dim * edges.length));
   const carried = settings.attributes.map(({ defaults }) => new Float32Array(defaults.length * edges.length));
   const materials = Uint32Array.from(edges, (edge, vertex) => {

@@ -68,7 +68,8 @@ function towardRim({ blocks, walls, field }: Level, node: number, inward: Vec3):
   const step = lift();
   let steepest = 0;
   for (let side = 0; side < 2 * blocks.dim; side++) {
-    const [axis, way] = [side >> 1, side & 1 ? 1 : -1];
+    const axis = side >> 1;
+    const way = side & 1 ? 1 : -1;
     const other = blocks.step(node, axis, way);
     if (other === NO_NODE || field[other] > 0 || Math.abs(inward[axis]) > UPRIGHT) continue;
     const drop = field[node] - field[other];
@@ -82,11 +83,13 @@ function towardRim({ blocks, walls, field }: Level, node: number, inward: Vec3):
 /** In voxels. */
 export function vertexOn(level: Level, edge: number): { position: Vec3; normal: Vec3 } {
   const { blocks, walls, field, inside } = level;
-  const [lower, axis] = [edge >> 2, edge & 3];
+  const lower = edge >> 2;
+  const axis = edge & 3;
   const upper = blocks.step(lower, axis, 1);
   const way = inside[lower] ? 1 : -1;
   const [within, without] = way > 0 ? [lower, upper] : [upper, lower];
-  const [flags, beyond] = [walls.flags[within], without === NO_NODE ? 0 : walls.flags[without]];
+  const flags = walls.flags[within];
+  const beyond = without === NO_NODE ? 0 : walls.flags[without];
   const outer = without === NO_NODE ? 0 : field[without];
   const meetsWall = (flags & cutFlag(axis, way > 0)) !== 0 || (beyond & BURIED) !== 0;
   const share = meetsWall ? 0 : clamp(field[within] / (field[within] - Math.min(outer, 0)), MARGIN, 1 - MARGIN);

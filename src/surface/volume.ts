@@ -31,7 +31,8 @@ function blockSums(
 ): Float64Array {
   const sums = new Float64Array(4 * blocks.origins.length);
   depths.forEach((depth, node) => {
-    const [at, area] = [4 * Math.floor(node / blocks.size), open[node] * saturate(1 - Math.abs(depth))];
+    const at = 4 * Math.floor(node / blocks.size);
+    const area = open[node] * saturate(1 - Math.abs(depth));
     sums[at] += volumes[node] - open[node] * saturate(0.5 + depth) + CHORD * area * rough[node];
     sums[at + 1] += area;
     sums[at + 2] += area * bulk[node];
@@ -49,11 +50,14 @@ export function keepVolume(
   levels: Levels,
 ): Float64Array {
   const { dim, side, size, origins } = blocks;
-  const [sums, point, step] = [blockSums(blocks, walls, volumes, levels), lift(), lift()];
+  const sums = blockSums(blocks, walls, volumes, levels);
+  const point = lift();
+  const step = lift();
   return levels.depths.map((depth, node) => {
     const fade = saturate(SHIFTED_DEPTH - Math.abs(depth) / spread);
     if (fade === 0) return depth;
-    const [block, near] = [Math.floor(node / size), [0, 0, 0, 0]];
+    const block = Math.floor(node / size);
+    const near = [0, 0, 0, 0];
     blocks.positionOf(point, node);
     for (let each = 0; each < 3 ** dim; each++) {
       let weight = 1;

@@ -76,7 +76,8 @@ export class Walls {
   }
 
   private surfaceOf(piece: NearPiece, point: Vec3): Surface {
-    const [{ voxelsPerCell }, surface] = [this.settings, createSurface()];
+    const { voxelsPerCell } = this.settings;
+    const surface = createSurface();
     for (let axis = 0; axis < 3; axis++) inCells[axis] = point[axis] / voxelsPerCell + GRID_CELLS / 2;
     colliderSurface(piece, inCells, surface, CONTACT, WALL_RANGE / voxelsPerCell);
     surface.distance *= voxelsPerCell;
@@ -99,7 +100,9 @@ export class Walls {
 
   private mark(node: number): void {
     const point = this.blocks.positionOf(lift(), node);
-    let [nearest, open, cuts] = [{ normal: lift(), distance: WALL_RANGE }, 1, 0];
+    let nearest = { normal: lift(), distance: WALL_RANGE };
+    let open = 1;
+    let cuts = 0;
     for (const piece of this.nearTo(node)) {
       const wall = this.surfaceOf(piece, point);
       if (wall.distance >= 1) continue;

@@ -10,7 +10,8 @@ const BAR_STOPS = 17;
 function showLegend(field?: ColorField, range: readonly number[] = [0, 1]): void {
   page.legend.hidden = !field;
   if (!field) return;
-  const [{ title, ticks }, bar] = [legendOf(field, range), create('div')];
+  const { title, ticks } = legendOf(field, range);
+  const bar = create('div');
   const stops = Array.from({ length: BAR_STOPS }, (_, at) => `rgb(${rampColor(at / (BAR_STOPS - 1))})`);
   bar.style.background = `linear-gradient(to right, ${stops})`;
   for (const [share, label] of ticks) bar.appendChild(create('span', label)).style.left = `${100 * share}%`;

@@ -4,7 +4,8 @@ const CLICKABLE = 'button, [type=checkbox], [type=file]';
 /** Calls the action of a key, wherever the focus is, unless the key means something there. */
 export function listenToKeys(actions: Record<string, () => void>, signal: AbortSignal): void {
   const pressed = (event: KeyboardEvent): void => {
-    const [key, target] = [event.key.toLowerCase(), event.target as Element];
+    const key = event.key.toLowerCase();
+    const target = event.target as Element;
     const typed = target.matches(key === ' ' ? `${TYPED_IN}, ${CLICKABLE}` : TYPED_IN);
     if (typed || event.ctrlKey || event.metaKey || event.altKey || !actions[key]) return;
     event.preventDefault();

@@ -59,7 +59,10 @@ class Player {
 
   async run(): Promise<void> {
     const { queue } = this.simulation.inspect().device;
-    let [last, finished, reporting, coloring] = [await nextFrame(), Promise.resolve(), false, false];
+    let last = await nextFrame();
+    let finished = Promise.resolve();
+    let reporting = false;
+    let coloring = false;
     for (let now = await nextFrame(); !this.signal.aborted; [last, now] = [now, await nextFrame()]) {
       if (this.resetDue) await this.reset();
       this.frame(now - last);
@@ -118,7 +121,8 @@ class Player {
 
   private frame(elapsed: number): void {
     const { device } = this.simulation.inspect();
-    const [{ paused, speed, surface }, { style }] = [this.settings, this.coloring];
+    const { paused, speed, surface } = this.settings;
+    const { style } = this.coloring;
     page.pause.ariaPressed = String(paused);
     const stepped = this.stepsDue > 0;
     const dt = speed * (stepped ? LONGEST_STEP : paused ? 0 : Math.min(elapsed, LONGEST_STEP));

@@ -33,7 +33,8 @@ export class Pointer {
     });
     on('pointermove', (event) => {
       if (!this.held.has(event.pointerId)) return;
-      const [before, now] = [pinchOf(this.held), pinchOf(this.held.set(event.pointerId, event))];
+      const before = pinchOf(this.held);
+      const now = pinchOf(this.held.set(event.pointerId, event));
       if (this.stroke?.held) return void (this.stroke.to = placeOf(event));
       const { clientWidth: width, clientHeight: height } = canvas;
       orbit.drag((now.x - before.x) / height, (now.y - before.y) / height, width / height);

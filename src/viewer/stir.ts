@@ -44,7 +44,8 @@ export function stirringForces(
   { from, to, seconds, camera }: Stroke,
   { bounds, dim, topSpeed, freeForces }: { bounds: Bounds; dim: Dim; topSpeed: number; freeForces: number },
 ): Force[] {
-  const [before, now] = [rayThrough(from, camera), rayThrough(to, camera)];
+  const before = rayThrough(from, camera);
+  const now = rayThrough(to, camera);
   const radius = REACH * radiusOf(bounds);
   const stops =
     dim === 3

@@ -137,7 +137,8 @@ export class CpuBackend implements Backend {
   }
 
   private async runSchedule(frame: Frame, chosen: Candidate, raises: boolean): Promise<boolean> {
-    const [{ particles, placed, emitters, start }, { commands, disturbances }] = [this, frame];
+    const { particles, placed, emitters, start } = this;
+    const { commands, disturbances } = frame;
     const { scene, timing, schedule, level } = chosen;
     const relief = levelsOf(this.scene).ratio ** (level - this.level);
     this.level = level;
@@ -164,7 +165,11 @@ export class CpuBackend implements Backend {
         extra!.wake(twin, disturbances !== this.disturbances);
         this.disturbances = disturbances ?? this.disturbances;
       },
-      ...{ average, P2G: p2g, 'grid update': gridUpdate, G2P2G: g2p2g, G2P: g2p },
+      average,
+      P2G: p2g,
+      'grid update': gridUpdate,
+      G2P2G: g2p2g,
+      G2P: g2p,
       sleepers: () => extra?.bearSleepers(twin),
       pin: () => extra?.pin(twin),
       exchange: () => extra && (changes = extra.exchange(twin)),
@@ -172,7 +177,10 @@ export class CpuBackend implements Backend {
       'collider motion': () => twin.colliders.forEach((collider) => advanceCollider(collider, scene, timing)),
       emit: () => nozzles.forEach((emitter) => extra!.emit(twin, emitter, emitters.get(emitter.serial)!, start.room)),
       sink: () => scene.sinks.forEach((region) => extra!.sink(twin, region) && this.disturbances--),
-      ...{ 'after binning': none, 'after grid': none, 'after frame': none, view: none },
+      'after binning': none,
+      'after grid': none,
+      'after frame': none,
+      view: none,
       // It is taken when it is asked for.
       survey: none,
     };
@@ -193,7 +201,8 @@ export class CpuBackend implements Backend {
   }
 
   async columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
-    const [scene, { particles }] = [atLevel(this.scene, this.level), this];
+    const scene = atLevel(this.scene, this.level);
+    const { particles } = this;
     let stresses: Record<DerivedName, Column> | undefined;
     return mapNames(names, (name: AttributeName) => {
       if (name === 'stresses') return stressTensors(scene, particles);
@@ -221,7 +230,8 @@ export class CpuBackend implements Backend {
   }
 
   async probe(regions?: readonly Region[]): Promise<{ time: Ticks; sums: ProbeSums[] }> {
-    const [scene, { particles }] = [atLevel(this.scene, this.level), this];
+    const scene = atLevel(this.scene, this.level);
+    const { particles } = this;
     const pressures = regions ? undefined : measureStresses(scene, particles).pressures;
     const sums = (regions ?? scene.probes).map((probe) => {
       const inside = particlesIn(scene, particles, probe, probe.carrier && this.placed.get(probe.carrier));
@@ -232,7 +242,8 @@ export class CpuBackend implements Backend {
 
   async append(added: NewParticles, { returning, withholds, softness }: Arrival = {}): ReturnType<Backend['append']> {
     const { scene, particles, counted: counters } = this;
-    const [[ids], first] = [added.ids, counters.created];
+    const [ids] = added.ids;
+    const first = counters.created;
     if (particles.count + ids.length > this.start.room) {
       if (withholds) counters.withheld += ids.length;
       return undefined;
@@ -252,7 +263,8 @@ export class CpuBackend implements Backend {
   }
 
   async take(region: Region): Promise<Taken> {
-    const [{ scene, particles }, taken] = [this, new ParticleStore()];
+    const { scene, particles } = this;
+    const taken = new ParticleStore();
     const inside = particlesIn(scene, particles, region);
     for (const index of inside) taken.copyFrom(particles, index);
     this.retire(inside);

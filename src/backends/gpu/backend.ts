@@ -340,7 +340,8 @@ export class GpuBackend implements Backend {
   }
 
   private uploadRegions(lists: readonly RegionList[]): void {
-    const [{ scene, storage }, slotOf] = [this, (carrier: Collider) => this.table.slotOf(carrier)];
+    const { scene, storage } = this;
+    const slotOf = (carrier: Collider): number => this.table.slotOf(carrier);
     for (const list of lists.filter((each) => scene[each].length > 0)) {
       if (list === 'emitters') storage.upload(packEmitters(scene, slotOf));
       else storage.upload(packRegions(scene, scene[list], slotOf), `${list} `);

@@ -19,7 +19,8 @@ function unpackSums(bytes: ArrayBuffer, body: number, densityUnit: number): Body
   const sum = (at: number): number => joinWords(words, 2 * at) / BODY_UNITS;
   const mean = (at: number): number => sum(3) && sum(at) / sum(3);
   return {
-    ...{ count: sum(7), density: densityUnit * sum(3) },
+    count: sum(7),
+    density: densityUnit * sum(3),
     position: mapAxes((axis) => mean(axis) + GRID_CELLS / 2),
     velocity: mapAxes((axis) => mean(4 + axis)),
     angularMomentum: mapAxes((axis) => mean(8 + axis)),
@@ -62,7 +63,8 @@ export class BodyTable {
 
   private sum<T>(bodies: readonly IdRange[], push: Push | undefined, read: (sums: GPUBuffer) => T): T {
     const { host } = this;
-    const [{ scene }, { device }] = [host, host.storage];
+    const { scene } = host;
+    const { device } = host.storage;
     const ranges = bodies.map((body) => ({ ...body, firstRest: this.uploaded.get(body) }));
     const own = {
       id_ranges: uploadStorage(device, 'id ranges', packStructs(IdRangeLayout, ranges)),

@@ -29,7 +29,13 @@ function packCollider(
 ): ArrayBuffer {
   const whole = position.map(Math.round);
   const bytes = packStruct(ColliderLayout, {
-    ...{ ...motion.oscillation, ...body, ...collider, whole, stops: [], heldStops: 0, originShift },
+    ...motion.oscillation,
+    ...body,
+    ...collider,
+    whole,
+    stops: [],
+    heldStops: 0,
+    originShift,
     thin: collider.source.thin,
     reportsTouches: collider.source.input.reportTouches,
     fraction: position.map((cells, axis) => cells - whole[axis] + collider.fraction[axis]),
@@ -60,15 +66,13 @@ function unpackCollider(bytes: ArrayBuffer, slot: number, firstSegment: number, 
 function packCommand(lattice: Lattice, command: ColliderCommand): Uint8Array {
   const { slide, twist, damping, stops = [] } = command.guide?.value ?? {};
   const fields: Record<string, number | number[] | undefined> = {
-    ...{
-      serial: command.serial,
-      reshapeSerial: command.reshape?.serial,
-      guideSerial: command.guide?.serial,
-      slide,
-      twist,
-      damping,
-      stopCount: stops.length,
-    },
+    serial: command.serial,
+    reshapeSerial: command.reshape?.serial,
+    guideSerial: command.guide?.serial,
+    slide,
+    twist,
+    damping,
+    stopCount: stops.length,
     stops: stops.flatMap(({ normal, least, lever }) => [...normal, least, ...lever, 0]),
   };
   for (const name of COMMAND_FIELDS) {
@@ -129,7 +133,8 @@ export class ColliderTable {
 
   /** Follows the scene's list of colliders. It replaces buffers. */
   sync(): void {
-    const [{ storage, placed }, { colliders }] = [this, this.scene];
+    const { storage, placed } = this;
+    const { colliders } = this.scene;
     const kept = new Set(colliders);
     for (const [collider, { slot }] of placed) {
       if (kept.has(collider)) continue;

@@ -30,7 +30,8 @@ export const [TOUCH_UNITS, BODY_UNITS] = [2 ** 24, 2 ** 20];
 export function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants {
   const { first, widths, order, residuals, volumeChanges, carriedVelocities, counts } = columnLayout(scene);
   return {
-    ...{ ...sharedConstants(scene), ...multifieldConstants(scene) },
+    ...sharedConstants(scene),
+    ...multifieldConstants(scene),
     ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [constantName(name), first[name]])),
     ...unsigned({
       THREADS: threadsFor(device),
@@ -41,7 +42,10 @@ export function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants
       TILE_METADATA,
       IMPULSE_ENTRIES,
     }),
-    ...{ ORDER: order, RESIDUALS: residuals, VOLUME_CHANGES: volumeChanges, HISTORY_WORDS: widths.history },
+    ORDER: order,
+    RESIDUALS: residuals,
+    VOLUME_CHANGES: volumeChanges,
+    HISTORY_WORDS: widths.history,
     ...unsigned({
       AVERAGING_THREADS,
       CHOICE_THREADS,
@@ -49,12 +53,12 @@ export function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants
       FIELDS: fieldCount(scene),
       NODE_LAYERS: nodeLayers(scene),
     }),
-    ...{ TILE_PARTICLES, PROBE_UNITS, FORCES: forceSlots(scene) },
-    ...{
-      CARRIED_VELOCITIES: carriedVelocities,
-      PARTICLE_COLUMNS: counts.particles,
-      ATTRIBUTE_WORDS: widths.attributes,
-    },
+    TILE_PARTICLES,
+    PROBE_UNITS,
+    FORCES: forceSlots(scene),
+    CARRIED_VELOCITIES: carriedVelocities,
+    PARTICLE_COLUMNS: counts.particles,
+    ATTRIBUTE_WORDS: widths.attributes,
     ...floats({ TOUCH_RANGE: touchRange(scene), TOUCH_UNITS, BODY_UNITS, STENCIL_SPREAD }),
     PERIOD: `vec3u(${scene.period})`,
     MATERIAL_COUNT: Math.max(scene.materials.length, 1),

@@ -23,13 +23,22 @@ export function packEmitters(
   let nextSite = 0;
   const items = emitters.map((emitter) => {
     const { sites, carrier, lag, start, stop } = emitter;
-    const [{ position, rotation }, firstSite, siteCount] = [anchorOf(scene, emitter), nextSite, sites.length / 3];
+    const { position, rotation } = anchorOf(scene, emitter);
+    const firstSite = nextSite;
+    const siteCount = sites.length / 3;
     sites.forEach((cells, word) => (words[4 * firstSite + word + Math.floor(word / 3)] = cells));
     nextSite += siteCount;
     return {
-      ...{ ...emitter, rotation, firstSite, siteCount, jitter: emitterJitter(scene) },
-      ...{ whole: position.map(Math.round), fraction: position.map((cells) => cells - Math.round(cells)) },
-      ...{ start: ticksUntil(start), stop: ticksUntil(stop), opening: (emitter.opening ?? -1) + 1 },
+      ...emitter,
+      rotation,
+      firstSite,
+      siteCount,
+      jitter: emitterJitter(scene),
+      whole: position.map(Math.round),
+      fraction: position.map((cells) => cells - Math.round(cells)),
+      start: ticksUntil(start),
+      stop: ticksUntil(stop),
+      opening: (emitter.opening ?? -1) + 1,
       carrier: carrier ? slotOf(carrier) : NONE,
       ...(lag && { lagPosition: scaled(lag.position, 1 / scene.cellSize), lagVelocity: lag.velocity }),
       ...(lag && { lagEnd: toTicks(lag.end), lagRate: 1 / lag.duration }),

@@ -20,11 +20,14 @@ const MOST_CROWDING = 64;
 const LARGEST = 3e38;
 
 export function exchangeConstants(scene: ResolvedScene): Constants {
-  const [channels, { attributes, outcomes }] = [channelsOf(scene), columnLayout(scene).binnedOnly];
+  const channels = channelsOf(scene);
+  const { attributes, outcomes } = columnLayout(scene).binnedOnly;
   const { diffusing, touched } = channels;
   return {
     ...unsigned({ CHANNELS: channelCount(channels), DIFFUSING: diffusing.length }),
-    ...{ BINNED_ATTRIBUTES: attributes, OUTCOMES: outcomes, REACTION_COUNT: scene.reactions.length },
+    BINNED_ATTRIBUTES: attributes,
+    OUTCOMES: outcomes,
+    REACTION_COUNT: scene.reactions.length,
     ...floats({ TOUCHING_FILL, WEIGHT_UNITS: 2 ** Math.floor(32 - Math.log2(MOST_CROWDING * scene.particlesPerCell)) }),
     CHANNEL_SOURCES: `array(${['0u', ...diffusing.map(({ number }) => number), ...touched]})`,
     DIFFUSION_RATES: `array(${['0f', ...diffusing.map(({ rate }) => rate.toExponential())]})`,
@@ -34,7 +37,9 @@ export function exchangeConstants(scene: ResolvedScene): Constants {
 function packReactions(scene: ResolvedScene, slotOf: (name: string) => number | undefined): ArrayBuffer {
   const { diffusing, touched } = channelsOf(scene);
   const items = scene.reactions.map(({ touchedMaterial, touchedCollider, ...reaction }) => ({
-    ...{ material: reaction.material, becomes: reaction.becomes ?? NONE, number: reaction.number ?? NONE },
+    material: reaction.material,
+    becomes: reaction.becomes ?? NONE,
+    number: reaction.number ?? NONE,
     ...mapNames(['above', 'below', 'rate'] as const, (name) => Math.min(Math.max(reaction[name], -LARGEST), LARGEST)),
     touchedChannel: touchedMaterial === undefined ? NONE : 1 + diffusing.length + touched.indexOf(touchedMaterial),
     // Nothing touches a collider that has been removed.

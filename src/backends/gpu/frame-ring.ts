@@ -114,7 +114,8 @@ export class FrameRing {
   }
 
   private write(slot: number, candidates: readonly Candidate[], conditions: ArrayBuffer, fields: FrameFields): void {
-    const [{ place, offsets, chosen, levelRatio }, { scene, timing, schedule }] = [this, candidates[0]];
+    const { place, offsets, chosen, levelRatio } = this;
+    const { scene, timing, schedule } = candidates[0];
     const put = (bytes: ArrayBuffer, offset: number): void => place.set(new Uint8Array(bytes), offset);
     const choice = { up: upOf(scene.gravity), travel: timing.frameTime / scene.cellSize, levelRatio };
     const shifting = { originShift: scene.originShift, colliderCount: fields.colliderCount };

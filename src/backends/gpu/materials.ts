@@ -44,9 +44,15 @@ export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer
   const items = scene.materials.map((material, at) => {
     const { parameters, density, diffusivity, shader, deforms, relaxation, inelasticVolume, adapts } = material;
     return {
-      ...{ density, diffusivity, deforms, relaxation, adapts, ...averagingOf(scene, timing, material) },
+      density,
+      diffusivity,
+      deforms,
+      relaxation,
+      adapts,
+      ...averagingOf(scene, timing, material),
       ...restingOf(scene, material),
-      ...{ remembersShear: material.yieldStress !== undefined, yieldStress: material.yieldStress ?? 0 },
+      remembersShear: material.yieldStress !== undefined,
+      yieldStress: material.yieldStress ?? 0,
       surfaceTension: material.surfaceTension ?? 0,
       present: scene.present.includes(at),
       parameters: Object.values(parameters),

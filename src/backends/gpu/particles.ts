@@ -60,7 +60,8 @@ export function clearUnusedDeformations<Some extends Partial<Columns>>(scene: Re
 
 /** `fromGrid` of each, written out, which is three times as fast. */
 function inMetres({ dim, cellSize, origin: [x, y, z = 0] }: ResolvedScene, steps: Uint32Array): Column {
-  const [step, middle] = [1 / CELL_STEPS, GRID_CELLS / 2];
+  const step = 1 / CELL_STEPS;
+  const middle = GRID_CELLS / 2;
   const metres = new Float64Array(steps.length);
   for (let at = 0; at < steps.length; at += dim) {
     metres[at] = x + (steps[at] * step - middle) * cellSize;
@@ -127,7 +128,8 @@ export function packNewParticles(
 ): ArrayBuffer {
   const { first, counts } = storage.columns;
   const [sources, words] = [NONE, 0].map((word) => Array<number>(counts.particles).fill(word));
-  const [columns, count] = [[] as Uint32Array[], particles.ids[0].length];
+  const columns = [] as Uint32Array[];
+  const count = particles.ids[0].length;
   for (const name of STATE_NAMES) {
     narrowed(storage.scene, name, particles[name]).forEach(({ buffer, byteOffset }, word) => {
       const column = new Uint32Array(buffer, byteOffset, count);

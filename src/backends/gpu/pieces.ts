@@ -71,10 +71,8 @@ export type Sampling = Record<'BAKED_FIELDS' | 'SAMPLED_SHAPES' | 'DEFORMING', b
 /** For kernels that can meet the colliders of all these scenes. */
 export function samplingFor(...scenes: ResolvedScene[]): Sampling {
   const pieces = scenes.flatMap((scene) => scene.colliders.flatMap((collider) => piecesOf(scene, collider)));
-  const [sampled, DEFORMING] = [
-    pieces.filter(({ data, playback }) => data && !playback),
-    pieces.some(({ playback }) => playback),
-  ];
+  const sampled = pieces.filter(({ data, playback }) => data && !playback);
+  const DEFORMING = pieces.some(({ playback }) => playback);
   const searches = new ShapeData().addFields(sampled).some((field, at) => field === 0 || !sampled[at].complete);
   return { BAKED_FIELDS: DEFORMING || sampled.length > 0, SAMPLED_SHAPES: searches, DEFORMING };
 }
@@ -100,7 +98,8 @@ export function packRegions(
     const { position, rotation, pieces } = toGridRegion(lattice, region);
     const { carrier, material = NONE, opening = -1, flow } = region;
     const open = {
-      ...{ opening: opening + 1, level: Math.max(levelOf(lattice, region), 0) - GRID_CELLS / 2 },
+      opening: opening + 1,
+      level: Math.max(levelOf(lattice, region), 0) - GRID_CELLS / 2,
       ...(flow && { velocity: flow.velocity, start: ticksUntil(flow.start), stop: ticksUntil(flow.stop) }),
     };
     const place = carrier ? { position, carrier: slotOf!(carrier) } : { position: fromMiddle(position), carrier: NONE };

@@ -98,7 +98,8 @@ function choicesOf(kernels: Record<string, string[]>, scene: ResolvedScene): Cho
 
 /** One `Plan` for each level or iteration, at offsets that can be bound. */
 function uploadPlans(storage: Storage, scene: ResolvedScene, kind: Solve, levels: number): GPUBufferBinding[] {
-  const [{ size }, firsts] = [PlanLayout, levelStarts(storage.capacity.blocks)];
+  const { size } = PlanLayout;
+  const firsts = levelStarts(storage.capacity.blocks);
   const indices = [...Array(Math.max(MOST_GRID_LEVELS, MOST_ITERATIONS + 1)).keys()];
   const sticks = scene.colliders.some(({ boundary }) => boundary === 'stick');
   const hasWalls = isViscous(scene) || sticks || scene.pins.length > 0;
@@ -126,7 +127,8 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
     // A surface has a quarter as many blocks on each level.
     const onLevels = (label: Label): Stage[] =>
       Array.from({ length: counts[kind] }, (_, at) => run(label, Math.min(guess.blocks / 4 ** at, blocks), at, kind));
-    const [advance, coarsen] = [run('solve: advance'), onLevels('solve: coarsen').slice(1)];
+    const advance = run('solve: advance');
+    const coarsen = onLevels('solve: coarsen').slice(1);
     const cycle = [...onLevels('solve: descend').slice(1), ...onLevels('solve: ascend').reverse()];
     const iteration = (_: unknown, at: number): Stage[] => [
       ...(at > 0 ? cycle : []),

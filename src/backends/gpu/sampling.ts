@@ -15,7 +15,10 @@ export function kernelsFor(kernels: Kernels, conditions: Sampling): Kernels {
     mapNames(Object.keys(group) as Name[], (name) => varied(group[name]));
   const { always, explicit, projection, exchange, multifield, sleep } = kernels;
   return {
-    ...{ ...kernels, always: vary(always), explicit: explicit && vary(explicit), sleep: sleep && vary(sleep) },
+    ...kernels,
+    always: vary(always),
+    explicit: explicit && vary(explicit),
+    sleep: sleep && vary(sleep),
     multifield: multifield && { ...multifield, classify: multifield.classify.variant(conditions) },
     exchange: exchange && { ...exchange, kernels: vary(exchange.kernels) },
     projection: projection && { ...projection, kernel: (label) => varied(projection.kernel(label)) },

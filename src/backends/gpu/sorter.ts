@@ -43,7 +43,8 @@ export class Sorter {
   }
 
   gatherer(reader: Reader): Gather {
-    const [{ scratch }, [sort, list, gather]] = [this, this.kernels];
+    const { scratch } = this;
+    const [sort, list, gather] = this.kernels;
     const { device, scene, buffers } = this.storage;
     const rows = this.storage.capacity.particles;
     const own = {

@@ -63,7 +63,8 @@ export class Storage {
     this.allocate({
       grid_counters: GridCountersLayout.size,
       totals: CountersLayout.size + MAX_COLLIDERS * 8 * IMPULSE_ENTRIES,
-      ...{ world, snapshot: SNAPSHOT_COUNTER_BYTES + world },
+      world,
+      snapshot: SNAPSHOT_COUNTER_BYTES + world,
     });
     this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.counts.size / 4);
   }
@@ -79,7 +80,8 @@ export class Storage {
 
   column(name: AttributeName, word = 0): Required<GPUBufferBinding> {
     const { shards } = this;
-    const [column, size] = [this.columns.first[name] + word, 4 * this.capacity.particles];
+    const column = this.columns.first[name] + word;
+    const size = 4 * this.capacity.particles;
     const shard = shards[isDerived(name) ? 'binned' : 'particles'][Math.floor(column / shards.columns)];
     return { buffer: this.buffers[shard], offset: (column % shards.columns) * size, size };
   }
@@ -161,7 +163,8 @@ export class Storage {
   }
 
   private get maxBlocks(): number {
-    const [limit, { nodes, channels = 0 }] = [maxStorageBytes(this.device), gridBytes(this.scene, withRoom(0, 0, 1))];
+    const limit = maxStorageBytes(this.device);
+    const { nodes, channels = 0 } = gridBytes(this.scene, withRoom(0, 0, 1));
     const most = Math.floor(limit / Math.max(nodes, channels));
     return this.scene.solver === 'incompressible' ? Math.min(mostProjectionBlocks(limit), most) : most;
   }

@@ -44,11 +44,18 @@ function packForces(scene: ResolvedScene, timing: Timing): ArrayBuffer {
 }
 
 function packFrame(scene: ResolvedScene, timing: Timing, fields: FrameFields, forceCount: number): ArrayBuffer {
-  const [{ gravity, cellSize, origin }, { dt, speedLimit }] = [scene, timing];
+  const { gravity, cellSize, origin } = scene;
+  const { dt, speedLimit } = timing;
   const law = contactLaw(scene, timing);
   const impulseScale = IMPULSE_UNITS / (heaviest(scene) * law.stiffness * law.radius);
   return packStruct(FrameLayout, {
-    ...{ gravity, cellSize, origin, dt, speedLimit, impulseScale, forceCount },
+    gravity,
+    cellSize,
+    origin,
+    dt,
+    speedLimit,
+    impulseScale,
+    forceCount,
     ticks: toTicks(dt),
     speedWarning: SPEED_WARNING * speedLimit,
     intervalTravel: (speedLimit * dt * timing.binEvery) / scene.cellSize,

@@ -61,7 +61,9 @@ export async function addUserDispatch(
   const modules = {
     'user/code.wgsl': IMPORTS + imports + code,
     'user/attributes.wgsl': attributesModule(attributes),
-    ...{ ...dispatchShaders, ...exchangeShaders, ...questionModules(backend.device, dim) },
+    ...dispatchShaders,
+    ...exchangeShaders,
+    ...questionModules(backend.device, dim),
   };
   const kernel = await backend.solvers
     .compile(label, 'backends/gpu/user_dispatch', conditions, modules)

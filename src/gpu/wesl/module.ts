@@ -26,7 +26,8 @@ function markNames({ keyword, tokens }: Declaration, own: number): void {
   const coming: string[] = [];
   let declared = -1;
   tokens.forEach((token, at) => {
-    const [{ text }, before] = [token, tokens[at - 1]?.text];
+    const { text } = token;
+    const before = tokens[at - 1]?.text;
     if (text === '{' || text === 'for') scopes.push(text === 'for' ? [text] : []);
     if (text === '{' || text === ';') scopes.at(-1)?.push(...coming.splice(0));
     if (text === '}' && scopes.pop() && scopes.at(-1)?.[0] === 'for') scopes.pop();
@@ -72,7 +73,8 @@ export function importsOf({ tokens }: Declaration): [name: string, path: string]
     const { text } = tokens[at];
     if (text === '}') prefixes.pop();
     if (!NAME.test(text)) continue;
-    const [path, next] = [prefixes.at(-1) + text, tokens[at + 1].text];
+    const path = prefixes.at(-1) + text;
+    const next = tokens[at + 1].text;
     if (next === ':') prefixes.push(`${path}::`);
     else imports.push([next === 'as' ? tokens[(at += 2)].text : text.split('::').pop()!, path]);
   }

@@ -55,7 +55,8 @@ export function pastAttributes(tokens: Token[], at: number): number {
 
 /** Past the first of `ends` that is outside all brackets, or else at the bracket that closes around `start`. */
 function endOf(tokens: Token[], start: number, ends: string[], [opening, closing] = ['([{', ')]}']): number {
-  let [at, depth] = [start, 0];
+  let at = start;
+  let depth = 0;
   for (; at < tokens.length; at++) {
     const { text } = tokens[at];
     if (opening.includes(text)) depth++;

@@ -57,7 +57,8 @@ export function bear(body: Mass, own: Load, near: Stop[], now: Motion): Pick<Ste
   const { rotation } = now;
   // Without Rapier's load the body would move against it. The stops take up what they can of that.
   const resist = (stops: Stop[]): { pushes: number[]; load: Load } => {
-    const [velocity, spin] = [scaled(own.force, -1 / body.mass), turnFrom(own.torque, rotation, body.inertia, -1)];
+    const velocity = scaled(own.force, -1 / body.mass);
+    const spin = turnFrom(own.torque, rotation, body.inertia, -1);
     const pushes = applyStops(body, stops, rotation, velocity, spin);
     const load = { force: scaled(velocity, -body.mass), torque: angularMomentum(body, rotation, scaled(spin, -1)) };
     return { pushes, load };

@@ -53,7 +53,8 @@ function passCommandOn(link: Link, body: Rapier.RigidBody, { commands, dim, unit
     parts.find((part) => part && part.serial > link.seen)?.value;
   const position = asked(command.position, command.jumpPosition);
   const rotation = asked(command.rotation, command.jumpRotation);
-  const [velocity, spin] = [asked(command.velocity), asked(command.spin)];
+  const velocity = asked(command.velocity);
+  const spin = asked(command.spin);
   if (position) body.setTranslation(toVector(units.pointToRapier(position)), true);
   if (rotation) body.setRotation(toRotation(rotation, dim), true);
   if (velocity) body.setLinvel(toVector(units.toRapier('velocity', velocity)), true);
@@ -76,7 +77,8 @@ export function move({ name }: Link, to: ColliderMove, { simulator, units }: Sid
 
 /** Passes on what the user has done to either side since the last step. True if that made it jump in Silt. */
 export function catchUp(link: Link, links: Links, dt: number, sides: Sides): boolean {
-  const [collider, body] = [links.colliderOf(link), links.bodyOf(link)];
+  const collider = links.colliderOf(link);
+  const body = links.bodyOf(link);
   if (!link.source) passCommandOn(link, body!, sides);
   const pose = links.poseOf(link);
   const jumped = differ(pose, link.left, sides);

@@ -53,7 +53,8 @@ export interface RapierOptions<World extends RapierWorld> {
 }
 
 function ownWorld({ rapier, scene }: Pick<Sides, 'rapier' | 'scene'>): Pick<Sides, 'world' | 'units'> {
-  const [world, units] = [new rapier.World(toVector(scene.gravity)), unitsFor(scene)];
+  const world = new rapier.World(toVector(scene.gravity));
+  const units = unitsFor(scene);
   world.timestep = SHORT_STEP[scene.solver];
   world.lengthUnit = units.toRapier('length', UNIT_IN_CELLS * scene.cellSize);
   return { world, units };

@@ -117,7 +117,8 @@ export class DelayedStep {
       if (course?.aims.length === unread) course.error = poseIn(course.aims.shift()!, resolvePose(state));
       if (!track) link.felt = load;
       else if (track.commands.length === unread) {
-        const [step, motion] = [this.stepOf(link), motionInSilt(state)];
+        const step = this.stepOf(link);
+        const motion = motionInSilt(state);
         vec3.subtract(load.torque, load.torque, cross(rotated(step.mass.centroid, motion.rotation), load.force));
         noteReading(track, centered(motion, step.mass), load, step);
       }
@@ -166,7 +167,9 @@ export class DelayedStep {
   private guide(link: Link, { from, goal, start, load: given }: Drawn): void {
     const { sides, links, dt } = this;
     const { world, scene, units, dim } = sides;
-    const [collider, body, step] = [links.colliderOf(link), links.bodyOf(link)!, this.stepOf(link)];
+    const collider = links.colliderOf(link);
+    const body = links.bodyOf(link)!;
+    const step = this.stepOf(link);
     const { hinge } = collider.body!;
     const to = centered((link.left = motionInRapier(body, link.offset, step.mass)), step.mass);
     const own = loadBetween(step.mass, from, to, dt, step.gravity, given);

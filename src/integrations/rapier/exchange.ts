@@ -111,7 +111,8 @@ export function toward(from: Load, to: Load, share: number): Load {
 
 /** Puts effects on a body. Gives a function that takes them off after the step, and leaves the user's own forces. */
 function applyEffects(body: Rapier.RigidBody, effects: readonly Effect[], dim: Dim): () => void {
-  const [force, torque] = [body.userForce(), body.userTorque()];
+  const force = body.userForce();
+  const torque = body.userTorque();
   const motion = (): Vec3[] => [fromVector(body.linvel()), fromVector(body.angvel())];
   const before = motion();
   for (const { point, load, nudge } of effects) {

@@ -69,7 +69,8 @@ export function advance(
 ): Motion {
   const { dt, load, slide, twist, stops } = command;
   const from = { ...before, ...command.start };
-  const [first, firstSpin] = [lift(from.velocity), lift(from.spin)];
+  const first = lift(from.velocity);
+  const firstSpin = lift(from.spin);
   applyStops(body, stops, from.rotation, first, firstSpin);
   const acceleration = mapAxes((at) => gravity[at] + (load.force[at] + material.force[at]) / body.mass);
   const velocity = vec3.scaleAndAdd(lift(), first, acceleration, dt / massFactor) as Vec3;

@@ -115,7 +115,8 @@ function convert(source: Rapier.Shape, dim: Dim, name: string): Converted[] {
   const shape = source as unknown as AnyShape;
   const { radius, halfHeight, vertices, indices, borderRadius: border = 0 } = shape;
   const flat = (...points: Rapier.Vector[]): number[] => points.flatMap((point) => fromVector(point).slice(0, dim));
-  const [kind, center] = [KINDS[dim][shape.type], lift().slice(0, dim)];
+  const kind = KINDS[dim][shape.type];
+  const center = lift().slice(0, dim);
   if (kind === 'ball') return [converted({ type: 'sphere', center, radius })];
   if (kind === 'capsule' || kind === 'cylinder' || kind === 'cone') {
     return [converted({ type: kind, center, radius: radius + border, height: 2 * (halfHeight + border) })];
@@ -196,7 +197,8 @@ export function piecesOf(
 ): { input: ColliderInput; offset: Pose }[] {
   // The cached shape is the one that was given: not its hull, and not its present size.
   collider.clearShapeCache();
-  const [name, frame] = [nameOf(collider), poseOf(frameOf(collider))];
+  const name = nameOf(collider);
+  const frame = poseOf(frameOf(collider));
   const pieces = convert(collider.shape, dim, name);
   return (up === 'z' ? pieces.map(lyingOnY) : pieces).map((piece, at, { length }) => {
     const offset = composePoses(offsetOf(collider), piece.offset);

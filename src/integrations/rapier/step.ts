@@ -109,7 +109,8 @@ export class CoupledStep {
 
   private effectOf(link: Link, state: ColliderState): Effect {
     const { sides, links, dt } = this;
-    const [from, to] = [this.sent.get(link), motionInSilt(state)];
+    const from = this.sent.get(link);
+    const to = motionInSilt(state);
     // A shape with no volume is only steered in Silt.
     if (!from) return { point: to.position, load: loadInSilt(state), nudge: NO_LOAD };
     const mass = massOf(links.colliderOf(link), sides);

@@ -131,7 +131,8 @@ function freeBody(
 ): Rapier.RigidBodyDesc {
   const density = collider.input.density! / units.of.inertia;
   const inertia = massProperties(collider.shape, dim).inertia.map((value) => value * density);
-  const [axes, principal] = [createMat3(), new Float64Array(3)];
+  const axes = createMat3();
+  const principal = new Float64Array(3);
   svd(inertia, axes, principal);
   const frame = quat.fromMat3([0, 0, 0, 1], axes) as Quat;
   const moments = toSpin(dim === 2 ? [0, 0, inertia[8]] : lift(principal), dim);

@@ -28,7 +28,8 @@ function reachFrom(point: Vec3, { geometry: { pieces, halfExtents } }: Shape): n
 function canTouch(one: Collider, all: readonly Collider[], scene: ResolvedScene): boolean {
   const { body, shape } = one;
   if (!body?.hinge) return body !== undefined && all.length > 1;
-  const [reach, pivot] = [reachFrom(body.pivot, shape), toWorld(lift(), shape.pose, body.pivot)];
+  const reach = reachFrom(body.pivot, shape);
+  const pivot = toWorld(lift(), shape.pose, body.pivot);
   const surface = createSurface();
   const isNear = (other: Collider): boolean =>
     other.pieces.some((piece) => {

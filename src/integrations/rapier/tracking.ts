@@ -102,7 +102,8 @@ export function guidance(
   { mass, dt, delay }: BodyStep,
 ): Sweep & { stops: Stop[] } {
   // The slide is the part of Rapier's path that a steady load does not explain. In Silt, a stop acts at once.
-  const [velocity, spin] = [lift(from.velocity), lift(from.spin)];
+  const velocity = lift(from.velocity);
+  const spin = lift(from.spin);
   applyStops(mass, stops, from.rotation, velocity, spin);
   const { slide, twist } = sweepBetween(from, to, dt);
   vec3.subtract(slide, slide, vec3.lerp(velocity, velocity, to.velocity, share));

@@ -32,7 +32,8 @@ export class Units {
     readonly origin: Vec3 = lift(),
     readonly scale = 1,
   ) {
-    const [time, mass] = [Math.sqrt(scale), scale ** dim];
+    const time = Math.sqrt(scale);
+    const mass = scale ** dim;
     const motion = { length: scale, time, velocity: scale / time, spin: 1 / time };
     this.of = { ...motion, mass, inertia: mass * scale ** 2, force: mass, torque: mass * scale };
   }

@@ -53,7 +53,8 @@ export class SkinObject extends LiveMesh {
     const [vertices, normals] = ['position', 'normal'].map((name) => vectorsOf(geometry, name, scene.dim));
     const skin = await Skin.create(simulation, { body, local, relative, vertices, normals });
 
-    const [lend, { buffers }] = [lender(renderer, geometry), skin];
+    const lend = lender(renderer, geometry);
+    const { buffers } = skin;
     // A flat body keeps facing the way that it did.
     const lent = {
       position: buffers.positions,

@@ -42,7 +42,8 @@ export class SurfaceObject extends LiveMesh {
       relative: 'any',
       material: 'any',
     });
-    const [{ material, ...others }, { device, scene }] = [options, simulation.inspect()];
+    const { material, ...others } = options;
+    const { device, scene } = simulation.inspect();
     checkArgument(material === undefined || material?.isMaterial, 'options.material', 'a three.js material', material);
     if (scene.dim === 2) {
       throw new SiltError('unsupported', 'The surface of a 2D scene is segments, not a mesh. Use a ParticleObject.');

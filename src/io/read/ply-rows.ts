@@ -18,7 +18,9 @@ export interface Rows {
 
 function textRows(file: InputFile, header: Header): Rows {
   const lines = linesOf(textOf({ ...file, bytes: file.bytes.subarray(header.bytes) }), header.lines + 1);
-  let [line, taken, name] = [header.lines, 0, ''];
+  let line = header.lines;
+  let taken = 0;
+  let name = '';
   let words: string[] = [];
   const fault = (problem: string): SiltError => badLine(file, line, problem);
   return {
@@ -47,7 +49,9 @@ function textRows(file: InputFile, header: Header): Rows {
 function binaryRows(file: InputFile, header: Header): Rows {
   const view = viewOf(file);
   const littleEndian = header.format === 'binary_little_endian';
-  let [at, name, index] = [header.bytes, '', 0];
+  let at = header.bytes;
+  let name = '';
+  let index = 0;
   const fault = (problem: string): SiltError => badFile(file, `${name} ${index + 1}: ${problem}`);
   return {
     fault,

@@ -37,7 +37,9 @@ function smoothNormals(vertices: Float64Array, indices: Uint32Array): Float64Arr
   firstAtPlace(vertices).forEach((first, vertex) => {
     if (first !== vertex) (places.get(first) ?? places.set(first, [first]).get(first)!).push(vertex);
   });
-  const [normals, one, other] = [own.slice(), lift(), lift()];
+  const normals = own.slice();
+  const one = lift();
+  const other = lift();
   for (const twins of [...places.values()].filter(({ length }) => length <= MOST_TWINS)) {
     for (const vertex of twins) {
       const sum = lift();

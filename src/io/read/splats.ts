@@ -36,15 +36,19 @@ export function unpackSplats(
       throw badFile(file, `${packed.length} compressed splats need ${needed} chunks, not ${count}.`);
   }
   const unpack = (words: Float64Array, { axis, shift, bits }: Field): Float64Array => {
-    const [lows, highs, most] = [chunks.get(`min_${axis}`), chunks.get(`max_${axis}`), 2 ** bits - 1];
+    const lows = chunks.get(`min_${axis}`);
+    const highs = chunks.get(`max_${axis}`);
+    const most = 2 ** bits - 1;
     return words.map((word, splat) => {
       const chunk = Math.floor(splat / SPLATS_PER_CHUNK);
       // Early files have no bounds for colour.
-      const [low, high] = [lows?.[chunk] ?? 0, highs?.[chunk] ?? 1];
+      const low = lows?.[chunk] ?? 0;
+      const high = highs?.[chunk] ?? 1;
       return low + (((word >>> shift) & most) / most) * (high - low);
     });
   };
-  const [unpacked, colors] = [new Map(columns), columns.get(PACKED_COLOR)];
+  const unpacked = new Map(columns);
+  const colors = columns.get(PACKED_COLOR);
   for (const field of FIELDS) unpacked.set(field.axis, unpack(packed, field));
   if (colors) CHANNELS.forEach((field, at) => unpacked.set(RGB[at], unpack(colors, field).map(saturate)));
   return unpacked;

@@ -35,8 +35,10 @@ function sheet(
 ): Faces {
   const across = wraps ? columns : columns - 1;
   const indices = range(across * (rows - 1)).flatMap((quad) => {
-    const [column, first] = [quad % across, columns * Math.floor(quad / across)];
-    const [left, right] = [first + column, first + ((column + 1) % columns)];
+    const column = quad % across;
+    const first = columns * Math.floor(quad / across);
+    const left = first + column;
+    const right = first + ((column + 1) % columns);
     return [left, left + columns, right, right, left + columns, right + columns];
   });
   return { positions: range(columns * rows).flatMap((at) => pointOf(at % columns, Math.floor(at / columns))), indices };
@@ -53,7 +55,8 @@ function revolved(profile: number[][], dim: Dim): Faces {
     SIDES,
     profile.length,
     (side, ring) => {
-      const [[radius, y], angle] = [profile[ring], (2 * Math.PI * side) / SIDES];
+      const [radius, y] = profile[ring];
+      const angle = (2 * Math.PI * side) / SIDES;
       return [radius * Math.cos(angle), y, radius * Math.sin(angle)];
     },
     true,
@@ -97,7 +100,8 @@ function cuboid(size: Vec3, offset: Vec3): Faces {
 }
 
 function terrain({ min, max, heights, columns }: HeightfieldInput, dim: Dim): Faces {
-  const [values, size] = [flatten(heights!), mapAxes((axis) => (max[axis] ?? 0) - (min[axis] ?? 0))];
+  const values = flatten(heights!);
+  const size = mapAxes((axis) => (max[axis] ?? 0) - (min[axis] ?? 0));
   const width = dim === 2 ? values.length : (columns ?? widthOf(heights!)!);
   const pointOf = (column: number, row: number): number[] => {
     const shares = [column / (width - 1), values[row * width + column], row / Math.max(values.length / width - 1, 1)];
@@ -117,7 +121,8 @@ function terrain({ min, max, heights, columns }: HeightfieldInput, dim: Dim): Fa
 
 /** The part of a plane that is under `view`. */
 function patch({ shape }: Collider, view: Bounds, dim: Dim): Faces {
-  const [normal, half] = [shape.geometry.pieces[0].size, (PLANE_SIZE * vec3.distance(view.min, view.max)) / 2];
+  const normal = shape.geometry.pieces[0].size;
+  const half = (PLANE_SIZE * vec3.distance(view.min, view.max)) / 2;
   const middle = toLocal(lift(), shape.pose, centerOf(view));
   vec3.scaleAndAdd(middle, middle, normal, -vec3.dot(middle, normal));
   const first = vec3.cross(lift(), normal, Math.abs(normal[2]) < 0.9 ? [0, 0, 1] : [1, 0, 0]);
@@ -128,7 +133,8 @@ function patch({ shape }: Collider, view: Bounds, dim: Dim): Faces {
 }
 
 function facesOf(collider: Collider, view: Bounds, dim: Dim, up: Up): Faces[] {
-  const [{ shape: input }, { geometry }] = [collider.input, collider.shape];
+  const { shape: input } = collider.input;
+  const { geometry } = collider.shape;
   const [radius, half] = toYUp(up, geometry.halfExtents);
   const upright = ({ positions, indices }: Faces): Faces[] => [
     { positions: pointsFromYUp(up, Float64Array.from(positions)), indices },
@@ -194,7 +200,8 @@ export function colliderMeshes(scene: ResolvedScene, view: Bounds): Mesh[] {
 
 /** A collider's mesh, where the collider starts. */
 export function atStart(mesh: Mesh, { shape }: Collider, origin?: Vec3): Mesh {
-  const [positions, point] = [mesh.positions.slice(), lift()];
+  const positions = mesh.positions.slice();
+  const point = lift();
   const pose = { ...shape.pose, position: mapAxes((axis) => shape.pose.position[axis] - (origin?.[axis] ?? 0)) };
   for (let at = 0; at < positions.length; at += 3)
     positions.set(toWorld(point, pose, pointAt(point, positions, at)), at);

@@ -22,8 +22,11 @@ const [UNSEEN, FRESH] = [-2, -1];
 
 /** The first of the nearest colours, if its squared distance is at most `reach`. Else `FRESH`. */
 function nearest(channels: Int32Array, key: number, reach = 2 ** 30): number {
-  const [red, green, blue] = [4 * (key >> 12) + 2, 4 * ((key >> 6) & 63) + 2, 4 * (key & 63) + 2];
-  let [best, least] = [FRESH, reach + 1];
+  const red = 4 * (key >> 12) + 2;
+  const green = 4 * ((key >> 6) & 63) + 2;
+  const blue = 4 * (key & 63) + 2;
+  let best = FRESH;
+  let least = reach + 1;
   for (let at = 0; at < channels.length; at += 3) {
     const r = channels[at] - red;
     const g = channels[at + 1] - green;

@@ -40,7 +40,8 @@ export function worldPositions({ positions, origin }: Mesh): Float32Array | Floa
 
 export function meshAttributes(mesh: Mesh): Attribute[] {
   const fields = VERTEX_FIELDS.flatMap((field) => {
-    const [values, [name, ...parts]] = [field === 'positions' ? worldPositions(mesh) : mesh[field], VERTEX_DATA[field]];
+    const values = field === 'positions' ? worldPositions(mesh) : mesh[field];
+    const [name, ...parts] = VERTEX_DATA[field];
     return values ? [{ name, values, components: parts.length, parts }] : [];
   });
   return [...fields, ...carriedAttributes(mesh.carried)];

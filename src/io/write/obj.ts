@@ -37,7 +37,8 @@ export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
   if (meshes[0].material) yield utf8(`mtllib ${MATERIAL_LIBRARY}\n`);
   let first = 1;
   for (const mesh of meshes) {
-    const [{ name, material, corners, indices, normals, uvs, carried }, positions] = [mesh, worldPositions(mesh)];
+    const { name, material, corners, indices, normals, uvs, carried } = mesh;
+    const positions = worldPositions(mesh);
     yield utf8(`o ${name}\n`);
     yield* vectors('v', positions, 3, carried?.color?.values);
     if (uvs) yield* vectors('vt', uvs, 2);
@@ -59,7 +60,8 @@ export function* encodeObjMeshes(meshes: Mesh[]): Iterable<Uint8Array> {
 
 /** The scene's materials, with linear colours, as Blender takes them. */
 export function encodeMtl(scene: ResolvedScene): Uint8Array {
-  const [colors, palette] = [linearPalette(scene.materials), paletteOf(scene.materials)];
+  const colors = linearPalette(scene.materials);
+  const palette = paletteOf(scene.materials);
   const entries = materialNames(scene).map((name, at) => {
     const color = colors[at].slice(0, 3).map((level) => level.toFixed(4));
     return `newmtl ${name}\nKd ${color.join(' ')}\nKs 0.5 0.5 0.5\n${FINISHES[palette[at].finish]}\nillum 2\n`;

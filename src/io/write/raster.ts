@@ -29,7 +29,8 @@ export function mapGridOf({ dim, up, colliders }: ResolvedScene): MapGrid | stri
   if (Math.abs(pose.rotation[3]) !== 1) return "needs a heightfield that is not turned; remove its pose's rotation";
   const shift = pose.position.map((metres, axis) => metres - geometry.center[axis]);
   const columns = given ?? widthOf(heights!)!;
-  const [rows, across] = [countOf(heights!) / columns, up === 'z' ? 1 : 2];
+  const rows = countOf(heights!) / columns;
+  const across = up === 'z' ? 1 : 2;
   const spacing = [(max[0] - min[0]) / (columns - 1), (max[across] - min[across]) / (rows - 1)];
   const north = up === 'z' ? max[1] + shift[1] : -(min[2] + shift[2]);
   return {
@@ -51,10 +52,12 @@ export function flowMaps(
   grid: MapGrid,
   particles: Pick<Particles, 'count' | 'positions' | 'velocities'>,
 ): Record<'depth' | 'speed', Float32Array> {
-  const [{ columns, rows, corner, spacing }, { count, positions, velocities }] = [grid, particles];
+  const { columns, rows, corner, spacing } = grid;
+  const { count, positions, velocities } = particles;
   const [wide, tall] = spacing.map((side) => Math.max(scene.cellSize / side, 1));
   const each = scene.particleVolume / (wide * spacing[0] * tall * spacing[1]);
-  const [depth, flow] = [new Float32Array(columns * rows), new Float32Array(3 * columns * rows)];
+  const depth = new Float32Array(columns * rows);
+  const flow = new Float32Array(3 * columns * rows);
   for (let at = 0; at < 3 * count; at += 3) {
     const left = (positions[at] - corner[0]) / spacing[0] - wide / 2;
     const top = (corner[1] - (scene.up === 'z' ? positions[at + 1] : -positions[at + 2])) / spacing[1] - tall / 2;
@@ -78,7 +81,8 @@ export const fitsGeoTiff = ({ crs }: MapGrid): boolean => typeof crs !== 'string
 
 export async function encodeGeoTiff(grid: MapGrid, values: Float32Array): Promise<Uint8Array> {
   const { writeArrayBuffer } = await import('geotiff');
-  const [{ columns, rows, corner, spacing, gaps, crs }, pixels] = [grid, values.slice()];
+  const { columns, rows, corner, spacing, gaps, crs } = grid;
+  const pixels = values.slice();
   for (const at of Array.from(gaps)) pixels[at] = NO_DATA;
   // GDAL and ArcGIS read well-known text from this citation.
   const system = typeof crs === 'string' && fitsGeoTiff(grid) ? { PCSCitationGeoKey: `ESRI PE String = ${crs}|` } : {};

@@ -48,7 +48,8 @@ function listingOf(entry: ZipEntry): Uint8Array {
 
 /** What ends an archive whose entries take up `start` bytes. */
 export function encodeDirectory(entries: ZipEntry[], start: number): Uint8Array[] {
-  const [listings, count] = [entries.map(listingOf), entries.length];
+  const listings = entries.map(listingOf);
+  const count = entries.length;
   const bytes = listings.reduce((sum, { length }) => sum + length, 0);
   const end = [
     ...packed(

@@ -114,7 +114,8 @@ function bodyInCells(body: RigidBody, cellSize: number): GridCollider['body'] {
   const gyration = body.gyration.map((area) => area / cellSize ** 2);
   const principal = new Float64Array(3);
   svd(gyration, createMat3(), principal);
-  const [arealDensity, leastGyration] = [body.arealDensity / cellSize, Math.min(...principal)];
+  const arealDensity = body.arealDensity / cellSize;
+  const leastGyration = Math.min(...principal);
   return { ...body, arealDensity, massPerArea: body.massPerArea / cellSize, centroid, pivot, gyration, leastGyration };
 }
 
@@ -123,9 +124,18 @@ export function startingState(lattice: Lattice, { shape, velocity, spin, motion 
     position: toGrid(lattice, shape.pose.position),
     fraction: lift(),
     rotation: [...shape.pose.rotation],
-    ...{ velocity: lift(velocity), spin: lift(spin), ownVelocity: lift(velocity), ownSpin: lift(spin) },
-    ...{ age: [0, 0, 0], phase: motion.oscillation.phase, segment: 0, prescribed: true },
-    ...{ justPlaced: false, lastCommand: 0, force: lift(), torque: lift() },
+    velocity: lift(velocity),
+    spin: lift(spin),
+    ownVelocity: lift(velocity),
+    ownSpin: lift(spin),
+    age: [0, 0, 0],
+    phase: motion.oscillation.phase,
+    segment: 0,
+    prescribed: true,
+    justPlaced: false,
+    lastCommand: 0,
+    force: lift(),
+    torque: lift(),
   };
 }
 
@@ -145,20 +155,28 @@ export function toGridCollider(
   const playback = structuredClone(state.playback) ?? startPlayback(animation?.fps);
   return {
     ...structuredClone(state),
-    ...{
-      source: collider,
-      dim: lattice.dim,
-      boundary,
-      friction,
-      motion,
-      body: body && bodyInCells(body, lattice.cellSize),
-    },
-    ...{ sweepVelocity: lift(), sweepSpin: lift(), appliedForce: lift(), appliedTorque: lift() },
-    ...{ stops: [], heldStops: [], damping: 0, earlierVelocity: lift(), earlierSpin: lift(), grip: NO_GRIP },
+    source: collider,
+    dim: lattice.dim,
+    boundary,
+    friction,
+    motion,
+    body: body && bodyInCells(body, lattice.cellSize),
+    sweepVelocity: lift(),
+    sweepSpin: lift(),
+    appliedForce: lift(),
+    appliedTorque: lift(),
+    stops: [],
+    heldStops: [],
+    damping: 0,
+    earlierVelocity: lift(),
+    earlierSpin: lift(),
+    grip: NO_GRIP,
     moves: isMoving(collider) || state.lastCommand > 0,
     impulses: noImpulses(),
     pieces: gridPieces(lattice, collider, playback),
-    ...{ playback, frameCount: animation?.count ?? 2, loops: animation?.loops ?? false },
+    playback,
+    frameCount: animation?.count ?? 2,
+    loops: animation?.loops ?? false,
   };
 }
 

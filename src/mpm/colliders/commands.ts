@@ -54,8 +54,10 @@ export function applyCommand(
   if (!command) return;
   const due = <T>(field?: Numbered<T>): T | undefined =>
     field && field.serial > collider.lastCommand ? structuredClone(field.value) : undefined;
-  const [jumpPosition, position] = [due(command.jumpPosition), due(command.position)];
-  const [jumpRotation, rotation] = [due(command.jumpRotation), due(command.rotation)];
+  const jumpPosition = due(command.jumpPosition);
+  const position = due(command.position);
+  const jumpRotation = due(command.jumpRotation);
+  const rotation = due(command.rotation);
   collider.ownVelocity = due(command.velocity) ?? collider.ownVelocity;
   collider.ownSpin = due(command.spin) ?? collider.ownSpin;
   if (jumpPosition) collider.position = toGrid(scene, jumpPosition);
@@ -78,7 +80,8 @@ export function applyCommand(
   }
   if (position) {
     const pivot = body?.pivot ?? lift();
-    const [from, to] = [rotated(pivot, collider.rotation), rotated(pivot, rotation ?? collider.rotation)];
+    const from = rotated(pivot, collider.rotation);
+    const to = rotated(pivot, rotation ?? collider.rotation);
     const goal = toGrid(scene, position);
     const shift = (axis: number): number =>
       scene.cellSize * (goal[axis] + to[axis] - collider.position[axis] - from[axis]);

@@ -49,17 +49,16 @@ export function accelerate(collider: GridCollider, body: Body, { gravity, cellSi
   const { impulses, rotation, ownSpin, seepage = 0 } = collider;
   // First, or in a long step it would take a share of the weight that a liquid has yet to bear.
   for (const motion of [collider.ownVelocity, ownSpin]) vec3.scale(motion, motion, 1 - dt * collider.damping);
-  const [pivot, centroid] = [rotated(body.pivot, rotation), rotated(body.centroid, rotation)];
+  const pivot = rotated(body.pivot, rotation);
+  const centroid = rotated(body.centroid, rotation);
   const weight = mapAxes((axis) => gravity[axis] + (collider.appliedForce[axis] - seepage * gravity[axis]) / body.mass);
   if (!body.hinge) {
     const share = dt / Math.max(1, (TOUCHING_SHARE * impulses.mass) / body.mass);
     for (let axis = 0; axis < 3; axis++)
       collider.ownVelocity[axis] += share * (weight[axis] + impulses.force[axis] / body.mass);
   }
-  const [offCenter, tipping] = [
-    cross(pivot, impulses.force),
-    cross(vec3.subtract(lift(), centroid, pivot) as Vec3, weight),
-  ];
+  const offCenter = cross(pivot, impulses.force);
+  const tipping = cross(vec3.subtract(lift(), centroid, pivot) as Vec3, weight);
   const torque = mapAxes((axis) => {
     const loads = impulses.torque[axis] - offCenter[axis] + collider.appliedTorque[axis] / cellSize;
     return (loads / body.mass + tipping[axis]) / cellSize;
@@ -76,7 +75,8 @@ export function accelerate(collider: GridCollider, body: Body, { gravity, cellSi
 
 export function applyStops(collider: GridCollider, cellSize: number): void {
   if (!collider.body) return;
-  const [{ stops, rotation, ownVelocity, ownSpin }, body] = [collider, grippedBody(collider)];
+  const { stops, rotation, ownVelocity, ownSpin } = collider;
+  const body = grippedBody(collider);
   for (const stop of stops) {
     applyStop(stop, turnFrom(stop.lever, rotation, body.gyration, cellSize ** -2), ownVelocity, ownSpin);
   }
@@ -125,7 +125,8 @@ export function addSeepage(
 }
 
 export function advanceCollider(collider: GridCollider, scene: ResolvedScene, timing: Timing): void {
-  const [{ body, velocity, spin }, { dt, settling }] = [collider, timing];
+  const { body, velocity, spin } = collider;
+  const { dt, settling } = timing;
   if (settling) for (const vector of [velocity, spin]) vec3.zero(vector);
   else if (collider.moves) {
     if (body) accelerate(collider, body, scene, dt);

@@ -27,7 +27,8 @@ const [position, foot] = [lift(), lift()];
 const [surface, beside] = [createSurface(), createSurface()];
 
 function measureWetness({ scene, tiles, sleepers, particles, materials }: Twin, up: Vec3): Map<GridCollider, Wetness> {
-  const [{ rows }, all] = [particles, new Map<GridCollider, Wetness>()];
+  const { rows } = particles;
+  const all = new Map<GridCollider, Wetness>();
   for (const { near, particles: indices } of [...tiles, ...sleepers]) {
     for (const own of near.filter(({ collider }) => collider.body)) {
       const { collider } = own;
@@ -37,10 +38,8 @@ function measureWetness({ scene, tiles, sleepers, particles, materials }: Twin, 
       for (const index of indices) {
         if (particles.isRetired(index)) continue;
         colliderSurface(own, pointAt(position, rows, ROW * index + POSITION), surface, CONTACT, 1);
-        const [{ distance, normal }, { deforms, density, waveSpeed }] = [
-          surface,
-          particles.materialOf(index, materials),
-        ];
+        const { distance, normal } = surface;
+        const { deforms, density, waveSpeed } = particles.materialOf(index, materials);
         if (distance >= 1 || distance < 0) continue;
         if (deforms) {
           wetness.solids += Number(distance < touchRange(scene));
@@ -77,7 +76,8 @@ export function seep(twin: Twin): void {
   const up = scaled(gravity, g && -1 / g);
   const all = measureWetness(twin, up);
   for (const collider of colliders) {
-    const [{ body, seepage = 0 }, wetness] = [collider, all.get(collider)];
+    const { body, seepage = 0 } = collider;
+    const wetness = all.get(collider);
     collider.seepage = 0;
     if (!body || body.hinge || !wetness || wetness.solids > 0 || g === 0) continue;
     const density = wetness.densities / Math.max(wetness.weights, 1);

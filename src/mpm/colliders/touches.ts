@@ -25,7 +25,9 @@ export function clearTouches({ colliders, timing }: Twin): void {
 }
 
 export function measureTouches({ scene, timing, tiles, sleepers, particles, substeps }: Twin): void {
-  const [{ rows }, time, range] = [particles, substeps * timing.dt, touchRange(scene)];
+  const { rows } = particles;
+  const time = substeps * timing.dt;
+  const range = touchRange(scene);
   for (const tile of timing.settling ? [] : [...tiles, ...sleepers]) {
     const near = tile.near.filter(({ collider }) => collider.source.input.reportTouches);
     for (const index of near.length > 0 ? tile.particles : []) {

@@ -31,7 +31,9 @@ function touches({ tile, position }: Surroundings, name: string, range: number):
 }
 
 export function reactionOf(twin: Twin, around: Surroundings): Reaction | undefined {
-  const [{ scene, counters }, { rows }, row] = [twin, twin.particles, ROW * around.index];
+  const { scene, counters } = twin;
+  const { rows } = twin.particles;
+  const row = ROW * around.index;
   return scene.reactions.find(({ material, touchedMaterial, touchedCollider, number, above, below, rate }, at) => {
     if (rows[row + MATERIAL] !== material) return false;
     const value = number === undefined ? 0 : rows[row + CARRIED + number];

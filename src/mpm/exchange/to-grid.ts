@@ -22,7 +22,8 @@ export function allTiles({ tiles, sleepers, grid, fields }: Twin): Tile[] {
 
 /** Gives a layer of nodes for each three channels. A node's last number is Σ w. */
 export function channelsToGrid(twin: Twin, tiles: readonly Tile[], { diffusing, touched }: Channels): Float64Array[] {
-  const [{ grid, stencil }, { rows }] = [twin, twin.particles];
+  const { grid, stencil } = twin;
+  const { rows } = twin.particles;
   const channels = [
     ...diffusing.map(
       ({ number }) =>
@@ -32,7 +33,8 @@ export function channelsToGrid(twin: Twin, tiles: readonly Tile[], { diffusing, 
     ...touched.map((material) => (row: number) => Number(rows[row + MATERIAL] === material)),
   ];
   return Array.from({ length: Math.ceil(channels.length / 3) }, (_, layer) => {
-    const [sums, own] = [new Float64Array(grid.length), channels.slice(3 * layer, 3 * layer + 3)];
+    const sums = new Float64Array(grid.length);
+    const own = channels.slice(3 * layer, 3 * layer + 3);
     for (const tile of tiles) {
       for (const index of tile.particles) {
         own.forEach((valueOf, at) => (values[at] = valueOf(ROW * index)));

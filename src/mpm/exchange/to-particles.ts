@@ -29,11 +29,14 @@ function interpolate(stencil: Stencil, nodes: Float64Array, channel: number, asM
 }
 
 export function exchange(twin: Twin): Changes {
-  const [{ scene, timing, grid, stencil }, { rows }] = [twin, twin.particles];
-  const [channels, changes] = [channelsOf(scene), new Map() as Changes];
+  const { scene, timing, grid, stencil } = twin;
+  const { rows } = twin.particles;
+  const channels = channelsOf(scene);
+  const changes = new Map() as Changes;
   const { diffusing, touched } = channels;
   if (timing.settling || diffusing.length + scene.reactions.length === 0) return changes;
-  const [tiles, time] = [allTiles(twin), twin.substeps * timing.dt];
+  const tiles = allTiles(twin);
+  const time = twin.substeps * timing.dt;
   const layers = channelsToGrid(twin, tiles, channels);
   const cached = layers.map(() => new Float64Array(grid.tileNodes.length));
   const around = (channel: number): number =>

@@ -18,7 +18,9 @@ function indexIn(table: Map<number, number>, key: number): number {
 }
 
 export function bin(twin: Twin): void {
-  const [{ dim, cellSize }, { rows, count }, timing] = [twin.scene, twin.particles, twin.timing];
+  const { dim, cellSize } = twin.scene;
+  const { rows, count } = twin.particles;
+  const timing = twin.timing;
   const table = new Map<number, number>();
   const { fields } = twin.grid;
   const fieldOfMaterial = twin.materials.map((material) => fieldOf(twin.scene, material));

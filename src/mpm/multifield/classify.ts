@@ -43,7 +43,8 @@ export function classify({ scene, particles, colliders }: Twin): Uint32Array {
   const keys = Uint32Array.from({ length: count }, (_, index) => rows[ROW * index + FRAGMENT] << SIDE_BITS);
   const thin = colliders.filter(({ source }) => source.thin);
   if (thin.length === 0) return keys;
-  const [marks, near] = [new Uint8Array(MARKS), new Map<number, NearPiece[]>()];
+  const marks = new Uint8Array(MARKS);
+  const near = new Map<number, NearPiece[]>();
   const found: { index: number; side: number; mark: number }[] = [];
   for (let index = 0; index < count; index++) {
     pointAt(position, rows, ROW * index + POSITION);

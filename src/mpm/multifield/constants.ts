@@ -44,6 +44,7 @@ export function multifieldConstants(scene: ResolvedScene): Constants {
     ...unsigned({ LEAST_PIECE: leastPiece(scene), PIECE_FRICTION_STEPS: FRICTION_STEPS * PIECE_FRICTION }),
     AXIS_WEIGHTS: `vec3f(${AXIS_WEIGHTS})`,
     CORNER_TIE: `vec3f(${CORNER_TIE})`,
-    ...{ FIRM_MATERIALS: maskOf(scene, isFirm), CRACKING_MATERIALS: maskOf(scene, ({ cracks }) => cracks) },
+    FIRM_MATERIALS: maskOf(scene, isFirm),
+    CRACKING_MATERIALS: maskOf(scene, ({ cracks }) => cracks),
   };
 }

@@ -18,9 +18,11 @@ interface Piece {
 }
 
 export function findFragments(twin: Twin): void {
-  const [{ scene, fields, particles, materials, grid }, { rows }] = [twin, twin.particles];
+  const { scene, fields, particles, materials, grid } = twin;
+  const { rows } = twin.particles;
   if (!fields) return;
-  const [{ dim }, side] = [scene, blockSide(scene.dim)];
+  const { dim } = scene;
+  const side = blockSide(scene.dim);
   const parents = new Int32Array(fields.leaders.length).fill(-1);
   const rootOf = (node: number): number => {
     while (parents[node] !== node) node = parents[node] = parents[parents[node]];
@@ -58,7 +60,8 @@ export function findFragments(twin: Twin): void {
     pieces.get(rootOf(node)) ??
     pieces.set(rootOf(node), { leastId: Infinity, count: 0, parted: false }).get(rootOf(node))!;
   const isAcrossWall = (node: number, piece: Piece): boolean => {
-    const [block, place] = [Math.floor(node / BLOCK_NODES), node % BLOCK_NODES];
+    const block = Math.floor(node / BLOCK_NODES);
+    const place = node % BLOCK_NODES;
     return [...fields.byPlace.get(fields.places[block])!].some(([key, other]) => {
       const at = BLOCK_NODES * other + place;
       const across = fragmentOf(key) === fragmentOf(fields.keys[block]) && fields.sides[at] !== fields.sides[node];
@@ -81,7 +84,8 @@ export function findFragments(twin: Twin): void {
     return piece;
   });
   firm.forEach(({ index }, at) => {
-    const [piece, word] = [own[at], rows[ROW * index + FRAGMENT]];
+    const piece = own[at];
+    const word = rows[ROW * index + FRAGMENT];
     const isRubble = !piece || piece.count < leastPiece(scene);
     if (!piece || piece.parted) rows[ROW * index + FRAGMENT] = pieceWord(word, isRubble ? undefined : piece.leastId);
   });

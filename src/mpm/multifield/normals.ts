@@ -28,8 +28,10 @@ export function fillAt({ grid }: Twin, block: number, node: number): number {
 
 /** A field's fill in a block, with one more node all around. */
 function haloOf(twin: Twin, fields: Fields, block: number): Float64Array {
-  const [{ dim }, side] = [twin.scene, blockSide(twin.scene.dim)];
-  const [place, key] = [fields.places[block], fields.keys[block]];
+  const { dim } = twin.scene;
+  const side = blockSide(twin.scene.dim);
+  const place = fields.places[block];
+  const key = fields.keys[block];
   return Float64Array.from({ length: (side + 2) ** dim }, (_, at) => {
     const cell = mapAxes((axis) => (axis < dim ? (Math.floor(at / (side + 2) ** axis) % (side + 2)) - 1 : 0));
     const [x, y, z] = cell.map((each, axis) => keyAxis(place, axis) + Math.floor(each / side));
@@ -40,8 +42,10 @@ function haloOf(twin: Twin, fields: Fields, block: number): Float64Array {
 }
 
 function smoothed(halo: Float64Array, node: number, dim: 2 | 3): Smoothed {
-  const [side, depth] = [blockSide(dim), dim - 2];
-  const [row, layer] = [side + 2, depth * (side + 2) ** 2];
+  const side = blockSide(dim);
+  const depth = dim - 2;
+  const row = side + 2;
+  const layer = depth * (side + 2) ** 2;
   const middle =
     (node % side) + 1 + row * ((Math.floor(node / side) % side) + 1) + layer * (Math.floor(node / side ** 2) + 1);
   const result = { fill: 0, moment: lift() };
@@ -75,7 +79,8 @@ function sidesOf(keys: readonly number[], all: readonly Smoothed[]): number[] {
       });
       return sum;
     });
-    const [least, ends] = [Math.min(sums[0].fill, sums[1].fill), sums.map(toward)];
+    const least = Math.min(sums[0].fill, sums[1].fill);
+    const ends = sums.map(toward);
     if (least > best.least && ends[0][axis] > ends[1][axis]) best = { least, axis, ends };
   }
   return all.map((each, at) => {
@@ -90,10 +95,8 @@ export function findNormals(twin: Twin): void {
   if (!fields?.divided.length) return;
   measureFill(twin);
   for (const blocks of fields.divided) {
-    const [keys, halos] = [
-      blocks.map((block) => fields.keys[block]),
-      blocks.map((block) => haloOf(twin, fields, block)),
-    ];
+    const keys = blocks.map((block) => fields.keys[block]);
+    const halos = blocks.map((block) => haloOf(twin, fields, block));
     for (let node = 0; node < BLOCK_NODES; node++) {
       const all = halos.map((halo) => smoothed(halo, node, scene.dim));
       const sides = keys.some(sideOf) ? sidesOf(keys, all) : keys.map(() => 0);

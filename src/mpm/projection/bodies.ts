@@ -25,7 +25,9 @@ export function pushOf({ grid }: Cells, share: BodyShare, [velocity, spin]: Vec3
 }
 
 export function addBodies(twin: Twin, cells: Cells, impulses: Float64Array, products: Float64Array): void {
-  const [{ cellSize }, { dt, settling }, { grid, kinds }] = [twin.scene, twin.timing, cells];
+  const { cellSize } = twin.scene;
+  const { dt, settling } = twin.timing;
+  const { grid, kinds } = cells;
   const shares = settling ? [] : cells.bodies.filter(({ cell }) => kinds[cell] === LIQUID);
   for (const { cell, collider, gradient } of shares) {
     addImpulse(collider, grid.point(center, cell, 0.5), gradient, -impulses[cell], forceUnit(twin));

@@ -65,7 +65,9 @@ function measureCell(cells: Cells, cell: number, pieces: readonly NearPiece[], c
 }
 
 export function measureBoundaries(twin: Twin, cells: Cells): void {
-  const [{ dim, cellSize }, { colliders }, { grid }] = [twin.scene, twin, cells];
+  const { dim, cellSize } = twin.scene;
+  const { colliders } = twin;
+  const { grid } = cells;
   const half = blockSide(dim) / 2;
   for (const weights of [cells.weights, cells.meanWeights]) weights.fill(1, 0, 3 * grid.cells);
   cells.nodeOpen.fill(1);

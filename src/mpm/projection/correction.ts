@@ -71,7 +71,8 @@ function impulseAt(cells: Cells, node: number, viscous: boolean): number {
 }
 
 export function correctNodes({ scene, timing }: Twin, cells: Cells): void {
-  const [{ grid, nodes, moves }, viscous] = [cells, isViscous(scene)];
+  const { grid, nodes, moves } = cells;
+  const viscous = isViscous(scene);
   for (let node = 0; node < grid.cells; node++) {
     if (nodes[NODE * node + 3] === 0) continue;
     for (let axis = 0; axis < grid.dim; axis++) {

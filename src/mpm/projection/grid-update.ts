@@ -12,12 +12,14 @@ const velocity: Vec3 = [0.5, 0.5, 0.5];
 const point: Vec3 = [0.5, 0.5, 0.5];
 
 export function gridUpdate({ scene, timing, colliders, counters }: Twin, cells: Cells, [momenta, volumes]: Sums): void {
-  const [{ dt, settling }, { grid, nodes }] = [timing, cells];
+  const { dt, settling } = timing;
+  const { grid, nodes } = cells;
   // Velocities lie half a step behind positions, as in a leapfrog, so gravity's first kick is half.
   const gravity = scaled(scene.gravity, counters.substeps === 0 ? 0.5 : 1);
   const forces = forcesInCells(scene, settling);
   for (let node = 0, at = 0; node < grid.cells; node++, at += NODE) {
-    const [mass, weight] = [momenta[at + 3], volumes[at + 3]];
+    const mass = momenta[at + 3];
+    const weight = volumes[at + 3];
     if (!(weight > 0)) continue;
     for (let axis = 0; axis < 3; axis++) velocity[axis] = momenta[at + axis] / mass + dt * gravity[axis];
     const resistance = forces.length > 0 ? applyForces(forces, velocity, grid.point(point, node), dt) : 1;

@@ -65,7 +65,8 @@ function gripOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
 /** Gives the change of its pivot's velocity, and of its spin. */
 function answerGrip({ scene: { cellSize }, timing }: Twin, collider: GridCollider): Vec3[] {
   const { impulses, velocity, spin, ownVelocity, ownSpin, earlierVelocity, earlierSpin } = collider;
-  const [{ force, torque, mass, inertia }, { dt }] = [impulses, timing];
+  const { force, torque, mass, inertia } = impulses;
+  const { dt } = timing;
   takeLoad(collider, cellSize, timing);
   if (timing.settling) return [lift(), lift()];
   collider.grip = { mass, inertia };

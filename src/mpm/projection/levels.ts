@@ -32,7 +32,8 @@ export interface Layout {
 }
 
 const layoutOf = memoized((dim: Dim): Layout => {
-  const [side, axes] = [blockSide(dim), [0, 1, 2].slice(0, dim)];
+  const side = blockSide(dim);
+  const axes = [0, 1, 2].slice(0, dim);
   const around = [...Array(OFFSETS).keys()].filter((offset) => dim === 3 || offsetAlong(offset, 2) === 0);
   const [corners, adjoining] = [-1, 1].map((barred) =>
     around.filter((offset) => axes.every((axis) => offsetAlong(offset, axis) !== barred)),
@@ -98,8 +99,10 @@ export class Level {
 
   /** On a coarse level a period may end inside a block. */
   private acrossSeam(cell: number, face: number, offset: number): number {
-    const [axis, side] = [face >> 1, blockSide(this.dim)];
-    const [place, last] = [this.layout.places[3 * (cell & 63) + axis], (this.period[axis] - 1) >> this.depth];
+    const axis = face >> 1;
+    const side = blockSide(this.dim);
+    const place = this.layout.places[3 * (cell & 63) + axis];
+    const last = (this.period[axis] - 1) >> this.depth;
     const along = side * keyAxis(this.keys[cell >> 6], axis) + place - ((GRID_CELLS / 2) >> this.depth);
     if (along !== (face & 1 ? last : 0)) return this.at(cell, offset);
     return (
@@ -122,7 +125,8 @@ export class Level {
 
   coarser(): Level {
     const { dim, keys, layout } = this;
-    const [side, blocks] = [blockSide(dim), new Map<number, number>()];
+    const side = blockSide(dim);
+    const blocks = new Map<number, number>();
     this.parents = new Int32Array(this.cells);
     keys.forEach((key, block) => {
       const parent = blockKey(keyAxis(key, 0) >> 1, keyAxis(key, 1) >> 1, keyAxis(key, 2) >> 1);

@@ -55,9 +55,11 @@ function mostDrag({ body, position, rotation }: GridCollider, density: number, d
 
 /** The share of `slide`, the node's velocity along the piece, that it loses. */
 function dragShare(twin: Twin, cells: Cells, node: number, collider: GridCollider): number {
-  const [{ scene }, { normal }] = [twin, surface];
+  const { scene } = twin;
+  const { normal } = surface;
   const speed = vec3.length(vec3.scaleAndAdd(slide, slide, normal, -vec3.dot(slide, normal)));
-  const [density, height] = [cells.nodeDensities[node], scene.spacing / 2];
+  const density = cells.nodeDensities[node];
+  const height = scene.spacing / 2;
   let shear = (collider.friction * Math.max(cells.moves[NODE * node + 3], 0)) / density;
   if (scene.wallFunction) shear += 2 * height * speed * wallDrag(speed, cells.viscosities[node] / density, height, 1);
   return shareLost(twin, collider, density, shear, speed);
@@ -71,13 +73,15 @@ function shareLost(
   shear: number,
   speed: number,
 ): number {
-  const [inner, outer] = [openShare(surface.distance - AREA_SPAN), openShare(surface.distance + AREA_SPAN)];
+  const inner = openShare(surface.distance - AREA_SPAN);
+  const outer = openShare(surface.distance + AREA_SPAN);
   const area = (outer - inner) / (AREA_SPAN * (outer + inner) * scene.cellSize);
   return speed && Math.min((timing.dt * shear * area) / speed, mostDrag(collider, density, scene.dim));
 }
 
 function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPiece[]): void {
-  const [{ wallFunction }, { nodes, wallDistances, wallImpulses }] = [twin.scene, cells];
+  const { wallFunction } = twin.scene;
+  const { nodes, wallDistances, wallImpulses } = cells;
   const mass = nodes[NODE * node + 3] * cells.nodeDensities[node];
   cells.grid.point(point, node);
   pointAt(velocity, nodes, NODE * node);
@@ -108,8 +112,11 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
  * stops the nodes beside it with up to the yield stress: across itself, and along itself too if liquid sticks to it.
  */
 function holdOn(twin: Twin, cells: Cells, node: number, near: NearPiece): void {
-  const [{ nodes }, density, yieldStress] = [cells, cells.nodeDensities[node], cells.yieldStresses![node]];
-  const [{ collider }, { distance, normal }] = [near, surfaceAt(near, point, surface)];
+  const { nodes } = cells;
+  const density = cells.nodeDensities[node];
+  const yieldStress = cells.yieldStresses![node];
+  const { collider } = near;
+  const { distance, normal } = surfaceAt(near, point, surface);
   if (Math.abs(distance) >= BLUR) return;
   wallVelocity(twin, slide, near, point);
   const away = vec3.dot(vec3.subtract(slide, velocity, slide), normal);

@@ -52,7 +52,9 @@ export class Matrix {
   }
 
   coarsen(level: Level): Matrix {
-    const [coarse, { faces, couplings, neighbours }, { parents }] = [new Matrix(level), this, this.level];
+    const coarse = new Matrix(level);
+    const { faces, couplings, neighbours } = this;
+    const { parents } = this.level;
     for (const cell of this.unknowns) {
       const parent = parents[cell];
       coarse.held[parent] += this.held[cell] / 2;

@@ -78,7 +78,8 @@ type Load = GridCollider['impulses'];
 
 /** What a load adds in a step to the velocity of a free body's pivot, and to its spin. */
 export function responseOf(collider: GridCollider, impulses: Load, cellSize: number, dt: number): Vec3[] {
-  const [{ rotation }, body] = [collider, grippedBody(collider)];
+  const { rotation } = collider;
+  const body = grippedBody(collider);
   const offCenter = cross(rotated(body.pivot, rotation), impulses.force);
   const torque = mapAxes((axis) => (dt * (impulses.torque[axis] - offCenter[axis])) / (body.mass * cellSize));
   return [body.hinge ? lift() : scaled(impulses.force, dt / body.mass), angularAcceleration(collider, body, torque)];
@@ -100,7 +101,8 @@ function bearSleepers({ scene: { cellSize }, sleepers }: Twin, collider: GridCol
 
 export function finishCollider(twin: Twin, collider: GridCollider): void {
   const { scene, timing } = twin;
-  const [{ cellSize }, { dt, settling }] = [scene, timing];
+  const { cellSize } = scene;
+  const { dt, settling } = timing;
   if (collider.moves && !settling) {
     if (collider.body) {
       answerLoad(collider, collider.impulses, cellSize, dt);

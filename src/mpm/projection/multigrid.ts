@@ -22,8 +22,11 @@ export class Multigrid {
 
   /** Sets `solution` to about A⁻¹ `given`. */
   cycle(given: Float64Array, solution: Float64Array, level = 0): void {
-    const [matrix, { residual }, coarse] = [this.matrices[level], this.vectors[level], this.vectors[level + 1]];
-    const [{ unknowns }, { parents }] = [matrix, matrix.level];
+    const matrix = this.matrices[level];
+    const { residual } = this.vectors[level];
+    const coarse = this.vectors[level + 1];
+    const { unknowns } = matrix;
+    const { parents } = matrix.level;
     solution.fill(0);
     this.smooth(level, given, solution, false);
     if (coarse) {
@@ -37,10 +40,8 @@ export class Multigrid {
   }
 
   private smooth(level: number, residual: Float64Array, solution: Float64Array, backwards: boolean): void {
-    const [{ unknowns, faces, couplings, neighbours, diagonals }, { change }] = [
-      this.matrices[level],
-      this.vectors[level],
-    ];
+    const { unknowns, faces, couplings, neighbours, diagonals } = this.matrices[level];
+    const { change } = this.vectors[level];
     const last = unknowns.length - 1;
     change.fill(0);
     for (let sweep = 0; sweep < SMOOTHER_SWEEPS; sweep++) {

@@ -96,7 +96,9 @@ function fitVelocity({ stencil, grid, particle: { velocity } }: Twin, beyond: nu
 
 /** Sets the particle's v, C and pressure, and `shift`. `pushOf` gives how hard a node of some fill pushes it away. */
 export function fitOwnNodes(twin: Twin, side: Side, shift: Vec3, pushOf: (fill: number) => number): void {
-  const [{ scene, stencil, particle }, { tileNodes, tileSums: moves }, { beyond }] = [twin, twin.grid, side];
+  const { scene, stencil, particle } = twin;
+  const { tileNodes, tileSums: moves } = twin.grid;
+  const { beyond } = side;
   const total = measureNodes(stencil, beyond);
   if (side.sticky) interpolateWithWall(twin, side);
   else fitVelocity(twin, beyond, total);

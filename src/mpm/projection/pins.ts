@@ -9,7 +9,8 @@ import type { Cells } from './cells.ts';
 const [point, velocity] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
 
 export function closePins(twin: Twin, cells: Cells): void {
-  const [{ grid, pinned, wallVelocities, meanWeights }, findPin] = [cells, pinFinder(twin)];
+  const { grid, pinned, wallVelocities, meanWeights } = cells;
+  const findPin = pinFinder(twin);
   for (let node = 0; node < grid.cells; node++) {
     if (!findPin(velocity, grid.point(point, node))) continue;
     pinned.add(node);

@@ -12,7 +12,8 @@ export const COMPLIANCE = 1e-5;
 
 export function solvePressure(twin: Twin, cells: Cells): void {
   const { grid, kinds, conductances, densities, impulses, open } = cells;
-  const [matrix, [flows]] = [new Matrix(grid), cells.vectors];
+  const matrix = new Matrix(grid);
+  const [flows] = cells.vectors;
   const { faces } = matrix;
   let mass = 0;
   for (let cell = 0; cell < grid.cells; cell++) {

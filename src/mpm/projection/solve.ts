@@ -55,7 +55,9 @@ export function solve(
   residuals: Float64Array[],
   guesses: Float64Array[],
 ): Float64Array[] {
-  const [{ unknowns }, multigrid, z] = [matrix, new Multigrid(matrix, levels), guesses];
+  const { unknowns } = matrix;
+  const multigrid = new Multigrid(matrix, levels);
+  const z = guesses;
   const [x, w, p, s] = [0, 1, 2, 3].map(() => z.map(() => matrix.level.array()));
   const dots = (a: Float64Array[], b: Float64Array[]): number[] => {
     const each = a.map((_, lane) => dot(unknowns, a[lane], b[lane]));
@@ -68,7 +70,8 @@ export function solve(
     if (iteration > 0) z.forEach((_, lane) => multigrid.cycle(residuals[lane], z[lane]));
     z.forEach((vector, lane) => matrix.multiply(vector, w[lane]));
     addRest(z, w);
-    const [rz, zw] = [dots(residuals, z), dots(z, w)];
+    const rz = dots(residuals, z);
+    const zw = dots(z, w);
     const strides = z.map((_, lane) => {
       const beta = gammas[lane] && rz[lane] / gammas[lane];
       const curvature = zw[lane] - (beta && (beta * rz[lane]) / alphas[lane]);

@@ -19,7 +19,8 @@ const [AT_REST, scalars] = [0, 1].map((): Vec3 => [0, 0, 0]);
 
 export function applyStresses(twin: Twin, cells: Cells): void {
   const { scene, timing, materials, grid, particles, particle, stencil } = twin;
-  const [{ tileSums, tileNodes }, { nodes }] = [grid, cells];
+  const { tileSums, tileNodes } = grid;
+  const { nodes } = cells;
   const [impulses, sums] = [cells.grid.array(NODE), cells.grid.array(NODE)];
   const thickest = (VISCOUS_STEP * scene.cellSize ** 2) / timing.dt;
   for (const tile of twin.tiles) {
@@ -44,7 +45,8 @@ export function applyStresses(twin: Twin, cells: Cells): void {
   }
   const yieldStresses = (cells.yieldStresses = cells.grid.array());
   for (let node = 0, at = 0; node < cells.grid.cells; node++, at += NODE) {
-    const [own, all] = [sums[at + 3], nodes[at + 3] * scene.particlesPerCell];
+    const own = sums[at + 3];
+    const all = nodes[at + 3] * scene.particlesPerCell;
     if (!(own > 0)) continue;
     for (let axis = 0; axis < 3; axis++) nodes[at + axis] += impulses[at + axis] / (all * cells.nodeDensities[node]);
     // P2G has given it the viscosity that the time step allows for.

@@ -46,7 +46,9 @@ function meetsThinWall(near: NearPiece, a: Vec3, here: Surface, b: Vec3, there: 
   vec3.scaleAndAdd(from, a, here.normal, Math.max(TRACE_GAP - here.distance, 0));
   vec3.scaleAndAdd(to, b, there.normal, Math.max(TRACE_GAP - there.distance, 0));
   vec3.subtract(to, to, from);
-  let [{ normal }, distance, way] = [here, Math.max(here.distance, TRACE_GAP), 0];
+  let { normal } = here;
+  let distance = Math.max(here.distance, TRACE_GAP);
+  let way = 0;
   for (let step = 0; step < TRACE_STEPS; step++) {
     const approach = -vec3.dot(normal, to);
     if (distance >= approach * (1 - way)) return false;

@@ -43,7 +43,8 @@ function cellViscosities(cells: Cells, fills: Float64Array, scale: number): Floa
 
 /** The change of velocity that the remembered pressure would make, along one axis. */
 function lastChange(cells: Cells, node: number, axis: number): number {
-  const [{ grid, nodes, nodePressures, nodeDensities }, joined] = [cells, cells.joined(node)];
+  const { grid, nodes, nodePressures, nodeDensities } = cells;
+  const joined = cells.joined(node);
   let [sum, weight] = [0, 0];
   for (let face = 2 * axis; face < 2 * axis + 2; face++) {
     const other = grid.beyond(node, face);
@@ -61,11 +62,13 @@ function addTransposed(
   vectors: Float64Array[],
   products: Float64Array[],
 ): void {
-  const [{ dim }, { corners }] = [grid, grid.layout];
+  const { dim } = grid;
+  const { corners } = grid.layout;
   const slopes = corners.flatMap((corner) =>
     STRIDES.map((_, axis) => (4 * offsetAlong(corner, axis) - 2) / corners.length),
   );
-  const [gradient, nodes] = [new Float64Array(9), new Int32Array(corners.length)];
+  const gradient = new Float64Array(9);
+  const nodes = new Int32Array(corners.length);
   for (let cell = 0; cell < grid.cells; cell++) {
     if (weights[cell] === 0) continue;
     gradient.fill(0);
@@ -87,7 +90,8 @@ function addTransposed(
 function assemble(cells: Cells, weights: Float64Array, matrix: Matrix, node: number, given: Float64Array[]): void {
   const { grid, wallDistances, wallVelocities } = cells;
   for (let face = 0; face < matrix.faces; face++) {
-    const [axis, other] = [face >> 1, grid.beyond(node, face)];
+    const axis = face >> 1;
+    const other = grid.beyond(node, face);
     const edges = grid.layout.nodeFaces[axis];
     let coupling = 0;
     for (const offset of edges)
@@ -105,10 +109,12 @@ function assemble(cells: Cells, weights: Float64Array, matrix: Matrix, node: num
 }
 
 export function solveViscosity(twin: Twin, cells: Cells): void {
-  const [{ cellSize }, { dt }] = [twin.scene, twin.timing];
+  const { cellSize } = twin.scene;
+  const { dt } = twin.timing;
   const { grid, nodes, nodeDensities, wallDistances, wallVelocities, wallImpulses } = cells;
   const fills = grid.array().map((_, node) => freeFill(cells, node));
-  const [weights, matrix] = [cellViscosities(cells, fills, dt / cellSize ** 2), new Matrix(grid)];
+  const weights = cellViscosities(cells, fills, dt / cellSize ** 2);
+  const matrix = new Matrix(grid);
   const [given, guesses, changes] = [0, 1, 2].map(() => STRIDES.slice(0, grid.dim).map(() => grid.array()));
   let mass = 0;
   for (let node = 0; node < grid.cells; node++) {
@@ -131,7 +137,9 @@ export function solveViscosity(twin: Twin, cells: Cells): void {
   for (let node = 0; node < grid.cells; node++) {
     const own = nodes[NODE * node + 3] * nodeDensities[node];
     for (let axis = 0; own > 0 && axis < grid.dim; axis++) {
-      const [wall, at, free] = [wallVelocities[3 * node + axis], NODE * node + axis, wallDistances[node] > 0];
+      const wall = wallVelocities[3 * node + axis];
+      const at = NODE * node + axis;
+      const free = wallDistances[node] > 0;
       const velocity = free ? solved[axis][node] : wall;
       wallImpulses[3 * node + axis] = free
         ? matrix.held[node] * (velocity - wall)

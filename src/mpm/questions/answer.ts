@@ -40,7 +40,8 @@ export function answerPoints(
     const collider = toGridCollider(scene, scene.colliders[at], { ...state, position });
     return collider.pieces.map((piece) => ({ collider, piece }));
   });
-  const [walls, columns] = [pieces.slice(0, MOST_WALLS), [...particles.pressures, ...particles.velocities]];
+  const walls = pieces.slice(0, MOST_WALLS);
+  const columns = [...particles.pressures, ...particles.velocities];
   return answerEach(questions, (question) => {
     const { fill, means, material, surface } = sampleNear(
       neighbors,

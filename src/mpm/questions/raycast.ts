@@ -39,7 +39,8 @@ export function firstHit(neighbors: Neighbors, source: Ray, limit: number): Hit 
   if (end < 0) return undefined;
   const ray = { start: pointOn(source, start), direction };
   let near = neighbors.weigh(ray.start);
-  let [normal, material] = [scaled(direction, -1), near.material];
+  let normal = scaled(direction, -1);
+  let material = near.material;
   const inDrop = near.squared < 2 * BALL ** 2 && vec3.length(near.offset) <= MEAN_DEPTH * near.weight;
   if (neighbors.unitFill * near.weight >= 0.5 || inDrop) return { distance: 0, normal, material };
   let along = firstBall(neighbors, ray, end);

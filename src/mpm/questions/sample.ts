@@ -44,7 +44,8 @@ function levelsAlong(neighbors: Neighbors, walls: readonly NearPiece[], column: 
   return (height, inCollider) => {
     const place = pointOn(column, height);
     const onGrid = mapAxes((axis) => place[axis] * neighbors.radius + GRID_CELLS / 2);
-    let [fill, buried] = [neighbors.unitFill * neighbors.weigh(place).weight, false];
+    let fill = neighbors.unitFill * neighbors.weigh(place).weight;
+    let buried = false;
     for (const wall of fill > 0 || inCollider ? walls : []) {
       colliderSurface(wall, onGrid, surface, BLURRED);
       const distance = surface.distance / neighbors.radius;
@@ -80,7 +81,9 @@ function cross(levelAt: LevelAt, near: Level, way: number, end: number, inCollid
  * a collider counts only if no material lies on that collider.
  */
 function topFrom(levelAt: LevelAt, start: Level, lowest: number, highest: number): number {
-  let [top, level, way] = [-NOWHERE, start, start.excess >= 0 ? 1 : -1];
+  let top = -NOWHERE;
+  let level = start;
+  let way = start.excess >= 0 ? 1 : -1;
   for (let crossing = 0; crossing < MOST_CROSSINGS; crossing++, way = 1) {
     const sides = cross(levelAt, level, way, way > 0 ? highest : lowest, top > -NOWHERE && level.excess < 0);
     if (!sides && way > 0) break;
@@ -99,7 +102,8 @@ export function sampleNear(
   columns: readonly ArrayLike<number>[],
   point: Vec3,
 ): Sampled {
-  const [up, sums] = [columnUp(neighbors.scene), columns.map(() => 0)];
+  const up = columnUp(neighbors.scene);
+  const sums = columns.map(() => 0);
   const [enter, leave] = neighbors.clip(point, up);
   if (enter > leave) return { fill: 0, means: sums, material: -1, surface: -NOWHERE };
   const lift = Math.min(Math.max(0, enter), leave);
@@ -108,7 +112,8 @@ export function sampleNear(
     direction: up,
   });
   const start = levelAt(0, false);
-  const [fill, top] = [start.excess + 0.5, lift + topFrom(levelAt, start, enter - lift, leave - lift)];
+  const fill = start.excess + 0.5;
+  const top = lift + topFrom(levelAt, start, enter - lift, leave - lift);
   if (fill <= LEAST_FILL) return { fill: 0, means: sums, material: -1, surface: top };
   const { weight, material } = neighbors.weigh(point, 1, (share, row) =>
     columns.forEach((column, at) => (sums[at] += share * column[row])),

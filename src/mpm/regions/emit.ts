@@ -20,7 +20,8 @@ const [position, velocity, carried] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5])
 /** Makes the particles due in this binning interval, each as far along as it would have come by now. */
 export function emit(twin: Twin, emitter: GridEmitter, state: EmitterState, room: number): void {
   const { scene, particles: store, counters } = twin;
-  const [now, duration] = [fromTicks(counters.time), twin.substeps * twin.timing.dt];
+  const now = fromTicks(counters.time);
+  const duration = twin.substeps * twin.timing.dt;
   const { rate, start, stop, sites, lag } = emitter;
   const carrier = placeOf(emitter.carrier, twin.colliders);
   const anchor = carrier ? composePoses(carrier, anchorOf(scene, emitter)) : anchorOf(scene, emitter);

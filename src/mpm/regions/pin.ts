@@ -44,7 +44,9 @@ function intoField({ moments }: Fields, node: number, point: Vec3): Vec3 {
 
 /** Gives the nodes in pinned regions their pins' velocities. */
 export function pin(twin: Twin): void {
-  const [{ grid, fields }, { nodes }, { pins }] = [twin, twin.grid, twin.scene];
+  const { grid, fields } = twin;
+  const { nodes } = twin.grid;
+  const { pins } = twin.scene;
   if (pins.length === 0) return;
   const carried = fields !== undefined || pins.some(({ carrier, flow }) => carrier ?? flow);
   const matters = (at: number): boolean => carried || nodes[at] !== 0 || nodes[at + 1] !== 0 || nodes[at + 2] !== 0;

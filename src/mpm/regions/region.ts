@@ -27,7 +27,8 @@ export function anchorOf(lattice: Lattice, { shape, carrier }: Rider): Pose {
 }
 
 export function toGridRegion(lattice: Lattice, region: Region): GridRegion {
-  const [{ geometry, pose }, { position, rotation }] = [region.shape, anchorOf(lattice, region)];
+  const { geometry, pose } = region.shape;
+  const { position, rotation } = anchorOf(lattice, region);
   const pieces = geometry.pieces.map((piece) => pieceInCells(piece, lattice.cellSize));
   return { position, rotation: quat.multiply(rotation, rotation, pose.rotation) as Quat, pieces };
 }
@@ -51,7 +52,9 @@ export function inRegion(region: GridRegion, point: Vec3, margin: number, carrie
 
 /** The indices of the live particles in a region. */
 export function particlesIn(scene: ResolvedScene, store: ParticleStore, region: Region, carrier?: Pose): number[] {
-  const [placed, level, upright] = [toGridRegion(scene, region), levelOf(scene, region), upAxis(scene.up)];
+  const placed = toGridRegion(scene, region);
+  const level = levelOf(scene, region);
+  const upright = upAxis(scene.up);
   const point: Vec3 = [0.5, 0.5, 0.5];
   const found = [];
   for (let index = 0; index < store.count; index++) {

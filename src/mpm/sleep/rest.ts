@@ -73,7 +73,9 @@ export function rested(
   { restRadius, drifts, restTick, restDamping }: Resting,
   { now, time, cellSize }: Elapsed,
 ): number {
-  let [here, farthest, outward] = [0, (vec3.length(velocity) * time) / cellSize, 0];
+  let here = 0;
+  let farthest = (vec3.length(velocity) * time) / cellSize;
+  let outward = 0;
   for (let axis = 0; axis < 3; axis++) {
     const steps = Math.floor(position[axis] * ANCHOR_STEPS);
     const offset = wrapped(steps - (rest >>> (ANCHOR_BITS * axis)));

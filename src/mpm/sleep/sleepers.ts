@@ -22,7 +22,8 @@ export function restWatcher({
   particle,
   resting,
 }: Twin): (tile: Tile) => void {
-  const [{ cellSize, sleep }, { rows }] = [scene, particles];
+  const { cellSize, sleep } = scene;
+  const { rows } = particles;
   const elapsed = { now: fromTicks(counters.time) % CLOCK_PERIOD, time: substeps * timing.dt, cellSize };
   return ({ disturbed }) => {
     if (!sleep) return;
@@ -35,7 +36,8 @@ export function restWatcher({
 /** Once a binning interval, with the load of all its substeps. */
 export function bearSleepers(twin: Twin): void {
   const { scene, timing, particles, particle, materials, contact, substeps } = twin;
-  const [{ stiffness }, { rows }] = [contactLaw(scene, timing), particles];
+  const { stiffness } = contactLaw(scene, timing);
+  const { rows } = particles;
   for (const tile of twin.sleepers) {
     for (const index of tile.particles) {
       const row = ROW * index;
@@ -59,7 +61,8 @@ export function bearSleepers(twin: Twin): void {
 }
 
 export function holdSleepersNodes({ scene: { dim }, grid, sleepers, fields }: Twin): void {
-  const [side, slack] = [blockSide(dim), tileSlack(dim)];
+  const side = blockSide(dim);
+  const slack = tileSlack(dim);
   for (const { blocks } of sleepers) {
     blocks.forEach((entry, corner) => {
       const own = Math.floor(entry / grid.fields);

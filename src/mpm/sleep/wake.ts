@@ -49,7 +49,8 @@ function neighboursOf(key: number, dim: number): number[] {
 
 /** Moves the tiles that sleep from `twin.tiles` to `twin.sleepers`. */
 export function wake(twin: Twin, all: boolean): void {
-  const [{ tiles, resting, scene }, { rows }] = [twin, twin.particles];
+  const { tiles, resting, scene } = twin;
+  const { rows } = twin.particles;
   const keysOf = (matches: (tile: Tile) => boolean): Set<number> =>
     new Set(tiles.filter(matches).map(({ key }) => key));
   const materialsOf = ({ particles }: Tile): number[] => [...new Set(particles.map((at) => rows[ROW * at + MATERIAL]))];

@@ -24,7 +24,8 @@ export function curvatureAt(
   fillAt: (x: number, y: number, z: number) => number,
   walls: readonly Surface[],
 ): Curvature {
-  const [fills, opens] = [new Float64Array(ORDERS.length), new Float64Array(ORDERS.length)];
+  const fills = new Float64Array(ORDERS.length);
+  const opens = new Float64Array(ORDERS.length);
   const [depth, layers] = dim === 3 ? [FILTER_REACH, FILTERS] : [0, FLAT];
   for (let z = -depth; z <= depth; z++) {
     for (let y = -FILTER_REACH; y <= FILTER_REACH; y++) {

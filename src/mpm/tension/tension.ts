@@ -20,7 +20,9 @@ const NO_SLOPES = new Float64Array(9);
 /** For each place of a block: at each node, the sums of σ, ρ and 1 over the particles, and the fill. */
 function weigh(twin: Twin, cells?: Cells): Map<number, Float64Array> {
   const { scene, grid, particles, particle, stencil, materials } = twin;
-  const [sums, carried, places] = [new Float64Array(grid.length), lift(), new Map<number, Float64Array>()];
+  const sums = new Float64Array(grid.length);
+  const carried = lift();
+  const places = new Map<number, Float64Array>();
   for (const tile of twin.tiles) {
     for (const index of tile.particles) {
       if (!particles.load(index, particle, materials)) continue;
@@ -53,7 +55,8 @@ function haloOf(
     );
     return places.get(wrapKey(scene, blockKey(x, y, z)));
   });
-  const [blockOf, within] = [(cell: number) => Math.floor(cell / side) + 1, (cell: number) => (cell + side) % side];
+  const blockOf = (cell: number): number => Math.floor(cell / side) + 1;
+  const within = (cell: number): number => (cell + side) % side;
   return (x, y, z) => {
     const sums = around[blockOf(x) + 3 * blockOf(y) + (scene.dim === 3 ? 9 * blockOf(z) : 0)];
     return sums ? sums[NODE * (within(x) + side * (within(y) + side * within(z))) + 3] : 0;
@@ -71,10 +74,13 @@ function wallsAt({ colliders }: Twin, point: Vec3): Surface[] {
 
 /** For each place, and each of its nodes: the acceleration; or for `cells`, σ κ times a weight, and that weight. */
 function pulls(twin: Twin, cells?: Cells): Map<number, Float64Array> {
-  const [{ scene }, places] = [twin, weigh(twin, cells)];
-  const [{ dim, cellSize }, side] = [scene, blockSide(scene.dim)];
+  const { scene } = twin;
+  const places = weigh(twin, cells);
+  const { dim, cellSize } = scene;
+  const side = blockSide(scene.dim);
   const pullsOf = (key: number, sums: Float64Array): Float64Array => {
-    const [halo, found] = [haloOf(twin, places, key), new Float64Array(NODE * BLOCK_NODES)];
+    const halo = haloOf(twin, places, key);
+    const found = new Float64Array(NODE * BLOCK_NODES);
     for (let node = 0, at = 0; node < BLOCK_NODES; node++, at += NODE) {
       if (!(sums[at] > 0 && sums[at + 3] > 0)) continue;
       const own = mapAxes((axis) => (axis < dim ? Math.floor(node / side ** axis) % side : 0));
@@ -85,7 +91,8 @@ function pulls(twin: Twin, cells?: Cells): Map<number, Float64Array> {
       const point = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) + own[axis] : GRID_CELLS / 2));
       wrapPoint(scene, point);
       const { curvature, slope } = curvatureAt(dim, fillAt, wallsAt(twin, point));
-      const [pressure, weight] = [((sums[at] / sums[at + 2]) * curvature) / cellSize, vec3.length(slope)];
+      const pressure = ((sums[at] / sums[at + 2]) * curvature) / cellSize;
+      const weight = vec3.length(slope);
       if (cells) found.set([weight * pressure, weight], at);
       else found.set(vec3.scale(slope, slope, (2 * pressure * sums[at + 2]) / (sums[at + 1] * cellSize)), at);
     }
@@ -95,7 +102,8 @@ function pulls(twin: Twin, cells?: Cells): Map<number, Float64Array> {
 }
 
 export function applyTension(twin: Twin, cells?: Cells): void {
-  const [{ grid, timing }, size] = [twin, NODE * BLOCK_NODES];
+  const { grid, timing } = twin;
+  const size = NODE * BLOCK_NODES;
   if (cells?.grid.cells === 0) return;
   const found = pulls(twin, cells);
   if (cells) cells.capillary = cells.grid.array(NODE);

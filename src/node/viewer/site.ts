@@ -72,7 +72,8 @@ export async function writeSite(site: Site, folder: string, overwrite: boolean, 
     throw new SiltError('invalid-argument', `${taken} exists. Add --overwrite, or choose another --out.`);
   }
   for (const [url, read] of site) {
-    const [path, bytes] = [join(folder, url), await read()];
+    const path = join(folder, url);
+    const bytes = await read();
     await writing(path, () => mkdir(dirname(path), { recursive: true }));
     await writeWhole(path, [bytes]);
   }

@@ -20,8 +20,11 @@ export class DepthMap {
 
   addSphere(points: Float64Array, particle: number): void {
     const { depths, owners, width, height, radius } = this;
-    const [centerX, centerY, center] = [points[3 * particle], points[3 * particle + 1], points[3 * particle + 2]];
-    const [lastX, lastY] = [Math.min(width - 1, centerX + radius), Math.min(height - 1, centerY + radius)];
+    const centerX = points[3 * particle];
+    const centerY = points[3 * particle + 1];
+    const center = points[3 * particle + 2];
+    const lastX = Math.min(width - 1, centerX + radius);
+    const lastY = Math.min(height - 1, centerY + radius);
     for (let y = Math.max(0, Math.ceil(centerY - radius)); y <= lastY; y++) {
       for (let x = Math.max(0, Math.ceil(centerX - radius)); x <= lastX; x++) {
         const pixel = y * width + x;

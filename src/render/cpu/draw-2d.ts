@@ -34,7 +34,8 @@ function splat({ width, height }: Extent, { spacing, points, tints, finishes }: 
   crowding.soften();
 
   for (let i = 0; i < finishes.length; i++) {
-    const [centerX, centerY] = [points[3 * i], points[3 * i + 1]];
+    const centerX = points[3 * i];
+    const centerY = points[3 * i + 1];
     const liquid = finishes[i] === 'liquid';
     const bulk = liquid ? saturate((crowding.at(centerX, centerY) - 0.06) / 0.45) : 0.1;
     const reach = Math.max(mix(SHORT_REACH, LONG_REACH, bulk) * spacing, 1.6);

@@ -78,7 +78,9 @@ function measureLiquid(canvas: Canvas, indices: number[], surface: DepthMap): De
   const maps = Array.from({ length: 5 }, () => new DensityMap(width, height, Math.max(3, 0.8 * spacing)));
   const [thickness, weights, ...channels] = maps;
   for (const particle of indices) {
-    const [x, y, depth] = [points[3 * particle], points[3 * particle + 1], points[3 * particle + 2]];
+    const x = points[3 * particle];
+    const y = points[3 * particle + 1];
+    const depth = points[3 * particle + 2];
     const pixel = clamp(Math.round(y), 0, height - 1) * width + clamp(Math.round(x), 0, width - 1);
     if (depth < depths[pixel]) thickness.add(x, y, spacing ** 3);
     // Particles near the surface decide the colour.

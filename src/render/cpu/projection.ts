@@ -60,7 +60,8 @@ export class Projection {
   /** The line that a pixel sees, from a depth of zero. */
   rayThrough(x: number, y: number): Ray {
     const [right, down, direction] = this.axes;
-    const [across, below] = [(x - this.middle[0]) / this.scale, (y - this.middle[1]) / this.scale];
+    const across = (x - this.middle[0]) / this.scale;
+    const below = (y - this.middle[1]) / this.scale;
     return { start: mapAxes((axis) => this.center[axis] + across * right[axis] + below * down[axis]), direction };
   }
 }

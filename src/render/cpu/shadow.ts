@@ -17,7 +17,8 @@ export function castShadow(
 ): (x: number, y: number, depth: number) => number {
   const side = 2 * Math.max(width, height);
   const cell = Math.max(spacing, side / 400);
-  const [thickness, heights] = [new DensityMap(side, side, cell), new DensityMap(side, side, cell)];
+  const thickness = new DensityMap(side, side, cell);
+  const heights = new DensityMap(side, side, cell);
   const fromLight = (x: number, y: number, depth: number): [u: number, v: number, height: number] => {
     const point = [x - width / 2, y - height / 2, depth];
     return [vec3.dot(point, ACROSS) + side / 2, vec3.dot(point, ALONG) + side / 2, vec3.dot(point, LIGHT)];

@@ -40,7 +40,8 @@ export function nearest(colliders: Placed[], { start, direction }: Ray, along: n
 
 /** 1 for each pixel that shows a free body. `alongOf` gives the metres along its ray to what it shows. */
 export function freePixels(camera: Projection, colliders: Placed[], alongOf: (pixel: number) => number): Uint8Array {
-  const [{ width, height, scale }, bodies] = [camera, colliders.filter(({ body }) => body)];
+  const { width, height, scale } = camera;
+  const bodies = colliders.filter(({ body }) => body);
   const isFree = (pixel: number, along: number): boolean =>
     along < Infinity && scale * nearest(bodies, camera.rayThrough(pixel % width, Math.floor(pixel / width)), along) < 1;
   const free = new Uint8Array(width * height);
@@ -108,7 +109,8 @@ export function traceBackdrop(camera: Projection, colliders: Placed[]): Backdrop
         mix(mix(corners[0][key], corners[1][key], across), mix(corners[2][key], corners[3][key], across), down);
       for (let y = top; y < Math.min(height, top + BLOCK); y++) {
         for (let x = left; x < Math.min(width, left + BLOCK); x++) {
-          const [across, down] = [(x - left) / BLOCK, (y - top) / BLOCK];
+          const across = (x - left) / BLOCK;
+          const down = (y - top) / BLOCK;
           const hit = smooth ? undefined : trace(x, y);
           depths[y * width + x] = hit?.depth ?? between('depth', across, down);
           brightness[y * width + x] = hit?.brightness ?? between('brightness', across, down);

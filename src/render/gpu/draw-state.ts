@@ -54,7 +54,8 @@ function inverseOf(matrix: ReadonlyMat4, name: string): mat4 {
 }
 
 function sunView(bounds: Bounds, up: Up): mat4 {
-  const [center, radius] = [centerOf(bounds), radiusOf(bounds)];
+  const center = centerOf(bounds);
+  const radius = radiusOf(bounds);
   const view = mat4.lookAt(mat4.create(), center, vec3.subtract([0, 0, 0], center, fromYUp(up, TO_SUN)), upVector(up));
   return mat4.multiply(view, mat4.orthoNO(mat4.create(), -radius, radius, -radius, radius, -radius, radius), view);
 }

@@ -16,9 +16,11 @@ export class FieldTable {
 
   show(field: FieldValues): void {
     if (field === this.shown) return;
-    const [{ ids, values }, rows] = [field, Math.ceil(field.ids.length / TABLE_WIDTH)];
+    const { ids, values } = field;
+    const rows = Math.ceil(field.ids.length / TABLE_WIDTH);
     this.reserve(rows);
-    const [words, bits] = [new Uint32Array(2 * TABLE_WIDTH * rows), new Uint32Array(values.buffer)];
+    const words = new Uint32Array(2 * TABLE_WIDTH * rows);
+    const bits = new Uint32Array(values.buffer);
     ids.forEach((id, at) => ([words[2 * at], words[2 * at + 1]] = [id, bits[at]]));
     if (rows > 0)
       this.device.queue.writeTexture({ texture: this.texture! }, words, { bytesPerRow: 8 * TABLE_WIDTH }, [

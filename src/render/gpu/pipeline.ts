@@ -42,7 +42,8 @@ export async function createPipeline(device: GPUDevice, options: PipelineOptions
   const kinds = (): string => Object.values(options.shapes).join();
   // Deno gives a pipeline even if it is invalid.
   device.pushErrorScope('validation');
-  let [{ bindings, descriptor }, known] = [blueprint(device, options), kinds()];
+  let { bindings, descriptor } = blueprint(device, options);
+  let known = kinds();
   const compiling = device.createRenderPipelineAsync(descriptor);
   const refusal = compiling.then(
     () => null,

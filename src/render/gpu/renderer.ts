@@ -217,7 +217,8 @@ export class Renderer {
     const { view, projection } =
       options.camera ?? cameraFor(this.appearance.bounds, scene.dim, width / height, { up: scene.up });
     const style = { color, range, surface, backdrop, colliders, liquidOnly, fieldCount: field?.ids.length };
-    const [from, origin] = [this.view.from(), this.view.origin()];
+    const from = this.view.from();
+    const origin = this.view.origin();
     return { ...this.appearance, ...style, view, projection, from, origin, size: [width, height], pieceCount };
   }
 

@@ -32,7 +32,8 @@ export function nearestOnFaces(
       }
     }
   }
-  const [positions, voxels] = [Float64Array.from(places), voxelsAround(halfExtents, 0, step, 3)];
+  const positions = Float64Array.from(places);
+  const voxels = voxelsAround(halfExtents, 0, step, 3);
   const nearest = nearestIn(positions, voxels, nearestPoints(positions, voxels));
   return (point) => {
     const at = 3 * nearest(point);

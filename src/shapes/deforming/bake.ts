@@ -34,7 +34,8 @@ const skeletons = new WeakMap<Part, Skeleton>();
 function skeletonOf(part: Part, rest: Float64Array): Skeleton {
   if (skeletons.has(part)) return skeletons.get(part)!;
   const tree = buildTree({ vertices: rest, corners: part.corners });
-  const [numbers, sources] = [new Int32Array(rest.length / 3).fill(-1), [] as number[]];
+  const numbers = new Int32Array(rest.length / 3).fill(-1);
+  const sources = [] as number[];
   const corners = new Int32Array(part.corners.length).map((_, at) => {
     const vertex = part.corners[3 * tree.order[Math.floor(at / 3)] + (at % 3)];
     return numbers[vertex] < 0 ? (numbers[vertex] = sources.push(vertex) - 1) : numbers[vertex];
@@ -51,7 +52,8 @@ function skeletonOf(part: Part, rest: Float64Array): Skeleton {
     head[at] = corners[corner];
     head[at + 3] = twin < 0 ? -1 : corners[nextCorner(nextCorner(twin))];
   });
-  const [boxesAt, normalsAt] = [3 * sources.length, 3 * sources.length + 6 * nodes];
+  const boxesAt = 3 * sources.length;
+  const normalsAt = 3 * sources.length + 6 * nodes;
   head.set([facesAt, head.length, normalsAt + (part.solid ? boxesAt : 0), 0, boxesAt, part.solid ? normalsAt : 0]);
   return skeletons.set(part, { sources, corners, tree, head }).get(part)!;
 }
@@ -105,7 +107,8 @@ export function bakeFrames(parts: Part[], rest: Float64Array, frames: Float64Arr
   }
   const shift = mostShift(frames, loops);
   const pieces = all.map((skeleton, at) => {
-    const [{ head }, frameWords] = [skeleton, skeleton.head[FRAME_WORDS]];
+    const { head } = skeleton;
+    const frameWords = skeleton.head[FRAME_WORDS];
     const data = new Float32Array(head.length + frames.length * frameWords);
     data.set(head);
     [data[FRAME_COUNT], data[MOST_SHIFT]] = [frames.length, shift];

@@ -135,7 +135,8 @@ function deformableTerrain(given: HeightfieldInput, context: ShapeContext): Defo
   const bases = new WeakMap<object, number>();
   const pointsOf = (numbers: Numbers, all: readonly Numbers[]): Float64Array => {
     if (!bases.has(all)) bases.set(all, (all.reduce(lowest, 0) - 0.5) * rise - BASE_DEPTH * cellSize);
-    const [heights, points] = [flatten(numbers), new Float64Array(3 * (count + under.length))];
+    const heights = flatten(numbers);
+    const points = new Float64Array(3 * (count + under.length));
     for (let vertex = 0; vertex < count + under.length; vertex++) {
       const sample = vertex < count ? vertex : under[vertex - count];
       points[3 * vertex] = width * ((sample % columns) / (columns - 1) - 0.5);
@@ -150,7 +151,9 @@ function deformableTerrain(given: HeightfieldInput, context: ShapeContext): Defo
     const top = quads.flatMap((at) => [at, at + columns, at + 1, at + columns + 1, at + 1, at + columns]);
     const skirt = rim.flatMap((from, at) => {
       const next = (at + 1) % rim.length;
-      const [to, belowFrom, belowTo] = [rim[next], count + at, count + next];
+      const to = rim[next];
+      const belowFrom = count + at;
+      const belowTo = count + next;
       return [to, from, belowFrom, to, belowFrom, belowTo, belowTo, belowFrom, count + rim.length];
     });
     return { corners: top.concat(skirt), solid: true, padding: 0 };

@@ -56,7 +56,8 @@ function search(data: Float32Array, phase: Phase): number {
   for (let top = 1; top > 0;) {
     const node = stack[--top];
     if (nodeDistance(data, phase, node) >= nearest.squared) continue;
-    const [first, count] = [data[LINKS + 2 * node], data[LINKS + 2 * node + 1]];
+    const first = data[LINKS + 2 * node];
+    const count = data[LINKS + 2 * node + 1];
     if (count === 0) {
       const nearer = Number(nodeDistance(data, phase, first + 1) < nodeDistance(data, phase, first));
       stack[top++] = first + 1 - nearer;
@@ -86,7 +87,8 @@ function outwardAt(data: Float32Array, phase: Phase, face: number): Vec3 {
 
 /** Further than `range` and than the piece's own exact range, the distance may be too short. */
 export function deformingSurface(out: Surface, { data, size, playback }: Deforming, point: Vec3, range: number): void {
-  const [[scale, padding, exactRange], { now }] = [size, playback];
+  const [scale, padding, exactRange] = size;
+  const { now } = playback;
   nearest.start(point[0] / scale, point[1] / scale, point[2] / scale);
   if (scale * Math.sqrt(nodeDistance(data, now, 0)) > Math.max(range, Math.abs(exactRange)) + padding) {
     nearest.acceptBox(box, 0);

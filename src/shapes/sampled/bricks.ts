@@ -65,7 +65,8 @@ export function* addBricks(grid: VoxelGrid, coarse: Float32Array, { voxels, budg
     sample.take(coarse, point, freeSide);
     return sample.bound > grid.contact + step / parts;
   };
-  let [used, complete] = [coarse.length, true];
+  let used = coarse.length;
+  let complete = true;
   yield* inSteps(voxels.length, 2, (at) => {
     const nodes = field.subarray(used, used + 4 * box.count);
     const fits = nodes.length === 4 * box.count;

@@ -48,7 +48,8 @@ export function weld({ vertices, corners }: Faces, tolerance: number): Welded {
 export function rimOf(unmatched: ReadonlyMap<number, number>, corners: Int32Array): Component['rim'] {
   const rim: Component['rim'] = [];
   for (const [edge, excess] of unmatched) {
-    const [from, to] = [corners[edge], corners[nextCorner(edge)]];
+    const from = corners[edge];
+    const to = corners[nextCorner(edge)];
     for (let left = Math.abs(excess); left > 0; left--) rim.push(excess > 0 ? [from, to] : [to, from]);
   }
   return rim;

@@ -59,7 +59,8 @@ export function meetings({ center, normal }: Face, triangles: Float32Array, at: 
   if (above + below === 0) return corners.map((from, corner) => [from, corners[(corner + 1) % 3]]);
   const ends: Vec3[] = [];
   corners.forEach((from, corner) => {
-    const [here, next] = [heights[corner], heights[(corner + 1) % 3]];
+    const here = heights[corner];
+    const next = heights[(corner + 1) % 3];
     if (here === 0) ends.push(from);
     else if (here * next < 0) ends.push(between(from, corners[(corner + 1) % 3], here / (here - next)));
   });

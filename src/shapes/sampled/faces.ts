@@ -76,7 +76,9 @@ export function firstEqual(keys: Int32Array): Int32Array {
   const firsts = new Int32Array(keys.length / 3);
   const table = new Int32Array(2 ** Math.ceil(Math.log2(2 * firsts.length + 1))).fill(-1);
   for (let item = 0; item < firsts.length; item++) {
-    const [x, y, z] = [keys[3 * item], keys[3 * item + 1], keys[3 * item + 2]];
+    const x = keys[3 * item];
+    const y = keys[3 * item + 1];
+    const z = keys[3 * item + 2];
     let slot = hash(hash(hash(x) ^ y) ^ z) & (table.length - 1);
     for (let other = table[slot]; other >= 0; other = table[slot]) {
       if (keys[3 * other] === x && keys[3 * other + 1] === y && keys[3 * other + 2] === z) break;

@@ -36,13 +36,15 @@ function areaWithin({ points, center, normal }: Face, middle: Vec3, radius: numb
   const turn = (a: Vec3, b: Vec3): number => vec3.dot(normal, cross(a, b));
   const sector = (a: Vec3, b: Vec3): number => (a === b ? 0 : squared * Math.atan2(turn(a, b), vec3.dot(a, b)));
   return points.reduce((area, point, corner) => {
-    const [from, to] = [moved(point, foot, -1), moved(points[(corner + 1) % 3], foot, -1)];
+    const from = moved(point, foot, -1);
+    const to = moved(points[(corner + 1) % 3], foot, -1);
     const along = moved(to, from, -1);
     const length = vec3.squaredLength(along);
     const nearest = -vec3.dot(from, along) / length;
     const half = Math.sqrt(Math.max(nearest * nearest + (squared - vec3.squaredLength(from)) / length, 0));
     const at = (share: number): Vec3 => (share <= 0 ? from : share >= 1 ? to : moved(from, along, share));
-    const [enters, leaves] = [at(nearest - half), at(nearest + half)];
+    const enters = at(nearest - half);
+    const leaves = at(nearest + half);
     return area + (sector(from, enters) + turn(enters, leaves) + sector(leaves, to)) / 2;
   }, 0);
 }

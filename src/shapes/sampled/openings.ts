@@ -64,7 +64,8 @@ export function hasOnlyCracks({ faces, tree, winding }: Cracked): boolean {
     distanceTo(tree, point, radius) >= radius && Math.abs(winding(point) - 0.5) < SURE - 0.5;
   return spreadOver(rim.length, RIM_PROBES).every((at) => {
     const { points, normal } = faceAt(faces, Math.floor(rim[at] / 3));
-    const [from, to] = [points[rim[at] % 3], points[(rim[at] + 1) % 3]];
+    const from = points[rim[at] % 3];
+    const to = points[(rim[at] + 1) % 3];
     const onward = vec3.normalize(lift(), cross(moved(to, from, -1), normal)) as Vec3;
     return [0, Math.PI / 4, Math.PI / 2].every((angle) => {
       const beyond = moved(meanOf([from, to]), onward, 1.1 * radius * Math.cos(angle));

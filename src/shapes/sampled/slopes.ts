@@ -16,21 +16,29 @@ export function* bakeSlopes({ heights, columns, width, depth }: Terrain, cellSiz
   const count = heights.length;
   if (count > MOST_VERTICES) return;
   const rows = count / columns;
-  const [stepX, stepZ] = [width / (columns - 1), depth / (rows - 1)];
+  const stepX = width / (columns - 1);
+  const stepZ = depth / (rows - 1);
   const widest = Math.max(stepX, stepZ);
   const mostKink = (step: number): number =>
     Math.min((MOST_CURVATURE * step) / cellSize, widest > WIDEST_QUAD * cellSize ? FLAT_KINK : MOST_KINK);
-  const [kinkX, kinkZ] = [mostKink(stepX), mostKink(stepZ)];
+  const kinkX = mostKink(stepX);
+  const kinkZ = mostKink(stepZ);
   const field = new Float32Array(SLOPE_VERTICES + 4 * count);
   const vertices = field.subarray(SLOPE_VERTICES);
   let [steepest, complete] = [0, true];
   yield* inSteps(count, 1024, (at) => {
-    const [i, j] = [at % columns, Math.floor(at / columns)];
-    const [left, right] = [i > 0 ? -1 : 1, i < columns - 1 ? 1 : -1];
-    const [back, front] = [j > 0 ? -columns : columns, j < rows - 1 ? columns : -columns];
+    const i = at % columns;
+    const j = Math.floor(at / columns);
+    const left = i > 0 ? -1 : 1;
+    const right = i < columns - 1 ? 1 : -1;
+    const back = j > 0 ? -columns : columns;
+    const front = j < rows - 1 ? columns : -columns;
     const slopeTo = (offset: number, step: number): number =>
       (Math.sign(offset) * (heights[at + offset] - heights[at])) / step;
-    const [x0, x1, z0, z1] = [slopeTo(left, stepX), slopeTo(right, stepX), slopeTo(back, stepZ), slopeTo(front, stepZ)];
+    const x0 = slopeTo(left, stepX);
+    const x1 = slopeTo(right, stepX);
+    const z0 = slopeTo(back, stepZ);
+    const z1 = slopeTo(front, stepZ);
     // Every triangle has its right angle at some vertex, between these edges.
     const slope = Math.sqrt(Math.max(x0 * x0 + z0 * z0, x1 * x1 + z1 * z1));
     const twist = heights[at + right + front] - heights[at + right] - heights[at + front] + heights[at];

@@ -30,7 +30,8 @@ export interface Terrain {
 const nodesAlong = (quads: number, level: number): number => ((quads - 1) >> level) + 1;
 
 export function bakeTerrain({ heights, columns, width, depth, base }: Terrain): Float32Array {
-  const [quadsX, quadsZ] = [columns - 1, heights.length / columns - 1];
+  const quadsX = columns - 1;
+  const quadsZ = heights.length / columns - 1;
   const topLevel = Math.ceil(Math.log2(Math.max(quadsX, quadsZ)));
   const starts = [HEIGHTS + heights.length];
   for (let level = 0; level <= topLevel; level++) {
@@ -145,7 +146,8 @@ function search(data: Float32Array, x: number, z: number, range: number): void {
 function estimate({ data, size }: Sampled, field: Float32Array, need: Need, range: number): number | undefined {
   const { point, away } = nearest;
   const [i, j] = [quadAt(data, point[0], 0), quadAt(data, point[2], 1)];
-  const [u, v] = [point[0] / data[STEP] - i, point[2] / data[STEP + 1] - j];
+  const u = point[0] / data[STEP] - i;
+  const v = point[2] / data[STEP + 1] - j;
   const low = SLOPE_VERTICES + 4 * (j * (data[QUADS] + 1) + i);
   const high = low + 4 * (data[QUADS] + 1);
   const second = u + v > 1;

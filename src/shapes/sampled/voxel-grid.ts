@@ -52,7 +52,8 @@ export class VoxelGrid extends NodeBox {
     readonly step: number,
   ) {
     const { data, size } = piece;
-    const [diagonal, contact] = [Math.sqrt(dim) * step, size[1] + CONTACT_RANGE * cellSize];
+    const diagonal = Math.sqrt(dim) * step;
+    const contact = size[1] + CONTACT_RANGE * cellSize;
     // The outermost voxels are out of contact, and an odd share of a step keeps nodes off flat faces.
     const margin = contact + 3.11 * step;
     const root = data.subarray(data[NODES]);

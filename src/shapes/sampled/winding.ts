@@ -22,7 +22,9 @@ function crossingsOf(tree: Tree, y: number, z: number): [x: number, leaves: numb
     tree,
     (at) => nodes[at + 1] <= y && y <= nodes[at + 4] && nodes[at + 2] <= z && z <= nodes[at + 5],
     (at) => {
-      const [a, b, c] = [turn(at + 3, at + 6), turn(at + 6, at), turn(at, at + 3)];
+      const a = turn(at + 3, at + 6);
+      const b = turn(at + 6, at);
+      const c = turn(at, at + 3);
       if (!((a > 0 && b > 0 && c > 0) || (a < 0 && b < 0 && c < 0))) return;
       crossings.push([(a * triangles[at] + b * triangles[at + 3] + c * triangles[at + 6]) / (a + b + c), Math.sign(a)]);
     },
@@ -69,7 +71,8 @@ export function angleWinding(tree: Tree, faces: Faces): Winding {
   eachFace(faces, (_, area, at) => faceAreas.set(area, at));
   const areas = new Float32Array(nodes.length);
   for (let at = nodes.length - NODE_WORDS; at >= 0; at -= NODE_WORDS) {
-    const [first, count] = [nodes[at + FIRST], nodes[at + COUNT]];
+    const first = nodes[at + FIRST];
+    const count = nodes[at + COUNT];
     for (let axis = 0; axis < 3; axis++) {
       if (count === 0) areas[at + axis] = areas[NODE_WORDS * first + axis] + areas[NODE_WORDS * (first + 1) + axis];
       for (let face = first; face < first + count; face++) areas[at + axis] += faceAreas[3 * order[face] + axis];

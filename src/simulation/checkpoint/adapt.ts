@@ -82,7 +82,8 @@ function bodiesFor(
   particles: Columns,
   lost: string[],
 ): SavedBody[] {
-  const [digests, [ids]] = [bodyDigests(given), particles.ids];
+  const digests = bodyDigests(given);
+  const [ids] = particles.ids;
   const list = saved.bodies ?? contents.bodies.map(({ digest: _, ...body }) => body);
   for (const { name } of bodies.filter(
     ({ name }) => ![...contents.bodies, ...list].some((each) => each.name === name),
@@ -114,7 +115,8 @@ function bodiesFor(
 
 /** Gives the softest level that is as stiff as the particles were. Their strains shrink to keep their stresses. */
 function stiffened(scene: ResolvedScene, from: Layout, particles: Columns): [Columns, number] {
-  const [softness, { ratio, softest }] = [softnessOf(from, scene), levelsOf(scene)];
+  const softness = softnessOf(from, scene);
+  const { ratio, softest } = levelsOf(scene);
   let level = softest;
   while (level > 0 && stiffnessAt(scene, level) < LEAST_UNRELIEVED * from.stiffness) level--;
   const share = softness * ratio ** level;
@@ -192,7 +194,8 @@ function eventsFor({ scene, time }: LiveScene, saved: SavedState, different: str
 /** It adds a sentence to `lost` for each thing that it cannot carry over. */
 export function adapterFor(target: Target, lost: string[]): Adapter {
   return (saved, different, theirs) => {
-    const [{ world, changes }, given] = [saved, onSolver(target.given, saved.solver)];
+    const { world, changes } = saved;
+    const given = onSolver(target.given, saved.solver);
     const [layout, contents] = saved.layout
       ? [saved.layout, saved.contents!]
       : assumed(given, target, saved, different, 'origin' in theirs, lost);
@@ -203,14 +206,16 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     );
 
     const carried = carryOver(saved.particles, layout, live.scene, CHECKPOINT.noun);
-    const [count, shift] = [carried.particles.ids[0].length, gridShift(layout, live.scene)];
+    const count = carried.particles.ids[0].length;
+    const shift = gridShift(layout, live.scene);
     if (count > target.room) {
       const fault = `This checkpoint has ${count} particles, and the scene has room for ${target.room}`;
       throw new SiltError('limit-exceeded', `${fault}. Raise "maxParticles".`);
     }
     lost.push(...carried.dropped.map((cause) => `${cause}; they are left out`), ...carried.lost);
     for (const material of new Set(carried.particles.materials[0])) live.addMaterial(material);
-    const [{ scene }, bodies] = [live, bodiesFor(target, saved, contents, carried.particles, lost)];
+    const { scene } = live;
+    const bodies = bodiesFor(target, saved, contents, carried.particles, lost);
     const [particles, level] = stiffened(scene, layout, carried.particles);
 
     const { colliders, restarted } = collidersFor(given, live, saved, digests, shift, lost);
@@ -225,7 +230,11 @@ export function adapterFor(target: Target, lost: string[]): Adapter {
     // What slept may no longer be at rest.
     const disturbances = (world.disturbances ?? 0) - Number(different.length > 0);
     return {
-      ...{ ...saved, particles, bodies, events, solver: scene.solver === 'explicit' ? undefined : scene.solver },
+      ...saved,
+      particles,
+      bodies,
+      events,
+      solver: scene.solver === 'explicit' ? undefined : scene.solver,
       adopted: different.length > 0 ? true : saved.adopted,
       changes: { ...live.changes, addedAt: [...(changes.addedAt ?? []), ...restarted] },
       world: {

@@ -11,7 +11,8 @@ import { LAYOUT } from './version-1.ts';
 function checksum({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
   const words = new Uint32Array(Math.ceil(byteLength / 4));
   new Uint8Array(words.buffer).set(new Uint8Array(buffer, byteOffset, byteLength));
-  let [a, b] = [byteLength, 0];
+  let a = byteLength;
+  let b = 0;
   for (let at = 0; at < words.length; at++) {
     a = Math.imul(a ^ (a >>> 15) ^ words[at], 0x9e3779b1);
     b = (b + a) | 0;

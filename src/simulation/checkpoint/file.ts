@@ -18,7 +18,9 @@ import { differences, digest, fingerprint } from './fingerprint.ts';
 import { HEADER, type SavedState } from './version-1.ts';
 
 export const CHECKPOINT: FileKind = {
-  ...{ magic: 'SILTCKPT', noun: 'checkpoint', digestName: 'sha256' },
+  magic: 'SILTCKPT',
+  noun: 'checkpoint',
+  digestName: 'sha256',
   // The platform's own is several times faster, and writing can wait for it.
   digest: async (bytes) => bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes))),
 };

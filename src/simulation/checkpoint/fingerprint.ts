@@ -62,7 +62,8 @@ function alternatives(scene: ResolvedScene, field: string): unknown[] {
   const written = [scene.input[field as keyof Scene], defaultsOf(scene)[field]];
   if (field !== 'materials') return written;
   // Materials that were added after the others change nothing until something is made of them.
-  const [used, plain] = [usedMaterials(scene), Object.entries(withoutDefaults(scene).materials ?? {})];
+  const used = usedMaterials(scene);
+  const plain = Object.entries(withoutDefaults(scene).materials ?? {});
   const least = scene.materials.findLastIndex((material) => used.includes(material)) + 1;
   return [...written, ...plain.slice(least).map((_, extra) => Object.fromEntries(plain.slice(0, least + extra)))];
 }

@@ -22,7 +22,12 @@ export interface Layout {
 export function layoutOf(scene: ResolvedScene, level = 0): Layout {
   const { dim, cellSize, particlesPerCell, origin, solver } = scene;
   return {
-    ...{ dim, cellSize, particlesPerCell, origin, solver, stiffness: stiffnessAt(scene, level) },
+    dim,
+    cellSize,
+    particlesPerCell,
+    origin,
+    solver,
+    stiffness: stiffnessAt(scene, level),
     materials: scene.materials.map(({ name, type }) => [name, type]),
     attributes: scene.attributes.map(({ name, defaults }) => [name, defaults.length]),
   };
@@ -77,7 +82,8 @@ export function carryOver(given: Columns, from: Layout, scene: ResolvedScene, no
     const fault = `has a ${field} of ${from[field]}, and the scene one of ${scene[field]}`;
     throw new SiltError('invalid-file', `This ${noun} ${fault}, so its particles would be of another size.`);
   }
-  const [[old], shift] = [given.materials, gridShift(from, scene)];
+  const [old] = given.materials;
+  const shift = gridShift(from, scene);
   const indices = from.materials.map(([name]) => scene.materials.findIndex((each) => each.name === name));
   const particles = mapNames(STATE_NAMES, (name) => given[name].slice(0, ATTRIBUTES[name].stored(scene).length));
   particles.materials = [old.map((material) => indices[material])];
@@ -87,7 +93,8 @@ export function carryOver(given: Columns, from: Layout, scene: ResolvedScene, no
   particles.attributes = attributeColumns(given, old.length, from, scene);
   if (from.solver !== scene.solver) particles.history = particles.frictionSprings = [];
 
-  const [counts, usable] = [indices.map(() => 0), indices.map((index) => isUsed(scene, index))];
+  const counts = indices.map(() => 0);
+  const usable = indices.map((index) => isUsed(scene, index));
   const retyped = from.materials.map(([, type], at) => usable[at] && type !== scene.materials[indices[at]].type);
   if (retyped.includes(true)) unstress(scene, particles, (row) => retyped[old[row]]);
   const rows: number[] = [];
@@ -97,7 +104,8 @@ export function carryOver(given: Columns, from: Layout, scene: ResolvedScene, no
     if (usable[material] && particles.positions.every((steps) => inReach(steps[row] / CELL_STEPS))) rows.push(row);
     else beyond += Number(usable[material]);
   });
-  const [dropped, lost] = [beyond > 0 ? [`origin: is out of reach of ${particlesOf(beyond)}`] : [], [] as string[]];
+  const dropped = beyond > 0 ? [`origin: is out of reach of ${particlesOf(beyond)}`] : [];
+  const lost = [] as string[];
   from.materials.forEach(([name, type], at) => {
     const cause = indices[at] < 0 ? 'is not in the scene' : 'is in no body or emitter, and "maxParticles" is not set';
     if (counts[at] > 0 && !usable[at]) dropped.push(`materials.${name}: has ${particlesOf(counts[at])}, but ${cause}`);

@@ -17,10 +17,20 @@ import type { Layout } from './layout.ts';
 
 /** In the order in which they follow the header. */
 export const COLUMN_NAMES: Record<StateName, string> = {
-  ...{ ids: 'ids', materials: 'materials', positions: 'positions', velocities: 'velocities' },
-  ...{ affine: 'gradients', frictionSprings: 'grips', history: 'history', deformations: 'deformations' },
-  ...{ rest: 'rest', sleepStiffness: 'sleepStiffness', attributes: 'attributes', fragments: 'fragments' },
-  ...{ plasticStrains: 'plasticStrains', displacements: 'displacements' },
+  ids: 'ids',
+  materials: 'materials',
+  positions: 'positions',
+  velocities: 'velocities',
+  affine: 'gradients',
+  frictionSprings: 'grips',
+  history: 'history',
+  deformations: 'deformations',
+  rest: 'rest',
+  sleepStiffness: 'sleepStiffness',
+  attributes: 'attributes',
+  fragments: 'fragments',
+  plasticStrains: 'plasticStrains',
+  displacements: 'displacements',
 };
 
 /** All that a simulation goes on from. */
@@ -54,7 +64,10 @@ const counters = record<Counters>({
 
 const collider = record<GridColliderState>({
   ...same('position', 'fraction', 'rotation', 'velocity', 'spin', 'ownVelocity', 'ownSpin', 'force', 'torque'),
-  ...{ ...same('age', 'phase', 'segment'), prescribed: 'scripted', justPlaced: 'fresh', lastCommand: 'obeyed' },
+  ...same('age', 'phase', 'segment'),
+  prescribed: 'scripted',
+  justPlaced: 'fresh',
+  lastCommand: 'obeyed',
   ...same('restingForce', 'restingTorque', 'seepage'),
   playback: ['playback', record<Playback>(same('now', 'before', 'after', 'stepRate', 'fps'))],
   touches: ['touches', listOf(record<GridTouch>(same('material', 'count', 'speed')))],
@@ -64,16 +77,19 @@ const numbered = record<Numbered<never>>(same('value', 'serial'));
 const pose = record<Pose>(same('position', 'rotation'));
 
 const command = record<StandingCommand>({
-  ...{ jumpPosition: ['jumpPosition', numbered], jumpRotation: ['jumpRotation', numbered] },
-  ...{ position: ['position', numbered], rotation: ['rotation', numbered], velocity: ['velocity', numbered] },
-  ...{ spin: ['spin', numbered], force: ['force', numbered], torque: ['torque', numbered] },
-  ...{
-    guide: ['guide', numbered],
-    reshape: ['reshape', numbered],
-    serial: 'serial',
-    goal: ['goal', pose],
-    reached: ['reached', pose],
-  },
+  jumpPosition: ['jumpPosition', numbered],
+  jumpRotation: ['jumpRotation', numbered],
+  position: ['position', numbered],
+  rotation: ['rotation', numbered],
+  velocity: ['velocity', numbered],
+  spin: ['spin', numbered],
+  force: ['force', numbered],
+  torque: ['torque', numbered],
+  guide: ['guide', numbered],
+  reshape: ['reshape', numbered],
+  serial: 'serial',
+  goal: ['goal', pose],
+  reached: ['reached', pose],
 });
 
 const world = record<World>({
@@ -109,7 +125,8 @@ export const HEADER = record<Omit<SavedState, 'particles'>>({
   speedBounds: ['pace', record<SpeedBounds>(same('time', 'raised', 'surge', 'bodySurge', 'fallStart'))],
   ...same('droppedTime', 'solver', 'away', 'adopted', 'run'),
   events: ['events', record<EventProgress>({ passed: 'passed', ramps: ['ramps', listOf(ramp)] })],
-  ...{ bodies: ['bodies', bodies], layout: ['layout', LAYOUT] },
+  bodies: ['bodies', bodies],
+  layout: ['layout', LAYOUT],
   contents: [
     'contents',
     record<Contents>({ ...same('colliders', 'emitters', 'openings'), bodies: ['bodies', bodies] }),

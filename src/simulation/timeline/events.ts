@@ -17,7 +17,8 @@ export class Events {
   }
 
   get progress(): EventProgress | undefined {
-    const [passed, { ramps }] = [this.all[this.done - 1]?.[1].time, this];
+    const passed = this.all[this.done - 1]?.[1].time;
+    const { ramps } = this;
     return passed === undefined && ramps.length === 0 ? undefined : { passed, ramps: [...ramps] };
   }
 

@@ -12,13 +12,14 @@ import { startRamp } from './ramps.ts';
 
 function standIn(live: LiveScene): Target {
   const { dim, input, maxParticles, colliders } = live.scene;
-  const [names, bodies] = [
-    new Set(colliders.map(({ name }) => name)),
-    (input.bodies ?? []).flatMap(({ name }) => name ?? []),
-  ];
+  const names = new Set(colliders.map(({ name }) => name));
+  const bodies = (input.bodies ?? []).flatMap(({ name }) => name ?? []);
   const set = (list: RegionList) => (items: unknown) => live.setRegions(list, checkList(list, dim, items));
   return {
-    ...{ setEmitters: set('emitters'), setSinks: set('sinks'), setProbes: set('probes'), setPins: set('pins') },
+    setEmitters: set('emitters'),
+    setSinks: set('sinks'),
+    setProbes: set('probes'),
+    setPins: set('pins'),
     setGravity: (gravity) => live.setGravity(gravity),
     setMaterial: (name, changes) => live.setMaterial(name, changes),
     setForces: (forces) => live.setForces(forces),

@@ -95,8 +95,10 @@ export class Timeline {
 
   /** Each must be handed to the backend before the next is asked for. */
   *parts(dt: number, speeds: CommandedSpeeds): Generator<AskedFrame> {
-    const [{ host, events, uncut }, { live }] = [this, this.host];
-    const [near, standing] = [NEAR * Math.min(dt, tickOf(live.scene)), new Map(live.commands)];
+    const { host, events, uncut } = this;
+    const { live } = this.host;
+    const near = NEAR * Math.min(dt, tickOf(live.scene));
+    const standing = new Map(live.commands);
     this.uncut = false;
     for (let left = dt, whole = dt; left > 0;) {
       if (!uncut) this.makeCalls(near);

@@ -46,7 +46,8 @@ function inverseOf(odd: number): number {
 
 function constantsFor(device: GPUDevice, { dim, up }: GpuBackend['scene']): Constants {
   return {
-    ...{ ...shapeConstants(up), DIM: dim },
+    ...shapeConstants(up),
+    DIM: dim,
     ...floats({ ...BLUR_NUMBERS, ...LEVEL_NUMBERS, ...VERTEX_NUMBERS, ...VOLUME_NUMBERS, ...WALL_NUMBERS }),
     ...floats({ REACH: reachOf(dim), TRUSTED_WEIGHT }),
     ...unsigned({

@@ -63,7 +63,8 @@ export class GpuMesher {
   get stages(): Stage[] {
     const { backend, settings, storage, kernels, bound } = this;
     storage.setOrigin(originOf(settings, backend.scene));
-    const [{ pieces }, { mesher }] = [backend.storage.buffers, storage.buffers];
+    const { pieces } = backend.storage.buffers;
+    const { mesher } = storage.buffers;
     if (bound?.pieces === pieces && bound.mesher === mesher) return bound.stages;
     const sampling = samplingFor(backend.scene);
     const varied = { ...kernels, ...mapNames(OF_COLLIDERS, (name) => kernels[name].variant(sampling)) };

@@ -25,7 +25,8 @@ export function bindStages(
   storage: SurfaceStorage,
   workspace: PrefixSumWorkspace,
 ): Stage[] {
-  const [{ buffers, capacity }, { dim }] = [storage, settings];
+  const { buffers, capacity } = storage;
+  const { dim } = settings;
   const group = threadsFor(backend.device);
   const most = MOST_WORKGROUPS[isSoftware(backend.device) ? 'software' : 'hardware'];
   /** `roles` gives the buffers that a kernel knows by another name. */
@@ -41,8 +42,12 @@ export function bindStages(
     const options = { input: buffers[input], output: buffers[output], count: buffers[input].size / 4, workspace };
     return { label: 'surface: scan', ...backend.kernels.scan.bind(options) };
   };
-  const [rows, slots, { blocks, vertices }] = [backend.storage.capacity.particles, buffers.table.size / 4, capacity];
-  const [groups, nodes, blurs] = [blocks * group, blocks * blockSide(dim) ** dim, blursFor(settings)];
+  const rows = backend.storage.capacity.particles;
+  const slots = buffers.table.size / 4;
+  const { blocks, vertices } = capacity;
+  const groups = blocks * group;
+  const nodes = blocks * blockSide(dim) ** dim;
+  const blurs = blursFor(settings);
   const blur = (passes: BlurPass[], from: string, holds: (typeof BLUR_SOURCES)[number], to: string): Stage[] =>
     passes.map((pass, at) => {
       const taps = Array.from({ length: 3 * BLURRED_ROW }, (_, tap) => pass.taps[Math.abs(tap - BLURRED_ROW)] ?? 0);

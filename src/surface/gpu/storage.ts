@@ -80,7 +80,8 @@ export class SurfaceStorage {
     /** The length of a column of particle data. */
     private readonly rows: number,
   ) {
-    const [{ dim, stride, materials, attributes, numbers }, bytes] = [settings, maxStorageBytes(device)];
+    const { dim, stride, materials, attributes, numbers } = settings;
+    const bytes = maxStorageBytes(device);
     const layer = 4 * blockSide(dim) ** dim;
     const channel = layer / stride ** dim;
     this.blockBytes = { layer, coarse: (dim + materials.length) * channel, carried: numbers * channel };
@@ -152,7 +153,8 @@ export class SurfaceStorage {
   }
 
   private resize(capacity: Capacity): void {
-    const [{ settings, blockBytes, buffers, rows }, { blocks, vertices, indices }] = [this, capacity];
+    const { settings, blockBytes, buffers, rows } = this;
+    const { blocks, vertices, indices } = capacity;
     // At most a quarter full, so that no search is long.
     const tableBits = Math.ceil(Math.log2(4 * blocks));
     if (blocks !== this.capacity.blocks) {
@@ -161,7 +163,8 @@ export class SurfaceStorage {
         ...mapNames(['counts', 'offsets'], () => 4 * (2 * blocks + 1)),
         ...mapNames(LAYERS, () => blocks * blockBytes.layer),
         blocks: MeshHeadLayout.size + blocks * MeshBlockLayout.size,
-        ...{ block_sums: 16 * blocks, coarse: blocks * blockBytes.coarse },
+        block_sums: 16 * blocks,
+        coarse: blocks * blockBytes.coarse,
         ...(settings.numbers > 0 && { carried: EXTREMES_BYTES + blocks * blockBytes.carried }),
       });
     }

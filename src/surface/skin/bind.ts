@@ -66,12 +66,15 @@ export function bind(scene: ResolvedScene, { body, positions, normals }: RestMes
   if (particles.length === 0) {
     throw new SiltError('invalid-argument', `options.body: bodies[${body}] has no particles for a skin to follow`);
   }
-  const [count, each] = [places.length / 3, NEIGHBOURS[dim]];
-  const [nearest, shares] = [new NearestPoints(particles, each + 1), new Float64Array(each)];
+  const count = places.length / 3;
+  const each = NEIGHBOURS[dim];
+  const nearest = new NearestPoints(particles, each + 1);
+  const shares = new Float64Array(each);
   const slots = new Uint32Array(particles.length / 3).fill(UNBOUND);
   const anchors = new Float32Array(4 * Math.min(slots.length, each * count));
   const vertices = new Float32Array(8 * count);
-  const [neighbours, weights] = [new Uint32Array(each * count), new Float32Array(each * count)];
+  const neighbours = new Uint32Array(each * count);
+  const weights = new Float32Array(each * count);
   const [place, point, away] = [lift(), lift(), lift()];
   let [used, strays] = [0, 0];
   for (let vertex = 0; vertex < count; vertex++) {

@@ -43,8 +43,11 @@ function compile(device: GPUDevice, dim: Dim): Promise<Record<'clear' | 'gather'
   const constants = { ...unsigned({ DIM: dim, NEIGHBOURS: NEIGHBOURS[dim], THREADS, UNBOUND }), ...floats(FIT) };
   const kernel = (name: string, file: string, CLEARS = false): Promise<Kernel> =>
     Kernel.create(device, {
-      ...{ label: `skin: ${name}`, root: `surface/skin/${file}.wgsl` },
-      ...{ sources, constants, conditions: { CLEARS } },
+      label: `skin: ${name}`,
+      root: `surface/skin/${file}.wgsl`,
+      sources,
+      constants,
+      conditions: { CLEARS },
     });
   return allOf({
     clear: kernel('clear', 'gather', true),

@@ -54,7 +54,8 @@ export class NearestPoints {
     const { points, order } = this;
     while (first < last) {
       const pivot = points[3 * order[rank] + axis];
-      let [up, down] = [first, last];
+      let up = first;
+      let down = last;
       while (up <= down) {
         while (points[3 * order[up] + axis] < pivot) up++;
         while (points[3 * order[down] + axis] > pivot) down--;

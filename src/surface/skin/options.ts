@@ -107,7 +107,9 @@ function scaleOf({ input }: ResolvedScene, body: number): Vec3 {
 }
 
 function place(scene: ResolvedScene, { body, positions, normals }: RestMesh): void {
-  const [{ pose, geometry }, scale, vector] = [scene.bodies[body].shape, scaleOf(scene, body), lift()];
+  const { pose, geometry } = scene.bodies[body].shape;
+  const scale = scaleOf(scene, body);
+  const vector = lift();
   for (let at = 0; at < positions.length; at += 3) {
     vec3.subtract(vector, vec3.multiply(vector, pointAt(vector, positions, at), scale), geometry.center);
     positions.set(toWorld(vector, pose, vector), at);

@@ -77,16 +77,14 @@ export class Skin {
     const gpu =
       base instanceof Simulation ? await GpuSkin.create(device!, await base.view({ relative }), binding) : undefined;
     const skin = new Skin(base, binding, gpu, relative);
-    const [positions, normals] = [
-      restrided(
-        mesh.positions.map((metres, at) => metres - skin.origin[at % 3]),
-        count,
-        dim,
-        3,
-        dim,
-      ),
-      restrided(vertices.subarray(4), count, dim, 8, dim),
-    ];
+    const positions = restrided(
+      mesh.positions.map((metres, at) => metres - skin.origin[at % 3]),
+      count,
+      dim,
+      3,
+      dim,
+    );
+    const normals = restrided(vertices.subarray(4), count, dim, 8, dim);
     skin.load({ positions, normals });
     if (gpu) gpu.submit();
     else await skin.read();

@@ -48,7 +48,8 @@ const numbersIn = (accessor: Accessor): number[] =>
   Array.from({ length: accessor.getCount() }, (_, at) => accessor.getElement(at, [] as number[])).flat();
 
 function trackOf(file: InputFile, channel: AnimationChannel): { end: number; valueAt(time: number): number[] } {
-  const [sampler, turns] = [channel.getSampler()!, channel.getTargetPath() === 'rotation'];
+  const sampler = channel.getSampler()!;
+  const turns = channel.getTargetPath() === 'rotation';
   const [times, values] = [sampler.getInput()!, sampler.getOutput()!].map(numbersIn);
   const interpolation = sampler.getInterpolation();
   // A spline's key is a slope before it, its value, and a slope after it.
@@ -68,14 +69,17 @@ function trackOf(file: InputFile, channel: AnimationChannel): { end: number; val
   const valueAt = (time: number): number[] => {
     const next = times.findIndex((each) => each > time);
     if (next <= 0) return part(next === 0 ? 0 : times.length - 1);
-    const [from, to, span] = [part(next - 1), part(next), times[next] - times[next - 1]];
+    const from = part(next - 1);
+    const to = part(next);
+    const span = times[next] - times[next - 1];
     const t = (time - times[next - 1]) / span;
     if (interpolation === 'STEP') return from;
     if (parts === 1)
       return turns
         ? (quat.slerp([0, 0, 0, 0], from as quat, to as quat, t) as number[])
         : from.map((value, at) => mix(value, to[at], t));
-    const [leaving, arriving] = [part(next - 1, 1), part(next, -1)];
+    const leaving = part(next - 1, 1);
+    const arriving = part(next, -1);
     return from.map(
       (value, at) =>
         mix(value, to[at], t * t * (3 - 2 * t)) + span * t * (1 - t) * ((1 - t) * leaving[at] - t * arriving[at]),
@@ -90,7 +94,9 @@ export function playerOf(file: InputFile, document: Document): { duration: numbe
   const tracks = channels.map((channel) => trackOf(file, channel));
   const seek = (time: number): void =>
     channels.forEach((channel, at) => {
-      const [node, path, value] = [channel.getTargetNode()!, channel.getTargetPath(), tracks[at].valueAt(time)];
+      const node = channel.getTargetNode()!;
+      const path = channel.getTargetPath();
+      const value = tracks[at].valueAt(time);
       if (path === 'weights') node.setWeights(value);
       else if (path === 'rotation') node.setRotation(quat.normalize(value as quat, value as quat) as vec4);
       else node[path === 'scale' ? 'setScale' : 'setTranslation'](value as vec3);

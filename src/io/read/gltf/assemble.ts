@@ -49,7 +49,8 @@ function* nodesWithMeshes(document: Document): Generator<Node> {
 
 /** glTF's colours are linear, and a scene's are sRGB. */
 function encodedColors(colors: Accessor): Float64Array {
-  const [encoded, color] = [new Float64Array(3 * colors.getCount()), [0, 0, 0, 0]];
+  const encoded = new Float64Array(3 * colors.getCount());
+  const color = [0, 0, 0, 0];
   for (let vertex = 0; vertex < colors.getCount(); vertex++) {
     colors.getElement(vertex, color);
     for (let channel = 0; channel < 3; channel++) {
@@ -87,8 +88,10 @@ export function assemble(file: InputFile, document: Document, pose: Pose): Trian
   let [first, written] = [0, 0];
   for (const { node, copies, parts } of placed) {
     for (const { primitive, triangles, vertices } of parts) {
-      const [indices, mode] = [primitive.getIndices()?.getArray(), primitive.getMode()];
-      const [uvs, uv] = [primitive.getAttribute('TEXCOORD_0'), [0, 0]];
+      const indices = primitive.getIndices()?.getArray();
+      const mode = primitive.getMode();
+      const uvs = primitive.getAttribute('TEXCOORD_0');
+      const uv = [0, 0];
       if (uvs) mesh.uvs ??= new Float32Array(6 * total.triangles);
       const given = primitive.getAttribute('COLOR_0');
       if (given && given.getCount() !== vertices) throw badFile(file, 'COLOR_0 and POSITION differ in their counts.');

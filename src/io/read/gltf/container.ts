@@ -25,7 +25,8 @@ function splitGlb(file: InputFile): Container {
   const chunks = new Map<number, Uint8Array>();
   let at = HEADER_BYTES;
   while (at + CHUNK_HEADER_BYTES <= length) {
-    const [start, type] = [at + CHUNK_HEADER_BYTES, view.getUint32(at + 4, true)];
+    const start = at + CHUNK_HEADER_BYTES;
+    const type = view.getUint32(at + 4, true);
     at = start + view.getUint32(at, true);
     if (type === JSON_CHUNK || type === BINARY_CHUNK) chunks.set(type, file.bytes.subarray(start, at));
   }

@@ -118,7 +118,8 @@ export function exactPose(file: InputFile, document: Document): Pose {
 /** By the nodes alone, without shear, and with instances in float32. ../precision.ts says what this is for. */
 export function roughPose(_: InputFile, document: Document): Pose {
   const world = worldMatrices(document, recomposed);
-  const [matrix, single] = [createMatrix(), new Float32Array(16)];
+  const matrix = createMatrix();
+  const single = new Float32Array(16);
   return (out, node, primitive, instance) => {
     readPositions(out, primitive);
     return transformAll(out, mat4.multiply(matrix, world.get(node)!, instancesOf(node).matrix(single, instance)));

@@ -40,7 +40,8 @@ export function readAsciiGrid(file: InputFile, projection?: string): Survey {
       for (const word of words) heights[count++] = numberOrNaNOn(file, number, word);
     }
   }
-  const [columns, rows] = [field('ncols'), field('nrows')];
+  const columns = field('ncols');
+  const rows = field('nrows');
   if (!heights || count !== columns * rows) {
     throw badFile(file, `its header asks for ${columns} by ${rows} heights, but it has ${count}.`);
   }

@@ -10,7 +10,9 @@ const FEET: Record<number, number> = { 9002: 0.3048, 9003: 1200 / 3937 };
 export function readGeoTiff(file: InputFile, warn: (message: string) => void): Promise<Survey> {
   return parsing(file, 'GeoTIFF', async () => {
     const image = await (await fromArrayBuffer(new Uint8Array(file.bytes).buffer)).getImage();
-    const [columns, rows, tags] = [image.getWidth(), image.getHeight(), image.getFileDirectory()];
+    const columns = image.getWidth();
+    const rows = image.getHeight();
+    const tags = image.getFileDirectory();
     checkSides(file, columns, rows);
     if (image.getSamplesPerPixel() > 2) {
       throw badFile(file, `it has ${image.getSamplesPerPixel()} bands, as a picture does. Give one band of heights.`);
@@ -41,7 +43,8 @@ export function readGeoTiff(file: InputFile, warn: (message: string) => void): P
     const missing = Math.fround(image.getGDALNoData() ?? NaN);
     const hasAlpha = tags.getValue('ExtraSamples')?.[0];
     const heights = new Float64Array(columns * rows).map((_, at) => {
-      const [column, row] = [at % columns, Math.floor(at / columns)];
+      const column = at % columns;
+      const row = Math.floor(at / columns);
       const from = (steps[1] < 0 ? row : rows - 1 - row) * columns + (steps[0] > 0 ? column : columns - 1 - column);
       const isGap =
         !Number.isFinite(values[from]) || Math.fround(values[from]) === missing || (hasAlpha && alpha[from] === 0);

@@ -39,7 +39,8 @@ export async function parseHeightfield(file: InputFile, encoding?: HeightfieldIn
   const { width, height, data, depth, channels, palette } = await parsing(file, 'PNG', () => {
     // Before decoding, since a small file can hold a vast picture.
     const header = viewOf(file);
-    const [across, down] = [header.getUint32(SIZE_OFFSET), header.getUint32(SIZE_OFFSET + 4)];
+    const across = header.getUint32(SIZE_OFFSET);
+    const down = header.getUint32(SIZE_OFFSET + 4);
     checkLimit(file, Math.max(across, down), INPUT_LIMITS.heightfieldSide, 'pixels a side');
     if ((across * down * bytes[DEPTH_OFFSET]) / 8 > BEST_DEFLATION * bytes.length) {
       throw badFile(file, `${bytes.length} bytes cannot hold ${across} by ${down} pixels. Is it cut short?`);

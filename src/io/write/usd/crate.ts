@@ -113,7 +113,8 @@ class Crate {
       jumps[index] = children.length > 0 ? (hasSibling ? elements.length - index : -1) : hasSibling ? 0 : -2;
     };
     visit(root, false);
-    const [paths, text] = [[...elements.keys()], utf8([...this.tokens.keys(), ''].join('\0'))];
+    const paths = [...elements.keys()];
+    const text = utf8([...this.tokens.keys(), ''].join('\0'));
     const sections = {
       TOKENS: [longs(this.tokens.size, text.length), ...compressed(text)],
       STRINGS: [longs(0)],

@@ -94,7 +94,8 @@ export function hasPoseSamples(scene: ResolvedScene, collider: Collider): boolea
 function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: StageContents): string[] {
   const { colliders, spacing } = scene;
   return colliders.flatMap((collider, at) => {
-    const [mesh, [type, lines]] = [meshes[at], meshPrim(meshes[at].corners, spacing)];
+    const mesh = meshes[at];
+    const [type, lines] = meshPrim(meshes[at].corners, spacing);
     return prim(type, mesh.name, [
       ...lines,
       ...[...topologyOf(mesh), ...verticesOf(mesh, spacing)].map(constant),
@@ -133,7 +134,8 @@ function materialPrim(name: string, color: number[], finish: Finish, isColored: 
 /** The prims under the root. */
 export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint8Array {
   const { dim, spacing, materials } = scene;
-  const [names, palette] = [materialNames(scene), paletteOf(materials)];
+  const names = materialNames(scene);
+  const palette = paletteOf(materials);
   const colors = linearPalette(materials).map((entry) => entry.slice(0, 3));
   const used = new Set<number>();
   const carried = scene.attributes.filter(({ name }) => contents.attributes.includes(name));
@@ -151,9 +153,11 @@ export function encodePrims(scene: ResolvedScene, contents: StageContents): Uint
   const [meshType, meshLines] = meshPrim(dim, spacing);
   const visibility = (material: number): string[] =>
     isSkinned(scene, contents, material) ? ['token visibility = "invisible"'] : [];
-  const [none, noIndices] = [new Float32Array(), new Uint32Array()];
+  const none = new Float32Array();
+  const noIndices = new Uint32Array();
   const empty: Mesh = { name: '', corners: dim, indices: noIndices, positions: none, normals: none, velocities: none };
-  const [topology, vertices] = [topologyOf(empty).map(declared), verticesOf(empty, 0).map(declared)];
+  const topology = topologyOf(empty).map(declared);
+  const vertices = verticesOf(empty, 0).map(declared);
   const points = [
     ...vertices.filter((line) => !line.endsWith('normals')),
     'int64[] ids',
