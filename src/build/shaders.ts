@@ -28,6 +28,7 @@ const SET_APART: Record<string, RegExp> = {
   view: /^backends\/gpu\/view/,
   population: /^(mpm\/bodies|backends\/gpu\/gather_rows)\./,
   cracking: /^materials\/cracking/,
+  fragments: /^mpm\/multifield\/fragments\./,
   averaging: /^mpm\/(average\.|averaging\/)/,
   dispatch: /^backends\/gpu\/user_/,
   questions: /^mpm\/questions\//,

@@ -27,10 +27,3 @@ export function checkDispatch(dispatch: Dispatch): Required<Dispatch> {
   });
   return { after, code, buffers: bindings };
 }
-
-/** Whether it may change a particle's material: by that member, or by making a whole particle. */
-export function writesMaterial({ after, code }: Dispatch): boolean {
-  return (
-    after === 'frame' && /\.\s*material\s*(\+\+|--|[-+*/%&|^]?=(?!=))|&[^;&]*\.\s*material|\bParticle\s*\(/.test(code)
-  );
-}

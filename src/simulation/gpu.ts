@@ -14,7 +14,7 @@ import type { Scene } from '../scene/schema.ts';
 import { BaseSimulation } from './base.ts';
 import { checkScene, onSolver } from './check.ts';
 import type { CommandedSpeeds } from './commands.ts';
-import { checkDispatch, writesMaterial } from './dispatch.ts';
+import { checkDispatch } from './dispatch.ts';
 import { fittedToDevice } from './fit-device.ts';
 import type { AskedFrame } from './frames.ts';
 import { CONSOLE, type Observer } from './observer.ts';
@@ -96,14 +96,14 @@ export class Simulation extends BaseSimulation {
   /** Adds a dispatch of your own to every later frame. Gives a function that takes it out again. */
   async addDispatch(dispatch: Dispatch): Promise<() => void> {
     const copy = checkDispatch(dispatch);
-    const remove = await this.inTurn(() => {
+    const { remove, writesMaterial } = await this.inTurn(() => {
       const added = import('../backends/gpu/user-dispatch.ts').then(({ addUserDispatch }) =>
         addUserDispatch(this.gpu, copy),
       );
       this.queue.holdUntil(added);
       return added;
     });
-    const converts = Number(writesMaterial(copy));
+    const converts = Number(writesMaterial);
     this.converters += converts;
     let present = 1;
     this.workload.dispatches[copy.after]++;

@@ -18,7 +18,7 @@ const ON_DEMAND: [path: RegExp, limit: number][] = [
   [/projection/, 20_000],
   [/questions/, 10_000],
   [/user-dispatch/, 15_000],
-  [/sleep|slip|settle|body-state|custom-material|averaging|cracking|viscoplastic|tension|open/, 5_000],
+  [/sleep|slip|settle|body-state|custom-material|averaging|cracking|fragments|viscoplastic|tension|open/, 5_000],
   [/deformation/, 10_000],
   [/studies|timeline|population|view/, 5_000],
   [/sorter|sort-cpu/, 5_000],

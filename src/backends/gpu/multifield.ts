@@ -8,6 +8,7 @@ import type { Choice } from './solver.ts';
 
 const SEARCH = ['clears', 'joins', 'tallies', 'names'] as const;
 
+/** Only a scene that keeps fragments has the kernels of their search. */
 export type MultifieldKernels = Record<
   'classify' | 'divide' | 'normals' | 'sides' | 'couple' | (typeof SEARCH)[number],
   Kernel
@@ -28,7 +29,7 @@ export function compileMultifield(scene: ResolvedScene, compile: Compile, later:
     normals: compile('normals', 'mpm/multifield/normals', { UPDATES_GRID: true }),
     sides: forWalls('sides', 'mpm/multifield/normals', { UPDATES_GRID: true, SIDES: true }),
     couple: compile('couple', 'mpm/multifield/couple', { UPDATES_GRID: true }),
-    ...mapNames(SEARCH, (step) =>
+    ...mapNames(scene.keepsFragments ? SEARCH : [], (step) =>
       forPieces(`fragments: ${step}`, 'mpm/multifield/fragments', { [step.toUpperCase()]: true }),
     ),
   });

@@ -52,6 +52,7 @@ export async function sourcesFor(
     CRACKS && import('../../generated/cracking.ts').then(({ crackingShaders }) => crackingShaders),
     (AVERAGING || PROJECTION || TENSION) &&
       import('../../generated/averaging.ts').then(({ averagingShaders }) => averagingShaders),
+    scene.keepsFragments && import('../../generated/fragments.ts').then(({ fragmentsShaders }) => fragmentsShaders),
     materialModules(device, scene),
   ]);
   const always = [mathShaders, shapesShaders, materialsShaders, mpmShaders, backendsShaders];

@@ -43,7 +43,7 @@ function questionImports({ after, code }: Dispatch): { imports: string; asks: bo
 export async function addUserDispatch(
   backend: GpuBackend,
   { after, code, buffers }: Required<Dispatch>,
-): Promise<() => void> {
+): Promise<{ remove(): void; writesMaterial: boolean }> {
   const label = `The dispatch after ${after}`;
   const { attributes, dim } = backend.scene;
   const { imports, asks } = questionImports({ after, code });
@@ -89,8 +89,16 @@ export async function addUserDispatch(
     };
   };
   // Questions are answered from a copy, which no call of `visit` writes.
-  return backend.extend({
+  const remove = backend.extend({
     stage: `after ${after}`,
     bind: (own) => [...(asks ? listStages(backend, false) : []), bind(own)],
   });
+  return { remove, writesMaterial: writesMaterial({ after, code }) };
+}
+
+/** Whether it may change a particle's material: by that member, or by making a whole particle. */
+function writesMaterial({ after, code }: Dispatch): boolean {
+  return (
+    after === 'frame' && /\.\s*material\s*(\+\+|--|[-+*/%&|^]?=(?!=))|&[^;&]*\.\s*material|\bParticle\s*\(/.test(code)
+  );
 }
