@@ -8,14 +8,14 @@ const filesIn = (folder, ending) =>
 
 test('every stage of the twin has a shader of its name', () => {
   // These hold data and the order of stages. On the GPU, binning is several kernels.
-  const notStages = 'attributes cfl constants cures schedule twin colliders/collider grid/bin grid/nodes'.split(' ');
-  notStages.push('projection/constants', 'projection/limits', 'projection/stages');
+  const notStages = 'attributes body-sums cfl cures schedule twin colliders/collider grid/bin grid/nodes'.split(' ');
+  notStages.push('projection/limits', 'projection/stages');
   // The GPU's periodic axes are in shaders/mpm/open.
-  notStages.push('multifield/constants', 'tension/constants', 'stiffness', 'grid/periodic');
+  notStages.push('stiffness', 'grid/periodic');
   const shaders = filesIn('shaders/mpm', '.wgsl').map((name) => name.replaceAll('_', '-'));
   expect(
     filesIn('src/mpm', '.ts')
-      .filter((name) => !shaders.includes(name))
+      .filter((name) => !shaders.includes(name) && !name.endsWith('constants'))
       .sort(),
   ).toEqual(notStages.sort());
 });
