@@ -9,8 +9,8 @@ const source = fileURLToPath(new URL('src', import.meta.url));
 /** The primitives need other settings of the driver, which a process reads once. */
 const ISOLATED = ['test/{browser,primitives}/**/*.test.ts'];
 
-/** The example pages, which spend minutes on compiling, and the longest physics. `npm run test:long` runs them. */
-const LONG = ['test/browser/{examples,three}.test.ts', 'test/physics/long-cases.test.ts'];
+/** Pages in a browser, and what takes longest to compile or to simulate. `npm run test:long` runs them. */
+const LONG = ['test/**/*.long.test.ts'];
 
 const project = (test: TestUserConfig) => ({
   plugins: [bindImports(source)],

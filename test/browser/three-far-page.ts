@@ -1,4 +1,4 @@
-// Bundled and run in Chromium by three.test.ts: coloured material 10 km from the world's origin.
+// Bundled and run in Chromium by three.long.test.ts: coloured material 10 km from the world's origin.
 import { Simulation } from 'silt-mpm';
 import { ParticleObject, SkinObject, SurfaceObject } from 'silt-mpm/three';
 import { diffuseColor } from 'three/tsl';

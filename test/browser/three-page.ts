@@ -1,4 +1,4 @@
-// Bundled and run in Chromium by three.test.ts, which drives it through `window.stage`.
+// Bundled and run in Chromium by three.long.test.ts, which drives it through `window.stage`.
 import { Simulation } from 'silt-mpm';
 import { ParticleObject, SkinObject, SurfaceObject } from 'silt-mpm/three';
 import * as THREE from 'three/webgpu';

@@ -101,10 +101,7 @@ describe('the twin', () => {
   test('water that is carried to and fro across the grid does not gather into clumps', async () => {
     const oscillation = { amplitude: [0.2, 0.1], angle: 5, frequency: 0.5, ramp: 1 };
     const cup = { shape: { ...box(2, [-0.004, -0.004], [0.124, 0.2]), thickness: 0.004 }, oscillation };
-    const twin = await CpuSimulation.create(sceneOf([water([0, 0], [0.12, 0.1])], [cup]));
-    // One long step would be planned for a fall of all that time.
-    for (let second = 0; second < 8; second++) await twin.step(1);
-    const { positions, ids } = await twin.read();
+    const { positions, ids } = await (await twinAfter(8, sceneOf([water([0, 0], [0.12, 0.1])], [cup]))).read();
     const apart = (a, b) =>
       Math.hypot(positions[2 * a] - positions[2 * b], positions[2 * a + 1] - positions[2 * b + 1]);
     const nearest = [...ids].map((a) => Math.min(...[...ids].map((b) => (a === b ? 1 : apart(a, b)))));

@@ -43,5 +43,3 @@ export function gdal(line: string): string {
   const data = { PROJ_DATA: join(python, '../../share/proj'), GDAL_DATA: join(python, '../../share/gdal') };
   return execFileSync(join(dirname(python), program), args, { encoding: 'utf8', env: { ...process.env, ...data } });
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) ensurePython();

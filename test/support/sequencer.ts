@@ -1,8 +1,7 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Small files that take long. */
-const LONG =
-  /test\/(browser\/|physics\/cases|simulation\/features|world\/colliders|shapes\/parity|materials\/parity|cli\/process)/;
+const LONG = /test\/(browser\/|physics\/cases|simulation\/features|shapes\/parity|materials\/parity|cli\/process)/;
 
 /**
  * Vitest's first run takes the largest files first, and would leave some long ones to run alone at the end. Isolated

@@ -20,7 +20,7 @@ export default async function setup(project: TestProject) {
   const paths = project.vitest.state.getPaths();
   if (paths.some((path) => /\/test\/cli\/(meshes|process)\./.test(path))) ensurePython();
   if (!paths.some((path) => path.includes('/test/browser/'))) return;
-  project.provide('chromium', ensureChromium());
+  if (paths.some((path) => /\/test\/browser\/.*\.long\./.test(path))) project.provide('chromium', ensureChromium());
   const app = createApp();
   project.provide('app', app);
   return () => rmSync(app, { recursive: true });

@@ -1,0 +1,4 @@
+import { testDevice } from '../support/device.ts';
+import { testFeatures } from './features.ts';
+
+testFeatures(await testDevice('shared'), 3);
