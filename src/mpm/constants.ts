@@ -9,6 +9,7 @@ import { shapeConstants } from '../shapes/primitives.ts';
 import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
 import { BURIED } from './attributes.ts';
+import { AVERAGING_PER_STRAIN, LARGEST_AVERAGED } from './average-constants.ts';
 import {
   CAPTURE,
   COLLIDER_RANGE,
@@ -20,7 +21,6 @@ import {
   SOFTEST,
   TOUCHING_SHARE,
 } from './colliders/constants.ts';
-import { AVERAGING_PER_STRAIN, LARGEST_AVERAGED } from './cures.ts';
 import { PIN_MARGIN } from './regions/constants.ts';
 import { REST_CONSTANTS, WAKE_CONSTANTS } from './sleep/constants.ts';
 import { SLIP_CONSTANTS } from './slip-constants.ts';

@@ -7,7 +7,7 @@ import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
 import { particleToGrid } from './p2g.ts';
 import { BURIED } from './attributes.ts';
-import { averagingOf } from './cures.ts';
+import { averagingOf } from './average-constants.ts';
 import { wrapPoint } from './grid/periodic.ts';
 import { POSITION, REST, ROW } from './particles.ts';
 import { isCalm } from './sleep/rest.ts';

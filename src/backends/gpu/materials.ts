@@ -2,8 +2,8 @@ import { MaterialLayout } from '../../generated/mpm.ts';
 import { packStructs } from '../../gpu/struct.ts';
 import type { Material } from '../../materials/index.ts';
 import { INELASTIC_VOLUMES } from '../../materials/model.ts';
+import { averagingOf } from '../../mpm/average-constants.ts';
 import type { Timing } from '../../mpm/cfl.ts';
-import { averagingOf } from '../../mpm/cures.ts';
 import { restingOf } from '../../mpm/sleep/rest.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 
