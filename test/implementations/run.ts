@@ -120,8 +120,14 @@ async function take(name: string) {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const script = await bundled(IMPLEMENTATIONS[name].start, url);
   const [command, ...args] = IMPLEMENTATIONS[name].command(script, url);
-  // As in support/lavapipe.ts, for faster compiles. The new home keeps Mesa's cache from mixing widths.
-  const env = { GALLIVM_PERF: 'nopt', LP_NATIVE_VECTOR_WIDTH: '128', ...process.env, HOME: scratch };
+  // As in support/lavapipe.ts: faster compiles, with a cache of their own.
+  const env = {
+    GALLIVM_PERF: 'nopt',
+    LP_NATIVE_VECTOR_WIDTH: '128',
+    ...process.env,
+    HOME: scratch,
+    MESA_SHADER_CACHE_DIR: scratch,
+  };
   const options: SpawnOptions = { env, stdio: ['ignore', 'ignore', 'pipe'], timeout: MOST_MILLISECONDS };
   const child = spawn(command, args, options);
   const complaints = text(child.stderr!);

@@ -16,6 +16,14 @@ test.each([
   ['buoyancy', 'twin', 2, 2],
   ['sand-column', 'twin', 2, 4],
   ['floating-box', 'twin', 2, 2],
+  ['sloshing', 'twin', 2, 10 / 3],
+  ['shaken-sand', 'twin', 2, 3],
+  ['drum', 'twin', 2, 2.5],
+  ['rising-jelly', 'twin', 2, 1.25],
+  ['cantilever', 'twin', 2, 2],
+  ['sliding-block', 'twin', 2, 1],
+  ['pulled-bar', 'twin', 2, 1],
+  ['vortex', 'twin', 2, 1.5],
 ])('%s, on the %s in %iD', (name, backend, dim, coarseness) =>
   expectToPass(CASES[name], dim, coarseness, backend === 'GPU' ? device : undefined),
 );
@@ -24,6 +32,8 @@ test.each([
   ['bingham', 2, 1],
   ['drop', 2, 1.25],
   ['flooded-box', 2, 1],
+  ['film', 2, 1],
+  ['thin-wall', 2, 1],
 ])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
   expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
 );
