@@ -35,7 +35,8 @@ import { checkList } from './live-regions.ts';
 import { ask, withSaves } from './on-demand.ts';
 import { beyondReach, originShiftFor } from './origin.ts';
 import type { Ray, RayHit, Sample, SamplePoints } from './answers.ts';
-import { checkFields, colliderState, rareStats, probeReading, readParticles } from './readings.ts';
+import { readParticles } from './read-particles.ts';
+import { checkFields, colliderState, rareStats, probeReading } from './readings.ts';
 import type { ColliderDeformation } from '../scene/deformation.ts';
 import type {
   BodyState,

@@ -15,7 +15,7 @@ import type { Observer } from './observer.ts';
 import { loaded, loadSaves, loadTimelines, preloadInNode } from './on-demand.ts';
 import { Population } from './population.ts';
 import { CallQueue } from './queue.ts';
-import { readParticles } from './readings.ts';
+import { readParticles } from './read-particles.ts';
 import type { Settled } from './settle.ts';
 import type { Simulator } from './simulator.ts';
 import { blowUp, checkTimeStep, refuseEndlessStep, TimeStepControl } from './time-step.ts';

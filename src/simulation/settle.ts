@@ -12,7 +12,7 @@ import { presentMaterials, type ResolvedScene } from '../scene/resolved.ts';
 import { spinGradient, velocityAt, type SampledBody } from '../scene/sample.ts';
 import { sceneError } from '../scene/validate.ts';
 import type { Observer } from './observer.ts';
-import { readParticles } from './readings.ts';
+import { readParticles } from './read-particles.ts';
 import type { Particles } from './simulator.ts';
 
 const ROUNDS = 8;

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toDotPath } from 'zod/v4/core';
 import { SiltError } from '../../src/index.ts';
-import { checkLoaded, summarizeScene } from '../../src/simulation/check.ts';
+import { checkLoaded } from '../../src/simulation/check.ts';
+import { summarizeScene } from '../../src/simulation/summary.ts';
 import { fullScene } from './scenes.ts';
 
 type Path = (string | number)[];

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spelledOut } from '../../src/cli/report.ts';
 import { CpuSimulation } from '../../src/index.ts';
-import { checkLoaded, summarizeScene } from '../../src/simulation/check.ts';
+import { checkLoaded } from '../../src/simulation/check.ts';
+import { summarizeScene } from '../../src/simulation/summary.ts';
 import { anyScene } from './scenes.ts';
 
 const RUNS = { seed: 11, numRuns: 25 };

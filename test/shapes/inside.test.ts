@@ -6,7 +6,7 @@ import { resolveShape } from '../../src/shapes/index.ts';
 import { massProperties } from '../../src/shapes/mass.ts';
 import { pieceSurface } from '../../src/shapes/primitives.ts';
 import { createSurface } from '../../src/shapes/surface.ts';
-import { summarizeScene } from '../../src/simulation/check.ts';
+import { summarizeScene } from '../../src/simulation/summary.ts';
 import { cube, exploded, flipped, globe, join, mesh, soupOf, torus, without, type Soup } from './meshes.ts';
 
 const CELL = 0.04;

@@ -3,7 +3,7 @@ import { hash } from '../../src/math/hash.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { sampleScene } from '../../src/scene/sample.ts';
 import { seedingWarnings } from '../../src/scene/seeding-warnings.ts';
-import { summarizeScene } from '../../src/simulation/check.ts';
+import { summarizeScene } from '../../src/simulation/summary.ts';
 import { catalogue, CELL } from './catalogue.ts';
 
 const materials = { water: { type: 'fluid' }, sand: { type: 'sand' }, jelly: { type: 'elastic' } };

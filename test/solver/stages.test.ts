@@ -18,7 +18,7 @@ import { Grid } from '../../src/mpm/grid/nodes.ts';
 import { ParticleStore } from '../../src/mpm/particles.ts';
 import { Twin } from '../../src/mpm/twin.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
-import { readParticles } from '../../src/simulation/readings.ts';
+import { readParticles } from '../../src/simulation/read-particles.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, CELL, largestGap, mixedScene } from './scenes.ts';
 

@@ -3,7 +3,7 @@ import { needsRapier } from '../../integrations/rapier/touch.ts';
 import { meanParticles } from '../../scene/emitters.ts';
 import { solverChoice } from '../../scene/solver.ts';
 import type { MeshReading } from '../../shapes/shape.ts';
-import { summarizeScene } from '../../simulation/check.ts';
+import { summarizeScene } from '../../simulation/summary.ts';
 import { sceneFromArguments, type SceneOptions } from '../arguments.ts';
 import { EXIT } from '../exit.ts';
 import { lastFrameOf } from '../frames.ts';
