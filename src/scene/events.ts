@@ -1,5 +1,5 @@
 // What a scene's events will bring into it, for all that must be set up before a run: files, pictures and Rapier.
-import { resolveCollider, type Collider } from './collider.ts';
+import { isMoving, resolveCollider, type Collider } from './collider.ts';
 import { withProducts } from './reactions.ts';
 import { resolveRegion } from './regions.ts';
 import type { ResolvedScene } from './resolved.ts';
@@ -48,6 +48,7 @@ export function addedAt({ input: { events = [] } }: ResolvedScene, { name }: Col
   return events.find(({ addCollider }) => addCollider?.name === name)?.time ?? 0;
 }
 
-export function isMovedByEvents({ input: { events = [] } }: ResolvedScene, { name }: Collider): boolean {
-  return events.some(({ moveCollider }) => moveCollider?.name === name);
+/** Whether it moves at any time: by itself, or because an event moves it. */
+export function everMoves({ input: { events = [] } }: ResolvedScene, collider: Collider): boolean {
+  return isMoving(collider) || events.some(({ moveCollider }) => moveCollider?.name === collider.name);
 }

@@ -1,7 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { lift, type Vec3 } from '../../math/vectors.ts';
-import { isMoving, type Collider } from '../../scene/collider.ts';
-import { everyCollider, isMovedByEvents } from '../../scene/events.ts';
+import type { Collider } from '../../scene/collider.ts';
+import { everMoves, everyCollider } from '../../scene/events.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { pieceSurface } from '../../shapes/primitives.ts';
 import { trianglesIn } from '../../shapes/sampled/bake.ts';
@@ -36,7 +36,7 @@ function canTouch(one: Collider, all: readonly Collider[], scene: ResolvedScene)
       pieceSurface(piece, toLocal(lift(), other.shape.pose, pivot), surface);
       return surface.distance < reach;
     });
-  return all.some((other) => other !== one && (isMoving(other) || isMovedByEvents(scene, other) || isNear(other)));
+  return all.some((other) => other !== one && (everMoves(scene, other) || isNear(other)));
 }
 
 /** Whether a free body can touch another collider. One on a hinge can only touch what comes within its reach. */

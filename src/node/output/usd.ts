@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { colliderMeshes } from '../../io/write/collider-mesh.ts';
 import { colliderNames, materialNames } from '../../io/write/mesh.ts';
 import type { Clip } from '../../io/write/usd/clip.ts';
-import { encodePrims, encodeStage, hasPoseSamples } from '../../io/write/usd/stage.ts';
-import { comesOrGoes } from '../../scene/events.ts';
+import { encodePrims, encodeStage } from '../../io/write/usd/stage.ts';
+import { comesOrGoes, everMoves } from '../../scene/events.ts';
 import { writeWhole } from '../files.ts';
 import { seriesIn } from './folder.ts';
 import { frameName, STAGE } from './names.ts';
@@ -30,7 +30,7 @@ export function usdWriter({ folder, scene, view, contents, origin }: WriterOptio
         : undefined,
     colliders: scene.colliders.flatMap((collider, at) => {
       const state = states.find(({ name }) => name === collider.name);
-      const pose = hasPoseSamples(scene, collider) ? (state ?? collider.shape.pose) : undefined;
+      const pose = everMoves(scene, collider) ? (state ?? collider.shape.pose) : undefined;
       const visible = comesOrGoes(scene, collider) ? state !== undefined : undefined;
       return pose || visible !== undefined ? [{ name: colliders[at], pose, visible }] : [];
     }),

@@ -1,8 +1,7 @@
 // The root layer of a run's stage, as text: every prim, all that does not change, and the list of value clips.
 import { linearPalette, paletteOf, type Finish } from '../../../appearance/colors.ts';
 import type { Vec3 } from '../../../math/vectors.ts';
-import { isMoving, type Collider } from '../../../scene/collider.ts';
-import { addedMaterials, comesOrGoes, isMovedByEvents } from '../../../scene/events.ts';
+import { addedMaterials, comesOrGoes, everMoves } from '../../../scene/events.ts';
 import type { ResolvedScene } from '../../../scene/resolved.ts';
 import { utf8 } from '../../bytes.ts';
 import { materialNames, type Mesh } from '../mesh.ts';
@@ -86,11 +85,6 @@ function meshPrim(corners: number, width: number): [type: string, lines: string[
 const colorTuple = (color: number[]): string => tuples(Float32Array.from(color), 3);
 const displayColor = (color: number[]): string => `color3f[] primvars:displayColor = [${colorTuple(color)}]`;
 
-/** Whether the clips hold its pose. Else the root layer does. */
-export function hasPoseSamples(scene: ResolvedScene, collider: Collider): boolean {
-  return isMoving(collider) || isMovedByEvents(scene, collider);
-}
-
 function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: StageContents): string[] {
   const { colliders, spacing } = scene;
   return colliders.flatMap((collider, at) => {
@@ -99,7 +93,8 @@ function colliderPrims(scene: ResolvedScene, { colliders: meshes, origin }: Stag
     return prim(type, mesh.name, [
       ...lines,
       ...[...topologyOf(mesh), ...verticesOf(mesh, spacing)].map(constant),
-      ...poseOf(collider.shape.pose, origin).map(hasPoseSamples(scene, collider) ? declared : constant),
+      // The clips hold the pose of a collider that moves.
+      ...poseOf(collider.shape.pose, origin).map(everMoves(scene, collider) ? declared : constant),
       ...(comesOrGoes(scene, collider) ? ['token visibility'] : []),
       'uniform token[] xformOpOrder = ["xformOp:translate", "xformOp:orient"]',
       displayColor(COLLIDER_COLOR),
