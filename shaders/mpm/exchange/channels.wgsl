@@ -60,7 +60,7 @@ fn stencil_step(index: u32) -> vec3u {
   return vec3u(index % 3, index / 3 % 3, index / 9);
 }
 
-// Whole, so that both ways use the very same weights.
+// Rounded to an integer, so that the transfers to the grid and back use the very same weights.
 fn weight_at(stencil: Stencil, step: vec3u) -> f32 {
   let w = stencil.weights;
   let along = select(select(w[2], w[1], step == vec3u(1)), w[0], step == vec3u(0));

@@ -8,7 +8,7 @@ const REPEATS = PERIOD > vec3u(0);
 // The low end, as a position.
 const SEAM = MIDDLE_CELL * CELL + (BLOCK_SIDE - 1) * CELL / 2;
 
-// Into the range of that length from `first`.
+// Wraps the periodic axes of `value` into the range of `length` that starts at `first`.
 fn wrap(value: vec3u, first: u32, length: vec3u) -> vec3u {
   let divisor = max(length, vec3u(1));
   let back = divisor - 1 - (first - 1 - value) % divisor;
@@ -34,7 +34,7 @@ fn wrap_key(key: u32) -> u32 {
   return pack_key(wrap_block((vec3u(key) >> KEY_SHIFTS) & vec3u((1u << KEY_BITS) - 1), 0));
 }
 
-// For one that code has put outside.
+// Brings back a particle that lies past an end of a periodic axis.
 fn wrap_particle(row: u32) {
   let before = particle_position(row);
   let after = wrap_position(before);

@@ -7,7 +7,8 @@ import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece
 import package::mpm::projection::thin_walls::{are_parted, is_creased, surface_at};
 import package::shapes::primitives::Surface;
 
-// None if it can reach no piece. The particle lies `local` cells from the node `origin`.
+// How many parts the step needs: none if it can reach no piece.
+// The particle lies `local` cells from the node `origin`.
 fn count_parts(tile: u32, origin: vec3u, local: vec3f, step: vec3f) -> u32 {
   var parts = 0u;
   for (var index = 0u; index < near_count(tile); index++) {
@@ -32,7 +33,7 @@ fn share_into_corner(piece: u32, start: vec3f, slide: vec3f, surface: Surface) -
   return select(0, 1 - surface.distance / (2 * length(slide)), blocked);
 }
 
-// Gives the cells that it moves. The colliders have already moved.
+// Gives the particle's displacement in cells. The colliders have already moved.
 fn advect(tile: u32, origin: vec3u, local: vec3f, step: vec3f, velocity: ptr<function, vec3f>) -> vec3f {
   let parts = count_parts(tile, origin, local, step);
   var moved = select(vec3f(0), step, parts == 0);

@@ -107,7 +107,7 @@ fn wall_layer(cell: u32, layer: u32) -> vec4f {
   return select(walls[wall_entry(select(cell, 0, cell == NONE), layer)], far, cell == NONE);
 }
 
-// Most of a splash is not, and has nothing to solve.
+// Whether the cell's block or a neighbour has a cell of liquid. Most blocks of a splash do not, and have nothing to solve.
 fn is_beside_liquid(cell: u32) -> bool {
   return levels.items[cell / BLOCK_NODES].beside_liquid != 0;
 }

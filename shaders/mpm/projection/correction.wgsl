@@ -62,7 +62,8 @@ fn cells_around(node: u32, step: vec3i, slope: vec3f) -> vec2f {
   return sums;
 }
 
-// Exact at rest, also at a wall or the surface. Viscosity needs that as far out as the change reaches, since it takes
+// The pressure's impulse at a node.
+// It is exact at rest, also at a wall or the surface. Viscosity needs that as far out as the change reaches, since it takes
 // this pressure's gradient for the next change. Any shortfall would lift the surface's particles off.
 fn impulse_at(node: u32, change: vec3f) -> f32 {
   let slope = cell_layer(node, NODE_VALUES).x * change;

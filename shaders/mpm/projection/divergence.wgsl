@@ -16,7 +16,7 @@ import package::mpm::projection::cells::{
 import package::mpm::projection::hulls::height_in_hull;
 import package::mpm::projection::matrix::{GIVEN, cycle, cycle_entry};
 
-// Between two centres.
+// 1 / (ρ θ) between two cells, given as their `CENTER` layers.
 fn conductance(a: vec4f, b: vec4f) -> f32 {
   let most = max(a.x, b.x);
   let least = min(a.x, b.x);
@@ -24,7 +24,7 @@ fn conductance(a: vec4f, b: vec4f) -> f32 {
   return select(0, (most + least) / ((a.x * a.y + b.x * b.y) * way), most > SURFACE_FRACTION);
 }
 
-// Along each axis, that of the low face and that of the high one, on the cell's own side of any wall.
+// Along each axis, the velocities of the low face and the high one, on the cell's own side of any wall.
 fn face_velocities(cell: u32) -> mat2x3f {
   var momenta = mat2x3f();
   var masses = mat2x3f();

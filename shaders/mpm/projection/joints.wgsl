@@ -27,7 +27,7 @@ fn add_joint(joints: ptr<function, Joints>, found: Surface, range: f32) {
   }
 }
 
-// Of an offset from that point.
+// Lifts a point out of the planes. It is given as an offset from the point at which they were found.
 fn lifted(joints: ptr<function, Joints>, offset: vec3f) -> vec3f {
   var moved = offset;
   for (var at = 0u; at < JOINTS; at++) {

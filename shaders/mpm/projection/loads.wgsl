@@ -42,7 +42,7 @@ fn drag_share(node: u32, speed: f32, distance: f32, collider: u32) -> f32 {
   return share_lost(node, speed, distance, collider, shear);
 }
 
-// Of a node's speed, to a traction on the wall of `shear` times the density.
+// The share of its speed that a node loses to a traction of `shear` times the density on the wall.
 fn share_lost(node: u32, speed: f32, distance: f32, collider: u32, shear: f32) -> f32 {
   let values = cell_layer(node, NODE_VALUES);
   let inner = open_share(distance - AREA_SPAN);
@@ -84,7 +84,7 @@ fn drag_on(piece: u32, node: u32, held: bool) -> bool {
       return false;
     }
     lost *= f32(nearest <= 0);
-    // A free body has had that with its grip.
+    // The grip stage has already given a free body the viscous impulse.
     sheared = f32(world.colliders[collider].mass == 0) * wall_layer(node, VISCOUS).xyz;
   }
   nodes[node_entry(node, VELOCITY)] = velocity - vec4f(lost, 0);

@@ -12,7 +12,7 @@ import package::mpm::projection::sides::{STENCIL_NODES, lever_and_weight, stenci
 import package::mpm::stencil::Stencil;
 import package::mpm::tiles::workgroup::rounded_product;
 
-// As `add_to_core`.
+// Like `add_to_core`, but only for the nodes on the particle's own side.
 fn add_to_own_nodes(stencil: Stencil, beyond: u32, weight: f32, value: vec4f, q: mat3x4f) {
   for (var left = ~beyond & ((1u << STENCIL_NODES) - 1); left != 0; left &= left - 1) {
     let node = lever_and_weight(stencil, firstTrailingBit(left));
@@ -25,7 +25,7 @@ fn add_to_own_nodes(stencil: Stencil, beyond: u32, weight: f32, value: vec4f, q:
   }
 }
 
-// Of both layers of the nodes, each as `interpolate` gives it.
+// The fits of the layers VELOCITY and MOVE, each in the form that `interpolate` gives.
 struct Fit {
   flow: mat4x4f,
   moves: mat4x4f,

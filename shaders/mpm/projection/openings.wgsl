@@ -136,7 +136,7 @@ fn hidden_corners(piece: u32, center: vec3f, here: Surface, creased: bool) -> u3
   return hidden;
 }
 
-// To a stick piece. One that is thinner than a cell counts as thicker, or it could pass between the nodes.
+// The distance to a stick piece. One thinner than a cell counts as thicker, or it could pass between the nodes.
 fn stick_distance(piece: u32, arm: vec3f, surface: Surface) -> f32 {
   if surface.distance >= BLUR || surface.distance < -0.5 {
     return surface.distance;

@@ -19,7 +19,7 @@ import package::mpm::tiles::scale::weight_scale;
 import package::mpm::tiles::sums::{META_UNITS, write_metadata};
 import package::mpm::traces::trace_step;
 
-// Of the velocity, and of the pressure.
+// The largest velocity and pressure in a group of tiles, which set the scales of its fixed-point sums.
 var<workgroup> peaks: array<atomic<u32>, 2>;
 
 // The change of velocity and pressure across a cell along each axis, and then their values.

@@ -1,5 +1,5 @@
 // What the levels of the multigrid must know of periodic axes. On a coarse level a period may end inside a block.
-import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, MIDDLE_CELL, NONE, PERIOD};
+import constants::{BLOCK_NODES, DIM, MIDDLE_CELL, NONE, PERIOD};
 import package::mpm::grid::blocks::{node_in_block, origin_of, place_in_block};
 import package::mpm::open::periodic::REPEATS;
 import package::mpm::projection::cells::{cell_at, levels};

@@ -19,7 +19,7 @@ export function channelsOf({ attributes, reactions, cellSize }: ResolvedScene): 
   };
 }
 
-/** None if no particle needs to know of its neighbours. */
+/** With one for the particles' volume, or zero if no particle needs to know of its neighbours. */
 export function channelCount({ diffusing, touched }: Channels): number {
   const count = diffusing.length + touched.length;
   return count && count + 1;

@@ -13,7 +13,7 @@ import { allTiles, channelsToGrid } from './to-grid.ts';
 
 const position: Vec3 = [0.5, 0.5, 0.5];
 
-/** Of one channel in a tile's nodes. */
+/** Interpolates one channel of a tile's nodes: its sums, or with `asMean` its means. */
 function interpolate(stencil: Stencil, nodes: Float64Array, channel: number, asMean: boolean): number {
   const { weights, first, depth, rowStride, layerStride } = stencil;
   let sum = 0;
@@ -32,7 +32,7 @@ export function exchange(twin: Twin): Changes {
   const { scene, timing, grid, stencil } = twin;
   const { rows } = twin.particles;
   const channels = channelsOf(scene);
-  const changes = new Map() as Changes;
+  const changes: Changes = new Map();
   const { diffusing, touched } = channels;
   if (timing.settling || diffusing.length + scene.reactions.length === 0) return changes;
   const tiles = allTiles(twin);

@@ -16,7 +16,7 @@ export const MOST_PARTS = 12;
 const [surface, beyond] = [createSurface(), createSurface()];
 const [motion, slide, carried, move, end] = [0, 1, 2, 3, 4].map((): Vec3 => [0.5, 0.5, 0.5]);
 
-/** None if it can reach no piece. */
+/** How many parts the step needs: none if it can reach no piece. */
 function countParts(near: readonly NearPiece[], position: Vec3, step: Vec3, cellSize: number, travel: number): number {
   let parts = 0;
   for (const each of near) {

@@ -57,7 +57,8 @@ function addCellsAround(cells: Cells, node: number, step: number): void {
 }
 
 /**
- * Exact at rest, also at a wall or the surface. Viscosity needs that as far out as the change reaches, since it takes
+ * The pressure's impulse at a node.
+ * It is exact at rest, also at a wall or the surface. Viscosity needs that as far out as the change reaches, since it takes
  * this pressure's gradient for the next change. Any shortfall would lift the surface's particles off.
  */
 function impulseAt(cells: Cells, node: number, viscous: boolean): number {

@@ -35,7 +35,7 @@ export class Joints {
     return this.planes[0].distance < range;
   }
 
-  /** Gives whether that moves it. */
+  /** Lifts a point out of the planes, and gives whether it has moved. */
   lift(point: Vec3): boolean {
     let moved = false;
     for (const { distance, normal } of this.planes) {

@@ -17,7 +17,7 @@ const SHEAR_COURANT = 0.45;
 const CAPILLARY_STEP = 0.7;
 /** From this Reynolds number of a cell on, the transfers smooth a flow more than its viscosity does. */
 const INVISCID_REYNOLDS = 1000;
-/** In its own cells. A level costs 3D more, and helps it less. */
+/** The cells of the coarsest level across the liquid. In 3D a level costs more, and helps less. */
 const COARSEST_SPAN = { 2: 2, 3: 4 };
 /** Where 3D would have more levels than this, it goes without its coarsest. That one costs more than the iterations it saves. */
 const FEW_LEVELS = 4;
@@ -28,7 +28,7 @@ export const VISCOUS_LEVELS = 2;
 /** The free bodies that one cell's pressure is solved with. Any more feel it only afterwards. */
 export const BODIES_PER_CELL = 2;
 
-/** With what in the scene sets it, unless the speed bound does. */
+/** A limit on the step, and what in the scene sets it. That of the speed bound has no owner. */
 interface LongestStep {
   seconds: number;
   owner?: string;

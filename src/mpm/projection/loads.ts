@@ -65,7 +65,7 @@ function dragShare(twin: Twin, cells: Cells, node: number, collider: GridCollide
   return shareLost(twin, collider, density, shear, speed);
 }
 
-/** Of a node's `speed`, to a traction on the piece's `surface` of `shear` times the density. */
+/** The share of its `speed` that a node loses to a traction of `shear` times the density on the piece's `surface`. */
 function shareLost(
   { scene, timing }: Twin,
   collider: GridCollider,
@@ -99,7 +99,7 @@ function dragOn(twin: Twin, cells: Cells, node: number, pieces: readonly NearPie
     const share = drags ? dragShare(twin, cells, node, near.collider) : Number(wallDistances[node] <= 0);
     vec3.scaleAndAdd(velocity, velocity, slide, -share);
     vec3.scale(push, slide, share * mass);
-    // A free body has had that with its grip.
+    // The grip stage has already given a free body the viscous impulse.
     if (!drags && !near.collider.body) vec3.add(push, push, pointAt(slide, wallImpulses, 3 * node));
     held ||= !drags;
     addImpulse(near.collider, point, push, 1, forceUnit(twin));

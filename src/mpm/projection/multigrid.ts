@@ -1,6 +1,7 @@
 // One V-cycle, as the preconditioner of conjugate gradients (McAdams, Sifakis and Teran 2010). The smoother is red-black
 // Gauss-Seidel inside each block with its neighbours frozen, so that a level takes one dispatch each way. It runs
 // backwards on the way up, which keeps the cycle symmetric.
+import type { Level } from './levels.ts';
 import type { Matrix } from './matrix.ts';
 
 export const SMOOTHER_SWEEPS = 2;
@@ -12,7 +13,7 @@ export class Multigrid {
   /** For each level. */
   private readonly vectors: Record<'given' | 'solution' | 'residual' | 'change', Float64Array>[];
 
-  constructor(finest: Matrix, levels: readonly Matrix['level'][]) {
+  constructor(finest: Matrix, levels: readonly Level[]) {
     this.matrices = [finest];
     for (const level of levels.slice(1)) this.matrices.push(this.matrices.at(-1)!.coarsen(level));
     this.vectors = levels.map((level) => {

@@ -2,8 +2,7 @@
 // the integral of the B-spline up to the signed distance. So liquid that lies against a wall fills just what is open,
 // wherever the grid's lines fall. A face's weight w is the mean of the shares at the centres on either side.
 import { vec3 } from 'gl-matrix';
-import { openShare } from '../../math/scalars.ts';
-import { mix } from '../../math/scalars.ts';
+import { mix, openShare } from '../../math/scalars.ts';
 import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
@@ -52,7 +51,7 @@ export class Faces {
   /** A bit for each corner that lies beyond a thin part of any collider, and beyond a wall that divides the grid. */
   hidden = 0;
   divided = 0;
-  /** All that are near, and what `sealJoints` gives for the last. */
+  /** All the pieces near the cell, and what `sealJoints` gives for the last piece. */
   private pieces: readonly NearPiece[] = [];
   private sealed = 0;
   /** Whether the last piece has a crease by this cell. */
@@ -118,7 +117,7 @@ export class Faces {
   }
 }
 
-/** To a stick piece. One that is thinner than a cell counts as thicker, or it could pass between the nodes. */
+/** The distance to a stick piece. One thinner than a cell counts as thicker, or it could pass between the nodes. */
 export function stickDistance(near: NearPiece, node: Vec3, { distance, normal }: Surface): number {
   if (distance >= BLUR || distance < -0.5) return distance;
   const thin = surfaceAt(near, vec3.scaleAndAdd(probe, node, normal, -distance - 1) as Vec3, there).distance > 0;

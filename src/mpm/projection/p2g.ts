@@ -16,7 +16,7 @@ export type Sums = [momenta: Float64Array, volumes: Float64Array];
 export function p2g(twin: Twin, [momenta, volumes]: Sums, sides: Sides): void {
   const { scene, materials, grid, particles, particle, stencil } = twin;
   const { velocity, affine, history } = particle;
-  // The nodes' tile is free until G2P.
+  // `tileNodes` is free until G2P, so it holds the second set of sums.
   const { tileSums, tileNodes } = grid;
   tileNodes.fill(0);
   slopes.fill(0);

@@ -11,7 +11,7 @@ import { BLUR } from './cells.ts';
 export const [OPPOSED, CREASED] = [-0.5, 0.8];
 /** In cells: the line's ends are moved this far out of the wall, and it meets the wall at half of that. */
 export const TRACE_GAP = 0.05;
-/** Of Newton's method, from each end. It cannot miss from the side where the wall is convex. */
+/** Steps of Newton's method, from each end. It cannot miss from the side where the wall is convex. */
 export const TRACE_STEPS = 3;
 
 /** In cells: a particle further than this from a thin wall shares next to nothing with the other side. */
@@ -36,7 +36,7 @@ export function isCreased({ piece }: NearPiece, here: Surface, there: Surface): 
   return piece.primitive === 'triangles' && vec3.dot(here.normal, there.normal) < CREASED;
 }
 
-/** Whether it ends behind `point`. One look could land in the corner's other wall, so there are three. */
+/** Whether the wall ends just behind `point`. One look could land in the corner's other wall, so there are three. */
 function isThinAt(near: NearPiece, inward: Vec3): boolean {
   // With a margin, or rounding would decide for a wall of a cell and a half.
   return [1, 2, 3].some(() => surfaceAt(near, vec3.add(point, point, inward) as Vec3, found).distance > TRACE_GAP / 2);

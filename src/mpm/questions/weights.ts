@@ -40,5 +40,5 @@ export function weightIntegral(dim: Dim): number {
   return dim === 3 ? (64 * Math.PI) / 315 : Math.PI / 4;
 }
 
-/** In one call. On the GPU, each takes a workgroup of one dispatch. */
+/** The most questions in one call. On the GPU, each takes a workgroup of one dispatch. */
 export const MOST_QUESTIONS = 65_535;

@@ -32,7 +32,7 @@ function weigh(twin: Twin, cells?: Cells): Map<number, Float64Array> {
     }
     grid.flushTile(tile, sums);
   }
-  // Its fill leaves out what lies beyond a thin wall.
+  // The incompressible solver's own fill is used, since it leaves out what lies beyond a thin wall.
   if (cells) for (let at = 3; at < NODE * cells.grid.cells; at += NODE) sums[at] = cells.nodes[at];
   const size = NODE * BLOCK_NODES;
   grid.keys.forEach((key, block) => {
@@ -77,7 +77,7 @@ function pulls(twin: Twin, cells?: Cells): Map<number, Float64Array> {
   const { scene } = twin;
   const places = weigh(twin, cells);
   const { dim, cellSize } = scene;
-  const side = blockSide(scene.dim);
+  const side = blockSide(dim);
   const pullsOf = (key: number, sums: Float64Array): Float64Array => {
     const halo = haloOf(twin, places, key);
     const found = new Float64Array(NODE * BLOCK_NODES);
