@@ -19,12 +19,18 @@ const divided = (wall, viscosity = 0.001, origin = [0.006, 0.014]) => ({
   colliders: [{ shape: box(2, [0.06, 0], [0.3, 0.3]), container: true }, ...(wall ? [wall] : [])],
 });
 
+const MUDDY = {
+  ...divided(BOARD),
+  materials: { pool: { type: 'fluid' }, dam: { type: 'fluid', yieldStress: 100 } },
+};
+
 test.each([
   ['a board', divided(BOARD)],
   ['a board on the nodes', divided(BOARD, 0.001, [0, 0])],
   ['a board on the centres of cells', divided(BOARD, 0.001, [0.01, 0.01])],
   ['an open line', divided(LINE)],
   ['a board that syrup sticks to', divided({ ...BOARD, boundary: 'stick' }, 2)],
+  ['a board with mud against it', MUDDY],
 ])('a splash does not stir the pool behind %s', async (_, scene) => {
   const twin = await CpuSimulation.create(scene);
   await twin.step(0.25);
@@ -45,4 +51,12 @@ test('the GPU matches the twin at thin walls that code adds, one sticky and one 
   }
   await expectParity(...sims);
   expectAlike(...(await Promise.all(sims.map((sim) => sim.colliders()))), 5e-3, { torque: 1 });
+});
+
+test('the GPU matches the twin for a mud behind a board', async () => {
+  const scene = divided(BOARD);
+  const dam = { type: 'fluid', viscosity: 2, yieldStress: 100 };
+  const sims = await bothBackends(device, { ...scene, materials: { ...scene.materials, dam } });
+  for (const sim of sims) await sim.step(0.05);
+  await expectParity(...sims);
 });

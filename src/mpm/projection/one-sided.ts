@@ -4,6 +4,7 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { createMat3, type Mat3, type Vec3 } from '../../math/vectors.ts';
 import { pieceVelocity } from '../colliders/geometry.ts';
+import { addToNodes } from '../p2g.ts';
 import { NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { forEachNode, type Side } from './sides.ts';
@@ -16,16 +17,18 @@ export const FIT_SOFTNESS = 0.02;
  */
 export const [FLAT_WALL_WEIGHT, RETURN_RATE] = [0.15, 0.5];
 
+/** Like `addToNodes`, but it leaves out any nodes that lie beyond a thin wall. */
 export function addToOwnNodes(
   stencil: Stencil,
-  { beyond }: Side,
+  side: Side | undefined,
   sums: Float64Array,
   mass: number,
   value: Vec3,
   q: Mat3,
 ): void {
+  if (!side?.beyond) return addToNodes(stencil, sums, mass, value, q);
   forEachNode(stencil, (bit, at, weight, [x, y, z]) => {
-    if (beyond & bit) return;
+    if (side.beyond & bit) return;
     for (let c = 0; c < 3; c++) sums[at + c] += weight * mass * (value[c] + q[c] * x + q[3 + c] * y + q[6 + c] * z);
     sums[at + 3] += weight * mass;
   });

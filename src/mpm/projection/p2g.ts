@@ -2,7 +2,6 @@
 //   m_i += w_ip m_p,    (m v)_i += w_ip m_p (v_p + C_p (x_i − x_p)),
 // and likewise its volume, its viscosity, and the pressure that it remembers, from which the solve starts.
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
-import { addToNodes } from '../p2g.ts';
 import type { Twin } from '../twin.ts';
 import { addToOwnNodes } from './one-sided.ts';
 import type { Sides } from './sides.ts';
@@ -37,13 +36,8 @@ export function p2g(twin: Twin, [momenta, volumes]: Sums, sides: Sides): void {
       scalars[0] = history[0];
       scalars[1] = density * diffusivity;
       const side = sides.get(index);
-      if (side?.beyond) {
-        addToOwnNodes(stencil, side, tileSums, density, velocity, q);
-        addToOwnNodes(stencil, side, tileNodes, 1, scalars, slopes);
-      } else {
-        addToNodes(stencil, tileSums, density, velocity, q);
-        addToNodes(stencil, tileNodes, 1, scalars, slopes);
-      }
+      addToOwnNodes(stencil, side, tileSums, density, velocity, q);
+      addToOwnNodes(stencil, side, tileNodes, 1, scalars, slopes);
     }
     grid.flushTile(tile, momenta);
     grid.flushTile(tile, volumes, tileNodes);

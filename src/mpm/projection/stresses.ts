@@ -5,11 +5,12 @@ import { mat3 } from 'gl-matrix';
 import { apparentViscosity, LEAST_FLOW, shearStress } from '../../materials/viscoplastic.ts';
 import { shearRate } from '../../math/stretch.ts';
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
-import { addToNodes } from '../p2g.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
 import { VISCOUS_STEP } from './limits.ts';
+import { addToOwnNodes } from './one-sided.ts';
+import type { Sides } from './sides.ts';
 
 /** For each unit of shear strain in a step, the share of the volume's shift that a liquid with a yield stress takes. */
 export const SHIFT_PER_STRAIN = 20;
@@ -17,7 +18,7 @@ export const SHIFT_PER_STRAIN = 20;
 const [q, NO_SLOPES] = [createMat3(), createMat3().fill(0)];
 const [AT_REST, scalars] = [0, 1].map((): Vec3 => [0, 0, 0]);
 
-export function applyStresses(twin: Twin, cells: Cells): void {
+export function applyStresses(twin: Twin, cells: Cells, sides: Sides): void {
   const { scene, timing, materials, grid, particles, particle, stencil } = twin;
   const { tileSums, tileNodes } = grid;
   const { nodes } = cells;
@@ -37,8 +38,9 @@ export function applyStresses(twin: Twin, cells: Cells): void {
       scalars[1] = density * diffusivity;
       scalars[2] = yieldStress;
       stencil.place(particle.position, tile.origin);
-      addToNodes(stencil, tileSums, 1, AT_REST, q);
-      addToNodes(stencil, tileNodes, 1, scalars, NO_SLOPES);
+      const side = sides.get(index);
+      addToOwnNodes(stencil, side, tileSums, 1, AT_REST, q);
+      addToOwnNodes(stencil, side, tileNodes, 1, scalars, NO_SLOPES);
     }
     grid.flushTile(tile, impulses);
     grid.flushTile(tile, sums, tileNodes);
