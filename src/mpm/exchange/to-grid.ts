@@ -37,6 +37,7 @@ export function channelsToGrid(twin: Twin, tiles: readonly Tile[], { diffusing, 
     const own = channels.slice(3 * layer, 3 * layer + 3);
     for (const tile of tiles) {
       for (const index of tile.particles) {
+        if (twin.particles.isRetired(index)) continue;
         own.forEach((valueOf, at) => (values[at] = valueOf(ROW * index)));
         stencil.place(pointAt(position, rows, ROW * index + POSITION), tile.origin);
         addToNodes(stencil, grid.tileSums, 1, values, NO_SLOPES);
