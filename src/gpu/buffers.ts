@@ -90,6 +90,12 @@ export function uploadStorage(device: GPUDevice, label: string, bytes: ArrayBuff
   return buffer;
 }
 
+export function uploadUniform(device: GPUDevice, label: string, bytes: ArrayBuffer): GPUBuffer {
+  const buffer = createUniform(device, label, bytes.byteLength);
+  write(device, buffer, 0, bytes);
+  return buffer;
+}
+
 /** For bytes of which there may be none, which Deno refuses. */
 export function write(device: GPUDevice, buffer: GPUBuffer, offset: number, bytes: GPUAllowSharedBufferSource): void {
   if (bytes.byteLength > 0) device.queue.writeBuffer(buffer, offset, bytes);

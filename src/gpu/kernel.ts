@@ -3,7 +3,8 @@ import { asBinding, type BufferLike } from './buffers.ts';
 import { compileOnce } from './cache.ts';
 import { link, type Linked, type ShaderSource } from './wesl/link.ts';
 
-const COMPUTE_STAGE = 0x4;
+/** `GPUShaderStage.COMPUTE`, which Node does not have as a global. */
+export const COMPUTE_STAGE = 0x4;
 const BINDING = /@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]+)>\s*(\w+)/g;
 
 export interface KernelOptions extends ShaderSource {

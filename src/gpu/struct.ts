@@ -52,6 +52,11 @@ export function packStructs<L extends StructLayout>(layout: L, items: readonly S
   return bytes;
 }
 
+/** Likewise, for a binding, which must hold at least one struct. */
+export function packNonEmpty<L extends StructLayout>(layout: L, items: readonly StructValues<L>[]): ArrayBuffer {
+  return packStructs(layout, items.length > 0 ? items : [{}]);
+}
+
 export function packStruct<L extends StructLayout>(layout: L, item: StructValues<L>): ArrayBuffer {
   return packStructs(layout, [item]);
 }

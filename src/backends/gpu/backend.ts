@@ -6,7 +6,7 @@ import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { AttributeName, Columns, NewParticles } from '../../mpm/attributes.ts';
 import type { BodySums, IdRange, Push } from '../../mpm/body-sums.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
-import { choose, mayRaise, raisedRest, timelessCandidates } from '../../mpm/choose.ts';
+import { choose, mayRaise, raisedRest, timelessCandidates, type Candidate } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import { isViscous } from '../../mpm/projection/limits.ts';
 import { coveringSchedule, partOf, withoutStart, type Schedule } from '../../mpm/schedule.ts';
@@ -39,7 +39,8 @@ const HEADROOM_GROWTH = 8;
 /** Enough to take the least range of a tile past the speed of any wave. */
 const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
 
-const scheduleOf = ({ candidates }: Frame): Schedule => coveringSchedule(candidates.map(({ schedule }) => schedule));
+const scheduleOf = (candidates: readonly Candidate[]): Schedule =>
+  coveringSchedule(candidates.map(({ schedule }) => schedule));
 
 /** Runs schedules on a WebGPU device. */
 export class GpuBackend implements Backend {
@@ -152,7 +153,7 @@ export class GpuBackend implements Backend {
 
   record(pass: GPUComputePassEncoder, frame: Frame): void {
     const choice = this.beginFrame(1 + (this.recorded++ % PENDING_FRAMES), frame);
-    recordAll(pass, this.ring.uniforms, [choice, ...this.expand.once(scheduleOf(frame))]);
+    recordAll(pass, this.ring.uniforms, [choice, ...this.expand.once(scheduleOf(frame.candidates))]);
   }
 
   /** Runs a frame to its end, raising the speed bound, growing the block table and widening the sums as it must. */
@@ -167,7 +168,7 @@ export class GpuBackend implements Backend {
     let raises = mayRaise(candidates[0]);
     let worst: boolean | undefined;
     for (let headroom = 1; ;) {
-      const schedule = scheduleOf({ ...frame, candidates });
+      const schedule = scheduleOf(candidates);
       const retries = undoable && headroom < MOST_HEADROOM;
       const { grid, speedWarning } = await checked(device, () => {
         storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
@@ -273,7 +274,7 @@ export class GpuBackend implements Backend {
   /** Runs a frame with each dispatch in a timed pass of its own. */
   async profile(frame: Frame): Promise<StageTime[]> {
     const { uniforms } = this.ring;
-    const timed = [this.beginFrame(IMMEDIATE, frame), ...this.expand.once(scheduleOf(frame))]
+    const timed = [this.beginFrame(IMMEDIATE, frame), ...this.expand.once(scheduleOf(frame.candidates))]
       .flat()
       .map((dispatch): Stage => ({ ...dispatch, record: (pass) => recordAll(pass, uniforms, [[dispatch]]) }));
     const times = await profileStages(this.device, timed);

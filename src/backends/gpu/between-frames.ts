@@ -11,6 +11,7 @@ import type { Timing } from '../../mpm/cfl.ts';
 import type { Region } from '../../scene/regions.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Arrival, Backend } from '../backend.ts';
+import { materialSlots } from './capacity.ts';
 import { readStatus } from './counters.ts';
 import type { Kernels } from './kernels.ts';
 import { packNewParticles } from './particles.ts';
@@ -76,7 +77,7 @@ function uploadRegions({ scene, storage }: Host, regions: readonly Region[]): Re
 export async function readProbes(host: Host, regions?: readonly Region[]): ReturnType<Backend['probe']> {
   const { scene, storage } = host;
   const probes = regions ?? scene.probes;
-  const bytes = probes.length * Math.max(scene.materials.length, 1) * ProbeSumsLayout.size;
+  const bytes = probes.length * materialSlots(scene) * ProbeSumsLayout.size;
   const sums = createStorage(storage.device, 'probe sums', bytes);
   const own = regions && uploadRegions(host, regions);
   const buffers = { ...(own ?? regionBuffers(storage.buffers, 'probes')), probe_sums: sums };

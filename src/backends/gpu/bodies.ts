@@ -1,7 +1,7 @@
 // Named bodies on the GPU. Nothing is allocated or compiled before the first call.
 import { BodySumsLayout, IdRangeLayout, PushLayout } from '../../generated/mpm.ts';
 import { populationShaders } from '../../generated/population.ts';
-import { createStorage, createUniform, uploadStorage } from '../../gpu/buffers.ts';
+import { createStorage, uploadStorage, uploadUniform } from '../../gpu/buffers.ts';
 import { packStruct, packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { mapAxes } from '../../math/vectors.ts';
 import { joinWords } from '../../math/wide.ts';
@@ -14,6 +14,7 @@ import { heaviest } from './uniforms.ts';
 /** More would only queue at the sums. */
 const SUMMING_WORKGROUPS = 64;
 
+/** The places of the sums are those of `terms_of` in `shaders/mpm/bodies.wgsl`. */
 function unpackSums(bytes: ArrayBuffer, body: number, densityUnit: number): BodySums {
   const { words } = unpackStruct(BodySumsLayout, bytes, body * BodySumsLayout.size);
   const sum = (at: number): number => joinWords(words, 2 * at) / BODY_UNITS;
@@ -66,18 +67,17 @@ export class BodyTable {
     const { scene } = host;
     const { device } = host.storage;
     const ranges = bodies.map((body) => ({ ...body, firstRest: this.uploaded.get(body) }));
+    const point = push?.point && fromMiddle(toGrid(scene, push.point));
+    const units = { densityUnit: heaviest(scene), massUnit: heaviest(scene) * scene.particleVolume };
     const own = {
       id_ranges: uploadStorage(device, 'id ranges', packStructs(IdRangeLayout, ranges)),
       body_sums: createStorage(device, 'body sums', bodies.length * BodySumsLayout.size),
-      push: createUniform(device, 'push', PushLayout.size),
+      push: uploadUniform(
+        device,
+        'push',
+        packStruct(PushLayout, { ...push, ...units, point, hasPoint: Boolean(point) }),
+      ),
     };
-    const point = push?.point && fromMiddle(toGrid(scene, push.point));
-    const units = { densityUnit: heaviest(scene), massUnit: heaviest(scene) * scene.particleVolume };
-    device.queue.writeBuffer(
-      own.push,
-      0,
-      packStruct(PushLayout, { ...push, ...units, point, hasPoint: Boolean(point) }),
-    );
     const kernel = host.kernels.always.survey.sibling('bodies', 'mpm/bodies.wgsl', populationShaders);
     const sums = [kernel.variant({ CENTERS: true }), kernel].map((each) =>
       overRows(host, each, own, SUMMING_WORKGROUPS),

@@ -33,6 +33,9 @@ export interface Capacity {
   table: number;
 }
 
+/** The length of an array with an entry for each material. WGSL has no empty arrays. */
+export const materialSlots = ({ materials }: ResolvedScene): number => Math.max(materials.length, 1);
+
 export function tileBytes(dim: Dim): number {
   return NODE_BYTES * (BLOCK_NODES * 2 ** dim + TILE_METADATA);
 }
@@ -92,9 +95,9 @@ export function initialCapacity(
 
 /** The size of each buffer that grows with the table, by its name in the shaders. */
 export function gridBytes(scene: ResolvedScene, { tiles, blocks, table }: Capacity): Record<string, number> {
-  const { dim, materials } = scene;
+  const { dim } = scene;
   const channels = channelCount(channelsOf(scene));
-  const buckets = table * Math.max(materials.length, 1) + 1;
+  const buckets = table * materialSlots(scene) + 1;
   return {
     slots: SlotLayout.size * table,
     counts: 4 * buckets,

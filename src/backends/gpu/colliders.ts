@@ -1,6 +1,6 @@
 import { ClockLayout, ColliderLayout, CommandLayout, PlaybackLayout, SegmentLayout } from '../../generated/mpm.ts';
 import { write } from '../../gpu/buffers.ts';
-import { packStruct, packStructs, paddedColumns, unpackStruct } from '../../gpu/struct.ts';
+import { packNonEmpty, packStruct, paddedColumns, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import {
@@ -105,7 +105,7 @@ export class ColliderTable {
     }
     const segments = scene.colliders.flatMap(({ motion }) => motion.segments);
     const items = segments.map((segment) => ({ ...segment, end: toTicks(segment.end) }));
-    storage.upload({ segments: packStructs(SegmentLayout, items.length > 0 ? items : [{}]) });
+    storage.upload({ segments: packNonEmpty(SegmentLayout, items) });
   }
 
   get slots(): number {

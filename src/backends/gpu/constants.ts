@@ -9,7 +9,7 @@ import { sharedConstants } from '../../mpm/constants.ts';
 import { fieldCount } from '../../mpm/cures.ts';
 import { multifieldConstants } from '../../mpm/multifield/constants.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { nodeLayers, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
+import { materialSlots, nodeLayers, TILE_METADATA, TILE_PARTICLES } from './capacity.ts';
 import { columnLayout, RETIRED } from './columns.ts';
 import { NONE } from './pieces.ts';
 import { PROBE_UNITS } from './probes.ts';
@@ -19,7 +19,10 @@ import { forceSlots } from './uniforms.ts';
 /** Of a kernel that has a thread for each collider. */
 export const COLLIDER_THREADS = 64;
 
-const [AVERAGING_THREADS, CHOICE_THREADS] = [128, 64];
+/** Of the average, and of most other kernels that take a tile at a time. */
+const AVERAGING_THREADS = 128;
+/** Of the kernel that chooses a frame's time step. */
+const CHOICE_THREADS = 64;
 
 /** Rows that a thread of `count` takes. They are still in the last binning's order, so most can share an atomic. */
 export const ROWS_EACH = 4;
@@ -41,18 +44,16 @@ export function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants
       NONE,
       TILE_METADATA,
       IMPULSE_ENTRIES,
-    }),
-    ORDER: order,
-    RESIDUALS: residuals,
-    VOLUME_CHANGES: volumeChanges,
-    HISTORY_WORDS: widths.history,
-    ...unsigned({
       AVERAGING_THREADS,
       CHOICE_THREADS,
       MOST_CANDIDATES,
       FIELDS: fieldCount(scene),
       NODE_LAYERS: nodeLayers(scene),
     }),
+    ORDER: order,
+    RESIDUALS: residuals,
+    VOLUME_CHANGES: volumeChanges,
+    HISTORY_WORDS: widths.history,
     TILE_PARTICLES,
     PROBE_UNITS,
     FORCES: forceSlots(scene),
@@ -61,6 +62,6 @@ export function constantsFor(device: GPUDevice, scene: ResolvedScene): Constants
     ATTRIBUTE_WORDS: widths.attributes,
     ...floats({ TOUCH_RANGE: touchRange(scene), TOUCH_UNITS, BODY_UNITS, STENCIL_SPREAD }),
     PERIOD: `vec3u(${scene.period})`,
-    MATERIAL_COUNT: Math.max(scene.materials.length, 1),
+    MATERIAL_COUNT: materialSlots(scene),
   };
 }

@@ -3,16 +3,16 @@ import { exchangeShaders } from '../../generated/exchange.ts';
 import { ReactionLayout } from '../../generated/mpm.ts';
 import { floats, unsigned, type Constants } from '../../gpu/constants.ts';
 import { allOf, bindStage } from '../../gpu/dispatch.ts';
-import type { Kernel } from '../../gpu/kernel.ts';
 import { packStructs } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
+import { clamp } from '../../math/scalars.ts';
 import { channelCount, channelsOf } from '../../mpm/exchange/channels.ts';
 import { TOUCHING_FILL } from '../../mpm/exchange/reactions.ts';
 import { MAX_COLLIDERS } from '../../scene/schema.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { columnLayout } from './columns.ts';
 import { NONE } from './pieces.ts';
-import type { Choice, ExchangeKernels } from './solver.ts';
+import type { Compile, ExchangeKernels } from './solver.ts';
 
 /** A node's sums have room for this many times the particles that fill it. */
 const MOST_CROWDING = 64;
@@ -40,7 +40,7 @@ function packReactions(scene: ResolvedScene, slotOf: (name: string) => number | 
     material: reaction.material,
     becomes: reaction.becomes ?? NONE,
     number: reaction.number ?? NONE,
-    ...mapNames(['above', 'below', 'rate'] as const, (name) => Math.min(Math.max(reaction[name], -LARGEST), LARGEST)),
+    ...mapNames(['above', 'below', 'rate'] as const, (name) => clamp(reaction[name], -LARGEST, LARGEST)),
     touchedChannel: touchedMaterial === undefined ? NONE : 1 + diffusing.length + touched.indexOf(touchedMaterial),
     // Nothing touches a collider that has been removed.
     touchedSlot: touchedCollider === undefined ? NONE : (slotOf(touchedCollider) ?? MAX_COLLIDERS),
@@ -48,10 +48,7 @@ function packReactions(scene: ResolvedScene, slotOf: (name: string) => number | 
   return packStructs(ReactionLayout, items);
 }
 
-export async function compileExchange(
-  scene: ResolvedScene,
-  compile: (...choice: Choice) => Promise<Kernel>,
-): Promise<ExchangeKernels> {
+export async function compileExchange(scene: ResolvedScene, compile: Compile): Promise<ExchangeKernels> {
   const conditions = {
     NEIGHBOURS: channelCount(channelsOf(scene)) > 0,
     REACTIONS: scene.reactions.length > 0,

@@ -1,14 +1,14 @@
 import { CandidateLayout, CapacityLayout, ChoiceLayout } from '../../generated/mpm.ts';
-import { createStorage, createUniform, Usage } from '../../gpu/buffers.ts';
+import { createStorage, uploadUniform, Usage } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { packStruct, packStructs } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { MOST_CANDIDATES, type Candidate } from '../../mpm/choose.ts';
+import { levelsOf } from '../../mpm/stiffness.ts';
 import { upOf } from '../../scene/energy.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import type { Kernels } from './kernels.ts';
 import { PENDING_FRAMES, type Storage } from './storage.ts';
-import { levelsOf } from '../../mpm/stiffness.ts';
 import { aligned, packUniforms, uniformRanges, type FrameFields } from './uniforms.ts';
 
 /** The place in a ring for work that is submitted at once. Those of the pending frames follow it. */
@@ -71,8 +71,7 @@ export class FrameRing {
     this.chosen = createStorage(device, 'uniforms', bytes, Usage.UNIFORM);
     const entries = ranges.map((range, binding) => ({ binding, resource: { buffer: this.chosen, ...range } }));
     this.uniforms = device.createBindGroup({ label: 'frame', layout: frameLayout, entries });
-    this.capacity = createUniform(device, 'capacity', CapacityLayout.size);
-    device.queue.writeBuffer(this.capacity, 0, packStruct(CapacityLayout, capacity));
+    this.capacity = uploadUniform(device, 'capacity', packStruct(CapacityLayout, capacity));
     const own = { uniforms: this.chosen, capacity: this.capacity };
     const workgroups = Math.min(capacity.particles / SHIFTED_ROWS, MOST_SHIFTING);
     this.choices = Array.from({ length: RING + 1 }, (_, slot) => {

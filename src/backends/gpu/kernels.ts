@@ -9,7 +9,7 @@ import { packedTiles } from './capacity.ts';
 import { constantsFor } from './constants.ts';
 import { compileMultifield, countConditions, type MultifieldKernels } from './multifield.ts';
 import type { Shards } from './shards.ts';
-import type { Choice, ExchangeKernels, SolverKernels } from './solver.ts';
+import type { Choice, Compile, ExchangeKernels, SolverKernels } from './solver.ts';
 import { conditionsFor, sourcesFor } from './sources.ts';
 import { createFrameLayout } from './uniforms.ts';
 
@@ -39,8 +39,9 @@ export interface Kernels {
     Kernel
   >;
   /** For another kernel that works on this scene's buffers. */
-  compile(...choice: Choice): Promise<Kernel>;
-  later(...choice: Choice): Promise<Kernel>;
+  compile: Compile;
+  /** Likewise, but it is compiled on first use. */
+  later: Compile;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { MaterialLayout } from '../../generated/mpm.ts';
-import { packStructs } from '../../gpu/struct.ts';
+import { packNonEmpty } from '../../gpu/struct.ts';
 import type { Material } from '../../materials/index.ts';
 import { INELASTIC_VOLUMES } from '../../materials/model.ts';
 import { averagingOf } from '../../mpm/average-constants.ts';
@@ -60,5 +60,5 @@ export function packMaterials(scene: ResolvedScene, timing: Timing): ArrayBuffer
       inelasticVolume: INELASTIC_VOLUMES.indexOf(inelasticVolume),
     };
   });
-  return packStructs(MaterialLayout, items.length > 0 ? items : [{}]);
+  return packNonEmpty(MaterialLayout, items);
 }

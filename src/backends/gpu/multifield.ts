@@ -4,7 +4,7 @@ import type { Kernel } from '../../gpu/kernel.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames } from '../../math/records.ts';
 import { comesApart, hasThinCollider, type ResolvedScene } from '../../scene/resolved.ts';
-import type { Choice } from './solver.ts';
+import type { Compile } from './solver.ts';
 
 const SEARCH = ['clears', 'joins', 'tallies', 'names'] as const;
 
@@ -13,8 +13,6 @@ export type MultifieldKernels = Record<
   'classify' | 'divide' | 'normals' | 'sides' | 'couple' | (typeof SEARCH)[number],
   Kernel
 >;
-
-type Compile = (...choice: Choice) => Promise<Kernel>;
 
 /** Of the kernel that counts each block's particles. */
 export function countConditions(scene: ResolvedScene): Record<string, boolean> {

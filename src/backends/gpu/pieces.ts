@@ -1,5 +1,5 @@
 import { PieceLayout, RegionPieceLayout } from '../../generated/mpm.ts';
-import { packStructs, type StructValues } from '../../gpu/struct.ts';
+import { packNonEmpty, packStructs, type StructValues } from '../../gpu/struct.ts';
 import { toTicks, type Ticks } from '../../math/ticks.ts';
 import { levelOf, toGridRegion } from '../../mpm/regions/region.ts';
 import { piecesOf, type Collider } from '../../scene/collider.ts';
@@ -85,7 +85,7 @@ export function packPieces(
   const items = colliders
     .flatMap(({ slot, pieces }) => pieces.map((piece) => ({ collider: slot, ...data.fieldsOf(piece) })))
     .map((item, at) => ({ ...item, field: fields[at] }));
-  return { pieces: packStructs(PieceLayout, items.length > 0 ? items : [{}]), shape_data: data.bytes };
+  return { pieces: packNonEmpty(PieceLayout, items), shape_data: data.bytes };
 }
 
 export function packRegions(

@@ -11,9 +11,9 @@ import { BLOCK_NODES } from '../../mpm/grid/blocks.ts';
 import { PROJECTION_CONSTANTS } from '../../mpm/projection/constants.ts';
 import { hasGrip, isViscous, levelCount, MOST_GRID_LEVELS, VISCOUS_LEVELS } from '../../mpm/projection/limits.ts';
 import { MOST_ITERATIONS } from '../../mpm/projection/solve.ts';
-import { isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
+import { hasThinCollider, isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
 import { cellLayers, LAYERS, LEVEL_WORDS, levelStarts, SUM_ORDERS } from './projection-layout.ts';
-import type { Choice, SolverKernels } from './solver.ts';
+import type { Choice, Compile, SolverKernels } from './solver.ts';
 import { regionBuffers, type Storage } from './storage.ts';
 import { aligned } from './uniforms.ts';
 
@@ -86,13 +86,11 @@ type Solve = 'pressure' | 'viscosity';
 
 const hasBodies = ({ colliders }: ResolvedScene): boolean => colliders.some(({ body }) => body);
 
-const hasThinWalls = ({ colliders }: ResolvedScene): boolean => colliders.some(({ thin }) => thin);
-
 function choicesOf(kernels: Record<string, string[]>, scene: ResolvedScene): Choice[] {
   return Object.entries(kernels).map(([label, [file, ...conditions]]) => [
     label,
     `mpm/projection/${file}`,
-    { ...mapNames(conditions, () => true), ...(DIVIDED.includes(file) && { THIN_WALLS: hasThinWalls(scene) }) },
+    { ...mapNames(conditions, () => true), ...(DIVIDED.includes(file) && { THIN_WALLS: hasThinCollider(scene) }) },
   ]);
 }
 
@@ -119,7 +117,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
   const plansFor = memoized((kind: Solve) => uploadPlans(storage, scene, kind, counts[kind]));
   const varied = (label: Label): Kernel =>
     DIVIDED.includes(ALL_KERNELS[label][0])
-      ? kernelOf(label).variant({ THIN_WALLS: hasThinWalls(scene) })
+      ? kernelOf(label).variant({ THIN_WALLS: hasThinCollider(scene) })
       : kernelOf(label);
   const run = (label: Label, workgroups = blocks, index = 0, kind: Solve = 'pressure'): Stage =>
     bindStage(varied(label), { ...storage.buffers, plan: plansFor(kind)[index] }, workgroups);
@@ -150,7 +148,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
     ...mapNames(['grid update', 'boundaries', 'surface', 'divergence', 'gradient', 'correction'], (each) => [
       run(each),
     ]),
-    P2G: [...(hasThinWalls(scene) ? [run('sides', tiles)] : []), run('P2G', tiles)],
+    P2G: [...(hasThinCollider(scene) ? [run('sides', tiles)] : []), run('P2G', tiles)],
     G2P: [run('G2P', tiles)],
     levels: [run('levels: list', guess.blocks / BLOCK_NODES), run('levels: link', Math.min(guess.blocks / 8, blocks))],
     'close pins':
@@ -164,11 +162,7 @@ const bind: SolverKernels['bind'] = (kernelOf, storage, scene, { tiles, collider
   };
 };
 
-async function compileProjection(
-  scene: ResolvedScene,
-  compile: (...choice: Choice) => Promise<Kernel>,
-  later: (...choice: Choice) => Promise<Kernel>,
-): Promise<SolverKernels> {
+async function compileProjection(scene: ResolvedScene, compile: Compile, later: Compile): Promise<SolverKernels> {
   const needed = {
     ...KERNELS,
     ...(isViscoplastic(scene) && OF_STRESSES),
@@ -176,7 +170,7 @@ async function compileProjection(
     ...(hasGrip(scene) && OF_GRIP),
     ...(isViscous(scene) && OF_VISCOSITY),
     ...(scene.pins.length > 0 && OF_PINS),
-    ...(hasThinWalls(scene) && OF_THIN_WALLS),
+    ...(hasThinCollider(scene) && OF_THIN_WALLS),
   };
   const [kernels, onDemand] = await Promise.all([
     Promise.all(choicesOf(needed, scene).map(async (choice) => [choice[0], await compile(...choice)])),

@@ -4,12 +4,15 @@ import type { ProjectionStage } from '../../mpm/schedule.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Storage } from './storage.ts';
 
+/** Names a kernel: its root under `shaders/`, with the conditions and modules that it has beside the scene's. */
 export type Choice = [
   label: string,
   root: string,
   conditions?: Record<string, boolean>,
   modules?: Record<string, string>,
 ];
+
+export type Compile = (...choice: Choice) => Promise<Kernel>;
 
 /** What the backend knows of the incompressible solver, which it loads on demand. Kernels go by their labels. */
 export interface SolverKernels {

@@ -7,7 +7,7 @@ import {
   GridCountersLayout,
   ListHeadLayout,
 } from '../../generated/mpm.ts';
-import { createStorage, createUniform, maxStorageBytes, totalBytes, uploadStorage, write } from '../../gpu/buffers.ts';
+import { createStorage, maxStorageBytes, totalBytes, uploadStorage, uploadUniform } from '../../gpu/buffers.ts';
 import { Reader } from '../../gpu/reader.ts';
 import { packStruct, unpackStruct, type FieldLayout } from '../../gpu/struct.ts';
 import { isDerived, type AttributeName } from '../../mpm/attributes.ts';
@@ -93,8 +93,7 @@ export class Storage {
   }
 
   uploadUniform(name: string, bytes: ArrayBuffer): GPUBuffer {
-    this.replace(name, createUniform(this.device, name, bytes.byteLength));
-    write(this.device, this.buffers[name], 0, bytes);
+    this.replace(name, uploadUniform(this.device, name, bytes));
     return this.buffers[name];
   }
 

@@ -3,10 +3,11 @@ import { packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { joinWords, splitWords } from '../../math/wide.ts';
 import type { GridTouch } from '../../mpm/colliders/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { materialSlots } from './capacity.ts';
 import { TOUCH_UNITS } from './constants.ts';
 
 /** Of one collider. */
-export const touchBytes = ({ materials }: ResolvedScene): number => Math.max(materials.length, 1) * TouchLayout.size;
+export const touchBytes = (scene: ResolvedScene): number => materialSlots(scene) * TouchLayout.size;
 
 export function packTouches(scene: ResolvedScene, touches: readonly GridTouch[] = []): ArrayBuffer {
   const items = Array<object>(touchBytes(scene) / TouchLayout.size).fill({});

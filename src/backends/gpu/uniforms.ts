@@ -1,5 +1,6 @@
 // The uniforms that every kernel of a frame reads: the frame, the materials and the forces.
 import { ForceLayout, FrameLayout, MaterialLayout } from '../../generated/mpm.ts';
+import { COMPUTE_STAGE } from '../../gpu/kernel.ts';
 import { packStruct, packStructs, type StructValues } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { intervalCount, intervalTime, SPEED_WARNING, type Timing } from '../../mpm/cfl.ts';
@@ -8,9 +9,9 @@ import { forcesInCells } from '../../mpm/forces.ts';
 import { MAX_FORCES } from '../../scene/forces.ts';
 import { fromMiddle } from '../../scene/lattice.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
+import { materialSlots } from './capacity.ts';
 import { packMaterials } from './materials.ts';
 
-const COMPUTE_STAGE = 0x4;
 const ALIGNMENT = 256;
 /** Of the fastest speed that a substep can carry. */
 const LEAST_RANGE = 5e-4;
@@ -83,11 +84,7 @@ export function createFrameLayout(device: GPUDevice): GPUBindGroupLayout {
 
 /** Where each of the three lies in one block. */
 export function uniformRanges(scene: ResolvedScene): { offset: number; size: number }[] {
-  const sizes = [
-    FrameLayout.size,
-    Math.max(scene.materials.length, 1) * MaterialLayout.size,
-    forceSlots(scene) * ForceLayout.size,
-  ];
+  const sizes = [FrameLayout.size, materialSlots(scene) * MaterialLayout.size, forceSlots(scene) * ForceLayout.size];
   let end = 0;
   return sizes.map((size) => ({ offset: (end += aligned(size)) - aligned(size), size }));
 }

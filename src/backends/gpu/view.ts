@@ -1,5 +1,5 @@
 import { viewShaders } from '../../generated/view.ts';
-import { createStorage, createUniform, Usage } from '../../gpu/buffers.ts';
+import { createStorage, uploadUniform, Usage } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import type { Kernel } from '../../gpu/kernel.ts';
 import { checked } from '../../gpu/submit.ts';
@@ -106,8 +106,7 @@ async function createFirst(backend: GpuBackend, relative: boolean): Promise<Firs
     };
     const attributes: Buffers = {};
     const more = scene.attributes.map(({ name, first, defaults }): Required<Dispatch> => {
-      const numbers = createUniform(device, name, 16);
-      device.queue.writeBuffer(numbers, 0, Uint32Array.of(first, defaults.length));
+      const numbers = uploadUniform(device, name, Uint32Array.of(first, defaults.length, 0, 0).buffer);
       return [attribute!, { numbers, view_numbers: (attributes[name] = column(name, defaults.length)) }];
     });
     const owned = [own, ...more.map(([, buffers]) => buffers)].flatMap((buffers) => Object.values(buffers));
