@@ -6,23 +6,12 @@ import { CELL_STEPS, GRID_CELLS, REACH } from '../scene/lattice.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { BOUNDARIES } from '../scene/schema.ts';
 import { shapeConstants } from '../shapes/primitives.ts';
-import { TURBULENT_DRAG } from './colliders/wall-function.ts';
 import { BLOCK_NODES, blockSide, KEY_BITS, tileSlack } from './grid/blocks.ts';
 import { BURIED } from './attributes.ts';
 import { AVERAGING_PER_STRAIN, LARGEST_AVERAGED } from './average-constants.ts';
-import {
-  CAPTURE,
-  COLLIDER_RANGE,
-  CROSSING,
-  FILM_VOLUME,
-  RELEASE,
-  SEEPAGE_CONSTANTS,
-  SKIN,
-  SOFTEST,
-  TOUCHING_SHARE,
-} from './colliders/constants.ts';
+import { COLLIDER_CONSTANTS } from './colliders/constants.ts';
 import { PIN_MARGIN } from './regions/constants.ts';
-import { REST_CONSTANTS, WAKE_CONSTANTS } from './sleep/constants.ts';
+import { SLEEP_CONSTANTS } from './sleep/constants.ts';
 import { SLIP_CONSTANTS } from './slip-constants.ts';
 import { LEAST_UNRELIEVED } from './stiffness.ts';
 import { VOLUME_CONSTANTS } from './volume-constants.ts';
@@ -36,22 +25,19 @@ export function sharedConstants({ dim, up }: Pick<ResolvedScene, 'dim' | 'up'>):
     REACH,
     ...unsigned({ BLOCK_NODES, BLOCK_SIDE: blockSide(dim), TILE_SLACK: tileSlack(dim), KEY_BITS }),
     ...unsigned({ CELL: CELL_STEPS, MIDDLE_CELL: GRID_CELLS / 2, ...enumerate(BOUNDARIES) }),
-    ...floats({ SKIN, CAPTURE, RELEASE, CROSSING, FILM_VOLUME, SOFTEST, BURIED }),
     ...floats({
-      TOUCHING_SHARE,
-      COLLIDER_RANGE,
+      BURIED,
       LARGEST_AVERAGED,
+      AVERAGING_PER_STRAIN,
       PIN_MARGIN,
-      TURBULENT_DRAG,
       DENSITY_UNITS,
       FIRST_OWED,
+      LEAST_UNRELIEVED,
     }),
-    ...floats({ LEAST_UNRELIEVED, AVERAGING_PER_STRAIN }),
     ...VOLUME_CONSTANTS,
-    ...SEEPAGE_CONSTANTS,
+    ...COLLIDER_CONSTANTS,
     ...SLIP_CONSTANTS,
-    ...REST_CONSTANTS,
-    ...WAKE_CONSTANTS,
+    ...SLEEP_CONSTANTS,
     ...unsigned(enumerate(INELASTIC_VOLUMES)),
   };
 }

@@ -19,6 +19,9 @@ export const FILM_VOLUME = 0.1;
 // stable with its own mass.
 export const SOFTEST = 0.25;
 
+/** The coefficient of Werner and Wengle's power law, solved for the shear stress. */
+export const TURBULENT_DRAG = 8.3 ** -1.75;
+
 /** Spring rate times the stable step squared. The sum with the material's own must stay under 4. */
 const STIFFNESS = 0.5;
 const DAMPING = 0.25;
@@ -60,4 +63,16 @@ export const RIM_RANGE = 0.95;
 /** The least cosine between gravity and the normal of what a body rests on, or of what rests on it. */
 export const LEAST_LEVELNESS = 0.5;
 
-export const SEEPAGE_CONSTANTS = /* @__PURE__ */ floats({ RIM_RANGE, LEAST_LEVELNESS });
+export const COLLIDER_CONSTANTS = /* @__PURE__ */ floats({
+  SKIN,
+  CAPTURE,
+  RELEASE,
+  CROSSING,
+  FILM_VOLUME,
+  SOFTEST,
+  COLLIDER_RANGE,
+  TOUCHING_SHARE,
+  RIM_RANGE,
+  LEAST_LEVELNESS,
+  TURBULENT_DRAG,
+});

@@ -1,7 +1,6 @@
 // The drag of a smooth wall on a liquid. Its boundary layer is far thinner than a cell, so the shear stress comes from
 // the law of the wall, as Werner and Wengle (1991) fit it: u⁺ = y⁺ in the viscous sublayer, and 8.3 y⁺^(1/7) beyond.
-
-export const TURBULENT_DRAG = 8.3 ** -1.75;
+import { TURBULENT_DRAG } from './constants.ts';
 
 /**
  * The share of its speed that a particle loses in a second. `height` is that of the first layer of particles, in m, and

@@ -7,8 +7,6 @@ export const [LEAST_SPEED, LEAST_SPIN] = [1e-3, 1e-4];
 /** Cells from a particle to the last node that it uses. */
 export const STENCIL_REACH = 1.5;
 
-export const WAKE_CONSTANTS = floats({ LEAST_SPEED, LEAST_SPIN, STENCIL_REACH });
-
 /** Each axis of the anchor has 9 bits, in steps of 1/1024 cell, and so repeats every half cell. */
 export const [ANCHOR_BITS, ANCHOR_STEPS] = [9, 1024];
 export const TICK_SHIFT = 3 * ANCHOR_BITS;
@@ -19,7 +17,7 @@ export const CALM = TICKS * 2 ** TICK_SHIFT;
 /** The clock's seconds are taken modulo this, which keeps ticks apart in a float. */
 export const CLOCK_PERIOD = 1024;
 
-export const REST_CONSTANTS = {
+export const SLEEP_CONSTANTS = {
   ...unsigned({ ANCHOR_BITS, ANCHOR_STEPS, TICK_SHIFT, ASLEEP, CALM }),
-  ...floats({ CLOCK_PERIOD }),
+  ...floats({ LEAST_SPEED, LEAST_SPIN, STENCIL_REACH, CLOCK_PERIOD }),
 };
