@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { floats } from '../gpu/constants.ts';
+import { clamp } from '../math/scalars.ts';
 import { shearRate } from '../math/stretch.ts';
 import { nonNegative, type Mat3 } from '../math/vectors.ts';
 import {
@@ -46,7 +47,7 @@ export function update(parameters: Parameters, state: MaterialState, gradient: M
   deform(deformation, gradient, dt);
   strain.measure(deformation);
   const gaps = history[0];
-  const bond = Math.min(Math.max(1 - gaps / BOND_REACH, 0), 1);
+  const bond = clamp(1 - gaps / BOND_REACH, 0, 1);
   const volume = strain.volume + gaps;
   strain.volume = Math.min(volume, (bond * tensileStrength) / bulkModulus);
   history[0] = volume - strain.volume;

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { floats } from '../gpu/constants.ts';
+import { clamp } from '../math/scalars.ts';
 import { fromPrincipal, svd } from '../math/svd.ts';
 import { createMat3, nonNegative, type Mat3 } from '../math/vectors.ts';
 import { deform, elasticityFields, lame, pressureWaveSpeed, type ElasticityInput, type Lame } from './elasticity.ts';
@@ -40,7 +41,7 @@ export function update(parameters: Parameters, state: MaterialState, gradient: M
   for (let axis = 0; axis < 3; axis++) {
     // An axis never yields past where its stress is zero. The paper's plain clamp does, and that makes energy.
     const unloaded = 1 - (lambda / (lambda + 2 * mu)) * (strainSum - sigma[axis] + 1);
-    const kept = Math.min(Math.max(sigma[axis], Math.min(leastStretch, unloaded)), Math.max(mostStretch, unloaded));
+    const kept = clamp(sigma[axis], Math.min(leastStretch, unloaded), Math.max(mostStretch, unloaded));
     yielded ||= kept !== sigma[axis];
     lost *= sigma[axis] / kept;
     squares += (sigma[axis] / kept - 1) ** 2;
@@ -49,9 +50,9 @@ export function update(parameters: Parameters, state: MaterialState, gradient: M
   if (yielded) {
     addPlasticStrain(state, Math.sqrt(squares));
     const plastic = (1 + history[0]) * lost;
-    history[0] = Math.min(Math.max(plastic, MOST_PACKED), MOST_SPREAD) - 1;
+    history[0] = clamp(plastic, MOST_PACKED, MOST_SPREAD) - 1;
     // Fully packed, it takes what is left of the compression elastically.
-    const squeeze = Math.cbrt(Math.min(Math.max(plastic / MOST_PACKED, MOST_PACKED), 1));
+    const squeeze = Math.cbrt(clamp(plastic / MOST_PACKED, MOST_PACKED, 1));
     for (let axis = 0; axis < 3; axis++) sigma[axis] *= squeeze;
     withStretches(deformation, u, sigma);
   }

@@ -10,6 +10,7 @@
 // only in steps that are much shorter than its own.
 import { mat3 } from 'gl-matrix';
 import type { Material } from '../materials/index.ts';
+import { clamp } from '../math/scalars.ts';
 import { shearRate } from '../math/stretch.ts';
 import { createMat3, type Vec3 } from '../math/vectors.ts';
 import { usedMaterials } from '../scene/resolved.ts';
@@ -31,7 +32,7 @@ const RESIDUAL = 12;
 function averagedVolume(particle: Particle): number {
   const { material, history } = particle;
   const volume = material.deforms ? elasticLogVolume(particle) + history[0] : Math.min(history[0], 0);
-  return Math.min(Math.max(volume, -LARGEST_AVERAGED), LARGEST_AVERAGED);
+  return clamp(volume, -LARGEST_AVERAGED, LARGEST_AVERAGED);
 }
 
 const [REST, OUTWARD, NO_CHANGE] = [[0, 0, 0] as Vec3, createMat3(), createMat3().fill(0)];

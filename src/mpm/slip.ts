@@ -2,6 +2,7 @@
 // half, and move as if it were that much larger. So the liquid has a velocity field of its own. At a node on the solid's
 // surface the two agree only along the normal (Bardenhagen et al. 2000, with no friction). At a node further out they
 // pass each other freely, and only the liquid's pressure acts between them.
+import { clamp } from '../math/scalars.ts';
 import { BLOCK } from './grid/nodes.ts';
 import {
   INSIDE_OFFSET,
@@ -16,7 +17,7 @@ import {
 import { NODE } from './stencil.ts';
 import type { Twin } from './twin.ts';
 
-const past = (value: number, limit: number): number => Math.min(Math.max((value - limit) / RAMP, 0), 1);
+const past = (value: number, limit: number): number => clamp((value - limit) / RAMP, 0, 1);
 
 /** Passes momentum between the two fields' sums. Each field's fill must have been measured. */
 export function coupleFields({ scene, timing, grid: { sums, nodes, boundary, length } }: Twin): void {

@@ -30,7 +30,7 @@ export class Twin {
   fields: Fields | undefined;
   /** For each particle, 1 if it cannot touch a collider before the next binning. */
   clear = new Uint8Array(0);
-  /** For each particle, the velocity that FLIP gives back in each substep. Empty if the scene has no FLIP. */
+  /** For each particle, the v and C that FLIP gives back in each substep. Empty if the scene has no FLIP. */
   residuals = new Float64Array(0);
   /** Whether a particle has come close to the speed limit. */
   speedWarning = false;

@@ -5,6 +5,7 @@ import { mat3, vec3 } from 'gl-matrix';
 import { DAMAGE_WORD, GAPS_WORD } from '../materials/cracking.ts';
 import { LEAST_VOLUME } from '../materials/elastic.ts';
 import { alwaysFlows } from '../materials/model.ts';
+import { clamp } from '../math/scalars.ts';
 import { shearRate } from '../math/stretch.ts';
 import type { Dim, Vec3 } from '../math/vectors.ts';
 import { BLURRED } from '../shapes/sampled/need.ts';
@@ -104,8 +105,8 @@ function relaxVolume(
   const kept = Math.min(logVolume, Math.max(seen, 0));
   // Beside a flat free surface the fill is low only by what its slope shows. In froth it is lower.
   const hidden = -Math.log(fill + SURFACE_SLOPE * slope * slope);
-  const crowded = Math.min(Math.max(kept - Math.min(seen, Math.max(hidden, 0)), 0), LARGEST_ERROR);
-  const sparse = Math.min(Math.max(hidden - kept, 0), LARGEST_ERROR);
+  const crowded = clamp(kept - Math.min(seen, Math.max(hidden, 0)), 0, LARGEST_ERROR);
+  const sparse = clamp(hidden - kept, 0, LARGEST_ERROR);
   return kept + share * (sparse - crowded) - packedShare * Math.max(crowded - noise, 0);
 }
 

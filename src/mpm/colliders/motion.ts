@@ -1,5 +1,6 @@
 // Moves the colliders by one substep: prescribed motion, commands, and Newton-Euler for free bodies.
 import { mat3, quat, vec3 } from 'gl-matrix';
+import { clamp } from '../../math/scalars.ts';
 import { addTicks, fromTicks, toTicks } from '../../math/ticks.ts';
 import { cross, rotated, turned } from '../../math/turns.ts';
 import { createMat3, lift, mapAxes, type Quat, type Vec3 } from '../../math/vectors.ts';
@@ -22,7 +23,7 @@ function addPrescribedMotion(collider: GridCollider, dt: number): void {
   };
   for (let done = 0; collider.segment < segments.length; collider.segment++) {
     const { end, velocity, spin } = segments[collider.segment];
-    const until = Math.min(Math.max((end - age) / dt, done), 1);
+    const until = clamp((end - age) / dt, done, 1);
     add(velocity, spin, until - done);
     if ((done = until) === 1) break;
   }

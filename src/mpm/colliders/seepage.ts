@@ -2,6 +2,7 @@
 // frame, such a body's seepage is drawn toward what its load lacks of Archimedes' force. The mass that it displaces follows
 // from its wet sides alone, by the divergence theorem: ∮ ρ x·n dA / (dim − 1), with x and n at right angles to gravity.
 import { vec3 } from 'gl-matrix';
+import { clamp } from '../../math/scalars.ts';
 import { lift, scaled, type Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import { CONTACT } from '../../shapes/sampled/need.ts';
@@ -88,6 +89,6 @@ export function seep(twin: Twin): void {
     const [most, least] = wetness.rims.map(([sum, squares]) => (squares * area) / (g * Math.max(sum, 1)));
     // Slowly enough to average the ringing of the liquid out.
     const share = 1 - Math.exp(-timing.frameTime * Math.sqrt(g / cellSize));
-    collider.seepage = Math.min(Math.max(seepage + share * (displaced - borne), -least), most);
+    collider.seepage = clamp(seepage + share * (displaced - borne), -least, most);
   }
 }

@@ -8,7 +8,7 @@ import { byKey, Fields } from '../multifield/divide.ts';
 import { MATERIAL, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { blockKey, blockOf, blockSide, cornerKey, keyAxis } from './blocks.ts';
-import type { Tile } from './nodes.ts';
+import { tileCenter, type Tile } from './nodes.ts';
 import { isPeriodic, wrapKey, wrapPoint } from './periodic.ts';
 
 function indexIn(table: Map<number, number>, key: number): number {
@@ -48,8 +48,7 @@ export function bin(twin: Twin): void {
   const divided = (twin.fields = keys && new Fields());
   twin.tiles = [...table.keys()].flatMap((key, block) => {
     const origin = mapAxes((axis) => (axis < dim ? side * keyAxis(key, axis) : GRID_CELLS / 2));
-    const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
-    const near = nearPieces(twin.colliders, center, radius, travel);
+    const near = nearPieces(twin.colliders, tileCenter(origin, dim), radius, travel);
     const places = Array.from({ length: 2 ** dim }, (_, corner) => wrapKey(twin.scene, key + cornerKey(corner)));
     const tileOf = (particles: Uint32Array, field: number, covered: number[], fieldKey = 0): Tile[] =>
       particles.length > 0

@@ -1,4 +1,4 @@
-import type { Dim, Vec3 } from '../../math/vectors.ts';
+import { mapAxes, type Dim, type Vec3 } from '../../math/vectors.ts';
 import { GRID_CELLS } from '../../scene/lattice.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
@@ -25,6 +25,11 @@ export interface Tile {
   travel: number;
   /** Whether its particles' time at rest starts again. */
   disturbed?: boolean;
+}
+
+/** The middle of where a tile's particles can be, given its first node. */
+export function tileCenter(origin: Vec3, dim: Dim): Vec3 {
+  return mapAxes((axis) => origin[axis] + (axis < dim ? blockSide(dim) - 0.5 : 0));
 }
 
 /** The nodes of the active blocks. If there are two velocity fields, each block has the one and then the other. */
@@ -70,6 +75,11 @@ export class Grid {
     this.sums = new Float64Array(2 * this.length);
     this.nodes = new Float64Array(2 * this.length);
     if (this.fields > 1) this.boundary = new Float64Array(2 * this.length);
+  }
+
+  /** Where a node of one of a block's layers begins in `sums` and `nodes`. */
+  nodeAt(block: number, layer: number, node: number): number {
+    return BLOCK * (this.fields * block + layer) + NODE * node;
   }
 
   loadTile({ blocks }: Tile, nodes: Float64Array = this.nodes, tile = this.tileNodes): void {

@@ -1,8 +1,7 @@
 // Along a periodic axis, the block after the last is the first again. Particles are brought back between the ends before
 // each binning, so nothing else in a transfer knows of the seam.
 import type { Vec3 } from '../../math/vectors.ts';
-import { GRID_CELLS, type Lattice } from '../../scene/lattice.ts';
-import { seamOf } from '../../scene/lattice.ts';
+import { GRID_CELLS, seamOf, type Lattice } from '../../scene/lattice.ts';
 import { blockKey, blockSide, keyAxis } from './blocks.ts';
 
 export interface Periodic extends Pick<Lattice, 'dim'> {

@@ -6,7 +6,6 @@ import { lift, type Vec3 } from '../../math/vectors.ts';
 import { frictionOf } from '../../scene/fragments.ts';
 import { intervalTime } from '../cfl.ts';
 import { BLOCK_NODES } from '../grid/blocks.ts';
-import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { LEAST_FILL, LEAST_SEPARATION, MIDDLE_WEIGHT } from './constants.ts';
 import type { Fields } from './divide.ts';
@@ -57,7 +56,6 @@ function touch(a: Cluster, b: Cluster, friction: number, cellSpeed: number): voi
 function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: readonly number[], node: number): void {
   const { nodes, fields: layers } = grid;
   const { masses, leaders, keys } = fields;
-  const entry = (block: number, layer: number): number => NODE * (BLOCK_NODES * (layers * block + layer) + node);
   const massOf = (block: number): number =>
     masses[2 * (BLOCK_NODES * block + node)] + masses[2 * (BLOCK_NODES * block + node) + 1];
   const present = blocks.filter((block) => massOf(block) > 0);
@@ -86,7 +84,7 @@ function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: reado
     for (let axis = 0; axis < 3; axis++) {
       cluster.moment[axis] += fields.moments[4 * at + axis];
       for (let layer = 0; layer < layers; layer++)
-        cluster.mean[axis] += masses[2 * at + layer] * nodes[entry(block, layer) + axis];
+        cluster.mean[axis] += masses[2 * at + layer] * nodes[grid.nodeAt(block, layer, node) + axis];
     }
     return cluster;
   });
@@ -101,7 +99,7 @@ function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: reado
   present.forEach((block, at) => {
     const { members, mean, velocity } = clusterOf[at];
     for (let layer = 0; layer < layers; layer++) {
-      for (let axis = 0, first = entry(block, layer); axis < 3; axis++) {
+      for (let axis = 0, first = grid.nodeAt(block, layer, node); axis < 3; axis++) {
         // Alone, its liquid goes on slipping along its solid.
         nodes[first + axis] = velocity[axis] + (members > 1 ? 0 : nodes[first + axis] - mean[axis]);
       }
@@ -126,7 +124,7 @@ export function weighFields(twin: Twin): void {
   for (const block of fields?.divided.flat() ?? []) {
     for (let node = 0, at = BLOCK_NODES * block; node < BLOCK_NODES; node++, at++) {
       for (let layer = 0; layer < grid.fields; layer++) {
-        fields!.masses[2 * at + layer] = grid.sums[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3];
+        fields!.masses[2 * at + layer] = grid.sums[grid.nodeAt(block, layer, node) + 3];
       }
       fields!.fills[at] = fillAt(twin, block, node);
       fields!.pinned[at] = 0;
@@ -143,8 +141,7 @@ export function shareFills({ fields, grid }: Twin): void {
         fills[fields!.sides[BLOCK_NODES * block + node]] += fields!.fills[BLOCK_NODES * block + node];
       for (const block of blocks) {
         for (let layer = 0; layer < grid.fields; layer++) {
-          grid.nodes[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3] =
-            fills[fields!.sides[BLOCK_NODES * block + node]];
+          grid.nodes[grid.nodeAt(block, layer, node) + 3] = fills[fields!.sides[BLOCK_NODES * block + node]];
         }
       }
     }

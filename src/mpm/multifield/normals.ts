@@ -5,7 +5,6 @@ import { vec3 } from 'gl-matrix';
 import { lift, mapAxes, type Vec3 } from '../../math/vectors.ts';
 import { BLOCK_NODES, blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
 import { wrapKey } from '../grid/periodic.ts';
-import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { measureFill } from '../volume.ts';
 import { LEAST_FILL, MIDDLE_WEIGHT } from './constants.ts';
@@ -21,8 +20,7 @@ interface Smoothed {
 /** Of all layers. The fill must have been measured. */
 export function fillAt({ grid }: Twin, block: number, node: number): number {
   let fill = 0;
-  for (let layer = 0; layer < grid.fields; layer++)
-    fill += grid.nodes[NODE * (BLOCK_NODES * (grid.fields * block + layer) + node) + 3];
+  for (let layer = 0; layer < grid.fields; layer++) fill += grid.nodes[grid.nodeAt(block, layer, node) + 3];
   return fill;
 }
 

@@ -3,6 +3,7 @@
 import { vec3 } from 'gl-matrix';
 import { flowSpeed } from '../../materials/elasticity.ts';
 import type { Material } from '../../materials/index.ts';
+import { clamp } from '../../math/scalars.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { Particle } from '../particles.ts';
 import { ANCHOR_BITS, ANCHOR_STEPS, ASLEEP, CALM, TICK_SHIFT } from './constants.ts';
@@ -42,7 +43,7 @@ export function restingOf(
   const thin = type === 'fluid' && !yieldStress && cellSize ** 2 > THIN_REYNOLDS * diffusivity * fall;
   const depth = startingHead / (1.5 * g);
   const quiver = type === 'sand' ? (QUIVER * g * depth ** 2) / (2 * waveSpeed ** 2 * cellSize) : 0;
-  const radius = thin ? MOST_RADIUS : Math.min(Math.max(quiver, LEAST_RADIUS), MOST_RADIUS);
+  const radius = thin ? MOST_RADIUS : clamp(quiver, LEAST_RADIUS, MOST_RADIUS);
   return {
     // Nothing says how slowly a material of the user's own may creep.
     restRadius: type === 'custom' ? -1 : radius,

@@ -5,9 +5,8 @@ import { fromTicks } from '../../math/ticks.ts';
 import { lift } from '../../math/vectors.ts';
 import { contactLaw } from '../colliders/constants.ts';
 import { BLOCK_NODES, blockSide, tileSlack } from '../grid/blocks.ts';
-import { BLOCK, type Tile } from '../grid/nodes.ts';
+import type { Tile } from '../grid/nodes.ts';
 import { MATERIAL, REST, ROW, SLEEP_STIFFNESS } from '../particles.ts';
-import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { ASLEEP, CLOCK_PERIOD } from './constants.ts';
 import { rested } from './rest.ts';
@@ -73,9 +72,12 @@ export function holdSleepersNodes({ scene: { dim }, grid, sleepers, fields }: Tw
           const place = ((corner >> axis) & 1) * side + (Math.floor(node / side ** axis) % side);
           held &&= place >= slack && place < 2 * side - slack;
         }
-        for (let layer = 0; held && layer < grid.fields * all.length; layer++) {
-          const at = BLOCK * (grid.fields * all[layer % all.length] + Math.floor(layer / all.length)) + NODE * node;
-          grid.nodes.fill(0, at, at + 3);
+        if (!held) continue;
+        for (const block of all) {
+          for (let layer = 0; layer < grid.fields; layer++) {
+            const at = grid.nodeAt(block, layer, node);
+            grid.nodes.fill(0, at, at + 3);
+          }
         }
       }
     });

@@ -9,7 +9,7 @@ import { createSurface } from '../../shapes/surface.ts';
 import { isPlaying, type GridCollider } from '../colliders/collider.ts';
 import { colliderSurface } from '../colliders/geometry.ts';
 import { blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
-import type { Tile } from '../grid/nodes.ts';
+import { tileCenter, type Tile } from '../grid/nodes.ts';
 import { wrapKey } from '../grid/periodic.ts';
 import { MATERIAL, REST, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
@@ -19,10 +19,12 @@ import { isCalm } from './rest.ts';
 function isActive(collider: GridCollider, cellSize: number): boolean {
   const { body, prescribed, segment, motion, ownVelocity, sweepVelocity, ownSpin, sweepSpin } = collider;
   const { amplitude, angle } = motion.oscillation;
-  const scripted = prescribed && (segment < motion.segments.length || [...amplitude, ...angle].some(Boolean));
+  const hasMotionLeft = prescribed && (segment < motion.segments.length || [...amplitude, ...angle].some(Boolean));
   const speed = vec3.length(vec3.add([0, 0, 0], ownVelocity, sweepVelocity));
   const spin = vec3.length(vec3.add([0, 0, 0], ownSpin, sweepSpin));
-  return body !== undefined || scripted || isPlaying(collider) || speed > LEAST_SPEED * cellSize || spin > LEAST_SPIN;
+  return (
+    body !== undefined || hasMotionLeft || isPlaying(collider) || speed > LEAST_SPEED * cellSize || spin > LEAST_SPIN
+  );
 }
 
 const surface = createSurface();
@@ -30,7 +32,7 @@ const surface = createSurface();
 /** Whether an active collider could act on the nodes that the tile would hold still. */
 function isDisturbed({ scene: { dim, cellSize }, timing }: Twin, { origin, near }: Tile): boolean {
   const side = blockSide(dim);
-  const center = mapAxes((axis) => origin[axis] + (axis < dim ? side - 0.5 : 0));
+  const center = tileCenter(origin, dim);
   const travel = (timing.speedLimit * timing.dt * timing.binEvery) / cellSize;
   const reach = (side / 2 + 0.5) * Math.sqrt(dim) + STENCIL_REACH + travel;
   return near.some((each) => {
