@@ -19,11 +19,11 @@ fn convert(row: u32, material: u32) {
   @if(PROJECTION) let first = u32(DEFORMATIONS);
   @else let first = u32(HISTORY);
   // What melts joins all other material.
-  @if(MULTIFIELD && FRAGMENTS_KEPT) let fragment = select(0, particle_word(FRAGMENTS, row), is_firm(material));
+  @if(FRAGMENTS_KEPT) let fragment = select(0, particle_word(FRAGMENTS, row), is_firm(material));
   for (var column = first; column < ORDER; column++) {
     store_word(column, row, 0);
   }
-  @if(MULTIFIELD && FRAGMENTS_KEPT) { store_word(FRAGMENTS, row, fragment); }
+  @if(FRAGMENTS_KEPT) { store_word(FRAGMENTS, row, fragment); }
   let counters = &totals.counters;
   let one = vec2u(1, 0);
   atomicAdd(&(*counters).converted[1], high_part(one, atomicAdd(&(*counters).converted[0], 1)));

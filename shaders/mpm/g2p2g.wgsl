@@ -72,7 +72,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   }
   @if(READS_PARTICLES) { store_state(destination, state, keeps_deformation(material)); }
   @if(READS_PARTICLES || WRITES_PARTICLES) { store_word(IDS, destination, load_word(IDS, source)); }
-  @if(MULTIFIELD && FRAGMENTS_KEPT && (READS_PARTICLES || WRITES_PARTICLES)) {
+  @if(FRAGMENTS_KEPT && (READS_PARTICLES || WRITES_PARTICLES)) {
     store_word(FRAGMENTS, destination, load_word(FRAGMENTS, source));
   }
   @if(SLEEP && READS_PARTICLES) { store_word(REST, row, load_word(REST, source)); }

@@ -1,5 +1,5 @@
 import constants::{
-  BLOCK_NODES, BURIED, CELL, DIM, FIELDS, FRICTION_SPRINGS, MATERIAL_COUNT, MIDDLE_CELL, ORDER, POSITIONS, REST, RETIRED,
+  BLOCK_NODES, BURIED, CELL, FIELDS, FRICTION_SPRINGS, MATERIAL_COUNT, MIDDLE_CELL, ORDER, POSITIONS, REST, RETIRED,
   VELOCITIES
 };
 import package::backends::gpu::user_types::{Block, Moment, Node, Particle, particle_in_row, to_metres};
@@ -9,16 +9,14 @@ import package::mpm::columns::{binned_word, particle_position, particle_word};
 import package::mpm::convert::{convert, remove_particle};
 import package::mpm::finite::is_finite;
 import package::mpm::traces::trace_step;
-import package::mpm::grid::blocks::{first_node, in_reach, node_position};
+import package::mpm::grid::blocks::{AXES, first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};
 import package::mpm::sleep::rest::is_calm;
-import package::mpm::tiles::size_classes::SLEEPING_CLASS;
+import package::mpm::tiles::rows::listed_tiles;
 import package::user::attributes::store_attributes;
 import package::user::code::visit;
 
 // Calls a user's `visit` at one of three points of the frame.
-
-const AXES = vec3f(1, 1, DIM - 2);
 
 fn now(dt: f32) -> Moment {
   return Moment(seconds_between(world.clock.time, vec3u(0)), dt);
@@ -74,7 +72,7 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   @if(AFTER_BINNING)
-  for (var tile = group.x; tile < tiles.head.class_ends[SLEEPING_CLASS]; tile += groups.x) {
+  for (var tile = group.x; tile < listed_tiles(); tile += groups.x) {
     let item = &tiles.items[tile];
     let block = Block(tiles.items[(*item).group_first].first, (*item).group_particles);
     for (var index = thread; index < (*item).count; index += BLOCK_NODES) {

@@ -6,11 +6,10 @@ import package::mpm::averaging::interpolate::{core_nodes, interpolate};
 import package::mpm::averaging::sums::{CORE_NODES, CoreSum, core_node, core_sum, core_units};
 import package::mpm::bindings::{blocks, frame, materials, tiles};
 import package::mpm::columns::{binned_word, particle_position};
-import package::mpm::grid::blocks::{CORNERS, corner_offset, origin_of};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_offset, neighbour_offset, origin_of};
 import package::mpm::particles::load_motion;
 import package::mpm::stencil::place_stencil;
 
-const NEIGHBOURS = select(9u, 27u, DIM == 3);
 // The tile's own place among its neighbours.
 const MIDDLE = vec3i(1, 1, DIM - 2);
 
@@ -23,7 +22,7 @@ var<workgroup> neighbours: array<Neighbour, NEIGHBOURS>;
 
 // A neighbour and the tile both cover one block, which lists its tiles.
 fn find_neighbour(tile: u32, index: u32) -> Neighbour {
-  let offset = vec3i(vec3u(index % 3, index / 3 % 3, index / 9)) - MIDDLE;
+  let offset = vec3i(neighbour_offset(index)) - MIDDLE;
   let block = &blocks.items[tiles.items[tile].blocks[dot(max(offset, vec3i(0)), vec3i(1, 2, 4))]];
   let corner = dot(max(-offset, vec3i(0)), vec3i(1, 2, 4));
   let first = (*block).first_tile[corner];

@@ -14,53 +14,53 @@ fn turn_between(start: vec4f, goal: vec4f) -> vec3f {
   return select(vec3f(0), (2 * half_angle / sine) * turn.xyz, sine > 1e-15);
 }
 
-fn apply_command(index: u32, order: Command) {
+fn apply_command(index: u32, command: Command) {
   let collider = &world.colliders[index];
   let last_command = (*collider).last_command;
-  let jumps = vec2u(order.jump_position_serial, order.jump_rotation_serial) > vec2u(last_command);
-  let sweeps = vec2u(order.position_serial, order.rotation_serial) > vec2u(last_command);
-  if order.velocity_serial > last_command {
-    (*collider).own_velocity = order.velocity;
+  let jumps = vec2u(command.jump_position_serial, command.jump_rotation_serial) > vec2u(last_command);
+  let sweeps = vec2u(command.position_serial, command.rotation_serial) > vec2u(last_command);
+  if command.velocity_serial > last_command {
+    (*collider).own_velocity = command.velocity;
   }
-  if order.spin_serial > last_command {
-    (*collider).own_spin = order.spin;
+  if command.spin_serial > last_command {
+    (*collider).own_spin = command.spin;
   }
   if jumps.x {
-    (*collider).whole = round(order.jump_position) + f32(MIDDLE_CELL);
-    (*collider).fraction = order.jump_position - round(order.jump_position);
+    (*collider).whole = round(command.jump_position) + f32(MIDDLE_CELL);
+    (*collider).fraction = command.jump_position - round(command.jump_position);
   }
   if jumps.y {
-    (*collider).rotation = order.jump_rotation;
+    (*collider).rotation = command.jump_rotation;
   }
   (*collider).just_placed |= u32(any(jumps));
   (*collider).prescribed &= u32(!any(jumps | sweeps));
   (*collider).moves = 1;
-  (*collider).applied_force = order.force;
-  (*collider).applied_torque = order.torque;
+  (*collider).applied_force = command.force;
+  (*collider).applied_torque = command.torque;
   // A frame of no time leaves the command pending: a jump can be made twice, and a sweep needs time.
   if frame.duration == 0 {
     return;
   }
-  (*collider).last_command = order.serial;
-  if order.guide_serial > last_command {
-    (*collider).sweep_velocity = order.slide;
-    (*collider).sweep_spin = order.twist;
-    (*collider).damping = order.damping;
-    (*collider).stops = order.stops;
-    (*collider).stop_count = order.stop_count;
+  (*collider).last_command = command.serial;
+  if command.guide_serial > last_command {
+    (*collider).sweep_velocity = command.slide;
+    (*collider).sweep_spin = command.twist;
+    (*collider).damping = command.damping;
+    (*collider).stops = command.stops;
+    (*collider).stop_count = command.stop_count;
   }
-  if order.reshape_serial > last_command {
+  if command.reshape_serial > last_command {
     (*collider).playback = Playback(vec2f(0), vec2f(0), vec2f(1, 0), 1 / frame.duration, 1 / frame.duration);
   }
   let steered = f32((*collider).mass == 0);
   let rotation = (*collider).rotation;
   if sweeps.x {
-    let swing = rotate(select(rotation, order.rotation, sweeps.y), (*collider).pivot) - rotate(rotation, (*collider).pivot);
-    let shift = (order.position - ((*collider).whole - f32(MIDDLE_CELL))) - (*collider).fraction + swing;
+    let swing = rotate(select(rotation, command.rotation, sweeps.y), (*collider).pivot) - rotate(rotation, (*collider).pivot);
+    let shift = (command.position - ((*collider).whole - f32(MIDDLE_CELL))) - (*collider).fraction + swing;
     (*collider).sweep_velocity = (frame.cell_size / frame.duration) * shift - steered * (*collider).own_velocity;
   }
   if sweeps.y {
-    (*collider).sweep_spin = turn_between(rotation, order.rotation) / frame.duration - steered * (*collider).own_spin;
+    (*collider).sweep_spin = turn_between(rotation, command.rotation) / frame.duration - steered * (*collider).own_spin;
   }
 }
 

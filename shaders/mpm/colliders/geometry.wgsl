@@ -1,7 +1,7 @@
-import constants::{BLOCK_SIDE, DIM, MOST_SHIFT, NEED_EXACT};
+import constants::{BLOCK_SIDE, MOST_SHIFT, NEED_EXACT};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{frame, pieces, tiles, world};
-import package::mpm::grid::blocks::origin_of;
+import package::mpm::grid::blocks::{AXES, origin_of};
 import package::mpm::layout::Piece;
 import package::shapes::deforming::{deforming_shift, deforming_surface};
 import package::shapes::nearest::{Query, word_at};
@@ -10,9 +10,8 @@ import package::shapes::primitives::{Surface, primitive_surface_for};
 const NEAR_CAPACITY = 32u;
 
 // Where a tile's particles can be, from its first node: this far from this centre along each axis.
-const TILE_AXES = vec3f(1, 1, DIM - 2);
-const TILE_CENTER = (f32(BLOCK_SIDE) - 0.5) * TILE_AXES;
-const TILE_HALF = (f32(BLOCK_SIDE) - 0.5) * TILE_AXES;
+const TILE_CENTER = (f32(BLOCK_SIDE) - 0.5) * AXES;
+const TILE_HALF = (f32(BLOCK_SIDE) - 0.5) * AXES;
 
 fn near_count(tile: u32) -> u32 {
   return tiles.items[tile].near_count;

@@ -5,6 +5,10 @@ import package::mpm::grid::layout::{Block, ListHead, Tile};
 import package::mpm::open::periodic::{wrap_key, wrap_node};
 
 const CORNERS = 1u << DIM;
+// A node or a block, and those around it.
+const NEIGHBOURS = select(9u, 27u, DIM == 3);
+// 1 along each axis that the scene has.
+const AXES = vec3f(1, 1, DIM - 2);
 const TILE_NODES = BLOCK_NODES * CORNERS;
 
 // A set of a tile's lines has a bit for each x, then for each y and each z. These are the first of each.
@@ -68,6 +72,11 @@ fn first_node(block: u32, layer: u32) -> u32 {
 
 fn corner_offset(corner: u32) -> vec3u {
   return (vec3u(corner) >> vec3u(0, 1, 2)) & vec3u(1);
+}
+
+// From the first of the NEIGHBOURS, so 0 to 2 along each axis.
+fn neighbour_offset(index: u32) -> vec3u {
+  return vec3u(index % 3, index / 3 % 3, index / 9);
 }
 
 fn node_in_block(node: u32) -> vec3u {

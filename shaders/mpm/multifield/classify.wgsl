@@ -1,17 +1,15 @@
 // Before a binning: finds the side of each thin wall that a particle lies near, and marks it.
 import constants::{
-  AXIS_WEIGHTS, CELL, CORNER_TIE, DIM, DISTANCE_STEPS, EXACT_SIDE_RANGE, MARKS, MARK_CELL, MARK_DEPTH, NEED_BOUND, NEED_CONTACT, NONE, RETIRED, SIDE_BITS,
+  AXIS_WEIGHTS, CELL, CORNER_TIE, DISTANCE_STEPS, EXACT_SIDE_RANGE, MARKS, MARK_CELL, MARK_DEPTH, NEED_BOUND, NEED_CONTACT, NONE, RETIRED, SIDE_BITS,
   SIDE_RANGE, THREADS
 };
 import package::math::basics::hash;
 import package::mpm::bindings::{frame, pieces, world};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
 import package::mpm::columns::{particle_position, set_binned_word};
-import package::mpm::grid::blocks::{CORNERS, cells_from, corner_offset, pack_key};
+import package::mpm::grid::blocks::{AXES, CORNERS, cells_from, corner_offset, pack_key};
 import package::mpm::grid::table::{BUCKET, RANK, rows_to_bin};
 import package::mpm::multifield::marks::{has_mark, mark_bit, marks};
-
-const AXES = vec3f(1, 1, DIM - 2);
 
 // Rows are still in the last binning's order, so those of a workgroup lie together and few pieces are near them.
 // The least cell with its bits flipped, the greatest, and the pieces that are near.

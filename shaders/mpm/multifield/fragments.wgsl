@@ -8,7 +8,7 @@ import constants::{
 import package::math::basics::hash;
 import package::mpm::bindings::{blocks, nodes, tiles};
 import package::mpm::columns::{binned_word, set_binned_word};
-import package::mpm::grid::blocks::{CORNERS, corner_of, corner_offset, origin_of, place_in_block};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_of, corner_offset, neighbour_offset, origin_of, place_in_block};
 import package::mpm::multifield::keys::{coupling_at, cracks, first_sibling, fragment_in, is_firm, next_sibling, side_of};
 import package::mpm::particles::{load_float, load_position};
 import package::mpm::stencil::place_stencil;
@@ -129,8 +129,8 @@ fn tally(tile: u32, row: u32, steps: vec3u, broken: bool) {
     }
   }
   let beside_wall = side_of(blocks.items[tiles.items[tile].blocks[0]].field_key) != 0;
-  for (var index = 0u; index < select(9u, 27u, DIM == 3) && (broken || beside_wall); index++) {
-    let node = own_node(tile, place_stencil(steps).node + vec3u(index % 3, index / 3 % 3, index / 9));
+  for (var index = 0u; index < NEIGHBOURS && (broken || beside_wall); index++) {
+    let node = own_node(tile, place_stencil(steps).node + neighbour_offset(index));
     if broken && is_used(leader_of(node)) {
       part(root_of(leader_of(node)));
     } else if !broken && is_across_wall(node, root) {

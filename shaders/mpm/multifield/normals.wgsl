@@ -3,7 +3,9 @@
 // its side says: the two walls of a narrow channel have opposite sides too. The switch SIDES makes the second of its two kernels.
 import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, FIELDS, LEAST_FILL, MIDDLE_WEIGHT, NONE};
 import package::mpm::bindings::{blocks, nodes};
-import package::mpm::grid::blocks::{CORNERS, corner_of, corner_offset, is_crossed, node_in_block, place_in_block};
+import package::mpm::grid::blocks::{
+  CORNERS, NEIGHBOURS, corner_of, corner_offset, is_crossed, neighbour_offset, node_in_block, place_in_block
+};
 import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, moments_at, next_sibling, side_of};
 import package::mpm::tiles::reduce::{covers, crowded_corners, find_cover, group_sum, metadata_of};
 import package::mpm::tiles::sums::{META_UNITS, sum_at};
@@ -44,8 +46,8 @@ fn halo_fill(index: u32) -> f32 {
 
 fn smoothed(node: u32) -> vec4f {
   var sum = vec4f(0);
-  for (var index = 0u; index < select(9u, 27u, DIM == 3); index++) {
-    let step = vec3u(index % 3, index / 3 % 3, index / 9);
+  for (var index = 0u; index < NEIGHBOURS; index++) {
+    let step = neighbour_offset(index);
     let shares = select(vec3f(1), select(vec3f(1), vec3f(MIDDLE_WEIGHT), step == vec3u(1)) / (MIDDLE_WEIGHT + 2), AXES == vec3u(1));
     let fill = halo[dot(node_in_block(node) + step, HALO_STRIDES)];
     sum += shares.x * shares.y * shares.z * fill * vec4f(vec3f(step) - vec3f(AXES), 1);

@@ -1,10 +1,11 @@
-import constants::{ATTRIBUTES, ATTRIBUTE_WORDS, CELL, DIM, FIRST_OWED, MIDDLE_CELL, NONE, REACH, RETIRED, THREADS};
+import constants::{ATTRIBUTES, ATTRIBUTE_WORDS, CELL, FIRST_OWED, MIDDLE_CELL, NONE, REACH, RETIRED, THREADS};
 import package::math::basics::{compose, hash, largest, rotate};
 import package::math::ticks::seconds_between;
 import package::math::wide::{add_wide, negate_wide, to_wide};
 import package::mpm::bindings::{frame, grid_counters, totals, world};
 import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::columns::capacity;
+import package::mpm::grid::blocks::AXES;
 import package::mpm::layout::{Emitter, EmitterState};
 import package::mpm::open::periodic::wrap_position;
 import package::mpm::particles::{Motion, create_particle, store_word};
@@ -53,7 +54,7 @@ fn emit_particle(index: u32, anchor: Anchor, turn: u32, site: u32, age: f32) {
   }
   let id = totals.counters.created + turn;
   let noise = vec3f(vec3u(hash(3 * id), hash(3 * id + 1), hash(3 * id + 2))) * 0x1p-32f - 0.5;
-  offset += age / frame.cell_size * velocity + (*emitter).jitter * vec3f(1, 1, DIM - 2) * noise;
+  offset += age / frame.cell_size * velocity + (*emitter).jitter * AXES * noise;
   var position = vec3u(anchor.whole + floor(offset)) * CELL + vec3u(round(f32(CELL) * fract(offset)));
   @if(PERIODIC) { position = wrap_position(position); }
   if !is_within_reach(anchor.whole + offset) {

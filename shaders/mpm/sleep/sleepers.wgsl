@@ -7,7 +7,7 @@ import package::mpm::colliders::geometry::near_count;
 import package::mpm::colliders::impulses::{flush_impulses, free_slots};
 import package::mpm::columns::{binned_word, particle_word, set_particle_word};
 import package::mpm::grid::blocks::{cells_from, origin_of};
-import package::mpm::particles::{load_position, load_vector};
+import package::mpm::particles::{always_flows, load_position, load_vector};
 import package::mpm::sleep::carry::carry_out;
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
@@ -39,7 +39,7 @@ fn press(tile: u32, row: u32, stiffness: f32) {
   let weight = f32(world.clock.interval_length) * stiffness / frame.contact_stiffness;
   var contact = Contact(vec3f(0), load_vector(FRICTION_SPRINGS, row), vec3f(0), mat3x3f(), vec4f(0));
   let local = cells_from(origin, load_position(row));
-  let fluid = package::mpm::particles::always_flows(*material);
+  let fluid = always_flows(*material);
   resolve_contact(&contact, MovingParticle(tile, origin, local, vec3f(0), 0, weight * (*material).density, 0, fluid, fluid, (*material).yield_stress > 0));
   // Most touch nothing, and will not while they sleep.
   if all(abs(contact.push) + abs(contact.q[0]) + abs(contact.q[1]) + abs(contact.q[2]) == vec3f(0)) {

@@ -6,11 +6,9 @@ import package::mpm::bindings::{frame, materials, pieces, totals, world};
 import package::mpm::colliders::geometry::{TILE_CENTER, arm_to, is_playing, piece_surface_for};
 import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::{is_occupied, particles_in};
-import package::mpm::grid::blocks::{CORNERS, listed_key, origin_of, pack_key};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, listed_key, neighbour_offset, origin_of, pack_key};
 import package::mpm::grid::table::{DISTURBED, RESTLESS, WOKEN, grid_counters, has_unrest, slots};
 import package::mpm::multifield::keys::is_firm;
-
-const NEIGHBOURS = select(9u, 27u, DIM == 3);
 
 fn is_active(index: u32) -> bool {
   let collider = &world.colliders[index];
@@ -18,10 +16,10 @@ fn is_active(index: u32) -> bool {
     return false;
   }
   let oscillates = any((*collider).amplitude != vec3f(0)) || any((*collider).angle != vec3f(0));
-  let scripted = (*collider).prescribed != 0 && ((*collider).segment < (*collider).last_segment || oscillates);
+  let has_motion_left = (*collider).prescribed != 0 && ((*collider).segment < (*collider).last_segment || oscillates);
   let speed = length((*collider).own_velocity + (*collider).sweep_velocity);
   let spin = length((*collider).own_spin + (*collider).sweep_spin);
-  return (*collider).mass > 0 || scripted || is_playing(index) || speed > LEAST_SPEED * frame.cell_size || spin > LEAST_SPIN;
+  return (*collider).mass > 0 || has_motion_left || is_playing(index) || speed > LEAST_SPEED * frame.cell_size || spin > LEAST_SPIN;
 }
 
 // Whether an active collider could act on the nodes that the block's tile would hold still.
@@ -42,7 +40,7 @@ fn wake_corner(slot: u32, corner: u32) {
   let disturbed = is_disturbed(key, corner);
   var woken = disturbed || (atomicLoad(&slots[slot].unrest) & RESTLESS) != 0;
   for (var at = corner; at < NEIGHBOURS && !woken; at += CORNERS) {
-    woken = has_unrest(listed_key(key + pack_key(vec3u(at % 3, at / 3 % 3, at / 9)) - pack_key(vec3u(1))), RESTLESS);
+    woken = has_unrest(listed_key(key + pack_key(neighbour_offset(at)) - pack_key(vec3u(1))), RESTLESS);
   }
   if !woken {
     return;
