@@ -139,6 +139,7 @@ struct Counters {
   non_finite: atomic<u32>,
   clamped_speeds: atomic<u32>,
   overflows: atomic<u32>,
+  crushed: atomic<u32>,
   speed_warning: atomic<u32>,
   removed: atomic<u32>,
   // Also the next id.
@@ -153,7 +154,6 @@ struct Counters {
   short_solves: u32,
   // Changes that users' dispatches asked for, and could not have.
   refused_changes: atomic<u32>,
-  crushed: atomic<u32>,
   // In 64 bits: changes of material, and what they have added to the sum of all densities.
   converted: array<atomic<u32>, 2>,
   density_change: array<atomic<u32>, 2>,

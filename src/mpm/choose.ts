@@ -4,7 +4,7 @@ import { overlap, type Bounds } from '../math/vectors.ts';
 import { highest, lowest, upOf } from '../scene/energy.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { raisedTiming, type Timing } from './cfl.ts';
-import { scheduleFor, withoutStart, type Schedule } from './schedule.ts';
+import { laterInFrame, scheduleFor, type Schedule } from './schedule.ts';
 import { atLevel, levelsOf, MOST_LEVELS } from './stiffness.ts';
 import type { Survey } from './survey.ts';
 
@@ -58,7 +58,7 @@ export function mayRaise({ scene, timing }: Candidate): boolean {
 /** The rest of a frame after `done` binning intervals, with the bound raised. A jet can outrun it long before the end. */
 export function raisedRest({ scene, timing, level }: Candidate, done: number): Candidate {
   const rest = candidate(scene, raisedTiming(scene, timing, done), level);
-  return { ...rest, schedule: withoutStart(rest.schedule) };
+  return { ...rest, schedule: laterInFrame(rest.schedule) };
 }
 
 /** For work in which no time passes. It leaves the level as it is. */

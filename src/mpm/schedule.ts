@@ -134,11 +134,21 @@ export function withoutStart(schedule: Schedule): Schedule {
   return { ...schedule, start: NO_STAGES };
 }
 
+const withoutSeepage = memoized(({ substeps, stages }: Interval): Interval => {
+  return { substeps, stages: stages.filter((name) => name !== 'seepage') };
+});
+
+/** For a schedule that does not begin its frame. Seepage takes the frame's load so far for that of one interval. */
+export function laterInFrame(schedule: Schedule, start = NO_STAGES): Schedule {
+  const intervals = schedule.intervals.map((each) => (each.stages.includes('seepage') ? withoutSeepage(each) : each));
+  return { ...schedule, start, intervals };
+}
+
 const [BEFORE_PART, AFTER_PART]: StageName[][] = [['relieve'], ['survey']];
 
 /** For one of the parts that a frame is cut into, each of which has a time step of its own. */
 export function withinFrame(schedule: Schedule, first: boolean, last: boolean): Schedule {
-  return { ...schedule, ...(!first && { start: BEFORE_PART }), ...(!last && { end: AFTER_PART }) };
+  return { ...(first ? schedule : laterInFrame(schedule, BEFORE_PART)), ...(!last && { end: AFTER_PART }) };
 }
 
 export function partOf(schedule: Schedule, from: number, to?: number): Schedule {

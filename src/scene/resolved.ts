@@ -185,9 +185,9 @@ export function comesApart(scene: ResolvedScene): boolean {
   return parts && scene.multifield && scene.keepsFragments;
 }
 
-/** Whether a free body could rest on another collider under a liquid. */
+/** Whether a free body could lie under a liquid. */
 export function canSeep(scene: ResolvedScene): boolean {
   const { colliders } = scene;
   const isWet = usedMaterials(scene).some(({ deforms }) => !deforms);
-  return isWet && colliders.length > 1 && colliders.some(({ body }) => body && !body.hinge);
+  return isWet && colliders.some(({ body }) => body && !body.hinge);
 }

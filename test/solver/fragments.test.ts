@@ -51,6 +51,22 @@ test('nine sliding bodies that share nodes all fly apart freely, and collide ali
   }
 });
 
+test('a body that slides on a pinned one has the same bits in a game loop, which has spare substeps', async () => {
+  const floor = box(2, [-0.1, -0.06], [0.3, 0]);
+  const scene = {
+    ...{ dim: 2, cellSize: CELL, materials: { jelly: { ...JELLY, youngModulus: 5e3 } }, pins: [{ shape: floor }] },
+    bodies: [{ material: 'jelly', shape: floor }, brick('a', 0, 0.3, { friction: 0.3 })],
+    colliders: [{ shape: box(2, [-0.2, -30], [0.4, 1]), container: true }],
+  };
+  const [stepped, looped] = [await Simulation.create(device, scene), await Simulation.create(device, scene)];
+  // Only some lengths of frame have an interval that is partly spare.
+  for (let milliseconds = 2; milliseconds < 14; milliseconds++) {
+    await stepped.step(milliseconds / 1000);
+    looped.submit(milliseconds / 1000);
+  }
+  await expectSameBits(stepped, looped);
+});
+
 const torn = weightless({
   materials: { jelly: { ...JELLY, strength: 500 } },
   bodies: [brick('a', 0, -0.4), brick('b', 0.08, 0.4)],

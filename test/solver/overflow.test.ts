@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Simulation } from 'silt-mpm';
+import { CountersLayout } from '../../src/generated/mpm.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, bothBackends, box, expectAlike, expectParity, mixedScene } from './scenes.ts';
 
@@ -68,4 +69,16 @@ test('light tiles need no foresight, so a game loop of them has no overflow', as
   await twin.step(0.07);
   await expectParity(gpu, twin);
   expect(Math.min(...(await gpu.read()).velocities)).toBeLessThan(-0.3);
+});
+
+test('what an interval has counted is taken back before it is done again', async () => {
+  const sim = await Simulation.create(device, scene);
+  const { storage, table } = sim.gpu;
+  const names = ['escaped', 'nonFinite', 'clampedSpeeds', 'crushed'];
+  const count = (value) => names.forEach((name) => storage.setWord('totals', CountersLayout.fields[name], value));
+  count(7);
+  await sim.step(1e-4);
+  count(99);
+  storage.restoreSnapshot(0, table.slots);
+  expect(await sim.stats()).toMatchObject(Object.fromEntries(names.map((name) => [name, 7])));
 });

@@ -80,6 +80,11 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
+  // A spare substep has had no grid update, and coupling its nodes once more would change them.
+  @if(MULTIFIELD)
+  if frame.covering != 0 && world.clock.spare != 0 {
+    return;
+  }
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
     @if(MULTIFIELD)
     if is_divided(block) {

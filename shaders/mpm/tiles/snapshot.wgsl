@@ -5,8 +5,8 @@ import package::mpm::layout::{Clock, Collider};
 // A binning interval leaves the particles as they were until its G2P. So with the clock, colliders and counters from
 // its start, one that overflows can be retried.
 struct Snapshot {
-  // The first words of the counters.
-  counts: vec4u,
+  // The first words of the counters, and padding.
+  counts: array<u32, 8>,
   clock: Clock,
   colliders: array<Collider>,
 }
@@ -22,11 +22,13 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
     let counters = &totals.counters;
     world.clock.earlier_overflows = atomicLoad(&(*counters).overflows);
     snapshot.clock = world.clock;
-    snapshot.counts = vec4u(
+    snapshot.counts = array(
       atomicLoad(&(*counters).escaped),
       atomicLoad(&(*counters).non_finite),
       atomicLoad(&(*counters).clamped_speeds),
       world.clock.earlier_overflows,
+      atomicLoad(&(*counters).crushed),
+      0, 0, 0,
     );
   }
   for (var collider = thread.x; collider < frame.collider_count; collider += groups.x * COLLIDER_THREADS) {

@@ -25,6 +25,8 @@ export const PENDING_FRAMES = 64;
 export const IMPULSE_ENTRIES = 8;
 /** A snapshot holds the counters that come before this one. */
 const SNAPSHOT_COUNTER_BYTES = CountersLayout.fields.speedWarning.offset;
+/** Where its copy of the world begins. */
+const SNAPSHOT_WORLD = 32;
 
 const OF_REGIONS = /^(emitters|sites|sinks |pins |probes )/;
 
@@ -64,7 +66,7 @@ export class Storage {
       grid_counters: GridCountersLayout.size,
       totals: CountersLayout.size + MAX_COLLIDERS * 8 * IMPULSE_ENTRIES,
       world,
-      snapshot: SNAPSHOT_COUNTER_BYTES + world,
+      snapshot: SNAPSHOT_WORLD + world,
     });
     this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.counts.size / 4);
   }
@@ -117,7 +119,7 @@ export class Storage {
     const encoder = this.device.createCommandEncoder();
     const worldBytes = ClockLayout.size + colliders * ColliderLayout.size;
     encoder.copyBufferToBuffer(snapshot, 0, totals, 0, SNAPSHOT_COUNTER_BYTES);
-    encoder.copyBufferToBuffer(snapshot, SNAPSHOT_COUNTER_BYTES, world, 0, worldBytes);
+    encoder.copyBufferToBuffer(snapshot, SNAPSHOT_WORLD, world, 0, worldBytes);
     this.device.queue.submit([encoder.finish()]);
     this.setWord('grid_counters', GridCountersLayout.fields.rows, rows);
     this.setWord('grid_counters', GridCountersLayout.fields.halted, 0);
