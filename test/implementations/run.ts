@@ -115,7 +115,7 @@ function expectAllOf(roots: string[]) {
 }
 
 async function take(name: string) {
-  const server = createServer().listen(0, '127.0.0.1');
+  const server = createServer({ requestTimeout: 0 }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const script = await bundled(IMPLEMENTATIONS[name].start, url);

@@ -165,7 +165,7 @@ async function refusal(device: GPUDevice) {
 }
 
 /** Throws at the first fault. */
-export async function tour(device: GPUDevice, log: (line: string) => void) {
+export async function tour(device: GPUDevice, log: (line: string) => Promise<unknown>) {
   const stops: Record<string, () => Promise<void>> = {
     'a wrong shader': () => refusal(device),
     primitives: () => primitives(device),
@@ -179,6 +179,7 @@ export async function tour(device: GPUDevice, log: (line: string) => void) {
     await stop();
     const error = await device.popErrorScope();
     check(!error, `${name}: ${error?.message}`);
-    log(`${name}: passes`);
+    // Deno compiles on its one thread, so a request that has only begun would stall until the server gave up on it.
+    await log(`${name}: passes`);
   }
 }
