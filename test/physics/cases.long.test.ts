@@ -1,12 +1,10 @@
-import { test } from 'vitest';
-import { CASES } from '../../sims/validation/cases.ts';
 import { testDevice } from '../support/device.ts';
-import { expectToPass } from './harness.ts';
+import { testCases, testIncompressibleCases } from './harness.ts';
 
 const device = await testDevice('shared');
 
 // As in cases.test.ts, but these take long even on the coarsest grid that they allow.
-test.each([
+testCases(device, [
   ['wall-pressure', 'GPU', 2, 2],
   ['sieve', 'twin', 2, 2],
   ['rubber', 'GPU', 2, 1],
@@ -24,16 +22,12 @@ test.each([
   ['sliding-block', 'twin', 2, 1],
   ['pulled-bar', 'twin', 2, 1],
   ['vortex', 'twin', 2, 1.5],
-])('%s, on the %s in %iD', (name, backend, dim, coarseness) =>
-  expectToPass(CASES[name], dim, coarseness, backend === 'GPU' ? device : undefined),
-);
+]);
 
-test.each([
+testIncompressibleCases([
   ['bingham', 2, 1],
   ['drop', 2, 1.25],
   ['flooded-box', 2, 1],
   ['film', 2, 1],
   ['thin-wall', 2, 1],
-])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
-  expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
-);
+]);

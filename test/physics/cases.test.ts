@@ -1,12 +1,10 @@
-import { test } from 'vitest';
-import { CASES } from '../../sims/validation/cases.ts';
 import { testDevice } from '../support/device.ts';
-import { expectToPass } from './harness.ts';
+import { testCases, testIncompressibleCases } from './harness.ts';
 
 const device = await testDevice('shared');
 
 // `npm run validate` runs every case at full size, in both dimensions. These are as coarse as the tolerances allow.
-test.each([
+testCases(device, [
   ['free-fall', 'GPU', 2, 2],
   ['free-fall', 'twin', 3, 4],
   ['collision', 'GPU', 2, 2],
@@ -23,17 +21,13 @@ test.each([
   ['soil-column', 'twin', 2, 1],
   ['mud-heap', 'twin', 2, 2],
   ['placement', 'twin', 2, 2],
-])('%s, on the %s in %iD', (name, backend, dim, coarseness) =>
-  expectToPass(CASES[name], dim, coarseness, backend === 'GPU' ? device : undefined),
-);
+]);
 
-test.each([
+testIncompressibleCases([
   ['tank', 2, 4],
   ['dam-front', 2, 1],
   ['sloshing', 2, 10 / 3],
   ['pump', 2, 1],
   ['poiseuille', 2, 1],
   ['absorber', 2, 2],
-])('%s, on the incompressible twin in %iD', (name, dim, coarseness) =>
-  expectToPass((rig) => CASES[name]({ ...rig, solver: 'incompressible' }), dim, coarseness),
-);
+]);

@@ -4,11 +4,9 @@ import { readStatus } from '../../src/backends/gpu/counters.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
 import { openAdapter } from '../../src/node/device.ts';
 import { testDevice } from '../support/device.ts';
-import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene } from './scenes.ts';
+import { ball, bothBackends, box, CELL, expectParity, expectSameBits, mean, mixedScene, weightless } from './scenes.ts';
 
 const device = await testDevice('shared');
-const weightless = (dim, bodies, changes = {}) =>
-  mixedScene(dim, { gravity: Array(dim).fill(0), origin: Array(dim).fill(0), colliders: [], bodies, ...changes });
 
 test.each([2, 3])('bodies 2,000 cells each way from the centre move alike in %iD', async (dim) => {
   const far = 2000 * CELL;

@@ -33,6 +33,10 @@ export function mixedScene(dim, changes = {}) {
   };
 }
 
+/** Its materials, with no gravity and no colliders. */
+export const weightless = (dim, bodies, changes = {}) =>
+  mixedScene(dim, { gravity: Array(dim).fill(0), origin: Array(dim).fill(0), colliders: [], bodies, ...changes });
+
 export function largestGap(ours, theirs) {
   expect(ours.length).toBe(theirs.length);
   return ours.reduce((most, value, index) => Math.max(most, Math.abs(value - theirs[index])), 0);

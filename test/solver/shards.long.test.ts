@@ -5,11 +5,9 @@ import { readBuffer } from '../../src/gpu/buffers.ts';
 import { blockSide } from '../../src/mpm/grid/blocks.ts';
 import { openDevice } from '../../src/node/device.ts';
 import { testDevice } from '../support/device.ts';
-import { box, CELL, expectSameBits, mixedScene } from './scenes.ts';
+import { box, CELL, expectSameBits, mixedScene, weightless } from './scenes.ts';
 
 const device = await testDevice('shared');
-const weightless = (dim, bodies, changes = {}) =>
-  mixedScene(dim, { gravity: Array(dim).fill(0), origin: Array(dim).fill(0), colliders: [], bodies, ...changes });
 
 /** Dense particles on a sampled shape, which takes the last storage binding that a kernel may have. */
 const onWedge = mixedScene(2, {

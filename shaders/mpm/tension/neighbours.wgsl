@@ -1,9 +1,7 @@
 // Links each block to the blocks around it, while the binning's table still holds them.
-import constants::{DIM, NONE, THREADS};
-import package::mpm::grid::blocks::{listed_key, pack_key};
+import constants::{NONE, THREADS};
+import package::mpm::grid::blocks::{NEIGHBOURS, listed_key, pack_key};
 import package::mpm::grid::table::{FREE, blocks, first_slot, grid_counters, is_full, next_slot, slots};
-
-const NEIGHBOURS = select(9u, 27u, DIM == 3);
 
 @group(0) @binding(30) var<storage, read_write> neighbours: array<u32>;
 

@@ -4,12 +4,10 @@ import constants::{BLOCK_NODES, BLOCK_SIDE, DEEP_FILL, DIM, FIELDS, FILTER_REACH
 import package::mpm::averaging::sums::{CORE_SIDE, CORE_START, core_sum, core_units};
 import package::mpm::bindings::{blocks, frame, materials, nodes, pieces, tiles, world};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
-import package::mpm::grid::blocks::{CORNERS, corner_offset, first_node, node_coordinates, node_in_block, place_in_block};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_offset, first_node, node_coordinates, node_in_block, place_in_block};
 import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, next_sibling};
 import package::mpm::tension::curvature::{HALO_NODES, HALO_SIDE, HALO_STRIDES, Walls, curvature_at, halo};
 import package::mpm::tiles::reduce::{group_sum, metadata_of};
-
-const NEIGHBOURS = select(9u, 27u, DIM == 3);
 
 @group(0) @binding(30) var<storage, read> neighbours: array<u32>;
 
