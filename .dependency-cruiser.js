@@ -28,7 +28,11 @@ export default {
     ...layers,
     { name: 'no-layer', from: { path: '^src/.+/', pathNot: [...known, '^src/backends/backend.ts'] }, to: {} },
     // What is fetched on demand may use the code that asks for it.
-    { name: 'no-circles', from: {}, to: { circular: true, viaOnly: { pathNot: '^src/(scene|simulation)/on-demand' } } },
+    {
+      name: 'no-circles',
+      from: {},
+      to: { circular: true, viaOnly: { pathNot: '^src/(shapes|scene|simulation)/on-demand' } },
+    },
     { name: 'source-only', from: { path: '^src/' }, to: { path: '^(test|sims|assets)/' } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
   // Types count as imports.

@@ -10,6 +10,7 @@ test('every stage of the twin has a shader of its name', () => {
   // These hold data and the order of stages. On the GPU, binning is several kernels.
   const notStages = 'attributes body-sums cfl cures schedule twin colliders/collider grid/bin grid/nodes'.split(' ');
   notStages.push('projection/limits', 'projection/stages');
+  notStages.push('colliders/command-fields', 'regions/placed', 'sleep/resting');
   // The GPU's periodic axes are in shaders/mpm/open.
   notStages.push('stiffness', 'grid/periodic');
   const shaders = filesIn('shaders/mpm', '.wgsl').map((name) => name.replaceAll('_', '-'));

@@ -1,7 +1,8 @@
 import constants::{FORCES, MATERIAL_COUNT};
+import package::mpm::colliders::layout::{Collider, Piece};
 import package::mpm::grid::blocks::{BlockList, TileList};
 import package::mpm::grid::layout::GridCounters;
-import package::mpm::layout::{Clock, Collider, Counters, Force, Frame, Material, Piece};
+import package::mpm::layout::{Clock, Counters, Force, Frame, Material};
 
 struct World {
   clock: Clock,

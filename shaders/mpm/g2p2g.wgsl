@@ -23,7 +23,7 @@ import package::mpm::sleep::rest::{DISTURBED_TILE, is_calm, rested};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::partition::NEAR_COLLIDERS;
 import package::mpm::tiles::work_items::Lane;
-import package::mpm::traces::{trace_flow, trace_step};
+import package::mpm::traces::{load_plastic_strain, trace_flow, trace_step};
 import package::mpm::volume::{collider_share, corrected_history, gaps_in};
 
 // Read a round ahead of the rest of a particle, so that the wait for memory overlaps with work.
@@ -62,6 +62,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
   @if(READS_PARTICLES) let source = particle_row;
   @else let source = row;
   var state = load_state(source, keeps_deformation(material));
+  @if(PLASTIC_STRAINS_KEPT && (G2P || READS_PARTICLES)) let plastic_strain = load_plastic_strain(source);
   var friction_spring = vec3f(0);
   if near_colliders {
     friction_spring = load_vector(FRICTION_SPRINGS, source);
@@ -87,7 +88,7 @@ fn g2p2g(tile: u32, batched: bool, index: u32, entry: Entry) -> Contribution {
 
   let in_bulk = always_flows(material) && state.history.x < FILM_VOLUME;
   let stress = update_material(material, &state, motion.affine, dt);
-  @if(PLASTIC_STRAINS_KEPT && (G2P || READS_PARTICLES)) { trace_flow(source, destination); }
+  @if(PLASTIC_STRAINS_KEPT && (G2P || READS_PARTICLES)) { trace_flow(plastic_strain, destination); }
   if !is_finite(dot(motion.velocity + stress * vec3f(1), vec3f(1))) {
     atomicAdd(&totals.counters.non_finite, 1);
     store_word(POSITIONS, destination, RETIRED);

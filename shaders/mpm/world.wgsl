@@ -1,7 +1,12 @@
-// Counting is done in 32 bits, which a long run can wrap. Once a binning interval the counts are carried into 64.
 import package::math::wide::{add_wide, widen};
 import package::mpm::bindings::{frame, totals, world};
 
+// For the stages after the grid update. A spare substep has had none, so its nodes must stay as they are.
+fn is_spare_substep() -> bool {
+  return frame.covering != 0 && world.clock.spare != 0;
+}
+
+// Counting is done in 32 bits, which a long run can wrap. Once a binning interval the counts are carried into 64.
 fn begin_interval() {
   let counters = &totals.counters;
   let counts = array(

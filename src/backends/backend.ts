@@ -3,7 +3,7 @@ import type { AttributeName, Columns, NewParticles } from '../mpm/attributes.ts'
 import type { BodySums, IdRange, Push } from '../mpm/body-sums.ts';
 import type { Candidate } from '../mpm/choose.ts';
 import type { GridColliderState } from '../mpm/colliders/collider.ts';
-import type { Commands } from '../mpm/colliders/commands.ts';
+import type { Commands } from '../mpm/colliders/command-fields.ts';
 import type { ProbeSums } from '../mpm/regions/probe.ts';
 import { startingLevel } from '../mpm/stiffness.ts';
 import type { Survey } from '../mpm/survey.ts';

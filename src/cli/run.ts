@@ -11,7 +11,7 @@ import { overAllTime } from '../scene/events.ts';
 import type { Scene } from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
 import { onSolver } from '../simulation/check.ts';
-import { encodeCheckpoint } from '../simulation/checkpoint/file.ts';
+import { encodeCheckpoint } from '../simulation/checkpoint/encode.ts';
 import type { SavedState } from '../simulation/checkpoint/version-1.ts';
 import { CONSOLE } from '../simulation/observer.ts';
 import type { Stats } from '../simulation/simulator.ts';

@@ -1,6 +1,5 @@
-import { mat3 } from 'gl-matrix';
 import * as z from 'zod/mini';
-import { createMat3, positive, type Mat3 } from '../math/vectors.ts';
+import { positive } from '../math/vectors.ts';
 import type { MaterialContext } from './model.ts';
 
 export interface ElasticityInput {
@@ -10,7 +9,10 @@ export interface ElasticityInput {
 }
 
 export type Lame = { mu: number; lambda: number };
+export type Moduli = { shearModulus: number; bulkModulus: number };
 
+/** Keeps the logarithm of a crushed or inverted particle finite. */
+export const LEAST_STRETCH = 0.05;
 const COMPRESSION = 0.01;
 const WEIGHTLESS_SOUND_SPEED = 5;
 const LOCKING_POISSON_RATIO = 0.4;
@@ -23,6 +25,10 @@ export const elasticityFields = {
 export function lame(youngModulus: number, poissonRatio: number): Lame {
   const mu = youngModulus / (2 * (1 + poissonRatio));
   return { mu, lambda: (2 * mu * poissonRatio) / (1 - 2 * poissonRatio) };
+}
+
+export function moduliOf({ mu, lambda }: Lame): Moduli {
+  return { shearModulus: mu, bulkModulus: lambda + (2 / 3) * mu };
 }
 
 export function pressureWaveSpeed({ mu, lambda }: Lame, density: number): number {
@@ -47,11 +53,4 @@ export function flowSpeed(context: MaterialContext): number {
 export function locking(poissonRatio: number): { locks: boolean; history: number } {
   const locks = poissonRatio > LOCKING_POISSON_RATIO;
   return { locks, history: Number(locks) };
-}
-
-const change = createMat3();
-
-/** F += dt ∇v F. */
-export function deform(deformation: Mat3, gradient: Mat3, dt: number): void {
-  mat3.multiplyScalarAndAdd(deformation, deformation, mat3.multiply(change, gradient, deformation), dt);
 }

@@ -1,11 +1,9 @@
 import * as z from 'zod/mini';
-import { shearRate } from '../math/stretch.ts';
-import { nonNegative, positive, type Mat3 } from '../math/vectors.ts';
+import { nonNegative, positive } from '../math/vectors.ts';
 import { defaultModulus, softestModulus } from './elasticity.ts';
 import { liquid } from './liquid.ts';
-import type { Behaviour, CommonMaterialInput, MaterialContext, MaterialModel, MaterialState } from './model.ts';
+import type { Behaviour, CommonMaterialInput, MaterialContext, MaterialModel } from './model.ts';
 import { viscoplastic, VISCOPLASTIC_CONSTANTS } from './viscoplastic.ts';
-import { viscousStress, viscousTension } from './viscous.ts';
 
 export interface FluidInput extends CommonMaterialInput {
   type: 'fluid';
@@ -21,8 +19,6 @@ export interface FluidInput extends CommonMaterialInput {
   surfaceTension?: number;
 }
 
-type Parameters = Record<'bulkModulus' | 'viscosity' | 'bulkViscosity' | 'mixing' | 'mostEddyViscosity', number>;
-
 export const WATER_DENSITY = 1000;
 /** Damps sound a few cells long, which a softened fluid would otherwise carry as noise. In units of ρ c Δx. */
 const SOUND_DAMPING = 0.1;
@@ -34,26 +30,6 @@ const VOLUME_RELAXATION = 0.016;
 /** No faster than at the default stiffness: the correction stirs the material in proportion. */
 export function volumeRelaxation(waveSpeed: number, context: MaterialContext): number {
   return (VOLUME_RELAXATION * Math.min(waveSpeed, Math.sqrt(softestModulus(1, context)))) / context.cellSize;
-}
-
-export function update(
-  parameters: Parameters,
-  { history }: MaterialState,
-  gradient: Mat3,
-  dt: number,
-  stress: Mat3,
-): void {
-  const divergence = gradient[0] + gradient[4] + gradient[8];
-  history[0] += dt * divergence;
-  const elastic = parameters.bulkModulus * history[0];
-  const { viscosity } = parameters;
-  const rate = shearRate(gradient);
-  // Prandtl's mixing length l gives an eddy viscosity of ρ l² γ̇.
-  const total = viscosity + Math.min(parameters.mixing * rate, parameters.mostEddyViscosity);
-  viscousStress(stress, total, gradient);
-  const tension = viscousTension(viscosity, rate, divergence);
-  const mean = Math.min(tension, elastic + parameters.bulkViscosity * divergence);
-  for (let axis = 0; axis < 9; axis += 4) stress[axis] += mean;
 }
 
 function weaklyCompressible(

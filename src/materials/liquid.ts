@@ -1,19 +1,5 @@
 // A fluid as the incompressible solver has it. The solver finds its pressure, and leaves that in its history.
-import type { Mat3 } from '../math/vectors.ts';
-import type { Behaviour, MaterialContext, MaterialState } from './model.ts';
-import { viscousStress } from './viscous.ts';
-
-/** Only for what `read` gives: the solver takes no stress from particles. */
-export function update(
-  { viscosity }: Behaviour['parameters'],
-  { history }: MaterialState,
-  gradient: Mat3,
-  _: number,
-  stress: Mat3,
-): void {
-  viscousStress(stress, viscosity, gradient);
-  for (let axis = 0; axis < 9; axis += 4) stress[axis] -= history[0];
-}
+import type { Behaviour, MaterialContext } from './model.ts';
 
 /** The history is the pressure, and then its change across a cell along each axis. */
 export function liquid(density: number, viscosity: number, context: MaterialContext): Behaviour {

@@ -1,10 +1,18 @@
 import * as z from 'zod/mini';
 import { floats } from '../gpu/constants.ts';
-import { positive, type Mat3 } from '../math/vectors.ts';
+import { positive } from '../math/vectors.ts';
 import { crackingFields, withCracks, type CrackingInput } from './cracking.ts';
-import { deform, elasticityFields, lame, locking, pressureWaveSpeed, type ElasticityInput } from './elasticity.ts';
-import { HenckyStrain, LEAST_STRETCH, moduliOf, type Moduli } from './hencky.ts';
-import type { Behaviour, CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+import {
+  elasticityFields,
+  lame,
+  locking,
+  pressureWaveSpeed,
+  LEAST_STRETCH,
+  moduliOf,
+  type ElasticityInput,
+  type Moduli,
+} from './elasticity.ts';
+import type { Behaviour, CommonMaterialInput, MaterialModel } from './model.ts';
 
 export interface PlasticInput extends CommonMaterialInput, ElasticityInput, CrackingInput {
   type: 'plastic';
@@ -12,21 +20,9 @@ export interface PlasticInput extends CommonMaterialInput, ElasticityInput, Crac
   yieldStress?: number;
 }
 
-type Parameters = Moduli & { shearStrength: number };
+export type Parameters = Moduli & { shearStrength: number };
 
 const YIELD_STRAIN = 0.01;
-
-const strain = /* @__PURE__ */ new HenckyStrain();
-
-/** Von Mises, with no hardening. */
-export function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
-  const { deformation } = state;
-  const { shearModulus, bulkModulus, shearStrength } = parameters;
-  deform(deformation, gradient, dt);
-  strain.measure(deformation);
-  if (strain.limitShear(state, shearModulus, shearStrength)) strain.toDeformation(deformation);
-  strain.toStress(stress, shearModulus, bulkModulus);
-}
 
 export const plastic: MaterialModel<PlasticInput, Parameters> = {
   type: 'plastic',

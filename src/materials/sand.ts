@@ -1,19 +1,18 @@
 import * as z from 'zod/mini';
 import { floats } from '../gpu/constants.ts';
-import { clamp } from '../math/scalars.ts';
-import { shearRate } from '../math/stretch.ts';
-import { nonNegative, type Mat3 } from '../math/vectors.ts';
+import { nonNegative } from '../math/vectors.ts';
 import {
-  deform,
   elasticityFields,
   lame,
   pressureWaveSpeed,
   defaultModulus,
+  LEAST_STRETCH,
+  moduliOf,
   type ElasticityInput,
+  type Moduli,
 } from './elasticity.ts';
 import { volumeRelaxation } from './fluid.ts';
-import { HenckyStrain, LEAST_STRETCH, moduliOf, type Moduli } from './hencky.ts';
-import type { CommonMaterialInput, MaterialModel, MaterialState } from './model.ts';
+import type { CommonMaterialInput, MaterialModel } from './model.ts';
 
 export interface SandInput extends CommonMaterialInput, ElasticityInput {
   type: 'sand';
@@ -25,40 +24,14 @@ export interface SandInput extends CommonMaterialInput, ElasticityInput {
   grainSize?: number;
 }
 
-type Parameters = Moduli &
+export type Parameters = Moduli &
   Record<'friction' | 'shearStrength' | 'tensileStrength' | 'frictionRise' | 'inertia', number>;
 
 /** In log volume: grains this far apart no longer cohere. */
-const BOND_REACH = 0.1;
+export const BOND_REACH = 0.1;
 
 /** From Jop et al. 2006: μ₂ / μₛ, the inertial number I₀, and the share of the volume that grains take up. */
 const [FAST_FRICTION, HALF_RISE_NUMBER, PACKING] = [1.68, 0.279, 0.6];
-
-const strain = /* @__PURE__ */ new HenckyStrain();
-
-/**
- * Drucker-Prager (Klár et al. 2016). `history[0]` is the log volume of the gaps that have opened between grains, which
- * must close before it bears load again (Tampubolon et al. 2017). Friction rises with the inertial number,
- * μ(I) (Dunatunga and Kamrin 2015): without that, a finer grid gives an ever thinner and faster flow.
- */
-export function update(parameters: Parameters, state: MaterialState, gradient: Mat3, dt: number, stress: Mat3): void {
-  const { shearModulus, bulkModulus, friction, shearStrength, tensileStrength, frictionRise, inertia } = parameters;
-  const { deformation, history } = state;
-  deform(deformation, gradient, dt);
-  strain.measure(deformation);
-  const gaps = history[0];
-  const bond = clamp(1 - gaps / BOND_REACH, 0, 1);
-  const volume = strain.volume + gaps;
-  strain.volume = Math.min(volume, (bond * tensileStrength) / bulkModulus);
-  history[0] = volume - strain.volume;
-  const pressure = -bulkModulus * strain.volume;
-  // I / I₀ = agitation / √p.
-  const agitation = inertia * shearRate(gradient);
-  const rise = agitation > 0 && pressure > 0 ? (frictionRise * agitation) / (agitation + Math.sqrt(pressure)) : 0;
-  const strength = Math.max(bond * shearStrength + (friction + rise) * pressure, 0);
-  if (strain.limitShear(state, shearModulus, strength) || gaps !== history[0]) strain.toDeformation(deformation);
-  strain.toStress(stress, shearModulus, bulkModulus);
-}
 
 export const sand: MaterialModel<SandInput, Parameters> = {
   type: 'sand',

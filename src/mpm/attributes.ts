@@ -56,7 +56,7 @@ const STATE = {
     binned: true,
     names: ['displacement', 'ux', 'uy', 'uz'],
     unit: 'm',
-    stored: (scene) => (scene.traces && (makesParticles(scene) || isPeriodic(scene)) ? first(scene.dim) : []),
+    stored: (scene) => (scene.traces && (makesParticles(scene.input) || isPeriodic(scene)) ? first(scene.dim) : []),
   },
   frictionSprings: {
     type: 'f32',

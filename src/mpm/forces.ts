@@ -1,9 +1,7 @@
 import { vec3 } from 'gl-matrix';
 import { clamp } from '../math/scalars.ts';
-import { scaled, type Vec3 } from '../math/vectors.ts';
-import { resolveForce, type Force } from '../scene/forces.ts';
-import { toGrid } from '../scene/lattice.ts';
-import type { ResolvedScene } from '../scene/resolved.ts';
+import type { Vec3 } from '../math/vectors.ts';
+import type { Force } from '../scene/forces.ts';
 
 const outward: Vec3 = [0.5, 0.5, 0.5];
 const around: Vec3 = [0.5, 0.5, 0.5];
@@ -32,19 +30,4 @@ export function applyForces(forces: readonly Force[], velocity: Vec3, point: Vec
   }
   vec3.scale(velocity, velocity, 1 / resistance);
   return resistance;
-}
-
-/** The scene's fields, with lengths in cells. Damping is one more: a drag toward rest, everywhere. */
-export function forcesInCells(scene: ResolvedScene, settling = 0): Force[] {
-  const rate = scene.damping + settling;
-  return [
-    ...scene.forces,
-    ...scene.absorbers,
-    ...(rate > 0 ? [resolveForce({ type: 'drag', rate }, scene.dim)] : []),
-  ].map((force) => ({
-    ...force,
-    center: toGrid(scene, force.center),
-    radius: force.radius / scene.cellSize,
-    box: force.box && { ...force.box, axes: force.box.axes.map((axis) => scaled(axis, scene.cellSize)) },
-  }));
 }

@@ -1,14 +1,14 @@
 // The three stages that pass over the particles. A binning interval starts with P2G and ends with G2P. In between, one
 // substep's G2P and the next one's P2G are a single pass, G2P2G (Wang et al. 2020), and v and C are never stored.
-import { twinOf } from '../materials/twins.ts';
+import { twinOf } from '../materials/twins/index.ts';
 import { inReach } from '../scene/lattice.ts';
+import { BURIED } from './attributes.ts';
+import { averagingOf } from './average-constants.ts';
 import { addResiduals } from './average.ts';
 import { advect, gridToParticle } from './g2p.ts';
 import type { Tile } from './grid/nodes.ts';
-import { particleToGrid } from './p2g.ts';
-import { BURIED } from './attributes.ts';
-import { averagingOf } from './average-constants.ts';
 import { wrapPoint } from './grid/periodic.ts';
+import { particleToGrid } from './p2g.ts';
 import { POSITION, REST, ROW } from './particles.ts';
 import { isCalm } from './sleep/rest.ts';
 import { restWatcher } from './sleep/sleepers.ts';

@@ -1,6 +1,7 @@
 // The grid update (Hu et al. 2018, section 4): v_i = (m v)_i / m_i + Δt g, and then the force fields.
 import { addTicks, toTicks } from '../math/ticks.ts';
-import { applyForces, forcesInCells } from './forces.ts';
+import { forcesInCells } from './force-constants.ts';
+import { applyForces } from './forces.ts';
 import { holdSleepersNodes } from './sleep/sleepers.ts';
 import { coupleFields } from './slip.ts';
 import { NODE } from './stencil.ts';

@@ -3,8 +3,11 @@
 // C is the APIC matrix, and τ the Kirchhoff stress. Masses are in units of a particle's volume.
 import { createMat3, type Mat3, type Vec3 } from '../math/vectors.ts';
 import type { Tile } from './grid/nodes.ts';
-import { NODE, type Stencil } from './stencil.ts';
+import { forEachNode, NODE, type Stencil } from './stencil.ts';
 import type { Twin } from './twin.ts';
+
+/** For a value that is the same across the stencil. */
+export const NO_SLOPES = createMat3().fill(0);
 
 const q = createMat3();
 const pushed: Vec3 = [0.5, 0.5, 0.5];
@@ -65,4 +68,21 @@ export function addToNodes(stencil: Stencil, sums: Float64Array, mass: number, v
       add(sums, at + 2 * NODE, weight * w2, x + 2 * xx, y + 2 * yx, z + 2 * zx);
     }
   }
+}
+
+/** Like `addToNodes`, but it leaves out the nodes whose bits are set in `beyond`, which lie behind a thin wall. */
+export function addToOwnNodes(
+  stencil: Stencil,
+  beyond: number | undefined,
+  sums: Float64Array,
+  mass: number,
+  value: Vec3,
+  q: Mat3,
+): void {
+  if (!beyond) return addToNodes(stencil, sums, mass, value, q);
+  forEachNode(stencil, (bit, at, weight, [x, y, z]) => {
+    if (beyond & bit) return;
+    for (let c = 0; c < 3; c++) sums[at + c] += weight * mass * (value[c] + q[c] * x + q[3 + c] * y + q[6 + c] * z);
+    sums[at + 3] += weight * mass;
+  });
 }

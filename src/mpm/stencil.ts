@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix';
 import type { Dim, Vec3 } from '../math/vectors.ts';
 import { blockSide } from './grid/blocks.ts';
 
@@ -38,5 +39,28 @@ export class Stencil {
     weights[3 * axis + 1] = 0.75 - (f - 1) * (f - 1);
     weights[3 * axis + 2] = 0.5 * (f - 0.5) * (f - 0.5);
     return node;
+  }
+}
+
+const lever: Vec3 = [0.5, 0.5, 0.5];
+
+/** Gives each node's bit, its place in the tile, its weight, and the way to it from the particle. */
+export function forEachNode(
+  stencil: Stencil,
+  visit: (bit: number, at: number, weight: number, lever: Vec3) => void,
+): void {
+  const { weights, offset, first, depth, rowStride, layerStride } = stencil;
+  for (let k = 0, bit = 1; k < depth; k++) {
+    for (let j = 0; j < 3; j++) {
+      for (let i = 0; i < 3; i++, bit <<= 1) {
+        vec3.set(lever, i - offset[0], j - offset[1], k - offset[2]);
+        visit(
+          bit,
+          first + k * layerStride + j * rowStride + i * NODE,
+          weights[i] * weights[3 + j] * weights[6 + k],
+          lever,
+        );
+      }
+    }
   }
 }

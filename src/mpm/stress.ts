@@ -1,6 +1,6 @@
 import { mat3 } from 'gl-matrix';
 import { DAMAGE_WORD } from '../materials/cracking.ts';
-import { twinOf } from '../materials/twins.ts';
+import { twinOf } from '../materials/twins/index.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { DERIVED_NAMES, type Column, type DerivedName } from './attributes.ts';
 import { Particle, type ParticleStore } from './particles.ts';

@@ -7,7 +7,7 @@ import { Contact } from './colliders/contact.ts';
 import type { Grid, Tile } from './grid/nodes.ts';
 import type { Fields } from './multifield/divide.ts';
 import { Particle, type ParticleStore } from './particles.ts';
-import { restingOf, type Resting } from './sleep/rest.ts';
+import { restingOf, type Resting } from './sleep/resting.ts';
 import { Stencil } from './stencil.ts';
 import type { Counters } from './world.ts';
 

@@ -150,8 +150,8 @@ export function hasTension(scene: ResolvedScene): boolean {
 }
 
 /** Whether it has room for more particles than it starts with. */
-export function makesParticles({ maxParticles, input }: ResolvedScene): boolean {
-  return maxParticles !== undefined || Boolean(input.emitters?.length || input.inlets?.length);
+export function makesParticles({ maxParticles, emitters, inlets }: Scene): boolean {
+  return maxParticles !== undefined || Boolean(emitters?.length || inlets?.length);
 }
 
 export function isUsed(scene: ResolvedScene, material: number): boolean {

@@ -3,6 +3,7 @@ import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../math/vectors.ts';
 import { pointAt } from '../shapes/sampled/faces.ts';
 import { toLocal, type Blend } from '../shapes/shape.ts';
+import { isMoving } from './collider.ts';
 import { placeOnLattice, placePoints, type Placed, type Want } from './place.ts';
 import type { Body, ResolvedScene } from './resolved.ts';
 import { blended, takenFromShape, type AttributeColumns } from './shape-attributes.ts';
@@ -30,6 +31,12 @@ function sample(scene: ResolvedScene, body: Body, index: number, want: Want): Sa
 /** `index` seeds the jitter. A body that is not one of the scene's own leaves no room for them. */
 export function sampleBody(scene: ResolvedScene, body: Body, index: number): SampledBody {
   return sample(scene, body, index, 'positions');
+}
+
+/** Samples a body that comes while the scene runs, when only the colliders that never move are where they were drawn. */
+export function sampleLater(scene: ResolvedScene, body: Body, salt: number): SampledBody {
+  const colliders = scene.colliders.filter((collider) => !isMoving(collider));
+  return sampleBody({ ...scene, colliders }, body, salt);
 }
 
 /** How many particles `sampleBody` would give. */

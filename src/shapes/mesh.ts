@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { positive } from '../math/vectors.ts';
 import { attributesFault, shapeAttributes, shapeAttributesSchema } from './attributes.ts';
-import { nearestOnFaces } from './cloud/nearest-face.ts';
 import { ANIMATION_FIELDS, framesFault, type AnimatedInput } from './deforming/input.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import { Moments } from './moments.ts';
@@ -17,6 +16,7 @@ import {
   strayIndexFault,
   type Numbers,
 } from './numbers.ts';
+import { scans } from './on-demand.ts';
 import { inverse, type Piece } from './primitives.ts';
 import { bakeTriangles, MAX_BAKED, TOO_MANY_TO_BAKE } from './sampled/bake.ts';
 import { splitComponents, weld } from './sampled/components.ts';
@@ -174,7 +174,7 @@ export const mesh: ShapeKind<MeshInput> = {
       ? yield* wallGeometry({ vertices, components }, frame, cellSize, input.thickness)
       : yield* regionGeometry({ vertices, components }, frame, cellSize);
     if (Array.isArray(geometry) || !input.attributes) return geometry;
-    const search = once(() => nearestOnFaces(vertices, given, frame.halfExtents, cellSize / 2));
+    const search = once(() => scans().nearestOnFaces(vertices, given, frame.halfExtents, cellSize / 2));
     // A copy would bake the pieces.
     return Object.assign(
       geometry,

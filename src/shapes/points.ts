@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { SiltError } from '../errors.ts';
 import { attributesFault, shapeAttributes, shapeAttributesSchema } from './attributes.ts';
-import { enclosedBy } from './cloud/enclosed.ts';
 import type { Fault, ShapeKind } from './kind.ts';
 import {
   countOf,
@@ -13,6 +12,7 @@ import {
   scaleSchema,
   type Numbers,
 } from './numbers.ts';
+import { scans } from './on-demand.ts';
 import { centerVertices, padded } from './sampled/geometry.ts';
 
 /**
@@ -59,7 +59,7 @@ export const points: ShapeKind<PointsInput> = {
     const positions = scaledPoints(input.positions!, dim, input.scale);
     const velocities = input.velocities && scaledPoints(input.velocities, dim);
     const frame = centerVertices(positions);
-    const volume = input.fill ? enclosedBy(positions, frame.halfExtents, dim, cellSize) : undefined;
+    const volume = input.fill ? scans().enclosedBy(positions, frame.halfExtents, dim, cellSize) : undefined;
     if (input.fill && !volume) {
       const causes = 'they are too few, flat, thinner than about a cell, or a surface with a side missing';
       return ['fill', `these points enclose no volume: ${causes}; lower cellSize, or remove "fill"`];

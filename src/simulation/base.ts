@@ -6,6 +6,7 @@ import { fromTicks } from '../math/ticks.ts';
 import { lift, vectorSchema } from '../math/vectors.ts';
 import { choose } from '../mpm/choose.ts';
 import { COUNTER_NAMES, liveCount } from '../mpm/world.ts';
+import type { ColliderDeformation } from '../scene/deformation.ts';
 import type { ForceInput } from '../scene/forces.ts';
 import type {
   BodyInput,
@@ -19,25 +20,18 @@ import type {
 } from '../scene/schema.ts';
 import { solverChoice } from '../scene/solver.ts';
 import { validate } from '../scene/validate.ts';
-import {
-  checkpointSource,
-  decodeCheckpoint,
-  encodeCheckpoint,
-  joinCheckpoint,
-  type Adapter,
-} from './checkpoint/file.ts';
+import type { Ray, RayHit, Sample, SamplePoints } from './answers.ts';
+import { checkpointSource, decodeCheckpoint, type Adapter } from './checkpoint/file.ts';
 import type { ColliderMove } from './commands.ts';
 import { SimulationCore } from './core.ts';
 import { GAME_FRAME, limitOf } from './cost.ts';
 import { frameFor, nextFrameOf, type AskedFrame } from './frames.ts';
 import { regionToClear } from './live-particles.ts';
 import { checkList } from './live-regions.ts';
-import { ask, withSaves } from './on-demand.ts';
+import { loadSaves, ask, withSaves } from './on-demand.ts';
 import { beyondReach, originShiftFor } from './origin.ts';
-import type { Ray, RayHit, Sample, SamplePoints } from './answers.ts';
 import { readParticles } from './read-particles.ts';
 import { checkFields, colliderState, rareStats, probeReading } from './readings.ts';
-import type { ColliderDeformation } from '../scene/deformation.ts';
 import type {
   BodyState,
   ColliderState,
@@ -261,7 +255,8 @@ export abstract class BaseSimulation extends SimulationCore implements Simulator
   }
 
   async checkpoint(): Promise<Uint8Array> {
-    return joinCheckpoint(await encodeCheckpoint(this.given, await this.save()));
+    const [state, saves] = await Promise.all([this.save(), loadSaves()]);
+    return saves.joinCheckpoint(await saves.encodeCheckpoint(this.given, state));
   }
 
   restore(checkpoint: Uint8Array): Promise<void>;

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { clamp } from '../math/scalars.ts';
 import { turnBetween, turned } from '../math/turns.ts';
 import { lift, liftSpin, mapAxes, type Bounds, type Dim, type Vec3 } from '../math/vectors.ts';
-import type { ColliderCommand, Guide } from '../mpm/colliders/commands.ts';
+import type { ColliderCommand, Guide } from '../mpm/colliders/command-fields.ts';
 import { isMoving, type Collider } from '../scene/collider.ts';
 import { armOf } from '../scene/energy.ts';
 import { moveFields, pointSpeed, prescribedOffset, type ColliderMove } from '../scene/prescribed-motion.ts';

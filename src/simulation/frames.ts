@@ -1,6 +1,6 @@
 // From a call of `step` or `record` to what a backend runs.
 import type { Frame } from '../backends/backend.ts';
-import type { Commands } from '../mpm/colliders/commands.ts';
+import type { Commands } from '../mpm/colliders/command-fields.ts';
 import { withinFrame } from '../mpm/schedule.ts';
 import type { ResolvedScene } from '../scene/resolved.ts';
 import { candidatesFor } from './candidates.ts';

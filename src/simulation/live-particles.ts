@@ -2,11 +2,10 @@
 import { memoized } from '../math/records.ts';
 import type { Dim } from '../math/vectors.ts';
 import { BURIED, newParticles, type NewParticles } from '../mpm/attributes.ts';
-import { sampleLater } from '../scene/emitters.ts';
 import { resolveRegion, type Region } from '../scene/regions.ts';
 import { refuseOutOfReach, resolveBody } from '../scene/resolve.ts';
 import { refuseUnusedMaterial, type ResolvedScene } from '../scene/resolved.ts';
-import type { SampledBody } from '../scene/sample.ts';
+import { sampleLater, type SampledBody } from '../scene/sample.ts';
 import { bodySchema, regionSchema } from '../scene/schema.ts';
 import { refuseTooManySites, siteCount } from '../scene/sites.ts';
 import { sceneError, validate } from '../scene/validate.ts';

@@ -5,7 +5,7 @@ import { cachedByObject, memoized } from '../math/records.ts';
 import { clamp } from '../math/scalars.ts';
 import { lift, mapAxes } from '../math/vectors.ts';
 import { speedBound } from '../mpm/cfl.ts';
-import { prepareNozzle } from '../scene/emitters.ts';
+import { parts } from '../scene/on-demand.ts';
 import { resolveRegion, type Region, type Rider } from '../scene/regions.ts';
 import { refuseSharedNames, resolveEmitter } from '../scene/resolve.ts';
 import { refuseUnusedMaterial, type Emitter, type Lag, type ResolvedScene } from '../scene/resolved.ts';
@@ -113,7 +113,7 @@ export function resolveEmitters(moment: Moment, wanted: Entry[]): Emitter[] {
       emitter = resolveEmitter(input as EmitterInput, scene.input, scene.colliders, at);
       refuseUnusedMaterial(scene, emitter.material, `emitters[${at}].material`);
       gone = saved.gone ?? moment.gone();
-      prepareNozzle(
+      parts.nozzles!.prepareNozzle(
         { ...given, colliders: given.colliders.filter(({ name }) => !gone!.includes(name)) },
         emitter,
         at,

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { bundle } from './bundle.ts';
+import { bundle, sizesByEsbuild } from './bundle.ts';
 
 const app = inject('app');
 
@@ -18,11 +18,12 @@ const ON_DEMAND: [path: RegExp, limit: number][] = [
   [/projection/, 20_000],
   [/questions/, 10_000],
   [/user-dispatch/, 15_000],
-  [/sleep|slip|settle|body-state|custom-material|averaging|cracking|fragments|viscoplastic|tension|open/, 5_000],
+  [/sleep|slip|settle|body-state|custom-material|averaging|cracking|solids|viscoplastic|tension|open/, 5_000],
   [/deformation/, 10_000],
-  [/studies|timeline|population|view/, 5_000],
-  [/sorter|sort-cpu/, 5_000],
+  [/studies|timeline|population|view|nozzle|emitters|scans/, 5_000],
+  [/sorter|host-order/, 5_000],
   [/checkpoint/, 15_000],
+  [/^backends\/cpu\/backend/, 25_000],
   [/^backends\/cpu\//, 20_000],
 ];
 
@@ -38,8 +39,16 @@ test('a page with a plain Simulation fetches under 150,000 bytes gzipped', () =>
   expect(unlisted.reduce((sum, { bytes }) => sum + bytes, gpu.eager)).toBeLessThan(150_000);
 });
 
+test('esbuild keeps the engine in one file, and the same page under 150,000 bytes', async () => {
+  const sizes = await sizesByEsbuild("export { Simulation } from 'silt-mpm';");
+  const total = sizes.reduce((sum, bytes) => sum + bytes);
+  expect(Math.max(...sizes)).toBeGreaterThan(0.9 * total);
+  expect(total).toBeLessThan(150_000);
+});
+
 test('each part that is fetched on demand is under its limit', () => {
-  const parts = [...gpu.parts, ...cpu.parts];
+  // The GPU's parts must not grow in a page that has the twin too.
+  const parts = [...gpu.parts, ...cpu.parts, ...whole.parts.filter(({ path }) => path.startsWith('backends/gpu/'))];
   expect(parts.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['backends/cpu/backend.js', 'backends/gpu/projection.js', 'backends/gpu/sorter.js']),
   );

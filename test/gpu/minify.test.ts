@@ -37,6 +37,16 @@ test('an import is left out where the name tells its module, but not in a module
   expect(linked('user.wgsl', { 'user.wgsl': 'const y = Baa + N;' })).toBe('const y = Baa + N;\n');
 });
 
+test("a condition and an attribute's own words stay, whatever is declared under the same name", () => {
+  const source = `const NEAR = 1; const either = 2;
+    @if(!(FAR || NEAR)) fn f(@interpolate(flat, either) x: u32) { @if(FAR) _ = NEAR; @elif(NEAR) _ = either; }`;
+  expect(minify({ 'm.wgsl': source }, '')['m.wgsl']).toMatch(
+    /@if\(!\(FAR\|\|NEAR\)\)fn \w+\(@interpolate\(flat,either\).*@elif\(NEAR\)/,
+  );
+  const sources = { 'a.wgsl': 'import package::b::NEAR; @if(NEAR) const x = NEAR;', 'b.wgsl': 'const NEAR = 1;' };
+  expect(minify(sources, 'x')['a.wgsl']).toBe('/*Aa*/@if(NEAR)const x=Baa;');
+});
+
 test('minified loops are still unrolled', () => {
   const path = 'primitives/sort_scatter.wgsl';
   const loops = (source: string) => unroll(source, { KEYS: 2 }).match(/\bfor\b/g)?.length;

@@ -68,6 +68,7 @@ function full(dim: 2 | 3, solver: Scene['solver']): Scene {
     ],
     pins: [{ shape: box(dim, [0.18, 0], [0.2, 0.02]) }],
     sleep: dim === 3,
+    emitters: [{ material: 'water', shape: box(dim, [0, 0.2], [0.04, 0.24]), start: 1, stop: 1.01 }],
   };
 }
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { mat3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { resolveMaterial } from '../../src/materials/index.ts';
-import { twinOf } from '../../src/materials/twins.ts';
+import { twinOf } from '../../src/materials/twins/index.ts';
 import { createMat3 } from '../../src/math/vectors.ts';
 import { largestGap } from '../solver/scenes.ts';
 

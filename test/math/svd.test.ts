@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { mat3, quat } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { mathShaders } from '../../src/generated/math.ts';
+import { solidsShaders } from '../../src/generated/solids.ts';
 import { createStorage, readBuffer } from '../../src/gpu/buffers.ts';
 import { bindStage } from '../../src/gpu/dispatch.ts';
 import { Kernel } from '../../src/gpu/kernel.ts';
@@ -92,7 +93,11 @@ async function onGpu(kernel, matrices) {
 
 describe.each([2, 3])('%iD', async (dim) => {
   const kernel = await Kernel.create(device, {
-    sources: { ...mathShaders, 'decompose.wgsl': readFileSync(new URL('decompose.wgsl', import.meta.url), 'utf8') },
+    sources: {
+      ...mathShaders,
+      ...solidsShaders,
+      'decompose.wgsl': readFileSync(new URL('decompose.wgsl', import.meta.url), 'utf8'),
+    },
     root: 'decompose.wgsl',
     constants: { DIM: dim },
   });

@@ -1,5 +1,5 @@
 import constants::NEED_CONTACT;
-import package::mpm::layout::Piece;
+import package::mpm::colliders::layout::Piece;
 import package::shapes::nearest::Query;
 import package::shapes::primitives::primitive_surface_for;
 

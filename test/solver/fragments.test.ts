@@ -169,3 +169,15 @@ test('rubble that has flown apart settles to a heap, and not a cloud', async () 
   const meanHeight = positions.reduce((sum, value, at) => sum + (at % 2) * value, 0) / count;
   expect(2 * meanHeight * width).toBeLessThan(3 * side ** 2);
 });
+
+test('a game loop has room from the start for many small sliding bodies in a tight container', async () => {
+  const bodies = Array.from({ length: 144 }, (_, at) => {
+    const corner = [at % 12, Math.floor(at / 12)].map((place) => 2 * CELL * place);
+    const end = corner.map((low) => low + 2 * CELL);
+    return { material: 'jelly', friction: 0.3, shape: box(2, corner, end) };
+  });
+  const colliders = [{ shape: box(2, [0, 0], [24 * CELL, 24 * CELL]), container: true }];
+  const sim = await Simulation.create(device, weightless({ bodies, colliders }));
+  sim.submit(0.002);
+  expect(await sim.stats()).toMatchObject({ tableFull: 0, time: expect.closeTo(0.002, 9) });
+});

@@ -1,7 +1,10 @@
 import { expect, test, vi } from 'vitest';
 import { Simulation } from 'silt-mpm';
+import { initialCapacity } from '../../src/backends/gpu/capacity.ts';
+import { workgroupsFor } from '../../src/backends/gpu/stages.ts';
 import { createStorage, readBuffer } from '../../src/gpu/buffers.ts';
 import { submitPass } from '../../src/gpu/submit.ts';
+import { resolveScene } from '../../src/scene/resolve.ts';
 import { testDevice } from '../support/device.ts';
 import { expectSameBits, mixedScene } from './scenes.ts';
 
@@ -34,6 +37,16 @@ test('a frame only sets pipelines and bind groups and dispatches, and creates no
   pass.end();
   device.queue.submit([encoder.finish()]);
   expect((await sim.stats()).time).toBeCloseTo(1 / 60 + 1 / 30 + 1 / 240, 12);
+});
+
+test('room for more particles adds workgroups on a GPU, but only up to a point on a software driver', () => {
+  const scene = resolveScene({ ...mixedScene(2), colliders: [] });
+  const counts = (isFallbackAdapter, room) => {
+    const stated = { limits: device.limits, adapterInfo: { isFallbackAdapter } };
+    return workgroupsFor({ scene, device: stated, capacity: initialCapacity(scene, room) });
+  };
+  expect(counts(true, 2 ** 20)).toEqual(counts(true, 2 ** 17));
+  expect(counts(false, 2 ** 20).rows).toBe(8 * counts(false, 2 ** 17).rows);
 });
 
 test('two records in one pass equal two submits, and two steps', async () => {

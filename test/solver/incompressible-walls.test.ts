@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CpuSimulation } from 'silt-mpm';
 import { testDevice } from '../support/device.ts';
-import { bothBackends, box, CELL, expectAlike, expectParity } from './scenes.ts';
+import { ball, bothBackends, box, CELL, expectAlike, expectParity } from './scenes.ts';
 
 const device = await testDevice('shared');
 
@@ -58,5 +58,19 @@ test('the GPU matches the twin for a mud behind a board', async () => {
   const dam = { type: 'fluid', viscosity: 2, yieldStress: 100 };
   const sims = await bothBackends(device, { ...scene, materials: { ...scene.materials, dam } });
   for (const sim of sims) await sim.step(0.05);
+  await expectParity(...sims);
+});
+
+test('liquids on the two sides of a thin wall keep their own surface tensions, on both backends', async () => {
+  const sims = await bothBackends(device, {
+    ...{ dim: 2, cellSize: CELL, solver: 'incompressible', gravity: [0, 0] },
+    materials: { taut: { type: 'fluid', surfaceTension: 5 }, slack: { type: 'fluid', surfaceTension: 0.1 } },
+    bodies: [
+      { material: 'taut', shape: ball(2, [0.06, 0.05], 0.05) },
+      { material: 'slack', shape: ball(2, [0.15, 0.06], 0.05) },
+    ],
+    colliders: [{ shape: box(2, [0.103, -0.1], [0.107, 0.2]) }],
+  });
+  for (const sim of sims) await sim.step(0.02);
   await expectParity(...sims);
 });

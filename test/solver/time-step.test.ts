@@ -5,7 +5,7 @@ import { binningIntervals, frameTiming, speedBound } from '../../src/mpm/cfl.ts'
 import { blockOf, blockSide } from '../../src/mpm/grid/blocks.ts';
 import { resolveScene } from '../../src/scene/resolve.ts';
 import { MAX_SUBSTEPS_PER_FRAME } from '../../src/simulation/check.ts';
-import { encodeCheckpoint, joinCheckpoint } from '../../src/simulation/checkpoint/file.ts';
+import { encodeCheckpoint, joinCheckpoint } from '../../src/simulation/checkpoint/encode.ts';
 import { TimeStepControl } from '../../src/simulation/time-step.ts';
 import { testDevice } from '../support/device.ts';
 import { ball, box, CELL, cut, mixedScene } from './scenes.ts';

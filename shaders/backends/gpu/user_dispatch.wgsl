@@ -13,6 +13,7 @@ import package::mpm::grid::blocks::{AXES, first_node, in_reach, node_position};
 import package::mpm::particles::{store_vector, store_word, store_words};
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::rows::listed_tiles;
+import package::mpm::world::is_spare_substep;
 import package::user::attributes::store_attributes;
 import package::user::code::visit;
 
@@ -89,7 +90,7 @@ fn main(
     let at = first_node(block, 0) + thread;
     let last = first_node(block, FIELDS - 1) + thread;
     let fill = nodes[at].w;
-    if fill > 0 && (frame.covering & world.clock.spare) == 0 {
+    if fill > 0 && !is_spare_substep() {
       // Where a liquid slips along a solid, the user sees the mean of the two, and a change moves both alike.
       let mean = (nodes[at].xyz + nodes[last].xyz) / 2;
       var node = Node(to_metres(node_position(blocks.items[block].key, thread)), mean, fill);

@@ -2,7 +2,7 @@
 import constants::{COLLIDER_THREADS, MIDDLE_CELL, NONE};
 import package::math::basics::{compose, conjugate, rotate};
 import package::mpm::bindings::{frame, world};
-import package::mpm::layout::{Command, Playback};
+import package::mpm::colliders::layout::{Command, Playback};
 
 @group(0) @binding(21) var<storage, read> commands: array<Command>;
 

@@ -1,8 +1,8 @@
 import constants::{BLOCK_SIDE, MOST_SHIFT, NEED_EXACT};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{frame, pieces, tiles, world};
+import package::mpm::colliders::layout::Piece;
 import package::mpm::grid::blocks::{AXES, origin_of};
-import package::mpm::layout::Piece;
 import package::shapes::deforming::{deforming_shift, deforming_surface};
 import package::shapes::nearest::{Query, word_at};
 import package::shapes::primitives::{Surface, primitive_surface_for};

@@ -4,8 +4,8 @@ import package::math::basics::{compose, conjugate, diagonal, rotate, solve};
 import package::math::ticks::{add_ticks, seconds_between};
 import package::mpm::bindings::{frame, world};
 import package::mpm::colliders::impulses::{Load, take_load};
+import package::mpm::colliders::layout::Segment;
 import package::mpm::colliders::stops::apply_stops;
-import package::mpm::layout::Segment;
 import package::mpm::world::begin_interval;
 
 const TURN = 6.283185307179586;

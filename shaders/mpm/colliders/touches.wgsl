@@ -5,9 +5,9 @@ import constants::{
 };
 import package::mpm::bindings::{frame, pieces, tiles, world};
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for, piece_velocity};
+import package::mpm::colliders::layout::Touch;
 import package::mpm::columns::particle_position;
 import package::mpm::grid::blocks::{cells_from, origin_of};
-import package::mpm::layout::Touch;
 import package::mpm::particles::particle_vector;
 import package::mpm::tiles::rows::{listed_tiles, written_row};
 

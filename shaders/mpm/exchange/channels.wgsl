@@ -1,15 +1,13 @@
 // What neighbours learn of each other through the nodes: the particles' volume, each number that diffuses, and the volume of
 // each material that a reaction waits to touch. They are summed as integers, so the order of threads does not matter.
 import constants::{
-  ATTRIBUTES, BLOCK_NODES, BLOCK_SIDE, CHANNELS, CHANNEL_SOURCES, DIM, WEIGHT_UNITS
+  ATTRIBUTES, BLOCK_NODES, BLOCK_SIDE, CHANNELS, CHANNEL_SOURCES, WEIGHT_UNITS
 };
 import package::mpm::bindings::tiles;
 import package::mpm::columns::particle_word;
 import package::mpm::grid::blocks::{corner_of, place_in_block};
 import package::mpm::multifield::keys::first_sibling;
 import package::mpm::stencil::Stencil;
-
-const STENCIL_NODES = select(9u, 27u, DIM == 3);
 
 @if(READS_CHANNELS) alias Word = u32;
 @else alias Word = atomic<u32>;
@@ -54,10 +52,6 @@ fn sum_at(tile: u32, node: vec3u, channel: u32) -> u32 {
   @if(MULTIFIELD) let block = first_sibling(tiles.items[tile].blocks[corner_of(node)]);
   @else let block = tiles.items[tile].blocks[corner_of(node)];
   return (block * CHANNELS + channel) * BLOCK_NODES + place_in_block(node);
-}
-
-fn stencil_step(index: u32) -> vec3u {
-  return vec3u(index % 3, index / 3 % 3, index / 9);
 }
 
 // Rounded to an integer, so that the transfers to the grid and back use the very same weights.

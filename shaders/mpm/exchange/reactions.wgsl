@@ -6,19 +6,19 @@ import package::math::basics::hash;
 import package::mpm::bindings::{frame, pieces, tiles, world};
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for};
 import package::mpm::columns::{binned_word, particle_position, particle_word};
-import package::mpm::exchange::channels::{STENCIL_NODES, channels, stencil_step, sum_at, weight_at};
+import package::mpm::exchange::channels::{channels, sum_at, weight_at};
 import package::mpm::exchange::layout::Reaction;
-import package::mpm::grid::blocks::{cells_from, origin_of};
+import package::mpm::grid::blocks::{NEIGHBOURS, cells_from, neighbour_offset, origin_of};
 import package::mpm::stencil::place_stencil;
 
 @group(0) @binding(24) var<uniform> reactions: array<Reaction, REACTION_COUNT>;
 
-@if(NEIGHBOURS)
+@if(HAS_CHANNELS)
 fn fill_of(tile: u32, position: vec3u, channel: u32) -> f32 {
   let stencil = place_stencil(position - origin_of(tiles.items[tile].key) * CELL);
   var sum = 0.0;
-  for (var index = 0u; index < STENCIL_NODES; index++) {
-    let step = stencil_step(index);
+  for (var index = 0u; index < NEIGHBOURS; index++) {
+    let step = neighbour_offset(index);
     sum += weight_at(stencil, step) * f32(channels.sums[sum_at(tile, stencil.node + step, channel)]);
   }
   return frame.particle_fill * sum / (WEIGHT_UNITS * WEIGHT_UNITS);
@@ -59,7 +59,7 @@ fn outcome_of(tile: u32, row: u32, place: u32, time: f32) -> u32 {
       let value = bitcast<f32>(binned_word(BINNED_ATTRIBUTES + reaction.number, place));
       holds = value > reaction.above && value < reaction.below;
     }
-    @if(NEIGHBOURS)
+    @if(HAS_CHANNELS)
     if holds && reaction.touched_channel != NONE {
       holds = fill_of(tile, particle_position(row), reaction.touched_channel) > TOUCHING_FILL;
     }

@@ -3,10 +3,10 @@ import constants::{AVERAGING_THREADS, BLOCK_SIDE, CELL, CHANNELS, DIFFUSING};
 import package::mpm::bindings::tiles;
 import package::mpm::columns::particle_position;
 import package::mpm::exchange::channels::{
-  STENCIL_NODES, channels, number_in, range_of, source_of, stencil_step, sum_at, tile_node,
+  channels, number_in, range_of, source_of, sum_at, tile_node,
   weight_at
 };
-import package::mpm::grid::blocks::{TILE_NODES, origin_of};
+import package::mpm::grid::blocks::{NEIGHBOURS, TILE_NODES, neighbour_offset, origin_of};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::rows::{listed_tiles, source_row};
 
@@ -19,8 +19,8 @@ fn add_particle(tile: u32, row: u32, channel: u32) {
     share = (number_in(channel, row) - range.x) / range.y;
   }
   let stencil = place_stencil(particle_position(row) - origin_of(tiles.items[tile].key) * CELL);
-  for (var index = 0u; index < STENCIL_NODES && share > 0; index++) {
-    let step = stencil_step(index);
+  for (var index = 0u; index < NEIGHBOURS && share > 0; index++) {
+    let step = neighbour_offset(index);
     let node = dot(stencil.node + step, vec3u(1, 2 * BLOCK_SIDE, 4 * BLOCK_SIDE * BLOCK_SIDE));
     atomicAdd(&tile_sums[node], u32(round(share * weight_at(stencil, step))));
   }

@@ -9,22 +9,22 @@ import constants::{
 import package::mpm::bindings::{frame, tiles, world};
 import package::mpm::columns::{particle_position, particle_word, set_binned_word};
 import package::mpm::exchange::channels::{
-  STENCIL_NODES, channels, number_in, range_of, source_of, stencil_step, sum_at, weight_at
+  channels, number_in, range_of, source_of, sum_at, weight_at
 };
 import package::mpm::exchange::reactions::outcome_of;
-import package::mpm::grid::blocks::origin_of;
+import package::mpm::grid::blocks::{NEIGHBOURS, neighbour_offset, origin_of};
 import package::mpm::stencil::place_stencil;
 import package::mpm::tiles::rows::{listed_tiles, source_row};
 
-@if(NEIGHBOURS)
+@if(HAS_CHANNELS)
 fn diffused(tile: u32, row: u32, channel: u32, time: f32) -> f32 {
   let stencil = place_stencil(particle_position(row) - origin_of(tiles.items[tile].key) * CELL);
   let range = range_of(channels.extremes[2 * (CHANNELS + channel)], channels.extremes[2 * (CHANNELS + channel) + 1]);
   let value = number_in(channel, row);
   let own = (value - range.x) / range.y;
   var change = 0.0;
-  for (var index = 0u; index < STENCIL_NODES; index++) {
-    let step = stencil_step(index);
+  for (var index = 0u; index < NEIGHBOURS; index++) {
+    let step = neighbour_offset(index);
     let volume = f32(channels.sums[sum_at(tile, stencil.node + step, 0)]);
     let mean = min(f32(channels.sums[sum_at(tile, stencil.node + step, channel)]) / max(volume, 1), 1);
     change += weight_at(stencil, step) * (mean - own);
@@ -38,11 +38,11 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) thread: u32,
 ) {
-  @if(NEIGHBOURS)
+  @if(HAS_CHANNELS)
   for (var at = thread; at < 2 * CHANNELS && group.x == 0; at += AVERAGING_THREADS) {
     channels.extremes[at] = 0;
   }
-  @if(NEIGHBOURS || REACTIONS) let time = select(f32(world.clock.interval_length) * frame.dt, 0, frame.settling != 0);
+  @if(HAS_CHANNELS || REACTIONS) let time = select(f32(world.clock.interval_length) * frame.dt, 0, frame.settling != 0);
   for (var tile = group.x; tile < listed_tiles(); tile += groups.x) {
     for (var index = thread; index < tiles.items[tile].count; index += AVERAGING_THREADS) {
       let place = tiles.items[tile].first + index;
@@ -50,7 +50,7 @@ fn main(
       for (var word = 0u; word < ATTRIBUTE_WORDS; word++) {
         set_binned_word(BINNED_ATTRIBUTES + word, place, particle_word(ATTRIBUTES + word, row));
       }
-      @if(NEIGHBOURS)
+      @if(HAS_CHANNELS)
       for (var channel = 1u; channel <= DIFFUSING; channel++) {
         set_binned_word(BINNED_ATTRIBUTES + source_of(channel), place, bitcast<u32>(diffused(tile, row, channel, time)));
       }

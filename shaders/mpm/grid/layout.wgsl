@@ -36,6 +36,8 @@ struct GridCounters {
   stirred: array<atomic<u32>, 2>,
   // Particles that have been awake, in each binning interval since the rows were last put in block order.
   unsorted: atomic<u32>,
+  // How many places have a block for each of several velocity fields. Zero between binnings.
+  divided_count: atomic<u32>,
   // The tiles of each size class.
   class_tiles: array<atomic<u32>, 6>,
   // That of the origin which the particles' positions count from, and that which they will once the survey has run.
@@ -87,6 +89,8 @@ struct Block {
   field_key: u32,
   first_sibling: u32,
   next_sibling: u32,
+  // Not about this block: item i holds the first sibling at the i-th place that has several.
+  divided_first: u32,
 }
 
 // Heads a list. A full table leaves every list empty and not ready, so that the stages after it change nothing.
@@ -96,6 +100,8 @@ struct ListHead {
   ready: u32,
   // 1 if G2P is to leave each particle in its row.
   in_place: u32,
+  // In the list of blocks: how many items have a `divided_first`.
+  divided_count: u32,
   // Where each size class of tiles ends. Padded, so that a tile takes whole sectors of memory.
-  @size(52) class_ends: array<u32, 6>,
+  @size(48) class_ends: array<u32, 6>,
 }

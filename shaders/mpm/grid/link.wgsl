@@ -25,6 +25,7 @@ fn read_class_ends() -> ClassEnds {
 // For one thread. Lists that are not ready are empty, so what the other threads put in them does no harm.
 fn publish(class_ends: ClassEnds) {
   let block_count = atomicExchange(&grid_counters.blocks, 0);
+  let divided_count = atomicExchange(&grid_counters.divided_count, 0);
   let tile_count = class_ends[SLEEPING_CLASS];
   blocks.head = ListHead();
   tiles.head = ListHead();
@@ -51,8 +52,8 @@ fn publish(class_ends: ClassEnds) {
   // Liquid that sleeps needs no grid.
   @if(SLEEP && PROJECTION) let listed = select(block_count, 0, class_ends[SLEEPING_CLASS - 1] == 0);
   @else let listed = block_count;
-  blocks.head = ListHead(listed, 1, 0, class_ends);
-  tiles.head = ListHead(class_ends[SLEEPING_CLASS - 1], 1, u32(in_place), class_ends);
+  blocks.head = ListHead(listed, 1, 0, divided_count, class_ends);
+  tiles.head = ListHead(class_ends[SLEEPING_CLASS - 1], 1, u32(in_place), 0, class_ends);
   grid_counters.earlier_rows = grid_counters.rows;
   // G2P will write the particles back in block order, without the retired ones.
   grid_counters.rows = live;

@@ -7,8 +7,8 @@ import package::mpm::grid::blocks::{BlockList, CORNERS, KEY_SHIFTS, TileList};
 import package::mpm::grid::layout::{GridCounters, Slot};
 
 const FREE = 0u;
-// Odd, so that it visits every slot, and past the 64 that neighbours take.
-const PROBE_STEP = 67u;
+// The bits of a key that tell 4³ neighbouring blocks apart.
+const LOW_BITS = (3u << KEY_SHIFTS.x) | (3u << KEY_SHIFTS.y) | (3u << KEY_SHIFTS.z);
 
 // Bits of a slot's `unrest`: it has a particle that is not calm, it or a neighbour has, and an active collider is near.
 const RESTLESS = 1u;
@@ -42,7 +42,6 @@ fn is_full() -> bool {
 
 // Blocks that lie together start from slots that lie together, so that rows and tiles near in space are near in memory.
 fn first_slot(key: u32) -> u32 {
-  const LOW_BITS = (3u << KEY_SHIFTS.x) | (3u << KEY_SHIFTS.y) | (3u << KEY_SHIFTS.z);
   let within = dot((vec3u(key) >> KEY_SHIFTS) & vec3u(3), vec3u(1, 4, 16));
   return (hash(key & ~LOW_BITS) + within) & (capacity.table - 1);
 }
@@ -60,8 +59,10 @@ fn list_block(slot: u32, key: u32, field_key: u32) {
   }
 }
 
-fn next_slot(slot: u32) -> u32 {
-  return (slot + PROBE_STEP) & (capacity.table - 1);
+// The step is odd, so that it visits every slot. Neighbours share it, and stay together. Others do not, or the chains
+// of blocks with many fields would run into each other and become one.
+fn next_slot(slot: u32, key: u32) -> u32 {
+  return (slot + (hash(key | LOW_BITS) | 1)) & (capacity.table - 1);
 }
 
 // Whether any field of a block has that bit of `unrest`. Only for a dispatch that adds no block.
@@ -80,15 +81,15 @@ fn has_unrest(key: u32, bit: u32) -> bool {
     if found == FREE || (probes % 16 == 15 && is_full()) {
       break;
     }
-    slot = next_slot(slot);
+    slot = next_slot(slot, key);
   }
   return false;
 }
 
 // Whether a slot that has a block's key is for this field of it. Each of the two words is written once, so all threads that
-// look for one field end at the same slot.
-fn claim_field(slot: u32, key: u32, field_key: u32) -> bool {
-  var found = atomicLoad(&slots[slot].field);
+// look for one field end at the same slot. `seen` is its field's word, read early so as to wait for memory with its owner.
+fn claim_field(slot: u32, key: u32, field_key: u32, seen: u32) -> bool {
+  var found = seen;
   while found == FREE {
     let swap = atomicCompareExchangeWeak(&slots[slot].field, FREE, field_key + 1);
     if swap.exchanged {
@@ -109,6 +110,7 @@ fn activate(key: u32, field_key: u32) -> u32 {
   var slot = first_slot(key);
   for (var probes = 0u; probes < capacity.table;) {
     var found = atomicLoad(&slots[slot].owner);
+    @if(MULTIFIELD) let field = atomicLoad(&slots[slot].field);
     if found == FREE {
       if is_full() {
         break;
@@ -120,14 +122,14 @@ fn activate(key: u32, field_key: u32) -> u32 {
       }
       found = select(swap.old_value, key + 1, swap.exchanged);
     }
-    @if(MULTIFIELD) let is_own = found == key + 1 && claim_field(slot, key, field_key);
+    @if(MULTIFIELD) let is_own = found == key + 1 && claim_field(slot, key, field_key, field);
     @else let is_own = found == key + 1;
     if is_own {
       return slot;
     }
     // A weak exchange may fail on a slot that is still empty: try that one again.
     if found != FREE {
-      slot = next_slot(slot);
+      slot = next_slot(slot, key);
       probes++;
       if probes % 16 == 0 && is_full() {
         break;

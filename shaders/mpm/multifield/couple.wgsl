@@ -2,22 +2,105 @@
 // one side there is contact with Coulomb friction (Bardenhagen et al. 2000). They may still close the gap that they had at
 // the binning (Nairn et al. 2020).
 import constants::{BLOCK_NODES, FIELDS, LEAST_FILL, LEAST_SEPARATION, MIDDLE_WEIGHT, NONE};
-import package::mpm::bindings::{blocks, frame, nodes, world};
+import package::mpm::bindings::{blocks, frame, nodes};
 import package::mpm::grid::blocks::first_node;
-import package::mpm::multifield::keys::{coupling_at, first_sibling, fragment_in, friction_of, is_divided, moments_at, next_sibling};
+import package::mpm::multifield::keys::{coupling_at, fragment_in, friction_of, moments_at, next_sibling};
 import package::mpm::multifield::normals::toward;
+import package::mpm::world::is_spare_substep;
 
-// Fields that move as one.
+// The last word of a field's coupling holds these bits, and above them one more than the next block of its chain.
+const PINNED = 1u;
+const SAME_FRAGMENT = 2u;
+const LINK_SHIFT = 2u;
+
+// The fields of one fragment on one side, which move as one.
 struct Cluster {
   moments: vec4f,
   // Before contact, and after it.
   mean: vec3f,
   mass: f32,
   velocity: vec3f,
-  // Twice the fragment, and the side.
-  name: u32,
-  members: u32,
+  fill: f32,
+  friction: f32,
+  // Its first block, and that of the next cluster.
+  first: u32,
+  end: u32,
+  slides: bool,
   pinned: bool,
+  is_single: bool,
+}
+
+fn linked_block(word: u32) -> u32 {
+  return (word >> LINK_SHIFT) - 1;
+}
+
+fn next_in_chain(block: u32, node: u32) -> u32 {
+  return linked_block(u32(nodes[coupling_at(block, node)].w));
+}
+
+// Most fields of a block have no mass at a given node, and threads that each skip their own would drift apart. So those
+// that have are first chained, in ascending order of key. Gives the start of each side's chain.
+fn chain_fields(first: u32, node: u32) -> vec2u {
+  var starts = vec2u(NONE);
+  var fragments = vec2u(NONE);
+  for (var block = first; block != NONE; block = next_sibling(block)) {
+    let coupling = nodes[coupling_at(block, node)];
+    let fragment = fragment_in(block);
+    if coupling.x + coupling.y > 0 {
+      let beyond = coupling.z > 0;
+      let link = (select(starts.x, starts.y, beyond) + 1) << LINK_SHIFT;
+      let same = u32(select(fragments.x, fragments.y, beyond) == fragment) * SAME_FRAGMENT;
+      nodes[coupling_at(block, node)].w = f32(link | same | (u32(coupling.w) & PINNED));
+      starts = select(starts, vec2u(block), vec2(!beyond, beyond));
+      fragments = select(fragments, vec2u(fragment), vec2(!beyond, beyond));
+    }
+  }
+  return starts;
+}
+
+// Gives the last word of the field's coupling.
+fn add_field(cluster: ptr<function, Cluster>, block: u32, node: u32) -> u32 {
+  let coupling = nodes[coupling_at(block, node)];
+  (*cluster).moments += nodes[moments_at(block, node)];
+  (*cluster).mean += coupling.x * nodes[first_node(block, 0) + node].xyz + coupling.y * nodes[first_node(block, FIELDS - 1) + node].xyz;
+  (*cluster).mass += coupling.x + coupling.y;
+  (*cluster).fill += nodes[first_node(block, 0) + node].w;
+  (*cluster).pinned |= (u32(coupling.w) & PINNED) != 0;
+  return u32(coupling.w);
+}
+
+fn load_cluster(first: u32, node: u32) -> Cluster {
+  var cluster = Cluster();
+  cluster.first = first;
+  cluster.friction = friction_of(fragment_in(first));
+  cluster.slides = fragment_in(first) != 0;
+  var word = add_field(&cluster, first, node);
+  cluster.is_single = (word & SAME_FRAGMENT) == 0;
+  while (word & SAME_FRAGMENT) != 0 {
+    word = add_field(&cluster, linked_block(word), node);
+  }
+  cluster.end = linked_block(word);
+  cluster.mean /= cluster.mass;
+  cluster.velocity = cluster.mean;
+  return cluster;
+}
+
+fn store_field(block: u32, node: u32, cluster: Cluster, fill: f32, shares_fills: bool) {
+  for (var layer = 0u; layer < FIELDS; layer++) {
+    let own = &nodes[first_node(block, layer) + node];
+    // Alone, a field's liquid goes on slipping along its solid.
+    let slip = select(vec3f(0), (*own).xyz - cluster.mean, FIELDS > 1 && cluster.is_single);
+    *own = vec4f(cluster.velocity + slip, select((*own).w, fill, shares_fills));
+  }
+}
+
+fn store_cluster(cluster: Cluster, node: u32, fill: f32, shares_fills: bool) {
+  store_field(cluster.first, node, cluster, fill, shares_fills);
+  if !cluster.is_single {
+    for (var block = next_in_chain(cluster.first, node); block != cluster.end; block = next_in_chain(block, node)) {
+      store_field(block, node, cluster, fill, shares_fills);
+    }
+  }
 }
 
 // In cells.
@@ -32,195 +115,42 @@ fn contact_change(a: Cluster, b: Cluster) -> vec3f {
   let between = toward(b.moments) - toward(a.moments);
   let normal = between / max(length(between), 1e-20);
   let approach = dot(a.velocity - b.velocity, normal);
-  let excess = approach - gap_between(a.moments, b.moments) * frame.cell_size / frame.interval_time;
-  if excess <= 0 || a.name % 2 != b.name % 2 || (a.pinned && b.pinned) {
-    return vec3f(0);
-  }
-  let friction = (friction_of(a.name / 2) + friction_of(b.name / 2)) / select(1.0, 2.0, min(a.name, b.name) > 1);
+  let excess = max(approach - gap_between(a.moments, b.moments) * frame.cell_size / frame.interval_time, 0);
+  let friction = (a.friction + b.friction) / select(1.0, 2.0, a.slides & b.slides);
   let slide = a.velocity - b.velocity - approach * normal;
-  return min(friction * excess / max(length(slide), 1e-20), 1) * slide + excess * normal;
+  let change = min(friction * excess / max(length(slide), 1e-20), 1) * slide + excess * normal;
+  return select(change, vec3f(0), a.pinned & b.pinned);
 }
 
-// A bit for each of a node's fields that has mass there. The last bit stands for all further ones.
-fn fields_at(first: u32, node: u32) -> u32 {
-  var present = 0u;
-  var place = 0u;
-  for (var block = first; block != NONE; block = next_sibling(block)) {
-    let coupling = nodes[coupling_at(block, node)];
-    present |= u32(coupling.x + coupling.y > 0) << min(place, 31);
-    place++;
-  }
-  return present;
-}
-
-// Most fields of a block have no mass at a given node, and waiting for their words would take most of the time.
-struct Walk {
-  block: u32,
-  present: u32,
-}
-
-fn step_on(walk: Walk) -> Walk {
-  return Walk(next_sibling(walk.block), u32(i32(walk.present) >> 1));
-}
-
-// To the first field from here on that is present.
-fn settled(start: Walk) -> Walk {
-  var walk = start;
-  while walk.block != NONE && walk.present % 2 == 0 {
-    walk = step_on(walk);
-  }
-  return walk;
-}
-
-// Whether the cluster takes the field.
-fn join(cluster: ptr<function, Cluster>, field: Cluster) -> bool {
-  if (*cluster).members > 0 && (*cluster).name != field.name {
-    return false;
-  }
-  (*cluster).name = field.name;
-  (*cluster).moments += field.moments;
-  (*cluster).mean += field.mean;
-  (*cluster).mass += field.mass;
-  (*cluster).members++;
-  (*cluster).pinned |= field.pinned;
-  return true;
-}
-
-fn averaged(sums: Cluster) -> Cluster {
-  var cluster = sums;
-  cluster.mean /= select(1, cluster.mass, cluster.members > 0);
-  cluster.velocity = cluster.mean;
-  return cluster;
-}
-
-fn touch(a: ptr<function, Cluster>, b: ptr<function, Cluster>) {
-  if (*a).members > 0 && (*b).members > 0 {
-    let change = contact_change(*a, *b);
-    let share = select((*b).mass / ((*a).mass + (*b).mass), f32((*b).pinned), (*a).pinned || (*b).pinned);
-    (*a).velocity -= share * change;
-    (*b).velocity += (1 - share) * change;
-  }
-}
-
-// Its velocity, and 1 if that is a change. Alone, a field's liquid goes on slipping along its solid.
-fn outcome_of(cluster: Cluster) -> vec4f {
-  return select(vec4f(cluster.velocity, 0), vec4f(cluster.velocity - cluster.mean, 1), FIELDS > 1 && cluster.members == 1);
-}
-
-fn name_at(block: u32, node: u32) -> u32 {
-  return 2 * fragment_in(block) + u32(nodes[coupling_at(block, node)].z);
-}
-
-// One field as a cluster of its own, with its momentum in place of the mean.
-fn field_at(block: u32, node: u32) -> Cluster {
-  let coupling = nodes[coupling_at(block, node)];
-  let momentum = coupling.x * nodes[first_node(block, 0) + node].xyz + coupling.y * nodes[first_node(block, FIELDS - 1) + node].xyz;
-  return Cluster(nodes[moments_at(block, node)], momentum, coupling.x + coupling.y, vec3f(0), name_at(block, node), 1, coupling.w > 0);
-}
-
-// What a field adds to the fill of each side.
-fn fills_of(block: u32, node: u32) -> vec2f {
-  let side = nodes[coupling_at(block, node)].z;
-  return vec2f(1 - side, side) * nodes[first_node(block, 0) + node].w;
-}
-
-fn write_field(block: u32, node: u32, outcome: vec4f, fills: vec2f, shares_fills: bool) {
-  let coupling = nodes[coupling_at(block, node)];
-  for (var layer = 0u; layer < FIELDS && coupling.x + coupling.y > 0; layer++) {
-    let own = &nodes[first_node(block, layer) + node];
-    let velocity = outcome.xyz + select(vec3f(0), (*own).xyz, FIELDS > 1 && outcome.w > 0);
-    *own = vec4f(velocity, select((*own).w, mix(fills.x, fills.y, coupling.z), shares_fills));
-  }
-}
-
-// The fields of one fragment follow each other.
-fn next_fragment(start: Walk) -> Walk {
-  var walk = start;
-  while walk.block != NONE && fragment_in(walk.block) == fragment_in(start.block) {
-    walk = settled(step_on(walk));
-  }
-  return walk;
-}
-
-// The fields on one side, of the fragment that begins at `first`.
-fn load_cluster(first: u32, node: u32, side: u32) -> Cluster {
-  var cluster = Cluster();
-  for (var block = first; block != NONE && fragment_in(block) == fragment_in(first); block = next_sibling(block)) {
-    let field = field_at(block, node);
-    _ = field.mass > 0 && field.name % 2 == side && join(&cluster, field);
-  }
-  return averaged(cluster);
-}
-
-fn store_cluster(first: u32, node: u32, cluster: Cluster, fills: vec2f, shares_fills: bool) {
-  for (var block = first; block != NONE && fragment_in(block) == fragment_in(first); block = next_sibling(block)) {
-    if name_at(block, node) == cluster.name {
-      write_field(block, node, outcome_of(cluster), fills, shares_fills);
+// Each cluster meets those after it in turn, whose velocities are kept in the grid. The first meets them all, and adds up
+// their fill on the way.
+fn couple_chain(start: u32, node: u32, shares_fills: bool) {
+  var fill = 0.0;
+  for (var first = start; first != NONE;) {
+    var a = load_cluster(first, node);
+    fill += select(0, a.fill, first == start);
+    for (var second = a.end; second != NONE;) {
+      var b = load_cluster(second, node);
+      fill += select(0, b.fill, first == start);
+      let change = contact_change(a, b);
+      let share = select(b.mass / (a.mass + b.mass), f32(b.pinned), a.pinned | b.pinned);
+      a.velocity -= share * change;
+      b.velocity += (1 - share) * change;
+      store_cluster(b, node, fill, shares_fills);
+      second = b.end;
     }
-  }
-}
-
-// For any number of fields. Each cluster meets those before it in turn, whose velocities are kept in the grid.
-fn couple_many(start: Walk, node: u32, shares_fills: bool) {
-  var fills = vec2f(0);
-  for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
-    fills += fills_of(walk.block, node);
-  }
-  for (var side = 0u; side < 2; side++) {
-    for (var second = start; second.block != NONE; second = next_fragment(second)) {
-      var b = load_cluster(second.block, node, side);
-      if b.members == 0 {
-        continue;
-      }
-      for (var first = start; first.block != second.block; first = next_fragment(first)) {
-        var a = load_cluster(first.block, node, side);
-        touch(&a, &b);
-        if any(a.velocity != a.mean) {
-          store_cluster(first.block, node, a, fills, shares_fills);
-        }
-      }
-      store_cluster(second.block, node, b, fills, shares_fills);
-    }
-  }
-}
-
-// The same for up to four fields, as nearly every node has. Their clusters stay in registers.
-fn couple_few(start: Walk, node: u32, shares_fills: bool) {
-  var a = Cluster();
-  var b = Cluster();
-  var c = Cluster();
-  var d = Cluster();
-  var fills = vec2f(0);
-  for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
-    let field = field_at(walk.block, node);
-    fills += fills_of(walk.block, node);
-    _ = join(&a, field) || join(&b, field) || join(&c, field) || join(&d, field);
-  }
-  a = averaged(a);
-  b = averaged(b);
-  c = averaged(c);
-  d = averaged(d);
-  touch(&a, &b);
-  touch(&a, &c);
-  touch(&b, &c);
-  touch(&a, &d);
-  touch(&b, &d);
-  touch(&c, &d);
-  for (var walk = start; walk.block != NONE; walk = settled(step_on(walk))) {
-    let name = name_at(walk.block, node);
-    let later = select(outcome_of(d), outcome_of(c), name == c.name);
-    let outcome = select(select(later, outcome_of(b), name == b.name), outcome_of(a), name == a.name);
-    write_field(walk.block, node, outcome, fills, shares_fills);
+    store_cluster(a, node, fill, shares_fills);
+    first = a.end;
   }
 }
 
 // After the grid update, it also gives each field the fill of all on its side, which the volume correction must see.
 fn couple(first: u32, node: u32, shares_fills: bool) {
-  let present = fields_at(first, node);
-  if countOneBits(present) > 4 || i32(present) < 0 {
-    couple_many(settled(Walk(first, present)), node, shares_fills);
-  } else if countOneBits(present) > 1 {
-    couple_few(settled(Walk(first, present)), node, shares_fills);
+  let starts = chain_fields(first, node);
+  for (var side = 0u; side < 2; side++) {
+    if starts[side] != NONE && next_in_chain(starts[side], node) != NONE {
+      couple_chain(starts[side], node, shares_fills);
+    }
   }
 }
 
@@ -230,12 +160,10 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
-  if frame.covering != 0 && world.clock.spare != 0 {
+  if is_spare_substep() {
     return;
   }
-  for (var first = group.x; first < blocks.head.count; first += groups.x) {
-    if first_sibling(first) == first && is_divided(first) {
-      couple(first, node, true);
-    }
+  for (var place = group.x; place < blocks.head.divided_count; place += groups.x) {
+    couple(blocks.items[place].divided_first, node, true);
   }
 }

@@ -10,15 +10,19 @@ fn link_siblings(block: u32) {
   // Each is a field's word in the table, and its block.
   var first = vec2u(0, NONE);
   var next = vec2u(0, NONE);
-  for (var slot = first_slot(key); atomicLoad(&slots[slot].owner) != FREE; slot = next_slot(slot)) {
-    if atomicLoad(&slots[slot].owner) == key + 1 {
-      let found = vec2u(atomicLoad(&slots[slot].field), slots[slot].block);
-      first = select(first, found, found.x > first.x);
-      next = select(next, found, found.x > next.x && found.x < own);
-    }
+  // A slot's words are read with no branch, so that they wait for memory together.
+  var owner = NONE;
+  for (var slot = first_slot(key); owner != FREE; slot = next_slot(slot, key)) {
+    owner = atomicLoad(&slots[slot].owner);
+    let found = vec2u(atomicLoad(&slots[slot].field), slots[slot].block) * u32(owner == key + 1);
+    first = select(first, found, found.x > first.x);
+    next = select(next, found, found.x > next.x && found.x < own);
   }
   blocks.items[block].first_sibling = first.y;
   blocks.items[block].next_sibling = next.y;
+  if first.y == block && next.y != NONE {
+    blocks.items[atomicAdd(&grid_counters.divided_count, 1)].divided_first = block;
+  }
 }
 
 @compute @workgroup_size(THREADS)

@@ -41,7 +41,8 @@ fn moments_at(block: u32, node: u32) -> u32 {
   return first_node(block, NODE_LAYERS - 2) + node;
 }
 
-// The masses of the solid and of the liquid, which side of a wall the field is on, and 1 if a pin holds it.
+// The masses of the solid and of the liquid, which side of a wall the field is on, and 1 if a pin holds it. `couple`
+// adds its own bits to that.
 fn coupling_at(block: u32, node: u32) -> u32 {
   return first_node(block, NODE_LAYERS - 1) + node;
 }

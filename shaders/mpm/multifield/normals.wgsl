@@ -6,7 +6,7 @@ import package::mpm::bindings::{blocks, nodes};
 import package::mpm::grid::blocks::{
   CORNERS, NEIGHBOURS, corner_of, corner_offset, is_crossed, neighbour_offset, node_in_block, place_in_block
 };
-import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, moments_at, next_sibling, side_of};
+import package::mpm::multifield::keys::{coupling_at, is_divided, moments_at, next_sibling, side_of};
 import package::mpm::tiles::reduce::{covers, crowded_corners, find_cover, group_sum, metadata_of};
 import package::mpm::tiles::sums::{META_UNITS, sum_at};
 
@@ -115,14 +115,14 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
+  @if(SIDES)
+  for (var place = group.x; place < blocks.head.divided_count; place += groups.x) {
+    find_sides(blocks.items[place].divided_first, node);
+  }
+  @if(!SIDES)
   for (var block = group.x; block < blocks.head.count; block += groups.x) {
-    if !is_divided(block) {
-      continue;
+    if is_divided(block) {
+      measure_block(block, node);
     }
-    @if(SIDES)
-    if first_sibling(block) == block {
-      find_sides(block, node);
-    }
-    @if(!SIDES) { measure_block(block, node); }
   }
 }

@@ -3,7 +3,7 @@
 // A buffer has several layers of vectors for each block. A node is the lowest corner of the cell of its number.
 import constants::{BLOCK_NODES, BLOCK_SIDE, BLUR, CELL_LAYERS, DIM, LEVEL_WORDS, NODE_LAYERS, NONE, WALL_LAYERS};
 import package::mpm::bindings::nodes;
-import package::mpm::grid::blocks::{CORNERS, corner_offset, node_in_block, place_in_block};
+import package::mpm::grid::blocks::{CORNERS, corner_offset, neighbour_offset, node_in_block, place_in_block};
 import package::mpm::projection::layout::{LevelBlock, Plan};
 
 struct Levels {
@@ -44,7 +44,6 @@ const VISCOUS = 1u;
 const BODIES = 2u;
 
 const AXES = vec3i(1, 1, DIM - 2);
-const AROUND = select(9u, 27u, DIM == 3);
 
 fn unit(axis: u32) -> vec3i {
   return vec3i(vec3u(axis) == vec3u(0, 1, 2));
@@ -56,7 +55,7 @@ fn face_offset(face: u32) -> vec3i {
 }
 
 fn around_offset(index: u32) -> vec3i {
-  return vec3i(vec3u(index % 3, index / 3 % 3, index / 9)) - AXES;
+  return vec3i(neighbour_offset(index)) - AXES;
 }
 
 // The corners of a low face, by their number from 0 to half of `CORNERS`.

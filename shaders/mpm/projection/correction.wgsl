@@ -2,9 +2,9 @@
 // inside a wall, has no face to take a gradient from, and takes the mean of its neighbours'.
 import constants::{AIR, BLOCK_NODES, DIM, NONE};
 import package::mpm::bindings::{frame, nodes};
-import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_offset};
 import package::mpm::projection::cells::{
-  AROUND, AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_bit, around_offset, cell_at, cell_layer,
+  AXES, CENTER, CONDUCTANCES, FACES, MOVE, NODE_VALUES, VELOCITY, around_bit, around_offset, cell_at, cell_layer,
   divides, face_offset, is_beside_liquid, joined, levels, node_entry, plan, velocity_at
 };
 import package::mpm::projection::gradient::{CHANGE, SHIFT};
@@ -27,7 +27,7 @@ fn extended(node: u32) -> mat2x3f {
   }
   var sums = mat3x3f();
   let own_side = joined(node);
-  for (var index = 0u; index < AROUND; index++) {
+  for (var index = 0u; index < NEIGHBOURS; index++) {
     if (own_side & (1u << index)) != 0 {
       sums += gradient_at(cell_at(node, around_offset(index)));
     }

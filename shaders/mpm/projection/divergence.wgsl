@@ -7,10 +7,10 @@ import constants::{
 };
 import package::math::lanes::with_lane;
 import package::mpm::bindings::frame;
-import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_offset};
 import package::mpm::projection::capillarity::air_impulse;
 import package::mpm::projection::cells::{
-  AROUND, CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, divides,
+  CENTER, CONDUCTANCES, FACES, NODE_VALUES, around_offset, cell_at, cell_entry, cell_layer, cells, divides,
   is_beside_liquid, levels, sticks, unit, velocity_at
 };
 import package::mpm::projection::hulls::height_in_hull;
@@ -46,7 +46,7 @@ fn face_velocities(cell: u32) -> mat2x3f {
 fn volume_error(cell: u32, center: vec4f, weights: mat2x3f) -> f32 {
   let error = (center.x - 1) * center.w;
   // Beside air the fill is low anyway, but not beside that beyond a thin wall.
-  for (var index = 0u; index < AROUND && error < 0; index++) {
+  for (var index = 0u; index < NEIGHBOURS && error < 0; index++) {
     let offset = around_offset(index);
     let other = cell_layer(cell_at(cell, offset), CENTER);
     let walled_off = any((offset != vec3i(0)) & (select(weights[0], weights[1], offset > vec3i(0)) == vec3f(0)));

@@ -5,9 +5,9 @@ import constants::{KEY_BITS, LEVEL_WORDS, NONE, THREADS};
 import package::math::basics::hash;
 import package::mpm::bindings::{blocks, frame};
 import package::mpm::colliders::motion::advance_clock;
-import package::mpm::grid::blocks::{CORNERS, KEY_SHIFTS, corner_offset, pack_key};
+import package::mpm::grid::blocks::{CORNERS, KEY_SHIFTS, NEIGHBOURS, corner_offset, pack_key};
 import package::mpm::open::periodic::wrap_block;
-import package::mpm::projection::cells::{AROUND, around_offset, first_block, levels, plan};
+import package::mpm::projection::cells::{around_offset, first_block, levels, plan};
 import package::mpm::projection::openings::is_near_block;
 
 struct Listed {
@@ -85,14 +85,14 @@ fn list_ancestors(finest: u32) {
 
 fn link_block(level: u32, block: u32, link: u32, has_parent: bool) {
   let coordinates = coordinates_of(levels.items[block].key);
-  if link < AROUND {
+  if link < NEIGHBOURS {
     var next = vec3u(vec3i(coordinates) + around_offset(link));
     @if(PERIODIC) { next = wrap_block(next, level); }
     levels.items[block].neighbours[link] = find_block(level, next);
-  } else if link == AROUND {
+  } else if link == NEIGHBOURS {
     levels.items[block].parent = select(NONE, find_block(level + 1, coordinates / 2), has_parent);
   } else if level > 0 {
-    let corner = link - AROUND - 1;
+    let corner = link - NEIGHBOURS - 1;
     levels.items[block].children[corner] = find_block(level - 1, 2 * coordinates + corner_offset(corner));
   }
 }
@@ -100,7 +100,7 @@ fn link_block(level: u32, block: u32, link: u32, has_parent: bool) {
 // A level with more blocks than it has room for is left out whole, with those after it, so that the result still
 // repeats. The solve then converges more slowly.
 fn link_levels(thread: u32, threads: u32) {
-  const EACH = AROUND + 1 + CORNERS;
+  const EACH = NEIGHBOURS + 1 + CORNERS;
   var count = blocks.head.count;
   for (var level = 0u; level < plan.levels; level++) {
     let next = atomicLoad(&level_table.counts[level + 1]);

@@ -8,16 +8,17 @@ import package::mpm::averaging::sums::{CORE_NODES, CORE_START, CORE_STRIDES, COR
 import package::mpm::averaging::to_grid::{PLANES, core};
 import package::mpm::bindings::{frame, pieces};
 import package::mpm::colliders::geometry::{arm_to, piece_velocity};
-import package::mpm::projection::sides::{STENCIL_NODES, lever_and_weight, stencil_node};
+import package::mpm::grid::blocks::{NEIGHBOURS, neighbour_offset};
+import package::mpm::projection::sides::lever_and_weight;
 import package::mpm::stencil::Stencil;
 import package::mpm::tiles::workgroup::rounded_product;
 
 // Like `add_to_core`, but only for the nodes on the particle's own side.
 fn add_to_own_nodes(stencil: Stencil, beyond: u32, weight: f32, value: vec4f, q: mat3x4f) {
-  for (var left = ~beyond & ((1u << STENCIL_NODES) - 1); left != 0; left &= left - 1) {
+  for (var left = ~beyond & ((1u << NEIGHBOURS) - 1); left != 0; left &= left - 1) {
     let node = lever_and_weight(stencil, firstTrailingBit(left));
     let terms = rounded_product(node.w, value + q * node.xyz);
-    let at = dot(stencil.node + stencil_node(firstTrailingBit(left)) - CORE_START, CORE_STRIDES);
+    let at = dot(stencil.node + neighbour_offset(firstTrailingBit(left)) - CORE_START, CORE_STRIDES);
     for (var plane = 0u; plane <= u32(DIM); plane++) {
       atomicAdd(&core[plane * CORE_WORDS + at], terms[select(plane, 3, plane == DIM)]);
     }
@@ -51,9 +52,9 @@ fn fit_own_nodes(stencil: Stencil, origin: vec3u, beyond: u32, sticky: u32, dens
   var sums = Fit();
   var levers = mat4x4f();
   var of_wall = mat4x4f();
-  for (var index = 0u; index < STENCIL_NODES; index++) {
+  for (var index = 0u; index < NEIGHBOURS; index++) {
     let node = lever_and_weight(stencil, index);
-    let place = stencil.node + stencil_node(index);
+    let place = stencil.node + neighbour_offset(index);
     if (beyond & (1u << index)) == 0 {
       let at = dot(place - CORE_START, STRIDES);
       sums.flow += moments_of(core_nodes[at], node);

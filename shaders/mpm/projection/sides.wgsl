@@ -1,12 +1,12 @@
 // Which of a particle's nodes lie beyond a thin wall, as in CPIC (Hu et al. 2018). It gives them nothing, and takes nothing
 // from them, so every node belongs to the liquid on its own side.
 import constants::{
-  AVERAGING_THREADS, CELL, COLLIDER_RANGE, DIM, HISTORY, LEAST_OWN_WEIGHT, NEED_CONTACT, ORDER, STICK, WALL_REACH
+  AVERAGING_THREADS, CELL, COLLIDER_RANGE, HISTORY, LEAST_OWN_WEIGHT, NEED_CONTACT, ORDER, STICK, WALL_REACH
 };
 import package::mpm::bindings::{pieces, tiles, world};
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for};
 import package::mpm::columns::{binned_word, particle_position, set_binned_word};
-import package::mpm::grid::blocks::{cells_from, origin_of};
+import package::mpm::grid::blocks::{NEIGHBOURS, cells_from, neighbour_offset, origin_of};
 import package::mpm::projection::joints::{add_joint, lifted, no_joints};
 import package::mpm::projection::thin_walls::{is_beyond, surface_at};
 import package::mpm::stencil::{Stencil, layer_weight, place_stencil};
@@ -17,15 +17,10 @@ import package::mpm::stencil::{Stencil, layer_weight, place_stencil};
 const BEYOND = u32(HISTORY);
 const STICKY = BEYOND + 1;
 const NEAR_WALL = 1u << 31;
-const STENCIL_NODES = select(9u, 27u, DIM == 3);
-
-fn stencil_node(index: u32) -> vec3u {
-  return vec3u(index % 3, index / 3 % 3, index / 9);
-}
 
 // The way to a node from the particle, and its weight.
 fn lever_and_weight(stencil: Stencil, index: u32) -> vec4f {
-  let node = stencil_node(index);
+  let node = neighbour_offset(index);
   let across = stencil.weights[node.x].x * stencil.weights[node.y].y;
   return vec4f(vec3f(node) - stencil.offset, across * layer_weight(stencil, node.z));
 }
@@ -55,9 +50,9 @@ fn side_of(tile: u32, position: vec3u) -> vec2u {
       }
     }
     // Each node as it lies, and then lifted. One loop compiles the test only once.
-    for (var turn = 0u; turn < 2 * STENCIL_NODES; turn++) {
+    for (var turn = 0u; turn < 2 * NEIGHBOURS; turn++) {
       let bit = 1u << (turn / 2);
-      let lever = vec3f(stencil_node(turn / 2)) - stencil.offset;
+      let lever = vec3f(neighbour_offset(turn / 2)) - stencil.offset;
       let line = select(lever, lifted(&joints, lever), turn % 2 == 1);
       if (side.x & bit) == 0 && (turn % 2 == 0 || any(line != lever)) && is_beyond(wall, arm, line, here) {
         side = vec2u(side.x | bit, select(side.y, wall + 1, world.colliders[collider].boundary == STICK));
@@ -66,7 +61,7 @@ fn side_of(tile: u32, position: vec3u) -> vec2u {
     side.x |= NEAR_WALL;
   }
   var own = 0.0;
-  for (var index = 0u; index < STENCIL_NODES && side.x != 0; index++) {
+  for (var index = 0u; index < NEIGHBOURS && side.x != 0; index++) {
     own += f32((~side.x >> index) & 1) * lever_and_weight(stencil, index).w;
   }
   return select(side, vec2u(side.x & NEAR_WALL, 0), own < LEAST_OWN_WEIGHT);

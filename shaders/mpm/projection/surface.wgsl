@@ -3,9 +3,9 @@
 // To save a dispatch, this also clears the levels' table.
 import constants::{BLOCK_NODES, LEAST_SHARE, NONE, SURFACE_FRACTION};
 import package::mpm::bindings::{blocks, frame};
-import package::mpm::grid::blocks::{CORNERS, corner_offset};
+import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_offset};
 import package::mpm::projection::cells::{
-  AROUND, CENTER, MEAN_WEIGHTS, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at
+  CENTER, MEAN_WEIGHTS, NODE_VALUES, cell_at, cell_entry, cell_layer, cells, levels, velocity_at
 };
 import package::mpm::projection::hulls::fraction_under;
 import package::mpm::projection::levels::clear_level_table;
@@ -51,7 +51,7 @@ fn main(
       atomicStore(&last_liquid, block + 1);
     }
     workgroupBarrier();
-    if thread < AROUND && atomicLoad(&last_liquid) == block + 1 && levels.items[block].neighbours[thread] != NONE {
+    if thread < NEIGHBOURS && atomicLoad(&last_liquid) == block + 1 && levels.items[block].neighbours[thread] != NONE {
       levels.items[levels.items[block].neighbours[thread]].beside_liquid = 1;
     }
   }

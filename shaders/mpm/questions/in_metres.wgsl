@@ -1,10 +1,11 @@
 // The questions as users' dispatches ask them. docs/questions.md describes them.
 import constants::NONE;
 import package::mpm::bindings::frame;
+import package::mpm::grid::blocks::AXES;
 import package::mpm::questions::constants::NOWHERE;
 import package::mpm::questions::raycast::{RayHit, first_hit};
 import package::mpm::questions::sample::{Sample, sample_near, up};
-import package::mpm::questions::weights::{AXES, radius};
+import package::mpm::questions::weights::radius;
 
 fn sample_at(point: vec3f) -> Sample {
   let unit = frame.cell_size * radius();

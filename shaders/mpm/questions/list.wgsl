@@ -2,9 +2,9 @@
 // depends on the threads, so whatever reads one takes only integer sums and minima.
 import constants::{MATERIALS, RETIRED, THREADS, VELOCITIES};
 import package::mpm::bindings::{frame, grid_counters, pieces};
+import package::mpm::colliders::layout::Piece;
 import package::mpm::columns::{capacity, particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
-import package::mpm::layout::Piece;
 import package::mpm::particles::particle_vector;
 import package::mpm::questions::neighbors::{MATERIAL_BITS, MAXIMA, head_of};
 import package::mpm::questions::weights::radius;

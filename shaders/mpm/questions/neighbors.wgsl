@@ -4,8 +4,8 @@ import constants::{DIM, NONE};
 import package::math::basics::{hash, largest};
 import package::math::lanes::with_lane_4i;
 import package::mpm::columns::capacity;
-import package::mpm::grid::blocks::from_middle;
-import package::mpm::questions::weights::{AXES, radius};
+import package::mpm::grid::blocks::{AXES, from_middle};
+import package::mpm::questions::weights::radius;
 
 @if(SHARED) const LANES = 128u;
 @else const LANES = 1u;

@@ -3,7 +3,7 @@ import constants::{MIDDLE_CELL, NEED_BLURRED, NONE, TERRAIN, TRIANGLES};
 import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::{frame, world};
 import package::mpm::colliders::geometry::{arm_to, local_surface};
-import package::mpm::layout::Piece;
+import package::mpm::colliders::layout::Piece;
 import package::mpm::questions::constants::{
   BURIED_DEPTH, CROSSING_STEPS, LEAST_FILL, LEAST_STRIDE, MOST_CROSSINGS, MOST_WALLS, NOWHERE, SHARE_CUBIC, SHARE_LINEAR,
   STRIDE_GAIN

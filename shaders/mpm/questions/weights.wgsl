@@ -4,8 +4,6 @@ import constants::DIM;
 import package::mpm::bindings::frame;
 import package::mpm::questions::constants::{RADIUS_SPACINGS, WEIGHT_INTEGRAL};
 
-const AXES = vec3f(1, 1, DIM - 2);
-
 // In cells.
 fn radius() -> f32 {
   return max(1, RADIUS_SPACINGS * pow(frame.particle_fill, 1.0 / DIM));

@@ -6,9 +6,9 @@ import package::mpm::bindings::{frame, grid_counters, totals, world};
 import package::mpm::colliders::geometry::collider_velocity;
 import package::mpm::columns::capacity;
 import package::mpm::grid::blocks::AXES;
-import package::mpm::layout::{Emitter, EmitterState};
 import package::mpm::open::periodic::wrap_position;
 import package::mpm::particles::{Motion, create_particle, store_word};
+import package::mpm::regions::layout::{Emitter, EmitterState};
 
 @group(0) @binding(23) var<storage, read_write> emitter_states: array<EmitterState>;
 @group(0) @binding(24) var<storage, read> emitters: array<Emitter>;

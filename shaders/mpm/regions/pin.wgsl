@@ -7,6 +7,7 @@ import package::mpm::multifield::couple::couple;
 import package::mpm::multifield::keys::{coupling_at, first_sibling, fragment_in, is_divided, moments_at, next_sibling};
 import package::mpm::multifield::normals::toward;
 import package::mpm::regions::region::{in_piece, region_pieces};
+import package::mpm::world::is_spare_substep;
 
 // The incompressible solver's second layer is the shift.
 @if(PROJECTION) const MOVING_LAYERS = NODE_LAYERS;
@@ -80,9 +81,9 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
-  // A spare substep has had no grid update, and coupling its nodes once more would change them.
+  // Coupling the nodes once more would change them.
   @if(MULTIFIELD)
-  if frame.covering != 0 && world.clock.spare != 0 {
+  if is_spare_substep() {
     return;
   }
   for (var block = group.x; block < blocks.head.count; block += groups.x) {

@@ -3,8 +3,8 @@ import package::math::wide::{add_wide, high_part, to_wide};
 import package::mpm::bindings::{frame, grid_counters, materials};
 import package::mpm::columns::{particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
-import package::mpm::layout::ProbeSums;
 import package::mpm::particles::load_motion;
+import package::mpm::regions::layout::ProbeSums;
 import package::mpm::regions::region::{piece_with, region_pieces};
 import package::mpm::stress::stress_at;
 

@@ -3,7 +3,7 @@ import package::math::basics::{conjugate, rotate};
 import package::mpm::bindings::world;
 import package::mpm::columns::{particle_position, particle_word};
 import package::mpm::grid::blocks::from_middle;
-import package::mpm::layout::RegionPiece;
+import package::mpm::regions::layout::RegionPiece;
 import package::shapes::primitives::primitive_surface;
 import package::shapes::up::to_y_up;
 

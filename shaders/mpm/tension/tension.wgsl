@@ -2,12 +2,13 @@
 // incompressible one takes σ κ for the pressure of the air beside them (Kang et al. 2000).
 import constants::{BLOCK_NODES, BLOCK_SIDE, DEEP_FILL, DIM, FIELDS, FILTER_REACH, MOST_WALLS, NEED_BLURRED, NONE, WALL_RANGE};
 import package::mpm::averaging::sums::{CORE_SIDE, CORE_START, core_sum, core_units};
-import package::mpm::bindings::{blocks, frame, materials, nodes, pieces, tiles, world};
+import package::mpm::bindings::{blocks, frame, materials, nodes, pieces, tiles};
 import package::mpm::colliders::geometry::{arm_to, piece_surface_for};
 import package::mpm::grid::blocks::{CORNERS, NEIGHBOURS, corner_offset, first_node, node_coordinates, node_in_block, place_in_block};
 import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, next_sibling};
 import package::mpm::tension::curvature::{HALO_NODES, HALO_SIDE, HALO_STRIDES, Walls, curvature_at, halo};
 import package::mpm::tiles::reduce::{group_sum, metadata_of};
+import package::mpm::world::is_spare_substep;
 
 @group(0) @binding(30) var<storage, read> neighbours: array<u32>;
 
@@ -131,9 +132,8 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) node: u32,
 ) {
-  // A spare substep has had no grid update.
   @if(!PROJECTION)
-  if (frame.covering & world.clock.spare) != 0 {
+  if is_spare_substep() {
     return;
   }
   for (var block = group.x; block < blocks.head.count; block += groups.x) {

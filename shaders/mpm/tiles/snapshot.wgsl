@@ -1,13 +1,12 @@
 import constants::COLLIDER_THREADS;
 import package::mpm::bindings::{frame, tiles, totals, world};
-import package::mpm::layout::{Clock, Collider};
+import package::mpm::colliders::layout::Collider;
+import package::mpm::layout::SnapshotHead;
 
 // A binning interval leaves the particles as they were until its G2P. So with the clock, colliders and counters from
 // its start, one that overflows can be retried.
 struct Snapshot {
-  // The first words of the counters, and padding.
-  counts: array<u32, 8>,
-  clock: Clock,
+  head: SnapshotHead,
   colliders: array<Collider>,
 }
 
@@ -21,14 +20,13 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) g
   if thread.x == 0 {
     let counters = &totals.counters;
     world.clock.earlier_overflows = atomicLoad(&(*counters).overflows);
-    snapshot.clock = world.clock;
-    snapshot.counts = array(
+    snapshot.head.clock = world.clock;
+    snapshot.head.counts = array(
       atomicLoad(&(*counters).escaped),
       atomicLoad(&(*counters).non_finite),
       atomicLoad(&(*counters).clamped_speeds),
       world.clock.earlier_overflows,
       atomicLoad(&(*counters).crushed),
-      0, 0, 0,
     );
   }
   for (var collider = thread.x; collider < frame.collider_count; collider += groups.x * COLLIDER_THREADS) {

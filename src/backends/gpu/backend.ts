@@ -22,7 +22,6 @@ import type { BodyTable } from './bodies.ts';
 import { ReaderById } from './by-id.ts';
 import { ColliderTable } from './colliders.ts';
 import { readStatus, writeCounters, type Status } from './counters.ts';
-import { packEmitters, packEmitterStates, readEmitterStates } from './emitters.ts';
 import { FrameEncoder } from './encoder.ts';
 import { IMMEDIATE, type FrameRing } from './frame-ring.ts';
 import type { Kernels } from './kernels.ts';
@@ -142,7 +141,8 @@ export class GpuBackend implements Backend {
       // Or the table would fill, and be counted as full, where it did not in an unbroken run.
       while (storage.growths < (world.growths ?? 0) && storage.canGrow) storage.grow();
       writeCounters(storage, writeParticles(storage, particles), world, scene.originShift);
-      storage.upload({ emitter_states: packEmitterStates(scene, world.emitters) });
+      const { emitters } = this.kernels;
+      if (emitters) storage.upload({ emitter_states: emitters.packEmitterStates(scene, world.emitters) });
       table.load(scene, world.colliders);
       this.uploadRegions(REGION_LISTS);
       this.bind();
@@ -210,7 +210,9 @@ export class GpuBackend implements Backend {
   world(): Promise<World> {
     const { storage, table } = this;
     return checked(this.device, async () => {
-      const reads = [readStatus(storage), table.read(), readEmitterStates(this.scene, storage)] as const;
+      const states =
+        this.scene.emitters.length > 0 ? this.kernels.emitters!.readEmitterStates(this.scene, storage) : [];
+      const reads = [readStatus(storage), table.read(), states] as const;
       const [{ counters, survey, disturbances }, colliders, emitters] = await Promise.all(reads);
       return { counters, colliders, emitters, growths: storage.growths, level: survey.level, disturbances };
     });
@@ -344,7 +346,7 @@ export class GpuBackend implements Backend {
     const { scene, storage } = this;
     const slotOf = (carrier: Collider): number => this.table.slotOf(carrier);
     for (const list of lists.filter((each) => scene[each].length > 0)) {
-      if (list === 'emitters') storage.upload(packEmitters(scene, slotOf));
+      if (list === 'emitters') storage.upload(this.kernels.emitters!.packEmitters(scene, slotOf));
       else storage.upload(packRegions(scene, scene[list], slotOf), `${list} `);
     }
   }

@@ -3,7 +3,6 @@ import { SiltError } from '../../errors.ts';
 import { isSoftware } from '../../gpu/device.ts';
 import { Reader } from '../../gpu/reader.ts';
 import { checked } from '../../gpu/submit.ts';
-import { RETIRED } from './columns.ts';
 import { readStatus } from './counters.ts';
 import type { Gather, Sorter } from './sorter.ts';
 import type { Storage } from './storage.ts';
@@ -12,18 +11,6 @@ import type { Storage } from './storage.ts';
 const MANY_ROWS = 2 ** 16;
 
 const ignore = (): void => {};
-
-async function liveRowsById(firstWords: Uint32Array, ids: Uint32Array, rows: number): Promise<Uint32Array> {
-  const [keys, values] = [new Uint32Array(rows), new Uint32Array(rows)];
-  let count = 0;
-  for (let row = 0; row < rows; row++) {
-    if (firstWords[row] === RETIRED) continue;
-    keys[count] = ids[row];
-    values[count++] = row;
-  }
-  const { sortCpu } = await import('../../primitives/sort-cpu.ts');
-  return sortCpu({ keys: keys.subarray(0, count), values: values.subarray(0, count) }).values;
-}
 
 function gathered(columns: Uint32Array, stride: number, order: Uint32Array): Uint32Array<ArrayBuffer> {
   const words = new Uint32Array(stride * order.length);
@@ -87,7 +74,8 @@ export class ReaderById {
     const order = Promise.all([
       reader.read([storage.column('positions'), storage.column('ids')]),
       readStatus(storage),
-    ]).then(([[firstWords, ids], { grid }]) =>
+      import('./host-order.ts'),
+    ]).then(([[firstWords, ids], { grid }, { liveRowsById }]) =>
       liveRowsById(new Uint32Array(firstWords), new Uint32Array(ids), grid.rows),
     );
     return (columns, take) =>

@@ -89,8 +89,11 @@ export function initialCapacity(
   // A block of the incompressible solver takes over twenty times the memory.
   const wanted =
     scene.solver === 'explicit' ? Math.max(2 * tiles, 3 * least) : Math.max(1.5 * SPLASH_ROOM * packed, least / 2);
-  const blocks = Math.min(contained, corners * tiles, wanted, maxBlocks);
-  return withRoom(particles, tiles, blocks);
+  const blocks = Math.min(contained, corners * tiles, wanted);
+  // However small a sliding body is, it has tiles and blocks of its own, and may lie across a corner.
+  const sliding = scene.bodies.filter(({ fragment }) => fragment).length;
+  const moreTiles = Math.min(tiles + corners * sliding, maxTiles);
+  return withRoom(particles, moreTiles, Math.min(blocks + 3 ** scene.dim * sliding, maxBlocks));
 }
 
 /** The size of each buffer that grows with the table, by its name in the shaders. */

@@ -11,7 +11,7 @@ import {
   type GridCollider,
   type GridColliderState,
 } from '../../mpm/colliders/collider.ts';
-import { COMMAND_FIELDS, type ColliderCommand, type Commands } from '../../mpm/colliders/commands.ts';
+import { COMMAND_FIELDS, type ColliderCommand, type Commands } from '../../mpm/colliders/command-fields.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { fromMiddle, toGrid, type Lattice } from '../../scene/lattice.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';

@@ -1,6 +1,7 @@
 import { SiltError } from '../../errors.ts';
 import { materialsShaders } from '../../generated/materials.ts';
 import { mathShaders } from '../../generated/math.ts';
+import { solidsShaders } from '../../generated/solids.ts';
 import { link } from '../../gpu/wesl/link.ts';
 import type { Material } from '../../materials/index.ts';
 import type { Dim } from '../../math/vectors.ts';
@@ -40,7 +41,7 @@ export async function customModule(
     new SiltError('invalid-shader', `materials.${name}: ${place}: ${message}`);
   const names = Object.keys(parameters);
   const struct = parametersStruct(names);
-  const sources = { ...mathShaders, ...materialsShaders };
+  const sources = { ...mathShaders, ...solidsShaders, ...materialsShaders };
   const before = struct + link({ sources, root: PRELUDE, constants: { DIM: dim } }, 'package_').code;
   const lines = wgsl.split(LINE_BREAK);
 
@@ -54,5 +55,5 @@ export async function customModule(
   if (await firstError(device, `${before}${wgsl}\n${CALLER}`)) throw fault(file, `must define ${SIGNATURE}`);
   const bound = lines.findIndex((line) => /^[^/]*@\s*(group|compute)\b/.test(line));
   if (bound >= 0) throw fault(`${file}:${bound + 1}`, 'a material has no bindings or entry points; use "parameters"');
-  return `${materialsShaders[PRELUDE]}\n${struct}${wgsl}`;
+  return `${sources[PRELUDE]}\n${struct}${wgsl}`;
 }

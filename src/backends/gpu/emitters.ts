@@ -1,10 +1,11 @@
+// The emitters' buffers and shader, which a page fetches only for a scene that can have any.
 import { EmitterLayout, EmitterStateLayout } from '../../generated/mpm.ts';
 import { readBuffer } from '../../gpu/buffers.ts';
 import { packStructs, unpackStruct } from '../../gpu/struct.ts';
 import { toTicks } from '../../math/ticks.ts';
 import { scaled } from '../../math/vectors.ts';
 import { emitterJitter } from '../../mpm/regions/constants.ts';
-import { anchorOf } from '../../mpm/regions/region.ts';
+import { anchorOf } from '../../mpm/regions/placed.ts';
 import { newEmitterState, type EmitterState } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
 import { gridEmitters } from '../../scene/emitters.ts';
@@ -13,6 +14,8 @@ import { MAX_REGIONS } from '../../scene/schema.ts';
 import { MAX_OPENINGS } from '../../scene/study-schema.ts';
 import { NONE, ticksUntil } from './pieces.ts';
 import type { Storage } from './storage.ts';
+
+export { emitShaders } from '../../generated/emit.ts';
 
 export function packEmitters(
   scene: ResolvedScene,
@@ -54,7 +57,6 @@ export function packEmitterStates({ emitters }: ResolvedScene, states: readonly 
 }
 
 export async function readEmitterStates({ emitters }: ResolvedScene, storage: Storage): Promise<EmitterState[]> {
-  if (emitters.length === 0) return [];
   const bytes = await readBuffer(storage.device, storage.buffers.emitter_states);
   return emitters.map((emitter) => {
     const { owed, cursor, serial } = unpackStruct(EmitterStateLayout, bytes, emitter.slot * EmitterStateLayout.size);

@@ -6,10 +6,9 @@ import { allOf, bindStage } from '../../gpu/dispatch.ts';
 import { packStructs } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
 import { clamp } from '../../math/scalars.ts';
-import { channelCount, channelsOf } from '../../mpm/exchange/channels.ts';
-import { TOUCHING_FILL } from '../../mpm/exchange/reactions.ts';
-import { MAX_COLLIDERS } from '../../scene/schema.ts';
+import { channelCount, channelsOf, TOUCHING_FILL } from '../../mpm/exchange/channels.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
+import { MAX_COLLIDERS } from '../../scene/schema.ts';
 import { columnLayout } from './columns.ts';
 import { NONE } from './pieces.ts';
 import type { Compile, ExchangeKernels } from './solver.ts';
@@ -50,12 +49,12 @@ function packReactions(scene: ResolvedScene, slotOf: (name: string) => number | 
 
 export async function compileExchange(scene: ResolvedScene, compile: Compile): Promise<ExchangeKernels> {
   const conditions = {
-    NEIGHBOURS: channelCount(channelsOf(scene)) > 0,
+    HAS_CHANNELS: channelCount(channelsOf(scene)) > 0,
     REACTIONS: scene.reactions.length > 0,
     TOUCHES_COLLIDERS: scene.reactions.some(({ touchedCollider }) => touchedCollider !== undefined),
   };
   const own = { prepare: {}, to_grid: {}, to_particles: { READS_CHANNELS: true }, finish: { WRITES_PARTICLES: true } };
-  const files = (Object.keys(own) as (keyof typeof own)[]).slice(conditions.NEIGHBOURS ? 0 : 2);
+  const files = (Object.keys(own) as (keyof typeof own)[]).slice(conditions.HAS_CHANNELS ? 0 : 2);
   const kernels = await allOf(
     mapNames(files, (file) =>
       compile(

@@ -4,9 +4,10 @@ import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { hasAveraging, hasSlip } from '../../mpm/cures.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
-import { hasTension, type ResolvedScene } from '../../scene/resolved.ts';
+import { hasTension, makesParticles, type ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import { constantsFor } from './constants.ts';
+import type * as Emitters from './emitters.ts';
 import { compileMultifield, countConditions, type MultifieldKernels } from './multifield.ts';
 import type { Shards } from './shards.ts';
 import type { Choice, Compile, ExchangeKernels, SolverKernels } from './solver.ts';
@@ -31,9 +32,11 @@ export interface Kernels {
   sleep?: Record<'wake' | 'sleepers', Kernel>;
   multifield?: MultifieldKernels;
   tension?: Record<'neighbours' | 'pull', Kernel>;
+  /** Only if the scene can have any. */
+  emitters?: typeof Emitters & { kernel: Kernel };
   /** Those that only some scenes, or some calls, need. */
   onDemand: Record<
-    | ('relieve' | 'pin' | 'emit' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take')
+    | ('relieve' | 'pin' | 'sink' | 'touches' | 'clearTouches' | 'remove' | 'take')
     | ('wetness' | 'seepage' | 'stressTensor' | 'energy')
     | ('append' | 'countAppended' | 'probe' | 'stress'),
     Kernel
@@ -76,6 +79,7 @@ export async function compileKernels(
   const loaded = scene.solver === 'incompressible' ? (await import('./projection.ts')).PROJECTION : undefined;
   const carries = scene.attributes.length + scene.reactions.length > 0 ? await import('./exchange.ts') : undefined;
   const tense = hasTension(scene) ? await import('./tension.ts') : undefined;
+  const emitters = makesParticles(scene.input) ? await import('./emitters.ts') : undefined;
   const constants = {
     ...constantsFor(device, scene),
     ...loaded?.constants(scene),
@@ -83,7 +87,12 @@ export async function compileKernels(
     ...tense?.TENSION_CONSTANTS,
   };
   const sceneConditions = conditionsFor(device, scene);
-  const sources = { ...(await sourcesFor(device, scene, shards)), ...loaded?.sources, ...tense?.tensionShaders };
+  const sources = {
+    ...(await sourcesFor(device, scene, shards, sceneConditions)),
+    ...loaded?.sources,
+    ...tense?.tensionShaders,
+    ...emitters?.emitShaders,
+  };
   const frameLayout = createFrameLayout(device);
   const options = (...[label, root, conditions, modules]: Choice): KernelOptions => ({
     label,
@@ -133,7 +142,6 @@ export async function compileKernels(
       allOf({
         relieve: later('relieve', 'mpm/relieve', { READS_PARTICLES: true, WRITES_PARTICLES: true }),
         pin: later('pin', 'mpm/regions/pin', { UPDATES_GRID: true, SAMPLED_SHAPES: true }),
-        emit: later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }),
         sink: later('sink', 'mpm/regions/sink', { SAMPLED_SHAPES: true, IN_FRAME: true }),
         remove: later('remove', 'mpm/regions/sink', { SAMPLED_SHAPES: true }),
         take: later('take', 'mpm/regions/sink', { SAMPLED_SHAPES: true, LISTS: true }),
@@ -164,6 +172,7 @@ export async function compileKernels(
     multifield,
     averaging,
     sleep,
+    emitters: emitters && { ...emitters, kernel: await later('emit', 'mpm/regions/emit', { WRITES_PARTICLES: true }) },
     onDemand,
     compile,
     later,

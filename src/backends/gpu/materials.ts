@@ -4,7 +4,7 @@ import type { Material } from '../../materials/index.ts';
 import { INELASTIC_VOLUMES } from '../../materials/model.ts';
 import { averagingOf } from '../../mpm/average-constants.ts';
 import type { Timing } from '../../mpm/cfl.ts';
-import { restingOf } from '../../mpm/sleep/rest.ts';
+import { restingOf } from '../../mpm/sleep/resting.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 
 /** One material for each shader that the scene needs. */

@@ -9,10 +9,8 @@ import type { Compile } from './solver.ts';
 const SEARCH = ['clears', 'joins', 'tallies', 'names'] as const;
 
 /** Only a scene that keeps fragments has the kernels of their search. */
-export type MultifieldKernels = Record<
-  'classify' | 'divide' | 'normals' | 'sides' | 'couple' | (typeof SEARCH)[number],
-  Kernel
->;
+export type MultifieldKernels = Record<'classify' | 'divide' | 'normals' | 'sides' | 'couple', Kernel> &
+  Partial<Record<(typeof SEARCH)[number], Kernel>>;
 
 /** Of the kernel that counts each block's particles. */
 export function countConditions(scene: ResolvedScene): Record<string, boolean> {
@@ -40,12 +38,12 @@ export function bindMultifield(
   { tiles, blocks, rows, lists }: Record<'tiles' | 'blocks' | 'rows' | 'lists', number>,
 ): Record<'classify' | 'divide' | 'normals' | 'couple' | 'fragments', Stage[]> {
   const run = (name: keyof MultifieldKernels, workgroups: number, needed = true): Stage[] =>
-    kernels && needed ? [bindStage(kernels[name], buffers, workgroups)] : [];
+    kernels?.[name] && needed ? [bindStage(kernels[name], buffers, workgroups)] : [];
   return {
     classify: run('classify', rows, hasThinCollider(live)),
     divide: run('divide', lists),
-    normals: [...run('normals', blocks), ...run('sides', blocks, hasThinCollider(live))],
-    couple: run('couple', blocks),
+    normals: [...run('normals', blocks), ...run('sides', tiles, hasThinCollider(live))],
+    couple: run('couple', tiles),
     fragments: SEARCH.flatMap((step) => run(step, tiles, comesApart(live))),
   };
 }

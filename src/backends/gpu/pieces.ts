@@ -1,7 +1,7 @@
 import { PieceLayout, RegionPieceLayout } from '../../generated/mpm.ts';
 import { packNonEmpty, packStructs, type StructValues } from '../../gpu/struct.ts';
 import { toTicks, type Ticks } from '../../math/ticks.ts';
-import { levelOf, toGridRegion } from '../../mpm/regions/region.ts';
+import { levelOf, toGridRegion } from '../../mpm/regions/placed.ts';
 import { piecesOf, type Collider } from '../../scene/collider.ts';
 import { fromMiddle, GRID_CELLS } from '../../scene/lattice.ts';
 import type { Region } from '../../scene/regions.ts';

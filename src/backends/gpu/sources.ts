@@ -7,7 +7,7 @@ import { shapesShaders } from '../../generated/shapes.ts';
 import { roundsToNearest } from '../../gpu/device.ts';
 import { hasAveraging, hasFlip, hasSlip } from '../../mpm/cures.ts';
 import { isPeriodic } from '../../mpm/grid/periodic.ts';
-import { hasTension, isViscoplastic, type ResolvedScene } from '../../scene/resolved.ts';
+import { hasTension, isViscoplastic, usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { openingNames } from '../../scene/study-schema.ts';
 import { columnLayout } from './columns.ts';
 import { materialModules } from './materials.ts';
@@ -42,8 +42,10 @@ export async function sourcesFor(
   device: GPUDevice,
   scene: ResolvedScene,
   shards: Shards,
+  conditions: Record<string, boolean>,
 ): Promise<Record<string, string>> {
-  const { AVERAGING, CRACKS, PERIODIC, PROJECTION, SLEEP, SLIP, TENSION, VISCOPLASTIC } = conditionsFor(device, scene);
+  const { AVERAGING, CRACKS, PERIODIC, PROJECTION, SLEEP, SLIP, TENSION, VISCOPLASTIC } = conditions;
+  const hasSolids = scene.keepsFragments || usedMaterials(scene).some(({ type }) => type !== 'fluid');
   const fetched = await Promise.all([
     SLIP && import('../../generated/slip.ts').then(({ slipShaders }) => slipShaders),
     SLEEP && import('../../generated/sleep.ts').then(({ sleepShaders }) => sleepShaders),
@@ -52,7 +54,7 @@ export async function sourcesFor(
     CRACKS && import('../../generated/cracking.ts').then(({ crackingShaders }) => crackingShaders),
     (AVERAGING || PROJECTION || TENSION) &&
       import('../../generated/averaging.ts').then(({ averagingShaders }) => averagingShaders),
-    scene.keepsFragments && import('../../generated/fragments.ts').then(({ fragmentsShaders }) => fragmentsShaders),
+    hasSolids && import('../../generated/solids.ts').then(({ solidsShaders }) => solidsShaders),
     materialModules(device, scene),
   ]);
   const always = [mathShaders, shapesShaders, materialsShaders, mpmShaders, backendsShaders];

@@ -1,6 +1,7 @@
 // The dispatches that carry out each stage of a schedule.
 import { isSoftware, threadsFor } from '../../gpu/device.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
+import type { Kernel } from '../../gpu/kernel.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
 import { mapNames, memoized } from '../../math/records.ts';
 import type { CommonStage, Schedule, StageName } from '../../mpm/schedule.ts';
@@ -16,6 +17,8 @@ import { regionBuffers, type Storage } from './storage.ts';
 
 /** A small splash is mostly surface, so it has many tiles for its particles. */
 const SPARE_WORKGROUPS = 256;
+/** Enough for the cores of a software driver, where even a workgroup that leaves at once can cost milliseconds. */
+const SOFTWARE_WORKGROUPS = 128;
 /** For each thread of the survey, so that few workgroups queue at its atomics. */
 const SURVEYED_ROWS = 8;
 
@@ -32,22 +35,36 @@ export interface Extension {
 export type Dispatches = Record<StageName | 'snapshot', Stage[]>;
 
 /** The counts stay on the GPU, so these are guesses: workgroups loop if they are too few, and leave if too many. */
-export function workgroupsFor({ scene, capacity, device }: Storage): Record<'tiles' | 'blocks' | 'rows', number> {
+export function workgroupsFor({
+  scene,
+  capacity,
+  device,
+}: Storage): Record<'tiles' | 'blocks' | 'rows' | 'corners', number> {
   const packed = packedTiles(scene, capacity.particles);
-  // On SwiftShader a workgroup costs milliseconds, even one that leaves at once.
-  const tiles = Math.min(capacity.tiles, isSoftware(device) ? packed : 2 * packed + SPARE_WORKGROUPS);
-  return { tiles, blocks: Math.min(capacity.blocks, 2 * tiles), rows: capacity.particles / threadsFor(device) };
+  const most = isSoftware(device) ? SOFTWARE_WORKGROUPS : Infinity;
+  const tiles = Math.min(capacity.tiles, isSoftware(device) ? packed : 2 * packed + SPARE_WORKGROUPS, most);
+  const forThreads = (count: number): number => Math.min(count / threadsFor(device), most);
+  return {
+    tiles,
+    blocks: Math.min(capacity.blocks, 2 * tiles),
+    rows: forThreads(capacity.particles),
+    corners: forThreads(capacity.table * 2 ** scene.dim),
+  };
 }
 
 export function bindRegions(
-  { onDemand }: Kernels,
+  { onDemand, emitters }: Kernels,
   storage: Storage,
   live: ResolvedScene,
 ): Pick<Dispatches, 'pin' | 'emit' | 'sink'> {
   const { blocks, rows } = workgroupsFor(storage);
-  const ifAny = (list: 'pins' | 'emitters' | 'sinks', name: keyof typeof onDemand, workgroups: number): Stage[] =>
-    live[list].length > 0 ? [bindStage(onDemand[name], regionBuffers(storage.buffers, list), workgroups)] : [];
-  return { pin: ifAny('pins', 'pin', blocks), emit: ifAny('emitters', 'emit', 1), sink: ifAny('sinks', 'sink', rows) };
+  const ifAny = (list: 'pins' | 'emitters' | 'sinks', kernel: Kernel | undefined, workgroups: number): Stage[] =>
+    live[list].length > 0 ? [bindStage(kernel!, regionBuffers(storage.buffers, list), workgroups)] : [];
+  return {
+    pin: ifAny('pins', onDemand.pin, blocks),
+    emit: ifAny('emitters', emitters?.kernel, 1),
+    sink: ifAny('sinks', onDemand.sink, rows),
+  };
 }
 
 export function bindDispatches(
@@ -58,8 +75,7 @@ export function bindDispatches(
   extensions: readonly Extension[],
 ): Dispatches {
   const { scene, buffers, capacity, workspace } = storage;
-  const { tiles, blocks, rows } = workgroupsFor(storage);
-  const corners = (capacity.table * 2 ** scene.dim) / threadsFor(storage.device);
+  const { tiles, blocks, rows, corners } = workgroupsFor(storage);
   const colliders = table.slots / COLLIDER_THREADS;
   const scan = kernels.scan.bind({
     input: buffers.counts,

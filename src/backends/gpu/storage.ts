@@ -6,6 +6,7 @@ import {
   CountersLayout,
   GridCountersLayout,
   ListHeadLayout,
+  SnapshotHeadLayout,
 } from '../../generated/mpm.ts';
 import { createStorage, maxStorageBytes, totalBytes, uploadStorage, uploadUniform } from '../../gpu/buffers.ts';
 import { Reader } from '../../gpu/reader.ts';
@@ -23,10 +24,7 @@ import type { Shards } from './shards.ts';
 export const PENDING_FRAMES = 64;
 /** A collider's force, mass, torque and inertia, as sums of two words. */
 export const IMPULSE_ENTRIES = 8;
-/** A snapshot holds the counters that come before this one. */
-const SNAPSHOT_COUNTER_BYTES = CountersLayout.fields.speedWarning.offset;
-/** Where its copy of the world begins. */
-const SNAPSHOT_WORLD = 32;
+const SNAPSHOT = SnapshotHeadLayout.fields;
 
 const OF_REGIONS = /^(emitters|sites|sinks |pins |probes )/;
 
@@ -66,7 +64,7 @@ export class Storage {
       grid_counters: GridCountersLayout.size,
       totals: CountersLayout.size + MAX_COLLIDERS * 8 * IMPULSE_ENTRIES,
       world,
-      snapshot: SNAPSHOT_WORLD + world,
+      snapshot: SNAPSHOT.clock.offset + world,
     });
     this.workspace = PrefixSumWorkspace.withCapacity(device, this.buffers.counts.size / 4);
   }
@@ -118,8 +116,8 @@ export class Storage {
     const { snapshot, totals, world } = this.buffers;
     const encoder = this.device.createCommandEncoder();
     const worldBytes = ClockLayout.size + colliders * ColliderLayout.size;
-    encoder.copyBufferToBuffer(snapshot, 0, totals, 0, SNAPSHOT_COUNTER_BYTES);
-    encoder.copyBufferToBuffer(snapshot, SNAPSHOT_WORLD, world, 0, worldBytes);
+    encoder.copyBufferToBuffer(snapshot, 0, totals, 0, 4 * SNAPSHOT.counts.words);
+    encoder.copyBufferToBuffer(snapshot, SNAPSHOT.clock.offset, world, 0, worldBytes);
     this.device.queue.submit([encoder.finish()]);
     this.setWord('grid_counters', GridCountersLayout.fields.rows, rows);
     this.setWord('grid_counters', GridCountersLayout.fields.halted, 0);

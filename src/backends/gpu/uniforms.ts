@@ -5,7 +5,7 @@ import { packStruct, packStructs, type StructValues } from '../../gpu/struct.ts'
 import { toTicks } from '../../math/ticks.ts';
 import { intervalCount, intervalTime, SPEED_WARNING, type Timing } from '../../mpm/cfl.ts';
 import { contactLaw } from '../../mpm/colliders/constants.ts';
-import { forcesInCells } from '../../mpm/forces.ts';
+import { forcesInCells } from '../../mpm/force-constants.ts';
 import { MAX_FORCES } from '../../scene/forces.ts';
 import { fromMiddle } from '../../scene/lattice.ts';
 import { usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';

@@ -1,5 +1,5 @@
 // Finds a module's imports and declarations, and which names in those are local.
-import { elementEnd, NAME, pastAttributes, type Token } from './tokens.ts';
+import { elementEnd, NAME, pastAttributes, pastParentheses, type Token } from './tokens.ts';
 
 export interface Declaration {
   /** Such as `fn`, `import` or `enable`. */
@@ -9,8 +9,8 @@ export interface Declaration {
   tokens: Token[];
 }
 
-/** The words in these attributes are not names of anything. */
-const OWN_WORDS = ['builtin', 'interpolate', 'diagnostic'];
+/** The words in these attributes are not names of anything, even if a declaration is spelled alike. */
+const OWN_WORDS = ['builtin', 'interpolate', 'diagnostic', 'if', 'elif'];
 const NAMED = ['fn', 'var', 'let', 'const', 'override', 'struct', 'alias'];
 
 /** The place of the name that the keyword at `at` declares. */
@@ -25,14 +25,15 @@ function markNames({ keyword, tokens }: Declaration, own: number): void {
   // A name is in scope only after its declaration, and a parameter only in the body.
   const coming: string[] = [];
   let declared = -1;
+  let ownWordsEnd = 0;
   tokens.forEach((token, at) => {
     const { text } = token;
     const before = tokens[at - 1]?.text;
     if (text === '{' || text === 'for') scopes.push(text === 'for' ? [text] : []);
     if (text === '{' || text === ';') scopes.at(-1)?.push(...coming.splice(0));
     if (text === '}' && scopes.pop() && scopes.at(-1)?.[0] === 'for') scopes.pop();
-    if (!NAME.test(text) || text === 'for' || before === '.' || before === '@') return;
-    if (tokens[at - 3]?.text === '@' && OWN_WORDS.includes(tokens[at - 2].text)) return;
+    if (before === '@' && OWN_WORDS.includes(text)) ownWordsEnd = pastParentheses(tokens, at + 1);
+    if (!NAME.test(text) || text === 'for' || before === '.' || before === '@' || at < ownWordsEnd) return;
     const isTyped = tokens[at + 1]?.text === ':' && at !== own;
     if (isTyped && keyword === 'struct') return;
     if (scopes.length > 0 && NAMED.includes(text)) declared = namePlace(tokens, at);

@@ -45,7 +45,7 @@ export function tokenize(source: string): Token[] {
 }
 
 /** Past the parenthesis that closes the one at `at`, if there is one. */
-function pastParentheses(tokens: Token[], at: number): number {
+export function pastParentheses(tokens: Token[], at: number): number {
   return tokens[at]?.text === '(' ? endOf(tokens, at + 1, []) + 1 : at;
 }
 

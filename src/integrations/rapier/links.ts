@@ -1,6 +1,6 @@
 // Keeps a simulation's colliders and a Rapier world's in step as either side gains, changes or loses one.
 import { SiltError } from '../../errors.ts';
-import type { Commands } from '../../mpm/colliders/commands.ts';
+import type { Commands } from '../../mpm/colliders/command-fields.ts';
 import type { Collider } from '../../scene/collider.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import type { ColliderInput } from '../../scene/schema.ts';

@@ -3,6 +3,9 @@
 import { SMOOTHING_TIME } from '../../scene/attributes.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 
+/** A material that fills this share of the space around a particle touches it. That is 1.3 cells from its bulk. */
+export const TOUCHING_FILL = 0.03;
+
 export interface Channels {
   /** Which of a particle's numbers, and the share of the way to its neighbours' mean that it goes in a second. */
   diffusing: { number: number; rate: number }[];

@@ -9,9 +9,7 @@ import { colliderSurface } from '../colliders/geometry.ts';
 import type { Tile } from '../grid/nodes.ts';
 import { CARRIED, ID, MATERIAL, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
-
-/** A material that fills this share of the space around a particle touches it. That is 1.3 cells from its bulk. */
-export const TOUCHING_FILL = 0.03;
+import { TOUCHING_FILL } from './channels.ts';
 
 interface Surroundings {
   tile: Tile;

@@ -2,12 +2,11 @@
 import type { Vec3 } from '../../math/vectors.ts';
 import { pointAt } from '../../shapes/sampled/faces.ts';
 import type { Tile } from '../grid/nodes.ts';
-import { addToNodes } from '../p2g.ts';
+import { addToNodes, NO_SLOPES } from '../p2g.ts';
 import { CARRIED, MATERIAL, POSITION, ROW } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import type { Channels } from './channels.ts';
 
-const NO_SLOPES = new Float64Array(9);
 const [position, values] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);
 
 /** All velocity fields of a block share the first one's nodes. */

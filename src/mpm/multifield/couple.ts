@@ -89,7 +89,8 @@ function coupleNode({ grid, scene, timing }: Twin, fields: Fields, blocks: reado
     return cluster;
   });
   for (const { velocity, mean, mass } of clusters) vec3.copy(velocity, vec3.scale(mean, mean, 1 / mass));
-  clusters.forEach((b, second) => {
+  // The order matters where three meet, and the shader's is ascending.
+  clusters.reverse().forEach((b, second) => {
     for (const a of clusters.slice(0, second).filter(({ side }) => side === b.side)) {
       const words = [a, b].map(({ leader }) => fragmentOf(keys[leader]));
       const friction = (frictionOf(words[0]) + frictionOf(words[1])) / Math.max(words.filter(Boolean).length, 1);

@@ -7,11 +7,8 @@ import { BOUND, CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import { colliderSurface, pieceVelocity, type NearPiece } from '../colliders/geometry.ts';
 import type { Particle } from '../particles.ts';
+import { WALL_GAP, LONGEST_PART, EXPULSION, MOST_PARTS } from './constants.ts';
 import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
-
-/** In cells: how near to a collider a particle may come, the longest part, and how far a buried one leaves in a step. */
-export const [WALL_GAP, LONGEST_PART, EXPULSION] = [0.1, 0.5, 1];
-export const MOST_PARTS = 12;
 
 const [surface, beyond] = [createSurface(), createSurface()];
 const [motion, slide, carried, move, end] = [0, 1, 2, 3, 4].map((): Vec3 => [0.5, 0.5, 0.5]);

@@ -6,7 +6,8 @@ import { lift, type Vec3 } from '../../math/vectors.ts';
 import { noImpulses } from '../colliders/collider.ts';
 import { addImpulse } from '../colliders/impulses.ts';
 import type { Twin } from '../twin.ts';
-import { LIQUID, type BodyShare, type Cells } from './cells.ts';
+import type { BodyShare, Cells } from './cells.ts';
+import { LIQUID } from './constants.ts';
 import { hold, responseOf } from './motion.ts';
 
 const center: Vec3 = [0.5, 0.5, 0.5];

@@ -2,7 +2,7 @@
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
-import { SURFACE_FRACTION } from './surface.ts';
+import { SURFACE_FRACTION } from './constants.ts';
 
 /** As an impulse, from the cell's corners. It is zero in a cell of liquid. */
 export function airImpulse({ scene, timing }: Twin, cells: Cells, cell: number): number {

@@ -3,13 +3,8 @@
 import type { Vec3 } from '../../math/vectors.ts';
 import type { GridCollider } from '../colliders/collider.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
+import { BLUR } from './constants.ts';
 import { HERE, offsetAlong, type Level } from './levels.ts';
-
-/** What a cell is. A released one is liquid that is leaving a wall, and has no pressure. */
-export const [AIR, LIQUID, RELEASED] = [0, 1, 2];
-
-/** Cells that the B-spline reaches. */
-export const BLUR = 1.5;
 
 /** How a free body closes a cell's faces. */
 export interface BodyShare {

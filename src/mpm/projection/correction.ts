@@ -3,7 +3,8 @@
 import type { Vec3 } from '../../math/vectors.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { AIR, type Cells } from './cells.ts';
+import type { Cells } from './cells.ts';
+import { AIR } from './constants.ts';
 import { faceOffset, HERE, offsetAlong } from './levels.ts';
 import { isViscous } from './limits.ts';
 

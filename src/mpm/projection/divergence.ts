@@ -6,23 +6,24 @@ import { clamp } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { airImpulse } from './capillarity.ts';
-import { AIR, LIQUID, RELEASED, type Cells } from './cells.ts';
+import type { Cells } from './cells.ts';
+import {
+  NEAREST_SURFACE,
+  VOLUME_RATE,
+  LARGEST_GAP,
+  LARGEST_CROWDING,
+  VOLUME_NOISE,
+  NOISE_RATE,
+  LEAST_AIR,
+  BESIDE_WALL,
+  LEAST_PULL,
+  AIR,
+  LIQUID,
+  RELEASED,
+  SURFACE_FRACTION,
+} from './constants.ts';
 import { heightInHull } from './hulls.ts';
 import { offsetAlong, STRIDES } from './levels.ts';
-import { SURFACE_FRACTION } from './surface.ts';
-
-/** The least θ. */
-export const NEAREST_SURFACE = 0.01;
-/** The share of a cell's error in volume that a step undoes, and the largest errors that it acts on. */
-export const [VOLUME_RATE, LARGEST_GAP, LARGEST_CROWDING] = [0.5, 0.25, 0.5];
-/** Well-spread particles show errors up to the noise. Undone as fast, those would stir them, and damp waves. */
-export const [VOLUME_NOISE, NOISE_RATE] = [0.05, 0.1];
-/** A cell with less open than this is wall, and not air, however little liquid it has. */
-export const LEAST_AIR = 0.15;
-/** A cell whose faces' weights lack more than this in all is beside a wall. */
-export const BESIDE_WALL = 1e-3;
-/** Of the speed bound: the least pull that a wall lets go of. Liquid with no pressure yet must not be left to rounding. */
-export const LEAST_PULL = 1e-5;
 
 function conductance({ fractions, densities }: Cells, a: number, b: number): number {
   const most = Math.max(fractions[a], fractions[b]);

@@ -15,19 +15,11 @@ import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { advect } from './advection.ts';
 import type { Cells } from './cells.ts';
-import { LARGEST_CROWDING } from './divergence.ts';
+import { LARGEST_SHIFT, DECLUMPING, LARGEST_CROWDING } from './constants.ts';
 import { mixEddies } from './eddies.ts';
 import { fitOwnNodes } from './one-sided.ts';
 import type { Sides } from './sides.ts';
 import { strainParticle } from './stresses.ts';
-
-/** In cells, along each axis. With the longest step, it stays within the reach of a tile's list of colliders. */
-export const LARGEST_SHIFT = 0.4;
-/**
- * Of the gradient of the nodes' crowding, which shifts particles too. The grid takes clumps under two cells apart for a
- * longer wave, so in liquid that moves across it, the solved shift alone would make them grow.
- */
-export const DECLUMPING = 0.1;
 
 const step: Vec3 = [0.5, 0.5, 0.5];
 

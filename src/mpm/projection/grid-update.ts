@@ -1,7 +1,8 @@
 // The grid update: v_i = (m v)_i / m_i + Δt g, and then the force fields. The colliders get their velocities for the step.
 import { addTicks, toTicks } from '../../math/ticks.ts';
 import { scaled, type Vec3 } from '../../math/vectors.ts';
-import { applyForces, forcesInCells } from '../forces.ts';
+import { forcesInCells } from '../force-constants.ts';
+import { applyForces } from '../forces.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';

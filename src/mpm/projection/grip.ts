@@ -17,7 +17,7 @@ import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { pushOf } from './bodies.ts';
 import type { Cells } from './cells.ts';
-import { SAME_DISTANCE } from './loads.ts';
+import { SAME_DISTANCE } from './constants.ts';
 import { answerLoad, steerAlongStops } from './motion.ts';
 import { stickDistance } from './openings.ts';
 

@@ -3,10 +3,8 @@
 // pressure under zero that it would have at that height.
 import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../../math/vectors.ts';
-import { BLUR, type Cells } from './cells.ts';
-
-/** The fraction of liquid from which that holds in full. */
-export const WETTED_FRACTION = 0.01;
+import type { Cells } from './cells.ts';
+import { WETTED_FRACTION, BLUR } from './constants.ts';
 
 /** For each cell, the cosine between gravity and the normal of the free body that most faces down. */
 export function measureOverhangs({ bodies, overhangs }: Cells, gravity: Vec3): void {

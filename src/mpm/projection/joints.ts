@@ -5,12 +5,8 @@ import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface } from '../../shapes/surface.ts';
 import { colliderSurface, type NearPiece } from '../colliders/geometry.ts';
+import { JOINT_LIFT, JOINTS } from './constants.ts';
 import { isBeyond, surfaceAt } from './thin-walls.ts';
-
-/** In cells: how far out of a piece a point is lifted, and so the widest gap under a wall that is sealed. */
-export const JOINT_LIFT = 0.3;
-/** A wall in a channel meets the floor and both sides. */
-export const JOINTS = 3;
 
 const [found, here] = [createSurface(), createSurface()];
 const [from, to] = [0, 1].map((): Vec3 => [0.5, 0.5, 0.5]);

@@ -14,19 +14,11 @@ import { wallDrag } from '../colliders/wall-function.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { forceUnit } from './bodies.ts';
-import { BLUR, LIQUID, type Cells } from './cells.ts';
+import type { Cells } from './cells.ts';
+import { AREA_SPAN, DRAGGED_DEPTH, SAME_DISTANCE, NORMAL_YIELD, BLUR, LIQUID } from './constants.ts';
 import { wallVelocity } from './motion.ts';
 import { Faces, stickDistance } from './openings.ts';
 import { surfaceAt } from './thin-walls.ts';
-
-/** Half the span over which a wall's area at a node is taken as the slope of its open share. */
-export const AREA_SPAN = 0.25;
-/** Cells of liquid that count as dragging on a body. With 0.5, a large and very light disc spins to and fro. */
-export const DRAGGED_DEPTH = 0.8;
-/** In cells. Two kernels may round one distance differently. */
-export const SAME_DISTANCE = 1e-3;
-/** The greatest normal part of a deviatoric stress, over its √J₂. */
-export const NORMAL_YIELD = 2 / Math.sqrt(3);
 
 const [surface, faces] = [createSurface(), new Faces()];
 const [point, velocity, slide, push] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);

@@ -18,10 +18,7 @@ import {
 } from '../colliders/motion.ts';
 import { applyStop, speedAlong, turnFrom } from '../colliders/stops.ts';
 import type { Twin } from '../twin.ts';
-
-/** Of the speed bound: a body that leaves a stop more slowly than this rests on it. */
-export const RESTING_SPEED = 2e-3;
-export const HOLDING_SWEEPS = 4;
+import { RESTING_SPEED, HOLDING_SWEEPS } from './constants.ts';
 
 /**
  * Takes a motion to the speeds of the stops that a body rests on, or a change of motion to none along them. Every other

@@ -1,12 +1,9 @@
 // One V-cycle, as the preconditioner of conjugate gradients (McAdams, Sifakis and Teran 2010). The smoother is red-black
 // Gauss-Seidel inside each block with its neighbours frozen, so that a level takes one dispatch each way. It runs
 // backwards on the way up, which keeps the cycle symmetric.
+import { SMOOTHER_SWEEPS, SMOOTHER_DAMPING } from './constants.ts';
 import type { Level } from './levels.ts';
 import type { Matrix } from './matrix.ts';
-
-export const SMOOTHER_SWEEPS = 2;
-/** Blocks that each correct the same error would overshoot. */
-export const SMOOTHER_DAMPING = 0.8;
 
 export class Multigrid {
   private readonly matrices: Matrix[];

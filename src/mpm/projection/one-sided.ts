@@ -2,37 +2,12 @@
 // which for a whole stencil is APIC's. One layer of nodes cannot show the change across it. That part is taken from what
 // holds at a wall: no shear, no divergence, and the pressure of the liquid's weight.
 import { mat3, vec3 } from 'gl-matrix';
-import { createMat3, type Mat3, type Vec3 } from '../../math/vectors.ts';
+import { createMat3, type Vec3 } from '../../math/vectors.ts';
 import { pieceVelocity } from '../colliders/geometry.ts';
-import { addToNodes } from '../p2g.ts';
-import { NODE, type Stencil } from '../stencil.ts';
+import { forEachNode, NODE, type Stencil } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
-import { forEachNode, type Side } from './sides.ts';
-
-/** Of the spread of the nodes that are missing, which is added to keep the fit well posed. */
-export const FIT_SOFTNESS = 0.02;
-/**
- * Beside a flat wall, a particle's own nodes weigh at least this. With less it is in a crevice, where the grid would not see it crowd.
- * So it is drawn back to them, by up to this share of the way in a step.
- */
-export const [FLAT_WALL_WEIGHT, RETURN_RATE] = [0.15, 0.5];
-
-/** Like `addToNodes`, but it leaves out any nodes that lie beyond a thin wall. */
-export function addToOwnNodes(
-  stencil: Stencil,
-  side: Side | undefined,
-  sums: Float64Array,
-  mass: number,
-  value: Vec3,
-  q: Mat3,
-): void {
-  if (!side?.beyond) return addToNodes(stencil, sums, mass, value, q);
-  forEachNode(stencil, (bit, at, weight, [x, y, z]) => {
-    if (side.beyond & bit) return;
-    for (let c = 0; c < 3; c++) sums[at + c] += weight * mass * (value[c] + q[c] * x + q[3 + c] * y + q[6 + c] * z);
-    sums[at + 3] += weight * mass;
-  });
-}
+import { FIT_SOFTNESS, FLAT_WALL_WEIGHT, RETURN_RATE } from './constants.ts';
+import type { Side } from './sides.ts';
 
 const [spread, inverse, unseen, slopes, turned] = [0, 1, 2, 3, 4].map(() => createMat3());
 const [centroid, point, wall] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);

@@ -6,12 +6,9 @@ import { mix, openShare } from '../../math/scalars.ts';
 import type { Dim, Vec3 } from '../../math/vectors.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
 import type { NearPiece } from '../colliders/geometry.ts';
-import { BLUR } from './cells.ts';
+import { LEAST_OPEN, BLUR } from './constants.ts';
 import { sealJoints } from './joints.ts';
 import { areParted, isCreased, surfaceAt } from './thin-walls.ts';
-
-/** A centre with less open than this closes its faces. */
-export const LEAST_OPEN = 0.01;
 
 /** What the pieces so far leave open at a point. */
 export class Opening {

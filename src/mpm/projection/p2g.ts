@@ -2,8 +2,8 @@
 //   m_i += w_ip m_p,    (m v)_i += w_ip m_p (v_p + C_p (x_i − x_p)),
 // and likewise its volume, its viscosity, and the pressure that it remembers, from which the solve starts.
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
+import { addToOwnNodes } from '../p2g.ts';
 import type { Twin } from '../twin.ts';
-import { addToOwnNodes } from './one-sided.ts';
 import type { Sides } from './sides.ts';
 
 const [q, slopes] = [createMat3(), createMat3()];
@@ -35,9 +35,9 @@ export function p2g(twin: Twin, [momenta, volumes]: Sums, sides: Sides): void {
       for (let axis = 0; axis < scene.dim; axis++) slopes[3 * axis] = history[1 + axis];
       scalars[0] = history[0];
       scalars[1] = density * diffusivity;
-      const side = sides.get(index);
-      addToOwnNodes(stencil, side, tileSums, density, velocity, q);
-      addToOwnNodes(stencil, side, tileNodes, 1, scalars, slopes);
+      const beyond = sides.get(index)?.beyond;
+      addToOwnNodes(stencil, beyond, tileSums, density, velocity, q);
+      addToOwnNodes(stencil, beyond, tileNodes, 1, scalars, slopes);
     }
     grid.flushTile(tile, momenta);
     grid.flushTile(tile, volumes, tileNodes);

@@ -3,12 +3,10 @@
 // It starts from the pressure that the particles remember. The volume correction shares its matrix, and starts from zero.
 import type { Twin } from '../twin.ts';
 import { addBodies } from './bodies.ts';
-import { LIQUID, type Cells } from './cells.ts';
+import type { Cells } from './cells.ts';
+import { COMPLIANCE, LIQUID } from './constants.ts';
 import { Matrix } from './matrix.ts';
 import { solve } from './solve.ts';
-
-/** ε, for a cell that is all open. It keeps a sealed tank solvable, as if sound crossed 300 cells in a step. */
-export const COMPLIANCE = 1e-5;
 
 export function solvePressure(twin: Twin, cells: Cells): void {
   const { grid, kinds, conductances, densities, impulses, open } = cells;

@@ -3,20 +3,17 @@
 //   p = z + β p,   s = w + β s,   x += α p,   r −= α s.
 // An iteration takes α γ off the error's energy. The solve ends once that is small, and is counted if it never is.
 import type { Twin } from '../twin.ts';
+import {
+  LEAST_ITERATIONS,
+  MOST_ITERATIONS,
+  RELATIVE_CHANGE,
+  LEAST_CHANGE,
+  SHORT_CHANGE,
+  LONGEST_STRIDE,
+} from './constants.ts';
 import type { Level } from './levels.ts';
 import type { Matrix } from './matrix.ts';
 import { Multigrid } from './multigrid.ts';
-
-export const [LEAST_ITERATIONS, MOST_ITERATIONS] = [2, 5];
-/** An iteration has converged if it changes the solution by this share, or velocities by this share of the speed bound. */
-export const [RELATIVE_CHANGE, LEAST_CHANGE] = [0.02, 1e-5];
-/** A solve is short if its last iteration has not, and changes velocities by over this share of the speed bound. */
-export const SHORT_CHANGE = 2e-3;
-/**
- * In place of a larger α, an iteration takes 1 and the directions start afresh. Liquid that is squeezed with no way out
- * would otherwise get a vast pressure at once, and with it as vast an error.
- */
-export const LONGEST_STRIDE = 4;
 
 export interface System {
   /** The operator, or as much of it as the preconditioner knows. */

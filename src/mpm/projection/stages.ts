@@ -37,7 +37,7 @@ export function projectionStages(twin: Twin, room: number): Record<ProjectionSta
     },
     P2G: () => p2g(twin, sums, (sides = findSides(twin))),
     'grid update': () => gridUpdate(twin, cells, sums),
-    tension: () => applyTension(twin, cells),
+    tension: () => applyTension(twin, cells, sides),
     stresses: () => applyStresses(twin, cells, sides),
     boundaries: () => measureBoundaries(twin, cells),
     'close pins': () => closePins(twin, cells),

@@ -2,20 +2,19 @@
 // its particles remember, as MLS-MPM does (Hu et al. 2018): (m v)_i −= w_ip V (4 Δt / Δx²) τ (x_i − x_p). It also gives them
 // the harmonic mean of the viscosity K γ̇ⁿ⁻¹ at the last step's shear rate, and the yield stress with which a wall holds them.
 import { mat3 } from 'gl-matrix';
-import { apparentViscosity, LEAST_FLOW, shearStress } from '../../materials/viscoplastic.ts';
+import { shearStress } from '../../materials/twins/viscoplastic.ts';
+import { apparentViscosity, LEAST_FLOW } from '../../materials/viscoplastic.ts';
 import { shearRate } from '../../math/stretch.ts';
 import { createMat3, type Vec3 } from '../../math/vectors.ts';
+import { addToOwnNodes, NO_SLOPES } from '../p2g.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
+import { SHIFT_PER_STRAIN } from './constants.ts';
 import { VISCOUS_STEP } from './limits.ts';
-import { addToOwnNodes } from './one-sided.ts';
 import type { Sides } from './sides.ts';
 
-/** For each unit of shear strain in a step, the share of the volume's shift that a liquid with a yield stress takes. */
-export const SHIFT_PER_STRAIN = 20;
-
-const [q, NO_SLOPES] = [createMat3(), createMat3().fill(0)];
+const q = createMat3();
 const [AT_REST, scalars] = [0, 1].map((): Vec3 => [0, 0, 0]);
 
 export function applyStresses(twin: Twin, cells: Cells, sides: Sides): void {
@@ -38,9 +37,9 @@ export function applyStresses(twin: Twin, cells: Cells, sides: Sides): void {
       scalars[1] = density * diffusivity;
       scalars[2] = yieldStress;
       stencil.place(particle.position, tile.origin);
-      const side = sides.get(index);
-      addToOwnNodes(stencil, side, tileSums, 1, AT_REST, q);
-      addToOwnNodes(stencil, side, tileNodes, 1, scalars, NO_SLOPES);
+      const beyond = sides.get(index)?.beyond;
+      addToOwnNodes(stencil, beyond, tileSums, 1, AT_REST, q);
+      addToOwnNodes(stencil, beyond, tileNodes, 1, scalars, NO_SLOPES);
     }
     grid.flushTile(tile, impulses);
     grid.flushTile(tile, sums, tileNodes);

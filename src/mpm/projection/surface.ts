@@ -3,11 +3,8 @@
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
+import { SURFACE_FRACTION, LEAST_SHARE } from './constants.ts';
 import { fractionUnder, measureOverhangs } from './hulls.ts';
-
-export const SURFACE_FRACTION = 0.5;
-/** Deep in a wall, the fraction would be a ratio of two roundings. */
-export const LEAST_SHARE = 1e-3;
 
 export function findSurface({ scene, timing }: Twin, cells: Cells): void {
   const { grid, nodes, nodeOpen, nodeDensities, nodePressures } = cells;

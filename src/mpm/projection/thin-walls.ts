@@ -5,19 +5,7 @@ import type { Vec3 } from '../../math/vectors.ts';
 import { CONTACT } from '../../shapes/sampled/need.ts';
 import { createSurface, type Surface } from '../../shapes/surface.ts';
 import { colliderSurface, type NearPiece } from '../colliders/geometry.ts';
-import { BLUR } from './cells.ts';
-
-/** Normals with a lower dot product than these are on opposite sides of a wall, and on different faces of a piece. */
-export const [OPPOSED, CREASED] = [-0.5, 0.8];
-/** In cells: the line's ends are moved this far out of the wall, and it meets the wall at half of that. */
-export const TRACE_GAP = 0.05;
-/** Steps of Newton's method, from each end. It cannot miss from the side where the wall is convex. */
-export const TRACE_STEPS = 3;
-
-/** In cells: a particle further than this from a thin wall shares next to nothing with the other side. */
-export const WALL_REACH = 2.5;
-/** In cells along each axis. Walls are often drawn through nodes or centres, and rounding must not choose their side. */
-export const [TIE_X, TIE_Y, TIE_Z] = [5.3e-4, 8.7e-4, 2.1e-4];
+import { OPPOSED, CREASED, TRACE_GAP, TRACE_STEPS, WALL_REACH, TIE_X, TIE_Y, TIE_Z, BLUR } from './constants.ts';
 
 const [found, farEnd] = [createSurface(), createSurface()];
 const [from, to, point, nudged] = [0, 1, 2, 3].map((): Vec3 => [0.5, 0.5, 0.5]);

@@ -7,16 +7,11 @@ import { openShare } from '../../math/scalars.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import type { Cells } from './cells.ts';
+import { MOST_FILL, NEAREST_WALL, LEAST_FILL, LEAST_SHARE } from './constants.ts';
 import { faceOffset, offsetAlong, STRIDES } from './levels.ts';
 import { VISCOUS_LEVELS } from './limits.ts';
 import { Matrix } from './matrix.ts';
 import { solve } from './solve.ts';
-import { LEAST_SHARE } from './surface.ts';
-
-/** The most that a node counts as filled, and the least share of an edge that lies outside a stick collider. */
-export const [MOST_FILL, NEAREST_WALL] = [1.5, 0.1];
-/** A node with less fill than this is in the air. */
-export const LEAST_FILL = 1e-4;
 
 /** The share of what a stick collider leaves open that is liquid. Zero if the node has no unknown. */
 function freeFill({ nodes, wallDistances }: Cells, node: number): number {

@@ -13,7 +13,7 @@ import { CARRIED, POSITION, ROW, VELOCITY } from '../particles.ts';
 import type { Twin } from '../twin.ts';
 import { countPassed, type EmitterState } from '../world.ts';
 import { emitterJitter } from './constants.ts';
-import { anchorOf } from './region.ts';
+import { anchorOf } from './placed.ts';
 
 const [position, velocity, carried] = [0, 1, 2].map((): Vec3 => [0.5, 0.5, 0.5]);
 

@@ -13,7 +13,8 @@ import { fragmentOf } from '../multifield/keys.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { PIN_MARGIN } from './constants.ts';
-import { inRegion, toGridRegion } from './region.ts';
+import { toGridRegion } from './placed.ts';
+import { inRegion } from './region.ts';
 
 /** Gives a function that tells whether a node is pinned, and if so writes the velocity of the first pin that has it. */
 export function pinFinder({

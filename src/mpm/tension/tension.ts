@@ -8,17 +8,16 @@ import { createSurface, type Surface } from '../../shapes/surface.ts';
 import { colliderSurface, nearPieces } from '../colliders/geometry.ts';
 import { BLOCK_NODES, blockKey, blockSide, keyAxis } from '../grid/blocks.ts';
 import { wrapKey, wrapPoint } from '../grid/periodic.ts';
-import { addToNodes } from '../p2g.ts';
+import { addToOwnNodes, NO_SLOPES } from '../p2g.ts';
 import type { Cells } from '../projection/cells.ts';
+import type { Sides } from '../projection/sides.ts';
 import { NODE } from '../stencil.ts';
 import type { Twin } from '../twin.ts';
 import { DEEP_FILL, FILTER_REACH, MOST_WALLS, WALL_RANGE } from './constants.ts';
 import { curvatureAt } from './curvature.ts';
 
-const NO_SLOPES = new Float64Array(9);
-
 /** For each place of a block: at each node, the sums of σ, ρ and 1 over the particles, and the fill. */
-function weigh(twin: Twin, cells?: Cells): Map<number, Float64Array> {
+function weigh(twin: Twin, cells?: Cells, sides?: Sides): Map<number, Float64Array> {
   const { scene, grid, particles, particle, stencil, materials } = twin;
   const sums = new Float64Array(grid.length);
   const carried = lift();
@@ -28,7 +27,7 @@ function weigh(twin: Twin, cells?: Cells): Map<number, Float64Array> {
       if (!particles.load(index, particle, materials)) continue;
       stencil.place(particle.position, tile.origin);
       vec3.set(carried, particle.material.surfaceTension ?? 0, particle.material.density, 1);
-      addToNodes(stencil, grid.tileSums, 1 / scene.particlesPerCell, carried, NO_SLOPES);
+      addToOwnNodes(stencil, sides?.get(index)?.beyond, grid.tileSums, 1 / scene.particlesPerCell, carried, NO_SLOPES);
     }
     grid.flushTile(tile, sums);
   }
@@ -73,9 +72,9 @@ function wallsAt({ colliders }: Twin, point: Vec3): Surface[] {
 }
 
 /** For each place, and each of its nodes: the acceleration; or for `cells`, σ κ times a weight, and that weight. */
-function pulls(twin: Twin, cells?: Cells): Map<number, Float64Array> {
+function pulls(twin: Twin, cells?: Cells, sides?: Sides): Map<number, Float64Array> {
   const { scene } = twin;
-  const places = weigh(twin, cells);
+  const places = weigh(twin, cells, sides);
   const { dim, cellSize } = scene;
   const side = blockSide(dim);
   const pullsOf = (key: number, sums: Float64Array): Float64Array => {
@@ -101,11 +100,11 @@ function pulls(twin: Twin, cells?: Cells): Map<number, Float64Array> {
   return new Map([...places].map(([key, sums]) => [key, pullsOf(key, sums)]));
 }
 
-export function applyTension(twin: Twin, cells?: Cells): void {
+export function applyTension(twin: Twin, cells?: Cells, sides?: Sides): void {
   const { grid, timing } = twin;
   const size = NODE * BLOCK_NODES;
   if (cells?.grid.cells === 0) return;
-  const found = pulls(twin, cells);
+  const found = pulls(twin, cells, sides);
   if (cells) cells.capillary = cells.grid.array(NODE);
   grid.keys.forEach((key, block) => {
     const own = found.get(key)!;

@@ -3,7 +3,8 @@ import type { Taken } from '../../backends/backend.ts';
 import { SiltError } from '../../errors.ts';
 import type { Columns } from '../../mpm/attributes.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
-import { decodeFile, encodeFile, joinFile, sourceOf, type FileKind } from './container.ts';
+import { decodeFile, sourceOf, type FileKind } from './container.ts';
+import { encodeFile, joinFile } from './encode.ts';
 import { carryOver, layoutOf, softnessOf } from './layout.ts';
 import { LAYOUT } from './version-1.ts';
 

@@ -1,13 +1,10 @@
 // A header and the particles' columns, as checkpoints and chunks hold them. docs/formats.md has the layout.
 import { SiltError } from '../../errors.ts';
 import type { Column, Columns, StateName } from '../../mpm/attributes.ts';
-import { toJson } from './fingerprint.ts';
 import { COLUMN_NAMES } from './version-1.ts';
 
-const VERSION = 1;
+export const VERSION = 1;
 const [VERSION_AT, DIGEST_AT, HEADER_AT] = [8, 16, 80];
-/** What one array can hold in every browser, and what Node's `readFile` takes. */
-const MAX_JOINED_BYTES = 2 ** 31 - 1;
 const TYPES = { u32: Uint32Array, f32: Float32Array, f64: Float64Array };
 
 export interface FileKind {
@@ -28,52 +25,21 @@ export interface FileSource {
   digest(bytes: Uint8Array): string;
 }
 
-type ColumnEntry = { type: keyof typeof TYPES } & Record<string, string>;
+export type ColumnEntry = { type: keyof typeof TYPES } & Record<string, string>;
 
-interface Table {
+export interface Table {
   count: number;
   columns: Record<string, ColumnEntry[]>;
 }
 
-const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
+export const COLUMNS = Object.entries(COLUMN_NAMES) as [StateName, string][];
 
 /** These are left out if they are all zeros. A device that has no room for them goes without. */
 export const DISPENSABLE: StateName[] = ['rest', 'sleepStiffness', 'fragments'];
 /** And these if the scene has none. */
 export const OPTIONAL: StateName[] = ['attributes', 'plasticStrains', 'displacements'];
 
-const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
 const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
-
-/** The pieces of the file, in order. They share the particles' memory. */
-export async function encodeFile(kind: FileKind, fields: object, particles: Columns): Promise<Uint8Array[]> {
-  const describe = async (column: Column): Promise<ColumnEntry> => {
-    const type = column instanceof Uint32Array ? 'u32' : column instanceof Float32Array ? 'f32' : 'f64';
-    return { type, [kind.digestName]: await kind.digest(column) };
-  };
-  const columns: Table['columns'] = {};
-  const kept = COLUMNS.filter(([field]) =>
-    DISPENSABLE.includes(field) ? particles[field][0]?.some(Boolean) : !OPTIONAL.includes(field) || particles[field][0],
-  );
-  for (const [field, name] of kept) columns[name] = await Promise.all(particles[field].map(describe));
-  const header = toJson({ count: particles.ids[0].length, columns, ...fields });
-  const pieces = [
-    ...[ascii(kind.magic), Uint32Array.of(VERSION, header.length), ascii(await kind.digest(header)), header],
-    ...kept.flatMap(([field]) => particles[field]),
-  ];
-  return pieces.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
-}
-
-export function joinFile(pieces: Uint8Array[], call: string, advice: string): Uint8Array {
-  const size = pieces.reduce((total, { length }) => total + length, 0);
-  if (size > MAX_JOINED_BYTES) {
-    const needed = (size / 2 ** 30).toFixed(1);
-    throw new SiltError('limit-exceeded', `${call} gives under 2 GiB, and this needs ${needed}. ${advice}`);
-  }
-  const bytes = new Uint8Array(size);
-  pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-  return bytes;
-}
 
 export function sourceOf({ noun }: FileKind, bytes: Uint8Array, digest: FileSource['digest']): FileSource {
   if (!(bytes instanceof Uint8Array)) throw new SiltError('invalid-argument', `A ${noun} must be a Uint8Array.`);

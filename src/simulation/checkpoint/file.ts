@@ -3,18 +3,8 @@ import { bytesToHex } from '@noble/hashes/utils';
 import { ATTRIBUTES } from '../../mpm/attributes.ts';
 import type { ResolvedScene } from '../../scene/resolved.ts';
 import { onSolver } from '../check.ts';
-import {
-  decodeFile,
-  encodeFile,
-  joinFile,
-  DISPENSABLE,
-  OPTIONAL,
-  refusal,
-  sourceOf,
-  type FileKind,
-  type FileSource,
-} from './container.ts';
-import { differences, digest, fingerprint } from './fingerprint.ts';
+import { decodeFile, DISPENSABLE, OPTIONAL, refusal, sourceOf, type FileKind, type FileSource } from './container.ts';
+import { differences, digest } from './fingerprint.ts';
 import { HEADER, type SavedState } from './version-1.ts';
 
 export const CHECKPOINT: FileKind = {
@@ -29,16 +19,6 @@ export const CHECKPOINT: FileKind = {
 interface Header {
   scene: Record<string, string>;
   solver?: SavedState['solver'];
-}
-
-/** The pieces of the file, in order. They share the state's memory. */
-export function encodeCheckpoint(scene: ResolvedScene, { particles, ...state }: SavedState): Promise<Uint8Array[]> {
-  const fields = { scene: fingerprint(onSolver(scene, state.solver)), ...(HEADER.write(state) as object) };
-  return encodeFile(CHECKPOINT, fields, particles);
-}
-
-export function joinCheckpoint(pieces: Uint8Array[]): Uint8Array {
-  return joinFile(pieces, 'checkpoint()', 'silt run can write it.');
 }
 
 export function checkpointSource(bytes: Uint8Array): FileSource {

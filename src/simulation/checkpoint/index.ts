@@ -3,4 +3,5 @@ export { adapterFor } from './adapt.ts';
 export { saveBodies } from './bodies.ts';
 export { decodeChunk, encodeChunk, ticketOf } from './chunk.ts';
 export { contentsOf } from './contents.ts';
+export { encodeCheckpoint, joinCheckpoint } from './encode.ts';
 export { layoutOf } from './layout.ts';

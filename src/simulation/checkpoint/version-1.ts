@@ -1,7 +1,7 @@
 // What version 1 calls each thing that it holds. The names on the right are in users' files, and never change.
 import type { Columns, StateName } from '../../mpm/attributes.ts';
 import type { GridColliderState, GridTouch } from '../../mpm/colliders/collider.ts';
-import type { Numbered } from '../../mpm/colliders/commands.ts';
+import type { Numbered } from '../../mpm/colliders/command-fields.ts';
 import type { Counters, EmitterState, World } from '../../mpm/world.ts';
 import type { Lag } from '../../scene/resolved.ts';
 import type { Playback } from '../../shapes/deforming/playback.ts';

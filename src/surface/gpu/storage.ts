@@ -8,7 +8,7 @@ import {
   MeshHeadLayout,
   VertexAttributeLayout,
 } from '../../generated/surface.ts';
-import { createStorage, createUniform, maxStorageBytes, Usage, write } from '../../gpu/buffers.ts';
+import { createStorage, maxStorageBytes, uploadUniform, Usage } from '../../gpu/buffers.ts';
 import { packStruct, type StructFields } from '../../gpu/struct.ts';
 import { mapNames } from '../../math/records.ts';
 import { lift, type Vec3 } from '../../math/vectors.ts';
@@ -130,8 +130,7 @@ export class SurfaceStorage {
   }
 
   setUniform(name: string, bytes: ArrayBuffer): void {
-    this.replace(name, createUniform(this.device, `surface ${name}`, bytes.byteLength));
-    write(this.device, this.buffers[name], 0, bytes);
+    this.replace(name, uploadUniform(this.device, `surface ${name}`, bytes));
   }
 
   /** Frees replaced buffers once no pass can be waiting with them. */

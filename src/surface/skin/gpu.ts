@@ -2,6 +2,7 @@
 import type { ParticleView } from '../../backends/gpu/view.ts';
 import { SiltError } from '../../errors.ts';
 import { mathShaders } from '../../generated/math.ts';
+import { solidsShaders } from '../../generated/solids.ts';
 import { FollowedLayout, SkinUniformsLayout, surfaceShaders } from '../../generated/surface.ts';
 import { createStorage, createUniform, maxStorageBytes, uploadStorage, Usage, write } from '../../gpu/buffers.ts';
 import { floats, unsigned } from '../../gpu/constants.ts';
@@ -20,7 +21,7 @@ const THREADS = 64;
 /** Rows of the view that a thread takes. Most are only looked at. */
 const ROWS_EACH = 8;
 const BOUND = ['slots', 'anchors', 'vertices', 'neighbours', 'weights'] as const;
-const sources = { ...mathShaders, ...surfaceShaders };
+const sources = { ...mathShaders, ...solidsShaders, ...surfaceShaders };
 
 /** A `vec4f` for each vertex, in the order given. In 2D, z is 0. Each can be bound as storage or as vertices. */
 export interface SkinBuffers {

@@ -1,16 +1,7 @@
-import { fromPrincipal, svd } from '../math/svd.ts';
-import { createMat3, type Mat3 } from '../math/vectors.ts';
-import type { Lame } from './elasticity.ts';
-import { addPlasticStrain, type MaterialState } from './model.ts';
-
-/** Keeps the logarithm of a crushed or inverted particle finite. */
-export const LEAST_STRETCH = 0.05;
-
-export type Moduli = { shearModulus: number; bulkModulus: number };
-
-export function moduliOf({ mu, lambda }: Lame): Moduli {
-  return { shearModulus: mu, bulkModulus: lambda + (2 / 3) * mu };
-}
+import { fromPrincipal, svd } from '../../math/svd.ts';
+import { createMat3, type Mat3 } from '../../math/vectors.ts';
+import { LEAST_STRETCH } from '../elasticity.ts';
+import { addPlasticStrain, type MaterialState } from '../model.ts';
 
 /** U Σ. An isotropic material cannot tell it from U Σ Vᵀ. */
 export function withStretches(out: Mat3, u: Mat3, sigma: Float64Array): void {

@@ -1,9 +1,9 @@
-// The twin of each shader's `update`. They are kept out of the models, so that a page with only the GPU fetches none.
+// The twin of each shader's `update`. They have files of their own, so that a page with only the GPU fetches none.
+import type { Behaviour, Twin } from '../model.ts';
 import { crack } from './cracking.ts';
 import { update as elastic } from './elastic.ts';
 import { update as fluid } from './fluid.ts';
 import { update as liquid } from './liquid.ts';
-import type { Behaviour, Twin } from './model.ts';
 import { update as plastic } from './plastic.ts';
 import { update as sand } from './sand.ts';
 import { update as snow } from './snow.ts';

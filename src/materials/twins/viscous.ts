@@ -1,4 +1,4 @@
-import type { Mat3 } from '../math/vectors.ts';
+import type { Mat3 } from '../../math/vectors.ts';
 
 /** Writes 2 μ D′, for the deviatoric rate of strain D′ of a velocity gradient. */
 export function viscousStress(stress: Mat3, viscosity: number, gradient: Mat3): void {
