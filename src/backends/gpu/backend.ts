@@ -6,10 +6,10 @@ import { mapAxes, type Vec3 } from '../../math/vectors.ts';
 import type { AttributeName, Columns, NewParticles } from '../../mpm/attributes.ts';
 import type { BodySums, IdRange, Push } from '../../mpm/body-sums.ts';
 import { frameTiming, speedBound, type Timing } from '../../mpm/cfl.ts';
-import { choose, mayRaise, raisedRest, timelessCandidates, type Candidate } from '../../mpm/choose.ts';
+import { choose, timelessCandidates, type Candidate } from '../../mpm/choose.ts';
 import type { GridColliderState } from '../../mpm/colliders/collider.ts';
 import { isViscous } from '../../mpm/projection/limits.ts';
-import { coveringSchedule, partOf, withoutStart, type Schedule } from '../../mpm/schedule.ts';
+import { coveringSchedule, type Schedule } from '../../mpm/schedule.ts';
 import type { Survey } from '../../mpm/survey.ts';
 import type { World } from '../../mpm/world.ts';
 import type { Collider } from '../../scene/collider.ts';
@@ -28,15 +28,12 @@ import type { Kernels } from './kernels.ts';
 import { readColumns, readFields, writeParticles } from './particles.ts';
 import { packRegions, samplingFor } from './pieces.ts';
 import type * as Population from './population.ts';
+import { finishFrame } from './retry.ts';
 import { kernelsFor, prepareKernels } from './sampling.ts';
 import { Solvers } from './solvers.ts';
 import { bindDispatches, bindRegions, expander, recordAll, type Dispatches, type Extension } from './stages.ts';
 import { PENDING_FRAMES, Storage } from './storage.ts';
 import type { FrameFields } from './uniforms.ts';
-
-const HEADROOM_GROWTH = 8;
-/** Enough to take the least range of a tile past the speed of any wave. */
-const MOST_HEADROOM = HEADROOM_GROWTH ** 4;
 
 const scheduleOf = (candidates: readonly Candidate[]): Schedule =>
   coveringSchedule(candidates.map(({ schedule }) => schedule));
@@ -156,41 +153,19 @@ export class GpuBackend implements Backend {
     recordAll(pass, this.ring.uniforms, [choice, ...this.expand.once(scheduleOf(frame.candidates))]);
   }
 
-  /** Runs a frame to its end, raising the speed bound, growing the block table and widening the sums as it must. */
   async run(frame: Frame, hurried = false): Promise<boolean> {
-    const { device, storage, encoder } = this;
+    const { device, storage } = this;
     if (hurried) return checked(device, () => submitPass(device, (pass) => this.record(pass, frame))).then(() => false);
     storage.setWord('totals', CountersLayout.fields.speedWarning, 0);
-    // What a user's dispatch after the binning does to the particles cannot be undone.
-    const undoable = this.dispatches['after binning'].length === 0;
     // If the host has seen the latest survey, it can choose as the GPU would, and supply no spare dispatches.
-    let candidates = this.seenAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
-    let raises = mayRaise(candidates[0]);
-    let worst: boolean | undefined;
-    for (let headroom = 1; ;) {
-      const schedule = scheduleOf(candidates);
-      const retries = undoable && headroom < MOST_HEADROOM;
-      const { grid, speedWarning } = await checked(device, () => {
-        storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
-        const choice = this.beginFrame(IMMEDIATE, { ...frame, candidates }, { headroom, retries, raises });
-        const parts = [choice, ...this.expand[retries ? 'retrying' : 'once'](schedule)];
-        encoder.submit({ parts, schedule, uniforms: this.ring.uniforms, particles: storage.capacity.particles });
-        const status = this.readStatus();
-        encoder.encodeAhead();
-        return status;
-      });
-      const chosen = candidates[grid.chosen];
-      worst ??= chosen === frame.candidates.at(-1);
-      if (grid.stalled === 0) return speedWarning && worst;
-      // An interval that stalls changes nothing, and so neither does any after it.
-      const rest = partOf(chosen.schedule, chosen.schedule.intervals.length - grid.stalled);
-      candidates = [{ ...chosen, schedule: withoutStart(rest) }];
-      if (grid.halted) {
-        await checked(device, () => storage.restoreSnapshot(grid.earlierRows, this.table.slots));
-        headroom *= HEADROOM_GROWTH;
-      } else if (grid.warned) [candidates, raises] = [[raisedRest(chosen, rest.done)], false];
-      else await this.grow();
-    }
+    const candidates = this.seenAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
+    return finishFrame(frame, candidates, {
+      // What a user's dispatch after the binning does to the particles cannot be undone.
+      undoable: this.dispatches['after binning'].length === 0,
+      submit: (rest, fields) => checked(device, () => this.submitFrame(rest, fields)),
+      restoreSnapshot: (rows) => checked(device, () => storage.restoreSnapshot(rows, this.table.slots)),
+      growTable: () => this.grow(),
+    });
   }
 
   columns<Name extends AttributeName>(names: readonly Name[]): Promise<Columns<Name>> {
@@ -300,6 +275,18 @@ export class GpuBackend implements Backend {
     else submitPass(this.device, (pass) => recordAll(pass, this.ring.uniforms, parts));
     this.submits++;
     return timing;
+  }
+
+  private submitFrame(frame: Frame, fields: FrameFields): Promise<Status> {
+    const { storage, encoder } = this;
+    const schedule = scheduleOf(frame.candidates);
+    storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
+    const choice = this.beginFrame(IMMEDIATE, frame, fields);
+    const parts = [choice, ...this.expand[fields.retries ? 'retrying' : 'once'](schedule)];
+    encoder.submit({ parts, schedule, uniforms: this.ring.uniforms, particles: storage.capacity.particles });
+    const status = this.readStatus();
+    encoder.encodeAhead();
+    return status;
   }
 
   private async readStatus(): Promise<Status> {
