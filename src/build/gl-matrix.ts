@@ -11,8 +11,6 @@ const direct = (name: string): string =>
 for (const file of (await readdir(dist, { recursive: true })).filter((each) => each.endsWith('.js'))) {
   const url = new URL(file, dist);
   const code = await readFile(url, 'utf8');
-  await writeFile(
-    url,
-    code.replace(IMPORT, (_, names: string) => (names.match(/\w+/g) ?? []).map(direct).join(' ')),
-  );
+  const rewritten = code.replace(IMPORT, (_, names: string) => (names.match(/\w+/g) ?? []).map(direct).join(' '));
+  if (rewritten !== code) await writeFile(url, rewritten);
 }

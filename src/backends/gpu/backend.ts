@@ -185,8 +185,7 @@ export class GpuBackend implements Backend {
   world(): Promise<World> {
     const { storage, table } = this;
     return checked(this.device, async () => {
-      const states =
-        this.scene.emitters.length > 0 ? this.kernels.emitters!.readEmitterStates(this.scene, storage) : [];
+      const states = this.kernels.emitters?.readEmitterStates(this.scene, storage) ?? [];
       const reads = [readStatus(storage), table.read(), states] as const;
       const [{ counters, survey, disturbances }, colliders, emitters] = await Promise.all(reads);
       return { counters, colliders, emitters, growths: storage.growths, level: survey.level, disturbances };

@@ -57,6 +57,7 @@ export function packEmitterStates({ emitters }: ResolvedScene, states: readonly 
 }
 
 export async function readEmitterStates({ emitters }: ResolvedScene, storage: Storage): Promise<EmitterState[]> {
+  if (emitters.length === 0) return [];
   const bytes = await readBuffer(storage.device, storage.buffers.emitter_states);
   return emitters.map((emitter) => {
     const { owed, cursor, serial } = unpackStruct(EmitterStateLayout, bytes, emitter.slot * EmitterStateLayout.size);
