@@ -6,11 +6,8 @@ import package::mpm::columns::{binned_word, particle_word, set_binned_word, set_
 import package::mpm::particles::{Motion, load_vector, store_motion, store_vector};
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
-// For a kernel that reads the particles.
+// For a kernel that reads the particles, unless they stay in place.
 fn carry_out(row: u32, place: u32) {
-  if tiles.head.in_place != 0 {
-    return;
-  }
   for (var column = 0u; column < ORDER; column++) {
     set_binned_word(column, place, particle_word(column, row));
   }

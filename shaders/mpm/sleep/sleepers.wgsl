@@ -1,6 +1,6 @@
 // Sleeping particles press on colliders as they did when they fell asleep. This gives the load of all the substeps of a
 // binning interval. With the incompressible solver the colliders keep their own last load instead.
-import constants::{AFFINE, ASLEEP, DIM, FRICTION_SPRINGS, ORDER, REST, SLEEP_STIFFNESS, TILE_THREADS, VELOCITIES};
+import constants::{AFFINE, ASLEEP, DIM, FRICTION_SPRINGS, ORDER, REST, SLEEP_STIFFNESS, TILE_PARTICLES, TILE_THREADS, VELOCITIES};
 import package::mpm::bindings::{frame, materials, tiles, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, resolve_contact};
 import package::mpm::colliders::geometry::near_count;
@@ -12,12 +12,22 @@ import package::mpm::sleep::carry::carry_out;
 import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
-// Gives the stiffness that its contacts had, or zero if it is known to have none.
-fn fall_asleep(row: u32) -> f32 {
+// A particle, and the stiffness that its contacts had.
+struct Sleeper {
+  row: u32,
+  stiffness: f32,
+}
+
+// The few of a tile that may touch a collider. Listed, they all take one round of contact.
+var<workgroup> pressing: array<Sleeper, TILE_PARTICLES>;
+var<workgroup> pressing_count: atomic<u32>;
+
+fn words_of(column: u32, rows: vec4u) -> vec4u {
+  return vec4u(particle_word(column, rows.x), particle_word(column, rows.y), particle_word(column, rows.z), particle_word(column, rows.w));
+}
+
+fn fall_asleep(row: u32) {
   let rest = particle_word(REST, row);
-  if rest >= ASLEEP {
-    return bitcast<f32>(particle_word(SLEEP_STIFFNESS, row));
-  }
   for (var entry = 0u; entry < DIM * DIM; entry++) {
     set_particle_word(AFFINE + entry, row, 0);
   }
@@ -29,7 +39,6 @@ fn fall_asleep(row: u32) -> f32 {
     set_particle_word(REST, row, rest + ASLEEP);
     set_particle_word(SLEEP_STIFFNESS, row, bitcast<u32>(frame.contact_stiffness));
   }
-  return frame.contact_stiffness;
 }
 
 @if(!PROJECTION)
@@ -47,6 +56,24 @@ fn press(tile: u32, row: u32, stiffness: f32) {
   }
 }
 
+// A thread takes four particles at a time, so that their words wait for memory together.
+fn visit_rows(tile: u32, first: u32, end: u32) {
+  let places = min(first + TILE_THREADS * vec4u(0, 1, 2, 3), vec4u(end - 1));
+  let rows = vec4u(binned_word(ORDER, places.x), binned_word(ORDER, places.y), binned_word(ORDER, places.z), binned_word(ORDER, places.w));
+  let sleeping = words_of(REST, rows) >= vec4u(ASLEEP);
+  let stiffnesses = select(vec4f(frame.contact_stiffness), bitcast<vec4f>(words_of(SLEEP_STIFFNESS, rows)), sleeping);
+  let near = near_count(tile) > 0;
+  for (var next = 0u; next < 4 && first + next * TILE_THREADS < end; next++) {
+    if !sleeping[next] {
+      fall_asleep(rows[next]);
+    }
+    @if(!PROJECTION)
+    if near && stiffnesses[next] > 0 {
+      pressing[atomicAdd(&pressing_count, 1)] = Sleeper(rows[next], stiffnesses[next]);
+    }
+  }
+}
+
 @compute @workgroup_size(TILE_THREADS)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -54,24 +81,26 @@ fn main(
   @builtin(local_invocation_index) thread: u32,
 ) {
   for (var tile = tiles.head.count + group.x; tile < tiles.head.class_ends[SLEEPING_CLASS]; tile += groups.x) {
+    let first = tiles.items[tile].first + thread;
+    let end = tiles.items[tile].first + tiles.items[tile].count;
+    for (var place = first; place < end; place += 4 * TILE_THREADS) {
+      visit_rows(tile, place, end);
+    }
     @if(!PROJECTION) {
       free_slots(thread);
+      storageBarrier();
       workgroupBarrier();
-    }
-    let first = tiles.items[tile].first;
-    for (var place = first + thread; place < first + tiles.items[tile].count; place += TILE_THREADS) {
-      let row = binned_word(ORDER, place);
-      let stiffness = fall_asleep(row);
-      @if(!PROJECTION)
-      if near_count(tile) > 0 && stiffness > 0 {
-        press(tile, row, stiffness);
+      for (var at = thread; at < atomicLoad(&pressing_count); at += TILE_THREADS) {
+        press(tile, pressing[at].row, pressing[at].stiffness);
       }
-      carry_out(row, place);
-    }
-    @if(!PROJECTION) {
+      storageBarrier();
       workgroupBarrier();
       flush_impulses(thread);
+      atomicStore(&pressing_count, 0);
       workgroupBarrier();
+    }
+    for (var place = first; place < end && tiles.head.in_place == 0; place += TILE_THREADS) {
+      carry_out(binned_word(ORDER, place), place);
     }
   }
 }
