@@ -66,8 +66,15 @@ fn are_parted(piece: u32, start: vec3f, line: vec3f, here: Surface, there: Surfa
   return parted;
 }
 
-// The same, where the surface from the line's end is not known yet.
+fn may_reach(piece: u32, line: vec3f, here: Surface) -> bool {
+  @if(SAMPLED_SHAPES || BAKED_FIELDS)
+  if pieces[piece].primitive == TRIANGLES {
+    return length(line) > here.distance;
+  }
+  return -dot(here.normal, line) > here.distance;
+}
+
+// As `are_parted`, where the surface from the line's end is not known yet.
 fn is_beyond(piece: u32, start: vec3f, line: vec3f, here: Surface) -> bool {
-  let reach = select(-dot(here.normal, line), length(line), pieces[piece].primitive == TRIANGLES);
-  return reach > here.distance && are_parted(piece, start, line, here, surface_at(piece, start + line));
+  return may_reach(piece, line, here) && are_parted(piece, start, line, here, surface_at(piece, start + line));
 }
