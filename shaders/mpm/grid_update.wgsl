@@ -5,6 +5,7 @@ import package::mpm::bindings::{blocks, frame, nodes, totals, world};
 import package::mpm::colliders::motion::advance_world;
 import package::mpm::forces::apply_forces;
 import package::mpm::grid::blocks::{BOUNDARY_LAYER, CORNERS, first_node, node_position};
+import package::mpm::multifield::couple::couple;
 import package::mpm::multifield::keys::{coupling_at, first_sibling, is_divided, next_sibling};
 import package::mpm::sleep::nodes::{is_held, is_unread};
 import package::mpm::slip::coupling_impulse;
@@ -58,6 +59,16 @@ fn update_block(block: u32, node: u32, held: bool) {
   workgroupBarrier();
 }
 
+// With no fragments a place has few fields, so one workgroup updates and couples them all, which saves a dispatch.
+fn update_siblings(first: u32, node: u32, held: bool) {
+  for (var block = first; block != NONE; block = next_sibling(block)) {
+    update_block(block, node, held);
+  }
+  if next_sibling(first) != NONE {
+    couple(first, node, true);
+  }
+}
+
 @compute @workgroup_size(BLOCK_NODES)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -75,6 +86,10 @@ fn main(
   }
   // The first workgroup has the colliders to move, so it is the last to be given a block.
   for (var block = select(group.x, groups.x, group.x == 0) - 1; block < blocks.head.count; block += groups.x) {
+    @if(MULTIFIELD && !FRAGMENTS_KEPT)
+    if first_sibling(block) != block {
+      continue;
+    }
     var held = false;
     @if(SLEEP && MULTIFIELD) {
       if is_unread(block) && !is_divided(block) {
@@ -90,6 +105,7 @@ fn main(
       }
       held = is_held(block, node);
     }
-    update_block(block, node, held);
+    @if(MULTIFIELD && !FRAGMENTS_KEPT) { update_siblings(block, node, held); }
+    @else { update_block(block, node, held); }
   }
 }

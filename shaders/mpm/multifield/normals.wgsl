@@ -1,6 +1,7 @@
 // Once a binning, at the nodes that have several fields: each field's smoothed fill with its moment, which give normals and
 // gaps, and which side of a wall it is on. A wall lies between two fields if they have opposite sides, and each lies where
 // its side says: the two walls of a narrow channel have opposite sides too. The switch SIDES makes the second of its two kernels.
+// With no fragments a place has few fields, so that one does the work of both.
 import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, FIELDS, LEAST_FILL, MIDDLE_WEIGHT, NONE};
 import package::mpm::bindings::{blocks, nodes};
 import package::mpm::grid::blocks::{
@@ -117,7 +118,12 @@ fn main(
 ) {
   @if(SIDES)
   for (var place = group.x; place < blocks.head.divided_count; place += groups.x) {
-    find_sides(blocks.items[place].divided_first, node);
+    let first = blocks.items[place].divided_first;
+    @if(!FRAGMENTS_KEPT)
+    for (var block = first; block != NONE; block = next_sibling(block)) {
+      measure_block(block, node);
+    }
+    find_sides(first, node);
   }
   @if(!SIDES)
   for (var block = group.x; block < blocks.head.count; block += groups.x) {

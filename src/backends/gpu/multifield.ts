@@ -8,9 +8,9 @@ import type { Compile } from './solver.ts';
 
 const SEARCH = ['clears', 'joins', 'tallies', 'names'] as const;
 
-/** Only a scene that keeps fragments has the kernels of their search. */
-export type MultifieldKernels = Record<'classify' | 'divide' | 'normals' | 'sides' | 'couple', Kernel> &
-  Partial<Record<(typeof SEARCH)[number], Kernel>>;
+/** Only a scene that keeps fragments has the second set. In others, `sides` and the grid update do the work of its first two. */
+export type MultifieldKernels = Record<'classify' | 'divide' | 'sides', Kernel> &
+  Partial<Record<'normals' | 'couple' | (typeof SEARCH)[number], Kernel>>;
 
 /** Of the kernel that counts each block's particles. */
 export function countConditions(scene: ResolvedScene): Record<string, boolean> {
@@ -22,9 +22,10 @@ export function compileMultifield(scene: ResolvedScene, compile: Compile, later:
   return allOf({
     classify: forWalls('bin: classify', 'mpm/multifield/classify'),
     divide: compile('bin: divide', 'mpm/multifield/divide'),
-    normals: compile('normals', 'mpm/multifield/normals', { UPDATES_GRID: true }),
     sides: forWalls('sides', 'mpm/multifield/normals', { UPDATES_GRID: true, SIDES: true }),
-    couple: compile('couple', 'mpm/multifield/couple', { UPDATES_GRID: true }),
+    ...mapNames(scene.keepsFragments ? (['normals', 'couple'] as const) : [], (name) =>
+      compile(name, `mpm/multifield/${name}`, { UPDATES_GRID: true }),
+    ),
     ...mapNames(scene.keepsFragments ? SEARCH : [], (step) =>
       forPieces(`fragments: ${step}`, 'mpm/multifield/fragments', { [step.toUpperCase()]: true }),
     ),
