@@ -1,6 +1,7 @@
 // The ways to run a frame that the host offers. It knows only the worst that could happen, and so the last candidate
 // allows for that. The cheaper ones say what must hold of the particles for them to be safe.
 import { vec3 } from 'gl-matrix';
+import { cachedByObject } from '../math/records.ts';
 import { mapAxes, unionOf, type Bounds, type Vec3 } from '../math/vectors.ts';
 import { frameTiming, intervalCount, SPEED_WARNING, speedBound, splashSpeed, type Timing } from '../mpm/cfl.ts';
 import { candidate, timelessCandidates, type Candidate, type Conditions } from '../mpm/choose.ts';
@@ -107,7 +108,7 @@ function withLowerBounds(last: Candidate, own: number, outlook: Outlook): Candid
   return candidates;
 }
 
-export function candidatesFor(scene: ResolvedScene, outlook: Outlook): Candidate[] {
+function listCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
   if (outlook.worst.substeps === 0) return timelessCandidates(scene, outlook.worst);
   const soft = softCandidates(scene, outlook);
   // Steps that are longer than a liquid's own depth calls for would make calm waves grow.
@@ -119,4 +120,13 @@ export function candidatesFor(scene: ResolvedScene, outlook: Outlook): Candidate
     ...others,
     ...withLowerBounds(candidate(scene, outlook.worst), speedBound(scene, 0), outlook),
   ];
+}
+
+const latestOf = cachedByObject((_: ResolvedScene) => ({ key: '', candidates: [] as readonly Candidate[] }));
+
+/** In `step` the GPU idles while they are listed, and most frames have the same ones as the last. */
+export function candidatesFor(scene: ResolvedScene, outlook: Outlook): readonly Candidate[] {
+  const [latest, key] = [latestOf(scene), JSON.stringify(outlook)];
+  if (key !== latest.key) [latest.key, latest.candidates] = [key, listCandidates(scene, outlook)];
+  return latest.candidates;
 }

@@ -38,11 +38,15 @@ fn mark_wall(piece: u32, position: vec3u) -> u32 {
   }
   let side = side_facing(surface.normal);
   let foot = vec3f(cell) + (local - surface.distance * surface.normal);
+  let first = foot - MARK_DEPTH * surface.normal - MARK_CELL / 2;
+  // All are read before any is written, so that they wait for memory together.
+  var missing = 0u;
   for (var corner = 0u; corner < CORNERS; corner++) {
-    let mark = mark_at(foot - MARK_DEPTH * surface.normal - MARK_CELL / 2, corner);
-    if !has_mark(mark, side) {
-      atomicOr(&marks[mark / 4], mark_bit(mark, side));
-    }
+    missing |= u32(!has_mark(mark_at(first, corner), side)) << corner;
+  }
+  for (; missing != 0; missing &= missing - 1) {
+    let mark = mark_at(first, firstTrailingBit(missing));
+    atomicOr(&marks[mark / 4], mark_bit(mark, side));
   }
   return ((u32(DISTANCE_STEPS * max(surface.distance, 0)) << SIDE_BITS) + side) * MARKS + mark_at(foot, 0);
 }

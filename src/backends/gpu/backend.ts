@@ -95,6 +95,11 @@ export class GpuBackend implements Backend {
     return { ...survey, bounds: { min: shifted(survey.bounds.min), max: shifted(survey.bounds.max) } };
   }
 
+  /** The GPU's status, if nothing can have changed it since it was read. */
+  private get current(): Status | undefined {
+    return this.seenAt === this.submits ? this.seen : undefined;
+  }
+
   get uniforms(): GPUBindGroup {
     return this.ring.uniforms;
   }
@@ -156,9 +161,9 @@ export class GpuBackend implements Backend {
   async run(frame: Frame, hurried = false): Promise<boolean> {
     const { device, storage } = this;
     if (hurried) return checked(device, () => submitPass(device, (pass) => this.record(pass, frame))).then(() => false);
-    storage.setWord('totals', CountersLayout.fields.speedWarning, 0);
+    if (this.current?.speedWarning !== false) storage.setWord('totals', CountersLayout.fields.speedWarning, 0);
     // If the host has seen the latest survey, it can choose as the GPU would, and supply no spare dispatches.
-    const candidates = this.seenAt === this.submits ? [choose(frame.candidates, this.survey)] : frame.candidates;
+    const candidates = this.current ? [choose(frame.candidates, this.survey)] : frame.candidates;
     return finishFrame(frame, candidates, {
       // What a user's dispatch after the binning does to the particles cannot be undone.
       undoable: this.dispatches['after binning'].length === 0,
@@ -202,7 +207,7 @@ export class GpuBackend implements Backend {
   }
 
   colliders(): Promise<GridColliderState[]> {
-    return checked(this.device, () => this.table.read(this.seenAt === this.submits ? this.seen.world : undefined));
+    return checked(this.device, () => this.table.read(this.current?.world));
   }
 
   probe(regions?: readonly Region[]): ReturnType<Backend['probe']> {
@@ -279,7 +284,7 @@ export class GpuBackend implements Backend {
   private submitFrame(frame: Frame, fields: FrameFields): Promise<Status> {
     const { storage, encoder } = this;
     const schedule = scheduleOf(frame.candidates);
-    storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
+    if (this.current?.grid.stalled !== 0) storage.setWord('grid_counters', GridCountersLayout.fields.stalled, 0);
     const choice = this.beginFrame(IMMEDIATE, frame, fields);
     const parts = [choice, ...this.expand[fields.retries ? 'retrying' : 'once'](schedule)];
     encoder.submit({ parts, schedule, uniforms: this.ring.uniforms, particles: storage.capacity.particles });

@@ -3,6 +3,7 @@ import { createStorage, uploadUniform, Usage } from '../../gpu/buffers.ts';
 import { bindStage } from '../../gpu/dispatch.ts';
 import { packStruct, packStructs } from '../../gpu/struct.ts';
 import type { Stage } from '../../gpu/timestamps.ts';
+import { cachedByObject } from '../../math/records.ts';
 import { MOST_CANDIDATES, type Candidate } from '../../mpm/choose.ts';
 import { levelsOf } from '../../mpm/stiffness.ts';
 import { upOf } from '../../scene/energy.ts';
@@ -32,6 +33,11 @@ function packConditions({ level, conditions }: Candidate): Record<string, number
   const { fastest = UNLIMITED, drop = UNLIMITED, top = -GRID_CELLS, hazard = NOWHERE } = conditions;
   return { level, fastest, drop, top, hazardMin: hazard.min, hazardMax: hazard.max };
 }
+
+const inputsOf = cachedByObject((candidate: Candidate): unknown[] => {
+  const { scene, timing, schedule } = candidate;
+  return [scene, schedule.done, ...[timing, packConditions(candidate)].flatMap(Object.values)].flat();
+});
 
 interface Written {
   /** All that the bytes were made from. */
@@ -83,15 +89,7 @@ export class FrameRing {
   /** The dispatch that starts a frame that is submitted at once, or one that may wait. */
   offer(immediate: boolean, candidates: readonly Candidate[], fields: FrameFields): Stage[] {
     const last = immediate ? this.last.immediate : this.last.pending;
-    const conditions = candidates.map(packConditions);
-    const inputs = candidates
-      .flatMap(({ scene, timing, schedule }, at) => [
-        scene,
-        schedule.done,
-        ...[timing, conditions[at]].flatMap(Object.values),
-      ])
-      .concat(Object.entries(fields).flat())
-      .flat();
+    const inputs = ([] as unknown[]).concat(...candidates.map(inputsOf), Object.keys(fields), ...Object.values(fields));
     if (inputs.length !== last.inputs.length || inputs.some((input, at) => input !== last.inputs[at])) {
       if (!immediate) {
         last.slot = 1 + (last.slot % RING);
@@ -102,7 +100,7 @@ export class FrameRing {
           EXPIRED,
         );
       }
-      this.write(last.slot, candidates, packStructs(CandidateLayout, conditions), fields);
+      this.write(last.slot, candidates, fields);
       last.inputs = inputs;
     }
     return this.choices[last.slot];
@@ -112,7 +110,7 @@ export class FrameRing {
     for (const buffer of [this.ring, this.chosen, this.capacity]) buffer.destroy();
   }
 
-  private write(slot: number, candidates: readonly Candidate[], conditions: ArrayBuffer, fields: FrameFields): void {
+  private write(slot: number, candidates: readonly Candidate[], fields: FrameFields): void {
     const { place, offsets, chosen, levelRatio } = this;
     const { scene, timing, schedule } = candidates[0];
     const put = (bytes: ArrayBuffer, offset: number): void => place.set(new Uint8Array(bytes), offset);
@@ -122,7 +120,7 @@ export class FrameRing {
       packStruct(ChoiceLayout, { ...choice, ...shifting, count: candidates.length, firstInterval: schedule.done }),
       0,
     );
-    put(conditions, ChoiceLayout.size);
+    put(packStructs(CandidateLayout, candidates.map(packConditions)), ChoiceLayout.size);
     candidates.forEach(({ scene, timing }, index) => {
       const parts = packUniforms(scene, timing, { ...fields, covering: candidates.length > 1 });
       parts.forEach((bytes, at) => put(bytes, HEAD_BYTES + index * chosen.size + offsets[at]));
