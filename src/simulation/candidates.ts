@@ -122,7 +122,7 @@ function listCandidates(scene: ResolvedScene, outlook: Outlook): Candidate[] {
   ];
 }
 
-const latestOf = cachedByObject((_: ResolvedScene) => ({ key: '', candidates: [] as readonly Candidate[] }));
+const latestOf = cachedByObject(() => ({ key: '', candidates: [] as readonly Candidate[] }));
 
 /** In `step` the GPU idles while they are listed, and most frames have the same ones as the last. */
 export function candidatesFor(scene: ResolvedScene, outlook: Outlook): readonly Candidate[] {

@@ -58,12 +58,14 @@ fn press(tile: u32, row: u32, stiffness: f32) {
 
 // A thread takes four particles at a time, so that their words wait for memory together.
 fn visit_rows(tile: u32, first: u32, end: u32) {
-  let places = min(first + TILE_THREADS * vec4u(0, 1, 2, 3), vec4u(end - 1));
+  let wanted = first + TILE_THREADS * vec4u(0, 1, 2, 3);
+  // Past the end it reads its first again, which no other thread writes.
+  let places = select(vec4u(first), wanted, wanted < vec4u(end));
   let rows = vec4u(binned_word(ORDER, places.x), binned_word(ORDER, places.y), binned_word(ORDER, places.z), binned_word(ORDER, places.w));
   let sleeping = words_of(REST, rows) >= vec4u(ASLEEP);
   let stiffnesses = select(vec4f(frame.contact_stiffness), bitcast<vec4f>(words_of(SLEEP_STIFFNESS, rows)), sleeping);
   let near = near_count(tile) > 0;
-  for (var next = 0u; next < 4 && first + next * TILE_THREADS < end; next++) {
+  for (var next = 0u; next < 4 && wanted[next] < end; next++) {
     if !sleeping[next] {
       fall_asleep(rows[next]);
     }
