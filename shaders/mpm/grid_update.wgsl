@@ -60,6 +60,7 @@ fn update_block(block: u32, node: u32, held: bool) {
 }
 
 // With no fragments a place has few fields, so one workgroup updates and couples them all, which saves a dispatch.
+@if(MULTIFIELD && !FRAGMENTS_KEPT)
 fn update_siblings(first: u32, node: u32, held: bool) {
   for (var block = first; block != NONE; block = next_sibling(block)) {
     update_block(block, node, held);
