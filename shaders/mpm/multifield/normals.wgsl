@@ -1,7 +1,7 @@
 // Once a binning, at the nodes that have several fields: each field's smoothed fill with its moment, which give normals and
 // gaps, and which side of a wall it is on. A wall lies between two fields if they have opposite sides, and each lies where
 // its side says: the two walls of a narrow channel have opposite sides too. The switch SIDES makes the second of its two kernels.
-// With no fragments a place has few fields, so that one does the work of both.
+// A scene with no fragments has few fields at any place, so there the second kernel does the first one's work too.
 import constants::{BLOCK_NODES, BLOCK_SIDE, DIM, FIELDS, LEAST_FILL, MIDDLE_WEIGHT, NONE};
 import package::mpm::bindings::{blocks, nodes};
 import package::mpm::grid::blocks::{

@@ -8,7 +8,10 @@ import type { Compile } from './solver.ts';
 
 const SEARCH = ['clears', 'joins', 'tallies', 'names'] as const;
 
-/** Only a scene that keeps fragments has the second set. In others, `sides` and the grid update do the work of its first two. */
+/**
+ * Only a scene that keeps fragments has the optional ones. In any other, `sides` also finds the normals, and the grid
+ * update couples the fields.
+ */
 export type MultifieldKernels = Record<'classify' | 'divide' | 'sides', Kernel> &
   Partial<Record<'normals' | 'couple' | (typeof SEARCH)[number], Kernel>>;
 
