@@ -1,5 +1,4 @@
 import constants::{MOST_PACKED, MOST_SPREAD};
-import package::materials::hencky::with_stretches;
 import package::materials::state::{State, add_plastic_strain, deform};
 import package::math::svd::{from_principal, svd};
 
@@ -30,7 +29,8 @@ fn update(parameters: Parameters, state: ptr<function, State>, gradient: mat3x3f
       // Fully packed, it takes what is left of the compression elastically.
       sigma *= pow(max(plastic / MOST_PACKED, MOST_PACKED), 1.0 / 3.0);
     }
-    (*state).deformation = with_stretches(parts.u, sigma);
+    // U Σ. An isotropic material cannot tell it from U Σ Vᵀ.
+    (*state).deformation = mat3x3f(sigma.x * parts.u[0], sigma.y * parts.u[1], sigma.z * parts.u[2]);
   }
   let stiffening = exp(min(-parameters.hardening * (*state).history.x, parameters.most_exponent));
   let volume = sigma.x * sigma.y * sigma.z;

@@ -8,8 +8,8 @@
 //   F-bar (Zhao et al. 2023) a nearly incompressible solid's F is scaled to the average volume.
 // The kernels are in averaging/. They leave their results in `binned`, at each particle's row of `particles`.
 import constants::{AVERAGING_PER_STRAIN, DIM, LARGEST_AVERAGED, RESIDUALS, VOLUME_CHANGES};
-import package::materials::hencky::exp_near_zero;
 import package::materials::state::State;
+import package::math::small_strain::expm1;
 import package::math::stretch::shear_rate;
 import package::mpm::bindings::frame;
 import package::mpm::columns::{binned_word, set_binned_word};
@@ -61,7 +61,7 @@ fn change_volume(material: Material, row: u32, state: ptr<function, State>) {
   if material.deforms == 0 {
     (*state).history.x += change;
   } else {
-    (*state).deformation *= exp_near_zero(vec3f((change + (*state).history.x) / 3)).x;
+    (*state).deformation *= 1 + expm1((change + (*state).history.x) / 3);
     (*state).history.x = -change;
   }
 }

@@ -5,8 +5,8 @@ import constants::{
   BOX, COLLIDER_RANGE, DILATANCY, DIM, FLUID_NOISE, GRAIN_NOISE, LARGEST_ERROR, LARGEST_SHARE, LEAST_VOLUME, LOG_VOLUME,
   NEED_BLURRED, SHARE_SLOPE, SURFACE_SLOPE, UNPACKING, VOLUME_CHANGE
 };
-import package::materials::hencky::log_near_one;
 import package::materials::state::State;
+import package::math::small_strain::log1p;
 import package::math::stretch::shear_rate;
 import package::mpm::bindings::pieces;
 import package::mpm::colliders::geometry::{arm_to, near_count, near_piece, piece_surface_for};
@@ -79,7 +79,7 @@ fn relax_volume(log_volume: f32, fill: vec4f, share: f32, packed_share: f32, noi
 
 // Zero for a fluid.
 fn elastic_log_volume(state: State) -> f32 {
-  @if(DEFORMATION_KEPT) { return log_near_one(vec3f(max(determinant(state.deformation), LEAST_VOLUME))).x; }
+  @if(DEFORMATION_KEPT) { return log1p(max(determinant(state.deformation), LEAST_VOLUME) - 1); }
   @else { return 0; }
 }
 

@@ -29,7 +29,7 @@ const SET_APART: Record<string, RegExp> = {
   view: /^backends\/gpu\/view/,
   population: /^(mpm\/bodies|backends\/gpu\/gather_rows)\./,
   cracking: /^materials\/cracking/,
-  solids: /^(materials\/(elastic|plastic|sand|snow|custom)|math\/svd|mpm\/multifield\/fragments)\./,
+  solids: /^(materials\/(elastic|plastic|sand|snow|custom|hencky)|math\/(svd|symmetric)|mpm\/multifield\/fragments)\./,
   averaging: /^mpm\/(average\.|averaging\/)/,
   dispatch: /^backends\/gpu\/user_/,
   questions: /^mpm\/questions\//,
