@@ -23,6 +23,15 @@ fn set_binned_word(column: u32, row: u32, word: u32) {
   set_binned(column, capacity.particles, row, word);
 }
 
+// Four rows at once, so that they wait for memory together.
+fn particle_words(column: u32, rows: vec4u) -> vec4u {
+  return vec4u(particle_word(column, rows.x), particle_word(column, rows.y), particle_word(column, rows.z), particle_word(column, rows.w));
+}
+
+fn binned_words(column: u32, rows: vec4u) -> vec4u {
+  return vec4u(binned_word(column, rows.x), binned_word(column, rows.y), binned_word(column, rows.z), binned_word(column, rows.w));
+}
+
 fn particle_position(row: u32) -> vec3u {
   var position = vec3u(MIDDLE_CELL * CELL);
   for (var axis = 0u; axis < DIM; axis++) {

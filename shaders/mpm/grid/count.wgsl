@@ -1,35 +1,29 @@
-import constants::{MATERIALS, MATERIAL_COUNT, NONE, REST, RETIRED, ROWS_EACH, THREADS};
-import package::mpm::columns::{particle_position, particle_word, set_binned_word};
+import constants::{ASLEEP, CALM, MATERIALS, MATERIAL_COUNT, NONE, REST, RETIRED, ROWS_EACH, THREADS};
+import package::mpm::columns::{particle_position, particle_words, set_binned_word};
 import package::mpm::grid::blocks::key_of;
-import package::mpm::grid::table::{BUCKET, RANK, RESTLESS, activate, counts, grid_counters, rows_to_bin, slots};
-import package::mpm::multifield::marks::field_key_of;
+import package::mpm::grid::table::{BUCKET, NOT_ASLEEP, RANK, RESTLESS, activate, counts, grid_counters, rows_to_bin, slots};
+import package::mpm::multifield::marks::field_keys_of;
 import package::mpm::open::periodic::wrap_particle;
-import package::mpm::sleep::rest::is_calm;
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
-// A block's key, a material and a velocity field's key; or NONE for a particle that is not there.
-fn bucket_key(row: u32) -> vec3u {
-  if row >= grid_counters.rows {
-    return vec3u(NONE);
-  }
-  @if(PERIODIC) { wrap_particle(row); }
-  @if(MULTIFIELD) let field_key = field_key_of(row);
-  @else let field_key = 0u;
+// NONE for a particle that is not there.
+fn block_key(row: u32) -> u32 {
   let position = particle_position(row);
-  return vec3u(select(key_of(position), NONE, position.x == RETIRED), particle_word(MATERIALS, row), field_key);
+  return select(key_of(position), NONE, (position.x == RETIRED) | (row >= grid_counters.rows));
 }
 
-fn is_calm_row(row: u32) -> bool {
-  return is_calm(particle_word(REST, row));
-}
-
+// A column's length is a multiple of ROWS_EACH. So the rows are read with no branch, and wait for memory together.
 fn count_rows(first: u32) {
-  let keys = array(bucket_key(first), bucket_key(first + 1), bucket_key(first + 2), bucket_key(first + 3));
-  var left = vec4u(keys[0].x, keys[1].x, keys[2].x, keys[3].x);
-  let materials = vec4u(keys[0].y, keys[1].y, keys[2].y, keys[3].y);
-  @if(MULTIFIELD) let fields = vec4u(keys[0].z, keys[1].z, keys[2].z, keys[3].z);
+  let rows = first + vec4u(0, 1, 2, 3);
+  @if(PERIODIC)
+  for (var row = first; row < min(first + ROWS_EACH, grid_counters.rows); row++) {
+    wrap_particle(row);
+  }
+  var left = vec4u(block_key(rows.x), block_key(rows.y), block_key(rows.z), block_key(rows.w));
+  let materials = particle_words(MATERIALS, rows);
+  @if(SLEEP) let rests = particle_words(REST, rows);
+  @if(MULTIFIELD) let fields = field_keys_of(first);
   @else let fields = vec4u(0);
-  @if(SLEEP) let restless = !vec4(is_calm_row(first), is_calm_row(first + 1), is_calm_row(first + 2), is_calm_row(first + 3));
   var found = vec4u(NONE);
   var ranks = vec4u(0);
   for (var lead = 0u; lead < ROWS_EACH; lead++) {
@@ -44,14 +38,15 @@ fn count_rows(first: u32) {
       let bucket = slot * MATERIAL_COUNT + materials[lead];
       ranks = select(ranks, atomicAdd(&counts[bucket], before.w + ones.w) + before, alike);
       found = select(found, vec4u(bucket), alike);
-      @if(SLEEP)
-      if any(alike & restless) && atomicLoad(&slots[slot].unrest) == 0 {
-        atomicStore(&slots[slot].unrest, RESTLESS);
+      @if(SLEEP) {
+        let unrest = select(0, RESTLESS, any(alike & (rests < vec4u(CALM)))) | select(0, NOT_ASLEEP, any(alike & (rests < vec4u(ASLEEP))));
+        if unrest != 0 && (unrest & ~atomicLoad(&slots[slot].unrest)) != 0 {
+          atomicOr(&slots[slot].unrest, unrest);
+        }
       }
     }
     left = select(left, vec4u(NONE), alike);
   }
-  // A column's length is a multiple of ROWS_EACH.
   for (var row = 0u; row < ROWS_EACH; row++) {
     set_binned_word(BUCKET, first + row, found[row]);
     set_binned_word(RANK, first + row, ranks[row]);

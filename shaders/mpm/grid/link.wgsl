@@ -4,8 +4,8 @@ import package::mpm::columns::capacity;
 import package::mpm::grid::allocate::tiles_in;
 import package::mpm::grid::blocks::SLEEPING_COVER;
 import package::mpm::grid::layout::ListHead;
-import package::mpm::grid::table::{DISTURBED, blocks, grid_counters, is_spare_binning, offsets, slots, tiles};
-import package::mpm::sleep::rest::DISTURBED_TILE;
+import package::mpm::grid::table::{DISTURBED, NOT_ASLEEP, blocks, grid_counters, is_spare_binning, offsets, slots, tiles};
+import package::mpm::sleep::rest::{DISTURBED_TILE, FALLING_ASLEEP};
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
 const PASSES_TO_A_SORT = 8u;
@@ -76,7 +76,8 @@ fn span_of(slot: u32, class_ends: ClassEnds) -> Span {
 
 // A block's tiles lie together in order of material, so that the grid adds them up in the same order every time.
 fn describe_tiles(slot: u32, key: u32, span: Span) {
-  @if(SLEEP) let disturbed = (atomicExchange(&slots[slot].unrest, 0) & DISTURBED) != 0;
+  @if(SLEEP) let unrest = atomicExchange(&slots[slot].unrest, 0);
+  @if(SLEEP) let falling = (unrest & NOT_ASLEEP) != 0 && slots[slot].size_class == SLEEPING_CLASS;
   var tile = span.first;
   for (var material = 0u; material < MATERIAL_COUNT; material++) {
     let start = offsets[slot * MATERIAL_COUNT + material];
@@ -90,7 +91,7 @@ fn describe_tiles(slot: u32, key: u32, span: Span) {
       (*item).count = min(end - first, TILE_PARTICLES);
       (*item).group_first = group_first;
       (*item).group_particles = end - start;
-      @if(SLEEP) { (*item).near_moves |= select(0, DISTURBED_TILE, disturbed); }
+      @if(SLEEP) { (*item).near_moves |= select(0, DISTURBED_TILE, (unrest & DISTURBED) != 0) | select(0, FALLING_ASLEEP, falling); }
       tile++;
     }
   }

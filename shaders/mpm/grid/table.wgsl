@@ -10,10 +10,12 @@ const FREE = 0u;
 // The bits of a key that tell 4³ neighbouring blocks apart.
 const LOW_BITS = (3u << KEY_SHIFTS.x) | (3u << KEY_SHIFTS.y) | (3u << KEY_SHIFTS.z);
 
-// Bits of a slot's `unrest`: it has a particle that is not calm, it or a neighbour has, and an active collider is near.
+// Bits of a slot's `unrest`: it has a particle that is not calm, it or a neighbour has, an active collider is near,
+// and it has a particle that has not yet fallen asleep.
 const RESTLESS = 1u;
 const WOKEN = 2u;
 const DISTURBED = 4u;
+const NOT_ASLEEP = 8u;
 
 // Columns of `binned` that binning borrows.
 const BUCKET = 0u;

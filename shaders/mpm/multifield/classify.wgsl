@@ -96,6 +96,8 @@ fn classify_row(row: u32, rows: u32, thread: u32) {
   workgroupBarrier();
   if row < rows {
     set_binned_word(BUCKET, row, walls.x);
+  }
+  if walls.x != NONE {
     set_binned_word(RANK, row, walls.y);
   }
 }

@@ -5,11 +5,11 @@ import package::mpm::bindings::{frame, materials, tiles, world};
 import package::mpm::colliders::contact::{Contact, MovingParticle, resolve_contact};
 import package::mpm::colliders::geometry::near_count;
 import package::mpm::colliders::impulses::{flush_impulses, free_slots};
-import package::mpm::columns::{binned_word, particle_word, set_particle_word};
+import package::mpm::columns::{binned_word, binned_words, particle_word, particle_words, set_particle_word};
 import package::mpm::grid::blocks::{cells_from, origin_of};
 import package::mpm::particles::{always_flows, load_position, load_vector};
 import package::mpm::sleep::carry::carry_out;
-import package::mpm::sleep::rest::is_calm;
+import package::mpm::sleep::rest::{FALLING_ASLEEP, is_calm};
 import package::mpm::tiles::size_classes::SLEEPING_CLASS;
 
 // A particle, and the stiffness that its contacts had.
@@ -21,10 +21,6 @@ struct Sleeper {
 // The few of a tile that may touch a collider. Listed, they all take one round of contact.
 var<workgroup> pressing: array<Sleeper, TILE_PARTICLES>;
 var<workgroup> pressing_count: atomic<u32>;
-
-fn words_of(column: u32, rows: vec4u) -> vec4u {
-  return vec4u(particle_word(column, rows.x), particle_word(column, rows.y), particle_word(column, rows.z), particle_word(column, rows.w));
-}
 
 fn fall_asleep(row: u32) {
   let rest = particle_word(REST, row);
@@ -61,9 +57,9 @@ fn visit_rows(tile: u32, first: u32, end: u32) {
   let wanted = first + TILE_THREADS * vec4u(0, 1, 2, 3);
   // Past the end it reads its first again, which no other thread writes.
   let places = select(vec4u(first), wanted, wanted < vec4u(end));
-  let rows = vec4u(binned_word(ORDER, places.x), binned_word(ORDER, places.y), binned_word(ORDER, places.z), binned_word(ORDER, places.w));
-  let sleeping = words_of(REST, rows) >= vec4u(ASLEEP);
-  let stiffnesses = select(vec4f(frame.contact_stiffness), bitcast<vec4f>(words_of(SLEEP_STIFFNESS, rows)), sleeping);
+  let rows = binned_words(ORDER, places);
+  let sleeping = particle_words(REST, rows) >= vec4u(ASLEEP);
+  let stiffnesses = select(vec4f(frame.contact_stiffness), bitcast<vec4f>(particle_words(SLEEP_STIFFNESS, rows)), sleeping);
   let near = near_count(tile) > 0;
   for (var next = 0u; next < 4 && wanted[next] < end; next++) {
     if !sleeping[next] {
@@ -76,6 +72,25 @@ fn visit_rows(tile: u32, first: u32, end: u32) {
   }
 }
 
+fn visit_tile(tile: u32, first: u32, end: u32, thread: u32) {
+  for (var place = first; place < end; place += 4 * TILE_THREADS) {
+    visit_rows(tile, place, end);
+  }
+  @if(!PROJECTION) {
+    free_slots(thread);
+    storageBarrier();
+    workgroupBarrier();
+    for (var at = thread; at < atomicLoad(&pressing_count); at += TILE_THREADS) {
+      press(tile, pressing[at].row, pressing[at].stiffness);
+    }
+    storageBarrier();
+    workgroupBarrier();
+    flush_impulses(thread);
+    atomicStore(&pressing_count, 0);
+    workgroupBarrier();
+  }
+}
+
 @compute @workgroup_size(TILE_THREADS)
 fn main(
   @builtin(workgroup_id) group: vec3u,
@@ -85,21 +100,8 @@ fn main(
   for (var tile = tiles.head.count + group.x; tile < tiles.head.class_ends[SLEEPING_CLASS]; tile += groups.x) {
     let first = tiles.items[tile].first + thread;
     let end = tiles.items[tile].first + tiles.items[tile].count;
-    for (var place = first; place < end; place += 4 * TILE_THREADS) {
-      visit_rows(tile, place, end);
-    }
-    @if(!PROJECTION) {
-      free_slots(thread);
-      storageBarrier();
-      workgroupBarrier();
-      for (var at = thread; at < atomicLoad(&pressing_count); at += TILE_THREADS) {
-        press(tile, pressing[at].row, pressing[at].stiffness);
-      }
-      storageBarrier();
-      workgroupBarrier();
-      flush_impulses(thread);
-      atomicStore(&pressing_count, 0);
-      workgroupBarrier();
+    if near_count(tile) > 0 || (tiles.items[tile].near_moves & FALLING_ASLEEP) != 0 {
+      visit_tile(tile, first, end, thread);
     }
     for (var place = first; place < end && tiles.head.in_place == 0; place += TILE_THREADS) {
       carry_out(binned_word(ORDER, place), place);
