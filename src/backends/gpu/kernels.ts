@@ -2,9 +2,10 @@ import { isSoftware, threadsFor } from '../../gpu/device.ts';
 import { allOf } from '../../gpu/dispatch.ts';
 import { Kernel, type KernelOptions } from '../../gpu/kernel.ts';
 import { hasAveraging, hasSlip } from '../../mpm/cures.ts';
+import { restingOf } from '../../mpm/sleep/resting.ts';
 import { PrefixSum } from '../../primitives/scan.ts';
 import { tuningFor } from '../../primitives/tuning.ts';
-import { hasTension, makesParticles, type ResolvedScene } from '../../scene/resolved.ts';
+import { hasTension, makesParticles, usedMaterials, type ResolvedScene } from '../../scene/resolved.ts';
 import { packedTiles } from './capacity.ts';
 import { constantsFor } from './constants.ts';
 import type * as Emitters from './emitters.ts';
@@ -53,7 +54,9 @@ export interface Kernels {
  */
 function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g = false): number {
   if (scene.dim === 2 || isSoftware(device) || threadsFor(device) < 256) return 128;
-  if (packedTiles(scene, room) < FEW_TILES) return 256;
+  // Where only the stirred parts are awake, they too are few tiles.
+  const inParts = scene.sleep && usedMaterials(scene).every((material) => restingOf(scene, material).sleepsInParts);
+  if (inParts || packedTiles(scene, room) < FEW_TILES) return 256;
   return p2g ? 192 : 128;
 }
 
