@@ -66,6 +66,14 @@ describe.each([
     expect(far(after.pressures, 1)).toEqual(far(before.pressures, 1));
   });
 
+  test('sand that is far from any collider falls asleep too, and stops', async () => {
+    const bodies = [{ material: 'stuff', shape: ball(2, [0.5, 0.5], 0.03), velocity: [1e-6, 0] }];
+    const sim = await open(bed(2, { gravity: [0, 0], bodies, colliders: [] }));
+    await run(sim, 1);
+    expect(await shareAsleep(sim)).toBe(1);
+    expect((await sim.read()).velocities.every((speed) => speed === 0)).toBe(true);
+  });
+
   test.each(['sand', 'fluid'])('sleeping %s bears on its tank, however stiff contacts have become', async (type) => {
     const scene = bed(2, {}, type);
     const sim = await asleep(open, scene);
