@@ -181,3 +181,14 @@ test('a game loop has room from the start for many small sliding bodies in a tig
   sim.submit(0.002);
   expect(await sim.stats()).toMatchObject({ tableFull: 0, time: expect.closeTo(0.002, 9) });
 });
+
+test('a thin wall divides material right down to a thin floor, which is the nearer to some of it', async () => {
+  const bodies = [brick('a', -0.081, 0, { velocity: [-0.2, 0] }), brick('b', 0.001, 0)];
+  const colliders = [{ shape: box(2, [-0.001, 0], [0.001, 0.2]) }, { shape: box(2, [-0.3, -0.002], [0.3, 0]) }];
+  const sims = await bothBackends(device, weightless({ bodies, colliders }));
+  for (const sim of sims) {
+    await sim.step(0.02);
+    expect(await speeds(sim)).toEqual([expect.closeTo(-0.2, 3), expect.closeTo(0, 3)]);
+  }
+  await expectParity(...sims);
+});
