@@ -44,6 +44,7 @@ fn raised(series: vec3f, s: Symmetric) -> vec3f {
   return vec3f(series.z * third_invariant, series.x + series.z * second_invariant(s), series.y);
 }
 
+// The matrix a I + b S + c S².
 fn summed(series: vec3f, s: Symmetric) -> Symmetric {
   return plus_identity(series.y * s + series.z * square(s), series.x);
 }

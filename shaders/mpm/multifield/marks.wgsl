@@ -28,7 +28,7 @@ fn side_at(row: u32, nearest: u32) -> u32 {
   return 0;
 }
 
-// Of four rows in a run.
+// The keys of the four rows from `first` on.
 fn field_keys_of(first: u32) -> vec4u {
   var keys = vec4u(0);
   @if(FRAGMENTS_KEPT) { keys = particle_words(FRAGMENTS, first + vec4u(0, 1, 2, 3)) << vec4u(SIDE_BITS); }

@@ -7,7 +7,7 @@ import package::mpm::layout::Material;
 
 // In a tile's `near_moves`: its particles' time at rest starts again.
 const DISTURBED_TILE = 2u;
-// Likewise: it sleeps, but some of its particles may have yet to.
+// In a sleeping tile's `near_moves`: its block has a particle that is not yet marked as asleep.
 const FALLING_ASLEEP = 4u;
 
 const ANCHOR_SHIFTS = ANCHOR_BITS * vec3u(0, 1, 2);

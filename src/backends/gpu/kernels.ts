@@ -54,7 +54,7 @@ export interface Kernels {
  */
 function tileThreads(device: GPUDevice, scene: ResolvedScene, room: number, p2g = false): number {
   if (scene.dim === 2 || isSoftware(device) || threadsFor(device) < 256) return 128;
-  // Where only the stirred parts are awake, they too are few tiles.
+  // Loose sand is awake only where it is stirred, so even a large scene of it has few tiles at work.
   const inParts = scene.sleep && usedMaterials(scene).every((material) => restingOf(scene, material).sleepsInParts);
   if (inParts || packedTiles(scene, room) < FEW_TILES) return 256;
   return p2g ? 192 : 128;
